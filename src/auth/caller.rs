@@ -1,0 +1,46 @@
+//! The tenant and scopes that a verified token stands for.
+
+const MAX_TENANT_LENGTH: usize = 128;
+
+/// A permission beyond driving one's own sessions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Scope {
+    /// May reach the local service
+    Internal,
+    /// May run JavaScript in pages
+    Evaluate,
+    /// May export cookies and local storage
+    Storage,
+    /// May set quotas and install a browser; counts only for the operator tenant
+    Admin,
+}
+
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub tenant: String,
+    scopes: Vec<Scope>,
+}
+
+impl Caller {
+    /// Unknown scope names are ignored: an identity provider adds its own.
+    pub(super) fn new<'a>(tenant: String, scope_names: impl Iterator<Item = &'a str>, operator_tenant: &str) -> Self {
+        let scopes = scope_names
+            .filter_map(|name| name.parse().ok())
+            .filter(|scope| *scope != Scope::Admin || tenant == operator_tenant)
+            .collect();
+        Self { tenant, scopes }
+    }
+
+    pub fn has(&self, scope: Scope) -> bool {
+        self.scopes.contains(&scope)
+    }
+}
+
+/// Tenant names go into a header and into logs, so they hold no spaces or control characters.
+pub fn check_tenant(name: &str) -> Result<(), String> {
+    if (1..=MAX_TENANT_LENGTH).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Ok(());
+    }
+    Err(format!("a tenant name is 1 to {MAX_TENANT_LENGTH} visible ASCII characters, without spaces"))
+}

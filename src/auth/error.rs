@@ -1,0 +1,45 @@
+//! Why a token was refused. No message repeats any part of the token.
+
+use jsonwebtoken::errors::{Error, ErrorKind};
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AuthError {
+    #[error("the token is not a well-formed, signed JWT")]
+    Malformed,
+    #[error("the token's algorithm is not accepted; this service takes {0}")]
+    Algorithm(&'static str),
+    #[error("the token's header has `crit` extensions, which are not supported")]
+    CriticalExtension,
+    #[error("the token's signature is wrong; it was signed with another key, or changed")]
+    Signature,
+    #[error("the identity provider publishes no key for the token's `kid` and algorithm")]
+    UnknownKey,
+    #[error("the token's key is not known, and the identity provider's keys could not be fetched")]
+    ProviderUnavailable,
+    #[error("the token has expired")]
+    Expired,
+    #[error("the token is not valid yet (`nbf`)")]
+    NotYetValid,
+    #[error("the token's issuer (`iss`) is not the one this service expects")]
+    Issuer,
+    #[error("the token's audience (`aud`) does not name this service")]
+    Audience,
+    #[error("the token is missing the claim `{0}`")]
+    MissingClaim(String),
+    #[error("the token's claim `{claim}` is invalid: {reason}")]
+    InvalidClaim { claim: String, reason: String },
+}
+
+impl From<Error> for AuthError {
+    fn from(error: Error) -> Self {
+        match error.into_kind() {
+            ErrorKind::InvalidSignature => Self::Signature,
+            ErrorKind::ImmatureSignature => Self::NotYetValid,
+            ErrorKind::InvalidIssuer => Self::Issuer,
+            ErrorKind::InvalidAudience => Self::Audience,
+            ErrorKind::MissingRequiredClaim(claim) => Self::MissingClaim(claim),
+            ErrorKind::InvalidClaimFormat(claim) => Self::InvalidClaim { claim, reason: "wrong type".to_owned() },
+            _ => Self::Malformed,
+        }
+    }
+}

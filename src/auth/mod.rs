@@ -1,0 +1,17 @@
+//! Bearer tokens: who is calling, and with which scopes. Follows RFC 8725.
+
+mod caller;
+mod error;
+mod issue;
+mod jwks;
+mod public_key;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod verifier;
+
+pub use caller::{Caller, Scope, check_tenant};
+pub use error::AuthError;
+pub use issue::issue;
+pub use settings::AuthSettings;
+pub use verifier::Verifier;

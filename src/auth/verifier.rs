@@ -1,0 +1,128 @@
+//! Checks a token's signature and claims.
+
+use jsonwebtoken::{Algorithm, DecodingKey, Header, Validation};
+use serde_json::{Map, Value};
+
+use super::jwks::{Jwks, Schedule};
+use super::public_key::PublicKey;
+use super::{AuthError, AuthSettings, Caller, check_tenant};
+
+const MAX_TOKEN_BYTES: usize = 16 * 1024;
+/// For `nbf` only: providers set it to their own present, which may be a little ahead of ours.
+const CLOCK_SKEW_SECONDS: u64 = 5;
+
+type Claims = Map<String, Value>;
+
+/// Keys come only from the settings. A token's `jku`, `jwk`, `x5u` and `x5c` are never used.
+pub struct Verifier {
+    settings: AuthSettings,
+    secret: Option<DecodingKey>,
+    jwks: Option<Jwks>,
+}
+
+impl Verifier {
+    pub fn new(settings: AuthSettings) -> Result<Self, String> {
+        Self::with_schedule(settings, Schedule::DEFAULT)
+    }
+
+    pub(super) fn with_schedule(settings: AuthSettings, schedule: Schedule) -> Result<Self, String> {
+        settings.check()?;
+        let secret = settings.secret.as_ref().map(|secret| DecodingKey::from_secret(secret.as_bytes()));
+        let secret = secret.transpose().map_err(|error| format!("TABYARD_JWT_SECRET: {error}"))?;
+        let jwks = settings.jwks_url.clone().map(|url| Jwks::new(url, schedule)).transpose()?;
+        if secret.is_none() && jwks.is_none() {
+            return Err("set TABYARD_JWT_SECRET or TABYARD_JWKS_URL: there is no way to run without auth".to_owned());
+        }
+        if jwks.is_some() && settings.audience.is_none() {
+            tracing::warn!("TABYARD_JWT_AUDIENCE is not set, so the provider's tokens for other services pass too");
+        }
+        Ok(Self { settings, secret, jwks })
+    }
+
+    pub async fn verify(&self, token: &str) -> Result<Caller, AuthError> {
+        if token.len() > MAX_TOKEN_BYTES {
+            return Err(AuthError::Malformed);
+        }
+        let header = jsonwebtoken::decode_header(token)?;
+        if header.crit.is_some() {
+            return Err(AuthError::CriticalExtension);
+        }
+        let claims = match (header.alg, &self.secret, &self.jwks) {
+            (Algorithm::HS256, Some(secret), _) => self.decode(token, secret, Algorithm::HS256)?,
+            (Algorithm::RS256 | Algorithm::ES256 | Algorithm::EdDSA, _, Some(jwks)) => {
+                self.decode_from_provider(token, &header, jwks).await?
+            }
+            (_, Some(_), None) => return Err(AuthError::Algorithm("HS256")),
+            (_, None, _) => return Err(AuthError::Algorithm("RS256, ES256 and EdDSA")),
+            (_, Some(_), Some(_)) => return Err(AuthError::Algorithm("HS256, RS256, ES256 and EdDSA")),
+        };
+        check_expiry(&claims)?;
+        let scopes = match claims.get("scope") {
+            Some(Value::String(names)) => names.split_ascii_whitespace().collect(),
+            Some(Value::Array(names)) => names.iter().filter_map(Value::as_str).collect(),
+            _ => Vec::new(),
+        };
+        Ok(Caller::new(self.tenant(&claims)?, scopes.into_iter(), &self.settings.operator_tenant))
+    }
+
+    async fn decode_from_provider(&self, token: &str, header: &Header, jwks: &Jwks) -> Result<Claims, AuthError> {
+        match self.decode_with_any(token, header, &jwks.cached()) {
+            Err(AuthError::UnknownKey) => self.decode_with_any(token, header, &jwks.refreshed().await?),
+            outcome => outcome,
+        }
+    }
+
+    fn decode_with_any(&self, token: &str, header: &Header, keys: &[PublicKey]) -> Result<Claims, AuthError> {
+        let mut refusal = AuthError::UnknownKey;
+        for key in keys.iter().filter(|key| key.fits(header)) {
+            match self.decode(token, &key.material, header.alg) {
+                // Without a `kid`, a signature that no key explains may come from a key not yet seen.
+                Err(AuthError::Signature) if header.kid.is_none() => {}
+                Err(AuthError::Signature) => refusal = AuthError::Signature,
+                outcome => return outcome,
+            }
+        }
+        Err(refusal)
+    }
+
+    fn decode(&self, token: &str, key: &DecodingKey, algorithm: Algorithm) -> Result<Claims, AuthError> {
+        let mut validation = Validation::new(algorithm);
+        // The library has one leeway for both times, and accepts the second in which a token expires.
+        validation.validate_exp = false;
+        validation.required_spec_claims.clear();
+        validation.validate_nbf = true;
+        validation.leeway = CLOCK_SKEW_SECONDS;
+        validation.validate_aud = self.settings.audience.is_some();
+        if let Some(issuer) = &self.settings.issuer {
+            validation.set_issuer(&[issuer]);
+            validation.required_spec_claims.insert("iss".to_owned());
+        }
+        if let Some(audience) = &self.settings.audience {
+            validation.set_audience(&[audience]);
+            validation.required_spec_claims.insert("aud".to_owned());
+        }
+        Ok(jsonwebtoken::decode(token, key, &validation)?.claims)
+    }
+
+    fn tenant(&self, claims: &Claims) -> Result<String, AuthError> {
+        let claim = &self.settings.tenant_claim;
+        let invalid = |reason| AuthError::InvalidClaim { claim: claim.clone(), reason };
+        let tenant = match claims.get(claim) {
+            None | Some(Value::Null) => return Err(AuthError::MissingClaim(claim.clone())),
+            Some(Value::String(name)) => name.clone(),
+            Some(Value::Number(number)) if !number.is_f64() => number.to_string(),
+            Some(_) => return Err(invalid("it must be a string or an integer".to_owned())),
+        };
+        check_tenant(&tenant).map_err(invalid)?;
+        Ok(tenant)
+    }
+}
+
+fn check_expiry(claims: &Claims) -> Result<(), AuthError> {
+    let claim = claims.get("exp").ok_or_else(|| AuthError::MissingClaim("exp".to_owned()))?;
+    match claim.as_f64() {
+        Some(expiry) if expiry * 1000.0 > chrono::Utc::now().timestamp_millis() as f64 => Ok(()),
+        Some(_) => Err(AuthError::Expired),
+        None => Err(AuthError::InvalidClaim { claim: "exp".to_owned(), reason: "it must be a number".to_owned() }),
+    }
+}
