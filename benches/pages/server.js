@@ -1,0 +1,68 @@
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+import { listenOnLoopback } from "../support/http.js";
+import { generatePages } from "./generated.js";
+
+/** @typedef {Awaited<ReturnType<typeof serveSite>>} Site */
+/** @typedef {{name: string, body: Buffer, headers: Record<string, string>}} Page */
+
+const HTML = { "content-type": "text/html; charset=utf-8", "x-dns-prefetch-control": "off" };
+const LOAD_NOTHING = { "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'" };
+// No content security policy stops these from reaching other hosts.
+const CONNECTION_HINTS = /<link\b[^>]*\b(?:preconnect|dns-prefetch)\b[^>]*>/gi;
+
+/**
+ * Serves the generated pages, and those in `folder`, from memory on loopback.
+ * @param {string} [folder]
+ */
+export async function serveSite(folder) {
+  const supplied = folder ? readFolder(folder) : [];
+  /** @type {Page[]} */
+  const generated = Object.entries(generatePages()).map(([name, html]) => ({
+    name,
+    body: Buffer.from(html),
+    headers: {},
+  }));
+  const pages = new Map([...generated, ...supplied].map((page) => [route(page.name), page]));
+  const server = http.createServer((request, response) => {
+    const page = pages.get(request.url ?? "");
+    if (!page) response.writeHead(404).end();
+    else response.writeHead(200, { ...HTML, ...page.headers }).end(page.body);
+  });
+  const port = await listenOnLoopback(server.unref());
+  return {
+    url: (/** @type {string} */ name) => `http://127.0.0.1:${port}${route(name)}`,
+    snapshotPages: folder ? supplied.map((page) => page.name) : ["article"],
+  };
+}
+
+/** @param {string} name */
+function route(name) {
+  return encodeURI(`/${name}.html`);
+}
+
+/**
+ * @param {string} folder
+ * @returns {Page[]}
+ */
+function readFolder(folder) {
+  const files = fs.readdirSync(folder).filter((file) => file.endsWith(".html"));
+  if (files.length === 0) throw new Error(`--pages: no .html file in ${folder}`);
+  return files.sort().map((file) => {
+    // Latin-1 carries the bytes of any encoding through unchanged.
+    const html = fs.readFileSync(path.join(folder, file), "latin1");
+    return {
+      name: `pages/${path.basename(file, ".html")}`,
+      body: Buffer.from(html.replace(CONNECTION_HINTS, ""), "latin1"),
+      headers: { ...LOAD_NOTHING, ...readHeaders(path.join(folder, `${file}.headers`)) },
+    };
+  });
+}
+
+/** @param {string} file */
+function readHeaders(file) {
+  const text = fs.existsSync(file) ? fs.readFileSync(file, "utf8") : "";
+  const lines = [...text.matchAll(/^([\w-]+):[ \t]*(.*)$/gm)];
+  return Object.fromEntries(lines.map(([, name, value]) => [name.toLowerCase(), value]));
+}
