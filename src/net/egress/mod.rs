@@ -1,0 +1,145 @@
+//! Judging a destination, and dialling only what was judged.
+
+mod listeners;
+mod rule;
+#[cfg(test)]
+mod tests;
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use tokio::net::TcpStream;
+use url::Url;
+
+pub(super) use self::listeners::Listener;
+use self::listeners::Listeners;
+use self::rule::{AddressRule, Candidate, Route};
+use super::address::{final_address, is_public, reaches_loopback};
+use super::destination::Destination;
+use super::dial::dial;
+use super::network::{Network, SystemNetwork, resolve};
+use super::{AllowList, AllowedDomains, Failure, LocalService, RefusalReason, UpstreamProxy};
+
+/// The node's rules for outgoing traffic, shared by every proxy.
+pub struct Egress {
+    local: LocalService,
+    allow: AllowList,
+    upstream: Option<UpstreamProxy>,
+    network: Box<dyn Network>,
+    listeners: Listeners,
+}
+
+/// One session's rights.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub tenant: String,
+    /// The session was opened with the `internal` scope.
+    pub internal: bool,
+    pub domains: AllowedDomains,
+}
+
+pub(super) struct Connection {
+    pub stream: TcpStream,
+    /// Set when `stream` leads to the upstream proxy and not to the destination itself.
+    pub upstream: Option<UpstreamProxy>,
+}
+
+impl Egress {
+    pub fn new(local: LocalService, allow: AllowList, upstream: Option<UpstreamProxy>) -> Arc<Self> {
+        Self::on_network(local, allow, upstream, Box::new(SystemNetwork))
+    }
+
+    pub(super) fn on_network(
+        local: LocalService,
+        allow: AllowList,
+        upstream: Option<UpstreamProxy>,
+        network: Box<dyn Network>,
+    ) -> Arc<Self> {
+        Arc::new(Self { local, allow, upstream, network, listeners: Listeners::default() })
+    }
+
+    pub fn local(&self) -> &LocalService {
+        &self.local
+    }
+
+    /// Judges `url` without dialling, for a clear error ahead of a navigation. The proxy judges it again.
+    pub async fn check(&self, policy: &Policy, url: &Url) -> Result<(), Failure> {
+        let destination = Destination::of_url(url)
+            .ok_or_else(|| Failure::unreachable(format_args!("a {}: URL", url.scheme()), "it is not http or https"))?;
+        self.route(policy, &destination).await.map(drop)
+    }
+
+    pub(super) fn listen(&self) -> std::io::Result<Listener> {
+        self.listeners.bind()
+    }
+
+    pub(super) async fn connect(&self, policy: &Policy, destination: &Destination) -> Result<Connection, Failure> {
+        let Route::Direct(addresses) = self.route(policy, destination).await? else {
+            return self.connect_upstream().await;
+        };
+        let failed = |error| Failure::of_io(destination, &error);
+        let stream = dial(&*self.network, &addresses, destination.port).await.map_err(failed)?;
+        // A new proxy may have taken the port since the judgement.
+        if self.listeners.contains(stream.peer_addr().map_err(failed)?) {
+            return Err(Failure::refused(destination, RefusalReason::ProxyListener));
+        }
+        Ok(Connection { stream, upstream: None })
+    }
+
+    async fn connect_upstream(&self) -> Result<Connection, Failure> {
+        const NAME: &str = "the upstream proxy (TABYARD_UPSTREAM_PROXY)";
+        let upstream = self.upstream.clone().ok_or_else(|| Failure::unreachable(NAME, "none is set"))?;
+        let failed = |error| Failure::of_io(NAME, &error);
+        let addresses = resolve(&*self.network, &upstream.destination.host).await.map_err(failed)?;
+        let stream = dial(&*self.network, &addresses, upstream.destination.port).await.map_err(failed)?;
+        Ok(Connection { stream, upstream: Some(upstream) })
+    }
+
+    async fn route(&self, policy: &Policy, destination: &Destination) -> Result<Route, Failure> {
+        let refused = |reason| Failure::refused(destination, reason);
+        let failed = |error| Failure::of_io(destination, &error);
+        let is_local = self.local.origin.is_named_by(destination);
+        if is_local && !policy.internal {
+            return Err(refused(RefusalReason::NeedsInternalScope));
+        }
+        // Before any lookup, since a lookup alone carries data out.
+        if !policy.domains.covers(&destination.host) {
+            return Err(refused(RefusalReason::OutsideAllowedDomains));
+        }
+        if is_local {
+            // Both of its names lead to the configured host: a stranger on [::1] must not get the token.
+            return self.local_addresses().await.map(Route::Direct).map_err(failed);
+        }
+        let candidates = self.candidates(destination).await.map_err(failed)?;
+        AddressRule { allow: &self.allow, internal_scope: policy.internal, has_upstream: self.upstream.is_some() }
+            .route(destination, &candidates)
+            .map_err(refused)
+    }
+
+    async fn candidates(&self, destination: &Destination) -> std::io::Result<Vec<Candidate>> {
+        let on_local_port = destination.port == self.local.origin.destination().port;
+        let local = async { if on_local_port { Some(self.local_addresses().await) } else { None } };
+        let (addresses, local) = tokio::join!(resolve(&*self.network, &destination.host), local);
+        let candidate = |address| Candidate {
+            address,
+            is_local_service: match &local {
+                None => false,
+                Some(Ok(local)) => local.iter().any(|&local| self.is_same_machine(local, address)),
+                // Its whereabouts are unknown, so it could be at any private address.
+                Some(Err(_)) => !is_public(address),
+            },
+            is_proxy_listener: self.listeners.contains(SocketAddr::new(address, destination.port)),
+        };
+        Ok(addresses?.into_iter().map(candidate).collect())
+    }
+
+    async fn local_addresses(&self) -> std::io::Result<Vec<IpAddr>> {
+        resolve(&*self.network, &self.local.origin.destination().host).await
+    }
+
+    /// A service on this machine may listen on all of its addresses.
+    fn is_same_machine(&self, a: IpAddr, b: IpAddr) -> bool {
+        let is_here = |address| reaches_loopback(address) || self.network.has_interface(final_address(address));
+        final_address(a) == final_address(b) || (is_here(a) && is_here(b))
+    }
+}

@@ -1,0 +1,67 @@
+//! Why a destination was not reached. No message holds an address that a name resolved to.
+
+use std::{fmt, io};
+
+use super::destination::Destination;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("{0}")]
+    Unreachable(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// `host:port`, as the request named it.
+    pub host: String,
+    pub reason: RefusalReason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefusalReason {
+    PrivateAddress,
+    NeedsInternalScope,
+    OutsideAllowedDomains,
+    /// The listener of a session's proxy, which would lend that session's rights.
+    ProxyListener,
+}
+
+impl Failure {
+    pub(super) fn refused(destination: &Destination, reason: RefusalReason) -> Self {
+        Self::Refused(Refusal { host: destination.to_string(), reason })
+    }
+
+    pub(super) fn unreachable(what: impl fmt::Display, why: impl fmt::Display) -> Self {
+        Self::Unreachable(format!("{what} could not be reached: {why}"))
+    }
+
+    pub(super) fn of_io(what: impl fmt::Display, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::unreachable(what, "name not found"),
+            kind @ (io::ErrorKind::ConnectionRefused | io::ErrorKind::TimedOut) => Self::unreachable(what, kind),
+            _ => Self::unreachable(what, error),
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let host = &self.host;
+        match self.reason {
+            RefusalReason::PrivateAddress => {
+                write!(f, "{host} is not a public address. To allow it, start tabyard with TABYARD_EGRESS_ALLOW={host}")
+            }
+            RefusalReason::NeedsInternalScope => {
+                write!(f, "{host} is the local service. Open the session with a token that has the `internal` scope")
+            }
+            RefusalReason::OutsideAllowedDomains => {
+                write!(f, "{host} is outside this session's allowed_domains. Open a session that lists it there")
+            }
+            RefusalReason::ProxyListener => write!(f, "{host} is used by tabyard itself, and no setting allows it"),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}

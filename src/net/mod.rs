@@ -1,0 +1,27 @@
+//! Where a request may go, whether it gets the internal token, and the proxy that enforces both.
+
+mod address;
+mod allow_list;
+mod allowed_domains;
+mod caller_url;
+mod destination;
+mod dial;
+mod egress;
+mod failure;
+mod local_origin;
+mod network;
+mod proxy;
+#[cfg(test)]
+mod testing;
+mod token;
+mod upstream;
+
+pub use allow_list::AllowList;
+pub use allowed_domains::AllowedDomains;
+pub use caller_url::{UrlError, resolve_url};
+pub use egress::{Egress, Policy};
+pub use failure::{Failure, Refusal, RefusalReason};
+pub use local_origin::LocalOrigin;
+pub use proxy::Proxy;
+pub use token::{LocalService, Starter, TokenRequest, earns_token};
+pub use upstream::UpstreamProxy;

@@ -1,0 +1,79 @@
+//! The HTTP proxy through which all of one browser context's traffic leaves.
+//!
+//! A request that is refused or fails must reach the browser as a network error and never as a page, which
+//! would run with the destination's origin.
+
+mod claim;
+mod forward;
+mod handshake;
+mod pool;
+mod serve;
+#[cfg(test)]
+mod tests;
+mod tunnel;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::{Arc, OnceLock};
+
+use tokio_util::sync::CancellationToken;
+use url::Url;
+
+use self::claim::Claim;
+use self::pool::Pool;
+use super::destination::Destination;
+use super::{Egress, Failure, Policy, Refusal};
+
+/// Dropping it ends its listener and every connection.
+pub struct Proxy {
+    address: SocketAddr,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    egress: Arc<Egress>,
+    claim: OnceLock<Claim>,
+    pool: Pool,
+    stop: CancellationToken,
+}
+
+impl Proxy {
+    /// Listens on a free loopback port, and refuses everything until [`Self::claim`].
+    pub async fn start(egress: Arc<Egress>) -> io::Result<Self> {
+        let listener = egress.listen()?;
+        let address = listener.address;
+        let shared =
+            Arc::new(Shared { egress, claim: OnceLock::new(), pool: Pool::default(), stop: CancellationToken::new() });
+        shared.spawn(serve::accept_connections(listener, shared.clone()));
+        Ok(Self { address, shared })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Gives the proxy its owner; only the first claim counts. `on_refusal` must not block.
+    pub fn claim(&self, policy: Policy, on_refusal: Box<dyn Fn(&Refusal) + Send + Sync>) {
+        if self.shared.claim.set(Claim::new(policy, on_refusal)).is_err() {
+            tracing::error!("a proxy was claimed twice, and keeps its first owner");
+        }
+    }
+
+    /// Why the latest attempt at this URL's host and port failed. Known before the browser sees the failure.
+    pub fn failure_for(&self, url: &Url) -> Option<Failure> {
+        self.shared.claim.get()?.failure_at(&Destination::of_url(url)?)
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.shared.stop.cancel();
+    }
+}
+
+impl Shared {
+    /// Runs a task that cannot outlive the proxy.
+    fn spawn<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) {
+        tokio::spawn(self.stop.clone().run_until_cancelled_owned(task));
+    }
+}

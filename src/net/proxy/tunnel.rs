@@ -1,0 +1,99 @@
+//! `CONNECT` tunnels, which carry HTTPS and every WebSocket.
+
+use std::io;
+use std::pin::pin;
+use std::time::Duration;
+
+use futures_util::future::{Either, select};
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+
+use super::handshake::with_credentials;
+use crate::net::destination::Destination;
+use crate::net::{Egress, Failure, LocalService, Policy, UpstreamProxy};
+
+const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_HEAD_BYTES: u64 = 256 * 1024;
+/// How long one direction may go on after the other has ended.
+const LINGER: Duration = Duration::from_secs(5);
+
+/// A byte stream to `destination`, through the upstream proxy where that applies.
+pub(super) async fn connect(
+    egress: &Egress,
+    policy: &Policy,
+    destination: &Destination,
+) -> Result<BufReader<TcpStream>, Failure> {
+    let connection = egress.connect(policy, destination).await?;
+    let mut stream = BufReader::new(connection.stream);
+    if let Some(upstream) = &connection.upstream {
+        ask_for_tunnel(&mut stream, upstream, destination)
+            .await
+            .map_err(|error| Failure::of_io(destination, &error))?;
+    }
+    Ok(stream)
+}
+
+async fn ask_for_tunnel(
+    stream: &mut BufReader<TcpStream>,
+    upstream: &UpstreamProxy,
+    destination: &Destination,
+) -> io::Result<()> {
+    let login = upstream.authorization.as_ref().and_then(|login| login.to_str().ok());
+    let login = login.map(|login| format!("Proxy-Authorization: {login}\r\n")).unwrap_or_default();
+    let request = format!("CONNECT {destination} HTTP/1.1\r\nHost: {destination}\r\n{login}\r\n");
+    stream.write_all(request.as_bytes()).await?;
+    let head = read_head(stream).await?;
+    match String::from_utf8_lossy(&head).split_whitespace().nth(1).and_then(|status| status.parse::<u16>().ok()) {
+        Some(200..300) => Ok(()),
+        Some(status) => Err(io::Error::other(format!("the upstream proxy answered HTTP {status}"))),
+        None => Err(io::Error::other("the upstream proxy did not answer in HTTP")),
+    }
+}
+
+pub(super) async fn run(
+    upgrade: OnUpgrade,
+    mut origin: BufReader<TcpStream>,
+    destination: &Destination,
+    local: &LocalService,
+    policy: &Policy,
+) -> io::Result<()> {
+    let upgraded = timeout(HEAD_TIMEOUT, upgrade).await?.map_err(io::Error::other)?;
+    let mut browser = BufReader::new(TokioIo::new(upgraded));
+    if local.origin.is_named_by(destination) && local.origin.url().scheme() == "http" {
+        // Only a WebSocket handshake can work here. Anything else, such as TLS, would stall until the deadline.
+        if timeout(HEAD_TIMEOUT, browser.fill_buf()).await??.first() != Some(&b'G') {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        let head = with_credentials(&read_head(&mut browser).await?, local, policy);
+        timeout(HEAD_TIMEOUT, origin.write_all(&head.ok_or(io::ErrorKind::InvalidData)?)).await??;
+    }
+    let (from_browser, to_browser) = tokio::io::split(browser);
+    let (from_origin, to_origin) = tokio::io::split(origin);
+    match select(pin!(relay(from_browser, to_origin)), pin!(relay(from_origin, to_browser))).await {
+        Either::Left((ended, other)) => ended.and(timeout(LINGER, other).await?),
+        Either::Right((ended, other)) => ended.and(timeout(LINGER, other).await?),
+    }
+}
+
+async fn relay(mut from: impl AsyncRead + Unpin, mut to: impl AsyncWrite + Unpin) -> io::Result<()> {
+    let copied = tokio::io::copy(&mut from, &mut to).await;
+    to.shutdown().await.and(copied.map(drop))
+}
+
+/// An HTTP head up to and including its blank line. What follows stays in `stream`.
+async fn read_head(stream: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Vec<u8>> {
+    let mut bounded = stream.take(MAX_HEAD_BYTES);
+    let read = async {
+        let mut head = Vec::new();
+        while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
+            if bounded.read_until(b'\n', &mut head).await? == 0 {
+                return Err(io::Error::other("the HTTP head was cut short or too long"));
+            }
+        }
+        Ok(head)
+    };
+    timeout(HEAD_TIMEOUT, read).await?
+}
