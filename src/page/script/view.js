@@ -1,0 +1,91 @@
+// A view is one drawn element with its drawn content. The snapshot, reads and text search all work on views.
+
+/**
+ * @typedef {object} View
+ * @property {Element} el
+ * @property {string} tag
+ * @property {string} role '' for none
+ * @property {View|null} parent
+ * @property {(View|string)[]} children
+ * @property {number} depth
+ * @property {boolean} shown false when it is only here for shown descendants
+ * @property {boolean} annotated it has attributes that can affect its role, name or state
+ * @property {boolean} control
+ * @property {boolean} disabled by `aria-disabled` on it or above it
+ * @property {boolean} block it starts a line
+ * @property {boolean} boxed it is set apart from the text beside it
+ * @property {boolean} sideBySide its block children sit in a row
+ * @property {boolean} multiline
+ * @property {boolean} keepsLines line breaks in its text are drawn
+ * @property {boolean} scrolls
+ * @property {boolean} pointer it has the pointer cursor
+ * @property {boolean} structured it holds a table, frame, landmark or dialog
+ * @property {number} controlCount controls under it
+ * @property {number} textLength roughly, of the text under it
+ * @property {number} looseLength the part of that outside controls
+ * @property {string|undefined} name cached by `nameOfView`
+ * @property {boolean} namedByContent
+ */
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ * @param {View|null} parent
+ * @returns {View}
+ */
+export function newView(el, tag, parent) {
+  return {
+    el, tag, role: '', parent, children: [], depth: parent ? parent.depth + 1 : 0,
+    shown: true, annotated: false, control: false, disabled: parent !== null && parent.disabled,
+    block: false, boxed: false, sideBySide: false, multiline: false, keepsLines: false, scrolls: false,
+    pointer: false, structured: false, controlCount: 0, textLength: 0, looseLength: 0,
+    name: undefined, namedByContent: false,
+  };
+}
+
+/**
+ * Whether the view goes on lines of its own, rather than beside its neighbours.
+ * @param {View} view
+ */
+export function startsLine(view) {
+  return view.block && (view.multiline || !view.parent?.sideBySide);
+}
+
+/**
+ * The drawn text, not yet tidied, with a line break around each block.
+ * @param {View} view
+ * @param {(view: View) => boolean} [leaveOut]
+ * @returns {string}
+ */
+export function drawnText(view, leaveOut) {
+  let text = '';
+  for (const child of view.children) {
+    if (typeof child === 'string') text += child;
+    else if (leaveOut?.(child)) text += ' ';
+    else if (child.tag === 'br') text += '\n';
+    else if (child.block) text += `${text === '' || text.endsWith('\n') ? '' : '\n'}${drawnText(child, leaveOut)}\n`;
+    else text += child.boxed ? ` ${drawnText(child, leaveOut)} ` : drawnText(child, leaveOut);
+  }
+  return text;
+}
+
+/**
+ * Visits a view and all under it in reading order.
+ * @param {View} view
+ * @param {(view: View) => void} visit
+ */
+export function eachView(view, visit) {
+  visit(view);
+  for (const child of view.children) if (typeof child !== 'string') eachView(child, visit);
+}
+
+/**
+ * @param {View} view
+ * @param {(view: View) => boolean} test
+ * @returns {View|null} the view or its nearest ancestor that passes
+ */
+export function closestView(view, test) {
+  let at = /** @type {View|null} */ (view);
+  while (at && !test(at)) at = at.parent;
+  return at;
+}
