@@ -154,7 +154,7 @@ impl Postgres {
             ["--username=postgres", "--encoding=UTF8", "--locale=C", "--auth-local=trust", "--auth-host=reject"];
         let sql = format!("CREATE ROLE {ROLE} LOGIN NOSUPERUSER NOBYPASSRLS\nCREATE DATABASE {ROLE} OWNER {ROLE}\n");
         if !self.run("initdb", &initdb, DRAFT, "").await?
-            || !self.run("postgres", &["--single", "-c", "exit_on_error=on"], DRAFT, &sql).await?
+            || !self.run("postgres", &["--single", "-c", "exit_on_error=on", "postgres"], DRAFT, &sql).await?
         {
             return Ok(false);
         }
@@ -166,7 +166,7 @@ impl Postgres {
     /// Whether `program`, run on the cluster files in `data`, succeeded in time.
     async fn run(&self, program: &str, arguments: &[&str], data: &str, input: &str) -> io::Result<bool> {
         let mut command = self.folder.command(&self.bin.join(program))?;
-        command.args(arguments).arg("-D").arg(self.folder.path_for_postgres.join(data));
+        command.args(arguments).env("PGDATA", self.folder.path_for_postgres.join(data));
         let mut child = command.stdin(Stdio::piped()).kill_on_drop(true).spawn()?;
         let finished = async {
             if let Some(mut stdin) = child.stdin.take() {
