@@ -102,7 +102,8 @@ async fn certutil(folder: &Path, arguments: &[&str], step: &str) -> Result<(), T
     Err(TrustError::Certutil { step: step.to_owned(), complaint })
 }
 
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
+#[cfg(target_os = "linux")]
 mod tests {
     use super::*;
 
