@@ -1,0 +1,14 @@
+// Patterns are relative to the repository's root, from which the lint script runs.
+
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['**/node_modules/', '**/target/', '**/.venv/', '**/*.min.js'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
+  },
+  { ignores: ['src/**'], languageOptions: { globals: globals.node } },
+];
