@@ -12,24 +12,42 @@ const NEVER_CLICKABLE_ROLES = wordSet(
 );
 const MAX_CARD_TEXT = 400;
 const MAX_CARD_CONTROLS = 4;
+const MAX_CARD_HEIGHT = 400;
+/** Where frameworks mount, and listen for every click. */
+const APP_ROOT_ID = /^_*(app|root|next|nuxt|gatsby)$/;
 
 /**
  * Makes the view a control if it behaves as one. Its content must be complete.
  * @param {View} view
- * @returns {boolean} whether it became one
  */
 export function promoteClickable(view) {
   const { el, parent } = view;
   const pointer = view.pointer && !parent?.pointer;
   const declared = view.annotated && declaresInteraction(view);
-  if (!pointer && !declared && !hasClickListener(el)) return false;
-  if (!canBeClickable(view)) return false;
-  const draggable = attribute(el, 'draggable') === 'true';
-  if (!draggable && !isOwnTarget(view, pointer || declared)) return false;
-  if (view.textLength === 0 && !hasArea(el)) return false;
-  view.control = true;
-  view.role ||= 'clickable';
-  return true;
+  if (!pointer && !declared && !hasClickListener(el)) return;
+  // Part of a control is only another control when it handles clicks itself and is not the control's caption.
+  const outer = closestView(view, at => at.control && at.role !== 'listbox');
+  if (outer && !declared && (!hasClickListener(el) || view.textLength > 2)) return;
+  if (view.controlCount === 0 && /^(list|menu|tablist)$/.test(view.role) && attribute(el, 'draggable') !== 'true') {
+    promoteItems(view);
+  } else if (canBeClickable(view) && (attribute(el, 'draggable') === 'true' || isOwnTarget(view, pointer || declared))) {
+    if (view.textLength === 0 && !hasArea(el)) return;
+    view.control = true;
+    view.role ||= 'clickable';
+  }
+}
+
+/**
+ * A list that takes clicks takes them for its items.
+ * @param {View} list
+ */
+function promoteItems(list) {
+  for (const item of list.children) {
+    if (typeof item === 'string' || item.textLength === 0 || !canBeClickable(item)) continue;
+    item.control = true;
+    item.role ||= 'clickable';
+    list.controlCount++;
+  }
 }
 
 /**
@@ -66,12 +84,13 @@ function canBeClickable(view) {
  * @param {boolean} looksClickable
  */
 function isOwnTarget(view, looksClickable) {
+  if (!looksClickable && APP_ROOT_ID.test(attribute(view.el, 'id') ?? '')) return false;
   if (view.controlCount === 0) return looksClickable || (view.textLength <= MAX_CARD_TEXT && !view.scrolls);
   // A wrapper with nothing of its own adds nothing to the controls in it.
   if (view.looseLength === 0) return false;
   if (looksClickable || view.role === 'row') return true;
-  const isAppRoot = view.parent?.tag === 'body' && view.multiline;
-  return !isAppRoot && view.role !== 'list' && view.controlCount <= MAX_CARD_CONTROLS && view.textLength <= MAX_CARD_TEXT;
+  const isSmall = view.controlCount <= MAX_CARD_CONTROLS && view.textLength <= MAX_CARD_TEXT;
+  return isSmall && view.role !== 'list' && rectOf(view.el).height <= MAX_CARD_HEIGHT;
 }
 
 /** @param {Element} el */

@@ -120,7 +120,7 @@ function matchNotation(text, controls, { namer }) {
   const wanted = new Wanted(JSON.parse(name));
   return controls
     .filter(view => shownRole(view) === role)
-    .map(view => ({ el: view.el, view, rank: wanted.rank(namer.name(view)), tier: TIER.control }))
+    .map(view => ({ el: view.el, view, rank: wanted.rank(namer.shownName(view)), tier: TIER.control }))
     .filter(match => match.rank < (wanted.exact ? NO_MATCH : 1));
 }
 
@@ -134,7 +134,7 @@ function matchNotation(text, controls, { namer }) {
 function matchControl(view, wanted, { namer }, purpose) {
   const { el } = view;
   const isField = holdsValue(view);
-  const texts = [namer.name(view)];
+  const texts = [namer.name(view), namer.shownName(view)];
   if (!isField && view.textLength > 0) texts.push(normalize(drawnText(view)));
   if (view.tag !== 'a') texts.push(namer.labelText(view), placeholderOf(el));
   if (el instanceof HTMLInputElement) texts.push(buttonCaption(el));
@@ -168,7 +168,7 @@ function matchPlainText(view, wanted, outline, matches) {
   for (const child of view.children) {
     if (typeof child !== 'string' && matchPlainText(child, wanted, outline, matches)) isDeeper = true;
   }
-  if (!view.shown) return isDeeper;
+  if (!view.shown || (view.textLength < wanted.squeezed.length && !isGraphic && !view.annotated)) return isDeeper;
   // Text in child blocks was their own to match, unless all of it together is about as long as what is wanted.
   const texts = view.children.filter(child => typeof child === 'string');
   if (!isDeeper) texts.push(drawnText(view, inner => inner.block && view.textLength > wanted.exact.length * 3));

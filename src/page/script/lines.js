@@ -9,7 +9,7 @@ const MAX_INDENT = 12;
 const LOOKS_LIKE_STRUCTURE = /^(?:[#|]|- |```)/;
 const LOOKS_LIKE_STATE =
   /^\s*(?:(?:checked|selected|expanded|collapsed|pressed|current|disabled|required|invalid|readonly|focused|multiple|draggable|scrollable)\b|[a-z]+=)/;
-const CLINGS_TO_PREVIOUS = /^[\s.,;:!?)\]]/;
+const CLINGS_TO_PREVIOUS = /^[.,;:!?)\]]/;
 
 export class Lines {
   constructor() {
@@ -107,7 +107,7 @@ export class Lines {
       gap = ' ';
     }
     this.afterElement = false;
-    this.afterOpening = spaced.endsWith('(');
+    this.afterOpening = spaced.endsWith('(') && !this.inRow;
   }
 
   wrap() {

@@ -200,11 +200,12 @@ function inlineContent(view) {
   if (!view.shown) return inlineChildren(view);
   if (tag === 'img') {
     const alt = escapedText(normalize(attribute(el, 'alt') ?? ''));
-    return alt && `![${alt}](${linkTarget(urlIn(el, 'src'))})`;
+    const source = linkTarget(urlIn(el, 'src'));
+    return alt && source ? `![${alt}](${source})` : alt;
   }
   if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type)) return el.checked ? '[x]' : '[ ]';
   if (view.children.length === 0 && holdsValue(view)) return escapedText(shownValue(view));
-  if (el instanceof HTMLInputElement) return escapedText(buttonCaption(el));
+  if (el instanceof HTMLInputElement) return el.type === 'file' ? '' : escapedText(buttonCaption(el));
   if (tag === 'code' && view.controlCount === 0) {
     return wrapped(collapse(drawnText(view)), code => (code.includes('`') ? `\`\` ${code} \`\`` : `\`${code}\``));
   }

@@ -1,5 +1,6 @@
 // Accessible names, by the steps of the accname specification as Chromium takes them.
 
+import { shownRole } from './clickable.js';
 import { attribute, selectAll, tagOf, textContentOf, treeOf } from './dom.js';
 import { CELL_ROLES, FIELD_ROLES, roleOf, wordSet } from './roles.js';
 import { fieldValue, isPassword, placeholderOf } from './states.js';
@@ -10,12 +11,14 @@ import { Walk } from './walk.js';
 /** @typedef {import('./view.js').View} View */
 
 export const MAX_NAME_CHARS = 600;
+export const MAX_CAPTION_CHARS = 150;
+const MAX_CARD_NAME_CHARS = 60;
 const NAMING_BUDGET_MS = 1000;
 const NAMED_BY_CONTENT_ROLES = wordSet(
   'button checkbox clickable heading link menuitem menuitemcheckbox menuitemradio option radio row switch tab tooltip treeitem',
 );
 /** Their content is not part of the name of an element around them. */
-export const SELF_CONTAINED_ROLES = wordSet('alertdialog dialog grid iframe menu menubar navigation tablist tree treegrid');
+const SELF_CONTAINED_ROLES = wordSet('alertdialog dialog grid iframe menu menubar navigation tablist tree treegrid');
 const LABELABLE_TAGS = wordSet('button input meter output progress select textarea');
 /** @type {Record<string, string|undefined>} */
 const DEFAULT_BUTTON_TEXT = { submit: 'Submit', reset: 'Reset', image: 'Submit', file: 'Choose File' };
@@ -47,6 +50,8 @@ export class Namer {
     /** @type {Map<Element, View>} */
     this.views = new Map();
     this.deadline = 0;
+    /** The name being computed uses a label in place of some drawn text. */
+    this.replacedText = false;
   }
 
   /** @param {View} view */
@@ -55,14 +60,26 @@ export class Namer {
     return view.name;
   }
 
+  /**
+   * The name to show. A card's content is written out anyway, so its first line is enough.
+   * @param {View} view
+   */
+  shownName(view) {
+    const name = this.name(view);
+    if (!isCard(view)) return name;
+    const first = drawnText(view, inner => inner.control).split('\n').map(normalize).find(Boolean);
+    return cut(first ?? name, MAX_CARD_NAME_CHARS);
+  }
+
   /** @param {View} view */
   computeName(view) {
     const { el, role } = view;
     const given = this.referencedName(view) || this.ownName(view) || this.labelText(view) || nativeName(view);
     if (given) return given;
     if (NAMED_BY_CONTENT_ROLES.has(role) || CELL_ROLES.has(role) || (view.control && !holdsValue(view))) {
+      this.replacedText = false;
       const content = normalize(this.contentText(view, el, true));
-      view.namedByContent = content !== '';
+      view.namedByContent = content !== '' && !this.replacedText;
       if (content) return content;
     }
     return normalize(attribute(el, 'title') ?? '') || placeholderOf(el);
@@ -70,7 +87,7 @@ export class Namer {
 
   /**
    * @param {View} view
-   * @returns {Element[]} the targets of its `aria-labelledby`
+   * @returns {readonly Element[]} the targets of its `aria-labelledby`
    */
   referencedBy({ el, annotated }) {
     if (!annotated || attribute(el, 'aria-labelledby') === null) return [];
@@ -165,12 +182,22 @@ export class Namer {
     const isField = view.control && holdsValue(view);
     if (isField && el !== named) return isPassword(el) ? ' ' : ` ${fieldValue(el)} `;
     const given = (followReferences && this.referencedName(view)) || this.ownName(view) || nativeName(view);
+    if (given && view.textLength > 0 && !view.control) this.replacedText = true;
     if (given) return ` ${given} `;
     if (isField) return this.labelText(view);
     const content = this.contentText(view, named, followReferences);
     const mayUseTitle = view.role !== '' || view.tag === 'abbr' || view.tag === 'svg' || !followReferences;
     return content || !mayUseTitle || (view.role === 'img' && attribute(el, 'alt') === '') ? content : attribute(el, 'title') ?? '';
   }
+}
+
+/**
+ * Whether it is a clickable area with more in it than a caption. It must have been named.
+ * @param {View} view
+ */
+export function isCard(view) {
+  if (!view.namedByContent || shownRole(view) !== 'clickable') return false;
+  return view.controlCount > 0 || view.textLength > MAX_CAPTION_CHARS || view.role === 'row';
 }
 
 /** @param {View} view */

@@ -29,6 +29,21 @@ export function shownValue(view) {
 }
 
 /**
+ * The best clue in the markup to what a control without a name is for.
+ * @param {View} view
+ */
+export function hintOf({ el, children }) {
+  const icon = children.find(child => typeof child !== 'string');
+  const clues = [
+    ...['href', 'name', 'data-testid', 'id'].map(name => attribute(el, name)),
+    icon && (attribute(icon.el, 'data-testid') ?? attribute(icon.el, 'class')),
+    attribute(el, 'class'),
+  ];
+  const clue = clues.find(text => text && /^(?!javascript:|data:).*[a-z]{3}/i.test(text));
+  return clue ? ` hint=${quoted(cut(normalize(clue), 40))}` : '';
+}
+
+/**
  * @param {View} view
  * @param {string} name
  * @returns {string} each state with a space before it

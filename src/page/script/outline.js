@@ -77,9 +77,12 @@ function captionsOf(fields, namer) {
     if (!takesInput) continue;
     for (const el of [...namer.labelsOf(field.el), ...namer.referencedBy(field)]) {
       const caption = namer.viewOf(el);
-      if (caption.role !== '' || caption.structured) continue;
+      if ((caption.role !== '' && caption.role !== 'clickable') || caption.structured) continue;
       const text = normalize(drawnText(caption, inner => inner.el === field.el));
-      if (namer.name(field).includes(text)) captions.set(el, field);
+      if (!namer.name(field).includes(text)) continue;
+      captions.set(el, field);
+      // Clicks on a label only pass on to its field.
+      if (caption.tag === 'label') Object.assign(caption, { role: '', control: false });
     }
   }
   return captions;

@@ -37,7 +37,7 @@ export function readPage({ includeContent, scope }) {
     actions: found.actions.slice(0, MAX_LISTED).map(view => ({
       id: idOf(view.el),
       role: shownRole(view),
-      text: namer.name(view),
+      text: namer.shownName(view),
       enabled: !view.disabled && !matchesCss(view.el, ':disabled'),
     })),
     forms: formsOf(found.fields.slice(0, MAX_LISTED), namer),

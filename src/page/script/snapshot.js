@@ -6,14 +6,14 @@ import { activeElement, attribute, baseUrlOf, rectOf } from './dom.js';
 import { idOf, rememberHref } from './ids.js';
 import { Lines } from './lines.js';
 import { isOnScreen } from './modal.js';
-import { MAX_NAME_CHARS, holdsValue, isSelfContained } from './names.js';
-import { MAX_VALUE_CHARS, shownValue, statesOf } from './notation.js';
+import { MAX_CAPTION_CHARS, MAX_NAME_CHARS, holdsValue, isCard, isSelfContained } from './names.js';
+import { MAX_VALUE_CHARS, hintOf, shownValue, statesOf } from './notation.js';
 import { outlineOf } from './outline.js';
 import { LANDMARK_ROLES, wordSet } from './roles.js';
 import { fieldValue } from './states.js';
 import { TableGrid, bulletOf, headingMark } from './structure.js';
 import { cut, keepLayout, normalize, quoted } from './text.js';
-import { drawnText, startsLine } from './view.js';
+import { closestView, drawnText, startsLine } from './view.js';
 import { rangesOnScreen } from './viewport.js';
 import { MAX_PAGE_CHARS } from './walk.js';
 
@@ -21,7 +21,6 @@ import { MAX_PAGE_CHARS } from './walk.js';
 
 const CONTAINER_ROLES = wordSet('alert alertdialog dialog log menu menubar tablist tabpanel tree');
 const CONTAINER_ROLES_IF_NAMED = wordSet('form grid group radiogroup region toolbar');
-const MAX_CAPTION_CHARS = 150;
 
 /** @param {{scope?: Element, interactiveOnly: boolean, maxChars: number}} options */
 export function snapshot({ scope, interactiveOnly, maxChars }) {
@@ -140,7 +139,7 @@ class SnapshotWriter {
 
   /** @param {View} view */
   writeList(view) {
-    const nested = view.block && view.parent?.role === 'listitem' ? 1 : 0;
+    const nested = view.block && closestView(view, at => at.role === 'listitem') ? 1 : 0;
     this.out.indent += nested;
     this.writeChildren(view);
     if (view.block) this.out.break();
@@ -169,7 +168,7 @@ class SnapshotWriter {
       if (cell) this.write(cell);
       out.token('|', row);
     }
-    if (row.control) this.writeElement(row, this.shortName(row), '');
+    if (row.control) this.writeElement(row, this.namer.shownName(row), '');
     out.end();
     out.inRow = false;
     out.joining--;
@@ -242,17 +241,18 @@ class SnapshotWriter {
     const hasParts = view.controlCount > 0 || view.structured;
     if (holdsValue(view)) return this.writeField(view, name, hasParts);
     if (view.namedByContent) {
-      const isCard = shownRole(view) === 'clickable' && (hasParts || name.length > MAX_CAPTION_CHARS);
-      const isCut = name.length >= MAX_NAME_CHARS - 1;
-      this.writeElement(view, isCard ? this.shortName(view) : name, '');
-      if (isCard || isCut) this.writeIndented(() => this.writeChildren(view));
-      else if (hasParts || view.multiline) this.writeQuietly(view);
+      const shown = this.namer.shownName(view);
+      const hasMore = isCard(view) ? normalize(drawnText(view, inner => inner.control)) !== shown : name.length >= MAX_NAME_CHARS - 1;
+      this.writeElement(view, shown, '');
+      if (hasMore) this.writeIndented(() => this.writeChildren(view));
+      else if (hasParts || view.textLength > name.length) this.writeQuietly(view);
       return;
     }
     const caption = view.textLength > 0 ? normalize(drawnText(view)) : '';
     const isSaid = name.toLowerCase().includes(caption.toLowerCase());
     const isLong = !isSaid && (hasParts || caption.length > MAX_CAPTION_CHARS);
-    this.writeElement(view, name, isSaid || isLong ? '' : ` text=${quoted(caption)}`);
+    if (!name && !caption) this.writeElement(view, name, hintOf(view));
+    else this.writeElement(view, name, isSaid || isLong ? '' : ` text=${quoted(caption)}`);
     if (isLong) this.writeIndented(() => this.writeChildren(view));
     else if (hasParts) this.writeQuietly(view);
   }
@@ -263,7 +263,7 @@ class SnapshotWriter {
    * @param {boolean} hasParts
    */
   writeField(view, name, hasParts) {
-    this.writeElement(view, name, '');
+    this.writeElement(view, name, name ? '' : hintOf(view));
     if (view.role === 'listbox' || view.role === 'slider') {
       if (view.children.length > 0) this.writeIndented(() => this.writeChildren(view));
       return;
@@ -280,20 +280,9 @@ class SnapshotWriter {
   writeQuietly(view) {
     const { quiet } = this;
     this.quiet = true;
-    if (view.controlCount > 1) this.writeIndented(() => this.writeChildren(view));
-    else if (view.controlCount > 0 || view.structured || view.role !== 'link') this.writeChildren(view);
+    if (view.controlCount > 0 && view.multiline) this.writeIndented(() => this.writeChildren(view));
+    else this.writeChildren(view);
     this.quiet = quiet;
-  }
-
-  /**
-   * A name for an element whose content is written out anyway: its first line.
-   * @param {View} view
-   */
-  shortName(view) {
-    const name = this.namer.name(view);
-    if (!view.namedByContent) return name;
-    const first = drawnText(view, inner => inner.control).split('\n').map(normalize).find(Boolean);
-    return cut(first ?? name, 60);
   }
 
   /**

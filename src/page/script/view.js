@@ -19,12 +19,12 @@
  * @property {boolean} keepsLines line breaks in its text are drawn
  * @property {boolean} scrolls
  * @property {boolean} pointer it has the pointer cursor
- * @property {boolean} structured it holds a table, frame, landmark or dialog
+ * @property {boolean} structured it holds a table, frame, landmark, dialog or composite widget
  * @property {number} controlCount controls under it
  * @property {number} textLength roughly, of the text under it
  * @property {number} looseLength the part of that outside controls
  * @property {string|undefined} name cached by `nameOfView`
- * @property {boolean} namedByContent
+ * @property {boolean} namedByContent its name says all of its own text
  */
 
 /**

@@ -6,6 +6,7 @@ import { attribute, extentOf, firstChildOf, nextSiblingOf, nodeTypeOf, shadowRoo
 import { generatedText } from './generated.js';
 import { noteDialog } from './modal.js';
 import { CONTROL_ROLES, LANDMARK_ROLES, authoredRole, implicitRole, wordSet } from './roles.js';
+import { isPassword } from './states.js';
 import { cut } from './text.js';
 import { newView, startsLine } from './view.js';
 import { OPAQUE_TAGS, UNDRAWN_TAGS, escapesVeil, isCollapsed, isFadedOut, isHiddenByAttribute, isPanel } from './visibility.js';
@@ -24,11 +25,12 @@ import { OPAQUE_TAGS, UNDRAWN_TAGS, escapesVeil, isCollapsed, isFadedOut, isHidd
  */
 
 export const MAX_PAGE_CHARS = 4_000_000;
-/** Deeper views are attached at this depth, so that code over views may recurse. */
+/** Code over views may recurse: deeper wrappers, and then any deeper elements, give their content to their parent. */
+const MAX_WRAPPER_DEPTH = 200;
 const MAX_VIEW_DEPTH = 300;
 const SHADOW_HOST_TAGS = wordSet('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');
 const SHAPE_TAGS = wordSet('circle ellipse line path polygon polyline rect use');
-const STRUCTURE_ROLES = wordSet('alertdialog dialog grid iframe table treegrid');
+const STRUCTURE_ROLES = wordSet('alertdialog dialog grid iframe menu table tablist tree treegrid');
 const attributeNamesOf = Element.prototype.getAttributeNames;
 
 export class Walk {
@@ -117,8 +119,7 @@ export class Walk {
     const { display } = style;
     if ((display === 'none' || display === '') && !this.includeHidden) return null;
 
-    let parent = outer ? outer.view : null;
-    if (parent && parent.depth >= MAX_VIEW_DEPTH) parent = parent.parent;
+    const parent = outer ? outer.view : null;
     const view = newView(el, tag, parent);
     view.annotated = annotated;
     if (veil && escapesVeil(el, style, veil, this.modal)) veil = null;
@@ -133,11 +134,12 @@ export class Walk {
     this.setRole(view);
     const inLink = view.role === 'link' || view.role === 'button' || (outer !== null && outer.inLink);
     view.pointer = inLink || style.cursor === 'pointer';
-    parent?.children.push(view);
+    if (parent && view.depth > (view.role === '' ? MAX_WRAPPER_DEPTH : MAX_VIEW_DEPTH)) dissolve(view, parent);
+    else parent?.children.push(view);
 
     /** @type {Level} */
     const level = { view, style, veil, next: null, rest: null, look: attribute(el, 'class') ?? tag, inLink };
-    if (!OPAQUE_TAGS.has(tag) && view.role !== 'iframe') openChildren(level);
+    if (!OPAQUE_TAGS.has(tag) && view.role !== 'iframe' && !(view.role === 'textbox' && isPassword(el))) openChildren(level);
     return level;
   }
 
@@ -167,8 +169,12 @@ export class Walk {
     const { view } = level;
     const { parent, role } = view;
     if (view.children.length === 0 && SHADOW_HOST_TAGS.has(view.tag) && !shadowRootOf(view.el)) suspectHost(view.el);
-    if (view.shown && !OPAQUE_TAGS.has(view.tag)) this.addGenerated(level, outer ? outer.look : '');
-    if (!view.control && !level.inLink) promoteClickable(view);
+    if (view.children === parent?.children) {
+      if (view.block) view.children.push(' ');
+    } else {
+      if (view.shown && !OPAQUE_TAGS.has(view.tag)) this.addGenerated(level, outer ? outer.look : '');
+      if (!view.control && !level.inLink) promoteClickable(view);
+    }
     if (!parent) return;
     parent.textLength += view.textLength;
     parent.controlCount += view.controlCount + (view.control ? 1 : 0);
@@ -196,6 +202,16 @@ export class Walk {
     if (after) view.children.push(after);
     view.textLength += before.length + after.length;
   }
+}
+
+/**
+ * @param {View} view
+ * @param {View} parent
+ */
+function dissolve(view, parent) {
+  view.children = parent.children;
+  view.depth = parent.depth;
+  if (view.block) view.children.push(' ');
 }
 
 /** @param {Element} el */
