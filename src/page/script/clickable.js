@@ -10,6 +10,7 @@ import { closestView } from './view.js';
 const NEVER_CLICKABLE_ROLES = wordSet(
   'alertdialog dialog grid iframe menu menubar radiogroup rowgroup table tablist tabpanel toolbar tree treegrid',
 );
+const CONTENT_ROLES = wordSet('article blockquote cell columnheader group heading img list listitem row status');
 const MAX_CARD_TEXT = 400;
 const MAX_CARD_CONTROLS = 4;
 const MAX_CARD_HEIGHT = 400;
@@ -56,8 +57,7 @@ function promoteItems(list) {
  */
 export function shownRole(view) {
   const { role } = view;
-  if (role === 'link' || role === 'button') return role;
-  return /^(cell|row|listitem|list|heading|img|article|group|blockquote|columnheader|status|)$/.test(role) ? 'clickable' : role;
+  return role === '' || CONTENT_ROLES.has(role) ? 'clickable' : role;
 }
 
 /** @param {View} view */

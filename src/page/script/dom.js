@@ -32,8 +32,13 @@ export function attribute(el, name) {
  * @param {Element} el
  * @returns {string}
  */
+export function localNameOf(el) {
+  return getLocalName.call(el);
+}
+
+/** @param {Element} el */
 export function tagOf(el) {
-  return getLocalName.call(el).toLowerCase();
+  return localNameOf(el).toLowerCase();
 }
 
 /**

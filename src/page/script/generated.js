@@ -1,11 +1,58 @@
 // Text that CSS puts before and after an element.
 
+/** @typedef {import('./view.js').View} View */
+
+/** Asking for a pseudo-element's style is slow, so one element answers for those that look like it. */
+export class GeneratedText {
+  constructor() {
+    /** @type {Map<string, Set<string>>} by the parent's look, the looks found to have no generated text */
+    this.plainLooks = new Map();
+  }
+
+  /**
+   * @param {View} view
+   * @param {string} classes its own, or else its tag
+   * @param {string} outerClasses the same of its parent
+   */
+  addTo(view, classes, outerClasses) {
+    const isEmpty = view.children.length === 0;
+    const plain = this.plainLooksUnder(outerClasses);
+    if (plain.has(classes) && !(isEmpty && view.control)) return;
+    const family = familyOf(classes);
+    if (!isEmpty && plain.has(family)) return;
+    const before = generatedText(view.el, '::before');
+    const after = generatedText(view.el, '::after');
+    if (!before && !after) plain.add(classes).add(family);
+    if (before) view.children.unshift(before);
+    if (after) view.children.push(after);
+    view.textLength += before.length + after.length;
+  }
+
+  /** @param {string} classes */
+  plainLooksUnder(classes) {
+    let plain = this.plainLooks.get(classes);
+    if (plain) return plain;
+    const family = familyOf(classes);
+    plain = this.plainLooks.get(family) ?? new Set();
+    this.plainLooks.set(classes, plain).set(family, plain);
+    return plain;
+  }
+}
+
+/**
+ * Classes that differ only in a number are taken to look alike.
+ * @param {string} classes
+ */
+function familyOf(classes) {
+  return classes.replace(/(?<=[-_])\d+\b/g, '');
+}
+
 /**
  * @param {Element} el
  * @param {'::before'|'::after'} side
  * @returns {string} '' when there is none, or only icon-font glyphs
  */
-export function generatedText(el, side) {
+function generatedText(el, side) {
   const style = getComputedStyle(el, side);
   const { content } = style;
   if (content.length < 3 || !content.includes('"')) return '';

@@ -2,7 +2,7 @@
 
 import { attribute, baseUrlOf } from './dom.js';
 import { buttonCaption, holdsValue } from './names.js';
-import { shownValue } from './notation.js';
+import { displayedValue } from './notation.js';
 import { TableGrid, bulletOf, headingMark } from './structure.js';
 import { collapse, keepLayout, normalize } from './text.js';
 import { drawnText, startsLine } from './view.js';
@@ -204,7 +204,7 @@ function inlineContent(view) {
     return alt && source ? `![${alt}](${source})` : alt;
   }
   if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type)) return el.checked ? '[x]' : '[ ]';
-  if (view.children.length === 0 && holdsValue(view)) return escapedText(shownValue(view));
+  if (view.children.length === 0 && holdsValue(view)) return escapedText(displayedValue(view));
   if (el instanceof HTMLInputElement) return el.type === 'file' ? '' : escapedText(buttonCaption(el));
   if (tag === 'code' && view.controlCount === 0) {
     return wrapped(collapse(drawnText(view)), code => (code.includes('`') ? `\`\` ${code} \`\`` : `\`${code}\``));

@@ -9,14 +9,14 @@ import { drawnText } from './view.js';
 
 /** @typedef {import('./view.js').View} View */
 
-export const MAX_VALUE_CHARS = 500;
+export const MAX_INLINE_VALUE_CHARS = 500;
 const MAX_OPTIONS_CHARS = 600;
 
 /**
  * What a field holds, tidied; '' for a password.
  * @param {View} view
  */
-export function shownValue(view) {
+export function displayedValue(view) {
   const { el, tag, role } = view;
   if (isPassword(el)) return '';
   if (tag === 'input' || tag === 'textarea' || tag === 'select' || role === 'textbox' || role === 'searchbox') {
@@ -74,8 +74,8 @@ export function statesOf(view, name) {
 function valueStates(view, name) {
   const { el } = view;
   if (isPassword(el)) return fieldValue(el) ? ' value=hidden' : ' type=password';
-  const value = shownValue(view);
-  let states = value ? ` value=${quoted(value.length > MAX_VALUE_CHARS ? cut(value, 60) : value)}` : '';
+  const value = displayedValue(view);
+  let states = value ? ` value=${quoted(value.length > MAX_INLINE_VALUE_CHARS ? cut(value, 60) : value)}` : '';
   if (el instanceof HTMLSelectElement) return `${states} options=${optionsOf(el)}${el.multiple ? ' multiple' : ''}`;
   if (el instanceof HTMLInputElement && /^(date|time|month|week|color)/.test(el.type)) states += ` type=${el.type}`;
   if (view.role === 'slider') {
@@ -109,7 +109,7 @@ function optionsOf(select) {
  */
 function inputButtonStates(input, name) {
   if (input.type === 'file') {
-    const files = cut(normalize(fieldValue(input)), MAX_VALUE_CHARS);
+    const files = cut(normalize(fieldValue(input)), MAX_INLINE_VALUE_CHARS);
     return `${files && ` value=${quoted(files)}`} type=file${input.multiple ? ' multiple' : ''}`;
   }
   const caption = input.type === 'image' ? '' : buttonCaption(input);

@@ -6,7 +6,7 @@ import { attribute, matchesCss, pageRoot, rectOf } from './dom.js';
 import { idOf, rememberHref } from './ids.js';
 import { markdownOf, urlIn } from './markdown.js';
 import { holdsValue } from './names.js';
-import { shownValue } from './notation.js';
+import { displayedValue } from './notation.js';
 import { outlineOf } from './outline.js';
 import { CHECKABLE_ROLES } from './roles.js';
 import { checkedOf, isPassword, isRequired, optionText } from './states.js';
@@ -118,7 +118,7 @@ export function firstHeadingText(view, namer) {
 function fieldOf(view, namer) {
   const { el, tag } = view;
   const checked = checkedOf(el);
-  const value = checked === undefined ? cut(shownValue(view), MAX_LISTED_CHARS) : String(checked);
+  const value = checked === undefined ? cut(displayedValue(view), MAX_LISTED_CHARS) : String(checked);
   return {
     id: idOf(el),
     label: namer.name(view),

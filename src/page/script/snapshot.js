@@ -7,7 +7,7 @@ import { idOf, rememberHref } from './ids.js';
 import { Lines } from './lines.js';
 import { isOnScreen } from './modal.js';
 import { MAX_CAPTION_CHARS, MAX_NAME_CHARS, holdsValue, isCard, isSelfContained } from './names.js';
-import { MAX_VALUE_CHARS, hintOf, shownValue, statesOf } from './notation.js';
+import { MAX_INLINE_VALUE_CHARS, hintOf, displayedValue, statesOf } from './notation.js';
 import { outlineOf } from './outline.js';
 import { LANDMARK_ROLES, wordSet } from './roles.js';
 import { fieldValue } from './states.js';
@@ -268,8 +268,8 @@ class SnapshotWriter {
       if (view.children.length > 0) this.writeIndented(() => this.writeChildren(view));
       return;
     }
-    const value = shownValue(view);
-    if (value.length > MAX_VALUE_CHARS) this.writeIndented(() => this.writeVerbatim(value, view));
+    const value = displayedValue(view);
+    if (value.length > MAX_INLINE_VALUE_CHARS) this.writeIndented(() => this.writeVerbatim(value, view));
     if (hasParts) this.writeQuietly(view);
   }
 

@@ -3,18 +3,9 @@
 // A *veil* is an element that hides others without touching their style: a collapsed box that clips its
 // content, or an `aria-modal` dialog. A positioned element can get out from under one.
 
-import { attribute, containsDeep, extentOf, firstChildOf, isInDocument, matchesCss, nextSiblingOf, parentOf, shadowRootOf, tagOf } from './dom.js';
+import { attribute, containsDeep, extentOf, firstChildOf, isInDocument, matchesCss, nextSiblingOf, parentOf, shadowRootOf } from './dom.js';
 import { isNativeModal, isOnTop, topModal } from './modal.js';
-import { wordSet } from './roles.js';
-
-/** Elements whose children are fallback or data, and are not drawn as content. */
-export const OPAQUE_TAGS = wordSet('audio canvas embed frame iframe img input meter progress select textarea video');
-export const UNDRAWN_TAGS = wordSet(
-  'clippath datalist defs desc filter head lineargradient link marker mask meta metadata noscript pattern ' +
-    'radialgradient script source style symbol template title track wbr',
-);
-/** Blocks that hold text rather than panels: not worth the style reads that find a collapsed one. */
-export const TEXT_BLOCK_TAGS = wordSet('a body button dd dt h1 h2 h3 h4 h5 h6 html img input label li p select td textarea th tr');
+import { tagFactsOf } from './tags.js';
 
 /**
  * Whether a snapshot would include the element.
@@ -80,13 +71,13 @@ export function veilOver(el, modal) {
   let veil = modal;
   for (let index = chain.length - 1; index >= 0; index--) {
     const at = chain[index];
-    const tag = tagOf(at);
+    const facts = tagFactsOf(at);
     const style = getComputedStyle(at);
     const { display } = style;
-    if (display === 'none' || display === '' || UNDRAWN_TAGS.has(tag) || isHiddenByAttribute(at)) return undefined;
+    if (display === 'none' || display === '' || facts.undrawn || isHiddenByAttribute(at)) return undefined;
     if (veil && escapesVeil(at, style, veil, modal)) veil = null;
-    if (index > 0 && (OPAQUE_TAGS.has(tag) || isClosedTo(at, chain[index - 1]))) return undefined;
-    if (!isPanel(tag, display)) continue;
+    if (index > 0 && (facts.opaque || isClosedTo(at, chain[index - 1]))) return undefined;
+    if (!isPanel(facts, display)) continue;
     if (isFadedOut(style)) return undefined;
     if (!veil && isCollapsed(at, style.overflow)) veil = at;
   }
@@ -108,11 +99,11 @@ function isClosedTo(parent, child) {
 }
 
 /**
- * @param {string} tag
+ * @param {import('./tags.js').TagFacts} facts
  * @param {string} display
  */
-export function isPanel(tag, display) {
-  return display !== 'inline' && display !== 'contents' && !TEXT_BLOCK_TAGS.has(tag);
+export function isPanel(facts, display) {
+  return !facts.textBlock && display !== 'inline' && display !== 'contents';
 }
 
 /**

@@ -2,25 +2,27 @@
 
 import { frameIdOf, hasClickListener, suspectHost } from './bridge.js';
 import { promoteClickable } from './clickable.js';
-import { attribute, extentOf, firstChildOf, nextSiblingOf, nodeTypeOf, shadowRootOf, tagOf } from './dom.js';
-import { generatedText } from './generated.js';
+import { attribute, extentOf, firstChildOf, nextSiblingOf, nodeTypeOf, shadowRootOf } from './dom.js';
+import { GeneratedText } from './generated.js';
 import { noteDialog } from './modal.js';
 import { CONTROL_ROLES, LANDMARK_ROLES, authoredRole, implicitRole, wordSet } from './roles.js';
 import { isPassword } from './states.js';
+import { tagFactsOf } from './tags.js';
 import { cut } from './text.js';
 import { newView, startsLine } from './view.js';
-import { OPAQUE_TAGS, UNDRAWN_TAGS, escapesVeil, isCollapsed, isFadedOut, isHiddenByAttribute, isPanel } from './visibility.js';
+import { escapesVeil, isCollapsed, isFadedOut, isHiddenByAttribute, isPanel } from './visibility.js';
 
 /** @typedef {import('./view.js').View} View */
 /**
  * An element whose children are being walked.
  * @typedef {object} Level
  * @property {View} view
+ * @property {import('./tags.js').TagFacts} facts
  * @property {CSSStyleDeclaration} style
  * @property {Element|null} veil
  * @property {Node|null} next
  * @property {Node[]|null} rest the children still to come, last first, when they are not simply siblings
- * @property {string} look its tag and classes
+ * @property {string} look its classes, or else its tag
  * @property {boolean} inLink
  */
 
@@ -28,8 +30,6 @@ export const MAX_PAGE_CHARS = 4_000_000;
 /** Code over views may recurse: deeper wrappers, and then any deeper elements, give their content to their parent. */
 const MAX_WRAPPER_DEPTH = 200;
 const MAX_VIEW_DEPTH = 300;
-const SHADOW_HOST_TAGS = wordSet('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');
-const SHAPE_TAGS = wordSet('circle ellipse line path polygon polyline rect use');
 const STRUCTURE_ROLES = wordSet('alertdialog dialog grid iframe menu table tablist tree treegrid');
 const attributeNamesOf = Element.prototype.getAttributeNames;
 
@@ -50,8 +50,7 @@ export class Walk {
     this.labels = [];
     /** @type {View[]} controls that a label can name */
     this.fields = [];
-    /** @type {Map<string, Set<string>>} by the parent's look, the looks found to have no generated text */
-    this.plainLooks = new Map();
+    this.generated = new GeneratedText();
   }
 
   /**
@@ -110,24 +109,24 @@ export class Walk {
    * @returns {Level|null} null when nothing of it is drawn
    */
   enter(el, outer, veil) {
-    const tag = tagOf(el);
-    if (UNDRAWN_TAGS.has(tag)) return null;
+    const facts = tagFactsOf(el);
+    if (facts.undrawn) return null;
     const annotated = isAnnotated(el);
-    if (!annotated && SHAPE_TAGS.has(tag) && !hasClickListener(el)) return null;
+    if (!annotated && facts.shape && !hasClickListener(el)) return null;
     if (annotated && !this.includeHidden && isHiddenByAttribute(el)) return null;
     const style = getComputedStyle(el);
     const { display } = style;
     if ((display === 'none' || display === '') && !this.includeHidden) return null;
 
     const parent = outer ? outer.view : null;
-    const view = newView(el, tag, parent);
+    const view = newView(el, facts.tag, parent);
     view.annotated = annotated;
     if (veil && escapesVeil(el, style, veil, this.modal)) veil = null;
-    if (isPanel(tag, display) && !this.includeHidden) {
+    if (isPanel(facts, display) && !this.includeHidden) {
       if (isFadedOut(style)) return null;
       const { overflow } = style;
       if (!veil && isCollapsed(el, overflow)) veil = el;
-      else view.scrolls = canScroll(el, overflow);
+      else view.scrolls = hasScrollableOverflow(el, overflow);
     }
     view.shown = this.includeHidden || (!veil && style.visibility === 'visible');
     setFlow(view, display, style);
@@ -138,8 +137,8 @@ export class Walk {
     else parent?.children.push(view);
 
     /** @type {Level} */
-    const level = { view, style, veil, next: null, rest: null, look: attribute(el, 'class') ?? tag, inLink };
-    if (!OPAQUE_TAGS.has(tag) && view.role !== 'iframe' && !(view.role === 'textbox' && isPassword(el))) openChildren(level);
+    const level = { view, facts, style, veil, next: null, rest: null, look: attribute(el, 'class') ?? facts.tag, inLink };
+    if (!facts.opaque && view.role !== 'iframe' && !(view.role === 'textbox' && isPassword(el))) openChildren(level);
     return level;
   }
 
@@ -166,13 +165,15 @@ export class Walk {
    * @param {Level|undefined} outer
    */
   leave(level, outer) {
-    const { view } = level;
+    const { view, facts } = level;
     const { parent, role } = view;
-    if (view.children.length === 0 && SHADOW_HOST_TAGS.has(view.tag) && !shadowRootOf(view.el)) suspectHost(view.el);
+    if (facts.host && view.textLength === 0 && view.children.every(child => child === ' ') && !shadowRootOf(view.el)) {
+      suspectHost(view.el);
+    }
     if (view.children === parent?.children) {
       if (view.block) view.children.push(' ');
     } else {
-      if (view.shown && !OPAQUE_TAGS.has(view.tag)) this.addGenerated(level, outer ? outer.look : '');
+      if (view.shown && !facts.opaque) this.generated.addTo(view, level.look, outer ? outer.look : '');
       if (!view.control && !level.inLink) promoteClickable(view);
     }
     if (!parent) return;
@@ -183,24 +184,6 @@ export class Walk {
     if (view.multiline ? !view.control : startsLine(view) && view.textLength > 0 && view.textLength < parent.textLength) {
       parent.multiline = true;
     }
-  }
-
-  /**
-   * Asking for a pseudo-element's style is slow, so one element answers for those that look like it.
-   * @param {Level} level
-   * @param {string} outerLook
-   */
-  addGenerated({ view, look }, outerLook) {
-    let plain = this.plainLooks.get(outerLook);
-    if (!plain) this.plainLooks.set(outerLook, (plain = new Set()));
-    const needsName = view.control && view.textLength === 0;
-    if (plain.has(look) && !needsName) return;
-    const before = generatedText(view.el, '::before');
-    const after = generatedText(view.el, '::after');
-    if (!before && !after) plain.add(look);
-    if (before) view.children.unshift(before);
-    if (after) view.children.push(after);
-    view.textLength += before.length + after.length;
   }
 }
 
@@ -248,7 +231,7 @@ function setFlow(view, display, style) {
  * @param {Element} el
  * @param {string} overflow
  */
-function canScroll(el, overflow) {
+function hasScrollableOverflow(el, overflow) {
   if (!overflow.includes('auto') && !overflow.includes('scroll')) return false;
   return extentOf(el, 'scrollHeight') > extentOf(el, 'clientHeight') + 4 || extentOf(el, 'scrollWidth') > extentOf(el, 'clientWidth') + 4;
 }
@@ -270,8 +253,7 @@ function openChildren(level) {
     level.next = level.rest.pop() ?? null;
     return;
   }
-  const isCustom = tag.includes('-');
-  const root = isCustom || SHADOW_HOST_TAGS.has(tag) ? shadowRootOf(el) : undefined;
-  if (isCustom && !root) suspectHost(el);
+  const root = level.facts.host ? shadowRootOf(el) : undefined;
+  if (level.facts.custom && !root) suspectHost(el);
   level.next = firstChildOf(root ?? el);
 }
