@@ -23,17 +23,17 @@ const FULL = {
 
 /** @type {Effort} */
 const QUICK = {
-  opens: 3,
-  clicks: 8,
+  opens: 2,
+  clicks: 6,
   snapshots: 2,
   snapshotPages: 1,
-  furtherSessions: 4,
+  furtherSessions: 3,
   taskSeconds: 1.5,
   loadSessions: 20,
   loadSeconds: 2,
   storedSessions: 500,
   listings: 20,
-  soakCycles: 36,
+  soakCycles: 24,
 };
 
 const MEASURE_NAMES = MEASURES.map((measure) => measure.name);

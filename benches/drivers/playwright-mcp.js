@@ -25,6 +25,9 @@ export async function startPlaywrightMcp({ chromium, scratch }) {
     `--viewport-size=${VIEWPORT.width}x${VIEWPORT.height}`,
     // The default is a 500 ms sleep after each action, which these pages do not need.
     "--timeout-settle=0",
+    // Actions would write their snapshot to a file named by the time, which parallel clients can
+    // share. Asking for it instead still takes one snapshot per step.
+    "--snapshot-mode=none",
   ];
   const server = launch(process.execPath, [CLI, ...args], {
     cwd: scratch,
@@ -42,7 +45,7 @@ export async function startPlaywrightMcp({ chromium, scratch }) {
   const keeper = await connect(request);
   await keeper.callTool("browser_navigate", { url: "about:blank" });
   return {
-    open: async (url) => openSession(await connect(request), url, scratch),
+    open: async (url) => openSession(await connect(request), url),
     stop: server.terminate,
   };
 }
@@ -83,23 +86,16 @@ async function connect(request) {
 /**
  * @param {Awaited<ReturnType<typeof connect>>} client
  * @param {string} url
- * @param {string} scratch
  * @returns {Promise<import("../types.js").Session>}
  */
-async function openSession({ callTool, disconnect }, url, scratch) {
+async function openSession({ callTool, disconnect }, url) {
   let latest = "";
   const snapshot = async () => {
     const reply = await callTool("browser_snapshot", {});
     return (latest = reply.match(/```yaml\n([^]*)\n```/)?.[1] ?? "");
   };
-  /**
-   * Most actions leave their snapshot in a file, which is cheaper to read than another call.
-   * @type {(tool: string, input: object) => Promise<string>}
-   */
-  const act = async (tool, input) => {
-    const file = (await callTool(tool, input)).match(/\[Snapshot\]\((.+)\)/)?.[1];
-    return file ? (latest = fs.readFileSync(path.resolve(scratch, file), "utf8")) : snapshot();
-  };
+  /** @type {(tool: string, input: object) => Promise<string>} */
+  const act = (tool, input) => callTool(tool, input).then(snapshot);
   return {
     openingText: await act("browser_navigate", { url }),
     snapshot,

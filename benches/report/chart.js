@@ -6,7 +6,7 @@ const PANEL_WIDTH = 420;
 const HEADING_HEIGHT = 42;
 const LINE_HEIGHT = 22;
 const LABEL_WIDTH = 115;
-const LONGEST_BAR = 225;
+const LONGEST_BAR = 215;
 
 // The chart paints its own background, so it stays legible where the page's theme differs.
 const STYLE = `

@@ -1,32 +1,21 @@
 import { execFile } from "node:child_process";
-import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { descendants, readProc } from "./processes.js";
 
 /** @typedef {(statement: string) => Promise<string>} Sql */
 
 const STATEMENT_LIMIT_MS = 180_000;
 
 /**
- * Reaches the cluster in `dataDir` as the service does. Postgres itself says how: its lock file
- * names the socket, and the title of a connection's process names the role and the database.
+ * Connects as the superuser, because row-level security binds the service's own role.
  * @param {string} dataDir
  * @returns {Sql}
  */
 export function connectToPrivateCluster(dataDir) {
-  const lockFile = fs
-    .readdirSync(dataDir, { recursive: true, encoding: "utf8" })
-    .find((file) => path.basename(file) === "postmaster.pid");
-  const connection = descendants()
-    .map(({ pid }) => readProc(pid, "cmdline").match(/^postgres: (\S+) (\S+) \[local\]/))
-    .find(Boolean);
-  if (!lockFile || !connection) throw new Error("the service is not using a private cluster");
-  const [, , , port, socketDir] = fs.readFileSync(path.join(dataDir, lockFile), "utf8").split("\n");
-  const [, user, database] = connection;
   const args = [
     ...["--no-psqlrc", "--quiet", "--tuples-only", "--no-align", "--no-password"],
-    ...[`--host=${socketDir}`, `--port=${port}`, `--username=${user}`, `--dbname=${database}`],
+    ...[`--host=${path.join(dataDir, "postgres")}`, "--port=5432"],
+    ...["--username=postgres", "--dbname=tabyard"],
   ];
   return async (statement) => {
     const options = { env: { PATH: process.env.PATH }, timeout: STATEMENT_LIMIT_MS };
@@ -51,8 +40,9 @@ export async function multiplyRows(sql, factor) {
   });
   const copySteps = await copyStatement(sql, "steps", factor, { session_id: copyOf("session_id") });
   await sql(`${copySessions}; ${copySteps}`);
-  // Otherwise autovacuum would do this in the middle of the samples.
+  // Otherwise Postgres would do both in the middle of the samples.
   await sql("vacuum analyze sessions, steps");
+  await sql("checkpoint");
   const stored = { sessions: await count("sessions"), steps: await count("steps") };
   if (original === 0 || stored.steps === 0) throw new Error("found no stored rows to multiply");
   return stored;

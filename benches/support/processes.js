@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sum } from "./statistics.js";
 
-/** @typedef {{pid: number, parent: number, state: string, startTime: string}} ProcessEntry */
+/** @typedef {{pid: number, parent: number, startTime: string}} ProcessEntry */
 
 const LOG_TAIL_CHARS = 2000;
 
@@ -45,7 +45,7 @@ export function launch(command, args, options) {
  * @param {number} pid
  * @param {string} file
  */
-export function readProc(pid, file) {
+function readProc(pid, file) {
   try {
     return fs.readFileSync(`/proc/${pid}/${file}`, "utf8");
   } catch {
@@ -60,7 +60,7 @@ export function readProc(pid, file) {
 function describe(pid) {
   const stat = readProc(pid, "stat");
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return { pid, state: fields[0], parent: Number(fields[1]), startTime: fields[19] };
+  return { pid, parent: Number(fields[1]), startTime: fields[19] };
 }
 
 /** Every process below this one. */
