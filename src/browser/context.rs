@@ -1,0 +1,75 @@
+//! A browser context: cookies, storage and cache that no other session shares.
+
+use std::{
+    net::SocketAddr,
+    path::PathBuf,
+    sync::{Arc, Weak},
+};
+
+use super::{Process, process::unavailable};
+use crate::{
+    cdp::{
+        Channel, Event,
+        commands::{CreateBrowserContext, DisposeBrowserContext, SetDownloadBehavior, TargetInfo},
+    },
+    contract::Result,
+};
+
+/// Called on the connection's reading task, so it must not block.
+pub trait ContextObserver: Send + Sync {
+    /// A tab or a shared worker of this context began, and waits to be told to run.
+    fn attached(self: Arc<Self>, channel: Channel, target: TargetInfo);
+    /// An event of the browser's that may concern any of its contexts.
+    fn overheard(&self, event: &Event);
+}
+
+/// Disposed of on drop.
+pub struct Context {
+    pub id: String,
+    pub process: Arc<Process>,
+    /// Holds downloads, and files on their way to an upload. Created by whoever first writes there.
+    pub folder: PathBuf,
+}
+
+impl Context {
+    pub async fn create(process: Arc<Process>, proxy: SocketAddr) -> Result<Self> {
+        let created = process.channel.call(CreateBrowserContext {
+            dispose_on_detach: None,
+            proxy_server: Some(format!("http://{proxy}")),
+            proxy_bypass_list: Some("<-loopback>".into()),
+            origins_with_universal_network_access: None,
+        });
+        let id = created.await.map_err(unavailable)?.browser_context_id;
+        let folder = process.home.join(&id);
+        process.channel.send(SetDownloadBehavior {
+            behavior: "allowAndName",
+            browser_context_id: id.clone(),
+            download_path: folder.to_string_lossy().into_owned(),
+            events_enabled: true,
+        });
+        Ok(Self { id, process, folder })
+    }
+
+    pub fn observe(&self, observer: Weak<dyn ContextObserver>) {
+        self.process.observers.lock().insert(self.id.clone(), observer);
+    }
+
+    /// Ends every page of the context, whatever it is doing.
+    pub fn dispose(&self) {
+        if self.process.observers.lock().remove(&self.id).is_none() {
+            return;
+        }
+        let disposed = self.process.channel.call(DisposeBrowserContext { browser_context_id: self.id.clone() });
+        let folder = self.folder.clone();
+        tokio::spawn(async move {
+            let _ = disposed.await;
+            let _ = tokio::fs::remove_dir_all(folder).await;
+        });
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.dispose();
+    }
+}

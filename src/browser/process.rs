@@ -1,0 +1,170 @@
+//! One running Chromium.
+
+use std::{
+    collections::HashMap,
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, Weak},
+    time::Duration,
+};
+
+use command_fds::{CommandFdExt, FdMapping};
+use nix::{
+    sys::signal::{Signal, killpg},
+    unistd::Pid,
+};
+use parking_lot::Mutex;
+use tokio::{
+    io::AsyncReadExt,
+    net::unix::pipe,
+    process::{Child, ChildStderr},
+    time::timeout,
+};
+use tokio_util::task::TaskTracker;
+
+use super::{ContextObserver, LaunchSettings, discovery::Installed, launch};
+use crate::{
+    cdp::{
+        Channel, Connection, Event, Redactor,
+        commands::{EnableFetch, GetVersion, RunIfWaitingForDebugger, SetAutoAttach, UrlPattern},
+        events::RequestPaused,
+    },
+    contract::{Code, Error, Result},
+};
+
+const START_DEADLINE: Duration = Duration::from_secs(30);
+const EXIT_DEADLINE: Duration = Duration::from_secs(2);
+const MAX_STDERR_BYTES: u64 = 16 << 10;
+
+/// Which requests the browser holds back, and who lets them go on.
+pub struct Interception {
+    pub origins: Vec<String>,
+    pub on_paused: Box<dyn Fn(&Process, RequestPaused) + Send + Sync>,
+    pub redactor: Redactor,
+}
+
+pub struct Process {
+    pub id: u64,
+    pub channel: Channel,
+    pub user_agent: String,
+    pub(super) home: PathBuf,
+    pub(super) observers: Mutex<HashMap<String, Weak<dyn ContextObserver>>>,
+}
+
+impl Process {
+    /// The process, and its folder under `scratch`, last until the channel closes. `reapers` tracks that clean-up.
+    pub(super) async fn start(
+        id: u64,
+        browser: &Installed,
+        settings: &LaunchSettings,
+        interception: Arc<Interception>,
+        scratch: &Path,
+        reapers: &TaskTracker,
+    ) -> Result<Arc<Self>> {
+        let home = scratch.join(id.to_string());
+        let (mut child, channel) = spawn(browser, settings, &interception, &home).await.map_err(|cause| {
+            tracing::error!(%cause, path = %browser.path.display(), "could not run the browser");
+            Code::BrowserUnavailable.because(format!("The browser {} could not be run: {cause}.", browser.id))
+        })?;
+        let printed = tokio::spawn(first_output(child.stderr.take()));
+        reapers.spawn(reap(child, channel.clone(), home.clone()));
+
+        let Ok(Ok(version)) = timeout(START_DEADLINE, channel.call(GetVersion {})).await else {
+            channel.close();
+            let printed = timeout(EXIT_DEADLINE, printed).await.ok().and_then(Result::ok).unwrap_or_default();
+            let advice = launch::explain_failure(browser, settings, &printed);
+            tracing::error!(printed, advice, "the browser did not start");
+            return Err(Code::BrowserUnavailable.because(advice));
+        };
+        let patterns = interception.origins.iter().map(|origin| UrlPattern { url_pattern: format!("{origin}/*") });
+        let patterns = patterns.collect();
+        let process = Arc::new(Self { id, channel, user_agent: version.user_agent, home, observers: Mutex::default() });
+        let listening = Arc::downgrade(&process);
+        process.channel.listen(Arc::new(move |event| {
+            if let Some(process) = listening.upgrade() {
+                process.route(event, &interception);
+            }
+        }));
+        let attaching = process.channel.call(SetAutoAttach::to(&["page", "service_worker", "shared_worker"]));
+        let intercepting = process.channel.call(EnableFetch { patterns });
+        attaching.await.and(intercepting.await).map_err(unavailable)?;
+        Ok(process)
+    }
+
+    fn route(&self, event: Event, interception: &Interception) {
+        match event {
+            Event::RequestPaused(request) => (interception.on_paused)(self, request),
+            Event::Attached(target) => {
+                let context = target.target_info.browser_context_id.as_ref();
+                let observer = context.and_then(|id| self.observers.lock().get(id)?.upgrade());
+                match observer {
+                    Some(observer) => observer.attached(self.channel.to_target(&target.session_id), target.target_info),
+                    None => self.channel.to_target(&target.session_id).send(RunIfWaitingForDebugger(None)),
+                }
+            }
+            // These name no context, so each picks out its own.
+            event => {
+                let observers: Vec<_> = self.observers.lock().values().filter_map(Weak::upgrade).collect();
+                observers.iter().for_each(|observer| observer.overheard(&event));
+            }
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.channel.close();
+    }
+}
+
+pub(super) fn unavailable(cause: impl std::fmt::Display) -> Error {
+    Code::BrowserUnavailable.because(format!("The browser failed while starting: {cause}. Try again.")).retry_after(1)
+}
+
+async fn spawn(
+    browser: &Installed,
+    settings: &LaunchSettings,
+    interception: &Interception,
+    home: &Path,
+) -> io::Result<(Child, Channel)> {
+    tokio::fs::create_dir_all(home).await?;
+    if let Some(certs) = &settings.extra_certs {
+        certs.install(home).await?;
+    }
+    let (to_browser, browser_reads) = pipe::pipe()?;
+    let (browser_writes, from_browser) = pipe::pipe()?;
+    let mut command = launch::command(browser, settings, home);
+    let descriptors = vec![
+        FdMapping { parent_fd: browser_reads.into_blocking_fd()?, child_fd: 3 },
+        FdMapping { parent_fd: browser_writes.into_blocking_fd()?, child_fd: 4 },
+    ];
+    command.fd_mappings(descriptors).map_err(io::Error::other)?;
+    let child = tokio::task::spawn_blocking(move || command.spawn()).await??;
+    Ok((child, Connection::open(from_browser, to_browser, interception.redactor.clone())))
+}
+
+/// Keeps the start of the output, and drains the rest so that the browser never blocks on it.
+async fn first_output(stderr: Option<ChildStderr>) -> String {
+    let Some(mut stderr) = stderr else { return String::new() };
+    let mut kept = Vec::new();
+    let _ = (&mut stderr).take(MAX_STDERR_BYTES).read_to_end(&mut kept).await;
+    let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
+    String::from_utf8_lossy(&kept).into_owned()
+}
+
+async fn reap(mut child: Child, channel: Channel, home: PathBuf) {
+    let group = child.id().and_then(|id| i32::try_from(id).ok()).map(Pid::from_raw);
+    tokio::select! {
+        _ = child.wait() => channel.close(),
+        // Left to exit by itself, the browser collects its own children.
+        () = channel.closed() => drop(timeout(EXIT_DEADLINE, child.wait()).await),
+    }
+    if let Some(group) = group {
+        let _ = killpg(group, Signal::SIGKILL);
+    }
+    let _ = timeout(EXIT_DEADLINE, child.wait()).await;
+    // A dying child can still add a file under the first attempt.
+    if tokio::fs::remove_dir_all(&home).await.is_err() {
+        let _ = tokio::fs::remove_dir_all(&home).await;
+    }
+}

@@ -1,0 +1,275 @@
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Duration,
+};
+
+use futures_util::StreamExt;
+use headless_chrome::protocol::cdp::types::Method;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
+use tokio::{
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt},
+    sync::{mpsc, oneshot},
+};
+use tokio_util::{
+    codec::{AnyDelimiterCodec, AnyDelimiterCodecError, Decoder, FramedRead},
+    sync::CancellationToken,
+};
+
+use super::{CdpError, Event, Redactor, mend_surrogates};
+
+const MAX_MESSAGE_BYTES: usize = 96 << 20;
+const MAX_QUEUED_CALLS: usize = 65_536;
+/// Longer than any deadline that a caller can ask for; it only stops a forgotten call from waiting for ever.
+const LAST_RESORT_DEADLINE: Duration = Duration::from_secs(150);
+
+/// Runs on the reading task, so an event's effect is visible before any later reply. It must not block.
+pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+type Reply = Result<String, CdpError>;
+
+/// One browser's pipe.
+pub struct Connection {
+    outgoing: mpsc::Sender<Vec<u8>>,
+    next_id: AtomicU32,
+    waiting: Mutex<HashMap<u32, (Option<Arc<str>>, oneshot::Sender<Reply>)>>,
+    listeners: Mutex<HashMap<Option<Arc<str>>, Listener>>,
+    redactor: Redactor,
+    closed: CancellationToken,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Outgoing<'a, M> {
+    id: u32,
+    method: &'a str,
+    params: &'a M,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session_id: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Incoming<'a> {
+    id: Option<u32>,
+    session_id: Option<&'a str>,
+    method: Option<&'a str>,
+    #[serde(borrow, alias = "result")]
+    params: Option<&'a RawValue>,
+    error: Option<Refusal>,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    message: String,
+}
+
+impl Connection {
+    /// Starts reading and writing, and returns the channel to the browser itself.
+    pub fn open(
+        reader: impl AsyncRead + Send + Unpin + 'static,
+        writer: impl AsyncWrite + Send + Unpin + 'static,
+        redactor: Redactor,
+    ) -> Channel {
+        let (outgoing, queued) = mpsc::channel(MAX_QUEUED_CALLS);
+        let connection = Arc::new(Self {
+            outgoing,
+            next_id: AtomicU32::new(1),
+            waiting: Mutex::default(),
+            listeners: Mutex::default(),
+            redactor,
+            closed: CancellationToken::new(),
+        });
+        tokio::spawn(connection.closed.clone().run_until_cancelled_owned(write_all(writer, queued)));
+        tokio::spawn(connection.clone().read_all(reader));
+        Channel { connection, session: None }
+    }
+
+    async fn read_all(self: Arc<Self>, reader: impl AsyncRead + Unpin) {
+        let codec = SkipOversized(AnyDelimiterCodec::new_with_max_length(vec![0], vec![], MAX_MESSAGE_BYTES));
+        let mut messages = FramedRead::with_capacity(reader, codec, 64 << 10);
+        while let Some(Some(Ok(message))) = self.closed.run_until_cancelled(messages.next()).await {
+            let mut message = Vec::from(message);
+            mend_surrogates(&mut message);
+            match serde_json::from_slice(&message) {
+                Ok(incoming) => self.deliver(incoming),
+                Err(cause) => tracing::warn!(%cause, "dropped an unreadable message from the browser"),
+            }
+        }
+        self.closed.cancel();
+        self.waiting.lock().clear();
+        let listeners = std::mem::take(&mut *self.listeners.lock());
+        listeners.values().for_each(|listener| listener(Event::Disconnected));
+    }
+
+    fn deliver(&self, message: Incoming<'_>) {
+        let body = message.params.map_or("{}", RawValue::get);
+        if let Some(id) = message.id {
+            let Some((_, caller)) = self.waiting.lock().remove(&id) else { return };
+            let _ = caller.send(match message.error {
+                Some(refusal) => Err(CdpError::Refused(refusal.message)),
+                None => Ok(body.to_owned()),
+            });
+        } else if let Some(event) = message.method.and_then(|method| Event::parse(method, body, &self.redactor)) {
+            if let Event::Detached(target) = &event {
+                self.forget(&Some(target.session_id.as_str().into()));
+            }
+            let listener = self.listeners.lock().get(&message.session_id.map(Arc::from)).cloned();
+            if let Some(listener) = listener {
+                listener(event);
+            }
+        }
+    }
+
+    /// Chromium never answers the calls of a target that has gone.
+    fn forget(&self, session: &Option<Arc<str>>) {
+        let listener = self.listeners.lock().remove(session);
+        drop(listener);
+        for (_, (_, caller)) in self.waiting.lock().extract_if(|_, (owner, _)| owner == session) {
+            let _ = caller.send(Err(CdpError::Detached));
+        }
+    }
+}
+
+async fn write_all(mut writer: impl AsyncWrite + Unpin, mut queued: mpsc::Receiver<Vec<u8>>) {
+    let mut batch = Vec::new();
+    while queued.recv_many(&mut batch, 256).await > 0 && writer.write_all(&batch.concat()).await.is_ok() {
+        batch.clear();
+    }
+}
+
+/// A page can log a string of any size. That costs the message, not the connection.
+struct SkipOversized(AnyDelimiterCodec);
+
+impl Decoder for SkipOversized {
+    type Item = bytes::Bytes;
+    type Error = AnyDelimiterCodecError;
+
+    fn decode(&mut self, buffer: &mut bytes::BytesMut) -> Result<Option<Self::Item>, Self::Error> {
+        match self.0.decode(buffer) {
+            Err(AnyDelimiterCodecError::MaxChunkLengthExceeded) => self.0.decode(buffer),
+            other => other,
+        }
+    }
+}
+
+/// The way to one target: the browser, a tab, a cross-site frame or a worker.
+#[derive(Clone)]
+pub struct Channel {
+    connection: Arc<Connection>,
+    session: Option<Arc<str>>,
+}
+
+impl PartialEq for Channel {
+    fn eq(&self, other: &Self) -> bool {
+        self.session == other.session
+    }
+}
+
+impl Channel {
+    pub fn to_target(&self, session_id: &str) -> Self {
+        Self { connection: self.connection.clone(), session: Some(session_id.into()) }
+    }
+
+    pub fn listen(&self, listener: Listener) {
+        self.connection.listeners.lock().insert(self.session.clone(), listener);
+    }
+
+    /// For a target whose parent went first, since no event then tells of its end.
+    pub fn forget(&self) {
+        self.connection.forget(&self.session);
+    }
+
+    /// Sends the call now, without being polled, so that calls made in a row share one round trip.
+    pub fn call<M>(&self, method: M) -> impl Future<Output = Result<M::ReturnObject, CdpError>> + Send + use<M>
+    where
+        M: Method + Serialize,
+        M::ReturnObject: DeserializeOwned,
+    {
+        let id = self.connection.next_id();
+        let (caller, reply) = oneshot::channel();
+        self.connection.waiting.lock().insert(id, (self.session.clone(), caller));
+        let waiting = Waiting { connection: self.connection.clone(), id };
+        let sent = self.write(id, &method);
+        async move {
+            sent?;
+            let reply = tokio::time::timeout(LAST_RESORT_DEADLINE, reply).await.map_err(|_| CdpError::Unanswered)?;
+            let json = reply.map_err(|_| CdpError::Closed)??;
+            serde_json::from_str(&waiting.connection.redactor.apply(&json))
+                .map_err(|cause| CdpError::Unreadable(format!("{}: {cause}", M::NAME)))
+        }
+    }
+
+    /// Sends a call whose reply is of no interest.
+    pub fn send<M: Method + Serialize>(&self, method: M) {
+        let _ = self.write(self.connection.next_id(), &method);
+    }
+
+    fn write<M: Method + Serialize>(&self, id: u32, params: &M) -> Result<(), CdpError> {
+        if self.is_closed() {
+            return Err(CdpError::Closed);
+        }
+        let call = Outgoing { id, method: M::NAME, params, session_id: self.session.as_deref() };
+        let mut message = serde_json::to_vec(&call).map_err(|cause| CdpError::Unreadable(cause.to_string()))?;
+        message.push(0);
+        self.connection.outgoing.try_send(message).map_err(|_| CdpError::Unanswered)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.connection.closed.is_cancelled()
+    }
+
+    pub async fn closed(&self) {
+        self.connection.closed.cancelled().await;
+    }
+
+    /// Closes the pipe, which makes Chromium exit.
+    pub fn close(&self) {
+        self.connection.closed.cancel();
+    }
+}
+
+impl Connection {
+    /// The protocol's ids are signed 32-bit numbers.
+    fn next_id(&self) -> u32 {
+        self.next_id.fetch_add(1, Ordering::Relaxed) & i32::MAX.unsigned_abs()
+    }
+}
+
+/// Frees a call's slot when its caller stops waiting.
+struct Waiting {
+    connection: Arc<Connection>,
+    id: u32,
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.connection.waiting.lock().remove(&self.id);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cdp::commands::GetFrameOwner;
+
+    #[tokio::test]
+    async fn a_bad_reply_fails_only_its_own_call() {
+        let (ours, mut browser) = tokio::io::duplex(4096);
+        let (reader, writer) = tokio::io::split(ours);
+        let channel = Connection::open(reader, writer, Redactor::default());
+        let [bad, good, lost] = ["a", "b", "c"].map(|id| channel.call(GetFrameOwner { frame_id: id.into() }));
+        let replies = "not json\0{\"id\":99,\"result\":{}}\0{\"id\":1,\"result\":{\"backendNodeId\":\"x\"}}\0\
+                       {\"id\":2,\"result\":{\"backendNodeId\":7,\"new\":\"\\ud83d\"}}\0";
+        browser.write_all(replies.as_bytes()).await.unwrap();
+        assert!(matches!(bad.await, Err(CdpError::Unreadable(_))));
+        assert_eq!(good.await.unwrap().backend_node_id, 7);
+        drop(browser);
+        assert!(matches!(lost.await, Err(CdpError::Closed)));
+    }
+}

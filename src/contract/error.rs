@@ -1,0 +1,174 @@
+use std::fmt;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Candidate, CloseReason, FreshPage, Receipt};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, for a program to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, strum::IntoStaticStr, strum::EnumIter)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = ErrorCode)]
+pub enum Code {
+    InvalidRequest,
+    Unauthorized,
+    Forbidden,
+    EgressBlocked,
+    SessionNotFound,
+    TabNotFound,
+    NotFound,
+    StaleRef,
+    NoActiveTab,
+    DialogOpen,
+    UrlChanged,
+    TransitionNotObserved,
+    SessionRestored,
+    RequestInProgress,
+    SessionClosed,
+    TooLarge,
+    UnsupportedScheme,
+    ElementNotFound,
+    AmbiguousElement,
+    ElementCovered,
+    ElementDisabled,
+    ElementNotEditable,
+    OptionNotFound,
+    LinkNotFollowable,
+    IdempotencyKeyReused,
+    QuotaExceeded,
+    InternalError,
+    NotSupported,
+    NavigationFailed,
+    OpenTabFailed,
+    TabCrashed,
+    ConnectionFailed,
+    InvalidResponse,
+    BrowserUnavailable,
+    BrowserInstalling,
+    AtCapacity,
+    DatabaseUnavailable,
+    DecryptionFailed,
+    Timeout,
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn status(self) -> u16 {
+        use Code::*;
+        match self {
+            InvalidRequest => 400,
+            Unauthorized => 401,
+            Forbidden | EgressBlocked => 403,
+            SessionNotFound | TabNotFound | NotFound => 404,
+            StaleRef | NoActiveTab | DialogOpen | UrlChanged => 409,
+            TransitionNotObserved | SessionRestored | RequestInProgress => 409,
+            SessionClosed => 410,
+            TooLarge => 413,
+            UnsupportedScheme | ElementNotFound | AmbiguousElement | ElementCovered | ElementDisabled => 422,
+            ElementNotEditable | OptionNotFound | LinkNotFollowable | IdempotencyKeyReused => 422,
+            QuotaExceeded => 429,
+            InternalError => 500,
+            NotSupported => 501,
+            NavigationFailed | OpenTabFailed | TabCrashed | ConnectionFailed | InvalidResponse => 502,
+            BrowserUnavailable | BrowserInstalling | AtCapacity | DatabaseUnavailable | DecryptionFailed => 503,
+            Timeout => 504,
+        }
+    }
+
+    /// An error with this code. `detail` names the cause and the next step.
+    pub fn because(self, detail: impl Into<String>) -> Error {
+        Error { code: self, detail: detail.into(), effect: Effect::None, more: Box::default() }
+    }
+}
+
+/// `none` when the page was certainly not touched, else `started`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    None,
+    Started,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub code: Code,
+    /// For the caller alone. It may quote the page or the request, so it is never logged.
+    pub detail: String,
+    pub effect: Effect,
+    pub more: Box<Extensions>,
+}
+
+/// The members that only some problems have.
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+pub struct Extensions {
+    /// With `stale_ref`, `element_not_found` and `session_restored`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<FreshPage>,
+    /// With `ambiguous_element`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<Candidate>>,
+    /// With `session_closed`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub close_reason: Option<CloseReason>,
+    /// With `transition_not_observed` and `url_changed`: where the tab is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed_url: Option<String>,
+    /// With any error after a link was followed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Receipt>,
+    /// With `browser_installing`: the part downloaded, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub progress: Option<f64>,
+    /// Seconds to wait before trying again, as in the `Retry-After` header.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retry_after_s: Option<u64>,
+}
+
+impl Error {
+    pub fn invalid(detail: impl Into<String>) -> Self {
+        Code::InvalidRequest.because(detail)
+    }
+
+    /// A fault of ours: the cause goes to the log and not to the caller.
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        tracing::error!(%cause, "internal error");
+        Code::InternalError.because("Something failed inside tabyard. Its log has the cause under this request's id.")
+    }
+
+    pub fn session_not_found() -> Self {
+        Code::SessionNotFound.because("There is no such session. Open one, and use the session_id of that reply.")
+    }
+
+    pub fn session_closed(reason: CloseReason) -> Self {
+        Code::SessionClosed
+            .because(format!("The session has ended: {}. Open a new one.", reason.explanation()))
+            .with(|more| more.close_reason = Some(reason))
+    }
+
+    pub fn with(mut self, extend: impl FnOnce(&mut Extensions)) -> Self {
+        extend(&mut self.more);
+        self
+    }
+
+    pub fn retry_after(self, seconds: u64) -> Self {
+        self.with(|more| more.retry_after_s = Some(seconds))
+    }
+
+    pub fn after(self, effect: Effect) -> Self {
+        Self { effect, ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.code.name(), self.detail)
+    }
+}
+
+impl std::error::Error for Error {}

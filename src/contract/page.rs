@@ -1,0 +1,134 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{ElementId, SessionId, TabId};
+
+/// A tab as it is now.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PageState {
+    #[schema(value_type = Uuid)]
+    pub session_id: SessionId,
+    pub tab_id: TabId,
+    /// Changes whenever the tab loads a new document.
+    pub document_id: String,
+    pub url: String,
+    pub title: String,
+    /// What a person could see and use, in reading order.
+    pub snapshot: String,
+    /// Pass it as `since` to get a diff against this snapshot.
+    pub snapshot_id: Option<String>,
+    /// Whether `snapshot` holds only the changes.
+    pub diff: bool,
+    /// Interactive elements on the whole page.
+    pub element_count: usize,
+    /// Whether part of the page was left out.
+    pub truncated: bool,
+    /// The `offset` at which the snapshot goes on.
+    pub next_offset: Option<usize>,
+    /// False when the page was still working at the deadline.
+    pub settled: bool,
+    /// The dialog that is waiting for an answer.
+    pub dialog: Option<Dialog>,
+}
+
+/// The page state that comes with some errors.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct FreshPage {
+    #[serde(flatten)]
+    pub state: PageState,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+    Beforeunload,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Dialog {
+    #[serde(rename = "type")]
+    pub kind: DialogKind,
+    pub message: String,
+}
+
+/// Something that happened since the last reply.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    TabOpened { tab_id: TabId, url: String },
+    TabClosed { tab_id: TabId },
+    PopupBlocked { detail: String },
+    Dialog { tab_id: TabId, dialog_type: DialogKind, message: String },
+    FileChooser { tab_id: TabId, detail: String },
+    Download { file_id: Uuid, file_path: String, name: String, size: usize },
+    DownloadFailed { name: String, detail: String },
+    RequestBlocked { host: String, detail: String },
+    Restored { detail: String },
+    EventsDropped { count: usize },
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct TabSummary {
+    pub tab_id: TabId,
+    pub url: String,
+    pub title: String,
+    pub active: bool,
+}
+
+/// One of several equally good matches.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Candidate {
+    #[serde(rename = "ref")]
+    pub id: ElementId,
+    pub role: String,
+    pub name: String,
+    /// Text around the element, to tell it from the others.
+    pub context: String,
+}
+
+/// Where a tab was before it followed a link.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NavigationSource {
+    pub url: String,
+    pub document_id: String,
+}
+
+/// Proof that a link was followed.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Receipt {
+    pub tab_id: TabId,
+    pub url_before: String,
+    pub destination_url: String,
+    pub navigation_source: NavigationSource,
+}
+
+/// Why a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum CloseReason {
+    Closed,
+    IdleTimeout,
+    LifetimeExceeded,
+    OpenFailed,
+    BrowserCrashed,
+}
+
+impl CloseReason {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Closed => "it was closed by a caller",
+            Self::IdleTimeout => "it was idle for longer than its idle_timeout_s",
+            Self::LifetimeExceeded => "it reached the longest lifetime that a session may have",
+            Self::OpenFailed => "its first page did not open",
+            Self::BrowserCrashed => "its browser kept crashing",
+        }
+    }
+}

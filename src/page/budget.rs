@@ -1,0 +1,159 @@
+//! Cuts a long text to a caller's budget. Sizes and offsets count characters.
+
+use std::ops::Range;
+
+/// Room for one note that says what was cut.
+const NOTE_CHARS: usize = 56;
+
+#[derive(Debug, PartialEq)]
+pub struct Excerpt {
+    pub text: String,
+    pub next_offset: Option<usize>,
+    pub truncated: bool,
+}
+
+/// At most `max_chars` of `text`, in reading order from `offset`, with no note.
+pub fn excerpt(text: &str, offset: usize, max_chars: usize) -> Excerpt {
+    let rest = &text[byte_at(text, offset)..];
+    let (kept, used) = head(rest, max_chars);
+    let next_offset = (used < rest.len()).then(|| offset + rest[..used].chars().count());
+    Excerpt { text: kept.to_owned(), next_offset, truncated: next_offset.is_some() }
+}
+
+/// A page of a snapshot. Without an offset, what is on screen is kept wherever it comes in the reading order.
+pub fn fit(text: &str, on_screen: &[bool], offset: Option<usize>, max_chars: usize) -> Excerpt {
+    let start = offset.unwrap_or(0);
+    let whole = excerpt(text, start, max_chars);
+    if !whole.truncated {
+        return whole;
+    }
+    let plain = excerpt(text, start, max_chars.saturating_sub(NOTE_CHARS).max(max_chars.min(NOTE_CHARS / 2)));
+    let lines = line_ranges(text);
+    let seen = lines.iter().zip(on_screen).filter(|(_, on_screen)| **on_screen).map(|(line, _)| line.clone());
+    let seen: Vec<_> = seen.collect();
+    let is_seen_kept = seen.last().is_none_or(|last| last.end <= plain.text.len());
+    if offset.is_some() || is_seen_kept || max_chars < 4 * NOTE_CHARS {
+        let noted = format!("{}\n{}", plain.text, note(plain.next_offset.unwrap_or(start)));
+        return Excerpt { text: if noted.chars().count() <= max_chars { noted } else { plain.text }, ..plain };
+    }
+
+    let mut room = max_chars - 2 * NOTE_CHARS;
+    let mut kept = Vec::new();
+    for line in seen {
+        let (part, _) = head(&text[line.clone()], room.saturating_sub(GAP.len() + 1));
+        room = room.saturating_sub(part.chars().count() + 1 + if follows(kept.last(), &line) { 0 } else { GAP.len() });
+        kept.push(line.start..line.start + part.len());
+        if part.len() < line.len() {
+            break;
+        }
+    }
+    // What follows the screen is likelier to be wanted than the top of the page, so it gets half of what is left.
+    let mut room_after = room / 2;
+    let end = kept.last().map_or(0, |last| last.end);
+    for line in lines.iter().skip_while(|line| line.start <= end) {
+        let size = text[line.clone()].chars().count() + 1;
+        if size > room_after || !follows(kept.last(), line) {
+            break;
+        }
+        (room, room_after) = (room - size, room_after - size);
+        kept.push(line.clone());
+    }
+
+    let top = excerpt(text, 0, room);
+    let mut joined = format!("{}\n{}", top.text, note(top.next_offset.unwrap_or(0)));
+    let mut previous = None;
+    for line in kept.iter().filter(|line| line.end > top.text.len()) {
+        if previous.is_some() && !follows(previous, line) {
+            joined.push_str(GAP);
+        }
+        joined.extend(["\n", &text[line.clone()]]);
+        previous = Some(line);
+    }
+    if previous.is_some_and(|last| last.end < text.len()) {
+        joined.push_str(GAP);
+    }
+    Excerpt { text: joined, ..top }
+}
+
+const GAP: &str = "\n[...]";
+
+fn note(next_offset: usize) -> String {
+    format!("[... cut; snapshot with offset={next_offset} goes on]")
+}
+
+fn follows(previous: Option<&Range<usize>>, line: &Range<usize>) -> bool {
+    previous.is_some_and(|previous| previous.end + 1 == line.start)
+}
+
+fn line_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut start = 0;
+    let range_of = |line: &str| {
+        let range = start..start + line.len();
+        start = range.end + 1;
+        range
+    };
+    text.split('\n').map(range_of).collect()
+}
+
+fn byte_at(text: &str, chars: usize) -> usize {
+    text.char_indices().nth(chars).map_or(text.len(), |(at, _)| at)
+}
+
+/// The start of `text` that fits, and the bytes that it uses up. Only a line longer than the whole budget is split:
+/// before an element if it has one, else at a space.
+fn head(text: &str, max_chars: usize) -> (&str, usize) {
+    let limit = byte_at(text, max_chars);
+    if limit == text.len() {
+        return (text, limit);
+    }
+    let reach = &text[..byte_at(text, max_chars + 1)];
+    let cut = reach.rfind('\n').or_else(|| reach.rfind(" [el_").filter(|at| *at > 8)).or_else(|| reach.rfind(' '));
+    match cut.filter(|at| *at > 0) {
+        Some(at) => (&text[..at], at + 1),
+        None => (&text[..limit], limit),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{
+        prelude::*,
+        test_runner::{Config, RngSeed},
+    };
+
+    use super::*;
+
+    fn page() -> String {
+        (0..200).map(|line| format!("line {line} é")).collect::<Vec<_>>().join("\n")
+    }
+
+    #[test]
+    fn a_cut_keeps_the_screen_and_says_where_to_go_on() {
+        let on_screen: Vec<_> = (0..200).map(|line| (150..155).contains(&line)).collect();
+        let cut = fit(&page(), &on_screen, None, 400);
+        assert!(cut.text.starts_with("line 0 é\n") && cut.text.contains("line 150 é\nline 151 é"), "{}", cut.text);
+        assert!(cut.text.contains(&format!("offset={}", cut.next_offset.unwrap())));
+        assert!(!fit(&page(), &on_screen, Some(0), 400).text.contains("line 150"));
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn paging_keeps_to_the_budget_and_loses_no_word(
+            lines in prop::collection::vec(("[a-zé🚀]{1,9}( [a-z]{1,9}){0,30}", any::<bool>()), 1..40),
+            max_chars in 100_usize..900,
+        ) {
+            let (lines, on_screen): (Vec<String>, Vec<bool>) = lines.into_iter().unzip();
+            let text = lines.join("\n");
+            let (mut read, mut page) = (String::new(), fit(&text, &on_screen, None, max_chars));
+            loop {
+                prop_assert!(page.text.chars().count() <= max_chars);
+                read.extend(page.text.split("[... cut").next().unwrap().split_whitespace());
+                let Some(offset) = page.next_offset else { break };
+                page = fit(&text, &on_screen, Some(offset), max_chars);
+            }
+            prop_assert_eq!(read, text.split_whitespace().collect::<String>());
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Runs a caller's JavaScript in the page's own world.
+
+use serde_json::Value;
+
+use super::{Progress, Tab};
+use crate::{
+    cdp::{
+        CdpError,
+        commands::{Argument, CallFunction, Evaluate, Evaluated, ReleaseObjectGroup, RemoteObject},
+    },
+    contract::{Code, Error, Result, clip},
+};
+
+const HANDLES: &str = "evaluate";
+const MAX_VALUE_BYTES: usize = 2 << 20;
+/// Calls a function, awaits a promise, and gives the protocol something that it can copy.
+const UNWRAP: &str = "async result => {
+    const value = await (typeof result === 'function' ? result() : result);
+    return value?.outerHTML ?? (value instanceof Date || value instanceof URL ? value.toJSON() : value);
+}";
+
+impl Tab {
+    pub async fn evaluate(&self, expression: String, progress: &Progress) -> Result<Value> {
+        let deadline = progress.element_deadline().for_answer();
+        let document = self.document(deadline).await?;
+        let world = self.race(deadline, self.until(|state| state.frames.get(&document.frame_id)?.page_world.clone())).await?;
+        progress.touch()?;
+        let evaluated = self.channel.call(Evaluate {
+            expression,
+            unique_context_id: world.clone(),
+            // As in a console, `await` works at the top level and a name can be declared again.
+            repl_mode: true,
+            await_promise: true,
+            user_gesture: true,
+            timeout: deadline.span.as_millis().try_into().unwrap_or(u64::MAX),
+            object_group: HANDLES,
+        });
+        let mut result = self.outcome(self.race(deadline, evaluated).await?)?;
+        if let Some(object_id) = result.object_id {
+            let unwrapped = self.channel.call(CallFunction {
+                function_declaration: UNWRAP.into(),
+                unique_context_id: world,
+                arguments: vec![Argument::ObjectId(object_id)],
+                return_by_value: true,
+                await_promise: true,
+                object_group: HANDLES,
+                ..CallFunction::default()
+            });
+            self.channel.send(ReleaseObjectGroup { object_group: HANDLES.into() });
+            result = self.outcome(self.race(deadline, unwrapped).await?)?;
+        }
+        // NaN, the infinities and big integers have no JSON form but their description.
+        let value = result.value.or(result.description.map(Value::from)).unwrap_or_default();
+        if value.to_string().len() > MAX_VALUE_BYTES {
+            return Err(Code::TooLarge.because("The value is larger than 2 MB. Return less."));
+        }
+        Ok(value)
+    }
+
+    fn outcome(&self, reply: Result<Evaluated, CdpError>) -> Result<RemoteObject> {
+        match reply {
+            Ok(Evaluated { exception_details: Some(thrown), .. }) => {
+                Err(Error::invalid(format!("The expression threw {}", clip(&thrown.message(), 1_000))))
+            }
+            Ok(evaluated) => Ok(evaluated.result),
+            Err(CdpError::Refused(reason)) if reason.contains("terminated") => {
+                Err(Code::Timeout.because("The expression ran past timeout_ms and was stopped."))
+            }
+            Err(CdpError::Refused(reason) | CdpError::Unreadable(reason)) => {
+                self.check_usable()?;
+                Err(Error::invalid(format!("The expression gave no value that JSON can hold: {reason}.")))
+            }
+            Err(cause) => Err(self.explain(cause)),
+        }
+    }
+}

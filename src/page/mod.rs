@@ -1,0 +1,45 @@
+//! One tab: its frames, element ids, snapshot, input and settling.
+
+mod aim;
+mod budget;
+mod choose;
+mod diff;
+mod document;
+mod drag;
+mod evaluate;
+mod frames;
+mod keyboard;
+mod link;
+mod locate;
+mod logs;
+mod mouse;
+mod navigate;
+mod pdf;
+mod picture;
+mod progress;
+mod read;
+mod settle;
+mod setup;
+mod snapshot;
+mod state;
+mod storage;
+mod tab;
+mod typing;
+mod upload;
+mod view;
+
+pub use keyboard::{Chord, Modifier};
+pub use locate::{Purpose, Target};
+pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
+pub use mouse::{Button, Point, Press};
+pub use navigate::{Arrival, HistoryStep};
+pub use pdf::Paper;
+pub use picture::{Area, Format};
+pub use progress::{Deadline, Fence, Mark, Progress};
+pub use read::{Action, Form, Link, Region};
+pub use setup::{Emulation, Shared, Source, TabObserver, watch_worker};
+pub use snapshot::{Ref, SnapshotScope};
+pub use storage::StorageItems;
+pub use tab::Tab;
+pub use view::{SnapshotMode, View, ViewRequest};
+pub use {budget::excerpt, drag::DropPoint};

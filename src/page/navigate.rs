@@ -1,0 +1,138 @@
+//! Takes a tab to a URL, or through its history.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{
+    Deadline, Mark, Progress, Tab,
+    state::{End, Loading},
+};
+use crate::{
+    cdp::commands::{
+        GetFrameTree, GetNavigationHistory, HandleJavaScriptDialog, Navigate, NavigateToHistoryEntry, Reload,
+        ResetNavigationHistory, StopLoading, TerminateExecution,
+    },
+    contract::{Code, DialogKind, Error, Result},
+};
+
+/// A page that takes longer than this to answer, when the caller wants to leave it, has its script stopped.
+const LEAVING_PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HistoryStep {
+    Back,
+    Forward,
+    Reload,
+}
+
+/// How the latest request for a document went.
+#[derive(Clone, Debug, Default)]
+pub struct Arrival {
+    pub url: String,
+    pub status: Option<u16>,
+    pub redirected: bool,
+    /// Chromium's name for what kept any reply from coming.
+    pub failure: Option<String>,
+}
+
+impl Tab {
+    /// Returns once the tab shows the result. Settling is the caller's next step.
+    pub async fn go_to(&self, url: &str, deadline: Deadline, progress: &Progress) -> Result<()> {
+        let is_first = self.read(|state| state.attempt.is_none());
+        if !is_first {
+            self.release(deadline).await?;
+        }
+        self.leave(deadline, progress, async {
+            let reply = self.channel.call(Navigate { url: url.to_owned() }).await;
+            let navigated = reply.map_err(|cause| self.explain(cause))?;
+            let was_requested = self.read(|state| state.attempt.as_ref().map(|it| &it.request_id) == navigated.loader_id.as_ref());
+            match navigated.error_text {
+                Some(error) if !was_requested && !navigated.is_download => {
+                    Err(Code::NavigationFailed.because(format!("The browser would not load the URL: {error}.")))
+                }
+                _ => Ok(()),
+            }
+        })
+        .await?;
+        if is_first {
+            self.forget_history();
+        }
+        Ok(())
+    }
+
+    /// Drops the blank page that a tab starts on, so that `back` cannot reach it.
+    pub(super) fn forget_history(&self) {
+        self.channel.send(ResetNavigationHistory(None));
+    }
+
+    pub async fn step_history(&self, step: HistoryStep, deadline: Deadline, progress: &Progress) -> Result<()> {
+        self.release(deadline).await?;
+        if step == HistoryStep::Reload {
+            let reload = async { self.channel.call(Reload {}).await.map(drop).map_err(|cause| self.explain(cause)) };
+            return self.leave(deadline, progress, reload).await;
+        }
+        let history = self.finish(deadline, self.channel.call(GetNavigationHistory {})).await?;
+        let (offset, direction) = if step == HistoryStep::Back { (-1, "back") } else { (1, "forward") };
+        let entry = history.current_index.checked_add_signed(offset).and_then(|index| history.entries.get(index));
+        let Some(entry) = entry.filter(|entry| entry.url != "about:blank") else {
+            return Err(Error::invalid(format!("This tab has no page to go {direction} to.")));
+        };
+        self.leave(deadline, progress, async {
+            let stepped = self.channel.call(NavigateToHistoryEntry { entry_id: entry.id }).await;
+            stepped.map(drop).map_err(|cause| self.explain(cause))
+        })
+        .await
+    }
+
+    /// Removes what would keep the tab from leaving: a question about leaving, a load, or a script that never ends.
+    async fn release(&self, deadline: Deadline) -> Result<()> {
+        if self.dialog().is_some_and(|dialog| dialog.kind == DialogKind::Beforeunload) {
+            self.state.send_modify(|state| state.dialog = None);
+            let dismissed = self.channel.call(HandleJavaScriptDialog { accept: false, prompt_text: None });
+            self.finish(deadline, dismissed).await?;
+        }
+        if self.state.send_if_modified(|state| state.end.take_if(|end| *end == End::Crashed).is_some()) {
+            return Ok(());
+        }
+        self.check_usable()?;
+        if self.read(|state| state.loading().is_some()) {
+            self.channel.send(StopLoading(None));
+        }
+        if self.race(Deadline::after(LEAVING_PATIENCE), self.channel.call(GetFrameTree {})).await.is_err() {
+            self.channel.send(TerminateExecution(None));
+        }
+        Ok(())
+    }
+
+    async fn leave(&self, deadline: Deadline, progress: &Progress, start: impl Future<Output = Result<()>>) -> Result<()> {
+        progress.touch()?;
+        self.state.send_modify(|state| {
+            state.leaving = true;
+            state.set_loading(Some(Loading::requested()));
+        });
+        let outcome = match self.race(deadline, start).await {
+            Ok(Ok(())) => self.finish_navigation(deadline).await.map(drop),
+            Err(error) if error.code == Code::Timeout => Err(self.abandon(deadline)),
+            Ok(Err(error)) | Err(error) => Err(error),
+        };
+        self.state.send_modify(|state| state.leaving = false);
+        outcome
+    }
+
+    /// The outcome of the navigation that began since the mark. Without one, the status of the page that is shown.
+    pub fn arrival(&self, since: Mark) -> Arrival {
+        self.read(|state| match state.attempt.as_ref().filter(|attempt| attempt.since >= since.at) {
+            Some(attempt) => {
+                // A download, a 204 and an error status without a body all end in an error, but were answered.
+                let is_answered = attempt.status.is_some() || attempt.error.as_deref() == Some("net::ERR_ABORTED");
+                let failure = attempt.error.clone().filter(|_| !is_answered);
+                let redirected = attempt.redirected || attempt.previous_since >= Some(since.at);
+                Arrival { url: attempt.url.clone(), status: attempt.status, redirected, failure }
+            }
+            None => Arrival { status: state.visit.as_ref().and_then(|visit| visit.status), ..Arrival::default() },
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Prints a tab.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{Deadline, Tab};
+use crate::{
+    cdp::{
+        CdpError,
+        commands::{CloseStream, PrintToPdf, ReadStream},
+    },
+    contract::{Code, Error, Result},
+};
+
+const CHUNK_BYTES: u32 = 4 << 20;
+
+/// Paper options.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Paper {
+    /// Default a4.
+    #[serde(alias = "paper")]
+    format: Option<PaperFormat>,
+    landscape: Option<bool>,
+    /// Default true.
+    print_background: Option<bool>,
+    #[schema(minimum = 0.1, maximum = 2)]
+    scale: Option<f64>,
+    /// Default 10.
+    #[schema(minimum = 0, maximum = 50)]
+    margin_mm: Option<f64>,
+    /// Such as 1-3,5.
+    #[schema(max_length = 200)]
+    page_ranges: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum PaperFormat {
+    A3,
+    A4,
+    A5,
+    Letter,
+    Legal,
+    Tabloid,
+}
+
+impl Tab {
+    pub async fn print(&self, paper: Paper, max_bytes: usize, deadline: Deadline) -> Result<Vec<u8>> {
+        let (paper_width, paper_height) = match paper.format.unwrap_or(PaperFormat::A4) {
+            PaperFormat::A3 => (11.69, 16.54),
+            PaperFormat::A4 => (8.27, 11.69),
+            PaperFormat::A5 => (5.83, 8.27),
+            PaperFormat::Letter => (8.5, 11.0),
+            PaperFormat::Legal => (8.5, 14.0),
+            PaperFormat::Tabloid => (11.0, 17.0),
+        };
+        let margin = paper.margin_mm.unwrap_or(10.0) / 25.4;
+        let printed = self.channel.call(PrintToPdf {
+            landscape: paper.landscape.unwrap_or(false),
+            print_background: paper.print_background.unwrap_or(true),
+            scale: paper.scale.unwrap_or(1.0),
+            paper_width,
+            paper_height,
+            margin_top: margin,
+            margin_bottom: margin,
+            margin_left: margin,
+            margin_right: margin,
+            page_ranges: paper.page_ranges.unwrap_or_default(),
+            transfer_mode: "ReturnAsStream",
+        });
+        let handle = match self.race(deadline.for_answer(), printed).await? {
+            Ok(printed) => printed.stream,
+            Err(CdpError::Refused(reason)) if reason.contains("range") => {
+                return Err(Error::invalid(format!("page_ranges: {reason}.")));
+            }
+            Err(cause) => return Err(self.explain(cause)),
+        };
+        let read = self.read_stream(&handle, max_bytes, deadline).await;
+        self.channel.send(CloseStream { handle });
+        read
+    }
+
+    async fn read_stream(&self, handle: &str, max_bytes: usize, deadline: Deadline) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        while bytes.len() <= max_bytes {
+            let chunk = self.channel.call(ReadStream { handle: handle.into(), size: CHUNK_BYTES });
+            let chunk = self.finish(deadline, chunk).await?;
+            bytes.extend(self.decode(&chunk.data)?);
+            if chunk.eof && bytes.len() <= max_bytes {
+                return Ok(bytes);
+            }
+        }
+        Err(Code::TooLarge.because("The PDF is larger than a file may be. Print part of it with page_ranges."))
+    }
+}

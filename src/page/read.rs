@@ -1,0 +1,178 @@
+//! A page as data: its content, links, actions and forms, or its regions.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::{
+    Deadline, Point, Tab,
+    document::{Document, stale},
+    frames::{MAX_FRAMES, child_deadline},
+};
+use crate::contract::{Code, ElementId, Result};
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Link {
+    #[serde(deserialize_with = "local_id")]
+    pub id: ElementId,
+    pub text: String,
+    /// Absolute.
+    pub url: String,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = PageAction)]
+pub struct Action {
+    #[serde(deserialize_with = "local_id")]
+    pub id: ElementId,
+    pub role: String,
+    pub text: String,
+    pub enabled: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Form {
+    #[serde(deserialize_with = "local_id")]
+    pub id: ElementId,
+    pub label: String,
+    pub fields: Vec<FormField>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct FormField {
+    #[serde(deserialize_with = "local_id")]
+    pub id: ElementId,
+    pub label: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub required: bool,
+    /// Null for a password.
+    pub value: Option<String>,
+    pub options: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Region {
+    #[serde(deserialize_with = "local_id")]
+    pub id: ElementId,
+    pub role: String,
+    pub name: String,
+    /// Without the text of the regions inside it, unless it is the `scope`.
+    pub text: String,
+    pub truncated: bool,
+    #[serde(rename = "box")]
+    pub bounds: Bounds,
+}
+
+/// CSS pixels from the top left of the viewport.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Bounds {
+    pub x: i64,
+    pub y: i64,
+    pub width: i64,
+    pub height: i64,
+}
+
+#[derive(Default, Deserialize)]
+pub struct PageRead {
+    pub content: String,
+    pub links: Vec<Link>,
+    pub actions: Vec<Action>,
+    pub forms: Vec<Form>,
+    pub incomplete: bool,
+}
+
+#[derive(Default, Deserialize)]
+pub struct RegionsRead {
+    pub regions: Vec<Region>,
+    pub incomplete: bool,
+}
+
+#[derive(Deserialize)]
+struct WithFrames<T> {
+    frames: Vec<String>,
+    #[serde(flatten)]
+    read: T,
+}
+
+/// The script's own number, which is replaced by the session's before it leaves this file.
+fn local_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ElementId, D::Error> {
+    u64::deserialize(deserializer).map(ElementId)
+}
+
+impl Tab {
+    pub async fn read_page(&self, scope: Option<ElementId>, with_content: bool, deadline: Deadline) -> Result<PageRead> {
+        let mut whole = PageRead::default();
+        let request = json!({ "includeContent": with_content });
+        for (document, mut part) in self.read_frames::<PageRead>("readPage", request, scope, deadline).await? {
+            let forms = part.forms.iter_mut();
+            let form_ids = forms.flat_map(|form| form.fields.iter_mut().map(|field| &mut field.id).chain([&mut form.id]));
+            let ids = part.links.iter_mut().map(|link| &mut link.id).chain(part.actions.iter_mut().map(|it| &mut it.id));
+            ids.chain(form_ids).for_each(|id| *id = document.global(id.0));
+            if !whole.content.is_empty() && !part.content.is_empty() {
+                whole.content.push_str("\n\n");
+            }
+            whole.content.push_str(&part.content);
+            whole.links.extend(part.links);
+            whole.actions.extend(part.actions);
+            whole.forms.extend(part.forms);
+            whole.incomplete |= part.incomplete;
+        }
+        Ok(whole)
+    }
+
+    pub async fn read_regions(&self, scope: Option<ElementId>, deadline: Deadline) -> Result<RegionsRead> {
+        let mut whole = RegionsRead::default();
+        for (document, part) in self.read_frames::<RegionsRead>("readRegions", json!({}), scope, deadline).await? {
+            let origin = self.lift(&document, Point { x: 0.0, y: 0.0 }, deadline).await?;
+            whole.regions.extend(part.regions.into_iter().map(|region| {
+                let Bounds { x, y, .. } = region.bounds;
+                let bounds = Bounds { x: x + origin.x.round() as i64, y: y + origin.y.round() as i64, ..region.bounds };
+                Region { id: document.global(region.id.0), bounds, ..region }
+            }));
+            whole.incomplete |= part.incomplete;
+        }
+        Ok(whole)
+    }
+
+    /// Makes a reading call in the scope's document or the main one, then in the frames that it shows.
+    async fn read_frames<T: DeserializeOwned>(
+        &self,
+        call: &str,
+        mut request: Value,
+        scope: Option<ElementId>,
+        deadline: Deadline,
+    ) -> Result<Vec<(Arc<Document>, T)>> {
+        let element = scope.map(|id| self.element(id)).transpose()?;
+        request["scope"] = json!(element.as_ref().map(|element| element.local));
+        let top = match element {
+            Some(element) => element.document,
+            None => self.document(deadline).await?,
+        };
+        let Some(first) = self.walk::<WithFrames<T>>(&top, call, request.clone(), deadline.for_answer()).await? else {
+            let moved = || Code::UrlChanged.because("The tab went to another page while it was being read. Read again.");
+            return Err(scope.map_or_else(moved, stale));
+        };
+        request["scope"] = Value::Null;
+        let mut waiting = VecDeque::from(first.frames);
+        let mut parts = vec![(top, first.read)];
+        while let Some(frame_id) = waiting.pop_front().filter(|_| parts.len() < MAX_FRAMES && !deadline.has_passed()) {
+            let Some(child) = self.document_of(&frame_id) else { continue };
+            if let Ok(Some(part)) = self.walk::<WithFrames<T>>(&child, call, request.clone(), child_deadline(deadline)).await {
+                waiting.extend(part.frames);
+                parts.push((child, part.read));
+            }
+        }
+        Ok(parts)
+    }
+
+    /// The title as the page has it this moment.
+    pub async fn current_title(&self, deadline: Deadline) -> Result<String> {
+        let document = self.document(deadline).await?;
+        let title: String = self.ask(&document, "title", Value::Null, deadline.for_answer()).await?.unwrap_or_default();
+        self.state.send_modify(|state| state.title.clone_from(&title));
+        Ok(title)
+    }
+}

@@ -1,0 +1,90 @@
+// What the isolated world learns from outside itself: from hook.js in the page's world, and from the protocol.
+
+const MAX_SUSPECTS = 2000;
+
+/** @type {EventTarget | undefined} */
+let courier;
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+/** @type {WeakSet<Node>} */
+const listenedTo = new WeakSet();
+/** @type {WeakMap<Element, string>} */
+const frameIds = new WeakMap();
+/** @type {Map<string, WeakRef<Element>>} */
+const frameOwners = new Map();
+/** @type {WeakSet<Element>} */
+const everSuspected = new WeakSet();
+/** @type {Element[]} */
+const suspects = [];
+
+/** @type {(event: Event) => Node[]} */
+const carriedNodes = event => /** @type {InputEvent} */ (event).getTargetRanges().map(range => range.startContainer);
+
+addEventListener(
+  'tabyard-hook',
+  event => {
+    event.preventDefault();
+    courier = /** @type {FocusEvent} */ (event).relatedTarget ?? undefined;
+    courier?.addEventListener('roots', told => adoptRoots(.../** @type {ShadowRoot[]} */ (carriedNodes(told))));
+    courier?.addEventListener('listeners', told => carriedNodes(told).forEach(node => listenedTo.add(node)));
+  },
+  { once: true },
+);
+
+export function syncHook() {
+  courier?.dispatchEvent(new Event('sync'));
+}
+
+/**
+ * @param {number} since Milliseconds since 1970.
+ * @returns {{owed: number, slices: number, idleMs: number}} How much work begun since then is unfinished, a count
+ *   that grows while a framework renders, and how long ago any timer or animation frame ran.
+ */
+export function askHook(since) {
+  let answer = '0 0 Infinity';
+  courier?.addEventListener('answer', event => (answer = /** @type {CustomEvent} */ (event).detail), { once: true });
+  courier?.dispatchEvent(new CustomEvent('ask', { detail: since }));
+  const [owed, slices, idleMs] = answer.split(' ').map(Number);
+  return { owed, slices, idleMs };
+}
+
+/** @type {(listener: () => void, signal: AbortSignal) => void} */
+export const onWorkFinished = (listener, signal) => courier?.addEventListener('finished', listener, { signal });
+
+/** @type {(element: Element) => ShadowRoot | undefined} */
+export const closedRootOf = element => closedRoots.get(element);
+
+/** @type {(element: Element) => boolean} */
+export const hasClickListener = element => listenedTo.has(element);
+
+/** @param {ShadowRoot[]} roots */
+export function adoptRoots(...roots) {
+  for (const root of roots) closedRoots.set(root.host, root);
+}
+
+/**
+ * The parser attaches declarative shadow roots without the hook, so only the protocol can tell whether one is there.
+ * @param {Element} element
+ */
+export function suspectHost(element) {
+  if (suspects.length >= MAX_SUSPECTS || everSuspected.has(element)) return;
+  everSuspected.add(element);
+  suspects.push(element);
+}
+
+export const hasSuspects = () => suspects.length > 0;
+
+export const takeSuspects = () => suspects.splice(0);
+
+/** @type {(element: Element) => string | undefined} */
+export const frameIdOf = element => frameIds.get(element);
+
+/** @type {(frameId: string) => Element | undefined} */
+export const frameOwnerOf = frameId => frameOwners.get(frameId)?.deref();
+
+/** @type {(frameId: string, owner: Element) => void} */
+export const adoptFrame = (frameId, owner) => {
+  for (const [id, known] of frameOwners) if (!known.deref()?.isConnected) frameOwners.delete(id);
+  frameIds.set(owner, frameId);
+  frameOwners.set(frameId, new WeakRef(owner));
+};

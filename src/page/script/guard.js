@@ -1,0 +1,60 @@
+// Checks each press as it arrives, and swallows one that would land on anything but its target. The page can change
+// between aiming and pressing, and only the event itself proves where a press went.
+import { boxOf, elementAt, findPoint, reaches } from './point.js';
+
+const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+
+/**
+ * @type {{surface: Element | null, press: 'unseen' | 'hit' | 'missed', box?: DOMRect} | undefined}
+ *   A null surface means that the press is meant for a child frame.
+ */
+let guard;
+
+/** @param {Event} event */
+function judge(event) {
+  if (!guard || !event.isTrusted || !(event instanceof MouseEvent)) return;
+  if (guard.press === 'unseen' && event.type.endsWith('down')) {
+    const hit = guard.surface && reaches(guard.surface, elementAt({ x: event.clientX, y: event.clientY })) !== 'no';
+    guard.press = hit ? 'hit' : 'missed';
+    guard.box = guard.surface ? boxOf(guard.surface) : undefined;
+  }
+  if (guard.press === 'missed') {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}
+
+function listenFirst() {
+  for (const type of GUARDED) addEventListener(type, judge, true);
+  // A guard left by a call that was cut short must not swallow the clicks that keys make.
+  addEventListener('keydown', disarmGuard, true);
+}
+
+listenFirst();
+
+/** @param {Element | null} surface */
+export function armGuard(surface) {
+  // `document.open` removes listeners.
+  listenFirst();
+  // A press on a frame is an event in that frame, which cannot be seen from here.
+  guard = { surface, press: surface instanceof HTMLIFrameElement ? 'hit' : 'unseen' };
+}
+
+export function disarmGuard() {
+  guard = undefined;
+}
+
+/**
+ * Called between press and release. A press can shift the layout, as when leaving a field shows its error, and a
+ * release beside the target would make no click.
+ * @returns {{hit: boolean, movedTo?: import('./point.js').Point}}
+ */
+export function confirmPress() {
+  if (guard?.press !== 'hit') return { hit: false };
+  const { surface, box } = guard;
+  disarmGuard();
+  if (!surface?.isConnected || !box) return { hit: true };
+  const now = boxOf(surface);
+  const found = Math.hypot(now.x - box.x, now.y - box.y) > 2 ? findPoint(surface) : undefined;
+  return { hit: true, movedTo: found && 'point' in found ? found.point : undefined };
+}

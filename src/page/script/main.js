@@ -1,0 +1,167 @@
+// The calls that the service makes into a document. Elements travel as this document's own ids.
+import { clearLabels, drawLabels } from './annotate.js';
+import { adoptFrame, adoptRoots, hasSuspects, syncHook, takeSuspects } from './bridge.js';
+import { attribute } from './dom.js';
+import { beginTyping, controlOf, fieldKind, finishTyping, setFormatted, shownValue, takeFocus } from './field.js';
+import { findBySelector, findByText } from './find.js';
+import { aimThroughFrame, liftPoint, shownFrames } from './frames.js';
+import { confirmPress, disarmGuard } from './guard.js';
+import { idOf, issuedCount } from './ids.js';
+import { followLink, inspectLink } from './link.js';
+import { beginChoice, beginChoiceByText, finishChoice, matchOption, watchChoice } from './options.js';
+import { boxOf, surfacesOf } from './point.js';
+import { readPage } from './read.js';
+import { readRegions } from './regions.js';
+import { roleOf } from './roles.js';
+import { scrollPane } from './scroll.js';
+import { nextChange, nextFrame, settle, whenParsed } from './settle.js';
+import { snapshot } from './snapshot.js';
+import { checkedOf, isDisabled } from './states.js';
+import { aim, candidateOf, dropPoint, liveElement, reveal } from './target.js';
+import { cut } from './text.js';
+import { isShown } from './visibility.js';
+import { offersOptions, openerOf, shownOptions } from './widget.js';
+
+const MAX_CANDIDATES = 10;
+
+/**
+ * Makes a call about the element that `request.id` names. It answers null when that element has gone.
+ * @template R
+ * @param {(element: any, request: any) => R} call
+ * @returns {(request: {id: number}) => R | null}
+ */
+const onElement = call => request => {
+  const element = liveElement(request.id);
+  return element ? call(element, request) : null;
+};
+
+/**
+ * Likewise for a call that may be narrowed to `request.scope`.
+ * @template R
+ * @param {(request: any) => R} call
+ * @returns {(request: {scope: number | null}) => R | null}
+ */
+const inScope = call => request => {
+  const scope = request.scope === null ? undefined : liveElement(request.scope);
+  return request.scope !== null && !scope ? null : call({ ...request, scope });
+};
+
+/**
+ * @param {Element[]} elements
+ * @param {number} grade Lower is better, also across frames.
+ */
+function matchesOf(elements, grade) {
+  const candidates = elements.length > 1 || window !== top || frames.length ? elements.slice(0, MAX_CANDIDATES) : [];
+  return { Ok: { grade, ids: elements.slice(0, MAX_CANDIDATES).map(idOf), candidates: candidates.map(candidateOf) } };
+}
+
+/** @param {Element} element */
+function traitsOf(element) {
+  const control = controlOf(element);
+  const select = element instanceof HTMLOptionElement ? element.closest('select') : null;
+  const checked = checkedOf(element) ?? checkedOf(control);
+  return {
+    shown: isShown(element),
+    role: roleOf(element),
+    control: idOf(control),
+    field: fieldKind(control),
+    checked: checked === 'mixed' ? false : checked,
+    mixed: checked === 'mixed',
+    select: select && idOf(select),
+    popsUp: [element, control].some(offersOptions),
+    fileInput: control instanceof HTMLInputElement && control.type === 'file',
+    multiple: attribute(control, 'multiple') !== null,
+    disabled: isDisabled(element),
+  };
+}
+
+const calls = {
+  aim,
+  aimThroughFrame,
+  clearLabels,
+  confirmPress,
+  disarmGuard,
+  drawLabels,
+  finishChoice,
+  finishTyping,
+  liftPoint,
+  nextChange,
+  nextFrame,
+  settle,
+  shownFrames,
+  whenParsed,
+  title: () => cut(document.title, 500),
+  snapshot: inScope(request => ({ ...snapshot(request), title: calls.title() })),
+  readPage: inScope(readPage),
+  readRegions: inScope(readRegions),
+  scroll: inScope(request => scrollPane(request.scope, request)),
+
+  /** @param {{text: string, purpose: Parameters<typeof findByText>[1]}} request */
+  findText({ text, purpose }) {
+    const found = findByText(text, purpose);
+    if (!found) return matchesOf([], 0);
+    return matchesOf(found.elements, found.rank * 4 + (found.control ? 0 : 2) + +isDisabled(found.elements[0]));
+  },
+  /** @param {{selector: string, hidden: boolean}} request */
+  findSelector({ selector, hidden }) {
+    try {
+      document.createDocumentFragment().querySelector(selector);
+    } catch (error) {
+      return { Err: String(error) };
+    }
+    const shown = findBySelector(selector);
+    return shown.length || !hidden ? matchesOf(shown, 0) : matchesOf(findBySelector(selector, true), 1);
+  },
+
+  traits: onElement(traitsOf),
+  value: onElement(field => ({ value: shownValue(field) })),
+  isHovered: onElement(element => surfacesOf(element).some(surface => surface.matches(':hover'))),
+  dropPoint: onElement(dropPoint),
+  bounds: onElement(boxOf),
+  reveal: onElement(element => reveal(element).then(() => true)),
+  focus: onElement(takeFocus),
+  unlocksOnFocus: onElement(field => takeFocus(field) && fieldKind(field) === 'text'),
+  beginTyping: onElement(beginTyping),
+  setFormatted: onElement((field, { text }) => ({ format: setFormatted(field, text) })),
+  beginChoice: onElement((select, { values }) => (watchChoice(), beginChoiceByText(select, values))),
+  beginOption: onElement(option => {
+    const select = option.closest('select');
+    watchChoice();
+    return beginChoice(select, select.multiple ? [...select.selectedOptions, option] : [option]);
+  }),
+  findOption: onElement((widget, { value }) => {
+    const match = matchOption(shownOptions(widget), value);
+    if (!('option' in match)) return match;
+    const isMultiple = match.option.closest('[aria-multiselectable=true]') !== null;
+    return { state: 'found', id: idOf(match.option), keep: isMultiple && match.option.ariaSelected === 'true' };
+  }),
+  openerOf: onElement(widget => idOf(openerOf(widget))),
+  inspectLink: onElement(inspectLink),
+  followLink: onElement((link, { url }) => (followLink(link, url), true)),
+
+  /** @param {{local: [string, string][], session: [string, string][]}} items */
+  fillStorage(items) {
+    for (const [key, value] of items.local) localStorage.setItem(key, value);
+    for (const [key, value] of items.session) sessionStorage.setItem(key, value);
+  },
+};
+
+Object.assign(globalThis, {
+  tabyard: {
+    /**
+     * @param {keyof typeof calls} name
+     * @param {never} request
+     * @returns {Promise<string>} JSON, which crosses the protocol much faster than objects do.
+     */
+    async call(name, request) {
+      syncHook();
+      const value = (await calls[name](request)) ?? null;
+      return JSON.stringify({ value, issued: issuedCount(), suspects: hasSuspects() });
+    },
+    // These take or give the protocol's own handles.
+    adoptFrame,
+    adoptRoots,
+    takeSuspects,
+    element: liveElement,
+  },
+});

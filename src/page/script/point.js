@@ -1,0 +1,143 @@
+// Finds a point where a press really reaches an element.
+import { containsDeep, parentOf, shadowRootOf, tagOf } from './dom.js';
+
+/** @typedef {{x: number, y: number}} Point */
+
+const CONTROLS =
+  'a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=switch],[role=menuitem],[role=tab]';
+/** Places to try within a box, as fractions of its size: the middle, then further and further out. */
+const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
+const MAX_BOXES = 8;
+
+/** @type {(element: Element) => boolean} */
+const isControlTag = element => Element.prototype.matches.call(element, CONTROLS);
+
+/** @type {(element: Element) => DOMRect} */
+export const boxOf = element => Element.prototype.getBoundingClientRect.call(element);
+
+/** @type {(box: DOMRect) => Point} */
+export const centreOf = box => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+
+/** @param {Element} element */
+export function* selfAndAncestors(element) {
+  for (let /** @type {Element | null} */ at = element; at; at = parentOf(at)) yield at;
+}
+
+/**
+ * The innermost element at a point, through shadow roots.
+ * @param {Point} point
+ */
+export function elementAt({ x, y }) {
+  let found = document.elementFromPoint(x, y);
+  for (let root = found && shadowRootOf(found); root; root = shadowRootOf(found)) {
+    const scope = root;
+    let inner = scope.elementFromPoint(x, y);
+    // Over slotted text the answer is the host, although the press goes to what holds the slot.
+    if (inner === found) inner = scope.elementsFromPoint(x, y).find(under => under.getRootNode() === scope) ?? null;
+    if (!inner || inner === found || !found || !containsDeep(found, inner)) break;
+    found = inner;
+  }
+  return found;
+}
+
+/**
+ * One box for each line of an element or, where it has none of its own, the boxes of its content.
+ * @param {Element} element
+ * @returns {DOMRect[]}
+ */
+export function boxesOf(element) {
+  if (element instanceof HTMLAreaElement) return areaBoxes(element);
+  const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0;
+  const own = [...Element.prototype.getClientRects.call(element)].filter(hasArea);
+  // An inline box around a block or a floated child can lie beside everything that is drawn.
+  const content = new Range();
+  content.selectNodeContents(shadowRootOf(element) ?? element);
+  if (own.length && getComputedStyle(element).display !== 'inline') return own;
+  const boxes = [...own, ...[...content.getClientRects()].filter(hasArea)];
+  if (boxes.length) return boxes.slice(0, MAX_BOXES);
+  return innerElements(element).slice(0, MAX_BOXES).flatMap(boxesOf);
+}
+
+/** @param {Element} element */
+function innerElements(element) {
+  if (element instanceof HTMLSlotElement) return element.assignedElements({ flatten: true });
+  return [...Element.prototype.querySelectorAll.call(element, ':scope > *')];
+}
+
+/** @param {HTMLAreaElement} area */
+function areaBoxes(area) {
+  const image = document.querySelector(`img[usemap="#${CSS.escape(area.closest('map')?.name ?? '')}"]`);
+  if (!image) return [];
+  const frame = boxOf(image);
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (numbers.length < 3) return [frame];
+  const [x, y, radius] = numbers;
+  const corners = numbers.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [0, 1].map(axis => corners.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(frame.x + left, frame.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+}
+
+/**
+ * What a person would press to reach `element`: itself, or a label of it.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+export function surfacesOf(element) {
+  const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
+  const own = boxOf(element);
+  const isTuckedAway = own.width < 3 || own.height < 3 || own.right + scrollX < 0 || own.bottom + scrollY < 0;
+  return isTuckedAway ? [...labels, element] : [element, ...labels];
+}
+
+/**
+ * @param {Element} surface
+ * @param {Element | null} hit
+ * @returns {'yes' | 'inner-control' | 'no'} Whether a press on `hit` is a press on `surface`.
+ */
+export function reaches(surface, hit) {
+  if (!hit) return 'no';
+  let crossedControl = false;
+  for (const at of selfAndAncestors(hit)) {
+    if (at === surface) return crossedControl ? 'inner-control' : 'yes';
+    crossedControl ||= isControlTag(at) && !(surface instanceof HTMLLabelElement && surface.control === at);
+  }
+  // A caption or icon that lets presses through to the control around it.
+  const passesThrough = !isControlTag(surface) && getComputedStyle(surface).pointerEvents === 'none';
+  return passesThrough && containsDeep(hit, surface) && tagOf(hit) !== 'body' && tagOf(hit) !== 'html' ? 'yes' : 'no';
+}
+
+/** @param {Element} surface */
+function* candidatePoints(surface) {
+  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+  for (const box of boxesOf(surface)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, clientWidth) - left, Math.min(box.bottom, clientHeight) - top];
+    if (width < 1 || height < 1) continue;
+    for (const down of FRACTIONS) {
+      for (const across of FRACTIONS) {
+        yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+      }
+    }
+  }
+}
+
+/**
+ * @param {Element} element
+ * @returns {{point: Point, surface: Element} | {cover: Element | null}}
+ */
+export function findPoint(element) {
+  let cover = null;
+  let onInnerControl;
+  for (const surface of surfacesOf(element)) {
+    for (const point of candidatePoints(surface)) {
+      const hit = elementAt(point);
+      const verdict = reaches(surface, hit);
+      if (verdict === 'yes') return { point, surface };
+      if (verdict === 'no') cover ??= hit;
+      // A link inside a label does not tick the box.
+      else if (surface === element) onInnerControl ??= { point, surface };
+    }
+  }
+  return onInnerControl ?? { cover };
+}

@@ -1,0 +1,113 @@
+// Waits for evidence that what an action started is over.
+import { askHook, onWorkFinished } from './bridge.js';
+
+/** Bounds a wait for an event that may never come, as a frame does not while off screen. */
+const RECHECK_MS = 50;
+const FRAME_LIMIT_MS = 150;
+const SHORT_ANIMATION_MS = 500;
+/** Animations of these change nothing that a snapshot or a click depends on. */
+const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|decoration|offset$|^easing$|^composite$/i;
+
+let lastDownloadAt = 0;
+navigation.addEventListener('navigate', event => {
+  if (event.downloadRequest !== null) lastDownloadAt = Date.now();
+});
+
+/**
+ * Resolves when `subscribe` calls back, or after `limitMs`.
+ * @param {number} limitMs
+ * @param {(wake: () => void, signal: AbortSignal) => void} subscribe
+ * @returns {Promise<void>}
+ */
+function wakeOn(limitMs, subscribe) {
+  return new Promise(resolve => {
+    const over = new AbortController();
+    const wake = () => {
+      clearTimeout(limit);
+      over.abort();
+      resolve();
+    };
+    const limit = setTimeout(wake, limitMs);
+    subscribe(wake, over.signal);
+  });
+}
+
+/** Resolves after the next frame, and after the observers that the frame queued. */
+export function nextFrame() {
+  return wakeOn(FRAME_LIMIT_MS, wake => requestAnimationFrame(() => setTimeout(() => setTimeout(wake))));
+}
+
+/**
+ * Paces retries: resolves a frame after the page changes, or after `limitMs` for changes that no observer sees.
+ * @param {number} limitMs
+ */
+export async function nextChange(limitMs) {
+  await wakeOn(limitMs, (wake, signal) => {
+    const observer = new MutationObserver(wake);
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    signal.addEventListener('abort', () => observer.disconnect());
+  });
+  await nextFrame();
+}
+
+/**
+ * @param {number} limitMs
+ * @returns {Promise<boolean>} Whether the whole of the HTML has been read.
+ */
+export async function whenParsed(limitMs) {
+  if (document.readyState === 'loading') {
+    await wakeOn(limitMs, (wake, signal) => document.addEventListener('readystatechange', wake, { signal }));
+  }
+  return document.readyState !== 'loading';
+}
+
+/** @param {number} since */
+function isAnimating(since) {
+  return document.getAnimations().some(animation => {
+    if (animation.playState !== 'running' || !(animation.effect instanceof KeyframeEffect)) return false;
+    const { endTime, localTime } = animation.effect.getComputedTiming();
+    const isNew = Date.now() - Number(localTime) >= since - RECHECK_MS;
+    if (!isNew || Number(endTime) > SHORT_ANIMATION_MS) return false;
+    return animation.effect.getKeyframes().some(frame => Object.keys(frame).some(name => !COSMETIC.test(name)));
+  });
+}
+
+/** @param {number} since */
+function isLoading(since) {
+  if (performance.timeOrigin + RECHECK_MS < since) return false;
+  if (document.readyState !== 'complete') return true;
+  // An immediate refresh is a redirect that has not started yet.
+  const refresh = document.querySelector('meta[http-equiv="refresh" i]')?.getAttribute('content') ?? '';
+  return parseFloat(refresh) < 1 && performance.now() < SHORT_ANIMATION_MS + loadEnd();
+}
+
+function loadEnd() {
+  return performance.getEntriesByType('navigation')[0]?.duration ?? 0;
+}
+
+/**
+ * @param {{since: number, limitMs: number, paint: boolean}} request With `paint`, a frame passes even if nothing
+ *   is owed, since input can have effects that only a frame delivers.
+ * @returns {Promise<{quiet: boolean, waited: boolean, download: boolean}>}
+ */
+export async function settle({ since, limitMs, paint }) {
+  const deadline = performance.now() + limitMs;
+  const isBusy = () => askHook(since).owed > 0 || isLoading(since) || isAnimating(since);
+  let waited = false;
+  const outcome = (/** @type {boolean} */ quiet) => ({ quiet, waited, download: lastDownloadAt >= since });
+  for (;;) {
+    while (isBusy()) {
+      if (performance.now() >= deadline) return outcome(false);
+      waited = true;
+      await wakeOn(Math.min(RECHECK_MS, deadline - performance.now()), (wake, signal) => {
+        onWorkFinished(wake, signal);
+        for (const type of ['load', 'animationend', 'transitionend']) addEventListener(type, wake, { signal });
+      });
+    }
+    if (!paint && !waited) return outcome(true);
+    const { slices } = askHook(since);
+    await nextFrame();
+    if (!isBusy() && askHook(since).slices <= slices) return outcome(true);
+    if (performance.now() >= deadline) return outcome(false);
+  }
+}

@@ -1,0 +1,156 @@
+// Decides whether an element can be acted on now, and where.
+import { askHook } from './bridge.js';
+import { containsDeep, parentOf, tagOf } from './dom.js';
+import { armGuard } from './guard.js';
+import { elementOf, idOf } from './ids.js';
+import { nameOf } from './names.js';
+import { boxOf, boxesOf, centreOf, findPoint, selfAndAncestors, surfacesOf } from './point.js';
+import { roleOf } from './roles.js';
+import { nextFrame } from './settle.js';
+import { isDisabled } from './states.js';
+import { cut, normalize } from './text.js';
+import { isShown } from './visibility.js';
+
+/** @typedef {{state: 'stale' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'covered', by?: string}} Obstacle */
+/** @typedef {{state: 'ready', x: number, y: number} | Obstacle} Aim */
+
+/** Where to put an element in its scrolling pane, in turn, to get it out from under fixed bars. */
+const ALIGNMENTS = /** @type {const} */ (['center', 'end', 'start']);
+/** A script that ran this recently may be moving things. */
+const RECENT_TICK_MS = 120;
+
+/** @param {number} id */
+export function liveElement(id) {
+  const element = elementOf(id);
+  return element && Reflect.get(Node.prototype, 'ownerDocument', element) === document ? element : undefined;
+}
+
+/** @param {Element} element */
+const textOf = element => normalize(element instanceof HTMLElement ? String(element.innerText) : '');
+
+/** @param {Element} element */
+function summarize(element) {
+  return { id: idOf(element), role: roleOf(element) || tagOf(element), name: cut(nameOf(element) || textOf(element), 80) };
+}
+
+/**
+ * An element with enough of its surroundings to tell it from its twins.
+ * @param {Element} element
+ */
+export function candidateOf(element) {
+  const own = textOf(element);
+  const around = selfAndAncestors(element).map(textOf).find(text => text.length > own.length);
+  return { ...summarize(element), context: cut(around ?? '', 100) };
+}
+
+/**
+ * Names what is in the way: the whole bar or overlay, not the word of it that the point fell on.
+ * @param {Element} cover
+ * @param {Element} covered
+ */
+export function describeCover(cover, covered) {
+  const layers = [...selfAndAncestors(cover)].filter(layer => !containsDeep(layer, covered));
+  const floating = layers.findLast(layer => /fixed|sticky|absolute/.test(getComputedStyle(layer).position));
+  const named = floating ?? cover;
+  const id = Element.prototype.getAttribute.call(named, 'id');
+  return `<${tagOf(named)}${id ? `#${cut(id, 40)}` : ''}> ${JSON.stringify(cut(nameOf(named) || textOf(named), 80))}`;
+}
+
+/** @param {Element} element */
+function isBlocked(element) {
+  if (element instanceof HTMLLabelElement && element.control) return isDisabled(element.control);
+  return isDisabled(element) || Element.prototype.closest.call(element, 'button:disabled') !== null;
+}
+
+/**
+ * Watching for movement costs frames, so it is done only when something could be causing any.
+ * @param {Element} element
+ * @param {boolean} tolerant Accepts a drift that is small for the element's size.
+ */
+async function isStill(element, tolerant) {
+  const isAnimated = (/** @type {Element} */ at) =>
+    Element.prototype.getAnimations.call(at).some(animation => animation.playState === 'running');
+  if (askHook(Infinity).idleMs > RECENT_TICK_MS && !selfAndAncestors(element).some(isAnimated)) return true;
+  const before = boxOf(element);
+  const slack = tolerant ? Math.min(before.width, before.height) / 3 : 0.5;
+  for (let frame = 0; frame < 2; frame++) {
+    await nextFrame();
+    const [from, to] = [centreOf(before), centreOf(boxOf(element))];
+    if (Math.hypot(to.x - from.x, to.y - from.y) > slack) return false;
+  }
+  return true;
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} alignment
+ */
+export async function reveal(element, alignment = 'center') {
+  const surface = surfacesOf(element)[0];
+  const hasBox = (/** @type {Element} */ at) => Element.prototype.getClientRects.call(at).length > 0;
+  const inside = [surface, ...Element.prototype.querySelectorAll.call(surface, ':scope > *')];
+  const anchor = inside.find(hasBox) ?? selfAndAncestors(surface).find(hasBox) ?? surface;
+  const before = boxOf(anchor);
+  Element.prototype.scrollIntoView.call(anchor, { block: alignment, inline: alignment, behavior: 'instant' });
+  const after = boxOf(anchor);
+  // Scroll handlers, and frames in other processes, catch up with the next frame.
+  if (window !== top || before.x !== after.x || before.y !== after.y) await nextFrame();
+}
+
+/**
+ * A field's own placeholder, icon or rendering lies over it without keeping anyone from typing.
+ * @param {Element} cover
+ * @param {Element} field
+ */
+function isPartOfWidget(cover, field) {
+  const parent = parentOf(field);
+  const widget = [parent, parent && parentOf(parent)].find(at => at && at !== document.body && containsDeep(at, cover));
+  if (!widget || widget === document.documentElement) return false;
+  const layers = [...selfAndAncestors(cover)];
+  const isOverlay = layers.slice(0, layers.indexOf(widget)).some(at => getComputedStyle(at).position === 'fixed');
+  return !isOverlay && Element.prototype.querySelectorAll.call(widget, 'input,textarea,select').length <= 2;
+}
+
+/**
+ * @param {{id: number, purpose: 'press' | 'point' | 'focus', tolerant: boolean, realign?: number | null}} request
+ *   `realign` forces a scroll, for when a parent frame hides a point that looks fine from here.
+ * @returns {Promise<Aim>}
+ */
+export async function aim({ id, purpose, tolerant, realign }) {
+  const element = liveElement(id);
+  if (!element) return { state: 'stale' };
+  if (!isShown(element)) return { state: 'hidden' };
+  if (purpose !== 'point' && isBlocked(element)) return { state: 'disabled' };
+  if (typeof realign === 'number') await reveal(element, ALIGNMENTS[realign % ALIGNMENTS.length]);
+  if (purpose !== 'focus' && !(await isStill(element, tolerant))) return { state: 'moving' };
+
+  let found = findPoint(element);
+  for (const alignment of ALIGNMENTS) {
+    if ('point' in found) break;
+    await reveal(element, alignment);
+    found = findPoint(element);
+  }
+  if (!liveElement(id)) return { state: 'stale' };
+  if ('point' in found) {
+    if (purpose === 'press') armGuard(found.surface);
+    return { state: 'ready', ...found.point };
+  }
+  const { cover } = found;
+  if (purpose === 'focus' && (!cover || containsDeep(cover, element) || isPartOfWidget(cover, element))) {
+    return { state: 'ready', ...centreOf(boxOf(element)) };
+  }
+  if (cover) return { state: 'covered', by: describeCover(cover, element) };
+  return { state: boxesOf(element).length ? 'offscreen' : 'hidden' };
+}
+
+/**
+ * Where to let go of a drag. What is being dragged may cover the place, so nothing is asked of what is on top.
+ * @param {Element} element
+ */
+export async function dropPoint(element) {
+  const { x, y } = centreOf(boxOf(element));
+  const isInView = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+  if (!isInView || !('point' in findPoint(element))) await reveal(element, 'nearest');
+  const found = findPoint(element);
+  return 'point' in found ? found.point : centreOf(boxOf(element));
+}

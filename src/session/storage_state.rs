@@ -1,0 +1,172 @@
+//! Cookies and local storage, in Playwright's format. Profiles and checkpoints store this same shape.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+use utoipa::ToSchema;
+
+use super::{browsing::Browsing, web_storage::ByOrigin};
+use crate::{
+    cdp::{
+        CdpError,
+        commands::{self, GetCookies, PartitionKey, SetCookies},
+    },
+    contract::{Code, Error, Result, quote},
+    page::{Progress, Tab},
+};
+
+const COOKIE_DEADLINE: Duration = Duration::from_secs(5);
+
+/// Cookies and local storage, as Playwright's storageState writes them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct StorageState {
+    #[serde(default)]
+    #[schema(max_items = 5000)]
+    pub cookies: Vec<Cookie>,
+    #[serde(default)]
+    #[schema(max_items = 100)]
+    pub origins: Vec<OriginStorage>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Cookie {
+    name: String,
+    value: String,
+    /// With a leading dot, it covers subdomains.
+    domain: String,
+    #[serde(default = "root_path")]
+    path: String,
+    /// Seconds since 1970, or -1 for a session cookie.
+    #[serde(default = "with_session")]
+    expires: f64,
+    #[serde(default)]
+    http_only: bool,
+    #[serde(default)]
+    secure: bool,
+    #[serde(default)]
+    same_site: SameSite,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partition_key: Option<String>,
+    #[serde(rename = "_crHasCrossSiteAncestor", skip_serializing_if = "Option::is_none")]
+    has_cross_site_ancestor: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, strum::Display, strum::EnumString)]
+enum SameSite {
+    Strict,
+    #[default]
+    Lax,
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct OriginStorage {
+    origin: String,
+    #[serde(default)]
+    local_storage: Vec<StorageItem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+struct StorageItem {
+    name: String,
+    value: String,
+}
+
+fn root_path() -> String {
+    "/".into()
+}
+
+fn with_session() -> f64 {
+    -1.0
+}
+
+impl From<commands::Cookie> for Cookie {
+    fn from(cookie: commands::Cookie) -> Self {
+        let commands::Cookie { name, value, domain, path, expires, http_only, secure, same_site, partition_key } = cookie;
+        let same_site = same_site.and_then(|text| text.parse().ok()).unwrap_or_default();
+        let (partition_key, has_cross_site_ancestor) =
+            partition_key.map(|key| (key.top_level_site, key.has_cross_site_ancestor)).unzip();
+        Self { name, value, domain, path, expires, http_only, secure, same_site, partition_key, has_cross_site_ancestor }
+    }
+}
+
+impl From<Cookie> for commands::Cookie {
+    fn from(cookie: Cookie) -> Self {
+        let Cookie { name, value, domain, path, expires, http_only, secure, same_site, .. } = cookie;
+        let has_cross_site_ancestor = cookie.has_cross_site_ancestor.unwrap_or(true);
+        let partition_key = cookie.partition_key.map(|top_level_site| PartitionKey { top_level_site, has_cross_site_ancestor });
+        Self { name, value, domain, path, expires, http_only, secure, same_site: Some(same_site.to_string()), partition_key }
+    }
+}
+
+impl StorageState {
+    /// Lays `newer` over this state.
+    pub(super) fn extend(&mut self, newer: Self) {
+        self.cookies.extend(newer.cookies);
+        self.origins.extend(newer.origins);
+    }
+
+    pub(super) fn set_local_storage(&mut self, local: ByOrigin) {
+        let to_items = |(origin, items): (String, crate::page::StorageItems)| {
+            let local_storage = items.into_iter().map(|(name, value)| StorageItem { name, value }).collect();
+            OriginStorage { origin, local_storage }
+        };
+        self.origins = local.into_iter().map(to_items).collect();
+    }
+
+    pub(super) fn local_storage(&self) -> Result<ByOrigin> {
+        let mut local = ByOrigin::new();
+        for OriginStorage { origin, local_storage } in self.origins.iter().filter(|it| !it.local_storage.is_empty()) {
+            let url = Url::parse(origin.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+            let url = url.ok_or_else(|| Error::invalid(format!("storage_state: {} is not an HTTP origin.", quote(origin))))?;
+            let items = local_storage.iter().map(|item| (item.name.clone(), item.value.clone()));
+            local.entry(url.origin().ascii_serialization()).or_default().extend(items);
+        }
+        Ok(local)
+    }
+}
+
+impl Browsing {
+    pub async fn storage_state(&self) -> Result<StorageState> {
+        let asked = self.channel().call(GetCookies { browser_context_id: self.context.id.clone() });
+        let cookies = within_deadline(asked).await?.map_err(browser_failed)?.cookies;
+        let mut state = StorageState { cookies: cookies.into_iter().map(Cookie::from).collect(), origins: Vec::new() };
+        state.cookies.sort_by(|a, b| (&a.domain, &a.path, &a.name).cmp(&(&b.domain, &b.path, &b.name)));
+        state.set_local_storage(self.web_storage.lock().copy_of(None));
+        Ok(state)
+    }
+
+    /// `tab` must be blank. With `strict`, a cookie that the browser will not take is an error.
+    pub(super) async fn load_state(&self, state: &StorageState, strict: bool, tab: &Tab, progress: &Progress) -> Result<()> {
+        let set = |cookie: &Cookie| {
+            let cookies = vec![cookie.clone().into()];
+            self.channel().call(SetCookies { browser_context_id: self.context.id.clone(), cookies })
+        };
+        // One call each, because one bad cookie fails its whole call without being named.
+        let calls: Vec<_> = state.cookies.iter().map(set).collect();
+        for (cookie, call) in state.cookies.iter().zip(calls) {
+            match within_deadline(call).await? {
+                Err(CdpError::Refused(_)) if strict => {
+                    return Err(Error::invalid(format!("storage_state: the cookie {} is not valid.", quote(&cookie.name))));
+                }
+                Ok(_) | Err(CdpError::Refused(_)) => {}
+                Err(cause) => return Err(browser_failed(cause)),
+            }
+        }
+        for (origin, items) in state.local_storage()? {
+            tab.fill_storage(&origin, &items, &Default::default(), progress).await?;
+        }
+        Ok(())
+    }
+}
+
+async fn within_deadline<T>(call: impl Future<Output = T>) -> Result<T> {
+    tokio::time::timeout(COOKIE_DEADLINE, call).await.map_err(|_| browser_failed(CdpError::Unanswered))
+}
+
+fn browser_failed(cause: CdpError) -> Error {
+    Code::TabCrashed.because(format!("Cookies could not be reached: {cause}. Try again."))
+}

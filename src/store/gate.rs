@@ -1,0 +1,156 @@
+//! The one way to a connection: entered for a tenant, with a deadline, and with a share of the pool.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use sqlx::{
+    FromRow, PgPool, Postgres,
+    pool::PoolConnection,
+    postgres::{PgArguments, PgRow},
+    query::{Query, QueryAs},
+};
+use tokio::{sync::Semaphore, time::timeout};
+
+use super::MAX_CONNECTIONS;
+use crate::contract::{Code, Error, Result};
+
+const CONNECT_DEADLINE: Duration = Duration::from_secs(3);
+/// Once Postgres is known to be down, a call only checks whether it is back.
+const CONNECT_DEADLINE_WHEN_DOWN: Duration = Duration::from_millis(400);
+const QUERY_DEADLINE: Duration = Duration::from_secs(5);
+const BULK_DEADLINE: Duration = Duration::from_secs(60);
+/// So that one tenant's flood leaves connections for the others.
+const CONNECTIONS_PER_TENANT: usize = MAX_CONNECTIONS as usize / 2;
+
+pub struct Gate {
+    pool: PgPool,
+    shares: Mutex<HashMap<String, Weak<Semaphore>>>,
+    is_down: AtomicBool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Door<'a> {
+    gate: &'a Gate,
+    /// None for maintenance.
+    tenant: Option<&'a str>,
+    deadline: Duration,
+}
+
+impl Gate {
+    pub fn new(pool: PgPool) -> Self {
+        Self { pool, shares: Mutex::default(), is_down: AtomicBool::new(false) }
+    }
+
+    pub fn door<'a>(&'a self, tenant: Option<&'a str>) -> Door<'a> {
+        Door { gate: self, tenant, deadline: QUERY_DEADLINE }
+    }
+
+    pub async fn close(&self) {
+        let _ = timeout(CONNECT_DEADLINE, self.pool.close()).await;
+    }
+
+    fn share_of(&self, tenant: &str) -> Arc<Semaphore> {
+        let mut shares = self.shares.lock();
+        shares.get(tenant).and_then(Weak::upgrade).unwrap_or_else(|| {
+            shares.retain(|_, share| share.strong_count() > 0);
+            let share = Arc::new(Semaphore::new(CONNECTIONS_PER_TENANT));
+            shares.insert(tenant.to_owned(), Arc::downgrade(&share));
+            share
+        })
+    }
+
+    /// Both settings are written on every entry, so nothing is left over from the connection's last user.
+    async fn enter(&self, tenant: Option<&str>) -> sqlx::Result<PoolConnection<Postgres>> {
+        let mut stale_left = MAX_CONNECTIONS;
+        loop {
+            let mut connection = self.pool.acquire().await?;
+            let entered =
+                sqlx::query("select set_config('tabyard.tenant', $1, false), set_config('tabyard.maintenance', $2, false)")
+                    .bind(tenant.unwrap_or_default())
+                    .bind(if tenant.is_none() { "on" } else { "off" });
+            match entered.execute(&mut *connection).await {
+                Ok(_) => return Ok(connection),
+                Err(cause) if stale_left == 0 => return Err(cause),
+                // A restart of Postgres leaves the pool full of dead connections.
+                Err(_) => connection.close_on_drop(),
+            }
+            stale_left -= 1;
+        }
+    }
+
+    fn unavailable(&self, cause: &dyn std::fmt::Display) -> Error {
+        if !self.is_down.swap(true, Ordering::Relaxed) {
+            tracing::error!(%cause, "Postgres is unavailable");
+        }
+        Code::DatabaseUnavailable.because("The database is unavailable. Sessions are kept; try again.").retry_after(1)
+    }
+}
+
+impl Door<'_> {
+    /// For queries that move files or many rows.
+    pub fn bulk(self) -> Self {
+        Self { deadline: BULK_DEADLINE, ..self }
+    }
+
+    pub async fn all<T>(self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<Vec<T>>
+    where
+        T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
+    {
+        let (mut connection, _share) = self.open().await?;
+        let outcome = timeout(self.deadline, query.fetch_all(&mut *connection)).await;
+        self.judge(connection, outcome.ok())
+    }
+
+    pub async fn first<T>(self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<Option<T>>
+    where
+        T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
+    {
+        Ok(self.all(query).await?.into_iter().next())
+    }
+
+    /// Returns whether any row was affected.
+    pub async fn run(self, query: Query<'_, Postgres, PgArguments>) -> Result<bool> {
+        let (mut connection, _share) = self.open().await?;
+        let outcome = timeout(self.deadline, query.execute(&mut *connection)).await;
+        Ok(self.judge(connection, outcome.ok())?.rows_affected() > 0)
+    }
+
+    async fn open(self) -> Result<(PoolConnection<Postgres>, Option<tokio::sync::OwnedSemaphorePermit>)> {
+        let gate = self.gate;
+        let share = match self.tenant {
+            Some(tenant) => timeout(BULK_DEADLINE, gate.share_of(tenant).acquire_owned()).await.ok().and_then(Result::ok),
+            None => None,
+        };
+        let patience = if gate.is_down.load(Ordering::Relaxed) { CONNECT_DEADLINE_WHEN_DOWN } else { CONNECT_DEADLINE };
+        let entered = timeout(patience, gate.enter(self.tenant)).await.map_err(|late| gate.unavailable(&late))?;
+        let connection = entered.map_err(|cause| gate.unavailable(&cause))?;
+        gate.is_down.store(false, Ordering::Relaxed);
+        Ok((connection, share))
+    }
+
+    fn judge<T>(self, mut connection: PoolConnection<Postgres>, outcome: Option<sqlx::Result<T>>) -> Result<T> {
+        // Connection faults, lost races, exhausted resources and shutdowns; and a standby's refusal to write.
+        const PASSING_STATES: [&str; 5] = ["08", "40", "53", "57", "25006"];
+        match outcome {
+            Some(Ok(value)) => Ok(value),
+            Some(Err(sqlx::Error::Database(cause)))
+                if !cause.code().is_some_and(|code| PASSING_STATES.iter().any(|class| code.starts_with(class))) =>
+            {
+                Err(Error::internal(cause))
+            }
+            Some(Err(cause @ sqlx::Error::ColumnDecode { .. })) => Err(Error::internal(cause)),
+            failure => {
+                connection.close_on_drop();
+                let cause = failure.and_then(Result::err).map_or("no answer in time".into(), |cause| cause.to_string());
+                Err(self.gate.unavailable(&cause))
+            }
+        }
+    }
+}

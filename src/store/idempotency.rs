@@ -1,0 +1,79 @@
+use std::time::Duration;
+
+use sqlx::{FromRow, query, query_as};
+use uuid::Uuid;
+
+use super::{TenantStore, vault::Binding};
+use crate::contract::Result;
+
+/// Short, because a stored reply holds page text.
+const REPLY_LIFETIME: Duration = Duration::from_secs(15 * 60);
+
+/// What an idempotency key has been used for.
+pub enum Claim {
+    /// Nothing yet. It is this call's now.
+    Granted,
+    OtherRequest,
+    Running,
+    /// The same request, on a node that died before it stored a reply.
+    Lost,
+    Answered { status: u16, body: Vec<u8> },
+}
+
+#[derive(FromRow)]
+struct Earlier {
+    fingerprint: Vec<u8>,
+    status: Option<i32>,
+    reply: Option<Vec<u8>>,
+    node_is_alive: bool,
+}
+
+impl TenantStore<'_> {
+    fn reply_binding<'a>(&'a self, key: &'a str) -> Binding<'a> {
+        Binding { tenant: self.tenant, kind: "reply", name: key }
+    }
+
+    pub async fn claim_key(&self, key: &str, request: &[u8], node_id: Uuid) -> Result<Claim> {
+        let fingerprint = self.settings.vault.fingerprint(request);
+        let claim = query(
+            "insert into idempotency_keys as old (tenant, key, fingerprint, node_id, expires_at)
+             values ($1, $2, $3, $4, now() + make_interval(secs => $5))
+             on conflict (tenant, key) do update
+             set fingerprint = $3, node_id = $4, expires_at = excluded.expires_at, status = null, reply = null
+             where old.expires_at < now()",
+        );
+        let claim = claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(REPLY_LIFETIME.as_secs_f64());
+        if self.door.run(claim).await? {
+            return Ok(Claim::Granted);
+        }
+        let earlier = query_as(
+            "select fingerprint, status, reply,
+                    exists (select from nodes where id = node_id and lease_until > now()) as node_is_alive
+             from idempotency_keys where tenant = $1 and key = $2",
+        );
+        Ok(match self.door.first(earlier.bind(self.tenant).bind(key)).await? {
+            Some(Earlier { fingerprint: other, .. }) if other != fingerprint => Claim::OtherRequest,
+            Some(Earlier { status: Some(status), reply: Some(sealed), .. }) => {
+                let body = self.settings.vault.open(&self.reply_binding(key), &sealed)?;
+                Claim::Answered { status: status.try_into().unwrap_or_default(), body }
+            }
+            Some(Earlier { node_is_alive: false, .. }) => Claim::Lost,
+            _ => Claim::Running,
+        })
+    }
+
+    pub async fn store_reply(&self, key: &str, status: u16, body: &[u8]) -> Result<()> {
+        let store = query(
+            "update idempotency_keys set status = $3, reply = $4, expires_at = now() + make_interval(secs => $5)
+             where tenant = $1 and key = $2",
+        );
+        let sealed = self.settings.vault.seal(&self.reply_binding(key), body)?;
+        let store = store.bind(self.tenant).bind(key).bind(i32::from(status)).bind(sealed);
+        self.door.run(store.bind(REPLY_LIFETIME.as_secs_f64())).await.map(drop)
+    }
+
+    pub async fn release_key(&self, key: &str) -> Result<()> {
+        let release = query("delete from idempotency_keys where tenant = $1 and key = $2 and status is null");
+        self.door.run(release.bind(self.tenant).bind(key)).await.map(drop)
+    }
+}

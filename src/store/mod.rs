@@ -1,0 +1,96 @@
+//! Postgres. Every query goes through [`Store::tenant`] or [`Store::maintenance`], which is what row-level security
+//! keys on.
+
+mod cluster;
+mod files;
+mod gate;
+mod idempotency;
+mod nodes;
+mod profiles;
+mod quotas;
+mod sessions;
+mod steps;
+mod vault;
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Context;
+pub use cluster::Cluster;
+pub use files::{FileKind, MAX_FILE_BYTES, StoredFile};
+use gate::{Door, Gate};
+pub use idempotency::Claim;
+pub use profiles::ProfileInfo;
+pub use quotas::{Quota, QuotaOverride, Usage};
+pub use sessions::{NewSession, Ownership, SessionFilter, SessionInfo, SessionStatus};
+use sqlx::{
+    ConnectOptions, Connection,
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+pub use steps::{NewStep, Step};
+pub use vault::Vault;
+
+const MAX_CONNECTIONS: u32 = 12;
+
+pub struct StoreSettings {
+    pub vault: Vault,
+    pub default_quota: Quota,
+    pub file_retention: Duration,
+    pub history_retention: Duration,
+}
+
+#[derive(Clone)]
+pub struct Store {
+    gate: Arc<Gate>,
+    settings: Arc<StoreSettings>,
+}
+
+/// One tenant's rows, and no others.
+pub struct TenantStore<'a> {
+    tenant: &'a str,
+    door: Door<'a>,
+    settings: &'a StoreSettings,
+}
+
+/// Every tenant's rows, for leases and clean-up. No caller's input reaches it.
+pub struct Maintenance<'a> {
+    door: Door<'a>,
+    settings: &'a StoreSettings,
+}
+
+impl Store {
+    /// Applies the migrations. Nodes that start together take turns, on the migrator's advisory lock.
+    pub async fn connect(options: PgConnectOptions, settings: StoreSettings) -> anyhow::Result<Self> {
+        let options = options.application_name("tabyard").disable_statement_logging();
+        let connecting = tokio::time::timeout(Duration::from_secs(10), options.connect());
+        let mut connection = connecting.await.context("Postgres did not answer")??;
+        sqlx::migrate!().run(&mut connection).await.context("the migrations failed")?;
+        let bypasses = sqlx::query_scalar("select rolsuper or rolbypassrls from pg_roles where rolname = current_user");
+        if bypasses.fetch_one(&mut connection).await? {
+            tracing::warn!(
+                "the role in DATABASE_URL is a superuser or has BYPASSRLS, so row-level security does not bind it; \
+                 use an ordinary role that owns the database"
+            );
+        }
+        connection.close().await?;
+        // Entering a connection tests it.
+        let pool = PgPoolOptions::new().max_connections(MAX_CONNECTIONS).test_before_acquire(false);
+        Ok(Self { gate: Arc::new(Gate::new(pool.connect_lazy_with(options))), settings: Arc::new(settings) })
+    }
+
+    pub fn tenant<'a>(&'a self, tenant: &'a str) -> TenantStore<'a> {
+        TenantStore { tenant, door: self.gate.door(Some(tenant)), settings: &self.settings }
+    }
+
+    pub fn maintenance(&self) -> Maintenance<'_> {
+        Maintenance { door: self.gate.door(None), settings: &self.settings }
+    }
+
+    pub async fn close(&self) {
+        self.gate.close().await;
+    }
+}
+
+/// Postgres cannot hold a NUL, and a page's title can.
+fn storable(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}

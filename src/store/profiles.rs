@@ -1,0 +1,59 @@
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::{FromRow, query, query_as};
+use utoipa::ToSchema;
+
+use super::{TenantStore, files::storage_full, storable, vault::Binding};
+use crate::contract::Result;
+
+const MAX_LISTED: i64 = 10_000;
+
+/// A saved login, without its contents.
+#[derive(Debug, Serialize, ToSchema, FromRow)]
+pub struct ProfileInfo {
+    pub name: String,
+    /// Bytes, which count towards the storage quota.
+    pub size: i64,
+    pub created_at: DateTime<Utc>,
+    pub updated_at: DateTime<Utc>,
+}
+
+impl TenantStore<'_> {
+    fn profile_binding<'a>(&'a self, name: &'a str) -> Binding<'a> {
+        Binding { tenant: self.tenant, kind: "profile", name }
+    }
+
+    pub async fn profiles(&self) -> Result<Vec<ProfileInfo>> {
+        let all = query_as("select name, size, created_at, updated_at from profiles where tenant = $1 order by name limit $2");
+        self.door.all(all.bind(self.tenant).bind(MAX_LISTED)).await
+    }
+
+    pub async fn profile(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let stored = query_as("select state from profiles where tenant = $1 and name = $2");
+        let sealed: Option<(Vec<u8>,)> = self.door.first(stored.bind(self.tenant).bind(name)).await?;
+        sealed.map(|(sealed,)| self.settings.vault.open(&self.profile_binding(name), &sealed)).transpose()
+    }
+
+    /// Does nothing if the profile is there already.
+    pub async fn create_profile(&self, name: &str, plain: &[u8]) -> Result<()> {
+        let create = query(
+            "insert into profiles as old (tenant, name, size, state)
+             select $1, $2, length($3), $3 where has_room_for_bytes($1, length($3), $4)
+             on conflict (tenant, name) do update set name = old.name",
+        );
+        let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
+        let create = create.bind(self.tenant).bind(name).bind(sealed).bind(self.settings.default_quota.max_stored_bytes);
+        if self.door.run(create).await? { Ok(()) } else { Err(storage_full()) }
+    }
+
+    /// A deleted profile stays deleted. A login is never lost to the quota, which only stops new profiles and files.
+    pub async fn update_profile(&self, name: &str, plain: &[u8]) -> Result<()> {
+        let update = query("update profiles set state = $3, size = length($3), updated_at = now() where tenant = $1 and name = $2");
+        let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
+        self.door.run(update.bind(self.tenant).bind(name).bind(sealed)).await.map(drop)
+    }
+
+    pub async fn delete_profile(&self, name: &str) -> Result<bool> {
+        self.door.run(query("delete from profiles where tenant = $1 and name = $2").bind(self.tenant).bind(storable(name))).await
+    }
+}

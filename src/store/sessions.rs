@@ -1,0 +1,179 @@
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use sqlx::{FromRow, query, query_as};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{TenantStore, storable, vault::Binding};
+use crate::contract::{CloseReason, Code, Error, Result, SessionId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum SessionStatus {
+    Open,
+    Closed,
+}
+
+#[derive(Debug, Serialize, ToSchema, FromRow)]
+pub struct SessionInfo {
+    #[sqlx(rename = "id")]
+    pub session_id: Uuid,
+    pub status: SessionStatus,
+    pub close_reason: Option<CloseReason>,
+    /// The active tab's, as of the latest call.
+    pub url: String,
+    pub title: String,
+    pub thread_id: Option<String>,
+    pub bot_id: Option<String>,
+    /// Whether it was opened with the `internal` scope, which every call on it then needs.
+    pub internal: bool,
+    pub created_at: DateTime<Utc>,
+    pub last_used_at: DateTime<Utc>,
+    pub closed_at: Option<DateTime<Utc>>,
+}
+
+pub struct NewSession<'a> {
+    pub id: SessionId,
+    pub node_id: Uuid,
+    pub url: &'a str,
+    pub thread_id: Option<&'a str>,
+    pub bot_id: Option<&'a str>,
+    pub internal: bool,
+    pub idle_timeout: Duration,
+    pub ends_at: DateTime<Utc>,
+    pub checkpoint: &'a [u8],
+}
+
+pub struct SessionFilter<'a> {
+    pub status: Option<SessionStatus>,
+    pub thread_id: Option<&'a str>,
+    pub bot_id: Option<&'a str>,
+    pub with_internal: bool,
+    pub before: Option<(DateTime<Utc>, Uuid)>,
+    pub limit: u32,
+}
+
+/// Where a session lives.
+#[derive(FromRow)]
+pub struct Ownership {
+    pub close_reason: Option<CloseReason>,
+    pub internal: bool,
+    pub node_id: Uuid,
+    /// None once the node has shut down.
+    pub node_url: Option<String>,
+    pub lease_holds: bool,
+    pub idle_timeout_s: i32,
+    pub last_used_at: DateTime<Utc>,
+    pub ends_at: DateTime<Utc>,
+}
+
+macro_rules! select_info {
+    ($($rest:literal),*) => {
+        concat!(
+            "select id, status, close_reason, url, title, thread_id, bot_id, internal, created_at, last_used_at, \
+             closed_at from sessions where tenant = $1 ",
+            $($rest),*
+        )
+    };
+}
+
+impl TenantStore<'_> {
+    fn seal_checkpoint(&self, id: SessionId, plain: &[u8]) -> Result<Vec<u8>> {
+        self.settings.vault.seal(&Binding { tenant: self.tenant, kind: "session", name: &id.to_string() }, plain)
+    }
+
+    pub async fn insert_session(&self, new: NewSession<'_>) -> Result<()> {
+        // The row need not wait for the disk: the open's timeline step does, before any reply names the session.
+        let insert = query(
+            "insert into sessions (tenant, id, node_id, url, thread_id, bot_id, internal, idle_timeout_s, ends_at, checkpoint)
+             select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10
+             where has_room_for_session($1, $11) and set_config('synchronous_commit', 'off', true) = 'off'",
+        );
+        let insert = (insert.bind(self.tenant).bind(new.id).bind(new.node_id).bind(storable(new.url)))
+            .bind(new.thread_id)
+            .bind(new.bot_id)
+            .bind(new.internal)
+            .bind(i32::try_from(new.idle_timeout.as_secs()).unwrap_or(i32::MAX))
+            .bind(new.ends_at)
+            .bind(self.seal_checkpoint(new.id, new.checkpoint)?)
+            .bind(self.settings.default_quota.max_sessions);
+        if self.door.run(insert).await? {
+            return Ok(());
+        }
+        let detail = "This tenant has as many open sessions as its quota allows. Close one; GET /v1/usage shows the quota.";
+        Err(Code::QuotaExceeded.because(detail).retry_after(1))
+    }
+
+    pub async fn session(&self, id: SessionId) -> Result<SessionInfo> {
+        let found = self.door.first(query_as(select_info!("and id = $2")).bind(self.tenant).bind(id)).await?;
+        found.ok_or_else(Error::session_not_found)
+    }
+
+    /// Newest first.
+    pub async fn sessions(&self, filter: SessionFilter<'_>) -> Result<Vec<SessionInfo>> {
+        let listing = query_as(select_info!(
+            "and ($2::text is null or status = $2) and ($3::text is null or thread_id = $3) ",
+            "and ($4::text is null or bot_id = $4) and ($5 or not internal) ",
+            "and ($6::timestamptz is null or (created_at, id) < ($6, $7)) order by created_at desc, id desc limit $8"
+        ));
+        // Planned for each call's own filters, so that the right index serves it.
+        let listing = (listing.persistent(false).bind(self.tenant).bind(filter.status))
+            .bind(filter.thread_id.map(storable))
+            .bind(filter.bot_id.map(storable))
+            .bind(filter.with_internal)
+            .bind(filter.before.map(|(at, _)| at))
+            .bind(filter.before.map(|(_, id)| id))
+            .bind(i64::from(filter.limit));
+        self.door.all(listing).await
+    }
+
+    pub async fn ownership(&self, id: SessionId) -> Result<Ownership> {
+        let ownership = query_as(
+            "select close_reason, internal, node_id, nodes.url as node_url, idle_timeout_s, last_used_at, ends_at,
+                    coalesce(lease_until > now(), false) as lease_holds
+             from sessions left join nodes on nodes.id = node_id where tenant = $1 and sessions.id = $2",
+        );
+        self.door.first(ownership.bind(self.tenant).bind(id)).await?.ok_or_else(Error::session_not_found)
+    }
+
+    pub async fn checkpoint(&self, id: SessionId) -> Result<Option<Vec<u8>>> {
+        let stored = query_as("select checkpoint from sessions where tenant = $1 and id = $2 and checkpoint is not null");
+        let sealed: Option<(Vec<u8>,)> = self.door.first(stored.bind(self.tenant).bind(id)).await?;
+        let binding = Binding { tenant: self.tenant, kind: "session", name: &id.to_string() };
+        sealed.map(|(sealed,)| self.settings.vault.open(&binding, &sealed)).transpose()
+    }
+
+    /// Does nothing unless `node_id` still owns the session.
+    pub async fn save_checkpoint(&self, id: SessionId, node_id: Uuid, plain: &[u8]) -> Result<bool> {
+        let save = query("update sessions set checkpoint = $4 where tenant = $1 and id = $2 and node_id = $3 and status = 'open'");
+        self.door.run(save.bind(self.tenant).bind(id).bind(node_id).bind(self.seal_checkpoint(id, plain)?)).await
+    }
+
+    /// Moves a session whose owner has no lease, and returns the first element id that it has not used.
+    pub async fn take_over(&self, id: SessionId, from: Uuid, to: Uuid) -> Result<Option<u64>> {
+        // Locking the old owner's row orders this against its renewal: either we see the new lease, or it sees the move.
+        let take = query_as(
+            "update sessions set node_id = $4 where tenant = $1 and id = $2 and node_id = $3 and status = 'open'
+               and ($3 = $4 or coalesce((select lease_until <= now() from nodes where id = $3 for share), true))
+             returning next_element_id",
+        );
+        let taken: Option<(i64,)> = self.door.first(take.bind(self.tenant).bind(id).bind(from).bind(to)).await?;
+        Ok(taken.map(|(next,)| next.unsigned_abs()))
+    }
+
+    /// Closing twice keeps the first reason. A caller's close is also the timeline's last step.
+    pub async fn close_session(&self, id: SessionId, reason: CloseReason) -> Result<()> {
+        let close = query(
+            "with closed as (
+                 update sessions set status = 'closed', close_reason = $3, closed_at = now(), checkpoint = null
+                 where tenant = $1 and id = $2 and status = 'open' returning url
+             )
+             insert into steps (session_id, tenant, tool, at, duration_ms, url)
+             select $2, $1, 'close', now(), 0, url from closed where $3 = 'closed'",
+        );
+        self.door.run(close.bind(self.tenant).bind(id).bind(reason)).await.map(drop)
+    }
+}
