@@ -1,0 +1,1 @@
+//! MCP, function calling, the dashboard and the examples.

@@ -1,0 +1,1 @@
+//! The main job, the command line and the life of a session.

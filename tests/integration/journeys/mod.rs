@@ -1,0 +1,1 @@
+//! Navigation, tabs, reading and files.

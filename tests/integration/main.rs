@@ -1,0 +1,12 @@
+//! Drives the real binary over HTTP, with real Chromium and real Postgres.
+
+#![cfg(test)]
+
+pub mod support;
+
+mod agents;
+mod basics;
+mod journeys;
+mod pages;
+mod recovery;
+mod walls;

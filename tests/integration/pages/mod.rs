@@ -1,0 +1,1 @@
+//! The page engine: snapshots and actions on every kind of page.

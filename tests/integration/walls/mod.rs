@@ -1,0 +1,1 @@
+//! What keeps tenants, pages and the local service apart.
