@@ -1,0 +1,50 @@
+const RETRY_MS = 2000;
+
+/**
+ * Runs `task` again and again, never two at once, and only while this browser tab is visible.
+ * @param {object} options
+ * @param {AbortSignal} options.signal Ends the polling.
+ * @param {number} options.everyMs The pause between two runs.
+ * @param {() => Promise<void>} options.task
+ * @param {(error: unknown) => void} options.onError
+ * @param {Element} [options.whileInView] Also pauses while this is scrolled out of sight.
+ * @returns {() => void} Cuts the current or next pause short.
+ */
+export function poll({ signal, everyMs, task, onError, whileInView }) {
+  let isInView = !whileInView;
+  let wake = () => {};
+  const refresh = () => wake();
+
+  const observer = new IntersectionObserver((entries) => {
+    isInView = entries[entries.length - 1].isIntersecting;
+    refresh();
+  });
+  if (whileInView) observer.observe(whileInView);
+  document.addEventListener('visibilitychange', refresh, { signal });
+  signal.addEventListener('abort', refresh);
+
+  async function runOnce() {
+    try {
+      await task();
+      return everyMs;
+    } catch (error) {
+      if (!signal.aborted) onError(error);
+      return Math.max(everyMs, RETRY_MS);
+    }
+  }
+
+  async function loop() {
+    while (!signal.aborted) {
+      const { promise: woken, resolve } = Promise.withResolvers();
+      wake = () => resolve(undefined);
+      const timer = isInView && !document.hidden ? setTimeout(wake, await runOnce()) : undefined;
+      await woken;
+      clearTimeout(timer);
+    }
+    observer.disconnect();
+    signal.removeEventListener('abort', refresh);
+  }
+
+  loop();
+  return refresh;
+}

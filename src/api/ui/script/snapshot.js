@@ -1,0 +1,52 @@
+// The snapshot as the model reads it, and the model's own `click` and `type` beneath it.
+
+import { onSubmit } from './actions.js';
+import { element, find, setText } from './dom.js';
+
+/** @import { RunTool } from './types.js' */
+
+const ID_AND_ROLE = /(?<!\\)(\[el_\d+\])( [a-z]+)/;
+
+/**
+ * @param {HTMLElement} panel
+ * @param {RunTool} runTool
+ * @returns {(snapshot: string) => void}
+ */
+export function snapshotPanel(panel, runTool) {
+  const output = find(panel, 'pre');
+  const form = find(panel, 'form', HTMLFormElement);
+  const [target, text] = ['element', 'text'].map((name) => find(form, `[name=${name}]`, HTMLInputElement));
+  const typeButton = find(form, '[name=type]');
+
+  output.addEventListener('click', (event) => {
+    if (!(event.target instanceof HTMLElement && event.target.matches('.id'))) return;
+    target.value = event.target.innerText.slice(1, -1);
+    target.focus();
+  });
+  text.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || event.isComposing) return;
+    // Enter would press the form's first button, which is Click.
+    event.preventDefault();
+    form.requestSubmit(typeButton);
+  });
+  onSubmit(form, async (submitter) => {
+    const input = { element: target.value, snapshot_mode: 'none' };
+    if (submitter !== typeButton) return runTool('click', input);
+    await runTool('type', { ...input, text: text.value });
+    text.value = '';
+  });
+
+  return (snapshot) => {
+    setText(find(panel, '.empty'), snapshot ? '' : 'The page shows nothing.');
+    if (output.textContent !== snapshot) output.replaceChildren(...highlighted(snapshot));
+  };
+}
+
+/** @param {string} snapshot */
+function highlighted(snapshot) {
+  // Splitting on two groups gives text, id and role in turn.
+  return snapshot.split(ID_AND_ROLE).map((part, index) => {
+    const kind = ['', 'id', 'role'][index % 3];
+    return kind ? element('span', { class: kind }, part) : part;
+  });
+}

@@ -1,0 +1,74 @@
+import { bar, element, find, followEnd, setText } from './dom.js';
+import { dateAndTime, duration, timeOfDay } from './format.js';
+import { Screenshots } from './screenshots.js';
+
+/** @import { Api } from './api.js' */
+/** @import { Step } from './types.js' */
+
+const PAGE_SIZE = '100';
+const FULL_BAR_MS = 10_000;
+
+/** A session's steps, oldest first. Steps never change, so rows are only added. */
+export class Timeline {
+  #root;
+  #api;
+  #path;
+  #screenshots;
+  /** The last page has no cursor after it, so it is read again until it is full. */
+  #lastPage = { cursor: '', shown: 0 };
+  #totals = { steps: 0, failed: 0, ms: 0 };
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Api} api
+   * @param {string} sessionPath
+   * @param {AbortSignal} signal
+   */
+  constructor(root, api, sessionPath, signal) {
+    this.#root = root;
+    this.#api = api;
+    this.#path = `${sessionPath}/timeline`;
+    this.#screenshots = new Screenshots(find(root, '.lightbox', HTMLDialogElement), api, signal);
+  }
+
+  async update() {
+    this.#root.hidden = false;
+    while (this.#root.isConnected) {
+      const { cursor, shown } = this.#lastPage;
+      /** @type {{steps: Step[], next_cursor: string | null}} */
+      const { steps, next_cursor } = await this.#api.get(this.#path, { limit: PAGE_SIZE, ...(cursor && { cursor }) });
+      this.#append(steps.slice(shown));
+      this.#lastPage = next_cursor ? { cursor: next_cursor, shown: 0 } : { cursor, shown: steps.length };
+      if (!next_cursor) break;
+    }
+  }
+
+  /** @param {Step[]} steps */
+  #append(steps) {
+    const totals = this.#totals;
+    for (const step of steps) {
+      totals.steps += 1;
+      totals.failed += step.error ? 1 : 0;
+      totals.ms += step.duration_ms;
+    }
+    followEnd(find(this.#root, '.scroller'), () => find(this.#root, 'tbody').append(...steps.map((step) => this.#row(step))));
+    setText(find(this.#root, '.empty'), totals.steps ? '' : 'No steps yet.');
+    const parts = [`${totals.steps} ${totals.steps === 1 ? 'step' : 'steps'}`, totals.failed && `${totals.failed} failed`, duration(totals.ms)];
+    setText(find(this.#root, '.totals'), parts.filter(Boolean).join(' · '));
+  }
+
+  /** @param {Step} step */
+  #row({ tool, at, duration_ms: ms, url, error, screenshot_path: screenshot }) {
+    return element(
+      'tr',
+      {},
+      element('td', { class: 'muted', title: dateAndTime(at) }, timeOfDay(at)),
+      element('td', {}, element('code', {}, tool)),
+      element('td', {}, element('span', { class: error ? 'badge bad' : 'badge good' }, error ?? 'ok')),
+      // On a square-root scale, 20 ms and 5 s can both be read.
+      element('td', {}, bar(Math.sqrt(ms / FULL_BAR_MS)), duration(ms)),
+      element('td', { class: 'clipped', title: url }, url),
+      element('td', {}, screenshot ? this.#screenshots.thumbnail(screenshot, `Screenshot at ${timeOfDay(at)}`) : ''),
+    );
+  }
+}

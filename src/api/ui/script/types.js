@@ -1,0 +1,55 @@
+// The parts of the API's replies that the dashboard reads.
+
+/**
+ * @typedef {object} Usage
+ * @property {string} tenant
+ * @property {number} open_sessions
+ * @property {number} stored_bytes
+ * @property {{max_sessions: number, rate: number, max_stored_bytes: number}} quota
+ */
+
+/**
+ * @typedef {object} Session
+ * @property {string} session_id
+ * @property {'open' | 'closed'} status
+ * @property {string | null} close_reason
+ * @property {string} url
+ * @property {string} title
+ * @property {string | null} thread_id
+ * @property {string | null} bot_id
+ * @property {string} created_at
+ * @property {string} last_used_at
+ * @property {string | null} closed_at
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {string} tool
+ * @property {string} at
+ * @property {number} duration_ms
+ * @property {string} url
+ * @property {string | null} error
+ * @property {string | null} screenshot_path
+ */
+
+/**
+ * @typedef {object} Frame A reply of `watch`.
+ * @property {string} tab_id
+ * @property {string} url
+ * @property {number} width
+ * @property {number} height
+ * @property {string | null} image
+ * @property {{type: string, message: string} | null} dialog
+ * @property {Tab[]} tabs
+ * @property {string | null} [snapshot]
+ * @property {Message[] | null} [messages]
+ * @property {Exchange[] | null} [requests]
+ */
+
+/** @typedef {{tab_id: string, url: string, title: string, active: boolean}} Tab */
+/** @typedef {{level: string, text: string, at: string}} Message */
+/** @typedef {{method: string, url: string, status: number | null, type: string, duration_ms: number | null, error: string | null}} Exchange */
+
+/** @typedef {(tool: string, input: object) => Promise<unknown>} RunTool Runs a tool on the tab that is shown. */
+
+export {};

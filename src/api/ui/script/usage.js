@@ -1,0 +1,28 @@
+import { bar, fact, find, setChildren, setText } from './dom.js';
+import { bytes } from './format.js';
+import { poll } from './poll.js';
+
+/** @import { Api } from './api.js' */
+/** @import { Usage } from './types.js' */
+
+/**
+ * @param {HTMLElement} header
+ * @param {Api} api
+ * @param {AbortSignal} signal
+ */
+export function showUsage(header, api, signal) {
+  const figures = find(header, '.usage');
+
+  async function task() {
+    /** @type {Usage} */
+    const { tenant, open_sessions, stored_bytes, quota } = await api.get('/v1/usage');
+    setText(find(header, '.tenant'), tenant);
+    setChildren(figures, [
+      fact('Open', `${open_sessions} of ${quota.max_sessions}`, bar(open_sessions / quota.max_sessions)),
+      fact('Stored', `${bytes(stored_bytes)} of ${bytes(quota.max_stored_bytes)}`, bar(stored_bytes / quota.max_stored_bytes)),
+      fact('Rate limit', `${quota.rate}/s`),
+    ]);
+  }
+
+  return poll({ signal, everyMs: 5000, task, onError: () => setChildren(figures, [fact('Usage', 'unavailable')]) });
+}
