@@ -1,1 +1,24 @@
-fn main(){}
+mod api;
+mod auth;
+mod browser;
+mod cdp;
+mod cli;
+mod contract;
+mod keys;
+mod net;
+mod page;
+mod session;
+mod store;
+mod tools;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match cli::run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("tabyard: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -13,7 +13,7 @@ mod trust;
 pub use context::{Context, ContextObserver};
 pub use install::{InstallState, InstallStatus, Installer};
 pub use launch::LaunchSettings;
-pub use pool::{BrowserUse, Pool, PoolSettings, Seat};
+pub use pool::{Pool, PoolSettings, Seat};
 pub use process::{Interception, Process};
 pub use scratch::Scratch;
 pub use trust::ExtraCerts;

@@ -104,7 +104,10 @@ impl Pool {
                 members.iter().find(|member| {
                     let tenancy = member.tenancy.lock();
                     let has_room = tenancy.seats < SESSIONS_PER_PROCESS && !self.is_old(&tenancy);
-                    member.browser.id == browser.id && tenancy.tenant.as_deref() == owner && has_room && !member.is_dead()
+                    member.browser.id == browser.id
+                        && tenancy.tenant.as_deref() == owner
+                        && has_room
+                        && !member.is_dead()
                 })
             };
             let member = usable(Some(tenant)).or_else(|| usable(None)).cloned();
@@ -160,7 +163,11 @@ impl Pool {
             (Some(_), Some(id)) => {
                 installed.iter().find(|browser| browser.id.eq_ignore_ascii_case(id.trim())).cloned().ok_or_else(|| {
                     let ids: Vec<_> = installed.iter().map(|browser| browser.id.as_str()).collect();
-                    Error::invalid(format!("browser_id {} is not installed. Use one of: {}.", quote(id), ids.join(", ")))
+                    Error::invalid(format!(
+                        "browser_id {} is not installed. Use one of: {}.",
+                        quote(id),
+                        ids.join(", ")
+                    ))
                 })
             }
         }

@@ -14,9 +14,7 @@ pub use headless_chrome::protocol::cdp::{
         AddScriptToEvaluateOnNewDocument, Enable as EnablePage, HandleJavaScriptDialog, NavigateToHistoryEntry,
         ResetNavigationHistory, SetInterceptFileChooserDialog, StopLoading,
     },
-    Runtime::{
-        DiscardConsoleEntries, Enable as EnableRuntime, ReleaseObjectGroup, RunIfWaitingForDebugger, TerminateExecution,
-    },
+    Runtime::{Enable as EnableRuntime, ReleaseObjectGroup, RunIfWaitingForDebugger, TerminateExecution},
     Target::{CloseTarget, CreateBrowserContext, DisposeBrowserContext},
 };
 use serde::{Deserialize, Serialize, de::IgnoredAny};
@@ -78,7 +76,7 @@ commands! {
     "Page.navigate" Navigate { url: String } -> Navigated;
     "Page.reload" Reload {} -> IgnoredAny;
     "Page.getNavigationHistory" GetNavigationHistory {} -> History;
-    "Page.getFrameTree" GetFrameTree {} -> FrameTreeReply;
+    "Page.getFrameTree" GetFrameTree {} -> IgnoredAny;
     "Page.getLayoutMetrics" GetLayoutMetrics {} -> LayoutMetrics;
     "Page.captureScreenshot" CaptureScreenshot {
         format: &'static str,
@@ -123,14 +121,12 @@ received! {
     TargetReply { target_info: TargetInfo }
     TargetInfo {
         target_id: String, r#type: String, url: String, title: String,
-        browser_context_id: Option<String>, opener_id: Option<String>, subtype: Option<String>,
+        browser_context_id: Option<String>, opener_id: Option<String>,
     }
     Cookies { cookies: Vec<Cookie> }
     Navigated { loader_id: Option<String>, error_text: Option<String>, #[serde(default)] is_download: bool }
     History { current_index: usize, entries: Vec<HistoryEntry> }
     HistoryEntry { id: u32, url: String }
-    FrameTreeReply { frame_tree: FrameTree }
-    FrameTree { frame: FrameInfo }
     FrameInfo {
         id: String, parent_id: Option<String>, loader_id: String, url: String, url_fragment: Option<String>,
         unreachable_url: Option<String>,

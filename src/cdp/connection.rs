@@ -39,6 +39,7 @@ pub struct Connection {
     next_id: AtomicU32,
     waiting: Mutex<HashMap<u32, (Option<Arc<str>>, oneshot::Sender<Reply>)>>,
     listeners: Mutex<HashMap<Option<Arc<str>>, Listener>>,
+    parents: Mutex<HashMap<Arc<str>, Arc<str>>>,
     redactor: Redactor,
     closed: CancellationToken,
 }
@@ -82,6 +83,7 @@ impl Connection {
             next_id: AtomicU32::new(1),
             waiting: Mutex::default(),
             listeners: Mutex::default(),
+            parents: Mutex::default(),
             redactor,
             closed: CancellationToken::new(),
         });
@@ -116,8 +118,12 @@ impl Connection {
                 None => Ok(body.to_owned()),
             });
         } else if let Some(event) = message.method.and_then(|method| Event::parse(method, body, &self.redactor)) {
-            if let Event::Detached(target) = &event {
-                self.forget(&Some(target.session_id.as_str().into()));
+            match (&event, message.session_id) {
+                (Event::Attached(child), Some(parent)) => {
+                    self.parents.lock().insert(child.session_id.as_str().into(), parent.into());
+                }
+                (Event::Detached(target), _) => self.forget(target.session_id.as_str().into()),
+                _ => {}
             }
             let listener = self.listeners.lock().get(&message.session_id.map(Arc::from)).cloned();
             if let Some(listener) = listener {
@@ -126,8 +132,12 @@ impl Connection {
         }
     }
 
-    /// Chromium never answers the calls of a target that has gone.
-    fn forget(&self, session: &Option<Arc<str>>) {
+    /// Chromium never answers the calls of a target that has gone, and may not tell of its frames' and workers' end.
+    fn forget(&self, session: Arc<str>) {
+        let related = |child: &Arc<str>, parent: &mut Arc<str>| *parent == session || *child == session;
+        let family: Vec<_> = self.parents.lock().extract_if(related).collect();
+        family.into_iter().filter(|(child, _)| *child != session).for_each(|(child, _)| self.forget(child));
+        let session = &Some(session);
         let listener = self.listeners.lock().remove(session);
         drop(listener);
         for (_, (_, caller)) in self.waiting.lock().extract_if(|_, (owner, _)| owner == session) {
@@ -178,11 +188,6 @@ impl Channel {
 
     pub fn listen(&self, listener: Listener) {
         self.connection.listeners.lock().insert(self.session.clone(), listener);
-    }
-
-    /// For a target whose parent went first, since no event then tells of its end.
-    pub fn forget(&self) {
-        self.connection.forget(&self.session);
     }
 
     /// Sends the call now, without being polled, so that calls made in a row share one round trip.

@@ -5,7 +5,7 @@ mod connection;
 pub mod events;
 mod scrub;
 
-pub use connection::{Channel, Connection, Listener};
+pub use connection::{Channel, Connection};
 pub use events::Event;
 pub use scrub::{Redactor, mend_surrogates};
 

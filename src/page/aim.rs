@@ -53,14 +53,16 @@ impl Tab {
         let Shot { element, deadline, .. } = shot;
         let ancestors = self.ancestors_of(&element.document);
         let realign = shot.number.checked_sub(1).filter(|_| !ancestors.is_empty());
-        let request = json!({ "purpose": intent, "tolerant": deadline.elapsed() > STRICT_STILLNESS, "realign": realign });
+        let request =
+            json!({ "purpose": intent, "tolerant": deadline.elapsed() > STRICT_STILLNESS, "realign": realign });
         let mut verdict = self.ask_about(element, "aim", request, *deadline).await?;
         let mut frame_id = &element.document.frame_id;
         for parent in &ancestors {
             let Verdict::Ready(Point { x, y }) = verdict else { break };
             let request = json!({ "frameId": frame_id, "x": x, "y": y, "press": intent == Intent::Press });
             self.adopt_frames(parent, deadline.for_answer()).await?;
-            verdict = self.ask(parent, "aimThroughFrame", request, deadline.for_answer()).await?.unwrap_or(Verdict::Stale);
+            verdict =
+                self.ask(parent, "aimThroughFrame", request, deadline.for_answer()).await?.unwrap_or(Verdict::Stale);
             frame_id = &parent.frame_id;
         }
         let target = shot.target;
@@ -76,9 +78,8 @@ impl Tab {
                 Code::ElementDisabled.because(format!("{target} is disabled. Do what the page asks for first."))
             }
             Verdict::Moving => Code::Timeout.because(format!("{target} did not stop moving. Try again.")),
-            Verdict::Offscreen => {
-                Code::ElementCovered.because(format!("{target} lies outside the viewport, and no scrolling reaches it."))
-            }
+            Verdict::Offscreen => Code::ElementCovered
+                .because(format!("{target} lies outside the viewport, and no scrolling reaches it.")),
             Verdict::Covered { by } => {
                 Code::ElementCovered.because(format!("{target} is covered by {by}. Close or answer that first."))
             }

@@ -15,12 +15,25 @@ use crate::contract::{Code, Error, Result, quote};
 #[serde(tag = "state", rename_all = "lowercase")]
 enum Choice {
     /// A native select, which this key moves to the option.
-    Ready { key: Option<String> },
+    Ready {
+        key: Option<String>,
+    },
     /// A widget's option, which a click would deselect if `keep` is set.
-    Found { id: LocalId, keep: bool },
-    Missing { wanted: String, offered: Vec<String> },
-    Ambiguous { wanted: String, offered: Vec<String> },
-    Disabled { wanted: String },
+    Found {
+        id: LocalId,
+        keep: bool,
+    },
+    Missing {
+        wanted: String,
+        offered: Vec<String>,
+    },
+    Ambiguous {
+        wanted: String,
+        offered: Vec<String>,
+    },
+    Disabled {
+        wanted: String,
+    },
     Single,
 }
 
@@ -34,8 +47,11 @@ impl Choice {
                 let detail = format!("{target} has no option {}. It offers: {offered}.", quote(&wanted));
                 Ok(Attempt::NotYet(Code::OptionNotFound.because(detail)))
             }
-            Self::Ambiguous { wanted, offered } => Err(Code::AmbiguousElement
-                .because(format!("{} fits several options of {target}: {}.", quote(&wanted), list(offered)))),
+            Self::Ambiguous { wanted, offered } => Err(Code::AmbiguousElement.because(format!(
+                "{} fits several options of {target}: {}.",
+                quote(&wanted),
+                list(offered)
+            ))),
             Self::Disabled { wanted } => {
                 Err(Code::ElementDisabled.because(format!("The option {} is disabled.", quote(&wanted))))
             }
@@ -77,13 +93,21 @@ impl Tab {
         progress: &Progress,
     ) -> Result<Attempt<()>> {
         if is_disabled {
-            return Ok(Attempt::NotYet(Code::ElementDisabled.because(format!("The option {} is disabled.", shot.target))));
+            return Ok(Attempt::NotYet(
+                Code::ElementDisabled.because(format!("The option {} is disabled.", shot.target)),
+            ));
         }
         or_retry!(self.aim(&Shot { element: shot.element.sibling(select), ..*shot }, Intent::Focus).await?);
         self.choose_natively(shot, "beginOption", json!({}), progress).await
     }
 
-    async fn choose_natively(&self, shot: &Shot<'_>, call: &str, request: Value, progress: &Progress) -> Result<Attempt<()>> {
+    async fn choose_natively(
+        &self,
+        shot: &Shot<'_>,
+        call: &str,
+        request: Value,
+        progress: &Progress,
+    ) -> Result<Attempt<()>> {
         let effect = progress.effect();
         progress.touch()?;
         match self.ask_about(&shot.element, call, request, shot.deadline).await? {
@@ -95,7 +119,9 @@ impl Tab {
             }
         }
         match self.ask(&shot.element.document, "finishChoice", json!(null), shot.deadline.for_answer()).await? {
-            Some(false) => Err(Code::ElementNotEditable.because(format!("The page undid the choice in {}.", shot.target))),
+            Some(false) => {
+                Err(Code::ElementNotEditable.because(format!("The page undid the choice in {}.", shot.target)))
+            }
             _ => Ok(Attempt::Done(())),
         }
     }

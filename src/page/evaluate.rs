@@ -23,7 +23,8 @@ impl Tab {
     pub async fn evaluate(&self, expression: String, progress: &Progress) -> Result<Value> {
         let deadline = progress.element_deadline().for_answer();
         let document = self.document(deadline).await?;
-        let world = self.race(deadline, self.until(|state| state.frames.get(&document.frame_id)?.page_world.clone())).await?;
+        let world =
+            self.race(deadline, self.until(|state| state.frames.get(&document.frame_id)?.page_world.clone())).await?;
         progress.touch()?;
         let evaluated = self.channel.call(Evaluate {
             expression,

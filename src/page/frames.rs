@@ -39,15 +39,13 @@ impl Tab {
             own.map(|(id, _)| id.clone()).collect()
         });
         let known = parent.adopted_frames.lock().clone();
-        let adopt = async |frame_id: &String| {
+        let adopt = |frame_id: String| async move {
             let owner = parent.channel.call(GetFrameOwner { frame_id: frame_id.clone() }).await.ok()?;
-            let arguments = vec![Argument::Value(json!(frame_id)), parent.handle_of(owner.backend_node_id).await.ok()??];
+            let arguments =
+                vec![Argument::Value(json!(frame_id)), parent.handle_of(owner.backend_node_id).await.ok()??];
             parent.channel.call(parent.function("adoptFrame", arguments)).await.ok()
         };
-        let mut adoptions = Vec::new();
-        for frame_id in children.iter().filter(|id| !known.contains(id)) {
-            adoptions.push(adopt(frame_id));
-        }
+        let adoptions: Vec<_> = children.iter().filter(|id| !known.contains(id)).cloned().map(adopt).collect();
         if !adoptions.is_empty() {
             self.race(deadline, join_all(adoptions)).await?;
             parent.release_handles();
@@ -115,7 +113,8 @@ impl Tab {
         let suspects = self.invoke(document, take, deadline).await?.and_then(|array| array.deep_serialized_value);
         let hosts = suspects.as_ref().and_then(|array| array["value"].as_array()).into_iter().flatten();
         let roots = hosts.map(|host| &host["value"]["shadowRoot"]["value"]).filter(|root| root["mode"] == "closed");
-        let lookups: Vec<_> = roots.filter_map(|root| root["backendNodeId"].as_i64()).map(|id| document.handle_of(id)).collect();
+        let lookups: Vec<_> =
+            roots.filter_map(|root| root["backendNodeId"].as_i64()).map(|id| document.handle_of(id)).collect();
         let handles: Vec<_> = self.race(deadline, join_all(lookups)).await?.into_iter().flatten().flatten().collect();
         let found_any = !handles.is_empty();
         if found_any {

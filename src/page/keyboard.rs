@@ -104,7 +104,9 @@ impl Key {
             let (text, side) = (if number == 13 { "\r" } else { "" }, name.parse::<Modifier>().map_or("", |_| "Left"));
             Self { code: format!("{name}{side}"), name, number, text: text.into(), shifted: false }
         };
-        let known = NAMED_KEYS.iter().find(|(key, _, aliases)| key.eq_ignore_ascii_case(&lowered) || aliases.contains(&&*lowered));
+        let known = NAMED_KEYS
+            .iter()
+            .find(|(key, _, aliases)| key.eq_ignore_ascii_case(&lowered) || aliases.contains(&&*lowered));
         let by_code = PUNCTUATION.iter().find(|(.., code, _)| code.eq_ignore_ascii_case(&lowered));
         single(name)
             .or_else(|| known.map(|&(name, number, _)| plain(name.into(), number)))
@@ -136,7 +138,11 @@ impl Key {
     fn editing_command(&self, modifiers: u8) -> Vec<&'static str> {
         let is_command_key = modifiers == Modifier::Control as u8 || modifiers == Modifier::Meta as u8;
         let commands = [("a", "selectAll"), ("c", "copy"), ("x", "cut"), ("v", "paste"), ("z", "undo"), ("y", "redo")];
-        commands.into_iter().filter(|(key, _)| is_command_key && *key == self.name).map(|(_, command)| command).collect()
+        commands
+            .into_iter()
+            .filter(|(key, _)| is_command_key && *key == self.name)
+            .map(|(_, command)| command)
+            .collect()
     }
 }
 
@@ -160,7 +166,9 @@ impl FromStr for Chord {
         }
         let mut key = Key::named(rest).ok_or_else(unknown)?;
         // "Control+A" means the A key, not Control+Shift+a.
-        if let Ok(letter @ ('a'..='z' | 'A'..='Z')) = key.name.parse::<char>() && !modifiers.is_empty() {
+        if let Ok(letter @ ('a'..='z' | 'A'..='Z')) = key.name.parse::<char>()
+            && !modifiers.is_empty()
+        {
             let is_shifted = modifiers.contains(&Modifier::Shift);
             key = Key::of_char(if is_shifted { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() });
         }

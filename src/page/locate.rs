@@ -135,7 +135,8 @@ impl fmt::Display for Target {
 
 impl Tab {
     pub(super) fn element(&self, id: ElementId) -> Result<Element> {
-        let owned_by = |document: &Arc<Document>| Some(Element { local: document.local(id)?, document: document.clone() });
+        let owned_by =
+            |document: &Arc<Document>| Some(Element { local: document.local(id)?, document: document.clone() });
         self.read(|state| state.documents().find_map(owned_by)).ok_or_else(|| {
             if (1..self.shared.next_element_id.load(Ordering::Relaxed)).contains(&id.0) {
                 return stale(id);
@@ -192,7 +193,12 @@ impl Tab {
     }
 
     /// The best matches in each frame that has any as good.
-    async fn search(&self, target: &Target, purpose: Purpose, deadline: Deadline) -> Result<Vec<(Arc<Document>, Matches)>> {
+    async fn search(
+        &self,
+        target: &Target,
+        purpose: Purpose,
+        deadline: Deadline,
+    ) -> Result<Vec<(Arc<Document>, Matches)>> {
         let (name, request) = match target {
             Target::Selector(css) => ("findSelector", json!({ "selector": css, "hidden": purpose == Purpose::Upload })),
             Target::Text(text) => ("findText", json!({ "text": text, "purpose": purpose })),

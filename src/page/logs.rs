@@ -75,7 +75,11 @@ impl Logs {
                 self.log(source, level, &logged.args.iter().map(describe).collect::<Vec<_>>().join(" "));
             }
             Event::Thrown(thrown) => {
-                self.log(source, ConsoleLevel::Error, &format!("Uncaught {}", thrown.exception_details.clone().message()));
+                self.log(
+                    source,
+                    ConsoleLevel::Error,
+                    &format!("Uncaught {}", thrown.exception_details.clone().message()),
+                );
             }
             Event::RequestStarted(started) => {
                 if let Some(redirect) = &started.redirect_response {
@@ -87,7 +91,9 @@ impl Logs {
                     self.add(source, &started.request_id, started.timestamp, &request.method, &request.url, kind);
                 }
             }
-            Event::SocketCreated(socket) => self.add(source, &socket.request_id, 0.0, "GET", &socket.url, "websocket".into()),
+            Event::SocketCreated(socket) => {
+                self.add(source, &socket.request_id, 0.0, "GET", &socket.url, "websocket".into())
+            }
             Event::ResponseReceived(answer) | Event::SocketAnswered(answer) => {
                 self.update(&answer.request_id, |exchange| exchange.shown.status = Some(answer.response.status));
             }
@@ -100,7 +106,10 @@ impl Logs {
     }
 
     fn log(&mut self, source: &Source, level: ConsoleLevel, text: &str) {
-        push(&mut self.console, (source.tab, ConsoleMessage { level, text: clip(text, MAX_TEXT_CHARS), at: Utc::now() }));
+        push(
+            &mut self.console,
+            (source.tab, ConsoleMessage { level, text: clip(text, MAX_TEXT_CHARS), at: Utc::now() }),
+        );
     }
 
     fn add(&mut self, source: &Source, id: &str, started: f64, method: &str, url: &str, kind: String) {
@@ -116,11 +125,21 @@ impl Logs {
     }
 
     /// The latest `limit` messages that `is_wanted` accepts, oldest first.
-    pub fn console(&self, tab: TabId, limit: usize, is_wanted: impl Fn(&ConsoleMessage) -> bool) -> Vec<ConsoleMessage> {
+    pub fn console(
+        &self,
+        tab: TabId,
+        limit: usize,
+        is_wanted: impl Fn(&ConsoleMessage) -> bool,
+    ) -> Vec<ConsoleMessage> {
         latest(self.console.iter().map(|(owner, message)| (*owner, message)), tab, limit, is_wanted)
     }
 
-    pub fn network(&self, tab: TabId, limit: usize, is_wanted: impl Fn(&NetworkRequest) -> bool) -> Vec<NetworkRequest> {
+    pub fn network(
+        &self,
+        tab: TabId,
+        limit: usize,
+        is_wanted: impl Fn(&NetworkRequest) -> bool,
+    ) -> Vec<NetworkRequest> {
         latest(self.network.iter().map(|(owner, exchange)| (*owner, &exchange.shown)), tab, limit, is_wanted)
     }
 

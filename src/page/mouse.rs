@@ -86,7 +86,10 @@ impl Tab {
             let shot = Shot { target, element, number, deadline };
             let traits = self.traits(&shot.element, deadline).await?;
             let is_link = traits.role == "link";
-            if matches!((target, purpose, is_link), (Target::Id(_), Purpose::Link, false) | (Target::Id(_), Purpose::Action, true)) {
+            if matches!(
+                (target, purpose, is_link),
+                (Target::Id(_), Purpose::Link, false) | (Target::Id(_), Purpose::Action, true)
+            ) {
                 return Err(Error::invalid(format!("{target} has the role {}, which is not that kind.", traits.role)));
             }
             match traits.select {
@@ -128,7 +131,8 @@ impl Tab {
             self.mouse(press.event("mouseReleased", point, 1), deadline).await?;
             self.disarm(document);
             progress.rewind(effect);
-            let detail = format!("Something else took the place of {} each time it was pressed. Try again.", shot.target);
+            let detail =
+                format!("Something else took the place of {} each time it was pressed. Try again.", shot.target);
             return Ok(Attempt::NotYet(Code::ElementCovered.because(detail)));
         }
         self.disarm_ancestors(document);
@@ -235,7 +239,8 @@ impl Tab {
 
     pub async fn wheel(&self, at: Point, by: Point, progress: &Progress) -> Result<()> {
         progress.touch()?;
-        self.mouse(MouseEvent { delta_x: by.x, delta_y: by.y, ..at.event("mouseWheel") }, progress.element_deadline()).await
+        self.mouse(MouseEvent { delta_x: by.x, delta_y: by.y, ..at.event("mouseWheel") }, progress.element_deadline())
+            .await
     }
 
     /// Presses at one point and lets go at another, whatever is there, as a person does on a picture of the tab.

@@ -48,7 +48,8 @@ impl Tab {
         self.leave(deadline, progress, async {
             let reply = self.channel.call(Navigate { url: url.to_owned() }).await;
             let navigated = reply.map_err(|cause| self.explain(cause))?;
-            let was_requested = self.read(|state| state.attempt.as_ref().map(|it| &it.request_id) == navigated.loader_id.as_ref());
+            let was_requested =
+                self.read(|state| state.attempt.as_ref().map(|it| &it.request_id) == navigated.loader_id.as_ref());
             match navigated.error_text {
                 Some(error) if !was_requested && !navigated.is_download => {
                     Err(Code::NavigationFailed.because(format!("The browser would not load the URL: {error}.")))
@@ -107,7 +108,12 @@ impl Tab {
         Ok(())
     }
 
-    async fn leave(&self, deadline: Deadline, progress: &Progress, start: impl Future<Output = Result<()>>) -> Result<()> {
+    async fn leave(
+        &self,
+        deadline: Deadline,
+        progress: &Progress,
+        start: impl Future<Output = Result<()>>,
+    ) -> Result<()> {
         progress.touch()?;
         self.state.send_modify(|state| {
             state.leaving = true;

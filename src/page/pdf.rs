@@ -14,29 +14,18 @@ use crate::{
 
 const CHUNK_BYTES: u32 = 4 << 20;
 
-/// Paper options.
-#[derive(Debug, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Paper {
-    /// Default a4.
-    #[serde(alias = "paper")]
-    format: Option<PaperFormat>,
-    landscape: Option<bool>,
-    /// Default true.
-    print_background: Option<bool>,
-    #[schema(minimum = 0.1, maximum = 2)]
-    scale: Option<f64>,
-    /// Default 10.
-    #[schema(minimum = 0, maximum = 50)]
-    margin_mm: Option<f64>,
-    /// Such as 1-3,5.
-    #[schema(max_length = 200)]
-    page_ranges: Option<String>,
+    pub format: PaperFormat,
+    pub landscape: bool,
+    pub print_background: bool,
+    pub scale: f64,
+    pub margin_mm: f64,
+    pub page_ranges: String,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
-enum PaperFormat {
+pub enum PaperFormat {
     A3,
     A4,
     A5,
@@ -47,7 +36,7 @@ enum PaperFormat {
 
 impl Tab {
     pub async fn print(&self, paper: Paper, max_bytes: usize, deadline: Deadline) -> Result<Vec<u8>> {
-        let (paper_width, paper_height) = match paper.format.unwrap_or(PaperFormat::A4) {
+        let (paper_width, paper_height) = match paper.format {
             PaperFormat::A3 => (11.69, 16.54),
             PaperFormat::A4 => (8.27, 11.69),
             PaperFormat::A5 => (5.83, 8.27),
@@ -55,18 +44,18 @@ impl Tab {
             PaperFormat::Legal => (8.5, 14.0),
             PaperFormat::Tabloid => (11.0, 17.0),
         };
-        let margin = paper.margin_mm.unwrap_or(10.0) / 25.4;
+        let margin = paper.margin_mm / 25.4;
         let printed = self.channel.call(PrintToPdf {
-            landscape: paper.landscape.unwrap_or(false),
-            print_background: paper.print_background.unwrap_or(true),
-            scale: paper.scale.unwrap_or(1.0),
+            landscape: paper.landscape,
+            print_background: paper.print_background,
+            scale: paper.scale,
             paper_width,
             paper_height,
             margin_top: margin,
             margin_bottom: margin,
             margin_left: margin,
             margin_right: margin,
-            page_ranges: paper.page_ranges.unwrap_or_default(),
+            page_ranges: paper.page_ranges,
             transfer_mode: "ReturnAsStream",
         });
         let handle = match self.race(deadline.for_answer(), printed).await? {

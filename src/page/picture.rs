@@ -5,9 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 use utoipa::ToSchema;
 
-use super::{
-    Deadline, Point, Progress, Purpose, SnapshotScope, Tab, Target, document::Document, locate::Attempt,
-};
+use super::{Deadline, Point, Progress, Purpose, SnapshotScope, Tab, Target, document::Document, locate::Attempt};
 use crate::{
     cdp::{
         CdpError,
@@ -54,7 +52,13 @@ struct Rectangle {
 }
 
 impl Tab {
-    pub async fn screenshot(&self, area: &Area, format: Format, annotate: bool, progress: &Progress) -> Result<Picture> {
+    pub async fn screenshot(
+        &self,
+        area: &Area,
+        format: Format,
+        annotate: bool,
+        progress: &Progress,
+    ) -> Result<Picture> {
         let (width, height) = {
             let emulation = self.shared.emulation.lock();
             (f64::from(emulation.width), f64::from(emulation.height))
@@ -70,12 +74,19 @@ impl Tab {
             Area::Element(target) => {
                 let seen = self.bounds_of(target, progress.element_deadline()).await?;
                 let scroll = self.finish(deadline, self.channel.call(GetLayoutMetrics {})).await?.css_visual_viewport;
-                let fits = seen.x >= 0.0 && seen.y >= 0.0 && seen.x + seen.width <= width && seen.y + seen.height <= height;
+                let fits =
+                    seen.x >= 0.0 && seen.y >= 0.0 && seen.x + seen.width <= width && seen.y + seen.height <= height;
                 (Some(Rectangle { x: seen.x + scroll.page_x, y: seen.y + scroll.page_y, ..seen }), !fits)
             }
         };
         let side = |length: f64| length.round().clamp(1.0, MAX_SIDE_PX);
-        let clip = wanted.as_ref().map(|it| Clip { x: it.x, y: it.y, width: side(it.width), height: side(it.height), scale: 1.0 });
+        let clip = wanted.as_ref().map(|it| Clip {
+            x: it.x,
+            y: it.y,
+            width: side(it.width),
+            height: side(it.height),
+            scale: 1.0,
+        });
 
         let labelled = if annotate { self.draw_labels(deadline).await? } else { Vec::new() };
         let capture = CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
@@ -100,7 +111,8 @@ impl Tab {
                 return Ok(Attempt::NotYet(Code::ElementNotFound.because(format!("{target} has nothing to show."))));
             }
             let near = self.lift(&element.document, Point { x: own.x, y: own.y }, deadline).await?;
-            let far = self.lift(&element.document, Point { x: own.x + own.width, y: own.y + own.height }, deadline).await?;
+            let far =
+                self.lift(&element.document, Point { x: own.x + own.width, y: own.y + own.height }, deadline).await?;
             let (width, height) = ((far.x - near.x).abs(), (far.y - near.y).abs());
             Ok(Attempt::Done(Rectangle { x: near.x.min(far.x), y: near.y.min(far.y), width, height }))
         })

@@ -103,13 +103,20 @@ fn local_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ElementId, D::
 }
 
 impl Tab {
-    pub async fn read_page(&self, scope: Option<ElementId>, with_content: bool, deadline: Deadline) -> Result<PageRead> {
+    pub async fn read_page(
+        &self,
+        scope: Option<ElementId>,
+        with_content: bool,
+        deadline: Deadline,
+    ) -> Result<PageRead> {
         let mut whole = PageRead::default();
         let request = json!({ "includeContent": with_content });
         for (document, mut part) in self.read_frames::<PageRead>("readPage", request, scope, deadline).await? {
             let forms = part.forms.iter_mut();
-            let form_ids = forms.flat_map(|form| form.fields.iter_mut().map(|field| &mut field.id).chain([&mut form.id]));
-            let ids = part.links.iter_mut().map(|link| &mut link.id).chain(part.actions.iter_mut().map(|it| &mut it.id));
+            let form_ids =
+                forms.flat_map(|form| form.fields.iter_mut().map(|field| &mut field.id).chain([&mut form.id]));
+            let ids =
+                part.links.iter_mut().map(|link| &mut link.id).chain(part.actions.iter_mut().map(|it| &mut it.id));
             ids.chain(form_ids).for_each(|id| *id = document.global(id.0));
             if !whole.content.is_empty() && !part.content.is_empty() {
                 whole.content.push_str("\n\n");
@@ -152,7 +159,8 @@ impl Tab {
             None => self.document(deadline).await?,
         };
         let Some(first) = self.walk::<WithFrames<T>>(&top, call, request.clone(), deadline.for_answer()).await? else {
-            let moved = || Code::UrlChanged.because("The tab went to another page while it was being read. Read again.");
+            let moved =
+                || Code::UrlChanged.because("The tab went to another page while it was being read. Read again.");
             return Err(scope.map_or_else(moved, stale));
         };
         request["scope"] = Value::Null;
@@ -160,7 +168,9 @@ impl Tab {
         let mut parts = vec![(top, first.read)];
         while let Some(frame_id) = waiting.pop_front().filter(|_| parts.len() < MAX_FRAMES && !deadline.has_passed()) {
             let Some(child) = self.document_of(&frame_id) else { continue };
-            if let Ok(Some(part)) = self.walk::<WithFrames<T>>(&child, call, request.clone(), child_deadline(deadline)).await {
+            if let Ok(Some(part)) =
+                self.walk::<WithFrames<T>>(&child, call, request.clone(), child_deadline(deadline)).await
+            {
                 waiting.extend(part.frames);
                 parts.push((child, part.read));
             }

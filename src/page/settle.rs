@@ -107,7 +107,8 @@ impl Tab {
         for document in &documents {
             let is_main = document.world == main.world;
             let paint = is_main || document.acted_in.swap(false, Ordering::Relaxed);
-            let request = json!({ "since": since.epoch_ms, "limitMs": patience.remaining().as_millis(), "paint": paint });
+            let request =
+                json!({ "since": since.epoch_ms, "limitMs": patience.remaining().as_millis(), "paint": paint });
             rounds.push(self.ask::<Round>(document, "settle", request, patience.for_wait()));
         }
         let mut is_done = true;

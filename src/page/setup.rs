@@ -78,7 +78,14 @@ pub(super) fn prepare_window(channel: &Channel, shared: &Shared) {
     channel.send(SetFocusEmulationEnabled { enabled: true });
     let Emulation { width, height, .. } = *shared.emulation.lock();
     let (screen_width, screen_height) = (width, height);
-    channel.send(SetDeviceMetrics { width, height, screen_width, screen_height, device_scale_factor: 1, mobile: false });
+    channel.send(SetDeviceMetrics {
+        width,
+        height,
+        screen_width,
+        screen_height,
+        device_scale_factor: 1,
+        mobile: false,
+    });
 }
 
 fn observe(channel: &Channel) {

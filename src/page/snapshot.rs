@@ -97,7 +97,9 @@ impl Tab {
                 return Ok(capture);
             }
             if deadline.has_passed() {
-                return Err(Code::Timeout.because("The page keeps navigating, so it cannot be read. Navigate elsewhere."));
+                return Err(
+                    Code::Timeout.because("The page keeps navigating, so it cannot be read. Navigate elsewhere.")
+                );
             }
         }
     }
@@ -110,8 +112,11 @@ impl Tab {
         deadline: Deadline,
     ) -> BoxFuture<'a, Result<Option<Capture>>> {
         Box::pin(async move {
-            let request = json!({ "scope": scope, "interactiveOnly": order.interactive_only, "maxChars": order.max_chars });
-            let Some(walk) = self.walk::<Walk>(&document, "snapshot", request, deadline).await? else { return Ok(None) };
+            let request =
+                json!({ "scope": scope, "interactiveOnly": order.interactive_only, "maxChars": order.max_chars });
+            let Some(walk) = self.walk::<Walk>(&document, "snapshot", request, deadline).await? else {
+                return Ok(None);
+            };
             let mut children = Vec::new();
             for slot in &walk.frames {
                 children.push(async {
@@ -130,7 +135,8 @@ impl Tab {
 impl Capture {
     fn join(document: &Document, walk: Walk, children: Vec<Option<Self>>) -> Self {
         let Walk { text, frames, viewport, element_count, incomplete, title } = walk;
-        let mut joined = Self { text: String::with_capacity(text.len()), element_count, incomplete, title, ..Self::default() };
+        let mut joined =
+            Self { text: String::with_capacity(text.len()), element_count, incomplete, title, ..Self::default() };
         let mut slots = frames.iter().zip(children).peekable();
         let mut ranges = viewport.iter().peekable();
         for (index, line) in text.lines().enumerate() {

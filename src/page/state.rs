@@ -165,7 +165,8 @@ impl State {
             Event::MovedWithinDocument(moved) => {
                 let is_main = moved.frame_id == self.main_id;
                 // A page can rewrite its URL while a request for another document is under way.
-                let is_fetching = self.attempt.as_ref().is_some_and(|it| it.request_id != self.loader_id && it.error.is_none());
+                let is_fetching =
+                    self.attempt.as_ref().is_some_and(|it| it.request_id != self.loader_id && it.error.is_none());
                 if !(is_main && is_fetching) {
                     self.stop(&moved.frame_id);
                 }

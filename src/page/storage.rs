@@ -6,7 +6,11 @@ use serde_json::json;
 
 use super::{Progress, Tab};
 use crate::{
-    cdp::{Channel, commands::{DisableFetch, EnableFetch, FulfillRequest, Header, UrlPattern}, events::RequestPaused},
+    cdp::{
+        Channel,
+        commands::{DisableFetch, EnableFetch, FulfillRequest, Header, UrlPattern},
+        events::RequestPaused,
+    },
     contract::Result,
 };
 

@@ -40,7 +40,13 @@ pub struct Tab {
 
 impl Tab {
     /// Takes over a new target, and lets it run.
-    pub fn attach(id: TabId, channel: Channel, target_id: String, opener: Option<TabId>, shared: Arc<Shared>) -> Arc<Self> {
+    pub fn attach(
+        id: TabId,
+        channel: Channel,
+        target_id: String,
+        opener: Option<TabId>,
+        shared: Arc<Shared>,
+    ) -> Arc<Self> {
         let mut state = State::new(target_id.clone());
         state.set_loading(opener.map(|_| Loading::requested()));
         let (state, opened) = (watch::Sender::new(state), Mark::now());
@@ -89,7 +95,8 @@ impl Tab {
         if kind == DialogKind::Alert || is_overruled {
             channel.send(HandleJavaScriptDialog { accept: true, prompt_text: None });
         } else {
-            let dialog = OpenDialog { shown: Dialog { kind, message: message.clone() }, default_text: opened.default_prompt };
+            let dialog =
+                OpenDialog { shown: Dialog { kind, message: message.clone() }, default_text: opened.default_prompt };
             self.state.send_modify(|state| state.dialog = Some(dialog));
         }
         if kind == DialogKind::Alert {
@@ -169,7 +176,11 @@ impl Tab {
     }
 
     /// Waits for the reply to a protocol call.
-    pub(super) async fn finish<T>(&self, deadline: Deadline, call: impl Future<Output = Result<T, CdpError>>) -> Result<T> {
+    pub(super) async fn finish<T>(
+        &self,
+        deadline: Deadline,
+        call: impl Future<Output = Result<T, CdpError>>,
+    ) -> Result<T> {
         self.race(deadline.for_answer(), call).await?.map_err(|cause| self.explain(cause))
     }
 

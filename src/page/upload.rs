@@ -25,7 +25,9 @@ impl Tab {
         let was_input = self.retry(target, Purpose::Upload, deadline, |element, number| async move {
             let traits = self.traits(&element, deadline).await?;
             if !traits.file_input {
-                or_retry!(self.click_once(&Shot { target, element, number, deadline }, &Press::default(), progress).await?);
+                or_retry!(
+                    self.click_once(&Shot { target, element, number, deadline }, &Press::default(), progress).await?
+                );
                 return Ok(Attempt::Done(false));
             }
             if traits.disabled {

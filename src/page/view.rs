@@ -89,7 +89,11 @@ impl Tab {
             let latest = Baseline { id: id.clone(), subject: (self.document_id(), url, scope), text: text.clone() };
             let previous = std::mem::replace(&mut *self.baseline.lock(), latest.clone());
             let is_named = request.since.as_ref().is_none_or(|since| since.trim() == previous.id);
-            if request.mode == SnapshotMode::Diff && request.offset.is_none() && is_named && previous.subject == latest.subject {
+            if request.mode == SnapshotMode::Diff
+                && request.offset.is_none()
+                && is_named
+                && previous.subject == latest.subject
+            {
                 let compared = tokio::task::spawn_blocking(move || changes(&previous.text, &latest.text));
                 diff = compared.await.ok().filter(|diff| diff.chars().count() <= request.max_chars);
             }

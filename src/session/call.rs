@@ -57,7 +57,13 @@ impl Node {
     }
 
     /// Waits for the session's turn, and restores its browser if need be.
-    pub async fn begin(self: &Arc<Self>, session: &Arc<Session>, access: Access, options: CallOptions, timing: Arc<Timing>) -> Result<Call> {
+    pub async fn begin(
+        self: &Arc<Self>,
+        session: &Arc<Session>,
+        access: Access,
+        options: CallOptions,
+        timing: Arc<Timing>,
+    ) -> Result<Call> {
         let running = session.browsing().filter(|browsing| !browsing.has_crashed());
         if let Some(browsing) = running.filter(|_| access == Access::Watch) {
             return Ok(Call::new(self.clone(), session.clone(), browsing, options, timing, None));
@@ -85,7 +91,17 @@ impl Node {
 
     fn step<'a>(&self, session: &Session, tool: &'a str, error: Option<Code>) -> NewStep<'a> {
         let (session_id, node_id, duration) = (session.id, self.id(), Duration::ZERO);
-        NewStep { session_id, node_id, tool, duration, url: None, error, screenshot_id: None, place: None, next_element_id: 0 }
+        NewStep {
+            session_id,
+            node_id,
+            tool,
+            duration,
+            url: None,
+            error,
+            screenshot_id: None,
+            place: None,
+            next_element_id: 0,
+        }
     }
 }
 
@@ -142,7 +158,9 @@ impl Call {
         let tab = landing.tab.clone().map_or_else(|| self.browsing.tab(None), Ok)?;
         let (state, _) = match self.view(&tab, &self.options.view, landing.settled).await {
             // A popup can close itself at any moment.
-            Err(error) if error.code == Code::TabNotFound => self.view(&*self.browsing.tab(None)?, &self.options.view, false).await?,
+            Err(error) if error.code == Code::TabNotFound => {
+                self.view(&*self.browsing.tab(None)?, &self.options.view, false).await?
+            }
             viewed => viewed?,
         };
         Ok(state)

@@ -57,7 +57,12 @@ impl Checkpoint {
         let save = |tab: &Arc<crate::page::Tab>| {
             let url = tab.repeatable_url();
             let is_entitled = url.as_ref().is_some_and(|url| browsing.provenance.lock().may_repeat(tab.id, url));
-            SavedTab { id: tab.id, url, is_entitled, session_storage: browsing.web_storage.lock().copy_of(Some(tab.id)) }
+            SavedTab {
+                id: tab.id,
+                url,
+                is_entitled,
+                session_storage: browsing.web_storage.lock().copy_of(Some(tab.id)),
+            }
         };
         (self.tabs, self.active_tab, self.last_tab_id) = (open.iter().map(save).collect(), active, last_id);
         self.state.set_local_storage(browsing.web_storage.lock().copy_of(None));

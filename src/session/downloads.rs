@@ -82,7 +82,8 @@ impl Browsing {
                 return false;
             }
         }
-        let ended = changes.wait_for(|downloads| downloads.waiting.iter().all(|it| it.is_complete || it.since < mark.at));
+        let ended =
+            changes.wait_for(|downloads| downloads.waiting.iter().all(|it| it.is_complete || it.since < mark.at));
         tokio::time::timeout_at(deadline.at, ended).await.is_ok()
     }
 }

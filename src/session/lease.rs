@@ -35,7 +35,8 @@ impl Lease {
     /// `asked_at` is when the renewal was sent, which is no later than when the database began the term.
     pub fn extend(&self, asked_at: Instant) {
         let mut term = self.term.lock();
-        let regained = term.and_then(|old| if old.until < Instant::now() { Some(Instant::now()) } else { old.regained });
+        let regained =
+            term.and_then(|old| if old.until < Instant::now() { Some(Instant::now()) } else { old.regained });
         *term = Some(Term { until: asked_at + LENGTH - MARGIN, regained });
     }
 

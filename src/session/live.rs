@@ -67,7 +67,11 @@ impl Session {
         let domains = checkpoint.options.allowed_domains.as_deref().map(AllowedDomains::parse).transpose();
         Ok(Arc::new(Self {
             id,
-            policy: Policy { tenant: tenant.clone(), internal, domains: domains.map_err(Error::invalid)?.unwrap_or_default() },
+            policy: Policy {
+                tenant: tenant.clone(),
+                internal,
+                domains: domains.map_err(Error::invalid)?.unwrap_or_default(),
+            },
             tenant,
             internal,
             options: checkpoint.options.clone(),
@@ -115,7 +119,11 @@ impl Session {
     pub(super) fn place(&self, placement: Option<(Arc<Browsing>, Seat)>) {
         let mut current = self.placement.lock();
         // A close can come while the browser is being readied.
-        let old = if self.gone.is_cancelled() { current.take().or(placement) } else { std::mem::replace(&mut *current, placement) };
+        let old = if self.gone.is_cancelled() {
+            current.take().or(placement)
+        } else {
+            std::mem::replace(&mut *current, placement)
+        };
         if let Some((browsing, _)) = old {
             self.id_floor.fetch_max(browsing.shared.next_element_id.load(Ordering::Relaxed), Ordering::Relaxed);
             browsing.dispose();

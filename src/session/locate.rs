@@ -52,13 +52,20 @@ impl Node {
     /// What could reach the local service may hold its pages, so it takes the same scope to see.
     pub fn authorize(caller: &Caller, is_internal: bool) -> Result<()> {
         if is_internal && !caller.has(Scope::Internal) {
-            return Err(Code::Forbidden.because("This needs a token with the internal scope, as its session was opened with."));
+            return Err(
+                Code::Forbidden.because("This needs a token with the internal scope, as its session was opened with.")
+            );
         }
         Ok(())
     }
 
     /// Makes an orphan this node's. Its browser comes with its next call. None means that another node was quicker.
-    pub async fn take_over(self: &Arc<Self>, tenant: &str, id: SessionId, found: Ownership) -> Result<Option<Arc<Session>>> {
+    pub async fn take_over(
+        self: &Arc<Self>,
+        tenant: &str,
+        id: SessionId,
+        found: Ownership,
+    ) -> Result<Option<Arc<Session>>> {
         let _one_at_a_time = self.taking_over.lock().await;
         if let Some(session) = self.sessions.lock().get(&id) {
             return Ok(Some(session.clone()));
@@ -67,7 +74,8 @@ impl Node {
         let idle_timeout = Duration::from_secs(found.idle_timeout_s.unsigned_abs().into());
         let idle_ends_at = found.last_used_at + idle_timeout;
         if found.ends_at.min(idle_ends_at) <= Utc::now() {
-            let reason = if idle_ends_at < found.ends_at { CloseReason::IdleTimeout } else { CloseReason::LifetimeExceeded };
+            let reason =
+                if idle_ends_at < found.ends_at { CloseReason::IdleTimeout } else { CloseReason::LifetimeExceeded };
             store.close_session(id, reason).await?;
             return Err(Error::session_closed(reason));
         }
@@ -75,10 +83,12 @@ impl Node {
         self.pool.check().await?;
         let capacity = self.reserve()?;
         let Some(stored) = store.checkpoint(id).await? else { return Ok(None) };
-        let checkpoint: Checkpoint = serde_json::from_slice(&stored).map_err(|cause| Error::internal(format!("{:?}", cause.classify())))?;
+        let checkpoint: Checkpoint =
+            serde_json::from_slice(&stored).map_err(|cause| Error::internal(format!("{:?}", cause.classify())))?;
         let Some(next_element_id) = store.take_over(id, found.node_id, self.id()).await? else { return Ok(None) };
 
-        let terms = Terms { id, tenant: tenant.to_owned(), internal: found.internal, idle_timeout, ends_at: found.ends_at };
+        let terms =
+            Terms { id, tenant: tenant.to_owned(), internal: found.internal, idle_timeout, ends_at: found.ends_at };
         let session = Session::new(terms, checkpoint, capacity)?;
         session.id_floor.store(next_element_id, Ordering::Relaxed);
         self.admit(&session);

@@ -31,3 +31,5 @@ pub use perform::{Destination, Landing};
 pub use storage_state::StorageState;
 pub use timing::Timing;
 pub use token_gate::TokenGate;
+
+pub use crate::browser::InstallStatus;

@@ -40,7 +40,13 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(settings: NodeSettings, store: Store, pool: Pool, egress: Arc<Egress>, gate: Arc<TokenGate>) -> Arc<Self> {
+    pub fn new(
+        settings: NodeSettings,
+        store: Store,
+        pool: Pool,
+        egress: Arc<Egress>,
+        gate: Arc<TokenGate>,
+    ) -> Arc<Self> {
         Arc::new(Self {
             store,
             pool,
@@ -62,7 +68,9 @@ impl Node {
 
     pub(super) fn reserve(&self) -> Result<OwnedSemaphorePermit> {
         self.capacity.clone().try_acquire_owned().map_err(|_| {
-            Code::AtCapacity.because("There is no room for another session. Close one, or try again shortly.").retry_after(2)
+            Code::AtCapacity
+                .because("There is no room for another session. Close one, or try again shortly.")
+                .retry_after(2)
         })
     }
 

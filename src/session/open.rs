@@ -45,7 +45,9 @@ impl Node {
             None => None,
         };
         let mut state: StorageState = match &profile {
-            Some(stored) => serde_json::from_slice(stored).map_err(|cause| Error::internal(format!("{:?}", cause.classify())))?,
+            Some(stored) => {
+                serde_json::from_slice(stored).map_err(|cause| Error::internal(format!("{:?}", cause.classify())))?
+            }
             None => StorageState::default(),
         };
         let from_profile = state.clone();
@@ -53,10 +55,20 @@ impl Node {
         state.local_storage()?;
 
         // Restorable from the first moment. The caller gave this URL, so it may carry the token.
-        let first_tab = SavedTab { id: TabId(1), url: Some(url.to_string()), is_entitled: true, session_storage: Default::default() };
+        let first_tab = SavedTab {
+            id: TabId(1),
+            url: Some(url.to_string()),
+            is_entitled: true,
+            session_storage: Default::default(),
+        };
         let options_kept = request.options.clone();
-        let checkpoint =
-            Checkpoint { options: options_kept, state, tabs: vec![first_tab], active_tab: Some(TabId(1)), last_tab_id: 1 };
+        let checkpoint = Checkpoint {
+            options: options_kept,
+            state,
+            tabs: vec![first_tab],
+            active_tab: Some(TabId(1)),
+            last_tab_id: 1,
+        };
         let (stored, state) = (checkpoint.to_bytes()?, checkpoint.state.clone());
         let (id, ends_at) = (Uuid::new_v4(), Utc::now() + self.session_lifetime);
         let terms = Terms { id, tenant, internal, idle_timeout: *idle_timeout, ends_at };

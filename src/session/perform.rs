@@ -32,7 +32,9 @@ pub struct Landing<T> {
 /// Takes a dialog or a self-closing tab as the action's result, if the action had begun.
 fn unless_interrupted<T>(outcome: Result<T>, progress: &Progress) -> Result<Option<T>> {
     match outcome {
-        Err(Error { code: Code::DialogOpen | Code::TabNotFound, .. }) if progress.effect() == Effect::Started => Ok(None),
+        Err(Error { code: Code::DialogOpen | Code::TabNotFound, .. }) if progress.effect() == Effect::Started => {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }
@@ -96,6 +98,12 @@ impl Call {
         *self.session.last_action.lock() = Some(Instant::now());
     }
 
+    /// Lets time pass because the caller asked for that.
+    pub async fn wait(&self, span: Duration) -> Result<()> {
+        self.timing.phase("wait", self.session.gone.run_until_cancelled(tokio::time::sleep(span))).await;
+        self.session.check_present()
+    }
+
     /// Refuses a URL that the session may not reach, while the page is still untouched.
     pub async fn check_url(&self, url: &Url) -> Result<()> {
         self.node.egress.check(&self.session.policy, url).await.map_err(navigation_error)
@@ -107,7 +115,9 @@ impl Call {
         let (mark, deadline) = (tab.begin_action(), self.progress.navigation_deadline());
         let going = async {
             match to {
-                Destination::Url(url) => self.browsing.go_to(tab, url.as_str(), Starter::Caller, deadline, &self.progress).await,
+                Destination::Url(url) => {
+                    self.browsing.go_to(tab, url.as_str(), Starter::Caller, deadline, &self.progress).await
+                }
                 Destination::History(step) => tab.step_history(step, deadline, &self.progress).await,
             }
         };
@@ -121,7 +131,9 @@ impl Call {
         for id in ids {
             let file = self.node.store.tenant(&self.session.tenant).file(*id).await?;
             let file = file.filter(|file| self.session.internal || !file.internal);
-            let file = file.ok_or_else(|| Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first.")))?;
+            let file = file.ok_or_else(|| {
+                Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first."))
+            })?;
             let folder = self.browsing.context.folder.join(id.to_string());
             let name = std::path::Path::new(&file.name).file_name().filter(|name| name.len() <= 255);
             let path = folder.join(name.unwrap_or("file".as_ref()));
@@ -153,7 +165,14 @@ impl super::Node {
 }
 
 impl Browsing {
-    pub(super) async fn go_to(&self, tab: &Tab, url: &str, starter: Starter, deadline: Deadline, progress: &Progress) -> Result<()> {
+    pub(super) async fn go_to(
+        &self,
+        tab: &Tab,
+        url: &str,
+        starter: Starter,
+        deadline: Deadline,
+        progress: &Progress,
+    ) -> Result<()> {
         self.provenance.lock().order(tab.id, Some((url, starter)));
         let outcome = tab.go_to(url, deadline, progress).await;
         self.provenance.lock().order(tab.id, None);

@@ -100,7 +100,8 @@ impl Provenance {
         let family = tab.family;
         match event {
             Event::NavigationStarted(started) => {
-                tab.frame(&started.frame_id).navigation = Some((started.loader_id.clone(), started.navigation_type.clone()));
+                tab.frame(&started.frame_id).navigation =
+                    Some((started.loader_id.clone(), started.navigation_type.clone()));
             }
             Event::Committed(committed) => {
                 let frame = tab.frame(&committed.frame.id);
@@ -165,7 +166,12 @@ impl TabRecord {
     }
 
     /// A navigation's frame is the one being navigated, which need not be the one that asked.
-    fn starter_of_navigation(&mut self, request: &RequestStarted, frame_id: &str, referrer_is_local: Option<bool>) -> Starter {
+    fn starter_of_navigation(
+        &mut self,
+        request: &RequestStarted,
+        frame_id: &str,
+        referrer_is_local: Option<bool>,
+    ) -> Starter {
         let url = comparable(&request.request.url);
         let could_be_ours = frame_id == self.main_frame && request.request.method == "GET";
         if let Some((_, starter)) = self.order.take_if(|(ordered, _)| could_be_ours && *ordered == url) {
@@ -174,7 +180,8 @@ impl TabRecord {
         let was_always_entitled = self.visits.get(&url) == Some(&true);
         let is_exposed = self.is_exposed;
         let frame = self.frame(frame_id);
-        let kind = frame.navigation.take().filter(|(loader_id, _)| *loader_id == request.loader_id).map(|(_, kind)| kind);
+        let kind =
+            frame.navigation.take().filter(|(loader_id, _)| *loader_id == request.loader_id).map(|(_, kind)| kind);
         match (kind.as_deref().unwrap_or_default(), referrer_is_local) {
             (_, Some(false)) => Starter::Foreign,
             (kind, _) if kind.starts_with("reload") && !frame.loader_id.is_empty() => starter_of(frame.was_entitled),

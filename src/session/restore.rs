@@ -81,7 +81,11 @@ impl Browsing {
         let mut tabs = Vec::new();
         for saved in &checkpoint.tabs {
             self.tabs.send_modify(|tabs| tabs.last_id = saved.id.0.saturating_sub(1));
-            tabs.push(if saved.id == blank.id { blank.clone() } else { self.new_tab(progress.navigation_deadline()).await? });
+            tabs.push(if saved.id == blank.id {
+                blank.clone()
+            } else {
+                self.new_tab(progress.navigation_deadline()).await?
+            });
         }
         if tabs.iter().all(|tab| tab.id != blank.id) {
             self.close_tab(&blank);

@@ -53,7 +53,9 @@ pub struct Cookie {
     has_cross_site_ancestor: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, strum::Display, strum::EnumString)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, strum::Display, strum::EnumString,
+)]
 enum SameSite {
     Strict,
     #[default]
@@ -85,11 +87,23 @@ fn with_session() -> f64 {
 
 impl From<commands::Cookie> for Cookie {
     fn from(cookie: commands::Cookie) -> Self {
-        let commands::Cookie { name, value, domain, path, expires, http_only, secure, same_site, partition_key } = cookie;
+        let commands::Cookie { name, value, domain, path, expires, http_only, secure, same_site, partition_key } =
+            cookie;
         let same_site = same_site.and_then(|text| text.parse().ok()).unwrap_or_default();
         let (partition_key, has_cross_site_ancestor) =
             partition_key.map(|key| (key.top_level_site, key.has_cross_site_ancestor)).unzip();
-        Self { name, value, domain, path, expires, http_only, secure, same_site, partition_key, has_cross_site_ancestor }
+        Self {
+            name,
+            value,
+            domain,
+            path,
+            expires,
+            http_only,
+            secure,
+            same_site,
+            partition_key,
+            has_cross_site_ancestor,
+        }
     }
 }
 
@@ -97,8 +111,19 @@ impl From<Cookie> for commands::Cookie {
     fn from(cookie: Cookie) -> Self {
         let Cookie { name, value, domain, path, expires, http_only, secure, same_site, .. } = cookie;
         let has_cross_site_ancestor = cookie.has_cross_site_ancestor.unwrap_or(true);
-        let partition_key = cookie.partition_key.map(|top_level_site| PartitionKey { top_level_site, has_cross_site_ancestor });
-        Self { name, value, domain, path, expires, http_only, secure, same_site: Some(same_site.to_string()), partition_key }
+        let partition_key =
+            cookie.partition_key.map(|top_level_site| PartitionKey { top_level_site, has_cross_site_ancestor });
+        Self {
+            name,
+            value,
+            domain,
+            path,
+            expires,
+            http_only,
+            secure,
+            same_site: Some(same_site.to_string()),
+            partition_key,
+        }
     }
 }
 
@@ -121,7 +146,8 @@ impl StorageState {
         let mut local = ByOrigin::new();
         for OriginStorage { origin, local_storage } in self.origins.iter().filter(|it| !it.local_storage.is_empty()) {
             let url = Url::parse(origin.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-            let url = url.ok_or_else(|| Error::invalid(format!("storage_state: {} is not an HTTP origin.", quote(origin))))?;
+            let url =
+                url.ok_or_else(|| Error::invalid(format!("storage_state: {} is not an HTTP origin.", quote(origin))))?;
             let items = local_storage.iter().map(|item| (item.name.clone(), item.value.clone()));
             local.entry(url.origin().ascii_serialization()).or_default().extend(items);
         }
@@ -140,7 +166,13 @@ impl Browsing {
     }
 
     /// `tab` must be blank. With `strict`, a cookie that the browser will not take is an error.
-    pub(super) async fn load_state(&self, state: &StorageState, strict: bool, tab: &Tab, progress: &Progress) -> Result<()> {
+    pub(super) async fn load_state(
+        &self,
+        state: &StorageState,
+        strict: bool,
+        tab: &Tab,
+        progress: &Progress,
+    ) -> Result<()> {
         let set = |cookie: &Cookie| {
             let cookies = vec![cookie.clone().into()];
             self.channel().call(SetCookies { browser_context_id: self.context.id.clone(), cookies })
@@ -150,7 +182,10 @@ impl Browsing {
         for (cookie, call) in state.cookies.iter().zip(calls) {
             match within_deadline(call).await? {
                 Err(CdpError::Refused(_)) if strict => {
-                    return Err(Error::invalid(format!("storage_state: the cookie {} is not valid.", quote(&cookie.name))));
+                    return Err(Error::invalid(format!(
+                        "storage_state: the cookie {} is not valid.",
+                        quote(&cookie.name)
+                    )));
                 }
                 Ok(_) | Err(CdpError::Refused(_)) => {}
                 Err(cause) => return Err(browser_failed(cause)),

@@ -55,8 +55,11 @@ impl Browsing {
             (tabs.open.clone(), tabs.active)
         };
         let titles = join_all(open.iter().map(|tab| tab.title())).await;
-        let summarize = |(tab, title): (&Arc<Tab>, String)| {
-            TabSummary { tab_id: tab.id, url: tab.url(), title, active: Some(tab.id) == active }
+        let summarize = |(tab, title): (&Arc<Tab>, String)| TabSummary {
+            tab_id: tab.id,
+            url: tab.url(),
+            title,
+            active: Some(tab.id) == active,
         };
         open.iter().zip(titles).map(summarize).collect()
     }

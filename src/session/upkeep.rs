@@ -28,7 +28,11 @@ impl Node {
         Ok(())
     }
 
-    fn every<F: Future<Output = ()> + Send>(self: &Arc<Self>, period: Duration, work: impl Fn(Arc<Self>) -> F + Send + 'static) {
+    fn every<F: Future<Output = ()> + Send>(
+        self: &Arc<Self>,
+        period: Duration,
+        work: impl Fn(Arc<Self>) -> F + Send + 'static,
+    ) {
         let node = self.clone();
         tokio::spawn(self.stopping.clone().run_until_cancelled_owned(async move {
             let mut ticks = tokio::time::interval(period);

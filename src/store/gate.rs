@@ -71,10 +71,11 @@ impl Gate {
         let mut stale_left = MAX_CONNECTIONS;
         loop {
             let mut connection = self.pool.acquire().await?;
-            let entered =
-                sqlx::query("select set_config('tabyard.tenant', $1, false), set_config('tabyard.maintenance', $2, false)")
-                    .bind(tenant.unwrap_or_default())
-                    .bind(if tenant.is_none() { "on" } else { "off" });
+            let entered = sqlx::query(
+                "select set_config('tabyard.tenant', $1, false), set_config('tabyard.maintenance', $2, false)",
+            )
+            .bind(tenant.unwrap_or_default())
+            .bind(if tenant.is_none() { "on" } else { "off" });
             match entered.execute(&mut *connection).await {
                 Ok(_) => return Ok(connection),
                 Err(cause) if stale_left == 0 => return Err(cause),
@@ -125,7 +126,9 @@ impl Door<'_> {
     async fn open(self) -> Result<(PoolConnection<Postgres>, Option<tokio::sync::OwnedSemaphorePermit>)> {
         let gate = self.gate;
         let share = match self.tenant {
-            Some(tenant) => timeout(BULK_DEADLINE, gate.share_of(tenant).acquire_owned()).await.ok().and_then(Result::ok),
+            Some(tenant) => {
+                timeout(BULK_DEADLINE, gate.share_of(tenant).acquire_owned()).await.ok().and_then(Result::ok)
+            }
             None => None,
         };
         let patience = if gate.is_down.load(Ordering::Relaxed) { CONNECT_DEADLINE_WHEN_DOWN } else { CONNECT_DEADLINE };

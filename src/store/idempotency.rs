@@ -17,7 +17,10 @@ pub enum Claim {
     Running,
     /// The same request, on a node that died before it stored a reply.
     Lost,
-    Answered { status: u16, body: Vec<u8> },
+    Answered {
+        status: u16,
+        body: Vec<u8>,
+    },
 }
 
 #[derive(FromRow)]
@@ -42,7 +45,8 @@ impl TenantStore<'_> {
              set fingerprint = $3, node_id = $4, expires_at = excluded.expires_at, status = null, reply = null
              where old.expires_at < now()",
         );
-        let claim = claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(REPLY_LIFETIME.as_secs_f64());
+        let claim =
+            claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(REPLY_LIFETIME.as_secs_f64());
         if self.door.run(claim).await? {
             return Ok(Claim::Granted);
         }

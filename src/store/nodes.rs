@@ -35,7 +35,8 @@ impl Maintenance<'_> {
 
     /// The addresses of the other live nodes, those with the most room first.
     pub async fn other_nodes(&self, node_id: Uuid) -> Result<Vec<String>> {
-        let others = query_as("select url from nodes where id <> $1 and lease_until > now() order by free_seats desc limit 5");
+        let others =
+            query_as("select url from nodes where id <> $1 and lease_until > now() order by free_seats desc limit 5");
         Ok(self.door.all(others.bind(node_id)).await?.into_iter().map(|(url,)| url).collect())
     }
 

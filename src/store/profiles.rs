@@ -24,7 +24,9 @@ impl TenantStore<'_> {
     }
 
     pub async fn profiles(&self) -> Result<Vec<ProfileInfo>> {
-        let all = query_as("select name, size, created_at, updated_at from profiles where tenant = $1 order by name limit $2");
+        let all = query_as(
+            "select name, size, created_at, updated_at from profiles where tenant = $1 order by name limit $2",
+        );
         self.door.all(all.bind(self.tenant).bind(MAX_LISTED)).await
     }
 
@@ -42,18 +44,23 @@ impl TenantStore<'_> {
              on conflict (tenant, name) do update set name = old.name",
         );
         let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
-        let create = create.bind(self.tenant).bind(name).bind(sealed).bind(self.settings.default_quota.max_stored_bytes);
+        let create =
+            create.bind(self.tenant).bind(name).bind(sealed).bind(self.settings.default_quota.max_stored_bytes);
         if self.door.run(create).await? { Ok(()) } else { Err(storage_full()) }
     }
 
     /// A deleted profile stays deleted. A login is never lost to the quota, which only stops new profiles and files.
     pub async fn update_profile(&self, name: &str, plain: &[u8]) -> Result<()> {
-        let update = query("update profiles set state = $3, size = length($3), updated_at = now() where tenant = $1 and name = $2");
+        let update = query(
+            "update profiles set state = $3, size = length($3), updated_at = now() where tenant = $1 and name = $2",
+        );
         let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
         self.door.run(update.bind(self.tenant).bind(name).bind(sealed)).await.map(drop)
     }
 
     pub async fn delete_profile(&self, name: &str) -> Result<bool> {
-        self.door.run(query("delete from profiles where tenant = $1 and name = $2").bind(self.tenant).bind(storable(name))).await
+        self.door
+            .run(query("delete from profiles where tenant = $1 and name = $2").bind(self.tenant).bind(storable(name)))
+            .await
     }
 }

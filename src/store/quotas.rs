@@ -54,7 +54,10 @@ impl TenantStore<'_> {
             "insert into tenants (tenant, max_sessions, rate, max_stored_bytes) values ($1, $2, $3, $4)
              on conflict (tenant) do update set max_sessions = $2, rate = $3, max_stored_bytes = $4",
         );
-        self.door.run(set.bind(self.tenant).bind(own.max_sessions).bind(own.rate).bind(own.max_stored_bytes)).await.map(drop)
+        self.door
+            .run(set.bind(self.tenant).bind(own.max_sessions).bind(own.rate).bind(own.max_stored_bytes))
+            .await
+            .map(drop)
     }
 
     pub async fn usage(&self) -> Result<Usage> {

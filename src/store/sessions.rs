@@ -103,7 +103,8 @@ impl TenantStore<'_> {
         if self.door.run(insert).await? {
             return Ok(());
         }
-        let detail = "This tenant has as many open sessions as its quota allows. Close one; GET /v1/usage shows the quota.";
+        let detail =
+            "This tenant has as many open sessions as its quota allows. Close one; GET /v1/usage shows the quota.";
         Err(Code::QuotaExceeded.because(detail).retry_after(1))
     }
 
@@ -140,7 +141,8 @@ impl TenantStore<'_> {
     }
 
     pub async fn checkpoint(&self, id: SessionId) -> Result<Option<Vec<u8>>> {
-        let stored = query_as("select checkpoint from sessions where tenant = $1 and id = $2 and checkpoint is not null");
+        let stored =
+            query_as("select checkpoint from sessions where tenant = $1 and id = $2 and checkpoint is not null");
         let sealed: Option<(Vec<u8>,)> = self.door.first(stored.bind(self.tenant).bind(id)).await?;
         let binding = Binding { tenant: self.tenant, kind: "session", name: &id.to_string() };
         sealed.map(|(sealed,)| self.settings.vault.open(&binding, &sealed)).transpose()
@@ -148,7 +150,9 @@ impl TenantStore<'_> {
 
     /// Does nothing unless `node_id` still owns the session.
     pub async fn save_checkpoint(&self, id: SessionId, node_id: Uuid, plain: &[u8]) -> Result<bool> {
-        let save = query("update sessions set checkpoint = $4 where tenant = $1 and id = $2 and node_id = $3 and status = 'open'");
+        let save = query(
+            "update sessions set checkpoint = $4 where tenant = $1 and id = $2 and node_id = $3 and status = 'open'",
+        );
         self.door.run(save.bind(self.tenant).bind(id).bind(node_id).bind(self.seal_checkpoint(id, plain)?)).await
     }
 

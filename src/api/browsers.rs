@@ -1,0 +1,63 @@
+//! The installed browsers.
+
+use std::sync::Arc;
+
+use axum::{Extension, extract::State};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    App,
+    answer::{Answer, success},
+    caller::require,
+};
+use crate::{
+    auth::{Caller, Scope},
+    contract::Result,
+    session::InstallStatus,
+};
+
+#[derive(Serialize, ToSchema)]
+struct BrowserList {
+    /// The default one first.
+    browsers: Vec<Browser>,
+    install: InstallStatus,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Browser {
+    browser_id: String,
+    version: String,
+    /// `ready`, or `failing` while the default browser does not start.
+    status: &'static str,
+    /// This tenant's sessions in it, on this node.
+    sessions: usize,
+}
+
+/// List the installed browsers
+#[utoipa::path(get, path = "/v1/browsers", tag = "Browsers", responses((status = 200, body = BrowserList)))]
+pub async fn list_browsers(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Answer {
+    describe(&app, &caller).await
+}
+
+/// Download a browser
+///
+/// Starts or retries the download of Chrome for Testing's headless shell on this node. Needs the `admin` scope.
+#[utoipa::path(post, path = "/v1/browsers/install", tag = "Browsers", responses((status = 200, body = BrowserList)))]
+pub async fn install_browser(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
+    require(&caller, Scope::Admin)?;
+    app.node.pool.installer.start();
+    Ok(describe(&app, &caller).await)
+}
+
+pub async fn describe(app: &App, caller: &Caller) -> Answer {
+    let pool = &app.node.pool;
+    let is_failing = pool.check().await.is_err();
+    let browsers = pool.browsers(&caller.tenant).await.into_iter().enumerate().map(|(index, found)| Browser {
+        browser_id: found.id,
+        version: found.version,
+        status: if index == 0 && is_failing { "failing" } else { "ready" },
+        sessions: found.sessions,
+    });
+    success(BrowserList { browsers: browsers.collect(), install: pool.installer.status() })
+}

@@ -1,0 +1,49 @@
+//! Lets a request in: a valid token, and room in its tenant's rate.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{Request, State},
+    http::{Method, header},
+    middleware::Next,
+    response::Response,
+};
+
+use super::App;
+use crate::{
+    auth::{Caller, Scope},
+    contract::{Code, Result},
+};
+
+/// Judges by the path, so that no route under `/v1` can be added without it.
+pub async fn admit(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Result<Response> {
+    let path = request.uri().path();
+    if !(path.starts_with("/v1") || path.starts_with("/mcp")) {
+        return Ok(next.run(request).await);
+    }
+    let credentials = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    let token =
+        credentials.and_then(|text| text.split_once(' ')).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let Some((_, token)) = token else {
+        return Err(
+            Code::Unauthorized.because("Send the header `Authorization: Bearer JWT`. `tabyard token` makes one.")
+        );
+    };
+    let verified = app.verifier.verify(token.trim()).await;
+    let caller = verified.map_err(|cause| Code::Unauthorized.because(format!("The request was refused: {cause}.")))?;
+    tracing::Span::current().record("tenant", &caller.tenant);
+    // Closing frees resources, so it works even for a tenant that is over its rate.
+    if !(request.method() == Method::DELETE && path.starts_with("/v1/sessions/")) {
+        app.rates.spend(&caller.tenant).await?;
+    }
+    request.extensions_mut().insert(caller);
+    Ok(next.run(request).await)
+}
+
+pub fn require(caller: &Caller, scope: Scope) -> Result<()> {
+    if caller.has(scope) {
+        return Ok(());
+    }
+    let whose = if scope == Scope::Admin { " of the operator tenant" } else { "" };
+    Err(Code::Forbidden.because(format!("This needs a token{whose} with the {scope} scope.")))
+}

@@ -1,0 +1,25 @@
+//! The probes.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+
+use super::{
+    App,
+    answer::{Answer, Done, success},
+};
+use crate::contract::Result;
+
+/// Check that the process is alive
+#[utoipa::path(get, path = "/healthz", tag = "Health", responses((status = 200, body = Done)))]
+pub async fn healthz() -> Answer {
+    success(Done {})
+}
+
+/// Check that the node can take calls
+///
+/// It can when it reaches Postgres and has a browser.
+#[utoipa::path(get, path = "/readyz", tag = "Health", responses((status = 200, body = Done)))]
+pub async fn readyz(State(app): State<Arc<App>>) -> Result<Answer> {
+    app.node.check_ready().await.map(|()| success(Done {}))
+}

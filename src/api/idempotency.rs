@@ -1,0 +1,68 @@
+//! The `Idempotency-Key` header: a retry gets the first reply, and the call is made once.
+
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use serde_json::json;
+
+use super::{answer::Answer, dispatch::Job};
+use crate::{
+    auth::Scope,
+    contract::{Code, Effect, Error, Result},
+    session::Node,
+    store::Claim,
+};
+
+pub const HEADER: &str = "idempotency-key";
+const MAX_KEY_BYTES: usize = 255;
+
+/// The IETF draft writes the key in quotes, and most clients do not.
+pub fn key_in(headers: &HeaderMap) -> Result<Option<String>> {
+    let Some(value) = headers.get(HEADER) else { return Ok(None) };
+    let text = value.to_str().unwrap_or_default().trim();
+    let key = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
+    if key.is_empty() || key.len() > MAX_KEY_BYTES {
+        return Err(Error::invalid(format!("Idempotency-Key must be 1 to {MAX_KEY_BYTES} ASCII characters.")));
+    }
+    Ok(Some(key.to_owned()))
+}
+
+pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answer>>) -> Result<Answer> {
+    let Some(key) = &job.key else { return work.await };
+    let (caller, store) = (&job.sender.caller, node.store.tenant(&job.sender.caller.tenant));
+    // With the scope in it, a lesser token cannot fetch a page of the local service.
+    let mut request = json!([job.operation.route().1, caller.has(Scope::Internal), job.body]);
+    request.sort_all_objects();
+    match store.claim_key(key, request.to_string().as_bytes(), node.id()).await? {
+        Claim::Granted => {}
+        Claim::Answered { status, body } => {
+            let mut answer = Answer::encoded(StatusCode::from_u16(status).map_err(Error::internal)?, body.into());
+            answer.headers.insert("idempotent-replayed", HeaderValue::from_static("true"));
+            return Ok(answer);
+        }
+        Claim::OtherRequest => {
+            return Err(
+                Code::IdempotencyKeyReused.because("This Idempotency-Key was used for another request. Use a new key.")
+            );
+        }
+        Claim::Running => {
+            let running =
+                Code::RequestInProgress.because("The first request with this Idempotency-Key is still running.");
+            return Err(running.retry_after(1).after(Effect::Started));
+        }
+        Claim::Lost => {
+            let detail = "The node died while it ran the first request with this Idempotency-Key, which may have taken \
+                          effect. Take a snapshot before you act again.";
+            return Err(Code::ConnectionFailed.because(detail).after(Effect::Started));
+        }
+    }
+    let answer = match work.await {
+        // Nothing happened and the cause will pass, so a retry should really try again.
+        Err(error) if error.effect == Effect::None && (error.code.status() == 429 || error.code.status() >= 500) => {
+            let _ = store.release_key(key).await;
+            return Err(error);
+        }
+        outcome => outcome.unwrap_or_else(Answer::from),
+    };
+    // If this fails the key stays claimed, so the call is still not made twice.
+    let _ = store.store_reply(key, answer.status.as_u16(), &answer.body).await;
+    Ok(answer)
+}

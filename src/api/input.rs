@@ -1,0 +1,50 @@
+//! Reads the parts of a request.
+
+use std::time::Duration;
+
+use axum::{
+    body::Body,
+    extract::{FromRequest, Request},
+};
+use serde_json::Value;
+
+use crate::contract::{Code, Error, Result, SessionId};
+
+const MAX_BODY_BYTES: usize = 10 << 20;
+pub const BODY_DEADLINE: Duration = Duration::from_secs(60);
+
+/// The body as JSON, whatever its content type says. An empty one is `{}`.
+pub struct JsonBody(pub Value);
+
+impl<S: Sync> FromRequest<S> for JsonBody {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let bytes = read(request.into_body()).await?;
+        let text = if bytes.trim_ascii().is_empty() { b"{}" } else { &bytes[..] };
+        serde_json::from_slice(text)
+            .map(Self)
+            .map_err(|cause| Error::invalid(format!("The body is not JSON: {cause}.")))
+    }
+}
+
+async fn read(body: Body) -> Result<bytes::Bytes> {
+    let read = tokio::time::timeout(BODY_DEADLINE, axum::body::to_bytes(body, MAX_BODY_BYTES)).await;
+    read.map_err(|_| late_body())?.map_err(|cause| {
+        if cause.into_inner().is::<http_body_util::LengthLimitError>() {
+            return Code::TooLarge.because("The body is larger than 10 MB.");
+        }
+        Error::invalid("The body broke off before its end.")
+    })
+}
+
+pub fn late_body() -> Error {
+    Error::invalid("The body did not arrive within a minute.")
+}
+
+/// What is not an id names no session.
+pub fn session_id(text: &str) -> Result<SessionId> {
+    let id: SessionId = text.trim().parse().map_err(|_| Error::session_not_found())?;
+    tracing::Span::current().record("session", id.to_string());
+    Ok(id)
+}

@@ -1,0 +1,86 @@
+//! Errors as RFC 9457 problems.
+
+use axum::{
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::answer::Answer;
+use crate::contract::{Code, Effect, Error, Extensions, clip};
+
+const MAX_REJECTION_BYTES: usize = 64 << 10;
+
+/// An RFC 9457 problem.
+#[derive(Serialize, ToSchema)]
+pub struct Problem {
+    /// Always `about:blank`; `error` tells problems apart.
+    r#type: &'static str,
+    title: &'static str,
+    status: u16,
+    /// The cause and the next step.
+    detail: String,
+    success: bool,
+    error: Code,
+    effect: Effect,
+    #[serde(flatten)]
+    more: Extensions,
+}
+
+fn problem(status: StatusCode, Error { code, detail, effect, more }: Error) -> Answer {
+    metrics::counter!("tabyard_errors_total", "error" => code.name()).increment(1);
+    tracing::Span::current().record("error", code.name());
+    let retry_after = more.retry_after_s.map(|seconds| (header::RETRY_AFTER, HeaderValue::from(seconds)));
+    let challenge =
+        (code == Code::Unauthorized).then_some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")));
+    let title = status.canonical_reason().unwrap_or_default();
+    let body = Problem {
+        r#type: "about:blank",
+        title,
+        status: status.as_u16(),
+        detail,
+        success: false,
+        error: code,
+        effect,
+        more: *more,
+    };
+    let mut answer = Answer::json(status, &body);
+    answer.headers.extend(retry_after.into_iter().chain(challenge));
+    answer
+}
+
+impl From<Error> for Answer {
+    fn from(error: Error) -> Self {
+        problem(StatusCode::from_u16(error.code.status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), error)
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        Answer::from(self).into_response()
+    }
+}
+
+/// Gives the frameworks' own plain-text refusals the same shape.
+pub async fn dress_rejection(response: Response) -> Response {
+    let status = response.status();
+    let is_json =
+        response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/"));
+    if !status.is_client_error() || is_json {
+        return response;
+    }
+    let allow = response.headers().get(header::ALLOW).cloned();
+    let text = axum::body::to_bytes(response.into_body(), MAX_REJECTION_BYTES).await.unwrap_or_default();
+    let error = match status {
+        StatusCode::NOT_FOUND => Code::NotFound.because("There is no such route. /docs lists them."),
+        StatusCode::METHOD_NOT_ALLOWED => {
+            Error::invalid("This route does not take that method. /docs lists those it does.")
+        }
+        StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge.because("The request's body is too large."),
+        _ => Error::invalid(clip(&String::from_utf8_lossy(&text), 600)),
+    };
+    let mut answer = problem(status, error);
+    answer.headers.extend(allow.map(|methods| (header::ALLOW, methods)));
+    answer.into_response()
+}

@@ -1,0 +1,186 @@
+//! Sessions and their timelines.
+
+use std::sync::Arc;
+
+use axum::{
+    Extension,
+    extract::{Path, Query, State},
+};
+use chrono::DateTime;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use utoipa::{IntoParams, ToSchema};
+
+use super::{
+    App,
+    answer::{Answer, success},
+    dispatch::{Closed, Operation, Sender, dispatch},
+    input::{JsonBody, session_id},
+};
+use crate::{
+    auth::{Caller, Scope},
+    contract::{Code, Error, Result, quote},
+    session::Node,
+    store::{SessionFilter, SessionInfo, SessionStatus, Step},
+    tools::{TOOLS, registry::Definition},
+};
+
+const DEFAULT_LIMIT: u32 = 100;
+const MAX_LIMIT: u32 = 1_000;
+
+pub async fn open_session(State(app): State<Arc<App>>, sender: Sender, JsonBody(body): JsonBody) -> Result<Answer> {
+    dispatch(&app, sender, Operation::Open, body).await
+}
+
+pub async fn run_tool(
+    State(app): State<Arc<App>>,
+    Path((id, name)): Path<(String, String)>,
+    sender: Sender,
+    JsonBody(body): JsonBody,
+) -> Result<Answer> {
+    let tool = Definition::named(&name).ok_or_else(|| {
+        let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
+        Code::NotFound.because(format!("There is no tool {}. The tools are: {}.", quote(&name), names.join(", ")))
+    })?;
+    dispatch(&app, sender, Operation::Run(session_id(&id)?, tool), body).await
+}
+
+/// Close a session
+///
+/// Works whatever the page is doing, and gives the same reply when repeated.
+#[utoipa::path(delete, path = "/v1/sessions/{session_id}", tag = "Sessions", params(("session_id" = uuid::Uuid, Path)),
+    responses((status = 200, body = Closed)))]
+pub async fn close_session(State(app): State<Arc<App>>, Path(id): Path<String>, sender: Sender) -> Result<Answer> {
+    dispatch(&app, sender, Operation::Close(session_id(&id)?), json!({})).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct SessionDetails {
+    #[serde(flatten)]
+    info: SessionInfo,
+}
+
+/// Get a session
+///
+/// Also after it has closed.
+#[utoipa::path(get, path = "/v1/sessions/{session_id}", tag = "Sessions", params(("session_id" = uuid::Uuid, Path)),
+    responses((status = 200, body = SessionDetails)))]
+pub async fn get_session(
+    State(app): State<Arc<App>>,
+    Path(id): Path<String>,
+    Extension(caller): Extension<Caller>,
+) -> Result<Answer> {
+    Ok(success(SessionDetails { info: visible_session(&app, &caller, &id).await? }))
+}
+
+async fn visible_session(app: &App, caller: &Caller, id: &str) -> Result<SessionInfo> {
+    let info = app.node.store.tenant(&caller.tenant).session(session_id(id)?).await?;
+    Node::authorize(caller, info.internal).map(|()| info)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct SessionQuery {
+    #[param(value_type = Option<SessionStatus>)]
+    status: Option<String>,
+    thread_id: Option<String>,
+    bot_id: Option<String>,
+    /// Default 100.
+    #[param(minimum = 1, maximum = 1000)]
+    limit: Option<u32>,
+    /// An earlier reply's `next_cursor`.
+    cursor: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SessionList {
+    sessions: Vec<SessionInfo>,
+    next_cursor: Option<String>,
+}
+
+/// List sessions
+///
+/// Newest first. Those opened with the `internal` scope are listed only for a token that has it.
+#[utoipa::path(get, path = "/v1/sessions", tag = "Sessions", params(SessionQuery), responses((status = 200, body = SessionList)))]
+pub async fn list_sessions(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    Query(query): Query<SessionQuery>,
+) -> Result<Answer> {
+    let limit = checked_limit(query.limit)?;
+    let status = match given(&query.status).map(str::to_lowercase).as_deref() {
+        None => None,
+        Some("open") => Some(SessionStatus::Open),
+        Some("closed") => Some(SessionStatus::Closed),
+        Some(other) => return Err(Error::invalid(format!("status {} is neither open nor closed.", quote(other)))),
+    };
+    let before = read_cursor(&query.cursor, |text| {
+        let (micros, id) = text.split_once('_')?;
+        Some((DateTime::from_timestamp_micros(micros.parse().ok().filter(|micros| *micros >= 0)?)?, id.parse().ok()?))
+    })?;
+    let (thread_id, bot_id, with_internal) =
+        (given(&query.thread_id), given(&query.bot_id), caller.has(Scope::Internal));
+    let filter = SessionFilter { status, thread_id, bot_id, with_internal, before, limit: limit + 1 };
+    let mut sessions = app.node.store.tenant(&caller.tenant).sessions(filter).await?;
+    let next_cursor =
+        cut_page(&mut sessions, limit, |last| format!("{}_{}", last.created_at.timestamp_micros(), last.session_id));
+    Ok(success(SessionList { sessions, next_cursor }))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct TimelineQuery {
+    /// Default 100.
+    #[param(minimum = 1, maximum = 1000)]
+    limit: Option<u32>,
+    /// An earlier reply's `next_cursor`.
+    cursor: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Timeline {
+    steps: Vec<Step>,
+    next_cursor: Option<String>,
+}
+
+/// Get a session's timeline
+///
+/// One step for each call, oldest first. It stays after the session has closed.
+#[utoipa::path(get, path = "/v1/sessions/{session_id}/timeline", tag = "Sessions",
+    params(("session_id" = uuid::Uuid, Path), TimelineQuery), responses((status = 200, body = Timeline)))]
+pub async fn get_timeline(
+    State(app): State<Arc<App>>,
+    Path(id): Path<String>,
+    Extension(caller): Extension<Caller>,
+    Query(query): Query<TimelineQuery>,
+) -> Result<Answer> {
+    let (limit, after) = (checked_limit(query.limit)?, read_cursor(&query.cursor, |text| text.parse().ok())?);
+    let id = visible_session(&app, &caller, &id).await?.session_id;
+    let mut steps = app.node.store.tenant(&caller.tenant).steps(id, after.unwrap_or(0), limit + 1).await?;
+    let next_cursor = cut_page(&mut steps, limit, |last| last.id.to_string());
+    Ok(success(Timeline { steps, next_cursor }))
+}
+
+fn given(parameter: &Option<String>) -> Option<&str> {
+    parameter.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+fn checked_limit(limit: Option<u32>) -> Result<u32> {
+    let limit = Some(limit.unwrap_or(DEFAULT_LIMIT)).filter(|limit| (1..=MAX_LIMIT).contains(limit));
+    limit.ok_or_else(|| Error::invalid(format!("limit must be 1 to {MAX_LIMIT}.")))
+}
+
+fn read_cursor<T>(cursor: &Option<String>, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+    given(cursor)
+        .map(|text| parse(text).ok_or_else(|| Error::invalid("cursor is not a next_cursor of this route.")))
+        .transpose()
+}
+
+/// `rows` holds one more than the limit if there is another page.
+fn cut_page<T>(rows: &mut Vec<T>, limit: u32, cursor_after: impl Fn(&T) -> String) -> Option<String> {
+    let has_more = rows.len() > limit as usize;
+    rows.truncate(limit as usize);
+    rows.last().filter(|_| has_more).map(cursor_after)
+}

@@ -1,0 +1,64 @@
+//! A tenant's usage and quota.
+
+use std::sync::Arc;
+
+use axum::{
+    Extension,
+    extract::{Path, State},
+};
+
+use super::{
+    App,
+    answer::{Answer, success},
+    caller::require,
+    input::JsonBody,
+};
+use crate::{
+    auth::{Caller, Scope, check_tenant},
+    contract::{Error, Result},
+    store::{QuotaOverride, Usage},
+    tools::registry::{parse, schema},
+};
+
+/// Get your usage and quota
+#[utoipa::path(get, path = "/v1/usage", tag = "Tenants", responses((status = 200, body = Usage)))]
+pub async fn get_usage(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
+    app.node.store.tenant(&caller.tenant).usage().await.map(success)
+}
+
+/// Get a tenant's usage and quota
+///
+/// Needs the operator tenant's `admin` scope.
+#[utoipa::path(get, path = "/v1/admin/tenants/{tenant}/quota", tag = "Tenants", params(("tenant" = String, Path)),
+    responses((status = 200, body = Usage)))]
+pub async fn get_quota(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    Path(tenant): Path<String>,
+) -> Result<Answer> {
+    check_access(&caller, &tenant)?;
+    app.node.store.tenant(&tenant).usage().await.map(success)
+}
+
+/// Set a tenant's quota
+///
+/// Needs the operator tenant's `admin` scope. A limit that is left out goes back to the default.
+#[utoipa::path(put, path = "/v1/admin/tenants/{tenant}/quota", tag = "Tenants", params(("tenant" = String, Path)),
+    request_body = QuotaOverride, responses((status = 200, body = Usage)))]
+pub async fn set_quota(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    Path(tenant): Path<String>,
+    JsonBody(body): JsonBody,
+) -> Result<Answer> {
+    check_access(&caller, &tenant)?;
+    let store = app.node.store.tenant(&tenant);
+    store.set_quota(&parse(&schema::standalone::<QuotaOverride>(), body)?).await?;
+    app.rates.refresh(&tenant).await?;
+    store.usage().await.map(success)
+}
+
+fn check_access(caller: &Caller, tenant: &str) -> Result<()> {
+    require(caller, Scope::Admin)?;
+    check_tenant(tenant).map_err(|rule| Error::invalid(format!("tenant: {rule}.")))
+}

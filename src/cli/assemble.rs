@@ -1,0 +1,115 @@
+//! Makes the service's parts from its settings.
+
+use std::{
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    sync::Arc,
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{
+    secrets,
+    settings::{LimitSettings, NetworkSettings, ServeSettings},
+};
+use crate::{
+    browser::{ExtraCerts, Installer, Interception, LaunchSettings, Pool, PoolSettings, Scratch},
+    cdp::Redactor,
+    net::{Egress, LocalOrigin, LocalService},
+    session::{NodeSettings, TokenGate},
+    store::{Quota, StoreSettings, Vault},
+};
+
+/// A session on a typical real page, with its share of a process.
+const BYTES_PER_SESSION: u64 = 100 << 20;
+const RESERVED_BYTES: u64 = 512 << 20;
+
+/// The address at which this machine reaches a listener.
+pub fn local_url(mut address: SocketAddr) -> String {
+    match address.ip() {
+        IpAddr::V4(ip) if ip.is_unspecified() => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(ip) if ip.is_unspecified() => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    format!("http://{address}")
+}
+
+pub fn egress(network: &NetworkSettings, own_url: &str) -> Result<Arc<Egress>> {
+    let token = secrets::read("TABYARD_INTERNAL_TOKEN", &network.internal_token, &network.internal_token_file)?;
+    let is_sendable = token.iter().flat_map(|token| token.bytes()).all(|byte| byte.is_ascii_graphic() || byte == b' ');
+    ensure!(is_sendable, "TABYARD_INTERNAL_TOKEN goes in a header, so it must be printable ASCII");
+    let origin = network.internal_origin.clone().map_or_else(|| LocalOrigin::parse(own_url), Ok);
+    let origin = origin.map_err(|cause| anyhow!("TABYARD_INTERNAL_ORIGIN: {cause}"))?;
+    // Parsed here, because the flag parser would print a bad value with its password.
+    let upstream = secrets::read("TABYARD_UPSTREAM_PROXY", &network.upstream_proxy, &network.upstream_proxy_file)?;
+    let upstream =
+        upstream.map(|text| text.parse()).transpose().map_err(|cause| anyhow!("TABYARD_UPSTREAM_PROXY: {cause}"))?;
+    let local = LocalService { origin, header: network.internal_header.clone(), token };
+    Ok(Egress::new(local, network.egress_allow.clone().unwrap_or_default(), upstream))
+}
+
+pub async fn pool(settings: &ServeSettings, egress: &Egress, gate: Arc<TokenGate>) -> Result<Pool> {
+    let (browser, data_dir) = (&settings.browser, settings.storage.data_dir()?);
+    let is_root = nix::unistd::geteuid().is_root();
+    if is_root || browser.no_sandbox {
+        let cause = if is_root { "it cannot run as root; use an ordinary user" } else { "TABYARD_NO_SANDBOX is set" };
+        tracing::warn!("Chromium's sandbox is off, because {cause}");
+    }
+    let extra_certs = match &settings.network.extra_ca_certs {
+        Some(path) => Some(ExtraCerts::load(path).await.map_err(|cause| anyhow!("TABYARD_EXTRA_CA_CERTS: {cause}"))?),
+        None => None,
+    };
+    let installer = Installer::new(settings.download.browser_download_url.clone(), &data_dir);
+    let pool_settings = PoolSettings {
+        configured_browser: browser.chromium.clone(),
+        data_dir,
+        download_when_missing: browser.browser_download,
+        max_process_age: browser.max_process_age,
+        launch: LaunchSettings {
+            sandbox: !is_root && !browser.no_sandbox,
+            extra_certs,
+            page_memory_mb: browser.page_memory_mb,
+        },
+    };
+    let interception = Interception {
+        origins: egress.local().origin.origins(),
+        on_paused: Box::new(move |process, paused| gate.on_paused(process, paused)),
+        redactor: egress.local().token.as_deref().map(Redactor::new).transpose()?.unwrap_or_default(),
+    };
+    let scratch =
+        tokio::task::spawn_blocking(Scratch::create).await?.context("no temporary folder could be made; set TMPDIR")?;
+    Ok(Pool::new(pool_settings, interception, scratch, installer).await)
+}
+
+pub fn store_settings(limits: &LimitSettings, vault: Vault) -> StoreSettings {
+    let default_quota = Quota {
+        max_sessions: limits.tenant_max_sessions,
+        rate: limits.tenant_rate,
+        max_stored_bytes: limits.tenant_max_stored_bytes,
+    };
+    StoreSettings {
+        vault,
+        default_quota,
+        file_retention: limits.retention,
+        history_retention: limits.history_retention,
+    }
+}
+
+pub fn node_settings(settings: &ServeSettings, address: SocketAddr) -> NodeSettings {
+    let from_address = || match sysinfo::System::host_name().filter(|_| address.ip().is_unspecified()) {
+        Some(host) => format!("http://{host}:{}", address.port()),
+        None => local_url(address),
+    };
+    NodeSettings {
+        url: settings.advertise_url.as_ref().map_or_else(from_address, ToString::to_string),
+        max_sessions: settings.limits.max_sessions.map_or_else(sessions_that_fit, |count| count as usize),
+        session_lifetime: settings.limits.session_lifetime,
+        warm_contexts: settings.browser.warm_contexts.into(),
+    }
+}
+
+fn sessions_that_fit() -> usize {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    (memory.saturating_sub(RESERVED_BYTES) / BYTES_PER_SESSION).max(2) as usize
+}

@@ -1,0 +1,214 @@
+//! Every setting, as a flag and as an environment variable. None is `Debug`, because some are secrets.
+
+use std::{
+    net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+    time::Duration,
+};
+
+use anyhow::Context;
+use clap::{ArgAction, Args, ValueEnum, builder::BoolishValueParser, value_parser};
+use http::HeaderName;
+use url::Url;
+
+use crate::{
+    keys,
+    net::{AllowList, LocalOrigin},
+};
+
+const LONGEST_DURATION: Duration = Duration::from_secs(100 * 365 * 86_400);
+
+#[derive(Args)]
+#[command(after_help = "Each setting is also read from the environment variable that is shown as its value.")]
+pub struct ServeSettings {
+    /// Address to serve on
+    #[arg(long, env = "TABYARD_LISTEN", default_value = "127.0.0.1:8080", value_parser = address)]
+    pub listen: SocketAddr,
+    /// Where other nodes reach this one [default: from the listen address]
+    #[arg(long, env = "TABYARD_ADVERTISE_URL", value_parser = http_url)]
+    pub advertise_url: Option<Url>,
+    /// How long a shutdown waits for calls that are under way
+    #[arg(long, env = "TABYARD_DRAIN_TIMEOUT", default_value = "20s", value_parser = duration)]
+    pub drain_timeout: Duration,
+    /// Address to serve Prometheus metrics on [default: none]
+    #[arg(long, env = "TABYARD_METRICS_LISTEN", value_parser = address)]
+    pub metrics_listen: Option<SocketAddr>,
+    /// The least important events to log
+    #[arg(long, env = "TABYARD_LOG", default_value = "info")]
+    pub log: tracing::Level,
+    #[arg(long, env = "TABYARD_LOG_FORMAT", default_value = "text", ignore_case = true)]
+    pub log_format: LogFormat,
+    #[command(flatten)]
+    pub storage: StorageSettings,
+    #[command(flatten)]
+    pub keys: KeySettings,
+    #[command(flatten)]
+    pub browser: BrowserSettings,
+    #[command(flatten)]
+    pub download: DownloadSettings,
+    #[command(flatten)]
+    pub network: NetworkSettings,
+    #[command(flatten)]
+    pub limits: LimitSettings,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Storage")]
+pub struct StorageSettings {
+    /// Postgres to use. Without it, a private cluster runs in the data folder
+    #[arg(long, env = "DATABASE_URL")]
+    pub database_url: Option<String>,
+    #[arg(long, env = "DATABASE_URL_FILE")]
+    pub database_url_file: Option<PathBuf>,
+    /// Holds the private cluster, generated keys and a downloaded browser [default: the user's data folder]
+    #[arg(long, env = "TABYARD_DATA_DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+impl StorageSettings {
+    pub fn data_dir(&self) -> anyhow::Result<PathBuf> {
+        let folder = self.data_dir.clone().or_else(keys::default_data_dir);
+        Ok(std::path::absolute(folder.context("this user has no data folder; set TABYARD_DATA_DIR")?)?)
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Keys (each _FILE form names a file that holds the secret)")]
+pub struct KeySettings {
+    /// HS256 key of at least 32 bytes [default: generated beside the private cluster]
+    #[arg(long, env = "TABYARD_JWT_SECRET")]
+    pub jwt_secret: Option<String>,
+    #[arg(long, env = "TABYARD_JWT_SECRET_FILE")]
+    pub jwt_secret_file: Option<PathBuf>,
+    /// An identity provider's keys (RS256, ES256, EdDSA)
+    #[arg(long, env = "TABYARD_JWKS_URL", value_parser = http_url)]
+    pub jwks_url: Option<Url>,
+    /// The `iss` that tokens must have
+    #[arg(long, env = "TABYARD_JWT_ISSUER")]
+    pub jwt_issuer: Option<String>,
+    /// The `aud` that tokens must have
+    #[arg(long, env = "TABYARD_JWT_AUDIENCE")]
+    pub jwt_audience: Option<String>,
+    /// The claim that names the tenant
+    #[arg(long, env = "TABYARD_JWT_TENANT_CLAIM", default_value = "tenant_id")]
+    pub jwt_tenant_claim: String,
+    /// The only tenant whose admin scope counts
+    #[arg(long, env = "TABYARD_OPERATOR_TENANT", default_value = "operator")]
+    pub operator_tenant: String,
+    /// Secret of at least 32 bytes for saved logins, the same on every node [default: generated likewise]
+    #[arg(long, env = "TABYARD_ENCRYPTION_KEY")]
+    pub encryption_key: Option<String>,
+    #[arg(long, env = "TABYARD_ENCRYPTION_KEY_FILE")]
+    pub encryption_key_file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Browser")]
+pub struct BrowserSettings {
+    /// Browser binary [default: chromium-headless-shell, else Chromium or Chrome]
+    #[arg(long, env = "TABYARD_CHROMIUM")]
+    pub chromium: Option<PathBuf>,
+    /// Run pages without Chromium's sandbox, the wall between them and this machine
+    #[arg(long, env = "TABYARD_NO_SANDBOX", default_value = "false", default_missing_value = "true", num_args = 0..=1)]
+    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub no_sandbox: bool,
+    /// Blank contexts kept ready in each browser process
+    #[arg(long, env = "TABYARD_WARM_CONTEXTS", default_value_t = 2, value_parser = value_parser!(u8).range(..=32))]
+    pub warm_contexts: u8,
+    /// An older process takes no new session, and exits when its last one ends
+    #[arg(long, env = "TABYARD_MAX_PROCESS_AGE", default_value = "1h", value_parser = duration)]
+    pub max_process_age: Duration,
+    /// A page that holds more megabytes than this is ended
+    #[arg(long, env = "TABYARD_PAGE_MEMORY_MB", default_value_t = 2048, value_parser = value_parser!(u64).range(128..=65_536))]
+    pub page_memory_mb: u64,
+    /// Download a browser when none is found
+    #[arg(long, env = "TABYARD_BROWSER_DOWNLOAD", default_value = "false", default_missing_value = "true", num_args = 0..=1)]
+    #[arg(action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub browser_download: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Browser")]
+pub struct DownloadSettings {
+    /// A mirror of Chrome for Testing
+    #[arg(long, env = "TABYARD_BROWSER_DOWNLOAD_URL", value_parser = http_url)]
+    pub browser_download_url: Option<Url>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Network")]
+pub struct NetworkSettings {
+    /// The local service, against which paths resolve [default: this service]
+    #[arg(long, env = "TABYARD_INTERNAL_ORIGIN", value_parser = LocalOrigin::parse)]
+    pub internal_origin: Option<LocalOrigin>,
+    /// The token that only the local service gets
+    #[arg(long, env = "TABYARD_INTERNAL_TOKEN")]
+    pub internal_token: Option<String>,
+    #[arg(long, env = "TABYARD_INTERNAL_TOKEN_FILE")]
+    pub internal_token_file: Option<PathBuf>,
+    /// The header that carries it
+    #[arg(long, env = "TABYARD_INTERNAL_HEADER", default_value = "X-Genesis-Internal-Token")]
+    pub internal_header: HeaderName,
+    /// Private addresses, CIDRs or host:port that pages may reach, separated by commas
+    #[arg(long, env = "TABYARD_EGRESS_ALLOW")]
+    pub egress_allow: Option<AllowList>,
+    /// An HTTP proxy for pages' public traffic, such as http://user:password@host:3128
+    #[arg(long, env = "TABYARD_UPSTREAM_PROXY")]
+    pub upstream_proxy: Option<String>,
+    #[arg(long, env = "TABYARD_UPSTREAM_PROXY_FILE")]
+    pub upstream_proxy_file: Option<PathBuf>,
+    /// A PEM file of further certificate authorities that pages trust
+    #[arg(long, env = "TABYARD_EXTRA_CA_CERTS")]
+    pub extra_ca_certs: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitSettings {
+    /// Open sessions on this node [default: from its memory]
+    #[arg(long, env = "TABYARD_MAX_SESSIONS", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub max_sessions: Option<u32>,
+    /// A tenant's open sessions, over all nodes
+    #[arg(long, env = "TABYARD_TENANT_MAX_SESSIONS", default_value_t = 25, value_parser = value_parser!(i32).range(0..))]
+    pub tenant_max_sessions: i32,
+    /// A tenant's requests a second, on each node
+    #[arg(long, env = "TABYARD_TENANT_RATE", default_value_t = 100, value_parser = value_parser!(i32).range(1..=1_000_000_000))]
+    pub tenant_rate: i32,
+    /// A tenant's bytes of screenshots, files and profiles
+    #[arg(long, env = "TABYARD_TENANT_MAX_STORED_BYTES", default_value_t = 1 << 30, value_parser = value_parser!(i64).range(0..))]
+    pub tenant_max_stored_bytes: i64,
+    /// The longest that a session lives
+    #[arg(long, env = "TABYARD_SESSION_LIFETIME", default_value = "24h", value_parser = duration)]
+    pub session_lifetime: Duration,
+    /// How long screenshots and files are kept
+    #[arg(long, env = "TABYARD_RETENTION", default_value = "7d", value_parser = duration)]
+    pub retention: Duration,
+    /// How long closed sessions and their timelines are kept
+    #[arg(long, env = "TABYARD_HISTORY_RETENTION", default_value = "30d", value_parser = duration)]
+    pub history_retention: Duration,
+}
+
+/// A plain number counts seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let text = text.trim();
+    let span = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(&text.to_lowercase()));
+    span.ok()
+        .filter(|span| *span <= LONGEST_DURATION)
+        .ok_or_else(|| "expected a duration such as 90s, 15m or 7d".into())
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.trim().to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "expected an address and a port, such as 127.0.0.1:8080".into())
+}
+
+fn http_url(text: &str) -> Result<Url, String> {
+    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or_else(|| "expected a URL that starts with http:// or https://".into())
+}

@@ -1,0 +1,43 @@
+//! Logs and metrics.
+
+use std::{io::IsTerminal, time::Duration};
+
+use anyhow::{Context, Result};
+use axum::{Router, http::header, routing::get};
+use metrics_exporter_prometheus::PrometheusBuilder;
+use tokio::net::TcpListener;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+
+use super::settings::{LogFormat, ServeSettings};
+
+const LATENCY_BUCKETS_S: &[f64] = &[0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0];
+const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
+
+pub async fn start(settings: &ServeSettings) -> Result<()> {
+    // Libraries stay silent, because their events can hold a request's text.
+    let only_ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), settings.log).with_default(LevelFilter::OFF);
+    let layer = fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let layer = match settings.log_format {
+        LogFormat::Text => layer.with_ansi(std::io::stderr().is_terminal()).boxed(),
+        LogFormat::Json => layer.json().flatten_event(true).with_span_list(false).boxed(),
+    };
+    tracing_subscriber::registry().with(layer).with(only_ours).init();
+
+    let Some(address) = settings.metrics_listen else { return Ok(()) };
+    let listener = TcpListener::bind(address).await.with_context(|| format!("TABYARD_METRICS_LISTEN: {address}"))?;
+    tracing::info!(address = %listener.local_addr()?, "serving metrics");
+    let recorder = PrometheusBuilder::new().set_buckets(LATENCY_BUCKETS_S)?.install_recorder()?;
+    let rendered = recorder.clone();
+    let render = async move || ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], rendered.render());
+    tokio::spawn(axum::serve(listener, Router::new().route("/metrics", get(render))).into_future());
+    // Samples pile up in memory until this runs.
+    tokio::spawn(async move {
+        let mut ticks = tokio::time::interval(UPKEEP_PERIOD);
+        loop {
+            ticks.tick().await;
+            recorder.run_upkeep();
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,92 @@
+mod command;
+mod step;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use self::{
+    command::{ActionName, Command},
+    step::Step,
+};
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{Candidate, Code, Effect, PageState, Result},
+    page::Deadline,
+    session::{Access, Call, Landing},
+};
+
+/// No command begins later than this.
+const BATCH_LIMIT: Duration = Duration::from_secs(300);
+
+/// Run several commands in order, each after the page has settled. Returns their results and one snapshot.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Act {
+    #[schema(value_type = Vec<Command>, min_items = 1, max_items = 100)]
+    commands: Vec<Step>,
+    continue_on_error: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Acted {
+    #[serde(flatten)]
+    page: PageState,
+    /// One for each command that was tried.
+    results: Vec<CommandResult>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct CommandResult {
+    action: ActionName,
+    success: bool,
+    error: Option<Code>,
+    /// The cause of a failure, or a remark on a success.
+    detail: Option<String>,
+    effect: Effect,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    candidates: Option<Vec<Candidate>>,
+}
+
+impl Tool for Act {
+    const NAME: &str = "act";
+    const ACCESS: Access = Access::Act;
+    const TAKES: Takes = Takes::PageState;
+    const EXAMPLE: &str =
+        r#"{"commands": [{"action": "click", "text": "Authorize"}, {"action": "keypress", "key": "Escape"}]}"#;
+    type Output = Acted;
+
+    async fn run(&self, call: &Call) -> Result<Acted> {
+        let limit = Deadline::after(BATCH_LIMIT);
+        let mut last =
+            Landing { value: None, tab: Some(call.ready_tab().await?), settled: true, arrival: Default::default() };
+        let mut results = Vec::new();
+        for step in &self.commands {
+            let progress = call.progress.step(step.timeout);
+            let outcome = if limit.has_passed() {
+                Err(Code::Timeout.because("The batch has run for five minutes. Send the rest in another call."))
+            } else {
+                step.run(call, last.tab.as_deref().map(|tab| tab.id), &progress).await
+            };
+            call.progress.absorb(&progress);
+            let (error, detail, candidates) = match outcome {
+                Ok(landing) => {
+                    last = landing;
+                    (None, last.value.take().flatten(), None)
+                }
+                Err(error) => (Some(error.code), Some(error.detail), error.more.candidates),
+            };
+            let (action, effect) = (step.name, progress.effect());
+            results.push(CommandResult { action, success: error.is_none(), error, detail, effect, candidates });
+            if error.is_some() && self.continue_on_error != Some(true) {
+                break;
+            }
+        }
+        Ok(Acted { page: call.page_state(&last).await?, results })
+    }
+
+    fn failure(output: &Acted) -> Option<Code> {
+        output.results.iter().find_map(|result| result.error)
+    }
+}

@@ -1,0 +1,46 @@
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{PageState, Result},
+    page::{Press, Purpose, Target},
+    session::{Access, Call},
+};
+
+/// Click an element, or pick a select's option by its text. Returns the page once it has settled.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Click {
+    /// An id such as el_3, or visible text.
+    element: String,
+    /// Match only links, or only buttons and other controls.
+    kind: Option<ClickKind>,
+}
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum ClickKind {
+    Link,
+    Action,
+}
+
+impl Tool for Click {
+    const NAME: &str = "click";
+    const ACCESS: Access = Access::Act;
+    const TAKES: Takes = Takes::PageState;
+    const EXAMPLE: &str = r#"{"element": "Authorize"}"#;
+    type Output = PageState;
+
+    async fn run(&self, call: &Call) -> Result<PageState> {
+        let target = Target::id_or_text("element", &self.element)?;
+        let purpose = match self.kind {
+            Some(ClickKind::Link) => Purpose::Link,
+            Some(ClickKind::Action) => Purpose::Action,
+            None => Purpose::Click,
+        };
+        let tab = call.ready_tab().await?;
+        let landing = call.perform(&tab, tab.click(&target, purpose, &Press::default(), &call.progress)).await?;
+        call.page_state(&landing).await
+    }
+}

@@ -1,0 +1,32 @@
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{PageState, Result},
+    session::{Access, Call},
+};
+
+/// Answer the open confirm, prompt or beforeunload dialog.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AnswerDialog {
+    accept: bool,
+    /// The answer to a prompt.
+    #[schema(max_length = 100_000)]
+    text: Option<String>,
+}
+
+impl Tool for AnswerDialog {
+    const NAME: &str = "dialog";
+    const ACCESS: Access = Access::Act;
+    const TAKES: Takes = Takes::PageState;
+    const EXAMPLE: &str = r#"{"accept": true}"#;
+    type Output = PageState;
+
+    async fn run(&self, call: &Call) -> Result<PageState> {
+        let tab = call.tab()?;
+        let landing = call.perform(&tab, tab.answer_dialog(self.accept, self.text.clone(), &call.progress)).await?;
+        call.page_state(&landing).await
+    }
+}

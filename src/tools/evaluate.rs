@@ -1,0 +1,41 @@
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    auth::Scope,
+    contract::{Dialog, Result},
+    session::{Access, Call},
+};
+
+/// Run JavaScript in the page and return its value as JSON. A promise is awaited.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Evaluate {
+    #[schema(max_length = 1_000_000)]
+    expression: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Evaluated {
+    value: Value,
+    /// The dialog that the script opened and is waiting on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dialog: Option<Dialog>,
+}
+
+impl Tool for Evaluate {
+    const NAME: &str = "evaluate";
+    const ACCESS: Access = Access::Act;
+    const TAKES: Takes = Takes::Settling;
+    const EXAMPLE: &str = r#"{"expression": "document.title"}"#;
+    const SCOPE: Option<Scope> = Some(Scope::Evaluate);
+    type Output = Evaluated;
+
+    async fn run(&self, call: &Call) -> Result<Evaluated> {
+        let tab = call.ready_tab().await?;
+        let landing = call.perform(&tab, tab.evaluate(self.expression.clone(), &call.progress)).await?;
+        Ok(Evaluated { value: landing.value.unwrap_or_default(), dialog: tab.dialog() })
+    }
+}

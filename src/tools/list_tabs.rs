@@ -1,0 +1,38 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{Result, TabSummary},
+    session::{Access, Call},
+};
+
+/// List the session's tabs.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListTabs {}
+
+#[derive(Serialize, ToSchema)]
+pub struct TabList {
+    tabs: Vec<TabSummary>,
+}
+
+impl TabList {
+    pub async fn of(call: &Call) -> Self {
+        Self { tabs: call.browsing.summaries().await }
+    }
+}
+
+impl Tool for ListTabs {
+    const NAME: &str = "list_tabs";
+    const ACCESS: Access = Access::Read;
+    const TAKES: Takes = Takes::Tab;
+    type Output = TabList;
+
+    async fn run(&self, call: &Call) -> Result<TabList> {
+        if call.options.tab_id.is_some() {
+            call.tab()?;
+        }
+        Ok(TabList::of(call).await)
+    }
+}

@@ -1,0 +1,38 @@
+//! One file per tool, and the one list of them.
+
+pub mod open;
+pub mod registry;
+
+use registry::Definition;
+
+/// Each line gives a tool its route, its OpenAPI entry, its function schema and its MCP tool.
+macro_rules! tools {
+    ($($module:ident::$tool:ident,)*) => {
+        $(mod $module;)*
+        pub static TOOLS: std::sync::LazyLock<Vec<Definition>> =
+            std::sync::LazyLock::new(|| vec![$(Definition::of::<$module::$tool>()),*]);
+    };
+}
+
+tools! {
+    snapshot::Snapshot,
+    click::Click,
+    type_text::Type,
+    act::Act,
+    dialog::AnswerDialog,
+    navigate::Navigate,
+    read::Read,
+    follow_link::FollowLink,
+    open_tab::OpenTab,
+    list_tabs::ListTabs,
+    select_tab::SelectTab,
+    close_tab::CloseTab,
+    screenshot::Screenshot,
+    pdf::Pdf,
+    console::Console,
+    network::Network,
+    evaluate::Evaluate,
+    storage_state::ExportStorage,
+    watch::Watch,
+    input::Input,
+}

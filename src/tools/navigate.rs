@@ -1,0 +1,57 @@
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{Error, PageState, Result},
+    page::HistoryStep,
+    session::{Access, Call, Destination},
+};
+
+/// Go to a URL, or back, forward or reload.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Navigate {
+    url: Option<String>,
+    /// Instead of url.
+    history: Option<HistoryStep>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Navigated {
+    #[serde(flatten)]
+    page: PageState,
+    /// Whether the server or a script sent the tab on to another URL.
+    redirected: bool,
+    /// An error page, such as a 404, is still a success.
+    http_status: Option<u16>,
+    navigation_ms: u64,
+    /// When the page had arrived.
+    timestamp: DateTime<Utc>,
+}
+
+impl Tool for Navigate {
+    const NAME: &str = "navigate";
+    const ACCESS: Access = Access::Steer;
+    const TAKES: Takes = Takes::PageState;
+    const EXAMPLE: &str = r#"{"url": "/healthz"}"#;
+    type Output = Navigated;
+
+    async fn run(&self, call: &Call) -> Result<Navigated> {
+        let url = self.url.as_deref().map(|url| call.node.resolve(url)).transpose()?;
+        let tab = call.tab()?;
+        let destination = match (&url, self.history) {
+            (Some(url), None) => call.check_url(url).await.map(|()| Destination::Url(url))?,
+            (None, Some(step)) => call.check_seen().map(|()| Destination::History(step))?,
+            _ => return Err(Error::invalid("Give either url or history.")),
+        };
+        let started = Instant::now();
+        let landing = call.navigate(&tab, destination).await?;
+        let (navigation_ms, timestamp) = (started.elapsed().as_millis() as u64, Utc::now());
+        let page = call.page_state(&landing).await?;
+        let arrival = landing.arrival;
+        Ok(Navigated { page, redirected: arrival.redirected, http_status: arrival.status, navigation_ms, timestamp })
+    }
+}

@@ -1,0 +1,39 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::Result,
+    page::NetworkRequest,
+    session::{Access, Call},
+};
+
+/// The tab's latest network requests, oldest first.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Network {
+    #[schema(max_length = 2000)]
+    url_contains: Option<String>,
+    /// Default 100.
+    #[schema(minimum = 1, maximum = 1000)]
+    limit: Option<usize>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct NetworkLog {
+    requests: Vec<NetworkRequest>,
+}
+
+impl Tool for Network {
+    const NAME: &str = "network";
+    const ACCESS: Access = Access::Read;
+    const TAKES: Takes = Takes::Tab;
+    const EXAMPLE: &str = r#"{"url_contains": "openapi"}"#;
+    type Output = NetworkLog;
+
+    async fn run(&self, call: &Call) -> Result<NetworkLog> {
+        let (tab, part) = (call.tab()?, self.url_contains.as_deref().unwrap_or_default().trim().to_lowercase());
+        let is_wanted = |request: &NetworkRequest| request.url.to_lowercase().contains(&part);
+        Ok(NetworkLog { requests: call.browsing.logs.lock().network(tab.id, self.limit.unwrap_or(100), is_wanted) })
+    }
+}

@@ -1,0 +1,39 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{PageState, Result},
+    session::{Access, Call, Destination},
+};
+
+/// Open a URL in a new tab. The active tab stays; pass the new tab_id to other tools.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OpenTab {
+    url: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct OpenedTab {
+    #[serde(flatten)]
+    page: PageState,
+    http_status: Option<u16>,
+}
+
+impl Tool for OpenTab {
+    const NAME: &str = "open_tab";
+    const ACCESS: Access = Access::Steer;
+    const TAKES: Takes = Takes::PageState;
+    const EXAMPLE: &str = r#"{"url": "/healthz"}"#;
+    type Output = OpenedTab;
+
+    async fn run(&self, call: &Call) -> Result<OpenedTab> {
+        let url = call.node.resolve(&self.url)?;
+        call.check_url(&url).await?;
+        let tab = call.browsing.new_tab(call.progress.navigation_deadline()).await?;
+        let landing =
+            call.navigate(&tab, Destination::Url(&url)).await.inspect_err(|_| call.browsing.close_tab(&tab))?;
+        Ok(OpenedTab { page: call.page_state(&landing).await?, http_status: landing.arrival.status })
+    }
+}

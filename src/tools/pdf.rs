@@ -1,0 +1,63 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::Result,
+    page::{Paper, PaperFormat},
+    session::{Access, Call},
+    store::{FileKind, MAX_FILE_BYTES},
+};
+
+/// Print the page to a stored PDF file.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pdf {
+    /// Default a4.
+    format: Option<PaperFormat>,
+    landscape: Option<bool>,
+    /// Default true.
+    print_background: Option<bool>,
+    #[schema(minimum = 0.1, maximum = 2)]
+    scale: Option<f64>,
+    /// Default 10.
+    #[schema(minimum = 0, maximum = 50)]
+    margin_mm: Option<f64>,
+    /// Such as 1-3,5.
+    #[schema(max_length = 200)]
+    page_ranges: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Printed {
+    file_id: Uuid,
+    /// The URL path that serves it.
+    file_path: String,
+    size: usize,
+}
+
+impl Tool for Pdf {
+    const NAME: &str = "pdf";
+    const ACCESS: Access = Access::Read;
+    const TAKES: Takes = Takes::Tab;
+    const EXAMPLE: &str = r#"{"format": "letter", "landscape": true}"#;
+    type Output = Printed;
+
+    async fn run(&self, call: &Call) -> Result<Printed> {
+        let paper = Paper {
+            format: self.format.unwrap_or(PaperFormat::A4),
+            landscape: self.landscape.unwrap_or(false),
+            print_background: self.print_background.unwrap_or(true),
+            scale: self.scale.unwrap_or(1.0),
+            margin_mm: self.margin_mm.unwrap_or(10.0),
+            page_ranges: self.page_ranges.clone().unwrap_or_default(),
+        };
+        let tab = call.ready_tab().await?;
+        let bytes =
+            call.timing.phase("print", tab.print(paper, MAX_FILE_BYTES, call.progress.navigation_deadline())).await?;
+        let size = bytes.len();
+        let file_id = call.store_file(FileKind::File, "page.pdf", bytes).await?;
+        Ok(Printed { file_id, file_path: FileKind::File.path(file_id), size })
+    }
+}

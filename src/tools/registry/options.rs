@@ -1,0 +1,76 @@
+//! The options that tools have in common.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::schema;
+use crate::{
+    contract::TabId,
+    page::{SnapshotMode, ViewRequest},
+    session::CallOptions,
+};
+
+#[derive(Deserialize, ToSchema)]
+pub(super) struct Options {
+    /// Default: the active tab.
+    tab_id: Option<TabId>,
+    /// Default 5000 for an element, 10000 for a page.
+    #[schema(maximum = 120_000)]
+    timeout_ms: Option<u64>,
+    /// Longest wait for the page to finish. Default 2000.
+    #[schema(maximum = 120_000)]
+    settle_ms: Option<u64>,
+    /// Default 20000.
+    #[schema(minimum = 1, maximum = 2_000_000)]
+    max_chars: Option<usize>,
+    /// diff gives only what changed.
+    snapshot_mode: Option<SnapshotMode>,
+    /// The snapshot_id to diff against.
+    #[schema(max_length = 100)]
+    since: Option<String>,
+}
+
+/// Which of them a tool takes.
+#[derive(Clone, Copy)]
+pub enum Takes {
+    Tab,
+    /// For a tool that touches the page, but replies without a snapshot.
+    Settling,
+    PageState,
+    /// As for page state, when there is no tab to name yet.
+    FirstPage,
+}
+
+impl Takes {
+    pub(super) fn names(self) -> &'static [&'static str] {
+        const ALL: &[&str] = &["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "since"];
+        match self {
+            Self::Tab => &ALL[..2],
+            Self::Settling => &ALL[..3],
+            Self::PageState => ALL,
+            Self::FirstPage => &ALL[1..],
+        }
+    }
+
+    pub(super) fn schemas(self) -> impl Iterator<Item = (&'static str, Value)> {
+        let mut all = schema::standalone::<Options>();
+        self.names().iter().map(move |&name| (name, all["properties"][name].take()))
+    }
+}
+
+impl From<Options> for CallOptions {
+    fn from(Options { tab_id, timeout_ms, settle_ms, max_chars, snapshot_mode, since }: Options) -> Self {
+        let default = ViewRequest::default();
+        let implied_mode = if since.is_some() { SnapshotMode::Diff } else { default.mode };
+        let (mode, max_chars) = (snapshot_mode.unwrap_or(implied_mode), max_chars.unwrap_or(default.max_chars));
+        Self {
+            tab_id,
+            timeout: timeout_ms.map(Duration::from_millis),
+            settle: settle_ms.map(Duration::from_millis),
+            view: ViewRequest { mode, max_chars, since, ..default },
+        }
+    }
+}

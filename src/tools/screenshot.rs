@@ -1,0 +1,71 @@
+use base64::prelude::*;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{Error, Result},
+    page::{Area, Format, Target},
+    session::{Access, Call},
+    store::FileKind,
+};
+
+/// Take a picture of the viewport, the whole page or one element.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Screenshot {
+    full_page: Option<bool>,
+    /// An id or visible text.
+    element: Option<String>,
+    /// Draw the el_* ids on it.
+    annotate: Option<bool>,
+    format: Option<Format>,
+    /// Also return it as base64.
+    inline: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Picture {
+    /// The URL path that serves it.
+    screenshot_path: String,
+    width: u32,
+    height: u32,
+    /// Whether it was cut at 8,000 pixels a side.
+    truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'static str>,
+    /// With `inline`: the picture in base64.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<String>,
+}
+
+impl Tool for Screenshot {
+    const NAME: &str = "screenshot";
+    const ACCESS: Access = Access::Read;
+    const TAKES: Takes = Takes::Tab;
+    const EXAMPLE: &str = r#"{"annotate": true}"#;
+    type Output = Picture;
+
+    async fn run(&self, call: &Call) -> Result<Picture> {
+        let area = match (&self.element, self.full_page.unwrap_or(false)) {
+            (Some(_), true) => return Err(Error::invalid("Give either element or full_page.")),
+            (Some(element), false) => Area::Element(Target::id_or_text("element", element)?),
+            (None, true) => Area::FullPage,
+            (None, false) => Area::Viewport,
+        };
+        let (tab, format) = (call.ready_tab().await?, self.format.unwrap_or_default());
+        let taking = tab.screenshot(&area, format, self.annotate.unwrap_or(false), &call.progress);
+        let taken = call.timing.phase("picture", taking).await?;
+        let data = (self.inline == Some(true)).then(|| BASE64_STANDARD.encode(&taken.bytes));
+        let id =
+            call.store_file(FileKind::Screenshot, &format!("screenshot.{}", <&str>::from(format)), taken.bytes).await?;
+        Ok(Picture {
+            screenshot_path: FileKind::Screenshot.path(id),
+            width: taken.width,
+            height: taken.height,
+            truncated: taken.cut,
+            note: taken.cut.then_some("The picture was cut at 8,000 px a side."),
+            data,
+        })
+    }
+}

@@ -1,0 +1,29 @@
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{
+    list_tabs::TabList,
+    registry::{Takes, Tool},
+};
+use crate::{
+    contract::Result,
+    session::{Access, Call},
+};
+
+/// Make the tab tab_id the active one.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SelectTab {}
+
+impl Tool for SelectTab {
+    const NAME: &str = "select_tab";
+    const ACCESS: Access = Access::Steer;
+    const TAKES: Takes = Takes::Tab;
+    const EXAMPLE: &str = r#"{"tab_id": "tab_1"}"#;
+    type Output = TabList;
+
+    async fn run(&self, call: &Call) -> Result<TabList> {
+        call.browsing.activate(&*call.tab()?);
+        Ok(TabList::of(call).await)
+    }
+}

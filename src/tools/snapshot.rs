@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{ElementId, PageState, Result},
+    page::{Area, Format, Ref, SnapshotScope, ViewRequest},
+    session::{Access, Call},
+    store::FileKind,
+};
+
+const REMINDER: &str = "The picture shows only the viewport. Act on the snapshot's ids, not on coordinates.";
+
+/// Read the page as text with el_* ids. Actions already return this.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Snapshot {
+    /// Only this element or landmark, by id.
+    scope: Option<ElementId>,
+    /// A next_offset, or 0 for the top.
+    offset: Option<usize>,
+    /// Leave out plain text.
+    interactive_only: Option<bool>,
+    include_screenshot: Option<bool>,
+    /// Default true.
+    include_refs: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct PageSnapshot {
+    #[serde(flatten)]
+    page: PageState,
+    /// The interactive elements in the text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refs: Option<Vec<Ref>>,
+    /// The URL path of a PNG of the viewport.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    screenshot_path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    screenshot_reminder: Option<&'static str>,
+}
+
+impl Tool for Snapshot {
+    const NAME: &str = "snapshot";
+    const ACCESS: Access = Access::Read;
+    const TAKES: Takes = Takes::PageState;
+    const EXAMPLE: &str = r#"{"include_screenshot": true}"#;
+    type Output = PageSnapshot;
+
+    async fn run(&self, call: &Call) -> Result<PageSnapshot> {
+        let tab = call.tab()?;
+        if tab.dialog().is_none() {
+            tab.ready(&call.progress).await?;
+        }
+        let scope = SnapshotScope { within: self.scope, interactive_only: self.interactive_only.unwrap_or(false) };
+        let with_refs = self.include_refs.unwrap_or(true);
+        let request = ViewRequest { scope, offset: self.offset, with_refs, ..call.options.view.clone() };
+        let (page, refs) = call.view(&tab, &request, true).await?;
+        let mut screenshot_path = None;
+        if self.include_screenshot == Some(true) && page.dialog.is_none() {
+            let picture = tab.screenshot(&Area::Viewport, Format::Png, false, &call.progress).await?;
+            let id = call.store_file(FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
+            screenshot_path = Some(FileKind::Screenshot.path(id));
+        }
+        let screenshot_reminder = screenshot_path.as_ref().map(|_| REMINDER);
+        Ok(PageSnapshot { page, refs: with_refs.then_some(refs), screenshot_path, screenshot_reminder })
+    }
+}

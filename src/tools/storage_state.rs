@@ -1,0 +1,26 @@
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    auth::Scope,
+    contract::Result,
+    session::{Access, Call, StorageState},
+};
+
+/// Export the session's cookies and local storage, in Playwright's format.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExportStorage {}
+
+impl Tool for ExportStorage {
+    const NAME: &str = "storage_state";
+    const ACCESS: Access = Access::Read;
+    const TAKES: Takes = Takes::Tab;
+    const SCOPE: Option<Scope> = Some(Scope::Storage);
+    type Output = StorageState;
+
+    async fn run(&self, call: &Call) -> Result<StorageState> {
+        call.browsing.storage_state().await
+    }
+}

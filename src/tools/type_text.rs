@@ -1,0 +1,59 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{PageState, Result},
+    page::Target,
+    session::{Access, Call},
+};
+
+pub const PARTIAL_NOTE: &str = "The field kept only part of the text, or changed it.";
+
+/// Type into a field or editor, or choose in a select. Returns the page once it has settled.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Type {
+    /// An id such as el_3, or the field's label or placeholder.
+    element: String,
+    #[schema(max_length = 1_000_000)]
+    text: String,
+    press_enter: Option<bool>,
+    /// Default true; false appends.
+    clear_first: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Typed {
+    #[serde(flatten)]
+    page: PageState,
+    /// What the field held after typing. Null for a password.
+    value: Option<String>,
+    /// Says so when the field did not keep all of the text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'static str>,
+}
+
+impl Tool for Type {
+    const NAME: &str = "type";
+    const ACCESS: Access = Access::Act;
+    const TAKES: Takes = Takes::PageState;
+    const EXAMPLE: &str = r#"{"element": "Filter by tag", "text": "Tools"}"#;
+    type Output = Typed;
+
+    async fn run(&self, call: &Call) -> Result<Typed> {
+        let target = Target::id_or_text("element", &self.element)?;
+        let tab = call.ready_tab().await?;
+        let typing = async {
+            let typed = tab.type_text(&target, &self.text, self.clear_first.unwrap_or(true), &call.progress).await?;
+            if self.press_enter == Some(true) {
+                tab.press_enter(&call.progress).await?;
+            }
+            Ok(typed)
+        };
+        let landing = call.perform(&tab, typing).await?;
+        let page = call.page_state(&landing).await?;
+        let typed = landing.value.unwrap_or_default();
+        Ok(Typed { page, value: typed.value, note: typed.partial.then_some(PARTIAL_NOTE) })
+    }
+}

@@ -1,0 +1,70 @@
+use base64::prelude::*;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::registry::{Takes, Tool};
+use crate::{
+    contract::{Dialog, Result, TabId, TabSummary},
+    page::{Area, ConsoleMessage, Format, NetworkRequest, ViewRequest},
+    session::{Access, Call},
+};
+
+const LOG_LINES: usize = 200;
+
+/// Look on without disturbing the session: it takes no turn, no events and no timeline step, and does not keep the
+/// session alive.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Watch {
+    include_snapshot: Option<bool>,
+    include_logs: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct LiveView {
+    tab_id: TabId,
+    url: String,
+    title: String,
+    width: Option<u32>,
+    height: Option<u32>,
+    /// A JPEG of the viewport in base64. Null while a dialog is open or the page is busy.
+    image: Option<String>,
+    dialog: Option<Dialog>,
+    tabs: Vec<TabSummary>,
+    snapshot: Option<String>,
+    messages: Option<Vec<ConsoleMessage>>,
+    requests: Option<Vec<NetworkRequest>>,
+}
+
+impl Tool for Watch {
+    const NAME: &str = "watch";
+    const ACCESS: Access = Access::Watch;
+    const TAKES: Takes = Takes::Tab;
+    const IS_FOR_MODELS: bool = false;
+    type Output = LiveView;
+
+    async fn run(&self, call: &Call) -> Result<LiveView> {
+        let tab = call.tab()?;
+        let picture = tab.screenshot(&Area::Viewport, Format::Jpeg, false, &call.progress).await.ok();
+        let mut snapshot = None;
+        if self.include_snapshot == Some(true) {
+            let request = ViewRequest { unrecorded: true, ..ViewRequest::default() };
+            snapshot = tab.view(&request, call.progress.element_deadline()).await.ok().map(|view| view.text);
+        }
+        let (title, tabs) = (tab.title().await, call.browsing.summaries().await);
+        let logs = self.include_logs.unwrap_or(false).then(|| call.browsing.logs.lock());
+        Ok(LiveView {
+            tab_id: tab.id,
+            url: tab.url(),
+            title,
+            width: picture.as_ref().map(|picture| picture.width),
+            height: picture.as_ref().map(|picture| picture.height),
+            image: picture.map(|picture| BASE64_STANDARD.encode(picture.bytes)),
+            dialog: tab.dialog(),
+            tabs,
+            snapshot,
+            messages: logs.as_ref().map(|logs| logs.console(tab.id, LOG_LINES, |_| true)),
+            requests: logs.as_ref().map(|logs| logs.network(tab.id, LOG_LINES, |_| true)),
+        })
+    }
+}
