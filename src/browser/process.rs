@@ -36,10 +36,12 @@ const START_DEADLINE: Duration = Duration::from_secs(30);
 const EXIT_DEADLINE: Duration = Duration::from_secs(2);
 const MAX_STDERR_BYTES: u64 = 16 << 10;
 
+type OnPaused = Box<dyn Fn(&Process, RequestPaused) + Send + Sync>;
+
 /// Which requests the browser holds back, and who lets them go on.
 pub struct Interception {
     pub origins: Vec<String>,
-    pub on_paused: Box<dyn Fn(&Process, RequestPaused) + Send + Sync>,
+    pub on_paused: OnPaused,
     pub redactor: Redactor,
 }
 

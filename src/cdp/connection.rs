@@ -32,13 +32,15 @@ const LAST_RESORT_DEADLINE: Duration = Duration::from_secs(150);
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
 type Reply = Result<String, CdpError>;
+/// A target's protocol session, or None for the browser itself.
+type TargetKey = Option<Arc<str>>;
 
 /// One browser's pipe.
 pub struct Connection {
     outgoing: mpsc::Sender<Vec<u8>>,
     next_id: AtomicU32,
-    waiting: Mutex<HashMap<u32, (Option<Arc<str>>, oneshot::Sender<Reply>)>>,
-    listeners: Mutex<HashMap<Option<Arc<str>>, Listener>>,
+    waiting: Mutex<HashMap<u32, (TargetKey, oneshot::Sender<Reply>)>>,
+    listeners: Mutex<HashMap<TargetKey, Listener>>,
     parents: Mutex<HashMap<Arc<str>, Arc<str>>>,
     redactor: Redactor,
     closed: CancellationToken,
@@ -172,7 +174,7 @@ impl Decoder for SkipOversized {
 #[derive(Clone)]
 pub struct Channel {
     connection: Arc<Connection>,
-    session: Option<Arc<str>>,
+    session: TargetKey,
 }
 
 impl PartialEq for Channel {

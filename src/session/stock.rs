@@ -16,12 +16,13 @@ use crate::{
 };
 
 type Preparation = JoinHandle<Result<Arc<Browsing>>>;
+type Shelf = (Arc<Process>, VecDeque<Preparation>);
 
 pub struct Stock {
     egress: Arc<Egress>,
     gate: Arc<TokenGate>,
     per_process: usize,
-    shelves: Mutex<HashMap<u64, (Arc<Process>, VecDeque<Preparation>)>>,
+    shelves: Mutex<HashMap<u64, Shelf>>,
 }
 
 impl Stock {
