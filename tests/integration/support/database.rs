@@ -14,7 +14,11 @@ pub struct Database {
 
 impl Database {
     pub async fn create() -> Self {
-        let (name, port) = (unique("test"), postgres::port().await);
+        Self::create_at(postgres::port().await).await
+    }
+
+    pub(super) async fn create_at(port: u16) -> Self {
+        let name = unique("test");
         let maintenance = Self { name: "postgres".to_owned(), port };
         maintenance.sql(&format!("CREATE ROLE {name} LOGIN")).await;
         maintenance.sql(&format!("CREATE DATABASE {name} OWNER {name}")).await;

@@ -22,6 +22,8 @@ use std::path::{Path, PathBuf};
 
 pub use client::{Client, http, sign};
 pub use database::Database;
+pub use janitor::Janitor;
+pub use postgres::Postgres;
 pub use reply::Reply;
 pub use script::{Script, node, python, tabyard};
 pub use serde_json::{Value, json};
