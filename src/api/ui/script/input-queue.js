@@ -17,7 +17,7 @@ export function inputQueue(runTool) {
   async function drain() {
     isSending = true;
     try {
-      for (let input; (input = waiting.shift()); ) await runTool('input', input);
+      for (let input; (input = waiting.shift()); ) await runTool('input', { ...input, settle_ms: 0 });
     } catch (error) {
       // The rest was meant for a page in another state: a password could land in the wrong field.
       waiting.length = 0;

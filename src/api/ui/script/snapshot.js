@@ -5,7 +5,7 @@ import { element, find, setText } from './dom.js';
 
 /** @import { RunTool } from './types.js' */
 
-const ID_AND_ROLE = /(?<!\\)(\[el_\d+\])( [a-z]+)/;
+const ID_AND_ROLE = /(\[el_\d+\])( [a-z]+)/;
 
 /**
  * @param {HTMLElement} panel

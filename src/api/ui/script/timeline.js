@@ -5,18 +5,22 @@ import { Screenshots } from './screenshots.js';
 /** @import { Api } from './api.js' */
 /** @import { Step } from './types.js' */
 
+/** @typedef {Step & {count: number}} Row */
+
 const PAGE_SIZE = '100';
 const FULL_BAR_MS = 10_000;
 
-/** A session's steps, oldest first. Steps never change, so rows are only added. */
+/** A session's steps, oldest first. */
 export class Timeline {
   #root;
   #api;
   #path;
   #screenshots;
-  /** The last page has no cursor after it, so it is read again until it is full. */
+  /** The last page has no cursor after it, so it is read again for new steps. */
   #lastPage = { cursor: '', shown: 0 };
   #totals = { steps: 0, failed: 0, ms: 0 };
+  /** @type {Row | undefined} */
+  #inputRun;
 
   /**
    * @param {HTMLElement} root
@@ -46,24 +50,40 @@ export class Timeline {
   /** @param {Step[]} steps */
   #append(steps) {
     const totals = this.#totals;
-    for (const step of steps) {
-      totals.steps += 1;
-      totals.failed += step.error ? 1 : 0;
-      totals.ms += step.duration_ms;
-    }
-    followEnd(find(this.#root, '.scroller'), () => find(this.#root, 'tbody').append(...steps.map((step) => this.#row(step))));
+    followEnd(find(this.#root, '.scroller'), () => {
+      for (const step of steps) {
+        totals.steps += 1;
+        totals.failed += step.error ? 1 : 0;
+        totals.ms += step.duration_ms;
+        this.#show(step);
+      }
+    });
     setText(find(this.#root, '.empty'), totals.steps ? '' : 'No steps yet.');
     const parts = [`${totals.steps} ${totals.steps === 1 ? 'step' : 'steps'}`, totals.failed && `${totals.failed} failed`, duration(totals.ms)];
     setText(find(this.#root, '.totals'), parts.filter(Boolean).join(' · '));
   }
 
-  /** @param {Step} step */
-  #row({ tool, at, duration_ms: ms, url, error, screenshot_path: screenshot }) {
+  /**
+   * Each key that a person strikes is a step, so a run of them shares one row.
+   * @param {Step} step
+   */
+  #show(step) {
+    const body = find(this.#root, 'tbody');
+    const isInput = step.tool === 'input' && !step.error;
+    const run = isInput && this.#inputRun?.url === step.url ? this.#inputRun : undefined;
+    const shown = run ? { ...run, duration_ms: run.duration_ms + step.duration_ms, count: run.count + 1 } : { ...step, count: 1 };
+    if (run) body.lastElementChild?.remove();
+    body.append(this.#row(shown));
+    this.#inputRun = isInput ? shown : undefined;
+  }
+
+  /** @param {Row} row */
+  #row({ tool, count, at, duration_ms: ms, url, error, screenshot_path: screenshot }) {
     return element(
       'tr',
       {},
       element('td', { class: 'muted', title: dateAndTime(at) }, timeOfDay(at)),
-      element('td', {}, element('code', {}, tool)),
+      element('td', {}, element('code', {}, tool), count > 1 ? ` × ${count}` : ''),
       element('td', {}, element('span', { class: error ? 'badge bad' : 'badge good' }, error ?? 'ok')),
       // On a square-root scale, 20 ms and 5 s can both be read.
       element('td', {}, bar(Math.sqrt(ms / FULL_BAR_MS)), duration(ms)),

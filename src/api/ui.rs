@@ -1,0 +1,41 @@
+//! The dashboard's static files. They hold no data, so they need no token.
+
+use axum::{
+    Router,
+    extract::Path,
+    http::header,
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use include_dir::{Dir, include_dir};
+
+use crate::contract::{Code, Result};
+
+/// Trusted Types without any policy make `innerHTML` and its kin throw, so a page's text cannot become markup.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; \
+    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'; trusted-types 'none'";
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/api/ui");
+
+pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    let index = get(async || file("index.html"));
+    Router::new()
+        .route("/ui", index.clone())
+        .route("/ui/", index)
+        .route("/ui/{*name}", get(async |Path(name): Path<String>| file(&name)))
+}
+
+fn file(name: &str) -> Result<Response> {
+    let file =
+        FILES.get_file(name).ok_or_else(|| Code::NotFound.because("The dashboard has no such file. It is at /ui."))?;
+    let kind = format!("{}; charset=utf-8", mime_guess::from_path(name).first_or_text_plain());
+    let headers = [
+        (header::CONTENT_TYPE, kind.as_str()),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    Ok((headers, file.contents()).into_response())
+}
