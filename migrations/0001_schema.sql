@@ -85,6 +85,8 @@ create table idempotency_keys (
     key text not null,
     fingerprint bytea not null,
     node_id uuid not null,
+    -- The one call that holds the key.
+    attempt uuid,
     expires_at timestamptz not null,
     -- Null while the call runs. The reply is encrypted.
     status integer,
