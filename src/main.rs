@@ -8,6 +8,7 @@ mod keys;
 mod net;
 mod page;
 mod session;
+mod shares;
 mod store;
 mod tools;
 

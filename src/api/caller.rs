@@ -6,7 +6,7 @@ use axum::{
     extract::{Request, State},
     http::{Method, header},
     middleware::Next,
-    response::Response,
+    response::{IntoResponse, Response},
 };
 
 use super::App;
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Judges by the path, so that no route under `/v1` can be added without it.
-pub async fn admit(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Result<Response> {
+pub async fn admit(State(app): State<Arc<App>>, request: Request, next: Next) -> Result<Response> {
     let path = request.uri().path();
     if !(path.starts_with("/v1") || path.starts_with("/mcp")) {
         return Ok(next.run(request).await);
@@ -29,13 +29,20 @@ pub async fn admit(State(app): State<Arc<App>>, mut request: Request, next: Next
             Code::Unauthorized.because("Send the header `Authorization: Bearer JWT`. `tabyard token` makes one.")
         );
     };
-    let verified = app.verifier.verify(token.trim()).await;
-    let caller = verified.map_err(|cause| Code::Unauthorized.because(format!("The request was refused: {cause}.")))?;
+    let caller = match app.verifier.verify(token.trim()).await {
+        Ok(caller) => caller,
+        Err(cause) => {
+            let refusal = Code::Unauthorized.because(format!("The request was refused: {cause}."));
+            // RFC 6750: the code is given only when a token was.
+            return Ok(([(header::WWW_AUTHENTICATE, r#"Bearer error="invalid_token""#)], refusal).into_response());
+        }
+    };
     tracing::Span::current().record("tenant", &caller.tenant);
     // Closing frees resources, so it works even for a tenant that is over its rate.
     if !(request.method() == Method::DELETE && path.starts_with("/v1/sessions/")) {
         app.rates.spend(&caller.tenant).await?;
     }
+    let (mut request, _room) = app.bodies.admit(&caller.tenant, request).await?;
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::contract::{Code, Error, Result, SessionId};
 
-const MAX_BODY_BYTES: usize = 10 << 20;
+pub const MAX_BODY_BYTES: usize = 10 << 20;
 pub const BODY_DEADLINE: Duration = Duration::from_secs(60);
 
 /// The body as JSON, whatever its content type says. An empty one is `{}`.
@@ -21,7 +21,9 @@ impl<S: Sync> FromRequest<S> for JsonBody {
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
         let bytes = read(request.into_body()).await?;
-        let text = if bytes.trim_ascii().is_empty() { b"{}" } else { &bytes[..] };
+        // RFC 8259 lets a parser ignore the byte order mark that Windows tools write.
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let text = if text.trim_ascii().is_empty() { b"{}" } else { text };
         serde_json::from_slice(text)
             .map(Self)
             .map_err(|cause| Error::invalid(format!("The body is not JSON: {cause}.")))
@@ -31,11 +33,16 @@ impl<S: Sync> FromRequest<S> for JsonBody {
 async fn read(body: Body) -> Result<bytes::Bytes> {
     let read = tokio::time::timeout(BODY_DEADLINE, axum::body::to_bytes(body, MAX_BODY_BYTES)).await;
     read.map_err(|_| late_body())?.map_err(|cause| {
-        if cause.into_inner().is::<http_body_util::LengthLimitError>() {
-            return Code::TooLarge.because("The body is larger than 10 MB.");
-        }
-        Error::invalid("The body broke off before its end.")
+        if cause.into_inner().is::<http_body_util::LengthLimitError>() { oversized_body() } else { broken_body() }
     })
+}
+
+pub fn oversized_body() -> Error {
+    Code::TooLarge.because("The body is larger than 10 MB.")
+}
+
+pub fn broken_body() -> Error {
+    Error::invalid("The body broke off before its end.")
 }
 
 pub fn late_body() -> Error {

@@ -1,6 +1,7 @@
 //! HTTP and MCP: routes, auth, problem replies, the OpenAPI document and the dashboard's files.
 
 mod answer;
+mod bodies;
 mod browsers;
 mod caller;
 mod dispatch;
@@ -37,6 +38,7 @@ pub struct App {
     node: Arc<Node>,
     verifier: Verifier,
     rates: rate::Rates,
+    bodies: bodies::Bodies,
     peers: forward::Peers,
     /// Calls go on when their client hangs up, so a shutdown waits for these and not only for connections.
     pub calls: TaskTracker,
@@ -45,7 +47,7 @@ pub struct App {
 impl App {
     pub fn new(node: Arc<Node>, verifier: Verifier) -> anyhow::Result<Arc<Self>> {
         let (rates, peers) = (rate::Rates::new(node.store.clone()), forward::Peers::new()?);
-        Ok(Arc::new(Self { node, verifier, rates, peers, calls: TaskTracker::new() }))
+        Ok(Arc::new(Self { node, verifier, rates, bodies: bodies::Bodies::new(), peers, calls: TaskTracker::new() }))
     }
 }
 

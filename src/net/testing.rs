@@ -36,11 +36,11 @@ pub fn policy(internal: bool) -> Policy {
 
 pub fn egress(local: &str, allow: &str, upstream: Option<&str>) -> Arc<Egress> {
     let upstream = upstream.map(|upstream| upstream.parse().unwrap());
-    Egress::on_network(local_service(local), allow.parse().unwrap(), upstream, Box::new(FakeNetwork))
+    Egress::on_network(local_service(local), allow.parse().unwrap(), upstream, Arc::new(FakeNetwork))
 }
 
 /// Knows a few names, and connects to nothing but 127.0.0.1.
-struct FakeNetwork;
+pub struct FakeNetwork;
 
 impl Network for FakeNetwork {
     fn look_up(&self, name: &str) -> BoxFuture<'static, io::Result<Vec<IpAddr>>> {
@@ -50,6 +50,7 @@ impl Network for FakeNetwork {
             "mixed.test" => "10.0.0.7 11.0.0.1",
             "loopback.test" => "127.0.0.1",
             "second.test" => "::1 127.0.0.1",
+            "silent.test" => return Box::pin(std::future::pending()),
             _ => "",
         };
         Box::pin(async move { Ok(addresses.split_whitespace().map(ip).collect()) })

@@ -1,25 +1,26 @@
 //! The one way to a connection: entered for a tenant, with a deadline, and with a share of the pool.
 
 use std::{
-    collections::HashMap,
-    sync::{
-        Arc, Weak,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
-use parking_lot::Mutex;
 use sqlx::{
     FromRow, PgPool, Postgres,
     pool::PoolConnection,
     postgres::{PgArguments, PgRow},
     query::{Query, QueryAs},
 };
-use tokio::{sync::Semaphore, time::timeout};
+use tokio::{
+    sync::OwnedSemaphorePermit,
+    time::{Instant, timeout, timeout_at},
+};
 
 use super::MAX_CONNECTIONS;
-use crate::contract::{Code, Error, Result};
+use crate::{
+    contract::{Code, Error, Result},
+    shares::Shares,
+};
 
 const CONNECT_DEADLINE: Duration = Duration::from_secs(3);
 /// Once Postgres is known to be down, a call only checks whether it is back.
@@ -31,7 +32,7 @@ const CONNECTIONS_PER_TENANT: usize = MAX_CONNECTIONS as usize / 2;
 
 pub struct Gate {
     pool: PgPool,
-    shares: Mutex<HashMap<String, Weak<Semaphore>>>,
+    shares: Shares,
     is_down: AtomicBool,
 }
 
@@ -45,7 +46,7 @@ pub struct Door<'a> {
 
 impl Gate {
     pub fn new(pool: PgPool) -> Self {
-        Self { pool, shares: Mutex::default(), is_down: AtomicBool::new(false) }
+        Self { pool, shares: Shares::new(CONNECTIONS_PER_TENANT), is_down: AtomicBool::new(false) }
     }
 
     pub fn door<'a>(&'a self, tenant: Option<&'a str>) -> Door<'a> {
@@ -56,34 +57,23 @@ impl Gate {
         let _ = timeout(CONNECT_DEADLINE, self.pool.close()).await;
     }
 
-    fn share_of(&self, tenant: &str) -> Arc<Semaphore> {
-        let mut shares = self.shares.lock();
-        shares.get(tenant).and_then(Weak::upgrade).unwrap_or_else(|| {
-            shares.retain(|_, share| share.strong_count() > 0);
-            let share = Arc::new(Semaphore::new(CONNECTIONS_PER_TENANT));
-            shares.insert(tenant.to_owned(), Arc::downgrade(&share));
-            share
-        })
-    }
-
     /// Both settings are written on every entry, so nothing is left over from the connection's last user.
-    async fn enter(&self, tenant: Option<&str>) -> sqlx::Result<PoolConnection<Postgres>> {
-        let mut stale_left = MAX_CONNECTIONS;
-        loop {
-            let mut connection = self.pool.acquire().await?;
-            let entered = sqlx::query(
-                "select set_config('tabyard.tenant', $1, false), set_config('tabyard.maintenance', $2, false)",
-            )
-            .bind(tenant.unwrap_or_default())
-            .bind(if tenant.is_none() { "on" } else { "off" });
-            match entered.execute(&mut *connection).await {
-                Ok(_) => return Ok(connection),
-                Err(cause) if stale_left == 0 => return Err(cause),
-                // A restart of Postgres leaves the pool full of dead connections.
-                Err(_) => connection.close_on_drop(),
+    async fn enter(&self, tenant: Option<&str>, deadline: Instant) -> Result<PoolConnection<Postgres>> {
+        const ENTER: &str =
+            "select set_config('tabyard.tenant', $1, false), set_config('tabyard.maintenance', $2, false)";
+        // A restart of Postgres leaves the pool full of dead connections.
+        for _ in 0..=MAX_CONNECTIONS {
+            let acquired = timeout_at(deadline, self.pool.acquire()).await.map_err(|late| self.unavailable(&late))?;
+            let mut connection = acquired.map_err(|cause| self.unavailable(&cause))?;
+            let maintenance = if tenant.is_none() { "on" } else { "off" };
+            let entry = sqlx::query(ENTER).bind(tenant.unwrap_or_default()).bind(maintenance);
+            if let Ok(Ok(_)) = timeout_at(deadline, entry.execute(&mut *connection)).await {
+                self.is_down.store(false, Ordering::Relaxed);
+                return Ok(connection);
             }
-            stale_left -= 1;
+            connection.close_on_drop();
         }
+        Err(self.unavailable(&"no connection works"))
     }
 
     fn unavailable(&self, cause: &dyn std::fmt::Display) -> Error {
@@ -123,19 +113,19 @@ impl Door<'_> {
         Ok(self.judge(connection, outcome.ok())?.rows_affected() > 0)
     }
 
-    async fn open(self) -> Result<(PoolConnection<Postgres>, Option<tokio::sync::OwnedSemaphorePermit>)> {
-        let gate = self.gate;
-        let share = match self.tenant {
-            Some(tenant) => {
-                timeout(BULK_DEADLINE, gate.share_of(tenant).acquire_owned()).await.ok().and_then(Result::ok)
-            }
-            None => None,
+    async fn open(self) -> Result<(PoolConnection<Postgres>, Option<OwnedSemaphorePermit>)> {
+        let (gate, asked_at) = (self.gate, Instant::now());
+        // Maintenance always waits in full, so that it finds even a distant server again.
+        let Some(tenant) = self.tenant else { return Ok((gate.enter(None, asked_at + CONNECT_DEADLINE).await?, None)) };
+        let share = timeout(BULK_DEADLINE, gate.shares.of(tenant).acquire_owned()).await.ok().and_then(Result::ok);
+        let share = share.ok_or_else(|| {
+            Code::QuotaExceeded.because("This tenant has too many calls waiting for the database.").retry_after(1)
+        })?;
+        let deadline = match gate.is_down.load(Ordering::Relaxed) {
+            true => asked_at + CONNECT_DEADLINE_WHEN_DOWN,
+            false => Instant::now() + CONNECT_DEADLINE,
         };
-        let patience = if gate.is_down.load(Ordering::Relaxed) { CONNECT_DEADLINE_WHEN_DOWN } else { CONNECT_DEADLINE };
-        let entered = timeout(patience, gate.enter(self.tenant)).await.map_err(|late| gate.unavailable(&late))?;
-        let connection = entered.map_err(|cause| gate.unavailable(&cause))?;
-        gate.is_down.store(false, Ordering::Relaxed);
-        Ok((connection, share))
+        Ok((gate.enter(Some(tenant), deadline).await?, Some(share)))
     }
 
     fn judge<T>(self, mut connection: PoolConnection<Postgres>, outcome: Option<sqlx::Result<T>>) -> Result<T> {

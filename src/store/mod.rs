@@ -18,7 +18,7 @@ use anyhow::Context;
 pub use cluster::Cluster;
 pub use files::{FileKind, MAX_FILE_BYTES, StoredFile};
 use gate::{Door, Gate};
-pub use idempotency::Claim;
+pub use idempotency::{Attempt, Claim};
 pub use profiles::ProfileInfo;
 pub use quotas::{Quota, QuotaOverride, Usage};
 pub use sessions::{NewSession, Ownership, SessionFilter, SessionInfo, SessionStatus};

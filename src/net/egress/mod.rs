@@ -17,7 +17,8 @@ use self::rule::{AddressRule, Candidate, Route};
 use super::address::{final_address, is_public, reaches_loopback};
 use super::destination::Destination;
 use super::dial::dial;
-use super::network::{Network, SystemNetwork, resolve};
+use super::network::{Network, SystemNetwork};
+use super::resolver::Resolver;
 use super::{AllowList, AllowedDomains, Failure, LocalService, RefusalReason, UpstreamProxy};
 
 /// The node's rules for outgoing traffic, shared by every proxy.
@@ -25,7 +26,8 @@ pub struct Egress {
     local: LocalService,
     allow: AllowList,
     upstream: Option<UpstreamProxy>,
-    network: Box<dyn Network>,
+    network: Arc<dyn Network>,
+    resolver: Resolver,
     listeners: Listeners,
 }
 
@@ -46,16 +48,17 @@ pub(super) struct Connection {
 
 impl Egress {
     pub fn new(local: LocalService, allow: AllowList, upstream: Option<UpstreamProxy>) -> Arc<Self> {
-        Self::on_network(local, allow, upstream, Box::new(SystemNetwork))
+        Self::on_network(local, allow, upstream, Arc::new(SystemNetwork))
     }
 
     pub(super) fn on_network(
         local: LocalService,
         allow: AllowList,
         upstream: Option<UpstreamProxy>,
-        network: Box<dyn Network>,
+        network: Arc<dyn Network>,
     ) -> Arc<Self> {
-        Arc::new(Self { local, allow, upstream, network, listeners: Listeners::default() })
+        let resolver = Resolver::new(network.clone());
+        Arc::new(Self { local, allow, upstream, network, resolver, listeners: Listeners::default() })
     }
 
     pub fn local(&self) -> &LocalService {
@@ -75,7 +78,7 @@ impl Egress {
 
     pub(super) async fn connect(&self, policy: &Policy, destination: &Destination) -> Result<Connection, Failure> {
         let Route::Direct(addresses) = self.route(policy, destination).await? else {
-            return self.connect_upstream().await;
+            return self.connect_upstream(&policy.tenant).await;
         };
         let failed = |error| Failure::of_io(destination, &error);
         let stream = dial(&*self.network, &addresses, destination.port).await.map_err(failed)?;
@@ -86,11 +89,11 @@ impl Egress {
         Ok(Connection { stream, upstream: None })
     }
 
-    async fn connect_upstream(&self) -> Result<Connection, Failure> {
+    async fn connect_upstream(&self, tenant: &str) -> Result<Connection, Failure> {
         const NAME: &str = "the upstream proxy (TABYARD_UPSTREAM_PROXY)";
         let upstream = self.upstream.clone().ok_or_else(|| Failure::unreachable(NAME, "none is set"))?;
         let failed = |error| Failure::of_io(NAME, &error);
-        let addresses = resolve(&*self.network, &upstream.destination.host).await.map_err(failed)?;
+        let addresses = self.resolver.resolve(tenant, &upstream.destination.host).await.map_err(failed)?;
         let stream = dial(&*self.network, &addresses, upstream.destination.port).await.map_err(failed)?;
         Ok(Connection { stream, upstream: Some(upstream) })
     }
@@ -108,18 +111,18 @@ impl Egress {
         }
         if is_local {
             // Both of its names lead to the configured host: a stranger on [::1] must not get the token.
-            return self.local_addresses().await.map(Route::Direct).map_err(failed);
+            return self.local_addresses(&policy.tenant).await.map(Route::Direct).map_err(failed);
         }
-        let candidates = self.candidates(destination).await.map_err(failed)?;
+        let candidates = self.candidates(&policy.tenant, destination).await.map_err(failed)?;
         AddressRule { allow: &self.allow, internal_scope: policy.internal, has_upstream: self.upstream.is_some() }
             .route(destination, &candidates)
             .map_err(refused)
     }
 
-    async fn candidates(&self, destination: &Destination) -> std::io::Result<Vec<Candidate>> {
+    async fn candidates(&self, tenant: &str, destination: &Destination) -> std::io::Result<Vec<Candidate>> {
         let on_local_port = destination.port == self.local.origin.destination().port;
-        let local = async { if on_local_port { Some(self.local_addresses().await) } else { None } };
-        let (addresses, local) = tokio::join!(resolve(&*self.network, &destination.host), local);
+        let local = async { if on_local_port { Some(self.local_addresses(tenant).await) } else { None } };
+        let (addresses, local) = tokio::join!(self.resolver.resolve(tenant, &destination.host), local);
         let candidate = |address| Candidate {
             address,
             is_local_service: match &local {
@@ -133,8 +136,8 @@ impl Egress {
         Ok(addresses?.into_iter().map(candidate).collect())
     }
 
-    async fn local_addresses(&self) -> std::io::Result<Vec<IpAddr>> {
-        resolve(&*self.network, &self.local.origin.destination().host).await
+    async fn local_addresses(&self, tenant: &str) -> std::io::Result<Vec<IpAddr>> {
+        self.resolver.resolve(tenant, &self.local.origin.destination().host).await
     }
 
     /// A service on this machine may listen on all of its addresses.

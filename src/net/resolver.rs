@@ -1,0 +1,77 @@
+//! Name lookups. One cannot be cancelled, so without bounds a page full of slow names would take every thread.
+
+use std::io;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+use url::Host;
+
+use super::destination::{is_localhost_name, literal_of, name_of};
+use super::network::{LOOPBACK, Network};
+use crate::shares::Shares;
+
+const LOOKUP_TIMEOUT: Duration = Duration::from_secs(8);
+const LOOKUPS_PER_NODE: usize = 256;
+const LOOKUPS_PER_TENANT: usize = 48;
+
+pub(super) struct Resolver {
+    network: Arc<dyn Network>,
+    threads: Arc<Semaphore>,
+    shares: Shares,
+}
+
+impl Resolver {
+    pub fn new(network: Arc<dyn Network>) -> Self {
+        Self { network, threads: Arc::new(Semaphore::new(LOOKUPS_PER_NODE)), shares: Shares::new(LOOKUPS_PER_TENANT) }
+    }
+
+    /// At least one address, or an error.
+    pub async fn resolve(&self, tenant: &str, host: &Host) -> io::Result<Vec<IpAddr>> {
+        if let Some(address) = literal_of(host) {
+            return Ok(vec![address]);
+        }
+        if name_of(host).is_some_and(is_localhost_name) {
+            return Ok(LOOPBACK.into());
+        }
+        let addresses = timeout(LOOKUP_TIMEOUT, self.look_up(tenant, &host.to_string())).await??;
+        if addresses.is_empty() {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        Ok(addresses.iter().map(IpAddr::to_canonical).collect())
+    }
+
+    async fn look_up(&self, tenant: &str, name: &str) -> io::Result<Vec<IpAddr>> {
+        let share = self.shares.of(tenant).acquire_owned().await.map_err(io::Error::other)?;
+        let thread = self.threads.clone().acquire_owned().await.map_err(io::Error::other)?;
+        let lookup = self.network.look_up(name);
+        // A task of its own holds the places until the lookup really ends.
+        let running = tokio::spawn(async move {
+            let _places = (share, thread);
+            lookup.await
+        });
+        running.await?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+    use crate::net::testing::{FakeNetwork, ip};
+
+    #[tokio::test]
+    async fn one_tenant_s_slow_names_leave_lookups_for_another() {
+        let resolver = Resolver::new(Arc::new(FakeNetwork));
+        let [silent, public] = ["silent.test", "public.test"].map(|name| Host::parse(name).unwrap());
+        for _ in 0..2 * LOOKUPS_PER_NODE {
+            let abandoned = tokio::task::unconstrained(resolver.resolve("flooder", &silent));
+            assert!(abandoned.now_or_never().is_none());
+        }
+        assert_eq!(resolver.threads.available_permits(), LOOKUPS_PER_NODE - LOOKUPS_PER_TENANT);
+        assert_eq!(resolver.resolve("other", &public).await.unwrap(), [ip("11.0.0.1")]);
+    }
+}
