@@ -34,7 +34,15 @@ fn problem(status: StatusCode, Error { code, detail, effect, more }: Error) -> A
     let retry_after = more.retry_after_s.map(|seconds| (header::RETRY_AFTER, HeaderValue::from(seconds)));
     let challenge =
         (code == Code::Unauthorized).then_some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")));
-    let title = status.canonical_reason().unwrap_or_default();
+    // The Idempotency-Key draft asks for a link to the rules with these two.
+    let rules = matches!(code, Code::IdempotencyKeyReused | Code::RequestInProgress)
+        .then_some((header::LINK, HeaderValue::from_static(r#"</docs>; rel="describedby"; type="text/html""#)));
+    // With `about:blank` the title is the status's phrase, two of which RFC 9110 renamed.
+    let title = match status {
+        StatusCode::PAYLOAD_TOO_LARGE => "Content Too Large",
+        StatusCode::UNPROCESSABLE_ENTITY => "Unprocessable Content",
+        _ => status.canonical_reason().unwrap_or_default(),
+    };
     let body = Problem {
         r#type: "about:blank",
         title,
@@ -46,7 +54,7 @@ fn problem(status: StatusCode, Error { code, detail, effect, more }: Error) -> A
         more: *more,
     };
     let mut answer = Answer::json(status, &body);
-    answer.headers.extend(retry_after.into_iter().chain(challenge));
+    answer.headers.extend(retry_after.into_iter().chain(challenge).chain(rules));
     answer
 }
 

@@ -8,6 +8,14 @@ use crate::contract::Result;
 
 /// Short, because a stored reply holds page text.
 const REPLY_LIFETIME: Duration = Duration::from_secs(15 * 60);
+/// Longer than any call, so that a key cannot expire under a call that is still running.
+const CLAIM_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+
+/// One call's use of a key.
+pub struct Attempt {
+    pub key: String,
+    pub id: Uuid,
+}
 
 /// What an idempotency key has been used for.
 pub enum Claim {
@@ -36,18 +44,18 @@ impl TenantStore<'_> {
         Binding { tenant: self.tenant, kind: "reply", name: key }
     }
 
-    pub async fn claim_key(&self, key: &str, request: &[u8], node_id: Uuid) -> Result<Claim> {
-        let fingerprint = self.settings.vault.fingerprint(request);
+    pub async fn claim_key(&self, attempt: &Attempt, request: &[u8], node_id: Uuid) -> Result<Claim> {
+        let (key, fingerprint) = (&attempt.key, self.settings.vault.fingerprint(request));
         let claim = query(
-            "insert into idempotency_keys as old (tenant, key, fingerprint, node_id, expires_at)
-             values ($1, $2, $3, $4, now() + make_interval(secs => $5))
+            "insert into idempotency_keys as old (tenant, key, fingerprint, node_id, attempt, expires_at)
+             values ($1, $2, $3, $4, $5, now() + make_interval(secs => $6))
              on conflict (tenant, key) do update
-             set fingerprint = $3, node_id = $4, expires_at = excluded.expires_at, status = null, reply = null
+             set fingerprint = $3, node_id = $4, attempt = $5, expires_at = excluded.expires_at,
+                 status = null, reply = null
              where old.expires_at < now()",
         );
-        let claim =
-            claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(REPLY_LIFETIME.as_secs_f64());
-        if self.door.run(claim).await? {
+        let claim = claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(attempt.id);
+        if self.door.run(claim.bind(CLAIM_LIFETIME.as_secs_f64())).await? {
             return Ok(Claim::Granted);
         }
         let earlier = query_as(
@@ -66,18 +74,18 @@ impl TenantStore<'_> {
         })
     }
 
-    pub async fn store_reply(&self, key: &str, status: u16, body: &[u8]) -> Result<()> {
+    pub async fn store_reply(&self, attempt: &Attempt, status: u16, body: &[u8]) -> Result<()> {
         let store = query(
-            "update idempotency_keys set status = $3, reply = $4, expires_at = now() + make_interval(secs => $5)
-             where tenant = $1 and key = $2",
+            "update idempotency_keys set status = $4, reply = $5, expires_at = now() + make_interval(secs => $6)
+             where tenant = $1 and key = $2 and attempt = $3",
         );
-        let sealed = self.settings.vault.seal(&self.reply_binding(key), body)?;
-        let store = store.bind(self.tenant).bind(key).bind(i32::from(status)).bind(sealed);
+        let sealed = self.settings.vault.seal(&self.reply_binding(&attempt.key), body)?;
+        let store = store.bind(self.tenant).bind(&attempt.key).bind(attempt.id).bind(i32::from(status)).bind(sealed);
         self.door.run(store.bind(REPLY_LIFETIME.as_secs_f64())).await.map(drop)
     }
 
-    pub async fn release_key(&self, key: &str) -> Result<()> {
-        let release = query("delete from idempotency_keys where tenant = $1 and key = $2 and status is null");
-        self.door.run(release.bind(self.tenant).bind(key)).await.map(drop)
+    pub async fn release_key(&self, attempt: &Attempt) -> Result<()> {
+        let release = query("delete from idempotency_keys where tenant = $1 and key = $2 and attempt = $3");
+        self.door.run(release.bind(self.tenant).bind(&attempt.key).bind(attempt.id)).await.map(drop)
     }
 }
