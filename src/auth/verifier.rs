@@ -47,6 +47,9 @@ impl Verifier {
         if header.crit.is_some() {
             return Err(AuthError::CriticalExtension);
         }
+        if header.typ.as_deref().is_some_and(names_another_kind) {
+            return Err(AuthError::OtherKind);
+        }
         let claims = match (header.alg, &self.secret, &self.jwks) {
             (Algorithm::HS256, Some(secret), _) => self.decode(token, secret, Algorithm::HS256)?,
             (Algorithm::RS256 | Algorithm::ES256 | Algorithm::EdDSA, _, Some(jwks)) => {
@@ -116,6 +119,12 @@ impl Verifier {
         check_tenant(&tenant).map_err(invalid)?;
         Ok(tenant)
     }
+}
+
+/// RFC 8725: a provider signs logout tokens and security events with the same keys, and marks them `KIND+jwt`.
+fn names_another_kind(media_type: &str) -> bool {
+    let media_type = media_type.to_ascii_lowercase();
+    media_type.trim_start_matches("application/").strip_suffix("+jwt").is_some_and(|kind| kind != "at")
 }
 
 fn check_expiry(claims: &Claims) -> Result<(), AuthError> {

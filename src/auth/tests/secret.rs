@@ -87,6 +87,22 @@ async fn only_hs256_with_the_secret_passes() {
     }
 }
 
+#[tokio::test]
+async fn a_token_typed_as_another_kind_is_refused() {
+    let verifier = Verifier::new(settings()).unwrap();
+    let claims = json!({ "tenant_id": "acme", "exp": in_an_hour() });
+    let verify = async |kind: Option<&str>| {
+        let header = Header { typ: kind.map(str::to_owned), ..Header::default() };
+        verifier.verify(&sign(&header, &claims, SECRET)).await.err()
+    };
+    for kind in [None, Some("JWT"), Some("at+jwt"), Some("application/AT+JWT")] {
+        assert_eq!(verify(kind).await, None, "{kind:?}");
+    }
+    for kind in ["logout+jwt", "application/secevent+JWT"] {
+        assert_eq!(verify(Some(kind)).await, Some(AuthError::OtherKind), "{kind}");
+    }
+}
+
 #[test]
 fn bad_settings_are_named() {
     let plain_http = Some("http://provider.test/keys".parse().unwrap());
