@@ -33,7 +33,8 @@ create table sessions (
     node_id uuid not null,
     next_element_id bigint not null default 1,
     -- Encrypted. Null once the session is closed.
-    checkpoint bytea
+    checkpoint bytea,
+    unique (id, tenant)
 ) with (fillfactor = 80);
 create index sessions_by_age on sessions (tenant, created_at, id);
 create index sessions_by_thread on sessions (tenant, thread_id, created_at, id) where thread_id is not null;
@@ -43,7 +44,7 @@ create index sessions_by_close on sessions (closed_at) where closed_at is not nu
 
 create table steps (
     id bigint generated always as identity,
-    session_id uuid not null references sessions on delete cascade,
+    session_id uuid not null,
     tenant text not null,
     tool text not null,
     at timestamptz not null,
@@ -51,7 +52,9 @@ create table steps (
     url text not null,
     error text,
     screenshot_id uuid,
-    primary key (session_id, id)
+    primary key (session_id, id),
+    -- With the tenant, because the check of a foreign key is not subject to row-level security.
+    foreign key (session_id, tenant) references sessions (id, tenant) on delete cascade
 );
 
 create table files (
