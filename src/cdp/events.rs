@@ -99,7 +99,7 @@ received! {
     RequestEnded { request_id: String, timestamp: f64, error_text: Option<String>, blocked_reason: Option<String> }
     SocketCreated { request_id: String, url: String }
     RequestPaused {
-        request_id: String, request: PausedRequest,
+        request_id: String, request: PausedRequest, frame_id: Option<String>, resource_type: String,
         network_id: Option<String>, redirected_request_id: Option<String>,
     }
     PausedRequest { url: String, headers: BTreeMap<String, String> }

@@ -33,6 +33,16 @@ impl Failure {
         Self::Refused(Refusal { host: destination.to_string(), reason })
     }
 
+    /// A page can put the internal token in a host name, where it is in lower case.
+    pub(super) fn without(self, secret: Option<&str>) -> Self {
+        let Some(secret) = secret.map(str::to_ascii_lowercase) else { return self };
+        let redact = |text: &str| text.replace(&secret, "[redacted]");
+        match self {
+            Self::Refused(refusal) => Self::Refused(Refusal { host: redact(&refusal.host), ..refusal }),
+            Self::Unreachable(message) => Self::Unreachable(redact(&message)),
+        }
+    }
+
     pub(super) fn unreachable(what: impl fmt::Display, why: impl fmt::Display) -> Self {
         Self::Unreachable(format!("{what} could not be reached: {why}"))
     }

@@ -5,13 +5,21 @@ use std::collections::HashMap;
 use percent_encoding::percent_decode_str;
 
 use crate::{
-    cdp::{Event, events::RequestStarted},
+    cdp::{Event, commands::FrameInfo, events::RequestStarted},
     contract::TabId,
     net::{LocalOrigin, Starter},
     page::Source,
 };
 
 const MAX_REMEMBERED_URLS: usize = 2_000;
+
+/// What a starter was found for, by the browser's id.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Subject {
+    Request(String),
+    /// Stands for whatever the frame's document starts.
+    Frame(String),
+}
 
 pub struct Provenance {
     local: LocalOrigin,
@@ -44,6 +52,8 @@ struct FrameRecord {
     navigation: Option<(String, String)>,
     /// Whether that navigation has been entitled at every hop so far.
     is_entitled: bool,
+    /// The local URL that it is on its way to without being entitled.
+    unentitled_url: Option<String>,
 }
 
 impl Provenance {
@@ -85,52 +95,99 @@ impl Provenance {
         })
     }
 
-    /// Returns the id and the starter of a request to the local service, if the event begins one.
-    pub fn follow(&mut self, source: &Source, event: &Event) -> Option<(String, Starter)> {
+    /// Returns the starter that the event shows: of a request to the local service, or of a frame's requests.
+    pub fn follow(&mut self, source: &Source, event: &Event) -> Option<(Subject, Starter)> {
         if let Event::RequestStarted(request) = event {
-            let starter = match &source.worker_url {
-                Some(url) => starter_of(self.local.contains_str(url)),
-                None => self.tabs.get_mut(&source.tab?)?.judge(request, &self.local),
-            };
-            let is_first_hop = request.redirect_response.is_none() && self.local.contains_str(&request.request.url);
-            return is_first_hop.then(|| (request.request_id.clone(), starter));
+            return self.follow_request(source, request);
         }
         let id = source.tab.filter(|_| source.worker_url.is_none())?;
         let tab = self.tabs.get_mut(&id)?;
-        let family = tab.family;
         match event {
             Event::NavigationStarted(started) => {
                 tab.frame(&started.frame_id).navigation =
                     Some((started.loader_id.clone(), started.navigation_type.clone()));
             }
             Event::Committed(committed) => {
-                let frame = tab.frame(&committed.frame.id);
-                (frame.loader_id, frame.is_local) = (committed.frame.loader_id.clone(), false);
-                frame.was_entitled = std::mem::take(&mut frame.is_entitled);
-                if committed.frame.id == tab.main_frame {
-                    tab.frames.retain(|frame_id, _| *frame_id == committed.frame.id);
-                    (tab.has_committed, tab.held_foreign) = (true, false);
-                    let is_exposed = self.tabs.values().any(|other| other.family == family && other.held_foreign);
-                    self.tabs.get_mut(&id)?.is_exposed = is_exposed;
-                }
+                self.commit(id, &committed.frame);
+                return Some((Subject::Frame(committed.frame.id.clone()), Starter::Unknown));
             }
             Event::MovedWithinDocument(moved) if self.local.contains_str(&moved.url) => {
                 let was_entitled = tab.frame(&moved.frame_id).was_entitled;
                 tab.visited(&moved.url, was_entitled);
             }
-            Event::FrameDetached(detached) if detached.reason != "swap" => drop(tab.frames.remove(&detached.frame_id)),
+            Event::FrameDetached(detached) if detached.reason != "swap" => {
+                tab.frames.remove(&detached.frame_id);
+                return Some((Subject::Frame(detached.frame_id.clone()), Starter::Unknown));
+            }
+            // A frame in a process of its own can act before that process says whose it is.
+            Event::Attached(child) if child.target_info.r#type == "iframe" => self.expose(id),
             Event::ContextCreated(created) => {
-                let owner = created.context.aux_data.as_ref().filter(|owner| owner.is_default)?;
+                let frame_id = created.context.aux_data.as_ref().filter(|owner| owner.is_default)?.frame_id.as_ref()?;
                 let is_local = self.local.contains_str(&created.context.origin);
-                tab.frame(owner.frame_id.as_ref()?).is_local = is_local;
+                tab.frame(frame_id).is_local = is_local;
                 if !is_local && tab.has_committed {
-                    tab.held_foreign = true;
-                    self.tabs.values_mut().filter(|other| other.family == family).for_each(|it| it.is_exposed = true);
+                    self.expose(id);
                 }
+                return Some((Subject::Frame(frame_id.clone()), starter_of(is_local)));
             }
             _ => {}
         }
         None
+    }
+
+    fn follow_request(&mut self, source: &Source, request: &RequestStarted) -> Option<(Subject, Starter)> {
+        let url = &request.request.url;
+        let is_bound_here = self.local.contains_str(url);
+        let starter = match &source.worker_url {
+            // A service worker that passes a navigation on did not start it.
+            Some(_) if is_bound_here && self.is_unentitled_navigation(url) => Starter::Foreign,
+            Some(script) => starter_of(self.local.contains_str(script)),
+            None => {
+                if !is_bound_here && request.r#type.as_deref() == Some("Document") {
+                    self.expose(source.tab?);
+                }
+                self.tabs.get_mut(&source.tab?)?.judge(request, &self.local)
+            }
+        };
+        let is_first_hop = is_bound_here && request.redirect_response.is_none();
+        is_first_hop.then(|| (Subject::Request(request.request_id.clone()), starter))
+    }
+
+    fn is_unentitled_navigation(&self, url: &str) -> bool {
+        let mut frames = self.tabs.values().flat_map(|tab| tab.frames.values());
+        frames.any(|frame| frame.unentitled_url.as_deref() == Some(url))
+    }
+
+    fn commit(&mut self, id: TabId, info: &FrameInfo) -> Option<()> {
+        let tab = self.tabs.get_mut(&id)?;
+        let frame = tab.frame(&info.id);
+        let navigation = frame.navigation.take();
+        *frame = FrameRecord {
+            loader_id: info.loader_id.clone(),
+            was_entitled: frame.is_entitled,
+            navigation,
+            ..FrameRecord::default()
+        };
+        if info.id == tab.main_frame {
+            tab.frames.retain(|frame_id, _| *frame_id == info.id);
+            (tab.has_committed, tab.held_foreign) = (true, false);
+            let family = tab.family;
+            let is_exposed = self.tabs.values().any(|other| other.family == family && other.held_foreign);
+            self.tabs.get_mut(&id)?.is_exposed = is_exposed;
+        }
+        // A document without scripts may never report its origin.
+        if !self.local.contains_str(&info.url) && !info.url.starts_with("about:") {
+            self.expose(id);
+        }
+        Some(())
+    }
+
+    /// Notes that a foreign document is in this tab, or on its way there.
+    fn expose(&mut self, id: TabId) {
+        let Some(tab) = self.tabs.get_mut(&id) else { return };
+        tab.held_foreign = true;
+        let family = tab.family;
+        self.tabs.values_mut().filter(|other| other.family == family).for_each(|other| other.is_exposed = true);
     }
 }
 
@@ -157,7 +214,9 @@ impl TabRecord {
             None => self.starter_of_navigation(request, frame_id, referrer_is_local),
         };
         let is_entitled = matches!(starter, Starter::Caller | Starter::LocalPage) && local.contains_str(url);
-        self.frame(frame_id).is_entitled = is_entitled;
+        let frame = self.frame(frame_id);
+        frame.is_entitled = is_entitled;
+        frame.unentitled_url = (!is_entitled && local.contains_str(url)).then(|| url.clone());
         // A history step sends the first referrer again, so a foreign one needs no remembering.
         if local.contains_str(url) && referrer_is_local != Some(false) {
             self.visited(url, is_entitled);

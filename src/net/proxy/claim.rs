@@ -11,26 +11,28 @@ const MAX_REMEMBERED_FAILURES: usize = 128;
 
 pub(super) struct Claim {
     pub policy: Policy,
+    secret: Option<String>,
     on_refusal: Box<dyn Fn(&Refusal) + Send + Sync>,
     /// Oldest first, one for each destination.
     failures: Mutex<VecDeque<(Destination, Failure)>>,
 }
 
 impl Claim {
-    pub fn new(policy: Policy, on_refusal: Box<dyn Fn(&Refusal) + Send + Sync>) -> Self {
-        Self { policy, on_refusal, failures: Mutex::default() }
+    pub fn new(policy: Policy, secret: Option<String>, on_refusal: Box<dyn Fn(&Refusal) + Send + Sync>) -> Self {
+        Self { policy, secret, on_refusal, failures: Mutex::default() }
     }
 
     pub fn record(&self, destination: &Destination, failure: Option<&Failure>) {
+        let failure = failure.map(|failure| failure.clone().without(self.secret.as_deref()));
         {
             let mut failures = self.failures.lock();
             failures.retain(|(known, _)| known != destination);
-            failures.extend(failure.map(|failure| (destination.clone(), failure.clone())));
+            failures.extend(failure.clone().map(|failure| (destination.clone(), failure)));
             if failures.len() > MAX_REMEMBERED_FAILURES {
                 failures.pop_front();
             }
         }
-        if let Some(Failure::Refused(refusal)) = failure {
+        if let Some(Failure::Refused(refusal)) = &failure {
             (self.on_refusal)(refusal);
         }
     }

@@ -54,7 +54,8 @@ impl Proxy {
 
     /// Gives the proxy its owner; only the first claim counts. `on_refusal` must not block.
     pub fn claim(&self, policy: Policy, on_refusal: Box<dyn Fn(&Refusal) + Send + Sync>) {
-        if self.shared.claim.set(Claim::new(policy, on_refusal)).is_err() {
+        let secret = self.shared.egress.local().token.clone();
+        if self.shared.claim.set(Claim::new(policy, secret, on_refusal)).is_err() {
             tracing::error!("a proxy was claimed twice, and keeps its first owner");
         }
     }
