@@ -90,7 +90,7 @@ impl Tab {
 
         let labelled = if annotate { self.draw_labels(deadline).await? } else { Vec::new() };
         let capture = CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
-        let taken = self.finish(deadline, self.channel.call(capture)).await;
+        let taken = self.finish(deadline, self.take_picture(capture)).await;
         labelled.iter().for_each(|document| self.tell(document, "clearLabels"));
 
         let (width, height) = clip.map_or((width, height), |clip| (clip.width, clip.height));

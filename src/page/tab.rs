@@ -16,7 +16,9 @@ use super::{
 use crate::{
     cdp::{
         CdpError, Channel, Event,
-        commands::{CloseTarget, GetTargetInfo, HandleJavaScriptDialog, RunIfWaitingForDebugger},
+        commands::{
+            CaptureScreenshot, CloseTarget, GetTargetInfo, HandleJavaScriptDialog, Picture, RunIfWaitingForDebugger,
+        },
         events::DialogOpened,
     },
     contract::{self, Code, Dialog, DialogKind, Error, Result, TabId, clip, quote},
@@ -36,6 +38,7 @@ pub struct Tab {
     pub(super) state: watch::Sender<State>,
     pub(super) baseline: Mutex<Baseline>,
     latest_action: Mutex<Mark>,
+    camera: tokio::sync::Mutex<()>,
 }
 
 impl Tab {
@@ -51,7 +54,9 @@ impl Tab {
         state.set_loading(opener.map(|_| Loading::requested()));
         let (state, opened) = (watch::Sender::new(state), Mark::now());
         let (baseline, latest_action) = (Mutex::default(), Mutex::new(opened));
-        let tab = Arc::new(Self { id, target_id, opener, opened, channel, shared, state, baseline, latest_action });
+        let camera = tokio::sync::Mutex::default();
+        let tab =
+            Arc::new(Self { id, target_id, opener, opened, channel, shared, state, baseline, latest_action, camera });
         setup::prepare_window(&tab.channel, &tab.shared);
         tab.watch_frames(tab.channel.clone());
         tab
@@ -182,6 +187,12 @@ impl Tab {
         call: impl Future<Output = Result<T, CdpError>>,
     ) -> Result<T> {
         self.race(deadline.for_answer(), call).await?.map_err(|cause| self.explain(cause))
+    }
+
+    /// The live view takes no turn, and Chromium garbles a picture that overlaps another.
+    pub(super) async fn take_picture(&self, capture: CaptureScreenshot) -> Result<Picture, CdpError> {
+        let _camera = self.camera.lock().await;
+        self.channel.call(capture).await
     }
 
     pub(super) fn explain(&self, cause: CdpError) -> Error {
