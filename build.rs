@@ -9,8 +9,9 @@ const HOOK: &str = "hook.js";
 const ENTRY: &str = "main.js";
 
 fn main() -> io::Result<()> {
-    // `sqlx::migrate!` cannot see a new file by itself.
+    // `sqlx::migrate!` and `include_dir!` cannot see a new file by themselves.
     println!("cargo:rerun-if-changed=migrations");
+    println!("cargo:rerun-if-changed=src/api/ui");
     println!("cargo:rerun-if-changed={SCRIPTS}");
 
     let mut modules = Vec::new();

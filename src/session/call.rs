@@ -133,6 +133,11 @@ impl Call {
         self.browsing.tab(self.options.tab_id)
     }
 
+    /// The width and height of every tab.
+    pub fn viewport(&self) -> (u32, u32) {
+        (self.session.options.emulation.width, self.session.options.emulation.height)
+    }
+
     /// That tab, once it can take input.
     pub async fn ready_tab(&self) -> Result<Arc<Tab>> {
         let tab = self.tab()?;

@@ -8,7 +8,7 @@ use crate::{
     session::{Access, Call},
 };
 
-/// Use the mouse at viewport coordinates, or the keyboard wherever the focus is, as a person does on a live view.
+/// Send raw input: the mouse at viewport coordinates, or keys wherever the focus is, as a person does on a live view.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
@@ -23,6 +23,7 @@ pub struct Input {
     #[schema(minimum = 0, maximum = 4096)]
     to_y: Option<f64>,
     button: Option<Button>,
+    /// Which click of a series this is: a double click is two calls, with 1 and then 2.
     #[schema(minimum = 1, maximum = 3)]
     count: Option<u8>,
     #[schema(max_items = 4)]
@@ -60,26 +61,43 @@ impl Tool for Input {
 
     async fn run(&self, call: &Call) -> Result<InputSent> {
         let (tab, progress) = (call.ready_tab().await?, &call.progress);
-        let point = |x: Option<f64>, y: Option<f64>| Some(Point { x: x?, y: y? });
+        let viewport = call.viewport();
+        let needs = |fields: &str| Error::invalid(format!("This kind of input needs {fields}."));
+        let position = || point_in(viewport, self.x, self.y)?.ok_or_else(|| needs("x and y"));
         let send = async {
-            match (self.kind, point(self.x, self.y), &self.key, &self.text) {
-                (InputKind::Click, Some(at), ..) => {
-                    let modifiers = self.modifiers.clone().unwrap_or_default();
-                    let press =
-                        Press { button: self.button.unwrap_or_default(), count: self.count.unwrap_or(1), modifiers };
-                    tab.press_at(at, point(self.to_x, self.to_y).unwrap_or(at), &press, progress).await
+            match self.kind {
+                InputKind::Click => {
+                    let (from, to) = (position()?, point_in(viewport, self.to_x, self.to_y)?);
+                    tab.press_at(from, to.unwrap_or(from), &self.press(), progress).await
                 }
-                (InputKind::Wheel, Some(at), ..) => {
-                    tab.wheel(at, Point { x: self.delta_x.unwrap_or(0.0), y: self.delta_y.unwrap_or(0.0) }, progress)
-                        .await
+                InputKind::Wheel => {
+                    let by = Point { x: self.delta_x.unwrap_or(0.0), y: self.delta_y.unwrap_or(0.0) };
+                    tab.wheel(position()?, by, progress).await
                 }
-                (InputKind::Key, _, Some(key), _) => {
+                InputKind::Key => {
+                    let key = self.key.as_ref().ok_or_else(|| needs("key"))?;
                     tab.press_key(&key.parse().map_err(Error::invalid)?, progress).await
                 }
-                (InputKind::Text, .., Some(text)) => tab.enter_text(text, progress).await,
-                _ => Err(Error::invalid("click and wheel need x and y, key needs key, and text needs text.")),
+                InputKind::Text => tab.enter_text(self.text.as_ref().ok_or_else(|| needs("text"))?, progress).await,
             }
         };
         call.perform(&tab, send).await.map(|_| InputSent {})
+    }
+}
+
+impl Input {
+    fn press(&self) -> Press {
+        let modifiers = self.modifiers.clone().unwrap_or_default();
+        Press { button: self.button.unwrap_or_default(), count: self.count.unwrap_or(1), modifiers }
+    }
+}
+
+/// The browser would take a point outside the viewport, and do nothing.
+fn point_in((width, height): (u32, u32), x: Option<f64>, y: Option<f64>) -> Result<Option<Point>> {
+    match (x, y) {
+        (None, None) => Ok(None),
+        (Some(x), Some(y)) if x < f64::from(width) && y < f64::from(height) => Ok(Some(Point { x, y })),
+        (Some(x), Some(y)) => Err(Error::invalid(format!("{x},{y} is outside the viewport of {width} by {height}."))),
+        _ => Err(Error::invalid("A point needs both its x and its y.")),
     }
 }

@@ -16,7 +16,9 @@ const LOG_LINES: usize = 200;
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Watch {
+    /// Add the snapshot that a model would get.
     include_snapshot: Option<bool>,
+    /// Add the latest 200 console messages and requests.
     include_logs: Option<bool>,
 }
 
@@ -25,8 +27,9 @@ pub struct LiveView {
     tab_id: TabId,
     url: String,
     title: String,
-    width: Option<u32>,
-    height: Option<u32>,
+    /// The viewport's, in the coordinates that `input` takes.
+    width: u32,
+    height: u32,
     /// A JPEG of the viewport in base64. Null while a dialog is open or the page is busy.
     image: Option<String>,
     dialog: Option<Dialog>,
@@ -41,24 +44,27 @@ impl Tool for Watch {
     const ACCESS: Access = Access::Watch;
     const TAKES: Takes = Takes::Tab;
     const IS_FOR_MODELS: bool = false;
+    const EXAMPLE: &str = r#"{"include_snapshot": true, "include_logs": true}"#;
     type Output = LiveView;
 
     async fn run(&self, call: &Call) -> Result<LiveView> {
         let tab = call.tab()?;
         let picture = tab.screenshot(&Area::Viewport, Format::Jpeg, false, &call.progress).await.ok();
         let mut snapshot = None;
-        if self.include_snapshot == Some(true) {
+        // A page too busy to be drawn would only use up a second deadline.
+        if self.include_snapshot == Some(true) && (picture.is_some() || tab.dialog().is_some()) {
             let request = ViewRequest { unrecorded: true, ..ViewRequest::default() };
             snapshot = tab.view(&request, call.progress.element_deadline()).await.ok().map(|view| view.text);
         }
         let (title, tabs) = (tab.title().await, call.browsing.summaries().await);
+        let (width, height) = call.viewport();
         let logs = self.include_logs.unwrap_or(false).then(|| call.browsing.logs.lock());
         Ok(LiveView {
             tab_id: tab.id,
             url: tab.url(),
             title,
-            width: picture.as_ref().map(|picture| picture.width),
-            height: picture.as_ref().map(|picture| picture.height),
+            width,
+            height,
             image: picture.map(|picture| BASE64_STANDARD.encode(picture.bytes)),
             dialog: tab.dialog(),
             tabs,

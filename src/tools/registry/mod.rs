@@ -27,6 +27,7 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     /// A body that works on the service's own `/docs` page.
     const EXAMPLE: &str = "{}";
     const SCOPE: Option<Scope> = None;
+    /// A tool for people is not listed for function calling or MCP, and its reply takes no events.
     const IS_FOR_MODELS: bool = true;
     type Output: Serialize + ToSchema + Send;
 

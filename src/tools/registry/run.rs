@@ -32,12 +32,16 @@ impl Reply {
         }
     }
 
+    async fn commit(self, call: &Call, tool: &str) -> Result<Self> {
+        call.record(tool, self.failure).await.map(|()| self)
+    }
+
     /// Completes a call's outcome, and commits its step.
     pub async fn conclude(call: &Call, tool: &str, outcome: Result<Self>) -> Result<Self> {
         match outcome {
             Ok(mut reply) => {
                 reply.fields.insert("events".into(), json!(call.take_events().await));
-                call.record(tool, reply.failure).await.map(|()| reply)
+                reply.commit(call, tool).await
             }
             Err(error) => {
                 let error = call.explain(error).await;
@@ -78,7 +82,11 @@ pub async fn run(
             _ => input.run_for_reply(&call).await,
         };
         if outcome.is_ok() || !call.can_start_over() || restarts == MAX_RESTARTS {
-            return Reply::conclude(&call, tool.name, outcome).await;
+            return match outcome {
+                // A person's input leaves the events for the agent's next reply.
+                Ok(reply) if !tool.is_for_models => reply.commit(&call, tool.name).await,
+                outcome => Reply::conclude(&call, tool.name, outcome).await,
+            };
         }
         restarts += 1;
     }

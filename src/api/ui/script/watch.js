@@ -14,6 +14,7 @@ import { tabList } from './tab-list.js';
 /** @import { Frame, RunTool } from './types.js' */
 
 const FRAME_PAUSE_MS = 200;
+const BUSY_AFTER_MS = 3000;
 /** A snapshot walks the whole page, so the inspector is refreshed less often than the picture. */
 const INSPECTOR_PAUSE_MS = 1000;
 
@@ -60,7 +61,7 @@ export function showWatch(root, api, sessionPath, signal, onStep) {
     if (panel) inspectedAt = performance.now();
     const wanted = { include_snapshot: panel === 'snapshot', include_logs: panel === 'console' || panel === 'network' };
     /** @type {Frame} */
-    const frame = await api.post(`${sessionPath}/watch`, { tab_id: pinnedTab, ...wanted });
+    const frame = await api.post(`${sessionPath}/watch`, { tab_id: pinnedTab, timeout_ms: BUSY_AFTER_MS, ...wanted });
     if (signal.aborted) return;
 
     shown = frame;
