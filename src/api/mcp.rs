@@ -14,8 +14,8 @@ use rmcp::{
 };
 use serde_json::Value;
 
-use super::{App, answer::Answer, dispatch::Sender, files, functions, idempotency, transcript::transcript};
-use crate::{session::Access, tools::open::TIPS};
+use super::{App, answer::Answer, dispatch::Sender, files, functions, idempotency};
+use crate::tools::open::TIPS;
 
 pub struct Server(Arc<App>);
 
@@ -40,14 +40,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = functions::all().map(|function| {
+        let tools = functions::FUNCTIONS.iter().map(|function| {
             let tool = Tool::new(&function.name, &function.description, function.input_schema.clone());
-            match function.tool {
-                Some(definition) if definition.access == Access::Read => {
-                    tool.annotate(ToolAnnotations::new().read_only(true))
-                }
-                _ => tool,
-            }
+            if function.is_read_only { tool.annotate(ToolAnnotations::new().read_only(true)) } else { tool }
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
@@ -66,7 +61,7 @@ impl ServerHandler for Server {
         let answer = functions::call(&self.0, sender, &request.name, arguments).await.unwrap_or_else(Answer::from);
         let reply: Value = serde_json::from_slice(&answer.body).unwrap_or_default();
 
-        let mut content = vec![ContentBlock::text(transcript(&reply, reply["tips"].is_array()))];
+        let mut content = vec![ContentBlock::text(functions::transcript(&reply))];
         if let Some(id) = reply["screenshot_path"].as_str().and_then(|path| path.rsplit('/').next())
             && let Ok(picture) = files::load(&self.0, &caller, id).await
         {

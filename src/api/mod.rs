@@ -19,7 +19,6 @@ mod profiles;
 mod rate;
 mod sessions;
 mod tenant;
-mod transcript;
 mod ui;
 
 use std::sync::Arc;

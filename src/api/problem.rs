@@ -70,12 +70,16 @@ impl IntoResponse for Error {
     }
 }
 
+/// Marks a reply that is plain text because its caller asked for that.
+#[derive(Clone)]
+pub struct AskedAsText;
+
 /// Gives the frameworks' own plain-text refusals the same shape.
 pub async fn dress_rejection(response: Response) -> Response {
     let status = response.status();
     let is_json =
         response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/"));
-    if !status.is_client_error() || is_json {
+    if !status.is_client_error() || is_json || response.extensions().get::<AskedAsText>().is_some() {
         return response;
     }
     let allow = response.headers().get(header::ALLOW).cloned();

@@ -4,7 +4,36 @@ use serde_json::{Map, Value, json};
 
 use crate::tools::registry::schema::referent;
 
-type Schemas = Map<String, Value>;
+pub type Schemas = Map<String, Value>;
+
+pub fn reference(name: &str) -> Value {
+    json!({ "$ref": format!("#/components/schemas/{name}") })
+}
+
+/// A request's schema has its inner types inlined, each under its `title`. With references back in their place,
+/// a client has one `SnapshotMode`, and can send the cookies or the receipt that it was given.
+pub fn name_inlined(schemas: &mut Schemas) {
+    let mut found = Schemas::new();
+    for schema in schemas.values_mut() {
+        lift_inner_types(schema, &mut found);
+    }
+    for (name, schema) in found {
+        schemas.entry(name).or_insert(schema);
+    }
+}
+
+fn lift_inner_types(schema: &mut Value, found: &mut Schemas) {
+    let Value::Object(keywords) = schema else { return };
+    let fields = keywords.get_mut("properties").and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
+    fields.for_each(|field| lift_inner_types(field, found));
+    keywords.get_mut("items").into_iter().for_each(|items| lift_inner_types(items, found));
+    let Some(Value::String(name)) = keywords.shift_remove("title") else { return };
+    let description = keywords.shift_remove("description");
+    found.insert(name.clone(), std::mem::replace(schema, reference(&name)));
+    if let Some(description) = description {
+        schema["description"] = description;
+    }
+}
 
 pub fn flatten(schemas: &mut Schemas) {
     let derived = schemas.clone();

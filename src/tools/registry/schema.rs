@@ -34,8 +34,11 @@ pub fn referent(schema: &Value) -> Option<&str> {
 
 fn inline(schema: Value, named: &Map<String, Value>) -> Value {
     let referred = referent(&schema).and_then(|name| named.get(name)).cloned();
+    let title = referent(&schema).map(Value::from);
     let Value::Object(mut own) = schema else { return schema };
     own.shift_remove("$ref");
+    // The OpenAPI document names the type again by this.
+    own.extend(title.map(|title| ("title".into(), title)));
     own.shift_remove("format");
     let mut choices = own.shift_remove("oneOf").and_then(|it| it.as_array().cloned()).unwrap_or_default();
     choices.retain(|choice| choice["type"] != "null");

@@ -1,0 +1,59 @@
+//! The document's entries for the tools, made from their registry.
+
+use serde_json::{Value, json};
+
+use super::schemas::{Schemas, reference};
+use crate::tools::{
+    open,
+    registry::{Definition, Interface},
+};
+
+pub fn open_operation(schemas: &mut Schemas) -> Value {
+    let mut operation = describe("open_session", "201", &open::INTERFACE, true, schemas);
+    operation["tags"] = json!(["Sessions"]);
+    operation["parameters"] = json!([idempotency_key()]);
+    operation
+}
+
+pub fn operation(tool: &Definition, schemas: &mut Schemas) -> Value {
+    let mut operation = describe(tool.name, "200", &tool.interface, tool.is_for_models, schemas);
+    let session_id = json!({
+        "name": "session_id", "in": "path", "required": true, "schema": { "type": "string", "format": "uuid" },
+    });
+    operation["parameters"] = json!([session_id, idempotency_key()]);
+    if let Some(scope) = tool.scope {
+        operation["description"] = format!("{} Needs the `{scope}` scope.", tool.interface.description).into();
+    }
+    operation
+}
+
+fn describe(id: &str, status: &str, interface: &Interface, has_events: bool, schemas: &mut Schemas) -> Value {
+    let type_name: String = id.split('_').flat_map(|word| [word[..1].to_uppercase(), word[1..].into()]).collect();
+    let (body, reply) = (format!("{type_name}Body"), format!("{type_name}Reply"));
+    let events = json!({
+        "type": "array", "items": reference("Event"), "description": "What else happened since the last reply.",
+    });
+    let mut reply_parts = vec![reference(&interface.output.name)];
+    reply_parts.extend(has_events.then(|| json!({ "properties": { "events": events }, "required": ["events"] })));
+    schemas.extend(interface.output.schemas.clone());
+    schemas.insert(body.clone(), interface.input.clone());
+    schemas.insert(reply.clone(), json!({ "allOf": reply_parts }));
+    json!({
+        "tags": ["Tools"],
+        "operationId": id,
+        "summary": interface.description.split(['.', ':']).next(),
+        "description": interface.description,
+        "requestBody": {
+            "required": interface.input["required"].is_array(),
+            "content": { "application/json": { "schema": reference(&body), "example": interface.example } },
+        },
+        "responses": { status: { "content": { "application/json": { "schema": reference(&reply) } } } },
+    })
+}
+
+fn idempotency_key() -> Value {
+    json!({
+        "name": "Idempotency-Key", "in": "header", "schema": { "type": "string", "minLength": 1, "maxLength": 255 },
+        "description": "For 15 minutes, a retry with the same key gets the first reply and does nothing again.",
+    })
+}
