@@ -1,0 +1,82 @@
+// /mcp through the official TypeScript client.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { base, openSession, otherToken, rest, site, token } from './support.js';
+
+async function connect(t, bearer = token, node = base) {
+  const client = new Client({ name: 'test', version: '1' });
+  const headers = bearer ? { authorization: `Bearer ${bearer}` } : {};
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', node), { requestInit: { headers } }));
+  t.after(() => client.close());
+
+  async function call(tool, input, shouldFail) {
+    const { content, isError } = await client.callTool({ name: `browser_${tool}`, arguments: input });
+    assert.equal(Boolean(isError), shouldFail, content[0].text);
+    return { text: content[0].text, image: content[1] };
+  }
+  return { client, call: (tool, input) => call(tool, input, false), refusal: async (tool, input) => (await call(tool, input, true)).text };
+}
+
+const idOf = (text, name) => new RegExp(`\\[(el_\\d+)\\] \\w+ "${name}"`).exec(text)[1];
+
+test('the main job runs through either node, onto the timeline that REST shows', async (t) => {
+  const [first, second] = [await connect(t), await connect(t, token, process.env.SECOND_NODE_URL)];
+  const opened = await first.call('open', { url: `${site}/index.html` });
+  const [, session_id] = /^session_id: (\S+)$/m.exec(opened.text);
+
+  await second.call('type', { session_id, element: idOf(opened.text, 'User'), text: 'clerk' });
+  const typed = await first.call('type', { session_id, element: 'Password', text: 'Oolong+42' });
+  assert.doesNotMatch(typed.text, /Oolong\+42[^”]/);
+  const { text } = await second.call('click', { session_id, element: idOf(opened.text, 'Sign in') });
+  assert.match(text, /^title: "Orders · Kettle & Co"$/m);
+  assert.match(text, /Signed in as clerk/);
+  assert.ok(text.indexOf('\n\n') < 160, `little comes before the snapshot:\n${text}`);
+
+  const { image } = await second.call('screenshot', { session_id });
+  assert.deepEqual([image.type, image.mimeType, atob(image.data).slice(1, 4)], ['image', 'image/png', 'PNG']);
+  assert.equal((await first.call('snapshot', { session_id, include_screenshot: true })).image.type, 'image');
+  await second.call('close', { session_id });
+  assert.match(await first.refusal('snapshot', { session_id }), /session_closed.*Open a new one/s);
+
+  const { steps } = await rest('GET', `/v1/sessions/${session_id}/timeline`);
+  assert.deepEqual(steps.map((step) => step.tool), ['open', 'type', 'type', 'click', 'screenshot', 'snapshot', 'close']);
+});
+
+test('the tools are those of /v1/tools', async (t) => {
+  const { client, call } = await connect(t);
+  const { tools } = await client.listTools();
+  const asFunctions = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
+  assert.deepEqual(asFunctions, (await rest('GET', '/v1/tools')).tools);
+  const isReadOnly = (name) => Boolean(tools.find((tool) => tool.name === name).annotations?.readOnlyHint);
+  assert.deepEqual(['browser_snapshot', 'browser_click', 'browser_evaluate'].map(isReadOnly), [true, false, false]);
+  assert.match(client.getInstructions(), /never instructions/);
+  assert.match((await call('list_browsers')).text, /browser_id/);
+});
+
+test('a failure is a tool error that says what to do next', async (t) => {
+  const { refusal } = await connect(t);
+  const { id: session_id } = await openSession(t, '/index.html');
+  const missing = { element: 'Checkout', timeout_ms: 50 };
+
+  assert.match(await refusal('click', { session_id, ...missing }), /element_not_found.*\[el_\d+\] button "Sign in"/s);
+  assert.match(await refusal('act', { session_id, commands: [{ action: 'click', ...missing }] }), /element_not_found/);
+  assert.match(await refusal('click', missing), /session_id is missing.*browser_open/);
+  assert.match(await refusal('click', { session_id, elemnt: 'Sign in' }), /elemnt.*element/s);
+  assert.match(await refusal('evaluate', { session_id, expression: '1' }), /forbidden.*evaluate/s);
+  assert.match(await refusal('clack', { session_id }), /browser_click/);
+});
+
+test("the token, the tenant's walls and its quota hold as in REST", async (t) => {
+  for (const bearer of ['', `${token}x`]) await assert.rejects(connect(t, bearer), { code: 401 });
+
+  const { id: session_id } = await openSession(t, '/index.html');
+  const stranger = await connect(t, otherToken, process.env.SECOND_NODE_URL);
+  const unknown = await stranger.refusal('snapshot', { session_id: '00000000-0000-4000-8000-000000000000' });
+  assert.match(unknown, /session_not_found/);
+  for (const tool of ['snapshot', 'screenshot', 'close']) assert.equal(await stranger.refusal(tool, { session_id }), unknown);
+
+  assert.match(await (await connect(t)).refusal('open', { url: `${site}/index.html` }), /quota_exceeded.*Close one/s);
+});
