@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 
 use super::registry::{Takes, Tool};
 use crate::{
-    contract::{Dialog, Result, TabId, TabSummary},
+    contract::{Code, Dialog, Error, Result, TabId, TabSummary},
     page::{Area, ConsoleMessage, Format, NetworkRequest, ViewRequest},
     session::{Access, Call},
 };
@@ -30,8 +30,9 @@ pub struct LiveView {
     /// The viewport's, in the coordinates that `input` takes.
     width: u32,
     height: u32,
-    /// A JPEG of the viewport in base64. Null while a dialog is open or the page is busy.
+    /// A JPEG of the viewport in base64. Null while a dialog is open, or the page is busy or has crashed.
     image: Option<String>,
+    why_no_image: Option<String>,
     dialog: Option<Dialog>,
     tabs: Vec<TabSummary>,
     snapshot: Option<String>,
@@ -49,10 +50,10 @@ impl Tool for Watch {
 
     async fn run(&self, call: &Call) -> Result<LiveView> {
         let tab = call.tab()?;
-        let picture = tab.screenshot(&Area::Viewport, Format::Jpeg, false, &call.progress).await.ok();
+        let picture = tab.screenshot(&Area::Viewport, Format::Jpeg, false, &call.progress).await;
         let mut snapshot = None;
         // A page too busy to be drawn would only use up a second deadline.
-        if self.include_snapshot == Some(true) && (picture.is_some() || tab.dialog().is_some()) {
+        if self.include_snapshot == Some(true) && (picture.is_ok() || tab.dialog().is_some()) {
             let request = ViewRequest { unrecorded: true, ..ViewRequest::default() };
             snapshot = tab.view(&request, call.progress.element_deadline()).await.ok().map(|view| view.text);
         }
@@ -65,7 +66,8 @@ impl Tool for Watch {
             title,
             width,
             height,
-            image: picture.map(|picture| BASE64_STANDARD.encode(picture.bytes)),
+            why_no_image: picture.as_ref().err().map(explain),
+            image: picture.ok().map(|picture| BASE64_STANDARD.encode(picture.bytes)),
             dialog: tab.dialog(),
             tabs,
             snapshot,
@@ -73,4 +75,8 @@ impl Tool for Watch {
             requests: logs.as_ref().map(|logs| logs.network(tab.id, LOG_LINES, |_| true)),
         })
     }
+}
+
+fn explain(error: &Error) -> String {
+    if error.code == Code::Timeout { "The page is busy.".into() } else { error.detail.clone() }
 }

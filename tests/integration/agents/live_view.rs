@@ -49,6 +49,17 @@ async fn watching_goes_on_during_a_call_and_a_dialog() {
 }
 
 #[tokio::test]
+async fn a_page_that_cannot_be_drawn_is_said_to_be_busy() {
+    let (site, session) = open_page().await;
+    let block = "setTimeout(() => { const it = new XMLHttpRequest(); it.open('GET', '/hang', false); it.send() }, 600)";
+    session.call("evaluate", json!({ "expression": block, "settle_ms": 0 })).await;
+    site.wait_for("/hang").await;
+    let seen = session.call("watch", json!({ "timeout_ms": 200, "include_snapshot": true })).await.ok();
+    assert_eq!((&seen["image"], seen.str("why_no_image")), (&Value::Null, "The page is busy."));
+    assert_eq!(seen.list("tabs").len(), 1);
+}
+
+#[tokio::test]
 async fn watching_does_not_spoil_the_agents_screenshots() {
     let (_site, session) = open_page().await;
     let picture = async || {

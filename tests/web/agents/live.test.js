@@ -38,6 +38,11 @@ test('the mouse, dialogs, popups and the address bar reach the page', async (t) 
   await page.mouse.click(...(await at('#pad')), { button: 'right' });
   await snapshotShows(page, 'click click dblclick contextmenu');
 
+  const shownWidth = async () => (await page.locator('.screen').boundingBox()).width;
+  const usualWidth = await shownWidth();
+  await page.getByRole('button', { name: 'Enlarge' }).click();
+  assert.ok((await shownWidth()) > usualWidth * 1.2);
+
   const [x, y] = await at('[type=range]');
   await page.mouse.move(x, y);
   await page.mouse.down();

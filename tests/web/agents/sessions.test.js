@@ -110,7 +110,7 @@ test('by keyboard alone one opens, types, clicks and closes, and the timeline st
   const tools = await page.locator('.timeline td code').allTextContents();
   assert.deepEqual(tools.filter((tool) => tool !== 'input'), ['open', 'type', 'click', 'click', 'screenshot', 'close']);
   assert.match(await page.locator('.timeline tr:has(.bad)').innerText(), /click\s+\w+_\w+\s+[\d.]+ m?s/);
-  await page.locator('.thumbnail:has(img)').press('Enter');
+  await page.locator('.filmstrip .thumbnail:has(img)').press('Enter');
   await page.waitForFunction(() => document.querySelector('.lightbox[open] img')?.naturalWidth === 1280);
   assert.equal(await page.locator('.live').count(), 0);
 });
@@ -126,6 +126,8 @@ test('a timeline of several pages shows each step once as it grows', async (t) =
   await addSteps(3);
   await page.getByText('103 steps').waitFor();
   assert.equal(await page.locator('.timeline tbody tr').count(), 103);
+  const { y, height } = await page.locator('.timeline tbody tr').last().boundingBox();
+  assert.ok(y + height <= page.viewportSize().height, 'the latest step is in view');
 });
 
 test("a page's text stays text, and stays inside a narrow window", async (t) => {

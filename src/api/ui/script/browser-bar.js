@@ -28,6 +28,8 @@ export function browserBar(root, runTool, onPick) {
     onPress(find(toolbar, `[value=${history}]`), () => runTool('navigate', { history, snapshot_mode: 'none' }));
   }
   onPress(find(toolbar, '.capture'), () => runTool('screenshot', {}));
+  const enlarge = find(toolbar, '.enlarge');
+  enlarge.addEventListener('click', () => (enlarge.ariaPressed = String(enlarge.ariaPressed !== 'true')));
 
   /**
    * @param {Tab} tab

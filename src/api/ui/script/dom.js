@@ -61,17 +61,6 @@ export function setChildren(parent, children) {
 }
 
 /**
- * Keeps a list at its end while it grows, unless the reader has scrolled up.
- * @param {Element} scroller
- * @param {() => void} grow
- */
-export function followEnd(scroller, grow) {
-  const wasAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 8;
-  grow();
-  if (wasAtEnd) scroller.scrollTop = scroller.scrollHeight;
-}
-
-/**
  * A form's fields that are not blank, trimmed.
  * @param {HTMLFormElement} form
  * @returns {Record<string, string>}

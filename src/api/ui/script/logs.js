@@ -1,6 +1,6 @@
 // The console and network panels.
 
-import { element, find, followEnd, setChildren, setText } from './dom.js';
+import { element, find, setChildren, setText } from './dom.js';
 import { duration, timeOfDay } from './format.js';
 
 /** @import { Exchange, Message } from './types.js' */
@@ -42,6 +42,6 @@ const aside = (text) => element('span', { class: 'muted' }, text);
  * @param {string} whenEmpty
  */
 function showRows(panel, rows, whenEmpty) {
-  followEnd(find(panel, '.scroller'), () => setChildren(find(panel, 'ol'), rows));
+  setChildren(find(panel, 'ol'), rows);
   setText(find(panel, '.empty'), rows.length ? '' : whenEmpty);
 }

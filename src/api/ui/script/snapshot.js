@@ -5,7 +5,9 @@ import { element, find, setText } from './dom.js';
 
 /** @import { RunTool } from './types.js' */
 
-const ID_AND_ROLE = /(\[el_\d+\])( [a-z]+)/;
+/** An id and its role, a heading, or the edge of a table's cell. */
+const NOTATION = /(\[el_\d+\])( [a-z]+)|(?<=^ *)(#+ [^[\n]*)|(?<=^| )(\|)(?= |$)/m;
+const CLASSES = ['', 'id', 'role', 'heading', 'muted'];
 
 /**
  * @param {HTMLElement} panel
@@ -38,15 +40,17 @@ export function snapshotPanel(panel, runTool) {
 
   return (snapshot) => {
     setText(find(panel, '.empty'), snapshot ? '' : 'The page shows nothing.');
+    setText(find(panel, '.size'), `${snapshot.length.toLocaleString()} characters`);
     if (output.textContent !== snapshot) output.replaceChildren(...highlighted(snapshot));
   };
 }
 
 /** @param {string} snapshot */
 function highlighted(snapshot) {
-  // Splitting on two groups gives text, id and role in turn.
-  return snapshot.split(ID_AND_ROLE).map((part, index) => {
-    const kind = ['', 'id', 'role'][index % 3];
+  // Splitting gives plain text and each of the groups in turn.
+  return snapshot.split(NOTATION).flatMap((part, index) => {
+    const kind = CLASSES[index % CLASSES.length];
+    if (!part) return [];
     return kind ? element('span', { class: kind }, part) : part;
   });
 }

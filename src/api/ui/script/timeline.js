@@ -1,5 +1,5 @@
-import { bar, element, find, followEnd, setText } from './dom.js';
-import { dateAndTime, duration, timeOfDay } from './format.js';
+import { bar, element, find, setText } from './dom.js';
+import { dateAndTime, duration, shortUrl, timeOfDay } from './format.js';
 import { Screenshots } from './screenshots.js';
 
 /** @import { Api } from './api.js' */
@@ -50,14 +50,13 @@ export class Timeline {
   /** @param {Step[]} steps */
   #append(steps) {
     const totals = this.#totals;
-    followEnd(find(this.#root, '.scroller'), () => {
-      for (const step of steps) {
-        totals.steps += 1;
-        totals.failed += step.error ? 1 : 0;
-        totals.ms += step.duration_ms;
-        this.#show(step);
-      }
-    });
+    for (const step of steps) {
+      totals.steps += 1;
+      totals.failed += step.error ? 1 : 0;
+      totals.ms += step.duration_ms;
+      this.#show(step);
+      if (step.screenshot_path) find(this.#root, '.filmstrip').append(this.#still(step.screenshot_path, step.at));
+    }
     setText(find(this.#root, '.empty'), totals.steps ? '' : 'No steps yet.');
     const parts = [`${totals.steps} ${totals.steps === 1 ? 'step' : 'steps'}`, totals.failed && `${totals.failed} failed`, duration(totals.ms)];
     setText(find(this.#root, '.totals'), parts.filter(Boolean).join(' · '));
@@ -77,17 +76,25 @@ export class Timeline {
     this.#inputRun = isInput ? shown : undefined;
   }
 
+  /**
+   * @param {string} path
+   * @param {string} at
+   */
+  #still(path, at) {
+    return element('li', { class: 'hint' }, this.#screenshots.thumbnail(path, `Screenshot at ${timeOfDay(at)}`), timeOfDay(at));
+  }
+
   /** @param {Row} row */
   #row({ tool, count, at, duration_ms: ms, url, error, screenshot_path: screenshot }) {
     return element(
       'tr',
-      {},
+      { class: error ? 'failed' : '' },
       element('td', { class: 'muted', title: dateAndTime(at) }, timeOfDay(at)),
       element('td', {}, element('code', {}, tool), count > 1 ? ` × ${count}` : ''),
       element('td', {}, element('span', { class: error ? 'badge bad' : 'badge good' }, error ?? 'ok')),
       // On a square-root scale, 20 ms and 5 s can both be read.
       element('td', {}, bar(Math.sqrt(ms / FULL_BAR_MS)), duration(ms)),
-      element('td', { class: 'clipped', title: url }, url),
+      element('td', { class: 'clipped', title: url }, shortUrl(url)),
       element('td', {}, screenshot ? this.#screenshots.thumbnail(screenshot, `Screenshot at ${timeOfDay(at)}`) : ''),
     );
   }

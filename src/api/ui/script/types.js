@@ -39,6 +39,7 @@
  * @property {number} width
  * @property {number} height
  * @property {string | null} image
+ * @property {string | null} why_no_image
  * @property {{type: string, message: string} | null} dialog
  * @property {Tab[]} tabs
  * @property {string | null} [snapshot]

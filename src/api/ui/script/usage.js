@@ -20,7 +20,7 @@ export function showUsage(header, api, signal) {
     setChildren(figures, [
       fact('Open', `${open_sessions} of ${quota.max_sessions}`, bar(open_sessions / quota.max_sessions)),
       fact('Stored', `${bytes(stored_bytes)} of ${bytes(quota.max_stored_bytes)}`, bar(stored_bytes / quota.max_stored_bytes)),
-      fact('Rate limit', `${quota.rate}/s`),
+      fact('Rate', `${quota.rate}/s`),
     ]);
   }
 

@@ -70,7 +70,7 @@ export function showWatch(root, api, sessionPath, signal, onStep) {
       if (screen.src !== source) screen.src = source;
       screen.hidden = false;
     }
-    setText(note, frame.image || frame.dialog ? '' : 'The page is busy…');
+    setText(note, frame.dialog ? '' : (frame.why_no_image ?? ''));
     showBar(frame);
     showDialog(frame);
     if (typeof frame.snapshot === 'string') showSnapshot(frame.snapshot);

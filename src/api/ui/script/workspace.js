@@ -32,7 +32,7 @@ export function showWorkspace(root, api, signal) {
     document.title = 'tabyard';
     const id = selectedSession();
     if (id) showSession(main, api, id, AbortSignal.any([signal, selection.signal]), refresh);
-    else mount(main, 'welcome');
+    else showWelcome(main);
   }
 
   showSelection();
@@ -43,6 +43,12 @@ export function showWorkspace(root, api, signal) {
   };
   addEventListener('hashchange', onRouteChange, { signal });
   offerNewSession(root, api);
+}
+
+/** @param {HTMLElement} main */
+function showWelcome(main) {
+  mount(main, 'welcome');
+  for (const address of main.querySelectorAll('[data-path]')) address.append(location.origin + address.getAttribute('data-path'));
 }
 
 /**
