@@ -4,7 +4,8 @@ use std::{sync::Arc, time::Duration};
 
 use axum::http::{HeaderMap, StatusCode, header};
 use http_body_util::{BodyExt, Limited};
-use tokio::time::{Instant, interval_at};
+use serde_json::Value;
+use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
 use super::{
     App,
@@ -25,6 +26,7 @@ const REPLY_DEADLINE: Duration = Duration::from_secs(600);
 /// A little longer than a dead node's lease can last.
 const TAKE_OVER_PATIENCE: Duration = Duration::from_secs(13);
 const OWNER_CHECK_PERIOD: Duration = Duration::from_millis(250);
+const MAX_OFFERS: usize = 5;
 const MAX_REPLY_BYTES: usize = 128 << 20;
 
 pub struct Peers(reqwest::Client);
@@ -46,6 +48,28 @@ impl Peers {
         let client =
             reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).redirect(reqwest::redirect::Policy::none());
         client.connect_timeout(CONNECT_DEADLINE).timeout(REPLY_DEADLINE).build().map(Self)
+    }
+
+    /// A node that hangs keeps its connections open, so the wait ends when its lease does.
+    async fn send_until<F: Future<Output = bool>>(
+        &self,
+        peer: &Owner,
+        job: &Job,
+        is_gone: impl Fn() -> F,
+    ) -> Result<Answer, Undelivered> {
+        let gone = async {
+            let mut checks = interval_at(Instant::now() + 4 * OWNER_CHECK_PERIOD, 2 * OWNER_CHECK_PERIOD);
+            checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            checks.tick().await;
+            while !is_gone().await {
+                checks.tick().await;
+            }
+        };
+        tokio::select! {
+            biased;
+            outcome = self.send(&peer.url, job) => outcome,
+            () = gone => Err(Undelivered::Unanswered),
+        }
     }
 
     async fn send(&self, node_url: &str, job: &Job) -> Result<Answer, Undelivered> {
@@ -89,7 +113,8 @@ impl App {
                 },
                 Located::Elsewhere(_) if job.sender.headers.contains_key(FORWARDED) => return Err(unreachable_owner()),
                 Located::Elsewhere(owner) => match self.send_to_owner(&owner, job, id).await {
-                    Ok(answer) => return Ok(Placed::Answered(answer)),
+                    Ok(answer) if !has_moved(&answer) => return Ok(Placed::Answered(answer)),
+                    Ok(_) => {}
                     Err(_) if is_close => return Err(self.close_unattended(job, id).await),
                     Err(Undelivered::Unanswered) if !is_repeatable => return Err(lost_in_flight()),
                     Err(_) => {}
@@ -102,24 +127,12 @@ impl App {
         }
     }
 
-    /// A node that hangs keeps its connections open, so the wait ends when its lease does.
     async fn send_to_owner(&self, owner: &Owner, job: &Job, id: SessionId) -> Result<Answer, Undelivered> {
-        let deposed = async {
-            let mut checks = interval_at(Instant::now() + 4 * OWNER_CHECK_PERIOD, 2 * OWNER_CHECK_PERIOD);
-            loop {
-                checks.tick().await;
-                match self.node.locate(&job.sender.caller, id).await {
-                    Ok(Located::Elsewhere(now)) if now == *owner => {}
-                    Ok(_) => return,
-                    Err(_) => {}
-                }
-            }
+        let is_deposed = async || match self.node.locate(&job.sender.caller, id).await {
+            Ok(Located::Elsewhere(now)) => now != *owner,
+            located => located.is_ok(),
         };
-        tokio::select! {
-            biased;
-            outcome = self.peers.send(&owner.url, job) => outcome,
-            () = deposed => Err(Undelivered::Unanswered),
-        }
+        self.peers.send_until(owner, job, is_deposed).await
     }
 
     /// Returns the error that every later call gets. An owner that is still alive sees the row and lets go.
@@ -133,8 +146,9 @@ impl App {
         if job.sender.headers.contains_key(FORWARDED) {
             return None;
         }
-        for url in self.node.store.maintenance().other_nodes(self.node.id()).await.ok()? {
-            match self.peers.send(&url, job).await {
+        for peer in self.node.others().await.ok()?.iter().take(MAX_OFFERS) {
+            let is_gone = async || self.node.others().await.is_ok_and(|live| !live.contains(peer));
+            match self.peers.send_until(peer, job, is_gone).await {
                 Ok(answer) if answer.status != StatusCode::SERVICE_UNAVAILABLE => return Some(answer),
                 Err(Undelivered::Unanswered) => return Some(lost_in_flight().into()),
                 Ok(_) | Err(Undelivered::Unsent) => {}
@@ -142,6 +156,12 @@ impl App {
         }
         None
     }
+}
+
+/// Whether the other node had let go of the session before the call could begin.
+fn has_moved(answer: &Answer) -> bool {
+    let is_refusal = |problem: Value| problem["error"] == Code::ConnectionFailed.name() && problem["effect"] == "none";
+    answer.status == StatusCode::BAD_GATEWAY && serde_json::from_slice(&answer.body).is_ok_and(is_refusal)
 }
 
 fn unreachable_owner() -> Error {

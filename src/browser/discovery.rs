@@ -92,9 +92,12 @@ fn candidates(configured: Option<PathBuf>, downloaded: PathBuf) -> (Option<PathB
         Some(below_home) => dirs::home_dir().map(|home| home.join(below_home)),
         None => Some(PathBuf::from(place)),
     });
-    let others = usual.chain([downloaded]).chain(headless_chrome::browser::default_executable().ok());
+    let others = usual.chain([downloaded.clone()]).chain(headless_chrome::browser::default_executable().ok());
 
-    let chosen = configured.and_then(locate);
+    let chosen = configured.clone().and_then(locate);
+    if configured.is_some() && chosen.is_none() {
+        return (None, Vec::from_iter(locate(downloaded)));
+    }
     let mut seen = std::collections::HashSet::new();
     let paths = chosen.clone().into_iter().chain(others.filter_map(locate));
     (chosen, paths.filter(|path| path.canonicalize().is_ok_and(|real| seen.insert(real))).collect())

@@ -1,8 +1,10 @@
 //! Chromium processes and the pool of them.
 
+mod catalog;
 mod context;
 mod discovery;
 mod install;
+mod keepers;
 mod launch;
 mod memory;
 mod pool;

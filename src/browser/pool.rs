@@ -10,16 +10,14 @@ use std::{
 };
 
 use futures_util::future::join_all;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use tokio_util::task::TaskTracker;
 
 use super::{
-    InstallState, Installer, Interception, LaunchSettings, Process, Scratch,
-    discovery::{Installed, discover},
-    memory,
+    Installer, Interception, LaunchSettings, Process, Scratch, catalog::Catalog, discovery::Installed, memory,
 };
-use crate::contract::{Code, Error, Result, quote};
+use crate::contract::{Code, Error, Result};
 
 /// Also how many sessions one crash can disturb.
 const SESSIONS_PER_PROCESS: usize = 25;
@@ -41,7 +39,7 @@ pub struct Pool {
     interception: Arc<Interception>,
     scratch: Scratch,
     pub installer: Arc<Installer>,
-    installed: RwLock<Vec<Installed>>,
+    catalog: Catalog,
     members: Mutex<Vec<Arc<Member>>>,
     /// The latest start of the default browser, if it failed.
     failure: Mutex<Option<(Instant, Error)>>,
@@ -60,6 +58,8 @@ struct Tenancy {
     tenant: Option<String>,
     claimed_at: Instant,
     seats: usize,
+    /// Its one session may be what crashes browsers.
+    is_exclusive: bool,
     idle_since: Instant,
 }
 
@@ -82,13 +82,16 @@ impl Pool {
         scratch: Scratch,
         installer: Arc<Installer>,
     ) -> Self {
-        let installed = discover(settings.configured_browser.as_deref(), &settings.data_dir).await;
+        let catalog = Catalog::new(settings.configured_browser.clone(), settings.data_dir.clone(), installer.clone());
+        if let Err(missing) = catalog.all().await {
+            tracing::warn!("{}", missing.detail);
+        }
         Self {
             settings,
             interception: Arc::new(interception),
             scratch,
             installer,
-            installed: RwLock::new(installed),
+            catalog,
             members: Mutex::default(),
             failure: Mutex::default(),
             next_id: AtomicU64::new(1),
@@ -96,22 +99,23 @@ impl Pool {
         }
     }
 
-    pub async fn seat(&self, tenant: &str, browser_id: Option<&str>) -> Result<(Seat, Arc<Process>)> {
-        let browser = self.choose(browser_id).await?;
+    /// With `alone`, the seat is the only one in its process.
+    pub async fn seat(&self, tenant: &str, browser_id: Option<&str>, alone: bool) -> Result<(Seat, Arc<Process>)> {
+        let browser = self.catalog.choose(browser_id, self.settings.download_when_missing).await?;
         let seat = {
             let mut members = self.members.lock();
             let usable = |owner: Option<&str>| {
                 members.iter().find(|member| {
                     let tenancy = member.tenancy.lock();
-                    let has_room = tenancy.seats < SESSIONS_PER_PROCESS && !self.is_old(&tenancy);
+                    let has_room = tenancy.seats < SESSIONS_PER_PROCESS && !self.takes_no_more(&tenancy);
                     member.browser.id == browser.id
                         && tenancy.tenant.as_deref() == owner
                         && has_room
                         && !member.is_dead()
                 })
             };
-            let member = usable(Some(tenant)).or_else(|| usable(None)).cloned();
-            Seat::take(member.unwrap_or_else(|| Member::join(&mut members, browser)), tenant)
+            let member = usable(Some(tenant)).filter(|_| !alone).or_else(|| usable(None)).cloned();
+            Seat::take(member.unwrap_or_else(|| Member::join(&mut members, browser)), tenant, alone)
         };
         let process = self.process_of(&seat.member).await?;
         Ok((seat, process))
@@ -122,25 +126,25 @@ impl Pool {
         if self.failure.lock().as_ref().is_some_and(|(at, _)| at.elapsed() < RELAUNCH_PAUSE) {
             return None;
         }
-        let browser = self.installed.read().first()?.clone();
+        let browser = self.catalog.default()?;
         let member = {
             let mut members = self.members.lock();
             let spare = members.iter().find(|member| member.tenancy.lock().tenant.is_none() && !member.is_dead());
             spare.cloned().unwrap_or_else(|| Member::join(&mut members, browser))
         };
-        self.process_of(&member).await.ok()
+        let process = self.process_of(&member).await.ok()?;
+        self.failure.lock().take();
+        Some(process)
     }
 
     async fn process_of(&self, member: &Member) -> Result<Arc<Process>> {
         let start = async || {
-            if self.reapers.is_closed() {
-                return Err(Code::BrowserUnavailable.because("This node is shutting down. Try again.").retry_after(1));
-            }
-            let id = self.next_id.fetch_add(1, Ordering::Relaxed);
-            let (launch, interception) = (&self.settings.launch, self.interception.clone());
-            let started =
-                Process::start(id, &member.browser, launch, interception, self.scratch.path(), &self.reapers).await;
-            if self.installed.read().first().is_some_and(|default| default.id == member.browser.id) {
+            // One failure can be a process that was killed as it started, which says nothing about the browser.
+            let started = match self.start(&member.browser).await {
+                Err(_) => self.start(&member.browser).await,
+                started => started,
+            };
+            if self.catalog.default().is_some_and(|default| default.id == member.browser.id) {
                 *self.failure.lock() = started.as_ref().err().map(|error| (Instant::now(), error.clone()));
             }
             started
@@ -148,80 +152,33 @@ impl Pool {
         member.process.get_or_init(start).await.clone()
     }
 
-    /// Finds the browser that `browser_id` names, or the default one.
-    async fn choose(&self, browser_id: Option<&str>) -> Result<Installed> {
-        self.look_again().await;
-        let installed = self.installed.read();
-        match (installed.first(), browser_id) {
-            (None, _) => {
-                if self.settings.download_when_missing && self.installer.status().state == InstallState::Idle {
-                    self.installer.start();
-                }
-                Err(self.missing())
-            }
-            (Some(default), None) => Ok(default.clone()),
-            (Some(_), Some(id)) => {
-                installed.iter().find(|browser| browser.id.eq_ignore_ascii_case(id.trim())).cloned().ok_or_else(|| {
-                    let ids: Vec<_> = installed.iter().map(|browser| browser.id.as_str()).collect();
-                    Error::invalid(format!(
-                        "browser_id {} is not installed. Use one of: {}.",
-                        quote(id),
-                        ids.join(", ")
-                    ))
-                })
-            }
+    async fn start(&self, browser: &Installed) -> Result<Arc<Process>> {
+        if self.reapers.is_closed() {
+            return Err(Code::BrowserUnavailable.because("This node is shutting down. Try again.").retry_after(1));
         }
-    }
-
-    /// A browser can be installed while the service runs.
-    async fn look_again(&self) {
-        if self.installed.read().is_empty() {
-            let found = discover(self.settings.configured_browser.as_deref(), &self.settings.data_dir).await;
-            *self.installed.write() = found;
-        }
-    }
-
-    fn missing(&self) -> Error {
-        let status = self.installer.status();
-        if status.state == InstallState::Downloading {
-            let progress = status.total_bytes.map_or(0.0, |total| status.downloaded_bytes as f64 / total.max(1) as f64);
-            return Code::BrowserInstalling
-                .because(format!("The browser is being downloaded ({:.0}%). Try again shortly.", progress * 100.0))
-                .with(|more| more.progress = Some(progress))
-                .retry_after(2);
-        }
-        Code::BrowserUnavailable.because(match status.error {
-            Some(cause) => {
-                format!("The browser download failed: {cause}. An admin can retry with POST /v1/browsers/install.")
-            }
-            None => "No browser is installed. Run `tabyard install-browser`, install Chromium (Debian: \
-                     `apt install chromium-headless-shell`), or point TABYARD_CHROMIUM at one."
-                .into(),
-        })
+        let (id, launch) = (self.next_id.fetch_add(1, Ordering::Relaxed), &self.settings.launch);
+        Process::start(id, browser, launch, self.interception.clone(), self.scratch.path(), &self.reapers).await
     }
 
     /// Whether a session could be opened.
     pub async fn check(&self) -> Result<()> {
-        self.look_again().await;
-        if self.installed.read().is_empty() {
-            return Err(self.missing());
-        }
+        self.catalog.all().await?;
         self.failure.lock().as_ref().map_or(Ok(()), |(_, error)| Err(error.clone()))
     }
 
     pub async fn browsers(&self, tenant: &str) -> Vec<BrowserUse> {
-        self.look_again().await;
+        let installed = self.catalog.all().await.unwrap_or_default();
         let members = self.members.lock().clone();
         let describe = |browser: &Installed| {
             let tenancies = members.iter().filter(|member| member.browser.id == browser.id).map(|m| m.tenancy.lock());
             let sessions = tenancies.filter(|it| it.tenant.as_deref() == Some(tenant)).map(|it| it.seats).sum();
             BrowserUse { id: browser.id.clone(), version: browser.version.clone(), sessions }
         };
-        self.installed.read().iter().map(describe).collect()
+        installed.iter().map(describe).collect()
     }
 
-    fn is_old(&self, tenancy: &Tenancy) -> bool {
-        tenancy.tenant.is_some() && tenancy.claimed_at.elapsed() > self.settings.max_process_age
+    fn takes_no_more(&self, tenancy: &Tenancy) -> bool {
+        tenancy.is_exclusive || tenancy.tenant.is_some() && tenancy.claimed_at.elapsed() > self.settings.max_process_age
     }
 
     /// Retires processes that are dead, or empty and idle, old or surplus, and checks the memory of the rest.
@@ -231,11 +188,17 @@ impl Pool {
             let tenancy = member.tenancy.lock();
             let is_empty = tenancy.tenant.is_some() && tenancy.seats == 0;
             idle += usize::from(is_empty);
-            let is_spent = tenancy.idle_since.elapsed() > IDLE_LIMIT || self.is_old(&tenancy);
+            let is_spent = tenancy.idle_since.elapsed() > IDLE_LIMIT || self.takes_no_more(&tenancy);
             member.is_dead() || is_empty && (is_spent || idle > MAX_IDLE_PROCESSES)
         }))
         .collect();
-        retired.iter().filter_map(|member| member.running()).for_each(|process| process.channel.close());
+        for process in retired.iter().filter_map(|member| member.running()) {
+            if process.channel.is_closed() {
+                tracing::warn!(process = process.id, "a browser process died");
+                metrics::counter!("tabyard_browser_crashes_total").increment(1);
+            }
+            process.channel.close();
+        }
 
         let in_use = |member: &&Arc<Member>| member.tenancy.lock().seats > 0;
         let busy: Vec<_> = self.members.lock().iter().filter(in_use).filter_map(|member| member.running()).collect();
@@ -257,9 +220,16 @@ impl Pool {
 }
 
 impl Member {
-    fn join(members: &mut Vec<Arc<Self>>, browser: Installed) -> Arc<Self> {
-        let tenancy = Tenancy { tenant: None, claimed_at: Instant::now(), seats: 0, idle_since: Instant::now() };
-        let member = Arc::new(Self { browser, process: OnceCell::new(), tenancy: Mutex::new(tenancy) });
+    fn join(members: &mut Vec<Arc<Self>>, browser: &Installed) -> Arc<Self> {
+        let tenancy = Tenancy {
+            tenant: None,
+            claimed_at: Instant::now(),
+            seats: 0,
+            is_exclusive: false,
+            idle_since: Instant::now(),
+        };
+        let member =
+            Arc::new(Self { browser: browser.clone(), process: OnceCell::new(), tenancy: Mutex::new(tenancy) });
         members.push(member.clone());
         member
     }
@@ -269,17 +239,18 @@ impl Member {
     }
 
     fn is_dead(&self) -> bool {
-        self.process.initialized() && self.running().is_none_or(|process| process.channel.is_closed())
+        self.process.initialized() && self.running().is_none_or(|process| process.has_died())
     }
 }
 
 impl Seat {
-    fn take(member: Arc<Member>, tenant: &str) -> Self {
+    fn take(member: Arc<Member>, tenant: &str, alone: bool) -> Self {
         {
             let mut tenancy = member.tenancy.lock();
             if tenancy.tenant.is_none() {
                 tenancy.tenant = Some(tenant.to_owned());
                 tenancy.claimed_at = Instant::now();
+                tenancy.is_exclusive = alone;
             }
             tenancy.seats += 1;
         }

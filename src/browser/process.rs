@@ -18,11 +18,11 @@ use tokio::{
     io::AsyncReadExt,
     net::unix::pipe,
     process::{Child, ChildStderr},
-    time::timeout,
+    time::{MissedTickBehavior, timeout},
 };
 use tokio_util::task::TaskTracker;
 
-use super::{ContextObserver, LaunchSettings, discovery::Installed, launch};
+use super::{ContextObserver, LaunchSettings, discovery::Installed, keepers::Keepers, launch};
 use crate::{
     cdp::{
         Channel, Connection, Event, Redactor,
@@ -34,6 +34,10 @@ use crate::{
 
 const START_DEADLINE: Duration = Duration::from_secs(30);
 const EXIT_DEADLINE: Duration = Duration::from_secs(2);
+const PING_PERIOD: Duration = Duration::from_secs(2);
+const PING_DEADLINE: Duration = Duration::from_secs(5);
+/// Counted rather than timed, since time also passes while the service itself is paused.
+const MAX_MISSED_PINGS: usize = 3;
 const MAX_STDERR_BYTES: u64 = 16 << 10;
 
 type OnPaused = Box<dyn Fn(&Process, RequestPaused) + Send + Sync>;
@@ -51,6 +55,7 @@ pub struct Process {
     pub user_agent: String,
     pub(super) home: PathBuf,
     pub(super) observers: Mutex<HashMap<String, Weak<dyn ContextObserver>>>,
+    keepers: Keepers,
 }
 
 impl Process {
@@ -80,7 +85,8 @@ impl Process {
         };
         let patterns = interception.origins.iter().map(|origin| UrlPattern { url_pattern: format!("{origin}/*") });
         let patterns = patterns.collect();
-        let process = Arc::new(Self { id, channel, user_agent: version.user_agent, home, observers: Mutex::default() });
+        let (user_agent, observers, keepers) = (version.user_agent, Mutex::default(), Keepers::default());
+        let process = Arc::new(Self { id, channel, user_agent, home, observers, keepers });
         let listening = Arc::downgrade(&process);
         process.channel.listen(Arc::new(move |event| {
             if let Some(process) = listening.upgrade() {
@@ -91,6 +97,19 @@ impl Process {
         let intercepting = process.channel.call(EnableFetch { patterns });
         attaching.await.and(intercepting.await).map_err(unavailable)?;
         Ok(process)
+    }
+
+    /// Call it once a context has a page, so that [`Self::has_died`] knows which children matter.
+    pub async fn find_keepers(&self) {
+        self.keepers.find(&self.channel).await;
+    }
+
+    /// A browser that has lost its cookies or storage is ended here, so that its sessions are restored.
+    pub fn has_died(&self) -> bool {
+        if !self.keepers.are_alive() {
+            self.channel.close();
+        }
+        self.channel.is_closed()
     }
 
     fn route(&self, event: Event, interception: &Interception) {
@@ -154,10 +173,23 @@ async fn first_output(stderr: Option<ChildStderr>) -> String {
     String::from_utf8_lossy(&kept).into_owned()
 }
 
+async fn hangs(channel: &Channel) {
+    let (mut pings, mut missed) = (tokio::time::interval(PING_PERIOD), 0);
+    pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    while missed < MAX_MISSED_PINGS {
+        pings.tick().await;
+        missed = if timeout(PING_DEADLINE, channel.call(GetVersion {})).await.is_ok() { 0 } else { missed + 1 };
+    }
+}
+
 async fn reap(mut child: Child, channel: Channel, home: PathBuf) {
     let group = child.id().and_then(|id| i32::try_from(id).ok()).map(Pid::from_raw);
     tokio::select! {
         _ = child.wait() => channel.close(),
+        () = hangs(&channel) => {
+            tracing::error!("ending a browser that does not answer");
+            channel.close();
+        }
         // Left to exit by itself, the browser collects its own children.
         () = channel.closed() => drop(timeout(EXIT_DEADLINE, child.wait()).await),
     }

@@ -56,6 +56,12 @@ commands! {
     "Target.setAutoAttach" SetAutoAttach {
         auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool, filter: Vec<TargetFilter>,
     } -> IgnoredAny;
+    "Target.createTarget" CreateHiddenTarget {
+        url: &'static str, browser_context_id: String, hidden: bool,
+    } -> CreatedTarget;
+    "Target.attachToTarget" AttachToTarget { target_id: String, flatten: bool } -> AttachedTarget;
+    "Network.setBypassServiceWorker" BypassServiceWorker { bypass: bool } -> IgnoredAny;
+    "DOMStorage.getDOMStorageItems" GetStorageItems { storage_id: StorageArea } -> StorageEntries;
     "Storage.getCookies" GetCookies { browser_context_id: String } -> Cookies;
     "Storage.setCookies" SetCookies { browser_context_id: String, cookies: Vec<Cookie> } -> IgnoredAny;
     "Network.enable" EnableNetwork {
@@ -123,6 +129,8 @@ received! {
         target_id: String, r#type: String, url: String, title: String,
         browser_context_id: Option<String>, opener_id: Option<String>,
     }
+    AttachedTarget { session_id: String }
+    StorageEntries { entries: Vec<(String, String)> }
     Cookies { cookies: Vec<Cookie> }
     Navigated { loader_id: Option<String>, error_text: Option<String>, #[serde(default)] is_download: bool }
     History { current_index: usize, entries: Vec<HistoryEntry> }
@@ -173,6 +181,13 @@ pub struct TargetFilter {
 #[serde(rename_all = "camelCase")]
 pub struct UrlPattern {
     pub url_pattern: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StorageArea {
+    pub storage_key: String,
+    pub is_local_storage: bool,
 }
 
 #[derive(Debug, Serialize)]

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
 use axum::serve::ListenerExt;
+use futures_util::FutureExt;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use sqlx::postgres::PgConnectOptions;
 use tokio::{
@@ -53,7 +54,10 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
         let app = App::new(node.clone(), verifier)?;
         let page = if settings.network.internal_origin.is_some() { "/" } else { "/docs" };
         let _ = print_line(&banner(&url, page, Some(&auth_settings).filter(|_| is_key_generated)));
-        let served = serve(listener, app, stop, settings.drain_timeout).await;
+        let served = tokio::select! {
+            served = serve(listener, app, stop.clone(), settings.drain_timeout) => served,
+            never = stop.cancelled().then(|()| node.hand_over_idle_sessions()) => match never {},
+        };
         node.shut_down().await;
         served
     };

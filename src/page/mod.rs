@@ -39,7 +39,7 @@ pub use progress::{Deadline, Mark, Progress};
 pub use read::{Action, Form, Link, Region};
 pub use setup::{Emulation, Shared, Source, TabObserver, watch_worker};
 pub use snapshot::{Ref, SnapshotScope};
-pub use storage::StorageItems;
+pub use storage::{STORAGE_PATH, StorageItems, answer_with_empty_page};
 pub use tab::Tab;
 pub use view::{SnapshotMode, ViewRequest};
 pub use {budget::excerpt, drag::DropPoint};

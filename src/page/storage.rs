@@ -14,6 +14,8 @@ use crate::{
     contract::Result,
 };
 
+pub const STORAGE_PATH: &str = "/.well-known/tabyard-storage";
+
 pub type StorageItems = BTreeMap<String, String>;
 
 impl Tab {
@@ -28,7 +30,7 @@ impl Tab {
         let deadline = progress.navigation_deadline();
         self.channel.send(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }] });
         let filled = async {
-            self.go_to(&format!("{origin}/.well-known/tabyard-storage"), deadline, progress).await?;
+            self.go_to(&format!("{origin}{STORAGE_PATH}"), deadline, progress).await?;
             let items = json!({ "local": Vec::from_iter(local), "session": Vec::from_iter(session) });
             self.ask::<()>(&*self.document(deadline).await?, "fillStorage", items, deadline).await
         };
@@ -41,7 +43,7 @@ impl Tab {
 }
 
 /// A tab holds requests back only while its storage is being filled.
-pub(super) fn answer_with_empty_page(channel: &Channel, request: RequestPaused) {
+pub fn answer_with_empty_page(channel: &Channel, request: RequestPaused) {
     let response_headers = vec![Header { name: "Content-Type".into(), value: "text/html".into() }];
     channel.send(FulfillRequest { request_id: request.request_id, response_code: 200, response_headers, body: "" });
 }

@@ -64,8 +64,11 @@ impl Browsing {
             gate,
         });
         browsing.context.observe(Arc::<Self>::downgrade(&browsing));
-        let ready = async { browsing.new_tab(deadline).await?.warmed_up(deadline).await };
-        ready.await.map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
+        browsing
+            .new_tab(deadline)
+            .await
+            .map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
+        let _ = tokio::time::timeout_at(deadline.at, browsing.context.process.find_keepers()).await;
         Ok(browsing)
     }
 
@@ -88,7 +91,7 @@ impl Browsing {
     }
 
     pub(super) fn has_crashed(&self) -> bool {
-        self.channel().is_closed()
+        self.context.process.has_died()
     }
 
     /// Ends every page now, and wakes the calls that wait on them.
@@ -143,8 +146,12 @@ pub(super) fn navigation_error(failure: Failure) -> Error {
 impl TabObserver for Browsing {
     fn saw(&self, source: &Source, event: &cdp::Event) {
         self.logs.lock().record(source, event);
-        if let (cdp::Event::StorageChanged(change), Some(tab)) = (event, source.tab) {
-            self.web_storage.lock().apply(tab, change);
+        match (event, source.tab) {
+            (cdp::Event::StorageChanged(change), Some(tab)) => self.web_storage.lock().apply(tab, change),
+            (cdp::Event::Committed(page), Some(tab)) if page.frame.parent_id.is_none() => {
+                self.web_storage.lock().show(tab, &page.frame.url);
+            }
+            _ => {}
         }
         let sighting = self.provenance.lock().follow(source, event);
         if let (Some((request_id, starter)), Some(policy)) = (sighting, self.policy.get()) {
@@ -161,6 +168,9 @@ impl ContextObserver for Browsing {
     fn attached(self: Arc<Self>, channel: Channel, target: TargetInfo) {
         if target.r#type == "page" {
             return self.adopt_tab(channel, target);
+        }
+        if !target.r#type.ends_with("worker") {
+            return;
         }
         page::watch_worker(channel, Source { tab: None, worker_url: Some(target.url) }, self.shared.observer.clone());
     }

@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::{Landing, Node, Session, Timing, browsing::Browsing};
 use crate::{
     contract::{Code, Effect, Error, Event, FreshPage, PageState, Result, TabId, clip},
-    page::{Progress, Ref, SnapshotMode, Tab, ViewRequest},
+    page::{Progress, Ref, STORAGE_PATH, SnapshotMode, Tab, ViewRequest},
     store::{FileKind, MAX_FILE_BYTES, NewStep, StoredFile},
 };
 
@@ -238,7 +238,7 @@ impl Call {
         }
         let shown_tab = *self.shown_tab.lock();
         let place = browsing.tab(None).ok().map(|tab| (tab.url(), tab.known_title()));
-        let is_web_page = |url: &String| url.starts_with("http") && !url.ends_with("/tabyard-storage");
+        let is_web_page = |url: &String| url.starts_with("http") && !url.ends_with(STORAGE_PATH);
         let step = NewStep {
             duration: self.started.elapsed(),
             url: browsing.tab(shown_tab).ok().map(|tab| tab.url()).filter(is_web_page),

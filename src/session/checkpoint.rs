@@ -2,16 +2,21 @@
 
 use std::{sync::Arc, time::Duration};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use tokio::time::{sleep, timeout};
 
 use super::{Node, Session, StorageState, browsing::Browsing, web_storage::ByOrigin};
 use crate::{
     contract::{Error, Result, TabId},
-    page::Emulation,
+    page::{Emulation, Tab},
 };
 
+/// Keeps the work out of the way of the reply that caused it.
+const DELAY: Duration = Duration::from_millis(20);
 /// Lets a burst of calls share one checkpoint.
-const DELAY: Duration = Duration::from_millis(300);
+const LEAST_GAP: Duration = Duration::from_millis(300);
+/// A page can renew its login between calls.
+const LONGEST_GAP: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -48,25 +53,44 @@ impl Checkpoint {
         serde_json::to_vec(self).map_err(Error::internal)
     }
 
-    /// Takes in all but the cookies, which only a living browser can give.
-    pub fn update_from(&mut self, browsing: &Browsing) {
-        let (open, active, last_id) = {
+    pub fn active_url(&self) -> Option<&str> {
+        self.tabs.iter().find(|tab| Some(tab.id) == self.active_tab)?.url.as_deref()
+    }
+
+    /// The next checkpoint. A browser that has died still has all to give but its cookies.
+    async fn follow(&self, browsing: &Browsing) -> Result<Self> {
+        browsing.check_shown_storage().await;
+        let state = match browsing.storage_state().await {
+            Err(_) if browsing.has_crashed() => {
+                let mut state = self.state.clone();
+                state.set_local_storage(browsing.web_storage.lock().copy_of(None));
+                state
+            }
+            state => state?,
+        };
+        let (open, active_tab, last_tab_id) = {
             let tabs = browsing.tabs.borrow();
             (tabs.open.clone(), tabs.active, tabs.last_id)
         };
-        let save = |tab: &Arc<crate::page::Tab>| {
-            let url = tab.repeatable_url();
-            let is_entitled = url.as_ref().is_some_and(|url| browsing.provenance.lock().may_repeat(tab.id, url));
-            SavedTab {
-                id: tab.id,
-                url,
-                is_entitled,
-                session_storage: browsing.web_storage.lock().copy_of(Some(tab.id)),
-            }
-        };
-        (self.tabs, self.active_tab, self.last_tab_id) = (open.iter().map(save).collect(), active, last_id);
-        self.state.set_local_storage(browsing.web_storage.lock().copy_of(None));
+        let tabs = open.iter().map(|tab| self.follow_tab(tab, browsing)).collect();
+        Ok(Self { options: self.options.clone(), state, tabs, active_tab, last_tab_id })
     }
+
+    fn follow_tab(&self, tab: &Tab, browsing: &Browsing) -> SavedTab {
+        let (url, is_entitled) = match (tab.repeatable_url(), self.tabs.iter().find(|saved| saved.id == tab.id)) {
+            (Some(url), _) => (Some(url.clone()), browsing.provenance.lock().may_repeat(tab.id, &url)),
+            // Its page did not come at the last restore, and may at the next.
+            (None, Some(saved)) => (saved.url.clone(), saved.is_entitled),
+            (None, None) => (None, false),
+        };
+        SavedTab { id: tab.id, url, is_entitled, session_storage: browsing.web_storage.lock().copy_of(Some(tab.id)) }
+    }
+}
+
+/// The parser's own message could quote a cookie.
+pub(super) fn decode<T: DeserializeOwned>(stored: &[u8]) -> Result<T> {
+    serde_json::from_slice(stored)
+        .map_err(|cause| Error::internal(format!("a stored state is unreadable: {:?}", cause.classify())))
 }
 
 impl Node {
@@ -74,11 +98,12 @@ impl Node {
     pub(super) async fn keep_checkpoints(self: Arc<Self>, session: Arc<Session>) {
         let keep = async {
             loop {
-                session.changed.notified().await;
-                tokio::time::sleep(DELAY).await;
+                let _ = timeout(LONGEST_GAP, session.changed.notified()).await;
+                sleep(DELAY).await;
                 if self.save(&session).await.is_err() {
                     session.changed.notify_one();
                 }
+                sleep(LEAST_GAP).await;
             }
         };
         session.gone.run_until_cancelled(keep).await;
@@ -87,19 +112,15 @@ impl Node {
     /// Stores the checkpoint, and the profile, where they have changed.
     pub(super) async fn save(&self, session: &Session) -> Result<()> {
         let mut saved = session.saved.lock().await;
-        let Some(browsing) = session.browsing().filter(|browsing| !browsing.has_crashed()) else { return Ok(()) };
-        let state = browsing.storage_state().await?;
-        let mut latest = Checkpoint { options: saved.options.clone(), state, ..Checkpoint::default() };
-        latest.update_from(&browsing);
+        // Until its first call is over, a session's browser may hold only a part of its profile.
+        let Some(browsing) = session.browsing().filter(|_| session.has_been_used()) else { return Ok(()) };
+        let latest = saved.follow(&browsing).await?;
         if latest == *saved {
             return Ok(());
         }
-        let store = self.store.tenant(&session.tenant);
-        let is_ours = store.save_checkpoint(session.id, self.lease.node_id, &latest.to_bytes()?).await?;
-        // A session that changed nothing must not undo what another with the same profile has saved.
-        if let Some(name) = latest.options.profile.as_ref().filter(|_| is_ours && latest.state != saved.state) {
-            store.update_profile(name, &serde_json::to_vec(&latest.state).map_err(Error::internal)?).await?;
-        }
+        // The profile goes first: what a checkpoint holds no longer counts as a change.
+        self.save_profile(session, &saved.state, &latest.state).await?;
+        self.store.tenant(&session.tenant).save_checkpoint(session.id, self.id(), &latest.to_bytes()?).await?;
         *saved = latest;
         Ok(())
     }

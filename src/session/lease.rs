@@ -23,8 +23,8 @@ pub struct Lease {
 #[derive(Clone, Copy)]
 struct Term {
     until: Instant,
-    /// When it was won back after lapsing, if it ever lapsed.
-    regained: Option<Instant>,
+    /// The latest moment at which this node is known to have been out of touch with the database.
+    troubled: Option<Instant>,
 }
 
 impl Lease {
@@ -34,10 +34,15 @@ impl Lease {
 
     /// `asked_at` is when the renewal was sent, which is no later than when the database began the term.
     pub fn extend(&self, asked_at: Instant) {
+        let was_interrupted = self.was_interrupted();
         let mut term = self.term.lock();
-        let regained =
-            term.and_then(|old| if old.until < Instant::now() { Some(Instant::now()) } else { old.regained });
-        *term = Some(Term { until: asked_at + LENGTH - MARGIN, regained });
+        let troubled = term.and_then(|old| if was_interrupted { Some(Instant::now()) } else { old.troubled });
+        *term = Some(Term { until: asked_at + LENGTH - MARGIN, troubled });
+    }
+
+    /// Whether a renewal has been missed since the last one that succeeded.
+    pub fn was_interrupted(&self) -> bool {
+        self.term.lock().is_none_or(|term| term.until + MARGIN + 2 * RENEWAL_PERIOD < Instant::now() + LENGTH)
     }
 
     pub fn holds(&self) -> bool {
@@ -54,6 +59,7 @@ impl Lease {
 
     /// After an outage of the database every lease has lapsed, and the other nodes need a moment to renew theirs.
     pub fn may_judge_others(&self) -> bool {
-        self.term.lock().is_some_and(|term| term.regained.is_none_or(|at| at.elapsed() > 2 * RENEWAL_PERIOD))
+        let is_calm = |term: Term| term.troubled.is_none_or(|at| at.elapsed() > 2 * RENEWAL_PERIOD);
+        !self.was_interrupted() && self.term.lock().is_some_and(is_calm)
     }
 }

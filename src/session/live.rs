@@ -16,7 +16,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{SessionOptions, browsing::Browsing, checkpoint::Checkpoint};
+use super::{SessionOptions, browsing::Browsing, checkpoint::Checkpoint, crashes::Crashes};
 use crate::{
     browser::Seat,
     contract::{CloseReason, Code, Error, Result, SessionId},
@@ -50,7 +50,9 @@ pub struct Session {
     /// Where ids go on from when the session gets a new browser.
     pub(super) id_floor: AtomicU64,
     pub(super) last_action: Mutex<Option<Instant>>,
-    pub(super) crashes: Mutex<Vec<Instant>>,
+    pub(super) crashes: Mutex<Crashes>,
+    /// Where the active tab was when the session lost its browser.
+    pub(super) last_url: Mutex<Option<String>>,
     close_reason: OnceLock<CloseReason>,
     placement: Mutex<Option<(Arc<Browsing>, Seat)>>,
     capacity: Mutex<Option<OwnedSemaphorePermit>>,
@@ -59,6 +61,7 @@ pub struct Session {
     idle_timeout: Duration,
     ends_at: DateTime<Utc>,
     last_used: Mutex<Instant>,
+    has_been_used: AtomicBool,
 }
 
 impl Session {
@@ -82,6 +85,7 @@ impl Session {
             id_floor: AtomicU64::new(1),
             last_action: Mutex::default(),
             crashes: Mutex::default(),
+            last_url: Mutex::default(),
             close_reason: OnceLock::new(),
             placement: Mutex::default(),
             capacity: Mutex::new(Some(capacity)),
@@ -90,6 +94,7 @@ impl Session {
             idle_timeout,
             ends_at,
             last_used: Mutex::new(Instant::now()),
+            has_been_used: AtomicBool::new(false),
         }))
     }
 
@@ -100,6 +105,11 @@ impl Session {
         let turn = tokio::time::timeout(QUEUE_DEADLINE, self.turn.clone().lock_owned()).await;
         self.check_present()?;
         turn.map_err(|_| busy().retry_after(1))
+    }
+
+    /// The turn, if no call has it.
+    pub(super) fn free_turn(&self) -> Option<OwnedMutexGuard<()>> {
+        self.turn.clone().try_lock_owned().ok()
     }
 
     pub(super) fn check_present(&self) -> Result<()> {
@@ -140,7 +150,20 @@ impl Session {
         self.capacity.lock().take();
     }
 
+    /// Call it when a call ends.
     pub(super) fn mark_used(&self) {
+        self.restart_idle_time();
+        self.has_been_used.store(true, Ordering::Relaxed);
+        if self.browsing().is_some_and(|browsing| !browsing.has_crashed()) {
+            self.crashes.lock().survive(*self.last_action.lock());
+        }
+    }
+
+    pub(super) fn has_been_used(&self) -> bool {
+        self.has_been_used.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn restart_idle_time(&self) {
         *self.last_used.lock() = Instant::now();
     }
 
@@ -148,7 +171,7 @@ impl Session {
         if self.ends_at <= Utc::now() {
             return Some(CloseReason::LifetimeExceeded);
         }
-        let is_idle = self.last_used.lock().elapsed() >= self.idle_timeout && self.turn.try_lock().is_ok();
+        let is_idle = self.last_used.lock().elapsed() >= self.idle_timeout && self.free_turn().is_some();
         is_idle.then_some(CloseReason::IdleTimeout)
     }
 }

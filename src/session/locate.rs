@@ -8,7 +8,7 @@ use std::{
 use chrono::Utc;
 use uuid::Uuid;
 
-use super::{Node, Session, checkpoint::Checkpoint, live::Terms};
+use super::{Node, Session, checkpoint::decode, live::Terms};
 use crate::{
     auth::{Caller, Scope},
     contract::{CloseReason, Code, Error, Result, SessionId},
@@ -49,6 +49,12 @@ impl Node {
         })
     }
 
+    /// The other live nodes, those with the most room first.
+    pub async fn others(&self) -> Result<Vec<Owner>> {
+        let others = self.store.maintenance().other_nodes(self.id()).await?;
+        Ok(others.into_iter().map(|(node_id, url)| Owner { node_id, url }).collect())
+    }
+
     /// What could reach the local service may hold its pages, so it takes the same scope to see.
     pub fn authorize(caller: &Caller, is_internal: bool) -> Result<()> {
         if is_internal && !caller.has(Scope::Internal) {
@@ -83,14 +89,16 @@ impl Node {
         self.pool.check().await?;
         let capacity = self.reserve()?;
         let Some(stored) = store.checkpoint(id).await? else { return Ok(None) };
-        let checkpoint: Checkpoint =
-            serde_json::from_slice(&stored).map_err(|cause| Error::internal(format!("{:?}", cause.classify())))?;
-        let Some(next_element_id) = store.take_over(id, found.node_id, self.id()).await? else { return Ok(None) };
+        let checkpoint = decode(&stored)?;
+        let Some((next_element_id, url)) = store.take_over(id, found.node_id, self.id()).await? else {
+            return Ok(None);
+        };
 
         let terms =
             Terms { id, tenant: tenant.to_owned(), internal: found.internal, idle_timeout, ends_at: found.ends_at };
         let session = Session::new(terms, checkpoint, capacity)?;
         session.id_floor.store(next_element_id, Ordering::Relaxed);
+        *session.last_url.lock() = Some(url);
         self.admit(&session);
         Ok(Some(session))
     }

@@ -97,8 +97,9 @@ impl Node {
     pub(super) async fn furnish(&self, session: &Session) -> Result<(Arc<Browsing>, Seat)> {
         const EMULATION_DEADLINE: Duration = Duration::from_secs(10);
         let options = &session.options;
+        let alone = session.crashes.lock().is_suspect();
         let take = async || {
-            let (seat, process) = self.pool.seat(&session.tenant, options.browser_id.as_deref()).await?;
+            let (seat, process) = self.pool.seat(&session.tenant, options.browser_id.as_deref(), alone).await?;
             Result::<_>::Ok((self.stock.take(&process).await, seat, process))
         };
         let (browsing, seat) = match take().await? {
@@ -118,6 +119,9 @@ impl Node {
     /// Does not wait for a call that is under way, so it works whatever a page is doing.
     pub async fn close(&self, session: &Session, reason: CloseReason) -> Result<()> {
         if session.options.profile.is_some() && reason != CloseReason::OpenFailed {
+            if let Some(browsing) = session.browsing().filter(|browsing| !browsing.has_crashed()) {
+                browsing.check_all_storage().await;
+            }
             // A browser that does not answer costs the latest changes, but the close goes on.
             if let Err(error) = self.save(session).await
                 && error.code == Code::DatabaseUnavailable

@@ -9,12 +9,12 @@ use uuid::Uuid;
 use super::{
     Call, CallOptions, Node, Session, SessionOptions, StorageState, Timing,
     browsing::navigation_error,
-    checkpoint::{Checkpoint, SavedTab},
+    checkpoint::{Checkpoint, SavedTab, decode},
     live::Terms,
 };
 use crate::{
     auth::{Caller, Scope},
-    contract::{CloseReason, Error, Result, TabId},
+    contract::{CloseReason, Result, TabId},
     store::NewSession,
 };
 
@@ -44,12 +44,7 @@ impl Node {
             Some(name) => store.profile(name).await?,
             None => None,
         };
-        let mut state: StorageState = match &profile {
-            Some(stored) => {
-                serde_json::from_slice(stored).map_err(|cause| Error::internal(format!("{:?}", cause.classify())))?
-            }
-            None => StorageState::default(),
-        };
+        let mut state: StorageState = profile.as_deref().map(decode).transpose()?.unwrap_or_default();
         let from_profile = state.clone();
         state.extend(storage_state.clone().unwrap_or_default());
         state.local_storage()?;
@@ -61,9 +56,8 @@ impl Node {
             is_entitled: true,
             session_storage: Default::default(),
         };
-        let options_kept = request.options.clone();
         let checkpoint = Checkpoint {
-            options: options_kept,
+            options: request.options.clone(),
             state,
             tabs: vec![first_tab],
             active_tab: Some(TabId(1)),

@@ -1,12 +1,8 @@
 //! Gives a session a new browser, from its checkpoint.
 
-use std::{
-    sync::{Arc, atomic::Ordering},
-    time::Duration,
-};
+use std::sync::{Arc, atomic::Ordering};
 
 use futures_util::future::join_all;
-use tokio::time::Instant;
 
 use super::{
     Node, Session,
@@ -14,14 +10,12 @@ use super::{
     checkpoint::{Checkpoint, SavedTab},
 };
 use crate::{
-    contract::{CloseReason, Error, Event, Result},
+    contract::{CloseReason, Error, Event, Result, TabId, quote},
     net::Starter,
     page::{Mark, Progress, Tab, TabObserver},
 };
 
-/// A session ends when its browser dies this often within the window.
-const MAX_CRASHES: usize = 5;
-const CRASH_WINDOW: Duration = Duration::from_secs(60);
+const BLANK: &str = "about:blank";
 /// An onlooker's snapshots use ids that no call has committed.
 const ID_GAP: u64 = 100;
 
@@ -32,50 +26,51 @@ impl Node {
         if let Some(browsing) = previous.clone().filter(|browsing| !browsing.has_crashed()) {
             return Ok(browsing);
         }
-        let mut saved = session.saved.lock().await;
         if let Some(crashed) = &previous {
-            saved.update_from(crashed);
+            self.save(session).await?;
+            *session.last_url.lock() = crashed.tab(None).ok().map(|tab| tab.url());
+            session.crashes.lock().record();
             session.place(None);
         }
-        let checkpoint = saved.clone();
-        drop(saved);
-        let mut has_crashed = previous.is_some();
-        loop {
-            if has_crashed && count_crash(session) >= MAX_CRASHES {
-                self.close(session, CloseReason::BrowserCrashed).await?;
-                return Err(Error::session_closed(CloseReason::BrowserCrashed));
-            }
+        let checkpoint = session.saved.lock().await.clone();
+        while !session.crashes.lock().is_hopeless() {
             let (browsing, seat) = self.furnish(session).await?;
             browsing.shared.next_element_id.store(session.id_floor.load(Ordering::Relaxed) + ID_GAP, Ordering::Relaxed);
-            let restored = browsing.restore(&checkpoint, &self.progress(None, None)).await;
-            has_crashed = browsing.has_crashed();
-            if has_crashed {
+            let unloaded = browsing.restore(&checkpoint, &self.progress(None, None)).await;
+            if browsing.has_crashed() {
+                session.crashes.lock().record();
                 continue;
             }
-            restored?;
-            let cause = if previous.is_some() { "browser" } else { "node" };
+            let detail = describe(&checkpoint, &unloaded?, session.last_url.lock().take());
+            let cause = if session.crashes.lock().is_empty() { "node" } else { "browser" };
             tracing::warn!(cause, "session restored");
             metrics::counter!("tabyard_recoveries_total", "cause" => cause).increment(1);
-            let detail = "The session got a new browser, with its cookies and storage. Its pages were loaded again, so \
-                          earlier element ids are stale and unsent input is gone.";
-            browsing.report(Event::Restored { detail: detail.into() });
+            browsing.report(Event::Restored { detail });
             session.is_unseen.store(true, Ordering::Relaxed);
             session.place(Some((browsing.clone(), seat)));
             self.stock.refill(&browsing.context.process);
             return session.check_present().map(|()| browsing);
         }
+        self.close(session, CloseReason::BrowserCrashed).await?;
+        Err(Error::session_closed(CloseReason::BrowserCrashed))
     }
 }
 
-fn count_crash(session: &Session) -> usize {
-    let mut crashes = session.crashes.lock();
-    crashes.retain(|at| at.elapsed() < CRASH_WINDOW);
-    crashes.push(Instant::now());
-    crashes.len()
+fn describe(checkpoint: &Checkpoint, unloaded: &[TabId], last_url: Option<String>) -> String {
+    let mut detail = "The session got a new browser, with its cookies and storage. Its pages were loaded again, so \
+                      earlier element ids are stale and unsent input is gone."
+        .to_owned();
+    // Back on a form that it has sent, a model would otherwise send it again.
+    if let Some(url) = last_url.filter(|url| url.starts_with("http") && Some(url.as_str()) != checkpoint.active_url()) {
+        detail += &format!(" It had got as far as {}; what led there was not repeated.", quote(&url));
+    }
+    detail.extend(unloaded.iter().map(|tab| format!(" {tab} did not load; navigate to try again.")));
+    detail
 }
 
 impl Browsing {
-    async fn restore(&self, checkpoint: &Checkpoint, progress: &Progress) -> Result<()> {
+    /// Returns the tabs whose pages did not load.
+    async fn restore(&self, checkpoint: &Checkpoint, progress: &Progress) -> Result<Vec<TabId>> {
         let blank = self.tab(None)?;
         self.load_state(&checkpoint.state, false, &blank, progress).await?;
         let mut tabs = Vec::new();
@@ -91,19 +86,29 @@ impl Browsing {
             self.close_tab(&blank);
         }
         self.tabs.send_modify(|tabs| (tabs.last_id, tabs.active) = (checkpoint.last_tab_id, checkpoint.active_tab));
-        // A site that is down leaves its tab on an error page, from which the caller can navigate.
-        join_all(tabs.iter().zip(&checkpoint.tabs).map(|(tab, saved)| self.reload_saved(tab, saved, progress))).await;
-        Ok(())
+        let reloads = tabs.iter().zip(&checkpoint.tabs).map(|(tab, saved)| async move {
+            let failure = self.reload_saved(tab, saved, progress).await.err()?;
+            tracing::warn!(tab = %tab.id, error = failure.code.name(), "a restored tab did not load");
+            Some(tab.id)
+        });
+        Ok(join_all(reloads).await.into_iter().flatten().collect())
     }
 
-    async fn reload_saved(&self, tab: &Tab, saved: &SavedTab, progress: &Progress) -> Result<bool> {
+    async fn reload_saved(&self, tab: &Tab, saved: &SavedTab, progress: &Progress) -> Result<()> {
         for (origin, items) in &saved.session_storage {
+            // First, so that the next checkpoint has them even if this fails.
+            self.web_storage.lock().replace(Some(tab.id), origin, items);
             tab.fill_storage(origin, &Default::default(), items, progress).await?;
         }
-        let Some(url) = &saved.url else { return Ok(true) };
+        let url = saved.url.as_deref().unwrap_or(BLANK);
+        if tab.url() == url {
+            return Ok(());
+        }
         let (mark, deadline) = (Mark::now(), progress.navigation_deadline());
         let starter = if saved.is_entitled { Starter::Caller } else { Starter::Unknown };
         self.go_to(tab, url, starter, deadline, progress).await?;
-        tab.settle(mark, deadline, progress).await
+        // A page that opens a dialog, or never comes to rest, has loaded all the same.
+        let _ = tab.settle(mark, deadline, progress).await;
+        self.check_arrival(&tab.arrival(mark))
     }
 }

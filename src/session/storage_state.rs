@@ -1,8 +1,8 @@
 //! Cookies and local storage, in Playwright's format. Profiles and checkpoints store this same shape.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::IgnoredAny};
 use url::Url;
 use utoipa::ToSchema;
 
@@ -128,10 +128,38 @@ impl From<Cookie> for commands::Cookie {
 }
 
 impl StorageState {
+    /// Reads a caller's state, which may be the whole reply of an export. Stored states are read more leniently.
+    pub fn deserialize_given<'de, D: Deserializer<'de>>(given: D) -> Result<Option<Self>, D::Error> {
+        #[derive(Default, Deserialize)]
+        #[serde(default, deny_unknown_fields, expecting = "an object with cookies and origins, not a file's name")]
+        struct Given {
+            cookies: Vec<Cookie>,
+            origins: Vec<OriginStorage>,
+            #[serde(rename = "success")]
+            _success: IgnoredAny,
+            #[serde(rename = "events")]
+            _events: IgnoredAny,
+        }
+        let Given { cookies, origins, .. } = Given::deserialize(given)?;
+        Ok(Some(Self { cookies, origins }))
+    }
+
     /// Lays `newer` over this state.
     pub(super) fn extend(&mut self, newer: Self) {
         self.cookies.extend(newer.cookies);
         self.origins.extend(newer.origins);
+    }
+
+    /// Expiry is in whole seconds, since its fraction does not survive a trip through the browser.
+    pub(super) fn cookies_by_key(&self) -> BTreeMap<impl Ord + use<>, Cookie> {
+        let entry = |cookie: &Cookie| {
+            let Cookie { domain, path, name, partition_key, has_cross_site_ancestor, expires, .. } = cookie.clone();
+            (
+                (domain, path, name, partition_key, has_cross_site_ancestor),
+                Cookie { expires: expires.floor(), ..cookie.clone() },
+            )
+        };
+        self.cookies.iter().map(entry).collect()
     }
 
     pub(super) fn set_local_storage(&mut self, local: ByOrigin) {
@@ -159,6 +187,10 @@ impl Browsing {
     pub async fn storage_state(&self) -> Result<StorageState> {
         let asked = self.channel().call(GetCookies { browser_context_id: self.context.id.clone() });
         let cookies = within_deadline(asked).await?.map_err(browser_failed)?.cookies;
+        // The answer may have come from a new, empty cookie store.
+        if self.has_crashed() {
+            return Err(browser_failed(CdpError::Closed));
+        }
         let mut state = StorageState { cookies: cookies.into_iter().map(Cookie::from).collect(), origins: Vec::new() };
         state.cookies.sort_by(|a, b| (&a.domain, &a.path, &a.name).cmp(&(&b.domain, &b.path, &b.name)));
         state.set_local_storage(self.web_storage.lock().copy_of(None));
@@ -193,6 +225,7 @@ impl Browsing {
         }
         for (origin, items) in state.local_storage()? {
             tab.fill_storage(&origin, &items, &Default::default(), progress).await?;
+            self.web_storage.lock().replace(None, &origin, &items);
         }
         Ok(())
     }

@@ -86,7 +86,10 @@ impl Browsing {
         });
         let tab = attached.await.unwrap_or_else(|_| Err(failed("the browser did not answer in time")));
         self.tabs.send_modify(|tabs| tabs.is_creating = false);
-        tab
+        let tab = tab?;
+        // A navigation that overtook the tab's set-up would go unreported.
+        tab.warmed_up(deadline).await.inspect_err(|_| self.close_tab(&tab))?;
+        Ok(tab)
     }
 
     pub fn close_tab(&self, tab: &Tab) {

@@ -1,11 +1,10 @@
-//! What a node does by itself: renew its lease, expire sessions, keep browsers warm, clean up, and shut down.
+//! What a node does by itself: renew its lease, expire sessions, keep browsers warm, and clean up.
 
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use futures_util::{StreamExt, stream};
 use tokio::time::MissedTickBehavior;
 
 use super::{Node, lease};
@@ -13,7 +12,6 @@ use crate::contract::Result;
 
 const TICK: Duration = Duration::from_millis(500);
 const CLEAN_UP_PERIOD: Duration = Duration::from_secs(5);
-const SAVES_AT_ONCE: usize = 8;
 
 impl Node {
     /// Takes the lease and starts the upkeep. With `is_alone`, no other node can be using the database.
@@ -21,6 +19,7 @@ impl Node {
         // Whoever had our address before us is gone, and need not be waited for.
         self.store.maintenance().release_predecessors(Some(self.lease.url.as_str()).filter(|_| !is_alone)).await?;
         self.hold_lease().await?;
+        announce_counters();
         self.every(lease::RENEWAL_PERIOD, |node| async move { drop(node.renew_lease(true).await) });
         self.every(TICK, |node| async move { node.expire_sessions().await });
         self.every(2 * TICK, |node| async move { node.tend_browsers().await });
@@ -34,14 +33,14 @@ impl Node {
         work: impl Fn(Arc<Self>) -> F + Send + 'static,
     ) {
         let node = self.clone();
-        tokio::spawn(self.stopping.clone().run_until_cancelled_owned(async move {
+        tokio::spawn(async move {
             let mut ticks = tokio::time::interval(period);
             ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-            loop {
-                ticks.tick().await;
+            // Work is never cut short, since a browser that is half started would have no one to end it.
+            while node.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
                 work(node.clone()).await;
             }
-        }));
+        });
     }
 
     pub(super) async fn hold_lease(&self) -> Result<()> {
@@ -63,6 +62,10 @@ impl Node {
             let found = self.store.tenant(&session.tenant).ownership(session.id).await;
             self.dismiss(session, found.ok().and_then(|found| found.close_reason));
         }
+        // Callers could not use their sessions meanwhile.
+        if self.lease.was_interrupted() {
+            known.iter().for_each(|session| session.restart_idle_time());
+        }
         self.lease.extend(asked_at);
         Ok(())
     }
@@ -71,8 +74,9 @@ impl Node {
         let sessions = self.all_sessions();
         metrics::gauge!("tabyard_sessions_open").set(sessions.len() as f64);
         metrics::gauge!("tabyard_sessions_free").set(self.capacity.available_permits() as f64);
-        // Without the lease, a session that looks idle may be busy on another node.
-        for session in sessions.iter().filter(|_| self.lease.holds()) {
+        metrics::gauge!("tabyard_lease_held").set(u8::from(self.lease.holds()));
+        // Out of touch with the database, a session that looks idle may be refused its calls, or busy on another node.
+        for session in sessions.iter().filter(|_| !self.lease.was_interrupted()) {
             if let Some(reason) = session.expiry() {
                 let _ = self.close(session, reason).await;
             }
@@ -104,22 +108,18 @@ impl Node {
 
     /// Whether the node can take calls: it reaches the database and has a browser.
     pub async fn check_ready(&self) -> Result<()> {
-        self.store.maintenance().other_nodes(self.id()).await?;
+        self.others().await?;
         self.hold_lease().await?;
         self.pool.check().await
     }
+}
 
-    /// Leaves the sessions open and freshly saved, for whichever node gets their next call.
-    pub async fn shut_down(&self) {
-        const SAVE_DEADLINE: Duration = Duration::from_secs(8);
-        self.stopping.cancel();
-        let saves = stream::iter(self.all_sessions()).for_each_concurrent(SAVES_AT_ONCE, |session| async move {
-            let _ = self.save(&session).await;
-        });
-        let _ = tokio::time::timeout(SAVE_DEADLINE, saves).await;
-        self.all_sessions().iter().for_each(|session| self.dismiss(session, None));
-        let _ = self.store.maintenance().release_lease(self.id()).await;
-        self.pool.shut_down().await;
-        self.store.close().await;
+/// A counter that first shows at 1 gives an alert no increase to see.
+fn announce_counters() {
+    for cause in ["browser", "node"] {
+        metrics::counter!("tabyard_recoveries_total", "cause" => cause).absolute(0);
+    }
+    for name in ["tabyard_browser_crashes_total", "tabyard_calls_forwarded_total", "tabyard_requests_refused_total"] {
+        metrics::counter!(name).absolute(0);
     }
 }

@@ -33,11 +33,11 @@ impl Maintenance<'_> {
         Ok(self.door.all(owned.bind(node_id)).await?.into_iter().map(|(id,)| id).collect())
     }
 
-    /// The addresses of the other live nodes, those with the most room first.
-    pub async fn other_nodes(&self, node_id: Uuid) -> Result<Vec<String>> {
+    /// The ids and addresses of the other live nodes, those with the most room first.
+    pub async fn other_nodes(&self, node_id: Uuid) -> Result<Vec<(Uuid, String)>> {
         let others =
-            query_as("select url from nodes where id <> $1 and lease_until > now() order by free_seats desc limit 5");
-        Ok(self.door.all(others.bind(node_id)).await?.into_iter().map(|(url,)| url).collect())
+            query_as("select id, url from nodes where id <> $1 and lease_until > now() order by free_seats desc");
+        self.door.all(others.bind(node_id)).await
     }
 
     /// Expires the sessions of nodes that are gone. A live node expires its own, and gets ample time to.
@@ -49,6 +49,13 @@ impl Maintenance<'_> {
                  case when exists (select from nodes where id = node_id and lease_until > now())
                       then interval '1 hour' else interval '0' end",
         );
+        // No caller knows the id of a session whose open was cut short, so none could free its place in the quota.
+        let undo_opens = query(
+            "update sessions set status = 'closed', closed_at = now(), checkpoint = null, close_reason = 'open_failed'
+             where status = 'open' and not exists (select from nodes where id = node_id and lease_until > now())
+               and not exists (select from steps where session_id = sessions.id and tool = 'open' and error is null)",
+        );
+        self.door.run(undo_opens).await?;
         self.door.run(expire).await.map(drop)
     }
 

@@ -2,9 +2,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::{FromRow, query, query_as};
 use utoipa::ToSchema;
+use uuid::Uuid;
 
 use super::{TenantStore, files::storage_full, storable, vault::Binding};
-use crate::contract::Result;
+use crate::contract::{Result, SessionId};
 
 const MAX_LISTED: i64 = 10_000;
 
@@ -17,6 +18,9 @@ pub struct ProfileInfo {
     pub created_at: DateTime<Utc>,
     pub updated_at: DateTime<Utc>,
 }
+
+/// Names one write of a profile.
+pub struct Revision(DateTime<Utc>);
 
 impl TenantStore<'_> {
     fn profile_binding<'a>(&'a self, name: &'a str) -> Binding<'a> {
@@ -49,13 +53,33 @@ impl TenantStore<'_> {
         if self.door.run(create).await? { Ok(()) } else { Err(storage_full()) }
     }
 
-    /// A deleted profile stays deleted. A login is never lost to the quota, which only stops new profiles and files.
-    pub async fn update_profile(&self, name: &str, plain: &[u8]) -> Result<()> {
+    /// None if the profile was deleted, or the session is no longer open on that node.
+    pub async fn profile_for_update(
+        &self,
+        name: &str,
+        session_id: SessionId,
+        node_id: Uuid,
+    ) -> Result<Option<(Vec<u8>, Revision)>> {
+        let stored = query_as(
+            "select state, updated_at from profiles where tenant = $1 and name = $2
+               and exists (select from sessions where id = $3 and node_id = $4 and status = 'open')",
+        );
+        let found: Option<(Vec<u8>, _)> =
+            self.door.first(stored.bind(self.tenant).bind(name).bind(session_id).bind(node_id)).await?;
+        let open = |(sealed, at): (Vec<u8>, _)| {
+            Ok((self.settings.vault.open(&self.profile_binding(name), &sealed)?, Revision(at)))
+        };
+        found.map(open).transpose()
+    }
+
+    /// Returns false if the profile has changed since `read`. The quota stops only new profiles, and never costs a login.
+    pub async fn update_profile(&self, name: &str, read: Revision, plain: &[u8]) -> Result<bool> {
         let update = query(
-            "update profiles set state = $3, size = length($3), updated_at = now() where tenant = $1 and name = $2",
+            "update profiles set state = $4, size = length($4), updated_at = greatest(now(), $3 + interval '1 microsecond')
+             where tenant = $1 and name = $2 and updated_at = $3",
         );
         let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
-        self.door.run(update.bind(self.tenant).bind(name).bind(sealed)).await.map(drop)
+        self.door.run(update.bind(self.tenant).bind(name).bind(read.0).bind(sealed)).await
     }
 
     pub async fn delete_profile(&self, name: &str) -> Result<bool> {

@@ -143,29 +143,38 @@ impl TenantStore<'_> {
     pub async fn checkpoint(&self, id: SessionId) -> Result<Option<Vec<u8>>> {
         let stored =
             query_as("select checkpoint from sessions where tenant = $1 and id = $2 and checkpoint is not null");
-        let sealed: Option<(Vec<u8>,)> = self.door.first(stored.bind(self.tenant).bind(id)).await?;
+        let sealed: Option<(Vec<u8>,)> = self.door.bulk().first(stored.bind(self.tenant).bind(id)).await?;
         let binding = Binding { tenant: self.tenant, kind: "session", name: &id.to_string() };
         sealed.map(|(sealed,)| self.settings.vault.open(&binding, &sealed)).transpose()
     }
 
     /// Does nothing unless `node_id` still owns the session.
-    pub async fn save_checkpoint(&self, id: SessionId, node_id: Uuid, plain: &[u8]) -> Result<bool> {
+    pub async fn save_checkpoint(&self, id: SessionId, node_id: Uuid, plain: &[u8]) -> Result<()> {
         let save = query(
             "update sessions set checkpoint = $4 where tenant = $1 and id = $2 and node_id = $3 and status = 'open'",
         );
-        self.door.run(save.bind(self.tenant).bind(id).bind(node_id).bind(self.seal_checkpoint(id, plain)?)).await
+        self.door
+            .run(save.bind(self.tenant).bind(id).bind(node_id).bind(self.seal_checkpoint(id, plain)?))
+            .await
+            .map(drop)
     }
 
-    /// Moves a session whose owner has no lease, and returns the first element id that it has not used.
-    pub async fn take_over(&self, id: SessionId, from: Uuid, to: Uuid) -> Result<Option<u64>> {
+    /// Lets any node take the session at once.
+    pub async fn release_session(&self, id: SessionId, node_id: Uuid) -> Result<()> {
+        let release = query("update sessions set node_id = $4 where tenant = $1 and id = $2 and node_id = $3");
+        self.door.run(release.bind(self.tenant).bind(id).bind(node_id).bind(Uuid::nil())).await.map(drop)
+    }
+
+    /// Moves a session whose owner has no lease. Returns the first element id that it has not used, and its URL.
+    pub async fn take_over(&self, id: SessionId, from: Uuid, to: Uuid) -> Result<Option<(u64, String)>> {
         // Locking the old owner's row orders this against its renewal: either we see the new lease, or it sees the move.
         let take = query_as(
             "update sessions set node_id = $4 where tenant = $1 and id = $2 and node_id = $3 and status = 'open'
                and ($3 = $4 or coalesce((select lease_until <= now() from nodes where id = $3 for share), true))
-             returning next_element_id",
+             returning next_element_id, url",
         );
-        let taken: Option<(i64,)> = self.door.first(take.bind(self.tenant).bind(id).bind(from).bind(to)).await?;
-        Ok(taken.map(|(next,)| next.unsigned_abs()))
+        let taken: Option<(i64, String)> = self.door.first(take.bind(self.tenant).bind(id).bind(from).bind(to)).await?;
+        Ok(taken.map(|(next, url)| (next.unsigned_abs(), url)))
     }
 
     /// Closing twice keeps the first reason. A caller's close is also the timeline's last step.

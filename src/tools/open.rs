@@ -54,6 +54,7 @@ struct Open {
     /// Name of a saved login to load and save back. Created on first use.
     #[schema(max_length = 128)]
     profile: Option<String>,
+    #[serde(default, deserialize_with = "StorageState::deserialize_given")]
     storage_state: Option<StorageState>,
     /// The only hosts that the session may reach.
     #[schema(max_items = 200)]

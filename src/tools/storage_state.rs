@@ -21,6 +21,7 @@ impl Tool for ExportStorage {
     type Output = StorageState;
 
     async fn run(&self, call: &Call) -> Result<StorageState> {
+        call.browsing.check_all_storage().await;
         call.browsing.storage_state().await
     }
 }

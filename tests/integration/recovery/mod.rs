@@ -1,1 +1,57 @@
-//! Crashes, restarts and several nodes.
+//! Saved logins, recovery, many nodes and the browser's download.
+
+mod browser_death;
+mod faults;
+mod install;
+mod leases;
+mod metrics;
+mod nodes;
+mod outage;
+mod pool;
+mod processes;
+mod profiles;
+mod restarts;
+mod shop;
+mod storage_state;
+
+use crate::support::*;
+
+/// A caller with the scopes that these tests need, who is the same on every node.
+fn caller(service: &Service) -> Client {
+    service.client("acme").with_scopes(&["evaluate", "storage"])
+}
+
+/// A node that readies no context ahead of time, since most tests here start several.
+fn lean_node(database: &Database) -> ServiceBuilder {
+    Service::builder().database(database).env("TABYARD_WARM_CONTEXTS", "0")
+}
+
+/// The same session, reached through another node.
+fn through(session: &Session, service: &Service) -> Session {
+    Session { id: session.id.clone(), client: session.client.at(&service.url), opened: session.opened.clone() }
+}
+
+/// The address of the node that has the session.
+async fn owner(database: &Database, session_id: &str) -> String {
+    let join = "select nodes.url from sessions left join nodes on nodes.id = node_id";
+    database.value(&format!("{join} where sessions.id = '{session_id}'")).await
+}
+
+/// Returns once all that the session has done so far is in its checkpoint, which shows by a mark that adds to its size.
+async fn checkpointed(database: &Database, session: &Session) {
+    let query = format!("select length(checkpoint) from sessions where id = '{}'", session.id);
+    let size = async || database.value(&query).await.parse::<usize>().unwrap();
+    let before = size().await;
+    session.evaluate("void (sessionStorage.mark += 'x'.repeat(10000))").await;
+    until("a checkpoint", async || size().await > before + 9000).await;
+}
+
+fn browser_path() -> std::path::PathBuf {
+    let names = ["chromium-headless-shell", "chromium", "google-chrome"];
+    let given = std::env::var_os("TABYARD_CHROMIUM").map(Into::into);
+    given.or_else(|| names.into_iter().find_map(|name| which::which(name).ok())).expect("a browser is installed")
+}
+
+fn was_restored(reply: &Reply) -> bool {
+    reply.list("events").iter().any(|event| event["type"] == "restored")
+}

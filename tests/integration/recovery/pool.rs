@@ -1,0 +1,55 @@
+use nix::sys::signal::Signal;
+
+use super::processes::{assert_nothing_left, browsers, gone};
+use super::shop::{REMEMBERED, logged_in, shop};
+use super::{caller, lean_node, was_restored};
+use crate::support::*;
+
+#[tokio::test]
+async fn a_crash_disturbs_no_other_tenant_and_the_next_open_works() {
+    let (shop, service) = (shop().await, lean_node(&Database::create().await).start().await);
+    let victim = caller(&service).open(&shop.url("/")).await;
+    let other = service.client("other").open(&shop.url("/")).await;
+    let first = &browsers(&service)[..1];
+    first[0].signal_group(Signal::SIGKILL);
+    gone(first).await;
+
+    assert!(!was_restored(&other.click(&other.opened.id_of("Remember")).await));
+    caller(&service).open(&shop.url("/")).await.snapshot().await.shows("Hello stranger");
+    assert!(was_restored(&victim.snapshot().await));
+}
+
+#[tokio::test]
+async fn an_old_process_serves_its_sessions_to_their_end_and_then_exits() {
+    let database = Database::create().await;
+    let (shop, service) = (shop().await, lean_node(&database).env("TABYARD_MAX_PROCESS_AGE", "0").start().await);
+    let old = logged_in(&caller(&service), &shop).await;
+    let young = caller(&service).open(&shop.url("/")).await;
+    let processes = browsers(&service);
+    young.close().await;
+    gone(&processes[1..2]).await;
+
+    assert!(!was_restored(&old.click(&old.opened.id_of("Count")).await.shows(REMEMBERED)));
+    old.close().await;
+    gone(&processes[..1]).await;
+}
+
+#[tokio::test]
+async fn a_shutdown_while_the_browser_starts_leaves_nothing() {
+    let mut service = Service::builder().start().await;
+    until("a browser", async || !browsers(&service).is_empty()).await;
+    assert!(service.stop().await.success());
+    assert_nothing_left(&service).await;
+}
+
+#[tokio::test]
+async fn without_a_browser_the_service_runs_and_says_how_to_get_one() {
+    let service = Service::builder().env("TABYARD_CHROMIUM", "/no/such/browser").start().await;
+    let (client, site) = (service.fresh_client(), Site::start().await);
+    client.get("/healthz").await.ok();
+    assert_eq!(client.get("/readyz").await.status, 503);
+    let refusal = client.post("/v1/sessions", json!({ "url": site.url("/") })).await.refused("browser_unavailable");
+    assert!(refusal.str("detail").contains("tabyard install-browser"));
+    assert!(client.get("/v1/browsers").await.ok().list("browsers").is_empty());
+    assert_eq!(client.get("/v1/usage").await.ok()["open_sessions"], 0);
+}
