@@ -36,6 +36,7 @@ enum Verdict {
     Disabled,
     Moving,
     Offscreen,
+    Untouchable,
     Covered { by: String },
 }
 
@@ -77,6 +78,9 @@ impl Tab {
             Verdict::Disabled => {
                 Code::ElementDisabled.because(format!("{target} is disabled. Do what the page asks for first."))
             }
+            Verdict::Untouchable => Code::ElementDisabled.because(format!(
+                "{target} takes no clicks now. Hover over what contains it, or do what the page asks for first."
+            )),
             Verdict::Moving => Code::Timeout.because(format!("{target} did not stop moving. Try again.")),
             Verdict::Offscreen => Code::ElementCovered
                 .because(format!("{target} lies outside the viewport, and no scrolling reaches it.")),

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Mark, Press, Progress, Purpose, Tab, Target,
+    Mark, Modifier, Press, Progress, Purpose, Tab, Target,
     aim::{Intent, Shot, or_retry},
     document::{Element, LocalId},
     locate::{Attempt, FieldKind},
@@ -81,6 +81,14 @@ impl Tab {
         for value in values {
             self.choose_in_widget(target, &widget, search_box.as_ref(), value, progress).await?;
         }
+        let request = json!({ "id": widget.local, "values": values });
+        let strays: Option<Vec<LocalId>> =
+            self.ask(&widget.document, "strayOptions", request, deadline.for_answer()).await?;
+        // With Control, a click toggles one option in every kind of list.
+        let toggle = Press { modifiers: vec![Modifier::Control], ..Press::default() };
+        for option in strays.into_iter().flatten() {
+            self.click(&Target::Id(widget.sibling(option).id()), Purpose::Any, &toggle, progress).await?;
+        }
         Ok(())
     }
 
@@ -136,15 +144,19 @@ impl Tab {
         progress: &Progress,
     ) -> Result<()> {
         let deadline = progress.element_deadline();
-        let look = || self.ask_about::<Choice>(widget, "findOption", json!({ "value": value }), deadline);
+        let look = |may_scroll: bool| {
+            let request =
+                json!({ "value": value, "scanMs": if may_scroll { deadline.remaining().as_millis() / 2 } else { 0 } });
+            self.ask_about::<Choice>(widget, "findOption", request, deadline)
+        };
         let is_closed = |choice: &Choice| matches!(choice, Choice::Missing { offered, .. } if offered.is_empty());
-        let mut choice = look().await?;
+        let mut choice = look(false).await?;
         let opened_here = is_closed(&choice);
         if opened_here {
             let mark = Mark::now();
             self.open_widget(widget, progress).await?;
             self.settle(mark, progress.navigation_deadline(), progress).await?;
-            choice = look().await?;
+            choice = look(false).await?;
         }
         if is_closed(&choice) && search_box.is_none() {
             self.press_named("ArrowDown", progress).await?;
@@ -162,7 +174,7 @@ impl Tab {
                 Err(error) => break Err(error),
                 Ok(_) => self.pause(deadline).await?,
             }
-            choice = look().await?;
+            choice = look(search_box.is_none()).await?;
         };
         if outcome.is_err() && opened_here && self.check_usable().is_ok() {
             self.press_named("Escape", progress).await?;

@@ -34,6 +34,8 @@ pub struct Document {
     pub parsed: AtomicBool,
     /// Input was aimed here since the last settling.
     pub acted_in: AtomicBool,
+    /// A call to it timed out, and it has not answered since.
+    pub hung: AtomicBool,
     /// The child frames whose elements the script has been told.
     pub adopted_frames: Mutex<Vec<String>>,
     /// The script saw elements that may hold shadow roots which only the protocol can find.
@@ -71,6 +73,7 @@ impl Document {
             created: Instant::now(),
             parsed: AtomicBool::new(false),
             acted_in: AtomicBool::new(false),
+            hung: AtomicBool::new(false),
             adopted_frames: Mutex::default(),
             has_suspects: AtomicBool::new(false),
             ranges: Mutex::default(),

@@ -23,7 +23,8 @@ pub enum DropPoint<'a> {
 }
 
 impl Tab {
-    pub async fn drag(&self, source: &Target, drop: DropPoint<'_>, progress: &Progress) -> Result<()> {
+    /// Returns a remark when nothing took the drop.
+    pub async fn drag(&self, source: &Target, drop: DropPoint<'_>, progress: &Progress) -> Result<Option<String>> {
         let deadline = progress.element_deadline();
         if let DropPoint::On(target) = drop {
             // A target that is missing must be an error before the button goes down.
@@ -33,7 +34,20 @@ impl Tab {
             let shot = Shot { target: source, element, number, deadline };
             Ok(Attempt::Done(or_retry!(self.press_on(&shot, &Press::default(), progress).await?)))
         });
-        self.carry(pressed.await?, drop, progress.element_deadline()).await
+        let from = pressed.await?;
+        let deadline = progress.element_deadline();
+        self.carry(from, drop, deadline).await?;
+        let is_refused = self.read(|state| state.drag.is_some()) && !self.saw_drop(deadline).await?;
+        Ok(is_refused.then(|| "The place where it was let go did not accept the drop.".into()))
+    }
+
+    async fn saw_drop(&self, deadline: Deadline) -> Result<bool> {
+        let mut saw = false;
+        for document in self.shown_documents(deadline).await? {
+            // A document that has gone did so because of the drop.
+            saw |= self.ask(&document, "takeDrop", json!(null), deadline.for_answer()).await?.unwrap_or(true);
+        }
+        Ok(saw)
     }
 
     async fn point_on(&self, target: &Target, deadline: Deadline) -> Result<Point> {

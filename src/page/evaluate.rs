@@ -1,23 +1,27 @@
 //! Runs a caller's JavaScript in the page's own world.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
-use super::{Progress, Tab};
+use super::{Deadline, Progress, Tab};
 use crate::{
     cdp::{
         CdpError,
-        commands::{Argument, CallFunction, Evaluate, Evaluated, ReleaseObjectGroup, RemoteObject},
+        commands::{
+            Argument, CallFunction, Evaluate, Evaluated, GetFrameTree, ReleaseObjectGroup, RemoteObject,
+            TerminateExecution,
+        },
     },
     contract::{Code, Error, Result, clip},
 };
 
 const HANDLES: &str = "evaluate";
+const UNCOMPILED: &str = "The expression threw SyntaxError";
 const MAX_VALUE_BYTES: usize = 2 << 20;
-/// Calls a function, awaits a promise, and gives the protocol something that it can copy.
-const UNWRAP: &str = "async result => {
-    const value = await (typeof result === 'function' ? result() : result);
-    return value?.outerHTML ?? (value instanceof Date || value instanceof URL ? value.toJSON() : value);
-}";
+const UNWRAP: &str = include_str!("unwrap.js");
+/// A page that takes longer than this to answer after a timeout is still running the expression.
+const STOP_PATIENCE: Duration = Duration::from_millis(200);
 
 impl Tab {
     pub async fn evaluate(&self, expression: String, progress: &Progress) -> Result<Value> {
@@ -26,17 +30,46 @@ impl Tab {
         let world =
             self.race(deadline, self.until(|state| state.frames.get(&document.frame_id)?.page_world.clone())).await?;
         progress.touch()?;
-        let evaluated = self.channel.call(Evaluate {
-            expression,
-            unique_context_id: world.clone(),
-            // As in a console, `await` works at the top level and a name can be declared again.
-            repl_mode: true,
-            await_promise: true,
-            user_gesture: true,
-            timeout: deadline.span.as_millis().try_into().unwrap_or(u64::MAX),
-            object_group: HANDLES,
-        });
-        let mut result = self.outcome(self.race(deadline, evaluated).await?)?;
+        let outcome = self.evaluate_in(world, &expression, deadline).await;
+        if outcome.as_ref().is_err_and(|error| error.code == Code::Timeout) {
+            if self.race(Deadline::after(STOP_PATIENCE), self.channel.call(GetFrameTree {})).await.is_err() {
+                self.channel.send(TerminateExecution(None));
+            }
+            return Err(Code::Timeout.because("The expression gave no value within timeout_ms."));
+        }
+        outcome
+    }
+
+    /// Runs the first reading of the text that compiles: an object, a script, or a function's body.
+    async fn run_text(&self, world: &str, text: &str, deadline: Deadline) -> Result<RemoteObject> {
+        let is_braced = text.trim_start().starts_with('{') && text.trim_end().ends_with('}');
+        let object = is_braced.then(|| format!("({text})"));
+        let mut first_fault = None;
+        for expression in object.into_iter().chain([text.to_owned(), format!("async () => {{{text}\n}}")]) {
+            let is_as_written = expression == text;
+            let evaluated = self.channel.call(Evaluate {
+                expression,
+                unique_context_id: world.to_owned(),
+                // As in a console, `await` works at the top level and a name can be declared again.
+                repl_mode: true,
+                await_promise: true,
+                user_gesture: true,
+                timeout: deadline.span.as_millis().try_into().unwrap_or(u64::MAX),
+                object_group: HANDLES,
+            });
+            match self.outcome(self.race(deadline, evaluated).await?) {
+                // Without a stack, nothing has run.
+                Err(fault) if fault.detail.starts_with(UNCOMPILED) && !fault.detail.contains("    at ") => {
+                    first_fault = first_fault.or(is_as_written.then_some(fault));
+                }
+                outcome => return outcome,
+            }
+        }
+        Err(first_fault.unwrap_or_else(|| Error::invalid(UNCOMPILED)))
+    }
+
+    async fn evaluate_in(&self, world: String, expression: &str, deadline: Deadline) -> Result<Value> {
+        let mut result = self.run_text(&world, expression, deadline).await?;
         if let Some(object_id) = result.object_id {
             let unwrapped = self.channel.call(CallFunction {
                 function_declaration: UNWRAP.into(),

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{Deadline, Point, Tab, document::Document};
 use crate::{
     cdp::commands::{Argument, GetFrameOwner},
-    contract::Result,
+    contract::{Code, Result},
 };
 
 /// How many of a page's frames are read and searched.
@@ -20,7 +20,7 @@ pub const MAX_FRAMES: usize = 100;
 const CHILD_PATIENCE: Duration = Duration::from_millis(1_500);
 
 pub fn child_deadline(deadline: Deadline) -> Deadline {
-    Deadline::after(CHILD_PATIENCE.min(deadline.remaining())).for_answer()
+    Deadline::after(CHILD_PATIENCE.max(deadline.span / 6).min(deadline.remaining())).for_answer()
 }
 
 impl Tab {
@@ -30,6 +30,24 @@ impl Tab {
 
     pub(super) fn parent_of(&self, document: &Document) -> Option<Arc<Document>> {
         self.document_of(&self.read(|state| state.frames.get(&document.frame_id)?.parent.clone())?)
+    }
+
+    /// Leaves a child frame that did not answer out of later calls, until it does answer.
+    pub(super) fn shun_if_hung<T>(&self, document: &Arc<Document>, outcome: &Result<T>) {
+        let is_hung = outcome.as_ref().is_err_and(|error| error.code == Code::Timeout);
+        if is_hung && document.frame_id != self.target_id && !document.hung.swap(true, Ordering::Relaxed) {
+            let answered = document.channel.call(document.function("call", vec![Argument::Value("title".into())]));
+            let document = document.clone();
+            tokio::spawn(async move {
+                let _ = answered.await;
+                document.hung.store(false, Ordering::Relaxed);
+            });
+        }
+    }
+
+    /// A child frame's document, unless it hangs.
+    pub(super) fn answering_document(&self, frame_id: &str) -> Option<Arc<Document>> {
+        self.document_of(frame_id).filter(|document| !document.hung.load(Ordering::Relaxed))
     }
 
     /// Tells a document's script the elements of its child frames, and returns the frames' ids.
@@ -63,7 +81,7 @@ impl Tab {
                 0 => self.shown_children(&parent, deadline.for_answer()).await?,
                 _ => self.shown_children(&parent, child_deadline(deadline)).await.unwrap_or_default(),
             };
-            shown.extend(children.iter().filter_map(|frame_id| self.document_of(frame_id)));
+            shown.extend(children.iter().filter_map(|frame_id| self.answering_document(frame_id)));
             next += 1;
         }
         shown.truncate(MAX_FRAMES);

@@ -3,9 +3,10 @@
 use std::str::FromStr;
 
 use serde::Deserialize;
+use serde_json::json;
 use utoipa::ToSchema;
 
-use super::{Deadline, Progress, Tab};
+use super::{Deadline, Progress, Tab, document::Document};
 use crate::{
     cdp::commands::{InsertText, KeyEvent},
     contract::{Result, quote},
@@ -203,6 +204,17 @@ impl Tab {
 
     /// Enters text wherever the focus is.
     pub async fn enter_text(&self, text: &str, progress: &Progress) -> Result<()> {
+        self.enter_paced(text, None, progress).await.map(drop)
+    }
+
+    /// Lets the field in `document` deal with each key before the next. Returns false if it stopped early because no
+    /// field had the focus any more.
+    pub(super) async fn enter_paced(
+        &self,
+        text: &str,
+        document: Option<&Document>,
+        progress: &Progress,
+    ) -> Result<bool> {
         progress.touch()?;
         let deadline = progress.element_deadline();
         let text = text.replace("\r\n", "\n");
@@ -211,7 +223,12 @@ impl Tab {
         if !bulk.is_empty() {
             self.finish(deadline, self.channel.call(InsertText { text: bulk.into() })).await?;
         }
-        for character in keyed.chars() {
+        for (index, character) in keyed.chars().enumerate() {
+            if let Some(document) = document.filter(|_| index > 0)
+                && self.ask(document, "afterKey", json!(null), deadline.for_answer()).await? != Some(true)
+            {
+                return Ok(false);
+            }
             // As keys, a line break would submit and a tab would leave the field.
             if character.is_control() {
                 self.finish(deadline, self.channel.call(InsertText { text: character.into() })).await?;
@@ -219,7 +236,7 @@ impl Tab {
                 self.strike(&Key::of_char(character), 0, deadline).await?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 }
 

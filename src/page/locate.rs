@@ -73,6 +73,10 @@ pub struct Traits {
     pub file_input: bool,
     pub multiple: bool,
     pub disabled: bool,
+    /// The frame that it holds.
+    pub frame: Option<String>,
+    /// A field that listens for the click which a person gives it before typing.
+    pub wants_click: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -214,7 +218,7 @@ impl Tab {
         for (index, outcome) in join_all(searches).await.into_iter().enumerate() {
             match outcome {
                 Ok(Some(Ok(matches))) if !matches.ids.is_empty() => found.push((documents[index].clone(), matches)),
-                Ok(Some(Err(_))) => return Err(Error::invalid(format!("{target} is not a valid CSS selector."))),
+                Ok(Some(Err(_))) => return Err(invalid_selector(target)),
                 Err(error) if index == 0 => return Err(error),
                 _ => {}
             }
@@ -222,6 +226,16 @@ impl Tab {
         let best = found.iter().map(|(_, matches)| matches.grade).min();
         found.retain(|(_, matches)| Some(matches.grade) == best);
         Ok(found)
+    }
+
+    /// Fails for the first selector that the browser cannot parse.
+    pub async fn check_selectors(&self, selectors: &[&str], progress: &Progress) -> Result<()> {
+        if selectors.is_empty() {
+            return Ok(());
+        }
+        let deadline = progress.element_deadline().for_answer();
+        let invalid = self.ask(&*self.document(deadline).await?, "invalidSelector", json!(selectors), deadline).await?;
+        invalid.map_or(Ok(()), |css| Err(invalid_selector(&Target::Selector(css))))
     }
 
     pub(super) async fn traits(&self, element: &Element, deadline: Deadline) -> Result<Traits> {
@@ -250,6 +264,10 @@ impl Tab {
             traits => Ok(traits?.shown),
         }
     }
+}
+
+fn invalid_selector(target: &Target) -> Error {
+    Error::invalid(format!("{target} is not a valid CSS selector."))
 }
 
 fn not_found(target: &Target, purpose: Purpose) -> Error {

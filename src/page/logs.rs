@@ -72,7 +72,7 @@ impl Logs {
                     "error" | "assert" => ConsoleLevel::Error,
                     _ => ConsoleLevel::Log,
                 };
-                self.log(source, level, &logged.args.iter().map(describe).collect::<Vec<_>>().join(" "));
+                self.log(source, level, &format_message(&logged.args));
             }
             Event::Thrown(thrown) => {
                 self.log(
@@ -172,6 +172,20 @@ fn latest<'a, T: Clone + 'a>(
     let mut found: Vec<T> = own.take(limit).map(|(_, entry)| entry.clone()).collect();
     found.reverse();
     found
+}
+
+/// The arguments of a console call, with those that its first one has places for put in them.
+fn format_message(arguments: &[RemoteObject]) -> String {
+    let mut values = arguments.iter().map(describe);
+    let first = values.next().unwrap_or_default();
+    let (mut text, mut letters) = (String::new(), first.chars().peekable());
+    while let Some(letter) = letters.next() {
+        match letters.next_if(|kind| letter == '%' && values.len() > 0 && "sdifoOc".contains(*kind)) {
+            Some(kind) => text.extend(values.next().filter(|_| kind != 'c')),
+            None => text.push(letter),
+        }
+    }
+    values.fold(text, |text, value| text + " " + &value)
 }
 
 /// A logged value, much as a console prints it.

@@ -219,9 +219,10 @@ impl Tab {
             None => (self.document(deadline).await?, None),
             Some(target) => {
                 let found = self.retry(target, Purpose::Any, deadline, |element, _| async move {
-                    self.traits(&element, deadline).await.map(|_| Attempt::Done(element))
+                    let held = self.traits(&element, deadline).await?.frame.and_then(|id| self.document_of(&id));
+                    Ok(Attempt::Done(held.map_or((element.document, Some(element.local)), |inner| (inner, None))))
                 });
-                found.await.map(|element| (element.document, Some(element.local)))?
+                found.await?
             }
         };
         progress.touch()?;

@@ -101,17 +101,19 @@ impl Tab {
     async fn settle_documents(&self, main: &Arc<Document>, since: Mark, patience: Deadline) -> Result<bool> {
         let documents: Vec<_> = self.read(|state| {
             let children = state.documents().filter(|document| document.world != main.world);
+            let children = children.filter(|document| !document.hung.load(Ordering::Relaxed));
             [main].into_iter().chain(children).take(MAX_FRAMES).cloned().collect()
         });
-        let mut rounds = Vec::new();
+        let (mut rounds, mut is_done) = (Vec::new(), true);
         for document in &documents {
             let is_main = document.world == main.world;
             let paint = is_main || document.acted_in.swap(false, Ordering::Relaxed);
+            // What a frame tells its parent can arrive after the parent has answered.
+            is_done &= is_main || !paint || patience.has_passed();
             let request =
                 json!({ "since": since.epoch_ms, "limitMs": patience.remaining().as_millis(), "paint": paint });
             rounds.push(self.ask::<Round>(document, "settle", request, patience.for_wait()));
         }
-        let mut is_done = true;
         for (index, round) in join_all(rounds).await.into_iter().enumerate() {
             if matches!(round, Ok(Some(Round { download: true, .. }))) {
                 self.state.send_modify(|state| state.download_requested = Some(since.at));

@@ -85,7 +85,9 @@ impl Tab {
         if let Some(id) = scope.within {
             let element = self.element(id)?;
             let capture = self.capture_frame(element.document, Some(element.local), &order, deadline).await?;
-            return capture.ok_or_else(|| stale(id));
+            let whole = SnapshotScope { within: None, interactive_only: true };
+            let Capture { element_count, title, .. } = Box::pin(self.capture(whole, usize::MAX, deadline)).await?;
+            return Ok(Capture { element_count, title, ..capture.ok_or_else(|| stale(id))? });
         }
         loop {
             self.finish_navigation(deadline).await?;
@@ -121,8 +123,10 @@ impl Tab {
             for slot in &walk.frames {
                 children.push(async {
                     let has_room = order.frames_read.fetch_add(1, Ordering::Relaxed) < MAX_FRAMES;
-                    let child = self.document_of(&slot.frame_id).filter(|_| has_room)?;
-                    self.capture_frame(child, None, order, child_deadline(deadline)).await.ok().flatten()
+                    let child = self.answering_document(&slot.frame_id).filter(|_| has_room)?;
+                    let capture = self.capture_frame(child.clone(), None, order, child_deadline(deadline)).await;
+                    self.shun_if_hung(&child, &capture);
+                    capture.ok().flatten()
                 });
             }
             let children = join_all(children).await;

@@ -21,11 +21,14 @@ pub struct Typed {
     pub partial: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct Begun {
     refusal: Option<String>,
-    #[serde(default)]
     empty: bool,
+    single_line: bool,
+    /// An editor that keeps its selection to itself, and changes it only for keys.
+    own_selection: bool,
 }
 
 #[derive(Deserialize)]
@@ -38,18 +41,30 @@ struct Finished {
 #[derive(Deserialize)]
 struct Formatted {
     format: Option<String>,
+    #[serde(default)]
+    undone: bool,
 }
 
 impl Tab {
     pub async fn type_text(&self, target: &Target, text: &str, clear: bool, progress: &Progress) -> Result<Typed> {
         let deadline = progress.element_deadline();
-        let found = self.retry(target, Purpose::Field, deadline, |element, number| async move {
-            let traits = self.traits(&element, deadline).await?;
+        let found = self.retry(target, Purpose::Field, deadline, |mut element, number| async move {
+            let mut traits = self.traits(&element, deadline).await?;
+            if let Some(document) = traits.frame.as_ref().and_then(|frame_id| self.document_of(frame_id))
+                && let Some(local) = self.ask(&document, "pageControl", json!(null), deadline.for_answer()).await?
+            {
+                element = Element { document, local };
+                traits = self.traits(&element, deadline).await?;
+            }
             let shot = Shot { target, element: element.sibling(traits.control), number, deadline };
             if traits.field == FieldKind::Other {
                 return Err(not_editable(target, "it is not a field. Pick a textbox or a select from the snapshot"));
             }
             or_retry!(self.aim(&shot, Intent::Focus).await?);
+            if traits.wants_click && matches!(traits.field, FieldKind::Text | FieldKind::Readonly) {
+                // One that its own label or icon covers still takes keys.
+                self.click_once(&shot, &Press::default(), progress).await?;
+            }
             if traits.field != FieldKind::Readonly {
                 return Ok(Attempt::Done((shot.element, traits.field)));
             }
@@ -71,6 +86,9 @@ impl Tab {
                 if let Some(format) = set.format {
                     progress.rewind(effect);
                     return Err(not_editable(target, &format!("it takes a value written as {format}")));
+                }
+                if set.undone {
+                    return Err(not_editable(target, "the page put the old value back"));
                 }
             }
             _ => return self.type_keys(target, &field, text, clear, progress).await,
@@ -96,17 +114,24 @@ impl Tab {
             progress.rewind(effect);
             return Err(not_editable(target, &refusal));
         }
+        if begun.own_selection {
+            self.press_named(if clear { "Control+a" } else { "Control+End" }, progress).await?;
+        }
         if text.is_empty() && clear && !begun.empty {
             self.press_named("Backspace", progress).await?;
         }
         // Typing over the selection replaces it, so a field that refuses every key keeps what it had.
-        self.enter_text(text, progress).await?;
+        let keys = if begun.single_line { text.lines().collect::<Vec<_>>().join(" ") } else { text.to_owned() };
+        let is_whole = self.enter_paced(&keys, Some(&field.document), progress).await?;
         let finished = self.ask(&field.document, "finishTyping", request, Deadline::for_answer(deadline)).await?;
         match finished {
             Some(Finished { took: false, .. }) => {
                 Err(not_editable(target, "the page rejected what was typed. It may want digits, or another format"))
             }
-            finished => Ok(finished.map(|finished| finished.typed).unwrap_or_default()),
+            finished => {
+                let typed = finished.map(|finished| finished.typed).unwrap_or_default();
+                Ok(Typed { partial: typed.partial || !is_whole, ..typed })
+            }
         }
     }
 

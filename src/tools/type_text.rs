@@ -9,6 +9,7 @@ use crate::{
 };
 
 pub const PARTIAL_NOTE: &str = "The field kept only part of the text, or changed it.";
+pub const INTERRUPTED_NOTE: &str = "A dialog opened or the tab closed before the typing was over. Check the field.";
 
 /// Type into a field or editor, or choose in a select. Returns the page once it has settled.
 #[derive(Deserialize, ToSchema)]
@@ -44,16 +45,17 @@ impl Tool for Type {
     async fn run(&self, call: &Call) -> Result<Typed> {
         let target = Target::id_or_text("element", &self.element)?;
         let tab = call.ready_tab().await?;
+        let mut typed = None;
         let typing = async {
-            let typed = tab.type_text(&target, &self.text, self.clear_first.unwrap_or(true), &call.progress).await?;
+            typed = Some(tab.type_text(&target, &self.text, self.clear_first.unwrap_or(true), &call.progress).await?);
             if self.press_enter == Some(true) {
                 tab.press_enter(&call.progress).await?;
             }
-            Ok(typed)
+            Ok(())
         };
         let landing = call.perform(&tab, typing).await?;
         let page = call.page_state(&landing).await?;
-        let typed = landing.value.unwrap_or_default();
-        Ok(Typed { page, value: typed.value, note: typed.partial.then_some(PARTIAL_NOTE) })
+        let note = typed.as_ref().map_or(Some(INTERRUPTED_NOTE), |typed| typed.partial.then_some(PARTIAL_NOTE));
+        Ok(Typed { page, value: typed.and_then(|typed| typed.value), note })
     }
 }

@@ -37,15 +37,24 @@ export function syncHook() {
 
 /**
  * @param {number} since Milliseconds since 1970.
- * @returns {{owed: number, slices: number, idleMs: number}} How much work begun since then is unfinished, a count
- *   that grows while a framework renders, and how long ago any timer or animation frame ran.
+ * @returns {{owed: number, slices: number, idleMs: number, soonestMs: number}} How much work begun since then is
+ *   unfinished, a count that grows while a framework renders, how long ago any timer or animation frame ran, and the
+ *   shortest delay among the timers that are owed.
  */
 export function askHook(since) {
-  let answer = '0 0 Infinity';
+  let answer = '0 0 Infinity Infinity';
   courier?.addEventListener('answer', event => (answer = /** @type {CustomEvent} */ (event).detail), { once: true });
   courier?.dispatchEvent(new CustomEvent('ask', { detail: since }));
-  const [owed, slices, idleMs] = answer.split(' ').map(Number);
-  return { owed, slices, idleMs };
+  const [owed, slices, idleMs, soonestMs] = answer.split(' ').map(Number);
+  return { owed, slices, idleMs, soonestMs };
+}
+
+/** False in a sandbox without scripts, where even this world's listeners and timers are never called. */
+export function runsCallbacks() {
+  if (courier) return true;
+  const probe = new EventTarget();
+  probe.addEventListener('probe', event => event.preventDefault());
+  return !probe.dispatchEvent(new Event('probe', { cancelable: true }));
 }
 
 /** @type {(listener: () => void, signal: AbortSignal) => void} */
@@ -56,6 +65,12 @@ export const closedRootOf = element => closedRoots.get(element);
 
 /** @type {(element: Element) => boolean} */
 export const hasClickListener = element => listenedTo.has(element);
+
+/**
+ * For a listener that is written as an attribute, which the hook does not see.
+ * @type {(element: Element) => void}
+ */
+export const noteClickListener = element => void listenedTo.add(element);
 
 /** @param {ShadowRoot[]} roots */
 export function adoptRoots(...roots) {

@@ -180,6 +180,23 @@ export function matchesCss(el, css) {
   return Element.prototype.matches.call(el, css);
 }
 
+/**
+ * What matches under an element, or in its shadow root if it has one.
+ * @param {Element} el
+ * @param {string} css
+ */
+export function selectWithin(el, css) {
+  return shadowRootOf(el)?.querySelectorAll(css) ?? Element.prototype.querySelectorAll.call(el, css);
+}
+
+/**
+ * @param {Element} el
+ * @returns {string}
+ */
+export function innerTextOf(el) {
+  return el instanceof HTMLElement ? Reflect.get(HTMLElement.prototype, 'innerText', el) : textContentOf(el);
+}
+
 /** @param {Element} el */
 export function rectOf(el) {
   return Element.prototype.getBoundingClientRect.call(el);
@@ -187,7 +204,7 @@ export function rectOf(el) {
 
 /**
  * @param {Element} el
- * @param {'clientWidth'|'clientHeight'|'scrollWidth'|'scrollHeight'} name
+ * @param {`client${'Width'|'Height'}`|`scroll${'Width'|'Height'|'Left'|'Top'}`} name
  * @returns {number}
  */
 export function extentOf(el, name) {

@@ -1,7 +1,8 @@
 // Prepares a field for key presses, and tells afterwards what it made of them.
-import { activeElement, attribute, containsDeep, shadowRootOf } from './dom.js';
+import { isoValue } from './dates.js';
+import { activeElement, attribute, containsDeep, rectOf, selectWithin } from './dom.js';
 import { roleOf } from './roles.js';
-import { nextFrame } from './settle.js';
+import { letReact, nextFrame } from './settle.js';
 import { fieldValue, isPassword } from './states.js';
 import { cut } from './text.js';
 
@@ -17,15 +18,25 @@ const FORMATS = new Map([
 ]);
 const NOT_FOR_TEXT = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
 const MAX_VALUE_CHARS = 200000;
+/** Timers this short are part of how a field handles a key. */
+const KEY_REACTION_MS = 20;
+/** Timers this short may still take the text back. */
+const FIELD_REACTION_MS = 100;
 
-/** @type {{field: Element, before: string, changed: boolean} | undefined} */
+/** @type {{field: Element, before: string, changed: boolean, since: number} | undefined} */
 let typing;
 
-/** @type {(element: Element | null | undefined) => element is HTMLElement} */
+/** @type {(element: Element) => {text: string} | undefined} */
+const editContextOf = element => (element instanceof HTMLElement && Reflect.get(HTMLElement.prototype, 'editContext', element)) || undefined;
+
+/** @type {(field: Element) => string} */
+const heldText = field => editContextOf(field)?.text ?? fieldValue(field);
+
+/** @type {(element: Element | null | undefined) => boolean} */
 const takesText = element =>
   element instanceof HTMLTextAreaElement ||
   (element instanceof HTMLInputElement && !NOT_FOR_TEXT.has(element.type)) ||
-  (element instanceof HTMLElement && element.isContentEditable === true);
+  (element instanceof HTMLElement && (element.isContentEditable === true || editContextOf(element) !== undefined));
 
 /**
  * The control that stands behind a label, a wrapper or a custom element.
@@ -35,8 +46,7 @@ export function controlOf(element) {
   if (element instanceof HTMLLabelElement) return element.control ?? element;
   if (takesText(element) || element instanceof HTMLSelectElement) return element;
   const controls = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
-  const root = shadowRootOf(element);
-  const inside = root ? root.querySelectorAll(controls) : Element.prototype.querySelectorAll.call(element, controls);
+  const inside = selectWithin(element, controls);
   return inside.length === 1 && inside[0].checkVisibility() ? inside[0] : element;
 }
 
@@ -69,31 +79,30 @@ export function announceChange(field) {
 /**
  * @param {HTMLInputElement} field
  * @param {string} text
- * @returns {string | undefined} The form that the field wants, if `text` is not in it.
+ * @returns {Promise<{format?: string, undone?: boolean}>} `format` is what the field wants, if `text` is not that.
  */
-export function setFormatted(field, text) {
+export async function setFormatted(field, text) {
   const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
   const wanted = text.trim();
   trial.value = wanted;
+  trial.value ||= isoValue(field.type, wanted) ?? '';
   const isSame = field.type === 'range' ? +trial.value === +wanted : trial.value === wanted.toLowerCase();
   if (field.type === 'range' || field.type === 'color' ? !isSame : wanted && !trial.value) {
-    return FORMATS.get(field.type);
+    return { format: FORMATS.get(field.type) };
   }
+  const [before, since] = [field.value, Date.now()];
   field.focus({ preventScroll: true });
   field.value = trial.value;
   announceChange(field);
-  return undefined;
-}
-
-function noteKeyUp() {
-  if (typing) typing.changed ||= fieldValue(typing.field) !== typing.before;
+  await letReact(since, FIELD_REACTION_MS);
+  return { undone: field.value === before && before !== trial.value };
 }
 
 /**
  * Focuses a field with its content selected, or with the caret at its end.
  * @param {HTMLElement} target
  * @param {{text: string, clear: boolean}} request
- * @returns {Promise<{refusal?: string, empty?: boolean}>}
+ * @returns {Promise<{refusal?: string, empty?: boolean, singleLine?: boolean, ownSelection?: boolean}>}
  */
 export async function beginTyping(target, { text, clear }) {
   if (target instanceof HTMLInputElement && target.type === 'number' && !/^\s*[-+\d.eE]*\s*$/.test(text)) {
@@ -102,11 +111,13 @@ export async function beginTyping(target, { text, clear }) {
   // It is remembered as a password even if the page shows it later.
   isPassword(target);
   let host = target;
-  while (host.isContentEditable && host.parentElement?.isContentEditable) host = host.parentElement;
+  while (host.isContentEditable && host.parentElement?.isContentEditable === true) host = host.parentElement;
+  const since = Date.now();
   host.focus({ preventScroll: true });
+  await letReact(since, FIELD_REACTION_MS);
   // A page may hand the focus on, as to the search box of an overlay.
   const focused = activeElement();
-  if (!takesText(focused)) return { refusal: 'it does not take the focus' };
+  if (!focused || !takesText(focused)) return { refusal: 'it does not take the focus' };
   const field = focused === host ? target : focused;
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     field.select();
@@ -118,33 +129,55 @@ export async function beginTyping(target, { text, clear }) {
     if (!clear) getSelection()?.collapseToEnd();
     await nextFrame();
   }
-  typing = { field, before: fieldValue(field), changed: false };
-  addEventListener('keyup', noteKeyUp, true);
-  return { empty: typing.before === '' };
+  typing = { field, before: heldText(field), changed: false, since };
+  return { empty: typing.before === '', singleLine: field instanceof HTMLInputElement, ownSelection: !!editContextOf(field) };
+}
+
+/** @returns {Promise<boolean>} Whether the next key would still go to a field. */
+export async function afterKey() {
+  if (!typing) return true;
+  typing.changed ||= heldText(typing.field) !== typing.before;
+  await letReact(typing.since, KEY_REACTION_MS);
+  const focus = activeElement();
+  if (focus && takesText(focus) && !typing.field.isConnected) typing.field = focus;
+  // Card forms pass the focus on to another frame.
+  return takesText(focus) || !document.hasFocus();
 }
 
 /** @param {Element} field */
 export function shownValue(field) {
-  return isPassword(field) ? null : cut(fieldValue(field), MAX_VALUE_CHARS);
+  return isPassword(field) ? null : cut(heldText(field), MAX_VALUE_CHARS);
+}
+
+/**
+ * Code editors and terminals take keys through a text area that nobody sees, and keep the text elsewhere.
+ * @param {Element} field
+ */
+function isKeySink(field) {
+  const { width, height } = rectOf(field);
+  return field instanceof HTMLTextAreaElement && (width < 20 || height < 5 || getComputedStyle(field).opacity === '0');
 }
 
 /**
  * @param {{text: string, clear: boolean}} request
- * @returns {{took: boolean, partial: boolean, value: string | null} | null}
+ * @returns {Promise<{took: boolean, partial: boolean, value: string | null} | null>}
  */
-export function finishTyping({ text, clear }) {
+export async function finishTyping({ text, clear }) {
   if (!typing) return null;
+  await afterKey();
+  await letReact(typing.since, FIELD_REACTION_MS);
   const { field, before, changed } = typing;
-  const after = fieldValue(field);
+  if (isKeySink(field)) return { took: true, partial: false, value: null };
+  const after = heldText(field);
   // A mask adds and drops punctuation and changes case.
-  const gist = (/** @type {string} */ value) => value.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const whole = gist(after).includes(gist(text));
+  const [was, is, wanted] = [before, after, text].map(value => value.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
+  const whole = is.includes(wanted) && !(clear && was !== '' && wanted !== '' && is === was + wanted);
   const focus = activeElement();
   // A tag box empties itself at a separator, and a code field passes the focus on.
   const movedOn = !field.isConnected || !focus || !(containsDeep(field, focus) || containsDeep(focus, field));
-  const consumed = changed && (movedOn || /[,;\s]/.test(text));
-  const holdsIt = after === before ? clear && whole : after !== '' && (gist(after) !== '' || gist(text) === '');
-  const took = text === '' ? !clear || gist(after) === '' || after !== before : holdsIt || consumed || !text.trim();
+  const consumed = changed && (movedOn || (/[,;\s]/.test(text) && after !== before) || (after === '' && /[,;\s]$/.test(text)));
+  const holdsIt = after === before ? clear && (is === wanted || (changed && whole)) : after !== '' && (is !== '' || wanted === '');
+  const took = text === '' ? !clear || is === '' || after !== before : holdsIt || consumed || !text.trim();
   return { took, partial: !whole && !(consumed && (movedOn || after === '')), value: shownValue(field) };
 }
 
@@ -154,7 +187,8 @@ export function finishTyping({ text, clear }) {
  */
 export function takeFocus(element) {
   const control = controlOf(element);
-  if (control instanceof HTMLElement || control instanceof SVGElement) control.focus({ preventScroll: true });
+  if (control instanceof HTMLElement) HTMLElement.prototype.focus.call(control, { preventScroll: true });
+  else if (control instanceof SVGElement) control.focus({ preventScroll: true });
   const focused = activeElement();
   return !!focused && containsDeep(control, focused);
 }

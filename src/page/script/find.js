@@ -42,6 +42,7 @@ export function findByText(text, purpose) {
     if (!isSettled && (purpose === 'click' || purpose === 'any')) matchPlainText(root, wanted, outline, matches);
   }
   if (matches.length === 0 && (purpose === 'field' || purpose === 'check')) matches = matchNearbyText(root, wanted, purpose);
+  if (matches.length === 0 && purpose === 'field') matches = matchFrameTitle(root, wanted, outline);
   if (matches.length === 0) return undefined;
 
   const ranked = lowest(matches, match => match.rank);
@@ -181,6 +182,21 @@ function matchPlainText(view, wanted, outline, matches) {
   const isNameOnly = !isGraphic && view.annotated && wanted.rank(normalize(drawnText(view))) > rank;
   matches.push({ el: target.el, view: target, rank, tier: TIER.text + (isNameOnly ? 2 : 0) });
   return true;
+}
+
+/**
+ * A classic editor is a frame, known by its title.
+ * @param {View} root
+ * @param {Wanted} wanted
+ * @param {Outline} outline
+ */
+function matchFrameTitle(root, wanted, { namer }) {
+  /** @type {Match[]} */
+  const matches = [];
+  eachView(root, view => {
+    if (view.role === 'iframe' && wanted.rank(namer.name(view)) < 2) matches.push({ el: view.el, view, rank: 1, tier: TIER.text });
+  });
+  return matches;
 }
 
 /**

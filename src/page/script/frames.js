@@ -1,40 +1,49 @@
 // Carries points from a child frame's viewport into this one's.
 import { frameOwnerOf } from './bridge.js';
 import { armGuard } from './guard.js';
-import { boxOf, centreOf, elementAt, selfAndAncestors } from './point.js';
+import { boxOf, centreOf, elementAt } from './point.js';
 import { describeCover } from './target.js';
 import { isShown } from './visibility.js';
 
+/** @typedef {import('./point.js').Point} Point */
+
+const PROBE_STEP_PX = 8;
+const MAX_CORRECTIONS = 8;
+
 /**
- * The rotation, scale and skew that an element is drawn with.
+ * Where a point of the viewport lies in an element's padding box. Only an event's offset takes every transform,
+ * zoom and perspective into account.
  * @param {Element} element
+ * @param {number} clientX
+ * @param {number} clientY
  */
-function distortionOf(element) {
-  const total = new DOMMatrix();
-  for (const at of selfAndAncestors(element)) {
-    const { transform, rotate, scale, zoom } = getComputedStyle(at);
-    const own = new DOMMatrix().scaleSelf(parseFloat(zoom) || 1);
-    if (/^[-\d.]+deg$/.test(rotate)) own.rotateSelf(parseFloat(rotate));
-    if (scale !== 'none') own.scaleSelf(...scale.split(' ').map(Number));
-    total.preMultiplySelf(own.multiplySelf(new DOMMatrix(transform)));
-  }
-  return total;
+function offsetIn(element, clientX, clientY) {
+  const probe = new PointerEvent('tabyard-probe', { clientX, clientY, view: window });
+  element.dispatchEvent(probe);
+  return { x: probe.offsetX, y: probe.offsetY };
 }
 
 /**
+ * Inverts `offsetIn` by Newton's method, which takes one step unless there is perspective.
  * @param {{frameId: string, x: number, y: number}} request
- * @returns {import('./point.js').Point | undefined}
+ * @returns {Point | undefined}
  */
 export function liftPoint({ frameId, x, y }) {
   const owner = frameOwnerOf(frameId);
-  if (!(owner instanceof HTMLElement) || !owner.isConnected) return undefined;
+  if (!owner?.isConnected) return undefined;
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
-  // However a box is transformed, its centre is the centre of its bounds.
-  const across = x + owner.clientLeft + parseFloat(paddingLeft) - owner.offsetWidth / 2;
-  const down = y + owner.clientTop + parseFloat(paddingTop) - owner.offsetHeight / 2;
-  const { a, b, c, d } = distortionOf(owner);
-  const centre = centreOf(boxOf(owner));
-  return { x: centre.x + a * across + c * down, y: centre.y + b * across + d * down };
+  const guess = centreOf(boxOf(owner));
+  for (let round = 0; round < MAX_CORRECTIONS; round++) {
+    const at = offsetIn(owner, guess.x, guess.y);
+    const miss = { x: x + parseFloat(paddingLeft) - at.x, y: y + parseFloat(paddingTop) - at.y };
+    if (Math.hypot(miss.x, miss.y) < 0.25) break;
+    const [right, down] = [offsetIn(owner, guess.x + PROBE_STEP_PX, guess.y), offsetIn(owner, guess.x, guess.y + PROBE_STEP_PX)];
+    const steps = new DOMMatrix([right.x - at.x, right.y - at.y, down.x - at.x, down.y - at.y, 0, 0]).inverse().transformPoint(miss);
+    if (!Number.isFinite(steps.x + steps.y)) break;
+    guess.x += steps.x * PROBE_STEP_PX;
+    guess.y += steps.y * PROBE_STEP_PX;
+  }
+  return guess;
 }
 
 /**

@@ -1,5 +1,7 @@
 // Checks each press as it arrives, and swallows one that would land on anything but its target. The page can change
 // between aiming and pressing, and only the event itself proves where a press went.
+import { runsCallbacks } from './bridge.js';
+import { matchesCss } from './dom.js';
 import { boxOf, elementAt, findPoint, reaches } from './point.js';
 
 const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
@@ -9,6 +11,7 @@ const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'a
  *   A null surface means that the press is meant for a child frame.
  */
 let guard;
+let sawDrop = false;
 
 /** @param {Event} event */
 function judge(event) {
@@ -24,10 +27,22 @@ function judge(event) {
   }
 }
 
+function noteDrop() {
+  sawDrop = true;
+}
+
+/** Whether a drop arrived since this was last asked. */
+export function takeDrop() {
+  const saw = sawDrop;
+  sawDrop = false;
+  return saw;
+}
+
 function listenFirst() {
   for (const type of GUARDED) addEventListener(type, judge, true);
   // A guard left by a call that was cut short must not swallow the clicks that keys make.
   addEventListener('keydown', disarmGuard, true);
+  addEventListener('drop', noteDrop, true);
 }
 
 listenFirst();
@@ -50,6 +65,7 @@ export function disarmGuard() {
  * @returns {{hit: boolean, movedTo?: import('./point.js').Point}}
  */
 export function confirmPress() {
+  if (guard?.surface && !runsCallbacks()) return { hit: matchesCss(guard.surface, ':hover') };
   if (guard?.press !== 'hit') return { hit: false };
   const { surface, box } = guard;
   disarmGuard();

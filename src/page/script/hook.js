@@ -1,17 +1,28 @@
 // The only code that runs in the page's own world, before the page's scripts. It reports to bridge.js what an
 // isolated world cannot see: closed shadow roots, click listeners, and unfinished work with what caused it.
+// The page may replace any built-in later, so only copies taken at the start are used.
 
-/** @typedef {{root: number, generation: number}} Cause When a chain of work began, and how many timers deep it is. */
-/** @typedef {{cause: Cause, expires: number}} Work */
-/** @typedef {(original: Function, self: any, args: any[]) => any} Wrapper */
+/**
+ * A chain of work.
+ * @typedef {object} Cause
+ * @property {number} root When it began.
+ * @property {number} timers How many timers deep it is.
+ * @property {number} requests How many requests deep.
+ * @property {number} spent The delays that its timers asked for, which do not depend on how busy the machine is.
+ */
+/** @typedef {'timer' | 'interval' | 'request' | 'stream' | 'image'} Kind */
+/** @typedef {{cause: Cause, kind: Kind, expires: number, delay: number}} Work */
+/** @typedef {(original: any, self: any, args: any[]) => any} Wrapper */
 
 /** A longer timer is a toast or a session limit, not the page answering. */
 const SHORT_TIMER_MS = 500;
-/** A chain of timers this deep is a loop: a poll, a clock or an animation. */
-const LOOP_GENERATION = 3;
+const FRAME_MS = 16;
+/** A chain this deep may be a loop: a poll, a clock or an animation. */
+const LOOP_TIMERS = 3;
+const LOOP_REQUESTS = 8;
 const LOAD_LOOP_MS = 100;
 /** Frames and idle callbacks never come in a frame that is off screen. */
-const FRAME_PATIENCE_MS = 100;
+const FRAME_PATIENCE_MS = window === top ? 1000 : 100;
 const MICROTASK_HOPS = 24;
 const MAX_WORK = 10000;
 const BATCH = 500;
@@ -19,35 +30,54 @@ const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown'
 
 /** @param {Node} courier A detached node that only this hook and the isolated world hold. */
 function installHook(courier) {
-  // The page may replace any of these later.
-  const { CustomEvent, InputEvent, StaticRange, MutationObserver, Element, MessagePort, EventSource, Proxy } = window;
-  const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
+  const { CustomEvent, InputEvent, StaticRange, Element, HTMLImageElement, MessagePort, Proxy } = window;
+  const { apply, construct, getOwnPropertyDescriptor, defineProperty } = Reflect;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
   const { then } = Promise.prototype;
+  const { isPrototypeOf } = Object.prototype;
   const { now } = Date;
   const currentEvent = getOwnPropertyDescriptor(window, 'event')?.get;
   const resolved = Promise.resolve();
   const loadedAt = now();
-  /** @type {Cause} */
-  const BACKGROUND = { root: 0, generation: 0 };
 
-  /** @type {Map<unknown, Work>} */
-  const unfinished = new Map();
+  /** @type {<T extends object>(object: T) => T} */
+  const withOwnMethods = object => Object.defineProperties(object, Object.getOwnPropertyDescriptors(Object.getPrototypeOf(object)));
+  /** @type {(value: unknown, type: {prototype: object}) => boolean} */
+  const isA = (value, type) => apply(isPrototypeOf, type.prototype, [value]);
+  /** @type {(root: number) => Cause} */
+  const chainFrom = root => ({ root, timers: 0, requests: 0, spent: 0 });
+
+  const pressEvents = withOwnMethods(new Set(PRESS_EVENTS));
+  /** @type {Map<any, Work>} */
+  const unfinished = withOwnMethods(new Map());
   /** @type {WeakMap<object, Cause>} */
-  const causeOfSender = new WeakMap();
+  const causeOfSender = withOwnMethods(new WeakMap());
   /** @type {Cause | undefined} */
   let running;
-  let portCause = BACKGROUND;
+  let portCause = chainFrom(0);
   let portPosts = 0;
   let lastTick = 0;
   let lastMutation = 0;
-  let watched = false;
+  /** The start of the action that is being waited for. */
+  let watchedSince = Infinity;
   /** @type {{roots: StaticRange[], listeners: StaticRange[]}} */
   const unreported = { roots: [], listeners: [] };
 
+  /** @type {(target: any, traps: ProxyHandler<any>) => any} */
+  const proxy = (target, traps) => new Proxy(target, Object.setPrototypeOf(traps, null));
   /** @type {(owner: any, name: string, wrapper: Wrapper) => void} */
   const wrap = (owner, name, wrapper) => {
-    if (typeof owner?.[name] === 'function') owner[name] = new Proxy(owner[name], { apply: wrapper });
+    if (typeof owner?.[name] === 'function') owner[name] = proxy(owner[name], { apply: wrapper });
+  };
+  /** @type {(note: (self: any, args: any[], result: any) => void) => Wrapper} */
+  const after = note => (original, self, args) => {
+    const result = apply(original, self, args);
+    try {
+      note(self, args, result);
+    } catch {
+      // The page's own call must not fail for our bookkeeping.
+    }
+    return result;
   };
   /** @type {(target: EventTarget, type: string, listener: (event: any) => void) => void} */
   const listen = (target, type, listener) => apply(addEventListener, target, [type, listener]);
@@ -56,8 +86,9 @@ function installHook(courier) {
 
   /** Target ranges are the one event field that carries nodes between worlds without hiding shadow trees. */
   const flush = (/** @type {'roots' | 'listeners'} */ kind) => {
-    if (unreported[kind].length) tell(new InputEvent(kind, { targetRanges: unreported[kind] }));
+    const targetRanges = unreported[kind];
     unreported[kind] = [];
+    if (targetRanges.length) tell(new InputEvent(kind, { targetRanges }));
   };
   /** @type {(kind: 'roots' | 'listeners', node: Node) => void} */
   const report = (kind, node) => {
@@ -66,35 +97,33 @@ function installHook(courier) {
     if (batch.length >= BATCH) flush(kind);
   };
 
-  wrap(Element.prototype, 'attachShadow', (original, self, args) => {
-    const root = apply(original, self, args);
-    if (root.mode === 'closed') report('roots', root);
-    return root;
-  });
-  wrap(EventTarget.prototype, 'addEventListener', (original, self, args) => {
-    if (self instanceof Element && PRESS_EVENTS.includes(args[0])) report('listeners', self);
-    return apply(original, self, args);
-  });
+  /** @type {(target: any, type: string) => void} */
+  const noteListener = (target, type) => {
+    if (pressEvents.has(type) && isA(target, Element)) report('listeners', target);
+    else if ((type === 'load' || type === 'error') && isA(target, HTMLImageElement) && !target.isConnected) {
+      trackUntil(target, ['load', 'error'], 4 * SHORT_TIMER_MS, 'image');
+    }
+  };
+  wrap(Element.prototype, 'attachShadow', after((_host, _args, root) => root.mode === 'closed' && report('roots', root)));
+  wrap(EventTarget.prototype, 'addEventListener', after((target, args) => noteListener(target, args[0])));
   for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
-    for (const type of PRESS_EVENTS) {
+    for (const type of [...PRESS_EVENTS, 'load']) {
       const property = getOwnPropertyDescriptor(prototype, `on${type}`);
-      if (!property?.set) continue;
-      /** @type {Wrapper} */
-      const set = (original, self, args) => {
-        apply(original, self, args);
-        if (args[0]) report('listeners', self);
-      };
-      defineProperty(prototype, `on${type}`, { ...property, set: new Proxy(property.set, { apply: set }) });
+      const set = property?.set && proxy(property.set, { apply: after((target, args) => args[0] && noteListener(target, type)) });
+      if (set) defineProperty(prototype, `on${type}`, { ...property, set });
     }
   }
 
-  /** Work of unknown descent begins a chain of its own: waiting for too much is the lesser fault. */
-  const currentCause = () => {
+  const knownCause = () => {
     if (running) return running;
     const sender = currentEvent && /** @type {Event | undefined} */ (apply(currentEvent, window, []))?.target;
-    if (sender instanceof MessagePort) return portCause;
-    if (sender instanceof EventSource) return BACKGROUND;
-    return (sender && causeOfSender.get(sender)) ?? { root: now(), generation: 0 };
+    return isA(sender, MessagePort) ? portCause : sender && causeOfSender.get(sender);
+  };
+  /** Work of unknown descent begins a chain of its own: waiting for too much is the lesser fault. */
+  const currentCause = () => knownCause() ?? chainFrom(now());
+  const requestCause = () => {
+    const cause = currentCause();
+    return { ...cause, requests: cause.requests + 1 };
   };
   /** Makes `cause` the parent of whatever this task and its promise continuations start. */
   const enter = (/** @type {Cause} */ cause) => {
@@ -107,55 +136,49 @@ function installHook(courier) {
     running = cause;
     leave();
   };
-  /** @type {(key: unknown, cause: Cause, patience: number) => void} */
-  const begin = (key, cause, patience) => {
-    if (unfinished.size < MAX_WORK) unfinished.set(key, { cause, expires: now() + patience });
+  /** @type {(key: unknown, cause: Cause, kind: Kind, patience: number, delay?: number) => void} */
+  const begin = (key, cause, kind, patience, delay = Infinity) => {
+    if (unfinished.size < MAX_WORK) unfinished.set(key, { cause, kind, expires: now() + patience, delay });
   };
   const finish = (/** @type {unknown} */ key) => {
-    if (unfinished.delete(key) && watched) tell(new CustomEvent('finished'));
+    const isWatched = (unfinished.get(key)?.cause.root ?? 0) >= watchedSince;
+    if (unfinished.delete(key) && isWatched) tell(new CustomEvent('finished'));
   };
 
-  /** @type {(start: string, stop: string, repeats: boolean, patience: (args: any[]) => number) => void} */
-  const trackCallbacks = (start, stop, repeats, patience) => {
-    // Timeouts and intervals share their handles.
-    const family = start.startsWith('set') ? 'timer' : start;
+  /** @type {(start: string, stop: string, kind: Kind, family: string) => void} */
+  const trackCallbacks = (start, stop, kind, family) => {
     wrap(window, start, (original, self, args) => {
       const callback = args[0];
       if (typeof callback !== 'function') return apply(original, self, args);
+      const delay = family === 'timer' && +args[1] > FRAME_MS ? +args[1] : FRAME_MS;
+      const patience = family === 'timer' ? 10 * SHORT_TIMER_MS : FRAME_PATIENCE_MS;
       let cause = currentCause();
       const schedule = () => {
-        cause = { root: cause.root, generation: cause.generation + 1 };
-        if (patience(args)) begin(family + handle, cause, patience(args));
+        cause = { ...cause, timers: cause.timers + 1, spent: cause.spent + delay };
+        if (delay <= SHORT_TIMER_MS) begin(family + handle, cause, kind, patience, delay);
       };
       args[0] = /** @this {unknown} */ function () {
         lastTick = now();
         enter(cause);
         finish(family + handle);
-        if (repeats) schedule();
+        if (kind === 'interval') schedule();
         return apply(callback, this, arguments);
       };
       const handle = apply(original, self, args);
       schedule();
       return handle;
     });
-    wrap(window, stop, (original, self, args) => {
-      finish(family + args[0]);
-      return apply(original, self, args);
-    });
+    wrap(window, stop, after((_window, args) => finish(family + args[0])));
   };
-  const timerPatience = (/** @type {any[]} */ args) => (+args[1] > SHORT_TIMER_MS ? 0 : 3 * SHORT_TIMER_MS);
-  trackCallbacks('setTimeout', 'clearTimeout', false, timerPatience);
-  trackCallbacks('setInterval', 'clearInterval', true, timerPatience);
-  trackCallbacks('requestAnimationFrame', 'cancelAnimationFrame', false, () => FRAME_PATIENCE_MS);
-  trackCallbacks('requestIdleCallback', 'cancelIdleCallback', false, () => FRAME_PATIENCE_MS);
+  // Timeouts and intervals share their handles.
+  trackCallbacks('setTimeout', 'clearTimeout', 'timer', 'timer');
+  trackCallbacks('setInterval', 'clearInterval', 'interval', 'timer');
+  trackCallbacks('requestAnimationFrame', 'cancelAnimationFrame', 'timer', 'frame');
+  trackCallbacks('requestIdleCallback', 'cancelIdleCallback', 'timer', 'idle');
 
-  /** @type {Wrapper} */
-  const trackPromise = (original, self, args) => {
-    const promise = apply(original, self, args);
-    // A stream belongs to whoever began reading it, however many chunks later.
-    const cause = (original === readChunk && causeOfSender.get(self)) || currentCause();
-    if (original === readChunk) causeOfSender.set(self, cause);
-    begin(promise, cause, Infinity);
+  /** @type {(promise: Promise<unknown>, cause: Cause, kind?: Kind) => Promise<unknown>} */
+  const follow = (promise, cause, kind = 'request') => {
+    begin(promise, cause, kind, Infinity);
     const resume = () => {
       enter(cause);
       finish(promise);
@@ -167,64 +190,97 @@ function installHook(courier) {
     };
     return apply(then, promise, [(/** @type {unknown} */ value) => (resume(), value), rethrow]);
   };
-  const readChunk = ReadableStreamDefaultReader.prototype.read;
-  wrap(window, 'fetch', trackPromise);
-  wrap(ReadableStreamDefaultReader.prototype, 'read', trackPromise);
-  for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
-    wrap(Response.prototype, name, trackPromise);
-    wrap(Blob.prototype, name, trackPromise);
+  wrap(window, 'fetch', (original, self, args) => follow(apply(original, self, args), requestCause()));
+  wrap(ReadableStreamDefaultReader.prototype, 'read', (original, reader, args) => {
+    const chunk = apply(original, reader, args);
+    // A stream belongs to whoever began reading it, however many chunks later.
+    if (!causeOfSender.has(reader)) causeOfSender.set(reader, currentCause());
+    return follow(chunk, causeOfSender.get(reader) ?? currentCause(), 'stream');
+  });
+  const bodies = 'json text blob arrayBuffer bytes formData';
+  for (const [owner, names] of /** @type {[unknown, string][]} */ ([
+    [Response.prototype, bodies],
+    [Blob.prototype, bodies],
+    [window.SubtleCrypto?.prototype, 'decrypt deriveBits deriveKey digest encrypt generateKey importKey sign verify'],
+    [window.Clipboard?.prototype, 'write writeText'],
+    [WebAssembly, 'compile compileStreaming instantiate instantiateStreaming'],
+  ])) {
+    for (const name of names.split(' ')) wrap(owner, name, (original, self, args) => follow(apply(original, self, args), currentCause()));
   }
+  wrap(Reflect.get(window, 'Scheduler')?.prototype, 'postTask', (original, self, args) => {
+    const [task, cause] = [args[0], currentCause()];
+    if (typeof task !== 'function' || args[1]?.delay > SHORT_TIMER_MS) return apply(original, self, args);
+    const next = { ...cause, timers: cause.timers + 1, spent: cause.spent + (+args[1]?.delay || FRAME_MS) };
+    args[0] = () => (enter(next), task());
+    return follow(apply(original, self, args), next, 'timer');
+  });
+  wrap(Document.prototype, 'startViewTransition', after((_document, _args, transition) => {
+    apply(then, follow(transition.updateCallbackDone, currentCause()), [undefined, () => {}]);
+  }));
 
-  /** @type {(sender: EventTarget, endings: string[], patience: number) => void} */
-  const trackUntil = (sender, endings, patience) => {
+  /** @type {(sender: EventTarget, endings: string[], patience: number, kind?: Kind) => void} */
+  const trackUntil = (sender, endings, patience, kind = 'request') => {
     if (!causeOfSender.has(sender)) for (const type of endings) listen(sender, type, () => finish(sender));
-    const cause = currentCause();
+    const cause = requestCause();
     causeOfSender.set(sender, cause);
-    begin(sender, cause, patience);
+    begin(sender, cause, kind, patience);
   };
   /** @type {(endings: string[], patience: number) => Wrapper} */
-  const trackSender = (endings, patience) => (original, self, args) => {
-    const result = apply(original, self, args);
-    if (self.readyState !== XMLHttpRequest.DONE) trackUntil(self, endings, patience);
-    return result;
-  };
+  const trackSender = (endings, patience) => after(sender => sender.readyState !== 4 && trackUntil(sender, endings, patience));
+  const ANSWERS = ['message', 'error', 'close'];
   wrap(XMLHttpRequest.prototype, 'send', trackSender(['loadend'], Infinity));
   // Nothing says whether a message will be answered, so the wait for one is short.
-  wrap(WebSocket.prototype, 'send', trackSender(['message', 'close'], SHORT_TIMER_MS));
-  wrap(Worker.prototype, 'postMessage', trackSender(['message', 'error'], SHORT_TIMER_MS));
+  wrap(WebSocket.prototype, 'send', trackSender(ANSWERS, SHORT_TIMER_MS));
+  wrap(Worker.prototype, 'postMessage', trackSender(ANSWERS, SHORT_TIMER_MS));
+  for (const name of /** @type {const} */ (['EventSource', 'WebSocket'])) {
+    /** @type {ProxyHandler<any>['construct']} */
+    const connect = (original, args, newTarget) => {
+      const connection = /** @type {EventTarget} */ (construct(original, args, newTarget));
+      trackUntil(connection, ANSWERS, SHORT_TIMER_MS, 'stream');
+      return connection;
+    };
+    window[name] = window[name].prototype.constructor = proxy(window[name], { construct: connect });
+  }
   for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) {
     wrap(FileReader.prototype, name, trackSender(['loadend'], Infinity));
   }
   /** @type {(endings: string[]) => Wrapper} */
-  const trackResult = endings => (original, self, args) => {
-    const result = apply(original, self, args);
+  const trackResult = endings => after((_self, _args, result) => {
     const lasts = result.effect?.getComputedTiming().endTime ?? 0;
     if (lasts <= SHORT_TIMER_MS) trackUntil(result, endings, 2 * SHORT_TIMER_MS);
-    return result;
-  };
+  });
   wrap(Element.prototype, 'animate', trackResult(['finish', 'cancel']));
   wrap(IDBFactory.prototype, 'open', trackResult(['success', 'error']));
   wrap(IDBDatabase.prototype, 'transaction', trackResult(['complete', 'abort']));
 
+  // The browser process takes a history step, and tells the page some time later.
+  const step = () => {
+    listen(window, 'popstate', arrive);
+    begin('history', currentCause(), 'request', SHORT_TIMER_MS);
+  };
+  const arrive = () => finish('history');
+  for (const name of ['back', 'forward', 'go']) wrap(History.prototype, name, after(step));
+
   // Frameworks render in slices that they post to themselves.
-  wrap(MessagePort.prototype, 'postMessage', (original, self, args) => {
+  wrap(MessagePort.prototype, 'postMessage', after(() => {
     portCause = currentCause();
     portPosts++;
-    return apply(original, self, args);
-  });
+  }));
 
-  const mutations = new MutationObserver(() => {
-    lastMutation = now();
-    mutations.disconnect();
-  });
-  /** @type {(cause: Cause, since: number) => boolean} */
-  const isOwed = ({ root, generation }, since) => {
+  const mutations = withOwnMethods(new MutationObserver(() => {
+    if ((knownCause()?.root ?? 0) >= watchedSince) lastMutation = now();
+  }));
+  /** @type {(work: {cause: Cause, kind: Kind}, since: number) => boolean} */
+  const isOwed = ({ cause: { root, timers, requests, spent }, kind }, since) => {
     if (root < since) return false;
-    if (generation < LOOP_GENERATION) return true;
-    if (since <= loadedAt) return now() - root < LOAD_LOOP_MS;
-    // A loop that an action started is awaited for as long as it changes the page.
-    mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-    return now() - root < SHORT_TIMER_MS || now() - lastMutation < SHORT_TIMER_MS + FRAME_PATIENCE_MS;
+    const isShallow = requests <= LOOP_REQUESTS;
+    if (since > loadedAt) {
+      // A loop that an action started is awaited for as long as it changes the page.
+      return (isShallow && (timers < LOOP_TIMERS || spent <= SHORT_TIMER_MS)) || now() - lastMutation < SHORT_TIMER_MS + 100;
+    }
+    if (kind === 'stream') return now() - root < SHORT_TIMER_MS;
+    const budget = kind === 'request' ? SHORT_TIMER_MS : LOAD_LOOP_MS;
+    return isShallow && (timers < (kind === 'interval' ? 2 : LOOP_TIMERS) || spent <= budget);
   };
 
   listen(courier, 'sync', () => {
@@ -232,14 +288,21 @@ function installHook(courier) {
     flush('listeners');
   });
   listen(courier, 'ask', ({ detail: since }) => {
-    let owed = 0;
+    let [owed, soonest] = [0, Infinity];
+    if (since !== watchedSince) lastMutation = 0;
     unfinished.forEach((work, key) => {
-      if (work.expires < now()) unfinished.delete(key);
-      else if (isOwed(work.cause, since)) owed++;
+      // A picture in the page changes no text. One that a script loads for itself is a step of its work.
+      if (work.expires < now() || (work.kind === 'image' && (key.isConnected || key.complete))) unfinished.delete(key);
+      else if (isOwed(work, since)) {
+        owed++;
+        if (work.cause.timers < LOOP_TIMERS && work.delay < soonest) soonest = work.delay;
+      }
     });
-    watched = owed > 0;
-    const slices = isOwed(portCause, since) ? portPosts : 0;
-    tell(new CustomEvent('answer', { detail: `${owed} ${slices} ${now() - lastTick}` }));
+    const slices = isOwed({ cause: portCause, kind: 'timer' }, since) ? portPosts : 0;
+    watchedSince = owed > 0 ? since : Infinity;
+    if (owed > 0 && since > loadedAt) mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    else mutations.disconnect();
+    tell(new CustomEvent('answer', { detail: `${owed} ${slices} ${now() - lastTick} ${soonest}` }));
   });
 }
 

@@ -99,10 +99,10 @@ export class Lines {
     let gap = this.afterElement && text[0] === spaced[0] && CLINGS_TO_PREVIOUS.test(text) ? '' : ' ';
     while (text !== '') {
       const end = wrapPoint(text, MAX_LINE_CHARS - this.line.length, this.line === '');
-      const piece = text.slice(0, Math.abs(end)) + (end < 0 ? '…' : '');
+      const piece = text.slice(0, end);
       if (this.line === '') this.line = LOOKS_LIKE_STRUCTURE.test(piece) ? `\\${piece}` : piece;
       else if (piece !== '') this.line += gap + piece;
-      text = text.slice(Math.abs(end)).trimStart();
+      text = text.slice(end).trimStart();
       if (text !== '') this.wrap();
       gap = ' ';
     }
@@ -122,7 +122,7 @@ export class Lines {
 }
 
 /**
- * How much of the text goes on this line; negative when a word has to be cut there.
+ * How much of the text goes on this line.
  * @param {string} text
  * @param {number} room
  * @param {boolean} mustTakeSome
@@ -131,8 +131,7 @@ function wrapPoint(text, room, mustTakeSome) {
   if (text.length <= room) return text.length;
   const space = room > 0 ? text.lastIndexOf(' ', room) : -1;
   if (space > 0 || !mustTakeSome) return Math.max(space, 0);
-  // Scripts without spaces, and minified data, break where no token or secret continues.
-  const pause = text.slice(room >> 1, room * 2).search(/[ ,;<>{}\u0e00-\ud7ff\udc00-\uffff]/);
-  if (pause >= 0) return (room >> 1) + pause + 1;
-  return text.length <= room * 2 ? text.length : -room;
+  // A run of ASCII is never split, because a secret in it must reach redaction whole.
+  const pause = text.slice(room).search(/[ \u0e00-\ud7ff\udc00-\uffff]/);
+  return pause < 0 ? text.length : room + pause + 1;
 }

@@ -1,15 +1,15 @@
 // The calls that the service makes into a document. Elements travel as this document's own ids.
 import { clearLabels, drawLabels } from './annotate.js';
-import { adoptFrame, adoptRoots, hasSuspects, syncHook, takeSuspects } from './bridge.js';
-import { attribute } from './dom.js';
-import { beginTyping, controlOf, fieldKind, finishTyping, setFormatted, shownValue, takeFocus } from './field.js';
+import { adoptFrame, adoptRoots, frameIdOf, hasSuspects, syncHook, takeSuspects } from './bridge.js';
+import { activeElement, attribute, matchesCss, pageRoot } from './dom.js';
+import { afterKey, beginTyping, controlOf, fieldKind, finishTyping, setFormatted, shownValue, takeFocus } from './field.js';
 import { findBySelector, findByText } from './find.js';
 import { aimThroughFrame, liftPoint, shownFrames } from './frames.js';
-import { confirmPress, disarmGuard } from './guard.js';
+import { confirmPress, disarmGuard, takeDrop } from './guard.js';
 import { idOf, issuedCount } from './ids.js';
 import { followLink, inspectLink } from './link.js';
-import { beginChoice, beginChoiceByText, finishChoice, matchOption, watchChoice } from './options.js';
-import { boxOf, surfacesOf } from './point.js';
+import { beginChoice, beginChoiceByText, finishChoice, watchChoice } from './options.js';
+import { boxOf, listensForClicks, surfacesOf } from './point.js';
 import { readPage } from './read.js';
 import { readRegions } from './regions.js';
 import { roleOf } from './roles.js';
@@ -20,9 +20,11 @@ import { checkedOf, isDisabled } from './states.js';
 import { aim, candidateOf, dropPoint, liveElement, reveal } from './target.js';
 import { cut } from './text.js';
 import { isShown } from './visibility.js';
-import { offersOptions, openerOf, shownOptions } from './widget.js';
+import { findOption, offersOptions, openerOf, strayOptions } from './widget.js';
 
 const MAX_CANDIDATES = 10;
+
+const pageTitle = () => cut(document.title, 500);
 
 /**
  * Makes a call about the element that `request.id` names. It answers null when that element has gone.
@@ -72,10 +74,22 @@ function traitsOf(element) {
     fileInput: control instanceof HTMLInputElement && control.type === 'file',
     multiple: attribute(control, 'multiple') !== null,
     disabled: isDisabled(element),
+    frame: frameIdOf(element),
+    wantsClick: matchesCss(control, 'input,textarea') && listensForClicks(control) && activeElement() !== control,
   };
 }
 
+/** @param {string} selector */
+function isValidSelector(selector) {
+  try {
+    return new DocumentFragment().querySelector(selector) === null;
+  } catch {
+    return false;
+  }
+}
+
 const calls = {
+  afterKey,
   aim,
   aimThroughFrame,
   clearLabels,
@@ -89,9 +103,12 @@ const calls = {
   nextFrame,
   settle,
   shownFrames,
+  takeDrop,
   whenParsed,
-  title: () => cut(document.title, 500),
-  snapshot: inScope(request => ({ ...snapshot(request), title: calls.title() })),
+  title: pageTitle,
+  pageControl: () => idOf(controlOf(pageRoot() ?? document.documentElement)),
+  invalidSelector: (/** @type {string[]} */ selectors) => selectors.find(selector => !isValidSelector(selector)),
+  snapshot: inScope(request => ({ ...snapshot(request), title: pageTitle() })),
   readPage: inScope(readPage),
   readRegions: inScope(readRegions),
   scroll: inScope(request => scrollPane(request.scope, request)),
@@ -104,37 +121,29 @@ const calls = {
   },
   /** @param {{selector: string, hidden: boolean}} request */
   findSelector({ selector, hidden }) {
-    try {
-      document.createDocumentFragment().querySelector(selector);
-    } catch (error) {
-      return { Err: String(error) };
-    }
+    if (!isValidSelector(selector)) return { Err: selector };
     const shown = findBySelector(selector);
     return shown.length || !hidden ? matchesOf(shown, 0) : matchesOf(findBySelector(selector, true), 1);
   },
 
   traits: onElement(traitsOf),
   value: onElement(field => ({ value: shownValue(field) })),
-  isHovered: onElement(element => surfacesOf(element).some(surface => surface.matches(':hover'))),
+  isHovered: onElement(element => surfacesOf(element).some(surface => matchesCss(surface, ':hover'))),
   dropPoint: onElement(dropPoint),
   bounds: onElement(boxOf),
   reveal: onElement(element => reveal(element).then(() => true)),
   focus: onElement(takeFocus),
   unlocksOnFocus: onElement(field => takeFocus(field) && fieldKind(field) === 'text'),
   beginTyping: onElement(beginTyping),
-  setFormatted: onElement((field, { text }) => ({ format: setFormatted(field, text) })),
+  setFormatted: onElement((field, { text }) => setFormatted(field, text)),
   beginChoice: onElement((select, { values }) => (watchChoice(), beginChoiceByText(select, values))),
   beginOption: onElement(option => {
     const select = option.closest('select');
     watchChoice();
     return beginChoice(select, select.multiple ? [...select.selectedOptions, option] : [option]);
   }),
-  findOption: onElement((widget, { value }) => {
-    const match = matchOption(shownOptions(widget), value);
-    if (!('option' in match)) return match;
-    const isMultiple = match.option.closest('[aria-multiselectable=true]') !== null;
-    return { state: 'found', id: idOf(match.option), keep: isMultiple && match.option.ariaSelected === 'true' };
-  }),
+  findOption: onElement(findOption),
+  strayOptions: onElement(strayOptions),
   openerOf: onElement(widget => idOf(openerOf(widget))),
   inspectLink: onElement(inspectLink),
   followLink: onElement((link, { url }) => (followLink(link, url), true)),

@@ -56,7 +56,7 @@ function isBackdrop(el, dialog) {
   const rect = rectOf(el);
   if (rect.width < innerWidth * 0.9) return false;
   const wraps = containsDeep(el, dialog);
-  if (!wraps && (rect.height < innerHeight * 0.9 || el.childElementCount > 0)) return false;
+  if (!wraps && (rect.height < innerHeight * 0.9 || matchesCss(el, ':has(*)'))) return false;
   for (let at = /** @type {Element|null} */ (el); at; at = parentOf(at)) {
     const { position } = getComputedStyle(at);
     if (position === 'fixed' || position === 'absolute') return true;

@@ -1,4 +1,5 @@
 // Chooses among the options of a list, by value or label.
+import { runsCallbacks } from './bridge.js';
 import { activeElement, attribute } from './dom.js';
 import { announceChange } from './field.js';
 import { nameOf } from './names.js';
@@ -27,8 +28,9 @@ export function matchOption(options, wanted) {
   const loose = normalize(wanted).toLowerCase();
   /** @type {((option: T) => boolean)[]} */
   const ranks = [
-    option => valueOf(option) === wanted,
+    // The label comes first, because it is what the snapshot shows.
     option => labelOfOption(option) === wanted,
+    option => valueOf(option) === wanted,
     option => labelOfOption(option).toLowerCase() === loose,
     option => valueOf(option)?.toLowerCase() === loose,
     // Whole words only, so that a missing "Male" never picks "Female".
@@ -56,7 +58,8 @@ export function beginChoice(select, chosen) {
   const reachable = [...select.options].filter(option => !isDisabled(option) && getComputedStyle(option).display !== 'none');
   const place = reachable.indexOf(chosen[0]);
   const arrowsOpenTheList = navigator.userAgent.includes('Macintosh');
-  if (select.multiple || place < 0 || chosen[0].selected || activeElement() !== select || arrowsOpenTheList) {
+  const takesKeys = activeElement() === select && !arrowsOpenTheList && runsCallbacks();
+  if (select.multiple || place < 0 || chosen[0].selected || !takesKeys) {
     return { state: 'ready' };
   }
   if (place === 0) return { state: 'ready', key: 'Home' };

@@ -1,5 +1,6 @@
 // Finds a point where a press really reaches an element.
-import { containsDeep, parentOf, shadowRootOf, tagOf } from './dom.js';
+import { hasClickListener } from './bridge.js';
+import { attribute, containsDeep, matchesCss, parentOf, selectWithin, shadowRootOf, tagOf, textContentOf, treeOf } from './dom.js';
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -10,7 +11,10 @@ const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
 const MAX_BOXES = 8;
 
 /** @type {(element: Element) => boolean} */
-const isControlTag = element => Element.prototype.matches.call(element, CONTROLS);
+export const isControlTag = element => matchesCss(element, CONTROLS);
+
+/** @type {(element: Element) => boolean} */
+export const listensForClicks = element => hasClickListener(element) || matchesCss(element, '[onclick],[onmousedown]');
 
 /** @type {(element: Element) => DOMRect} */
 export const boxOf = element => Element.prototype.getBoundingClientRect.call(element);
@@ -33,7 +37,7 @@ export function elementAt({ x, y }) {
     const scope = root;
     let inner = scope.elementFromPoint(x, y);
     // Over slotted text the answer is the host, although the press goes to what holds the slot.
-    if (inner === found) inner = scope.elementsFromPoint(x, y).find(under => under.getRootNode() === scope) ?? null;
+    if (inner === found) inner = scope.elementsFromPoint(x, y).find(under => treeOf(under) === scope) ?? null;
     if (!inner || inner === found || !found || !containsDeep(found, inner)) break;
     found = inner;
   }
@@ -55,7 +59,18 @@ export function boxesOf(element) {
   if (own.length && getComputedStyle(element).display !== 'inline') return own;
   const boxes = [...own, ...[...content.getClientRects()].filter(hasArea)];
   if (boxes.length) return boxes.slice(0, MAX_BOXES);
-  return innerElements(element).slice(0, MAX_BOXES).flatMap(boxesOf);
+  const inner = innerElements(element).slice(0, MAX_BOXES).flatMap(boxesOf);
+  return inner.length ? inner : stretchedBoxes(element);
+}
+
+/**
+ * A link can be stretched over a whole card by a positioned pseudo-element.
+ * @param {Element} element
+ */
+function stretchedBoxes(element) {
+  const isStretched = ['::before', '::after'].some(side => getComputedStyle(element, side).position === 'absolute');
+  const card = isStretched && element instanceof HTMLElement && element.offsetParent;
+  return card instanceof Element ? [boxOf(card)] : [];
 }
 
 /** @param {Element} element */
@@ -87,7 +102,30 @@ export function surfacesOf(element) {
   const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
   const own = boxOf(element);
   const isTuckedAway = own.width < 3 || own.height < 3 || own.right + scrollX < 0 || own.bottom + scrollY < 0;
-  return isTuckedAway ? [...labels, element] : [element, ...labels];
+  return [...(isTuckedAway ? [...labels, element] : [element, ...labels]), ...wrapperOf(element)];
+}
+
+/**
+ * The box that is drawn in place of a checkbox or radio button, and takes its clicks by script.
+ * @param {Element} element
+ */
+function wrapperOf(element) {
+  if (!matchesCss(element, 'input:is([type=checkbox],[type=radio])')) return [];
+  const around = selfAndAncestors(element).drop(1).take(2);
+  return [...around.filter(at => listensForClicks(at) && selectWithin(at, CONTROLS).length === 1).take(1)];
+}
+
+/**
+ * Whether a press on `inner` would do something other than what `surface` stands for. The link that fills a menu item
+ * is that item, but a card's delete button is not the card.
+ * @param {Element} inner
+ * @param {Element} surface
+ */
+function isRival(inner, surface) {
+  if (surface instanceof HTMLLabelElement) return isControlTag(inner) && surface.control !== inner;
+  if (!isControlTag(inner) && !listensForClicks(inner)) return false;
+  const isCaption = attribute(surface, 'aria-label') === null && textContentOf(inner).trim() === textContentOf(surface).trim();
+  return !isCaption || (listensForClicks(surface) && !isControlTag(surface) && !matchesCss(inner, 'a[href],input'));
 }
 
 /**
@@ -97,10 +135,10 @@ export function surfacesOf(element) {
  */
 export function reaches(surface, hit) {
   if (!hit) return 'no';
-  let crossedControl = false;
+  const crossed = [];
   for (const at of selfAndAncestors(hit)) {
-    if (at === surface) return crossedControl ? 'inner-control' : 'yes';
-    crossedControl ||= isControlTag(at) && !(surface instanceof HTMLLabelElement && surface.control === at);
+    if (at === surface) return crossed.some(inner => isRival(inner, surface)) ? 'inner-control' : 'yes';
+    crossed.push(at);
   }
   // A caption or icon that lets presses through to the control around it.
   const passesThrough = !isControlTag(surface) && getComputedStyle(surface).pointerEvents === 'none';
@@ -119,6 +157,12 @@ function* candidatePoints(surface) {
         yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
       }
     }
+  }
+  if (!(surface instanceof SVGGeometryElement)) return;
+  // A line or an outline takes presses only on its stroke.
+  for (const part of FRACTIONS) {
+    const { x, y } = surface.getPointAtLength(surface.getTotalLength() * part).matrixTransform(surface.getScreenCTM() ?? undefined);
+    yield { x, y };
   }
 }
 

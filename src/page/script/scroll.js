@@ -1,35 +1,58 @@
 // Scrolls the pane that a wheel would.
+import { extentOf, pageRoot } from './dom.js';
+import { topModal } from './modal.js';
 import { boxOf, centreOf, elementAt, selfAndAncestors } from './point.js';
 import { nextFrame } from './settle.js';
 
+/** @typedef {import('./point.js').Point} Point */
+
 /**
  * @param {Element} element
- * @param {{x: number, y: number}} by
+ * @param {Point} by
  */
 function canScroll(element, { x, y }) {
-  if (element === document.scrollingElement) {
-    return (y && element.scrollHeight > innerHeight) || (x && element.scrollWidth > innerWidth);
-  }
-  const { overflowX, overflowY } = getComputedStyle(element);
-  const down = y && /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight;
-  return down || (x && /auto|scroll/.test(overflowX) && element.scrollWidth > element.clientWidth);
+  const isPage = element === document.scrollingElement;
+  const styles = (isPage ? [document.documentElement, pageRoot() ?? element] : [element]).map(at => getComputedStyle(at));
+  const allows = (/** @type {'overflowX' | 'overflowY'} */ axis) =>
+    isPage ? styles.every(style => !/hidden|clip/.test(style[axis])) : /auto|scroll/.test(styles[0][axis]);
+  if (!isPage && element === document.documentElement) return false;
+  const down = y && allows('overflowY') && extentOf(element, 'scrollHeight') > extentOf(element, 'clientHeight');
+  return down || (x && allows('overflowX') && extentOf(element, 'scrollWidth') > extentOf(element, 'clientWidth'));
 }
 
 /**
- * @param {Element | undefined} target Without one, the page, or the pane in its middle if the page does not scroll.
- * @param {{x: number, y: number}} by
- * @returns {Promise<'moved' | 'atEnd' | {noPane: import('./point.js').Point}>}
+ * The nearest box that scrolls that way: the element itself, one around it, or the page.
+ * @param {Element} element
+ * @param {Point} by
+ */
+export function paneAround(element, by) {
+  return selfAndAncestors(element).find(at => canScroll(at, by));
+}
+
+/**
+ * @param {Element} pane
+ * @param {Point} by
+ * @returns {Promise<boolean>} Whether it moved.
+ */
+export async function movePane(pane, by) {
+  const place = () => `${extentOf(pane, 'scrollLeft')} ${extentOf(pane, 'scrollTop')}`;
+  const before = place();
+  Element.prototype.scrollBy.bind(pane)({ left: by.x, top: by.y, behavior: 'instant' });
+  const moved = place() !== before;
+  await nextFrame();
+  return moved;
+}
+
+/**
+ * @param {Element | undefined} target Without one, the page, or the pane in its middle if a dialog is open or the
+ *   page does not scroll.
+ * @param {Point} by
+ * @returns {Promise<'moved' | 'atEnd' | {noPane: Point}>}
  */
 export async function scrollPane(target, by) {
   const middle = target ? centreOf(boxOf(target)) : { x: innerWidth / 2, y: innerHeight / 2 };
-  const start = target ?? elementAt(middle);
-  const around = start ? [...selfAndAncestors(start)] : [];
-  const page = document.scrollingElement ? [document.scrollingElement] : [];
-  const pane = (target ? [...around, ...page] : [...page, ...around]).find(element => canScroll(element, by));
+  const starts = target ? [target] : [topModal() ? null : document.scrollingElement, elementAt(middle)];
+  const pane = starts.map(start => start && paneAround(start, by)).find(Boolean);
   if (!pane) return { noPane: middle };
-  const { scrollLeft, scrollTop } = pane;
-  pane.scrollBy({ left: by.x, top: by.y, behavior: 'instant' });
-  const moved = pane.scrollLeft !== scrollLeft || pane.scrollTop !== scrollTop;
-  await nextFrame();
-  return moved ? 'moved' : 'atEnd';
+  return (await movePane(pane, by)) ? 'moved' : 'atEnd';
 }

@@ -1,16 +1,17 @@
 // Waits for evidence that what an action started is over.
-import { askHook, onWorkFinished } from './bridge.js';
+import { askHook, onWorkFinished, runsCallbacks } from './bridge.js';
 
 /** Bounds a wait for an event that may never come, as a frame does not while off screen. */
 const RECHECK_MS = 50;
-const FRAME_LIMIT_MS = 150;
+const FRAME_LIMIT_MS = window === top ? 400 : 150;
+const REACTION_LIMIT_MS = 400;
 const SHORT_ANIMATION_MS = 500;
 /** Animations of these change nothing that a snapshot or a click depends on. */
 const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|decoration|offset$|^easing$|^composite$/i;
 
 let lastDownloadAt = 0;
-navigation.addEventListener('navigate', event => {
-  if (event.downloadRequest !== null) lastDownloadAt = Date.now();
+/** @type {EventTarget | undefined} */ (Reflect.get(window, 'navigation'))?.addEventListener('navigate', event => {
+  if (Reflect.get(event, 'downloadRequest') !== null) lastDownloadAt = Date.now();
 });
 
 /**
@@ -20,6 +21,11 @@ navigation.addEventListener('navigate', event => {
  * @returns {Promise<void>}
  */
 function wakeOn(limitMs, subscribe) {
+  if (!runsCallbacks()) {
+    // Promises still settle there, so a task that is aborted before it is due serves as a timer.
+    const signal = AbortSignal.timeout(Math.max(0, Math.min(limitMs, RECHECK_MS)));
+    return Reflect.get(window, 'scheduler').postTask(() => {}, { signal, delay: 60_000 }).catch(() => {});
+  }
   return new Promise(resolve => {
     const over = new AbortController();
     const wake = () => {
@@ -51,12 +57,23 @@ export async function nextChange(limitMs) {
 }
 
 /**
+ * Lets the page run what it has put off for a moment since `since`, as masks do to move the caret.
+ * @param {number} since
+ * @param {number} momentMs The longest delay that counts.
+ */
+export async function letReact(since, momentMs) {
+  const deadline = performance.now() + REACTION_LIMIT_MS;
+  while (askHook(since).soonestMs <= momentMs && performance.now() < deadline) await wakeOn(RECHECK_MS, onWorkFinished);
+}
+
+/**
  * @param {number} limitMs
  * @returns {Promise<boolean>} Whether the whole of the HTML has been read.
  */
 export async function whenParsed(limitMs) {
-  if (document.readyState === 'loading') {
-    await wakeOn(limitMs, (wake, signal) => document.addEventListener('readystatechange', wake, { signal }));
+  const deadline = performance.now() + limitMs;
+  while (document.readyState === 'loading' && performance.now() < deadline) {
+    await wakeOn(deadline - performance.now(), (wake, signal) => document.addEventListener('readystatechange', wake, { signal }));
   }
   return document.readyState !== 'loading';
 }

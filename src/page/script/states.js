@@ -1,6 +1,6 @@
 // What a control holds, and what state it is in.
 
-import { attribute, matchesCss, parentOf, textContentOf } from './dom.js';
+import { attribute, innerTextOf, matchesCss, parentOf } from './dom.js';
 import { CHECKABLE_ROLES, roleOf } from './roles.js';
 import { normalize } from './text.js';
 
@@ -54,9 +54,8 @@ export function fieldValue(el) {
   if (stated !== null) return stated;
   if (el instanceof HTMLProgressElement) return el.position < 0 ? '' : `${Math.round(el.position * 100)}%`;
   if (el instanceof HTMLMeterElement) return String(el.value);
-  if (!(el instanceof HTMLElement)) return textContentOf(el);
   // An editor keeps a last line break only to give its caret a line.
-  return Reflect.get(HTMLElement.prototype, 'innerText', el).replace(/\n$/, '');
+  return innerTextOf(el).replace(/\n$/, '');
 }
 
 /** @param {HTMLOptionElement} option */

@@ -1,17 +1,18 @@
 // Decides whether an element can be acted on now, and where.
 import { askHook } from './bridge.js';
-import { containsDeep, parentOf, tagOf } from './dom.js';
+import { containsDeep, innerTextOf, parentOf, tagOf } from './dom.js';
 import { armGuard } from './guard.js';
 import { elementOf, idOf } from './ids.js';
 import { nameOf } from './names.js';
-import { boxOf, boxesOf, centreOf, findPoint, selfAndAncestors, surfacesOf } from './point.js';
+import { boxOf, boxesOf, centreOf, findPoint, isControlTag, selfAndAncestors, surfacesOf } from './point.js';
 import { roleOf } from './roles.js';
+import { paneAround } from './scroll.js';
 import { nextFrame } from './settle.js';
 import { isDisabled } from './states.js';
 import { cut, normalize } from './text.js';
 import { isShown } from './visibility.js';
 
-/** @typedef {{state: 'stale' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'covered', by?: string}} Obstacle */
+/** @typedef {{state: 'stale' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'untouchable' | 'covered', by?: string}} Obstacle */
 /** @typedef {{state: 'ready', x: number, y: number} | Obstacle} Aim */
 
 /** Where to put an element in its scrolling pane, in turn, to get it out from under fixed bars. */
@@ -26,7 +27,7 @@ export function liveElement(id) {
 }
 
 /** @param {Element} element */
-const textOf = element => normalize(element instanceof HTMLElement ? String(element.innerText) : '');
+const textOf = element => normalize(innerTextOf(element));
 
 /** @param {Element} element */
 function summarize(element) {
@@ -98,6 +99,41 @@ export async function reveal(element, alignment = 'center') {
 }
 
 /**
+ * The fixed or sticky box that `cover` is part of, which no scrolling moves.
+ * @param {Element | null} cover
+ * @param {Element} covered
+ */
+function barOver(cover, covered) {
+  const layers = cover ? [...selfAndAncestors(cover)].filter(layer => !containsDeep(layer, covered)) : [];
+  const isFixed = layers.some(layer => /fixed|sticky/.test(getComputedStyle(layer).position));
+  return isFixed ? layers.map(boxOf).reduce((tallest, box) => (box.height > tallest.height ? box : tallest)) : undefined;
+}
+
+/**
+ * Scrolls until a press can reach the element, if any scrolling helps.
+ * @param {Element} element
+ */
+async function uncover(element) {
+  let found = findPoint(element);
+  for (const alignment of ALIGNMENTS) {
+    if ('point' in found) break;
+    const overlay = barOver(found.cover, element);
+    if (overlay && overlay.height >= innerHeight && overlay.width >= innerWidth) break;
+    await reveal(element, alignment);
+    found = findPoint(element);
+    const bar = 'cover' in found && barOver(found.cover, element);
+    const pane = bar && paneAround(element, { x: 0, y: 1 });
+    if (!bar || !pane) continue;
+    const box = boxOf(surfacesOf(element)[0]);
+    const top = innerHeight - bar.bottom > bar.top ? box.top - bar.bottom - 1 : box.bottom - bar.top + 1;
+    Element.prototype.scrollBy.bind(pane)({ top, behavior: 'instant' });
+    await nextFrame();
+    found = findPoint(element);
+  }
+  return found;
+}
+
+/**
  * A field's own placeholder, icon or rendering lies over it without keeping anyone from typing.
  * @param {Element} cover
  * @param {Element} field
@@ -124,12 +160,7 @@ export async function aim({ id, purpose, tolerant, realign }) {
   if (typeof realign === 'number') await reveal(element, ALIGNMENTS[realign % ALIGNMENTS.length]);
   if (purpose !== 'focus' && !(await isStill(element, tolerant))) return { state: 'moving' };
 
-  let found = findPoint(element);
-  for (const alignment of ALIGNMENTS) {
-    if ('point' in found) break;
-    await reveal(element, alignment);
-    found = findPoint(element);
-  }
+  const found = await uncover(element);
   if (!liveElement(id)) return { state: 'stale' };
   if ('point' in found) {
     if (purpose === 'press') armGuard(found.surface);
@@ -138,6 +169,9 @@ export async function aim({ id, purpose, tolerant, realign }) {
   const { cover } = found;
   if (purpose === 'focus' && (!cover || containsDeep(cover, element) || isPartOfWidget(cover, element))) {
     return { state: 'ready', ...centreOf(boxOf(element)) };
+  }
+  if (cover && isControlTag(element) && getComputedStyle(element).pointerEvents === 'none' && containsDeep(cover, element)) {
+    return purpose === 'point' ? { state: 'ready', ...centreOf(boxOf(element)) } : { state: 'untouchable' };
   }
   if (cover) return { state: 'covered', by: describeCover(cover, element) };
   return { state: boxesOf(element).length ? 'offscreen' : 'hidden' };

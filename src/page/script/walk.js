@@ -1,6 +1,6 @@
 // The one pass over the DOM that turns it into views. Its cost is calls into the browser, so each is rationed.
 
-import { frameIdOf, hasClickListener, suspectHost } from './bridge.js';
+import { frameIdOf, hasClickListener, noteClickListener, suspectHost } from './bridge.js';
 import { promoteClickable } from './clickable.js';
 import { attribute, extentOf, firstChildOf, nextSiblingOf, nodeTypeOf, shadowRootOf } from './dom.js';
 import { GeneratedText } from './generated.js';
@@ -31,6 +31,7 @@ export const MAX_PAGE_CHARS = 4_000_000;
 const MAX_WRAPPER_DEPTH = 200;
 const MAX_VIEW_DEPTH = 300;
 const STRUCTURE_ROLES = wordSet('alertdialog dialog grid iframe menu table tablist tree treegrid');
+const PRESS_ATTRIBUTES = wordSet('onclick ondblclick onmousedown onmouseup onpointerdown onpointerup');
 const attributeNamesOf = Element.prototype.getAttributeNames;
 
 export class Walk {
@@ -145,7 +146,7 @@ export class Walk {
   /** @param {View} view */
   setRole(view) {
     const { el, tag } = view;
-    const implicit = tag === 'object' && frameIdOf(el) ? 'iframe' : implicitRole(el, tag);
+    const implicit = (tag === 'object' || tag === 'embed') && frameIdOf(el) ? 'iframe' : implicitRole(el, tag);
     const role = view.annotated || tag === 'body' ? authoredRole(el, implicit) : implicit;
     if (view.annotated && attribute(el, 'aria-disabled') === 'true') view.disabled = true;
     if (role === 'dialog' || role === 'alertdialog') {
@@ -197,14 +198,19 @@ function dissolve(view, parent) {
   if (view.block) view.children.push(' ');
 }
 
-/** @param {Element} el */
+/**
+ * Also notes the listeners that are written as attributes.
+ * @param {Element} el
+ */
 function isAnnotated(el) {
+  let annotated = false;
   for (const name of attributeNamesOf.call(el)) {
     if (name === 'class' || name === 'href' || name === 'title' || name === 'id') continue;
-    if (name === 'role' || name.startsWith('aria-') || name === 'tabindex' || name === 'inert') return true;
-    if (name === 'contenteditable' || name === 'draggable') return true;
+    if (name === 'role' || name.startsWith('aria-') || name === 'tabindex' || name === 'inert') annotated = true;
+    else if (name === 'contenteditable' || name === 'draggable') annotated = true;
+    else if (PRESS_ATTRIBUTES.has(name)) noteClickListener(el);
   }
-  return false;
+  return annotated;
 }
 
 /**

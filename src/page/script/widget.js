@@ -1,8 +1,11 @@
 // Scripted comboboxes and listboxes.
-import { attribute, containsDeep, shadowRootOf } from './dom.js';
+import { attribute, containsDeep, extentOf, selectWithin, treeOf } from './dom.js';
 import { findBySelector } from './find.js';
+import { idOf } from './ids.js';
+import { matchOption } from './options.js';
 import { boxOf, findPoint, selfAndAncestors } from './point.js';
 import { roleOf } from './roles.js';
+import { movePane, paneAround } from './scroll.js';
 
 /** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
 const CARET_WIDTH_PX = 12;
@@ -10,8 +13,8 @@ const CARET_WIDTH_PX = 12;
 /** @param {Element} element */
 export function offersOptions(element) {
   const popup = attribute(element, 'aria-haspopup') ?? attribute(element, 'aria-autocomplete') ?? 'false';
-  const inside = (shadowRootOf(element) ?? element).querySelector('[role=combobox],[role=listbox]');
-  return /^(combobox|listbox)$/.test(roleOf(element)) || !/^(false|none)$/.test(popup) || inside !== null;
+  const inside = selectWithin(element, '[role=combobox],[role=listbox]');
+  return /^(combobox|listbox)$/.test(roleOf(element)) || !/^(false|none)$/.test(popup) || inside.length > 0;
 }
 
 /**
@@ -29,12 +32,55 @@ export function openerOf(widget) {
  * The options that a combobox or listbox shows now. They often live elsewhere in the document.
  * @param {Element} widget
  */
-export function shownOptions(widget) {
+function shownOptions(widget) {
   const all = findBySelector('[role=option],[role=menuitem],[role=menuitemradio],[role=treeitem]');
   const listIds = `${attribute(widget, 'aria-controls') ?? ''} ${attribute(widget, 'aria-owns') ?? ''}`.split(' ');
-  const root = /** @type {Document | ShadowRoot} */ (widget.getRootNode());
-  const lists = [widget, ...listIds.flatMap(id => root.getElementById(id) ?? [])];
+  const lists = [widget, ...listIds.flatMap(id => treeOf(widget).getElementById(id) ?? [])];
   const own = all.filter(option => lists.some(list => containsDeep(list, option)));
   const isOpen = attribute(widget, 'aria-expanded') !== 'false';
   return own.length || lists.length > 1 || !isOpen ? own : all.filter(option => attribute(option, 'role') === 'option');
+}
+
+/** @type {(option: Element) => boolean} */
+const isInMultipleList = option => option.closest('[aria-multiselectable=true]') !== null;
+
+/**
+ * Pages through a list that draws only the options that it is scrolled to.
+ * @param {Element} widget
+ * @param {() => boolean} isFound
+ * @param {number} limitMs
+ */
+async function scanList(widget, isFound, limitMs) {
+  const deadline = performance.now() + limitMs;
+  const options = shownOptions(widget);
+  const pane = options.length > 0 && paneAround(options[0], { x: 0, y: 1 });
+  if (!pane || pane === document.scrollingElement) return;
+  const drawn = boxOf(options[options.length - 1]).bottom - boxOf(options[0]).top;
+  if (drawn > extentOf(pane, 'scrollHeight') * 0.8) return;
+  const y = Math.max(extentOf(pane, 'clientHeight'), drawn / 2) * 0.9;
+  await movePane(pane, { x: 0, y: -extentOf(pane, 'scrollTop') });
+  for (let moved = true; moved && !isFound() && performance.now() < deadline; ) moved = await movePane(pane, { x: 0, y });
+}
+
+/**
+ * @param {Element} widget
+ * @param {{value: string, scanMs: number}} request
+ */
+export async function findOption(widget, { value, scanMs }) {
+  const look = () => matchOption(shownOptions(widget), value);
+  if (scanMs > 0 && !('option' in look())) await scanList(widget, () => 'option' in look(), scanMs);
+  const match = look();
+  if (!('option' in match)) return match;
+  return { state: 'found', id: idOf(match.option), keep: isInMultipleList(match.option) && match.option.ariaSelected === 'true' };
+}
+
+/**
+ * The shown options of a multiple list that are chosen and should not be, or the other way round.
+ * @param {Element} widget
+ * @param {{values: string[]}} request
+ */
+export function strayOptions(widget, { values }) {
+  const options = shownOptions(widget).filter(isInMultipleList);
+  const wanted = values.map(value => matchOption(options, value)).map(match => 'option' in match && match.option);
+  return options.filter(option => option.ariaSelected === String(!wanted.includes(option))).map(idOf);
 }

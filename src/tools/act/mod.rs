@@ -59,8 +59,10 @@ impl Tool for Act {
 
     async fn run(&self, call: &Call) -> Result<Acted> {
         let limit = Deadline::after(BATCH_LIMIT);
-        let mut last =
-            Landing { value: None, tab: Some(call.ready_tab().await?), settled: true, arrival: Default::default() };
+        let tab = call.ready_tab().await?;
+        let selectors: Vec<_> = self.commands.iter().flat_map(Step::selectors).collect();
+        tab.check_selectors(&selectors, &call.progress).await?;
+        let mut last = Landing { value: None, tab: Some(tab), settled: true, arrival: Default::default() };
         let mut results = Vec::new();
         for step in &self.commands {
             let progress = call.progress.step(step.timeout);

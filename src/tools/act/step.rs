@@ -10,7 +10,7 @@ use crate::{
     contract::{Result, TabId},
     page::{Chord, DropPoint, Point, Press, Progress, Purpose, Tab, Target},
     session::{Call, Landing},
-    tools::type_text::PARTIAL_NOTE,
+    tools::type_text::{INTERRUPTED_NOTE, PARTIAL_NOTE},
 };
 
 #[derive(Deserialize)]
@@ -43,11 +43,36 @@ pub enum Action {
 type Remark = Option<String>;
 
 impl Step {
+    pub fn selectors(&self) -> impl Iterator<Item = &str> {
+        let targets = match &self.action {
+            Action::DragOnto(source, onto) => [Some(source), Some(onto)],
+            Action::Click(target, ..)
+            | Action::Hover(target)
+            | Action::ScrollTo(target)
+            | Action::DragBy(target, _)
+            | Action::Fill(target, _)
+            | Action::Select(target, _)
+            | Action::Check(target, _)
+            | Action::Upload(target, _)
+            | Action::WaitFor(target, _) => [Some(target), None],
+            Action::Keypress(target, _) | Action::Scroll(target, _) => [target.as_ref(), None],
+            Action::Wait(_) | Action::ClearConsole => [None, None],
+        };
+        targets.into_iter().filter_map(|target| match target? {
+            Target::Selector(css) => Some(css.as_str()),
+            _ => None,
+        })
+    }
+
     /// Runs in the tab where the last command ended or, if that has closed, in the active one.
     pub async fn run(&self, call: &Call, tab: Option<TabId>, progress: &Progress) -> Result<Landing<Remark>> {
         let tab = call.browsing.tab(tab).or_else(|_| call.tab())?;
         tab.ready(progress).await?;
-        call.perform_step(&tab, progress, self.act(call, &tab, progress)).await
+        let mut landing = call.perform_step(&tab, progress, self.act(call, &tab, progress)).await?;
+        if matches!((&landing.value, &self.action), (None, Action::Fill(..))) {
+            landing.value = Some(Some(INTERRUPTED_NOTE.into()));
+        }
+        Ok(landing)
     }
 
     async fn act(&self, call: &Call, tab: &Tab, progress: &Progress) -> Result<Remark> {
@@ -55,8 +80,8 @@ impl Step {
             Action::Click(target, purpose, press) => tab.click(target, *purpose, press, progress).await?,
             Action::Hover(target) => tab.hover(target, progress).await?,
             Action::ScrollTo(target) => tab.scroll_to(target, progress).await?,
-            Action::DragOnto(source, onto) => tab.drag(source, DropPoint::On(onto), progress).await?,
-            Action::DragBy(source, offset) => tab.drag(source, DropPoint::By(*offset), progress).await?,
+            Action::DragOnto(source, onto) => return tab.drag(source, DropPoint::On(onto), progress).await,
+            Action::DragBy(source, offset) => return tab.drag(source, DropPoint::By(*offset), progress).await,
             Action::Fill(target, text) => {
                 return Ok(tab.type_text(target, text, true, progress).await?.partial.then(|| PARTIAL_NOTE.into()));
             }
