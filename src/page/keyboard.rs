@@ -12,8 +12,8 @@ use crate::{
     contract::{Result, quote},
 };
 
-/// Longer text is inserted in one piece, but for its last character.
 const MAX_KEYED_CHARS: usize = 80;
+const MAX_PARAGRAPHS: usize = 200;
 
 const NAMED_KEYS: &[(&str, u32, &[&str])] = &[
     ("Backspace", 8, &[]),
@@ -204,7 +204,7 @@ impl Tab {
 
     /// Enters text wherever the focus is.
     pub async fn enter_text(&self, text: &str, progress: &Progress) -> Result<()> {
-        self.enter_paced(text, None, progress).await.map(drop)
+        self.enter_paced(text, Shape::Lines, None, progress).await.map(drop)
     }
 
     /// Lets the field in `document` deal with each key before the next. Returns false if it stopped early because no
@@ -212,32 +212,55 @@ impl Tab {
     pub(super) async fn enter_paced(
         &self,
         text: &str,
+        shape: Shape,
         document: Option<&Document>,
         progress: &Progress,
     ) -> Result<bool> {
         progress.touch()?;
-        let deadline = progress.element_deadline();
         let text = text.replace("\r\n", "\n");
-        let last = text.char_indices().next_back().map_or(0, |(at, _)| at);
-        let (bulk, keyed) = text.split_at(if text.chars().count() > MAX_KEYED_CHARS { last } else { 0 });
-        if !bulk.is_empty() {
-            self.finish(deadline, self.channel.call(InsertText { text: bulk.into() })).await?;
-        }
-        for (index, character) in keyed.chars().enumerate() {
+        let text = if shape == Shape::Line { text.trim_end_matches('\n').replace('\n', " ") } else { text };
+        for (index, piece) in pieces(&text, shape).into_iter().enumerate() {
+            let deadline = progress.element_deadline();
             if let Some(document) = document.filter(|_| index > 0)
                 && self.ask(document, "afterKey", json!(null), deadline.for_answer()).await? != Some(true)
             {
                 return Ok(false);
             }
             // As keys, a line break would submit and a tab would leave the field.
-            if character.is_control() {
-                self.finish(deadline, self.channel.call(InsertText { text: character.into() })).await?;
-            } else {
-                self.strike(&Key::of_char(character), 0, deadline).await?;
+            match piece.parse::<char>() {
+                Ok('\n') => {
+                    let event = KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
+                    self.finish(deadline, self.channel.call(event)).await?;
+                }
+                Ok(character) if !character.is_control() => self.strike(&Key::of_char(character), 0, deadline).await?,
+                _ => self.finish(deadline, self.channel.call(InsertText { text: piece.into() })).await.map(drop)?,
             }
         }
         Ok(true)
     }
+}
+
+/// What a field makes of line breaks.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    Line,
+    #[default]
+    Lines,
+    Rich,
+}
+
+/// Short text goes key by key. Long text is inserted whole, or paragraph by paragraph, but for its last character.
+fn pieces(text: &str, shape: Shape) -> Vec<&str> {
+    if text.chars().count() <= MAX_KEYED_CHARS {
+        return text.split_inclusive(|_| true).collect();
+    }
+    let (bulk, last) = text.split_at(text.char_indices().next_back().map_or(0, |(at, _)| at));
+    if shape != Shape::Rich || bulk.lines().count() > MAX_PARAGRAPHS {
+        return vec![bulk, last];
+    }
+    let lines = bulk.split('\n').flat_map(|line| ["\n", line]).skip(1);
+    lines.chain([last]).filter(|piece| !piece.is_empty()).collect()
 }
 
 #[cfg(test)]

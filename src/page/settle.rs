@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Deadline, Mark, Progress, Tab, document::Document, frames::MAX_FRAMES, state::State};
+use super::{Deadline, Mark, Progress, Tab, document::Document, frames::MAX_FRAMES, state::{START_GRACE, State}};
 use crate::{
     cdp::commands::StopLoading,
     contract::{Code, Result},
@@ -132,15 +132,15 @@ impl Tab {
     /// Waits for the scripts, style sheets and child frames that began loading since the mark, if there are any.
     async fn finish_loads(&self, since: Mark, patience: Deadline) -> Result<bool> {
         let is_loading = |state: &State| {
-            let children = state.frames.values().filter(|frame| frame.parent.is_some());
-            let mut frames = children.filter_map(|frame| frame.loading).filter(|loading| loading.is_pending());
-            frames.any(|loading| loading.since >= since.at) || state.assets.values().any(|began| *began >= since.at)
+            let mut children = state.frames.values().filter(|frame| frame.parent.is_some());
+            children.any(|frame| frame.is_arriving(since.at)) || state.assets.values().any(|began| *began >= since.at)
         };
         if !self.read(is_loading) {
             return Ok(false);
         }
         let over = self.until(|state| (!is_loading(state) || state.loading().is_some()).then_some(()));
-        match self.race(patience, over).await {
+        // A navigation that never starts lapses without an event.
+        match self.race(Deadline::after(patience.remaining().min(START_GRACE)), over).await {
             Err(error) if error.code != Code::Timeout => Err(error),
             _ => Ok(true),
         }

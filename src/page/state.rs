@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// A navigation that a page asked for can be dropped without a word, as for an unknown scheme.
-const START_GRACE: Duration = Duration::from_millis(500);
+pub const START_GRACE: Duration = Duration::from_millis(500);
 const MAX_ASSETS: usize = 2_000;
 
 pub struct State {
@@ -51,6 +51,10 @@ pub struct Frame {
     pub document: Option<Arc<Document>>,
     pub page_world: Option<String>,
     pub loading: Option<Loading>,
+    /// When its latest navigation began.
+    pub began: Option<Instant>,
+    /// That navigation has committed, or moved it to another process, so a new document is on its way.
+    pub replaced: bool,
 }
 
 /// A navigation that has neither committed nor ended.
@@ -100,6 +104,14 @@ impl Loading {
     }
 }
 
+impl Frame {
+    /// Whether a navigation that began since then has yet to give it a document.
+    pub fn is_arriving(&self, since: Instant) -> bool {
+        let is_loading = self.loading.is_some_and(|loading| loading.is_pending() && loading.since >= since);
+        is_loading || (self.replaced && self.document.is_none() && self.began >= Some(since))
+    }
+}
+
 impl State {
     pub fn new(main_id: String) -> Self {
         Self {
@@ -143,10 +155,17 @@ impl State {
     pub fn apply(&mut self, channel: &Channel, event: Event) -> bool {
         match event {
             Event::FrameAttached(frame) => {
-                self.frames.entry(frame.frame_id).or_default().parent = Some(frame.parent_frame_id);
+                let attached = self.frames.entry(frame.frame_id).or_default();
+                attached.parent = Some(frame.parent_frame_id);
+                attached.began.get_or_insert_with(Instant::now);
             }
             // A swap only moves the frame to another process.
-            Event::FrameDetached(frame) if frame.reason != "swap" => {
+            Event::FrameDetached(frame) if frame.reason == "swap" => {
+                let Some(swapped) = self.frames.get_mut(&frame.frame_id) else { return false };
+                swapped.document.take_if(|document| document.channel == *channel);
+                swapped.replaced = true;
+            }
+            Event::FrameDetached(frame) => {
                 self.drop_children(&frame.frame_id);
                 self.frames.remove(&frame.frame_id);
             }
@@ -201,6 +220,7 @@ impl State {
     fn start(&mut self, frame_id: &str) {
         let frame = self.frames.entry(frame_id.to_owned()).or_default();
         frame.loading = Some(Loading { since: Instant::now(), started: true });
+        (frame.began, frame.replaced) = (Some(Instant::now()), false);
     }
 
     fn stop(&mut self, frame_id: &str) {
@@ -214,7 +234,8 @@ impl State {
         self.drop_children(&info.id);
         self.stop(&info.id);
         if info.id != self.main_id {
-            self.frames.entry(info.id).or_default().parent = info.parent_id;
+            let frame = self.frames.entry(info.id).or_default();
+            (frame.parent, frame.replaced) = (info.parent_id, true);
             return;
         }
         self.visit = self.attempt.clone().filter(|attempt| attempt.request_id == info.loader_id);
@@ -248,6 +269,7 @@ impl State {
         if is_default {
             frame.page_world = Some(world.unique_id);
         } else if world.name == WORLD {
+            self.latest_arrival = self.latest_arrival.max(frame.began.filter(|_| frame.parent.is_some()));
             frame.document = Some(Arc::new(Document::new(channel.clone(), frame_id, world.id, world.unique_id)));
         }
     }

@@ -7,6 +7,7 @@ use super::{
     Deadline, Press, Progress, Purpose, Tab, Target,
     aim::{Intent, Shot, or_retry},
     document::Element,
+    keyboard::Shape,
     locate::{Attempt, FieldKind},
 };
 use crate::contract::{Code, Error, Result};
@@ -26,7 +27,7 @@ pub struct Typed {
 struct Begun {
     refusal: Option<String>,
     empty: bool,
-    single_line: bool,
+    shape: Shape,
     /// An editor that keeps its selection to itself, and changes it only for keys.
     own_selection: bool,
 }
@@ -121,8 +122,7 @@ impl Tab {
             self.press_named("Backspace", progress).await?;
         }
         // Typing over the selection replaces it, so a field that refuses every key keeps what it had.
-        let keys = if begun.single_line { text.lines().collect::<Vec<_>>().join(" ") } else { text.to_owned() };
-        let is_whole = self.enter_paced(&keys, Some(&field.document), progress).await?;
+        let is_whole = self.enter_paced(text, begun.shape, Some(&field.document), progress).await?;
         let finished = self.ask(&field.document, "finishTyping", request, Deadline::for_answer(deadline)).await?;
         match finished {
             Some(Finished { took: false, .. }) => {

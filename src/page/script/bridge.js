@@ -1,6 +1,7 @@
 // What the isolated world learns from outside itself: from hook.js in the page's world, and from the protocol.
 
 const MAX_SUSPECTS = 2000;
+const NO_ANSWER = '0 0 Infinity Infinity';
 
 /** @type {EventTarget | undefined} */
 let courier;
@@ -17,19 +18,21 @@ const everSuspected = new WeakSet();
 /** @type {Element[]} */
 const suspects = [];
 
-/** @type {(event: Event) => Node[]} */
-const carriedNodes = event => /** @type {InputEvent} */ (event).getTargetRanges().map(range => range.startContainer);
+let hookAnswers = false;
 
-addEventListener(
-  'tabyard-hook',
-  event => {
-    event.preventDefault();
-    courier = /** @type {FocusEvent} */ (event).relatedTarget ?? undefined;
-    courier?.addEventListener('roots', told => adoptRoots(.../** @type {ShadowRoot[]} */ (carriedNodes(told))));
-    courier?.addEventListener('listeners', told => carriedNodes(told).forEach(node => listenedTo.add(node)));
-  },
-  { once: true },
-);
+/** @type {() => any[]} */
+const carriedNodes = () => Array.from(CSS.highlights.get('tabyard') ?? [], range => range.startContainer);
+
+/** @param {Event} event */
+function acceptCourier(event) {
+  if (courier) return;
+  event.preventDefault();
+  courier = /** @type {FocusEvent} */ (event).relatedTarget ?? undefined;
+  courier?.addEventListener('roots', () => adoptRoots(...carriedNodes()));
+  courier?.addEventListener('listeners', () => carriedNodes().forEach(node => listenedTo.add(node)));
+}
+
+addEventListener('tabyard-hook', acceptCourier);
 
 export function syncHook() {
   courier?.dispatchEvent(new Event('sync'));
@@ -42,19 +45,18 @@ export function syncHook() {
  *   shortest delay among the timers that are owed.
  */
 export function askHook(since) {
-  let answer = '0 0 Infinity Infinity';
+  let answer = NO_ANSWER;
   courier?.addEventListener('answer', event => (answer = /** @type {CustomEvent} */ (event).detail), { once: true });
   courier?.dispatchEvent(new CustomEvent('ask', { detail: since }));
+  hookAnswers ||= answer !== NO_ANSWER;
   const [owed, slices, idleMs, soonestMs] = answer.split(' ').map(Number);
   return { owed, slices, idleMs, soonestMs };
 }
 
-/** False in a sandbox without scripts, where even this world's listeners and timers are never called. */
+/** False in a sandbox without scripts, where even this world's timers are never called. */
 export function runsCallbacks() {
-  if (courier) return true;
-  const probe = new EventTarget();
-  probe.addEventListener('probe', event => event.preventDefault());
-  return !probe.dispatchEvent(new Event('probe', { cancelable: true }));
+  if (!hookAnswers) askHook(Infinity);
+  return hookAnswers;
 }
 
 /** @type {(listener: () => void, signal: AbortSignal) => void} */

@@ -181,6 +181,12 @@ export function matchesCss(el, css) {
 }
 
 /**
+ * In quirks mode a bare `:hover` matches only links.
+ * @param {Element} el
+ */
+export const isHovered = el => matchesCss(el, ':not(:root):hover');
+
+/**
  * What matches under an element, or in its shadow root if it has one.
  * @param {Element} el
  * @param {string} css

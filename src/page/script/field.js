@@ -56,7 +56,7 @@ export function controlOf(element) {
  */
 export function fieldKind(field) {
   if (field instanceof HTMLSelectElement) return 'select';
-  if (!takesText(field)) return /^(combobox|listbox)$/.test(roleOf(field)) ? 'widget' : 'other';
+  if (!takesText(field)) return /^(combobox|listbox)$/.test(roleOf(field)) || attribute(field, 'aria-haspopup') === 'listbox' ? 'widget' : 'other';
   const isReadOnly = attribute(field, 'readonly') !== null || attribute(field, 'aria-readonly') === 'true';
   if (isReadOnly) return roleOf(field) === 'combobox' ? 'widget' : 'readonly';
   return field instanceof HTMLInputElement && FORMATS.has(field.type) ? 'formatted' : 'text';
@@ -102,7 +102,7 @@ export async function setFormatted(field, text) {
  * Focuses a field with its content selected, or with the caret at its end.
  * @param {HTMLElement} target
  * @param {{text: string, clear: boolean}} request
- * @returns {Promise<{refusal?: string, empty?: boolean, singleLine?: boolean, ownSelection?: boolean}>}
+ * @returns {Promise<{refusal?: string, empty?: boolean, shape?: 'line' | 'lines' | 'rich', ownSelection?: boolean}>}
  */
 export async function beginTyping(target, { text, clear }) {
   if (target instanceof HTMLInputElement && target.type === 'number' && !/^\s*[-+\d.eE]*\s*$/.test(text)) {
@@ -130,7 +130,8 @@ export async function beginTyping(target, { text, clear }) {
     await nextFrame();
   }
   typing = { field, before: heldText(field), changed: false, since };
-  return { empty: typing.before === '', singleLine: field instanceof HTMLInputElement, ownSelection: !!editContextOf(field) };
+  const shape = field instanceof HTMLInputElement ? 'line' : field instanceof HTMLTextAreaElement ? 'lines' : 'rich';
+  return { empty: typing.before === '', shape, ownSelection: !!editContextOf(field) };
 }
 
 /** @returns {Promise<boolean>} Whether the next key would still go to a field. */

@@ -100,7 +100,7 @@ function suits(view, purpose) {
     case 'action':
       return view.role !== 'link';
     case 'field':
-      return holdsValue(view);
+      return holdsValue(view) || attribute(view.el, 'aria-haspopup') === 'listbox';
     case 'check':
       return CHECKABLE_ROLES.has(view.role) || matchesCss(view.el, '[aria-checked],[aria-pressed],[type=checkbox],[type=radio]');
     default:
@@ -140,9 +140,12 @@ function matchControl(view, wanted, { namer }, purpose) {
   if (view.tag !== 'a') texts.push(namer.labelText(view), placeholderOf(el));
   if (el instanceof HTMLInputElement) texts.push(buttonCaption(el));
   // The colon or asterisk after a label is not part of what the field is called.
+  if (purpose === 'field') texts.push(...namer.referencedBy(view).map(label => normalize(drawnText(namer.viewOf(label)))));
   if (isField) texts.push(texts[0].replace(/[ :*]+$/, ''));
+  // The button beside a combobox shares its label.
+  const tier = purpose === 'field' && !isField ? TIER.value : TIER.control;
   /** @type {Match[]} */
-  const matches = [{ el, view, rank: Math.min(...texts.map(text => wanted.rank(text))), tier: TIER.control }];
+  const matches = [{ el, view, rank: Math.min(...texts.map(text => wanted.rank(text))), tier }];
   if (view.role === 'combobox' && view.textLength > 0) {
     matches.push({ el, view, rank: wanted.rank(normalize(drawnText(view, inner => inner.control))), tier: TIER.value });
   }

@@ -1,7 +1,7 @@
 // Checks each press as it arrives, and swallows one that would land on anything but its target. The page can change
 // between aiming and pressing, and only the event itself proves where a press went.
 import { runsCallbacks } from './bridge.js';
-import { matchesCss } from './dom.js';
+import { isHovered } from './dom.js';
 import { boxOf, elementAt, findPoint, reaches } from './point.js';
 
 const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
@@ -65,7 +65,7 @@ export function disarmGuard() {
  * @returns {{hit: boolean, movedTo?: import('./point.js').Point}}
  */
 export function confirmPress() {
-  if (guard?.surface && !runsCallbacks()) return { hit: matchesCss(guard.surface, ':hover') };
+  if (guard?.surface && guard.press === 'unseen' && !runsCallbacks() && isHovered(guard.surface)) guard.press = 'hit';
   if (guard?.press !== 'hit') return { hit: false };
   const { surface, box } = guard;
   disarmGuard();

@@ -10,7 +10,7 @@
  * @property {number} requests How many requests deep.
  * @property {number} spent The delays that its timers asked for, which do not depend on how busy the machine is.
  */
-/** @typedef {'timer' | 'interval' | 'request' | 'stream' | 'image'} Kind */
+/** @typedef {'timer' | 'interval' | 'request' | 'stream' | 'feed' | 'image'} Kind */
 /** @typedef {{cause: Cause, kind: Kind, expires: number, delay: number}} Work */
 /** @typedef {(original: any, self: any, args: any[]) => any} Wrapper */
 
@@ -30,7 +30,7 @@ const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown'
 
 /** @param {Node} courier A detached node that only this hook and the isolated world hold. */
 function installHook(courier) {
-  const { CustomEvent, InputEvent, StaticRange, Element, HTMLImageElement, MessagePort, Proxy } = window;
+  const { CustomEvent, Highlight, StaticRange, Element, HTMLImageElement, MessagePort, Proxy } = window;
   const { apply, construct, getOwnPropertyDescriptor, defineProperty } = Reflect;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
   const { then } = Promise.prototype;
@@ -48,6 +48,8 @@ function installHook(courier) {
   const chainFrom = root => ({ root, timers: 0, requests: 0, spent: 0 });
 
   const pressEvents = withOwnMethods(new Set(PRESS_EVENTS));
+  const { highlights } = CSS;
+  const { set: setHighlight, delete: deleteHighlight } = /** @type {any} */ (highlights);
   /** @type {Map<any, Work>} */
   const unfinished = withOwnMethods(new Map());
   /** @type {WeakMap<object, Cause>} */
@@ -84,11 +86,14 @@ function installHook(courier) {
   /** @type {(event: Event) => void} */
   const tell = event => void apply(dispatchEvent, courier, [event]);
 
-  /** Target ranges are the one event field that carries nodes between worlds without hiding shadow trees. */
+  /** Events hide the nodes of shadow trees. A highlight, there for one moment, carries any node between worlds. */
   const flush = (/** @type {'roots' | 'listeners'} */ kind) => {
-    const targetRanges = unreported[kind];
+    const ranges = unreported[kind];
+    if (ranges.length === 0) return;
     unreported[kind] = [];
-    if (targetRanges.length) tell(new InputEvent(kind, { targetRanges }));
+    apply(setHighlight, highlights, ['tabyard', construct(Highlight, ranges)]);
+    tell(new CustomEvent(kind));
+    apply(deleteHighlight, highlights, ['tabyard']);
   };
   /** @type {(kind: 'roots' | 'listeners', node: Node) => void} */
   const report = (kind, node) => {
@@ -121,10 +126,8 @@ function installHook(courier) {
   };
   /** Work of unknown descent begins a chain of its own: waiting for too much is the lesser fault. */
   const currentCause = () => knownCause() ?? chainFrom(now());
-  const requestCause = () => {
-    const cause = currentCause();
-    return { ...cause, requests: cause.requests + 1 };
-  };
+  /** @type {(cause: Cause, by: number) => Cause} */
+  const deeper = (cause, by) => ({ ...cause, requests: cause.requests + by });
   /** Makes `cause` the parent of whatever this task and its promise continuations start. */
   const enter = (/** @type {Cause} */ cause) => {
     let hops = MICROTASK_HOPS;
@@ -190,12 +193,13 @@ function installHook(courier) {
     };
     return apply(then, promise, [(/** @type {unknown} */ value) => (resume(), value), rethrow]);
   };
-  wrap(window, 'fetch', (original, self, args) => follow(apply(original, self, args), requestCause()));
+  wrap(window, 'fetch', (original, self, args) => follow(apply(original, self, args), deeper(currentCause(), 1)));
   wrap(ReadableStreamDefaultReader.prototype, 'read', (original, reader, args) => {
     const chunk = apply(original, reader, args);
     // A stream belongs to whoever began reading it, however many chunks later.
-    if (!causeOfSender.has(reader)) causeOfSender.set(reader, currentCause());
-    return follow(chunk, causeOfSender.get(reader) ?? currentCause(), 'stream');
+    const cause = deeper(causeOfSender.get(reader) ?? currentCause(), 1);
+    causeOfSender.set(reader, cause);
+    return follow(chunk, cause, 'stream');
   });
   const bodies = 'json text blob arrayBuffer bytes formData';
   for (const [owner, names] of /** @type {[unknown, string][]} */ ([
@@ -221,7 +225,7 @@ function installHook(courier) {
   /** @type {(sender: EventTarget, endings: string[], patience: number, kind?: Kind) => void} */
   const trackUntil = (sender, endings, patience, kind = 'request') => {
     if (!causeOfSender.has(sender)) for (const type of endings) listen(sender, type, () => finish(sender));
-    const cause = requestCause();
+    const cause = deeper(currentCause(), 1);
     causeOfSender.set(sender, cause);
     begin(sender, cause, kind, patience);
   };
@@ -236,7 +240,13 @@ function installHook(courier) {
     /** @type {ProxyHandler<any>['construct']} */
     const connect = (original, args, newTarget) => {
       const connection = /** @type {EventTarget} */ (construct(original, args, newTarget));
-      trackUntil(connection, ANSWERS, SHORT_TIMER_MS, 'stream');
+      trackUntil(connection, ANSWERS, SHORT_TIMER_MS, 'feed');
+      listen(connection, 'message', () => {
+        // After a message or two, a feed is a loop like any other.
+        const cause = deeper(causeOfSender.get(connection) ?? currentCause(), LOOP_REQUESTS / 2 - 1);
+        causeOfSender.set(connection, cause);
+        if (name === 'EventSource') begin(connection, cause, 'feed', SHORT_TIMER_MS);
+      });
       return connection;
     };
     window[name] = window[name].prototype.constructor = proxy(window[name], { construct: connect });
@@ -273,12 +283,12 @@ function installHook(courier) {
   /** @type {(work: {cause: Cause, kind: Kind}, since: number) => boolean} */
   const isOwed = ({ cause: { root, timers, requests, spent }, kind }, since) => {
     if (root < since) return false;
-    const isShallow = requests <= LOOP_REQUESTS;
+    const isShallow = requests <= LOOP_REQUESTS || kind === 'stream';
     if (since > loadedAt) {
       // A loop that an action started is awaited for as long as it changes the page.
       return (isShallow && (timers < LOOP_TIMERS || spent <= SHORT_TIMER_MS)) || now() - lastMutation < SHORT_TIMER_MS + 100;
     }
-    if (kind === 'stream') return now() - root < SHORT_TIMER_MS;
+    if (kind === 'stream' || kind === 'feed') return now() - root < SHORT_TIMER_MS;
     const budget = kind === 'request' ? SHORT_TIMER_MS : LOAD_LOOP_MS;
     return isShallow && (timers < (kind === 'interval' ? 2 : LOOP_TIMERS) || spent <= budget);
   };

@@ -1,7 +1,7 @@
 // The calls that the service makes into a document. Elements travel as this document's own ids.
 import { clearLabels, drawLabels } from './annotate.js';
 import { adoptFrame, adoptRoots, frameIdOf, hasSuspects, syncHook, takeSuspects } from './bridge.js';
-import { activeElement, attribute, matchesCss, pageRoot } from './dom.js';
+import { activeElement, attribute, isHovered, matchesCss, pageRoot } from './dom.js';
 import { afterKey, beginTyping, controlOf, fieldKind, finishTyping, setFormatted, shownValue, takeFocus } from './field.js';
 import { findBySelector, findByText } from './find.js';
 import { aimThroughFrame, liftPoint, shownFrames } from './frames.js';
@@ -128,7 +128,7 @@ const calls = {
 
   traits: onElement(traitsOf),
   value: onElement(field => ({ value: shownValue(field) })),
-  isHovered: onElement(element => surfacesOf(element).some(surface => matchesCss(surface, ':hover'))),
+  isHovered: onElement(element => surfacesOf(element).some(isHovered)),
   dropPoint: onElement(dropPoint),
   bounds: onElement(boxOf),
   reveal: onElement(element => reveal(element).then(() => true)),

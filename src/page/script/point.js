@@ -1,6 +1,7 @@
 // Finds a point where a press really reaches an element.
 import { hasClickListener } from './bridge.js';
 import { attribute, containsDeep, matchesCss, parentOf, selectWithin, shadowRootOf, tagOf, textContentOf, treeOf } from './dom.js';
+import { pictureOf } from './visibility.js';
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -81,7 +82,7 @@ function innerElements(element) {
 
 /** @param {HTMLAreaElement} area */
 function areaBoxes(area) {
-  const image = document.querySelector(`img[usemap="#${CSS.escape(area.closest('map')?.name ?? '')}"]`);
+  const image = pictureOf(area);
   if (!image) return [];
   const frame = boxOf(image);
   const numbers = area.coords.split(/[\s,]+/).map(Number);
@@ -106,10 +107,12 @@ export function surfacesOf(element) {
 }
 
 /**
- * The box that is drawn in place of a checkbox or radio button, and takes its clicks by script.
+ * The box that is drawn in place of a checkbox, radio button or slider, and takes its clicks by script.
  * @param {Element} element
  */
 function wrapperOf(element) {
+  const isThumb = matchesCss(element, 'input[type=range]') && getComputedStyle(element).position === 'absolute';
+  if (isThumb) return [...selfAndAncestors(element).drop(1).take(1)];
   if (!matchesCss(element, 'input:is([type=checkbox],[type=radio])')) return [];
   const around = selfAndAncestors(element).drop(1).take(2);
   return [...around.filter(at => listensForClicks(at) && selectWithin(at, CONTROLS).length === 1).take(1)];

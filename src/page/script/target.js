@@ -10,7 +10,7 @@ import { paneAround } from './scroll.js';
 import { nextFrame } from './settle.js';
 import { isDisabled } from './states.js';
 import { cut, normalize } from './text.js';
-import { isShown } from './visibility.js';
+import { isShown, pictureOf } from './visibility.js';
 
 /** @typedef {{state: 'stale' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'untouchable' | 'covered', by?: string}} Obstacle */
 /** @typedef {{state: 'ready', x: number, y: number} | Obstacle} Aim */
@@ -87,7 +87,7 @@ async function isStill(element, tolerant) {
  * @param {ScrollLogicalPosition} alignment
  */
 export async function reveal(element, alignment = 'center') {
-  const surface = surfacesOf(element)[0];
+  const surface = (element instanceof HTMLAreaElement && pictureOf(element)) || surfacesOf(element)[0];
   const hasBox = (/** @type {Element} */ at) => Element.prototype.getClientRects.call(at).length > 0;
   const inside = [surface, ...Element.prototype.querySelectorAll.call(surface, ':scope > *')];
   const anchor = inside.find(hasBox) ?? selfAndAncestors(surface).find(hasBox) ?? surface;

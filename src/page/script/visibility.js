@@ -3,7 +3,7 @@
 // A *veil* is an element that hides others without touching their style: a collapsed box that clips its
 // content, or an `aria-modal` dialog. A positioned element can get out from under one.
 
-import { attribute, containsDeep, extentOf, firstChildOf, isInDocument, matchesCss, nextSiblingOf, parentOf, shadowRootOf } from './dom.js';
+import { attribute, containsDeep, extentOf, firstChildOf, isInDocument, matchesCss, nextSiblingOf, parentOf, shadowRootOf, treeOf } from './dom.js';
 import { isNativeModal, isOnTop, topModal } from './modal.js';
 import { tagFactsOf } from './tags.js';
 
@@ -73,7 +73,7 @@ export function veilOver(el, modal) {
     const at = chain[index];
     const facts = tagFactsOf(at);
     const style = getComputedStyle(at);
-    const { display } = style;
+    const display = displayOf(at, facts, style);
     if (display === 'none' || display === '' || facts.undrawn || isHiddenByAttribute(at)) return undefined;
     if (veil && escapesVeil(at, style, veil, modal)) veil = null;
     if (index > 0 && (facts.opaque || isClosedTo(at, chain[index - 1]))) return undefined;
@@ -82,6 +82,21 @@ export function veilOver(el, modal) {
     if (!veil && isCollapsed(at, style.overflow)) veil = at;
   }
   return veil;
+}
+
+/**
+ * An image map's area has no box, and is drawn as part of its picture.
+ * @param {Element} el
+ * @param {import('./tags.js').TagFacts} facts
+ * @param {CSSStyleDeclaration} style
+ */
+export function displayOf(el, facts, style) {
+  return facts.tag === 'area' && pictureOf(el)?.checkVisibility() ? 'inline' : style.display;
+}
+
+/** @param {Element} area */
+export function pictureOf(area) {
+  return treeOf(area).querySelector(`img[usemap="#${CSS.escape(area.closest('map')?.name ?? '')}"]`);
 }
 
 /** @param {Element} el */

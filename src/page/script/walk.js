@@ -10,7 +10,7 @@ import { isPassword } from './states.js';
 import { tagFactsOf } from './tags.js';
 import { cut } from './text.js';
 import { newView, startsLine } from './view.js';
-import { escapesVeil, isCollapsed, isFadedOut, isHiddenByAttribute, isPanel } from './visibility.js';
+import { displayOf, escapesVeil, isCollapsed, isFadedOut, isHiddenByAttribute, isPanel } from './visibility.js';
 
 /** @typedef {import('./view.js').View} View */
 /**
@@ -116,7 +116,7 @@ export class Walk {
     if (!annotated && facts.shape && !hasClickListener(el)) return null;
     if (annotated && !this.includeHidden && isHiddenByAttribute(el)) return null;
     const style = getComputedStyle(el);
-    const { display } = style;
+    const display = displayOf(el, facts, style);
     if ((display === 'none' || display === '') && !this.includeHidden) return null;
 
     const parent = outer ? outer.view : null;

@@ -73,11 +73,13 @@ async fn run_case(case: &Case, site: &Site, browser: Option<&str>) {
     body["url"] = site.url(&format!("/{}", case.page)).into();
     body["browser_id"] = browser.into();
     let session = common_client().await.open_with(body).await;
-    assert!(session.opened["settled"] == true || !case.open.is_empty(), "not settled: {:?}", session.opened);
+    let may_be_busy = !case.open.is_empty() || session.opened["dialog"].is_object();
+    assert!(session.opened["settled"] == true || may_be_busy, "not settled: {:?}", session.opened);
     let (mut latest, mut shown) = (session.opened.clone(), session.opened.clone());
     let mut names = std::collections::HashMap::from([("$site".to_owned(), site.url(""))]);
     for step in &case.steps {
-        let written = names.iter().fold(step.to_string(), |text, (name, value)| text.replace(name, value));
+        let used = names.iter().filter(|(name, _)| step["as"] != **name);
+        let written = used.fold(step.to_string(), |text, (name, value)| text.replace(name, value));
         match serde_json::from_str(&written).unwrap() {
             Step::Call { call, mut with, error, settled } => {
                 if error.is_some() {
