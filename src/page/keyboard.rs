@@ -229,7 +229,8 @@ impl Tab {
             // As keys, a line break would submit and a tab would leave the field.
             match piece.parse::<char>() {
                 Ok('\n') => {
-                    let event = KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
+                    let event =
+                        KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
                     self.finish(deadline, self.channel.call(event)).await?;
                 }
                 Ok(character) if !character.is_control() => self.strike(&Key::of_char(character), 0, deadline).await?,

@@ -6,7 +6,12 @@ use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Deadline, Mark, Progress, Tab, document::Document, frames::MAX_FRAMES, state::{START_GRACE, State}};
+use super::{
+    Deadline, Mark, Progress, Tab,
+    document::Document,
+    frames::MAX_FRAMES,
+    state::{START_GRACE, State},
+};
 use crate::{
     cdp::commands::StopLoading,
     contract::{Code, Result},
