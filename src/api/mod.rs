@@ -78,6 +78,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/v1/sessions", post(sessions::open_session))
         .route("/v1/sessions/{session_id}/{tool}", post(sessions::run_tool))
         .route_service("/mcp", mcp::service(app.clone()))
+        .route_service("/mcp/", mcp::service(app.clone()))
         .merge(ui::router())
         .merge(SwaggerUi::new("/docs").external_url_unchecked("/openapi.json", document()).config(swagger))
         // From the innermost layer outwards.

@@ -1,10 +1,12 @@
 //! Function calling: lists the tools for a model, and runs its calls.
 
+mod arguments;
 mod catalogue;
 mod transcript;
 
 use std::sync::Arc;
 
+use arguments::Arguments;
 use axum::{
     Extension,
     extract::{Path, State},
@@ -23,13 +25,12 @@ use super::{
     answer::{Answer, success},
     browsers,
     dispatch::{Operation, Sender, dispatch},
-    input::{JsonBody, session_id},
+    input::JsonBody,
     problem::AskedAsText,
 };
 use crate::{
-    auth::Caller,
-    contract::{Code, Error, Result, SessionId, quote},
-    tools::registry::Definition,
+    contract::{Code, Error, Result, quote},
+    tools::{open, registry::Definition},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -73,45 +74,24 @@ pub async fn call_tool(
 }
 
 pub async fn call(app: &Arc<App>, sender: Sender, name: &str, arguments: Value) -> Result<Answer> {
-    // Some model APIs give the arguments as a string of JSON.
-    let mut arguments = arguments.as_str().and_then(|text| text.parse().ok()).unwrap_or(arguments);
-    if !arguments.is_object() {
-        return Err(Error::invalid("The arguments must be a JSON object."));
-    }
+    let mut arguments = Arguments::new(arguments)?;
     let lowered = name.trim().to_lowercase();
-    let operation = match lowered.strip_prefix(PREFIX).unwrap_or(&lowered) {
-        "open" => Operation::Open,
-        "list_browsers" => return list_browsers(app, &sender.caller, &arguments).await,
-        "close" => {
-            let id = take_session_id(&mut arguments)?;
-            refuse_leftovers(&arguments).map(|()| Operation::Close(id))?
+    let (operation, body) = match lowered.strip_prefix(PREFIX).unwrap_or(&lowered) {
+        "open" => (Operation::Open, arguments.into_body(&open::INTERFACE)),
+        "close" => (Operation::Close(arguments.take_session_id()?), arguments.into_empty_body()?),
+        "list_browsers" => {
+            arguments.into_empty_body()?;
+            return Ok(browsers::describe(app, &sender.caller).await);
         }
         short => {
             let tool = Definition::named(short).filter(|tool| tool.is_for_models).ok_or_else(|| unknown(name))?;
-            Operation::Run(take_session_id(&mut arguments)?, tool)
+            (Operation::Run(arguments.take_session_id()?, tool), arguments.into_body(&tool.interface))
         }
     };
-    dispatch(app, sender, operation, arguments).await
+    dispatch(app, sender, operation, body).await
 }
 
 fn unknown(name: &str) -> Error {
     let names: Vec<_> = FUNCTIONS.iter().map(|function| function.name.as_str()).collect();
     Code::NotFound.because(format!("There is no tool {}. The tools are: {}.", quote(name), names.join(", ")))
-}
-
-async fn list_browsers(app: &App, caller: &Caller, arguments: &Value) -> Result<Answer> {
-    refuse_leftovers(arguments)?;
-    Ok(browsers::describe(app, caller).await)
-}
-
-fn take_session_id(arguments: &mut Value) -> Result<SessionId> {
-    match arguments.as_object_mut().and_then(|fields| fields.shift_remove("session_id")) {
-        Some(Value::String(id)) => session_id(&id),
-        _ => Err(Error::invalid("session_id is missing. Pass the one that browser_open returned.")),
-    }
-}
-
-fn refuse_leftovers(arguments: &Value) -> Result<()> {
-    let leftover = arguments.as_object().into_iter().flatten().find(|(_, value)| !value.is_null());
-    leftover.map_or(Ok(()), |(name, _)| Err(Error::invalid(format!("Unknown field {}.", quote(name)))))
 }

@@ -38,11 +38,16 @@ fn conform_object(schema: &Value, mut body: Value) -> Result<Map<String, Value>>
     }
 }
 
-/// Drops nulls, forgives case and spaces in a choice, and checks bounds. Wrong types are left for serde to name.
+/// Drops nulls, forgives case and spaces in a choice, and checks numbers and bounds. Serde names the rest.
 fn conform(schema: &Value, value: &mut Value, path: &str) -> Result<()> {
     let bound = |name: &str| schema[name].as_f64();
     let refuse = |rule: String| Err(Error::invalid(format!("{path} must {rule}.")));
     let (size, least, most, unit) = match value {
+        // Serde would name the Rust type.
+        _ if schema["type"] == "integer" && value.as_f64().is_none_or(|number| number.fract() != 0.0) => {
+            return refuse("be a whole number".into());
+        }
+        _ if schema["type"] == "number" && !value.is_number() => return refuse("be a number".into()),
         Value::Object(fields) => {
             fields.retain(|_, field| !field.is_null());
             let dot = if path.is_empty() { "" } else { "." };
@@ -68,7 +73,7 @@ fn conform(schema: &Value, value: &mut Value, path: &str) -> Result<()> {
         }
         Value::Number(number) => {
             let size = number.as_f64().unwrap_or_default();
-            if number.is_f64() && size.fract() == 0.0 && schema["type"] == "integer" {
+            if number.is_f64() && schema["type"] == "integer" {
                 *number = (size as i64).into();
             }
             (size, bound("minimum"), bound("maximum"), "")

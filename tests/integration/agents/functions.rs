@@ -71,6 +71,12 @@ async fn a_models_calls_run_as_they_came() {
 
     let as_string = json!({ "session_id": id, "element": opened.id_of("User"), "text": "clerk" }).to_string();
     call("browser_type", as_string.into()).await.ok().shows(r#"value="clerk""#);
+    let commands = json!([{ "action": "fill", "element": "User", "value": "007", "timeout_ms": "60000" }]).to_string();
+    let quoted = json!({ "session_id": id, "commands": commands, "continue_on_error": "false" });
+    call("browser_act", quoted).await.ok().shows(r#"value="007""#);
+    let refusal = call("browser_snapshot", json!({ "session_id": id, "max_chars": "few" })).await;
+    assert_eq!(refusal["detail"], "max_chars must be a whole number.");
+    call("browser_list_browsers", json!("")).await.ok();
     call("browser_snapshot", json!({})).await.refused("invalid_request");
     call("browser_list_browsers", json!([1])).await.refused("invalid_request");
     call("browser_close", json!({ "session_id": id, "force": true })).await.refused("invalid_request");
@@ -81,7 +87,7 @@ async fn a_models_calls_run_as_they_came() {
         Reply::of(request.json(&json!({ "session_id": id }))).await
     };
     let page = as_text("browser_snapshot").await.ok().text();
-    assert!(page.starts_with("tab_id: tab_1\n") && page.contains(r#"textbox "User" value="clerk""#), "{page}");
+    assert!(page.starts_with("tab_id: tab_1\n") && page.contains(r#"textbox "User" value="007""#), "{page}");
     assert_eq!(call("browser_close", json!({ "session_id": id })).await.ok()["status"], "closed");
     let refusal = as_text("browser_snapshot").await;
     assert!(refusal.status == 410 && refusal.text().starts_with("error: session_closed\n"), "{refusal:?}");

@@ -6,10 +6,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { base, openSession, otherToken, rest, site, token } from './support.js';
 
-async function connect(t, bearer = token, node = base) {
+// With the slash that people often type.
+const secondNode = `${process.env.SECOND_NODE_URL}/mcp/`;
+
+async function connect(t, bearer = token, url = `${base}/mcp`) {
   const client = new Client({ name: 'test', version: '1' });
   const headers = bearer ? { authorization: `Bearer ${bearer}` } : {};
-  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', node), { requestInit: { headers } }));
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
   t.after(() => client.close());
 
   async function call(tool, input, shouldFail) {
@@ -23,7 +26,7 @@ async function connect(t, bearer = token, node = base) {
 const idOf = (text, name) => new RegExp(`\\[(el_\\d+)\\] \\w+ "${name}"`).exec(text)[1];
 
 test('the main job runs through either node, onto the timeline that REST shows', async (t) => {
-  const [first, second] = [await connect(t), await connect(t, token, process.env.SECOND_NODE_URL)];
+  const [first, second] = [await connect(t), await connect(t, token, secondNode)];
   const opened = await first.call('open', { url: `${site}/index.html` });
   const [, session_id] = /^session_id: (\S+)$/m.exec(opened.text);
 
@@ -73,7 +76,7 @@ test("the token, the tenant's walls and its quota hold as in REST", async (t) =>
   for (const bearer of ['', `${token}x`]) await assert.rejects(connect(t, bearer), { code: 401 });
 
   const { id: session_id } = await openSession(t, '/index.html');
-  const stranger = await connect(t, otherToken, process.env.SECOND_NODE_URL);
+  const stranger = await connect(t, otherToken, secondNode);
   const unknown = await stranger.refusal('snapshot', { session_id: '00000000-0000-4000-8000-000000000000' });
   assert.match(unknown, /session_not_found/);
   for (const tool of ['snapshot', 'screenshot', 'close']) assert.equal(await stranger.refusal(tool, { session_id }), unknown);
