@@ -20,13 +20,14 @@ use super::{
 };
 use crate::{
     auth::{Caller, Scope},
-    contract::{Code, Error, Result, clip},
+    contract::{Code, Error, Result},
     session::Node,
     store::{FileKind, MAX_FILE_BYTES, StoredFile},
 };
 
 /// A file, with room for the multipart framing around it.
 pub const MAX_UPLOAD_BYTES: usize = MAX_FILE_BYTES + (64 << 10);
+const MAX_NAME_BYTES: usize = 200;
 
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
@@ -75,16 +76,24 @@ async fn only_file(mut form: Multipart) -> Result<(String, Vec<u8>)> {
     };
     let one_file = || Error::invalid("Send exactly one file, as in: curl -F file=@report.pdf");
     let field = form.next_field().await.map_err(refuse)?.ok_or_else(one_file)?;
-    // A caller never names a path here.
-    let name =
-        field.file_name().and_then(|path| path.rsplit(['/', '\\']).next()).filter(|name| !name.trim().is_empty());
-    let name = clip(&name.unwrap_or("file").replace(char::is_control, "_"), 200);
+    let name = plain_name(field.file_name().ok_or_else(one_file)?);
     let bytes = field.bytes().await.map_err(refuse)?;
     match form.next_field().await.map_err(refuse)? {
         Some(_) => Err(one_file()),
         None if bytes.len() > MAX_FILE_BYTES => Err(too_large()),
         None => Ok((name, bytes.into())),
     }
+}
+
+/// The last part of a path, short enough for any file system. A page judges a file by its extension, so that stays.
+fn plain_name(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or_default().replace(char::is_control, "_");
+    if name.trim_matches(['.', ' ']).is_empty() {
+        return "file".into();
+    }
+    let dot = name.rfind('.').filter(|dot| name.len() - dot < MAX_NAME_BYTES / 2);
+    let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
+    format!("{}{extension}", &stem[..stem.floor_char_boundary(MAX_NAME_BYTES - extension.len())])
 }
 
 /// Get a file
@@ -110,10 +119,7 @@ pub async fn get_screenshot(
     Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
 ) -> Result<impl IntoResponse> {
-    Some(load(&app, &caller, &id).await?)
-        .filter(|file| file.kind == FileKind::Screenshot)
-        .map(serve)
-        .ok_or_else(not_found)
+    load_screenshot(&app, &caller, &id).await.map(serve)
 }
 
 /// Delete a file
@@ -131,6 +137,7 @@ pub async fn delete_file(
 #[utoipa::path(delete, path = "/v1/screenshots/{screenshot_id}", tag = "Files", params(("screenshot_id" = Uuid, Path)),
     responses((status = 200, body = Done)))]
 pub async fn delete_screenshot(app: State<Arc<App>>, caller: Extension<Caller>, id: Path<String>) -> Result<Answer> {
+    load_screenshot(&app, &caller, &id).await?;
     delete_file(app, caller, id).await
 }
 
@@ -139,16 +146,20 @@ pub async fn load(app: &App, caller: &Caller, id: &str) -> Result<StoredFile> {
     Node::authorize(caller, file.internal).map(|()| file)
 }
 
+async fn load_screenshot(app: &App, caller: &Caller, id: &str) -> Result<StoredFile> {
+    Some(load(app, caller, id).await?).filter(|file| file.kind == FileKind::Screenshot).ok_or_else(not_found)
+}
+
 /// A page chose these bytes, so nothing in them may run on our origin.
 fn serve(file: StoredFile) -> impl IntoResponse {
     let disposition = if file.kind == FileKind::Screenshot { "inline" } else { "attachment" };
-    let plain_name = file.name.replace(|it: char| !(it.is_ascii_alphanumeric() || "._- ".contains(it)), "_");
+    let ascii_name = file.name.replace(|it: char| !(it.is_ascii_alphanumeric() || "._- ".contains(it)), "_");
     let exact_name = utf8_percent_encode(&file.name, NON_ALPHANUMERIC);
     let headers = [
         (header::CONTENT_TYPE, file.content_type),
         (
             header::CONTENT_DISPOSITION,
-            format!("{disposition}; filename=\"{plain_name}\"; filename*=UTF-8''{exact_name}"),
+            format!("{disposition}; filename=\"{ascii_name}\"; filename*=UTF-8''{exact_name}"),
         ),
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'".into()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff".into()),

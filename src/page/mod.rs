@@ -1,6 +1,7 @@
 //! One tab: its frames, element ids, snapshot, input and settling.
 
 mod aim;
+mod annotate;
 mod budget;
 mod choose;
 mod diff;

@@ -34,6 +34,8 @@ pub struct Arrival {
     pub url: String,
     pub status: Option<u16>,
     pub redirected: bool,
+    /// The reply was a download or empty, so the tab kept its page.
+    pub stayed: bool,
     /// Chromium's name for what kept any reply from coming.
     pub failure: Option<String>,
 }
@@ -128,15 +130,20 @@ impl Tab {
         outcome
     }
 
+    /// Whether the browser's own error page stands in for a page that gave no reply.
+    pub fn shows_load_failure(&self) -> bool {
+        self.read(|state| state.visit.as_ref().is_some_and(|visit| visit.status.is_none() && visit.error.is_some()))
+    }
+
     /// The outcome of the navigation that began since the mark. Without one, the status of the page that is shown.
     pub fn arrival(&self, since: Mark) -> Arrival {
         self.read(|state| match state.attempt.as_ref().filter(|attempt| attempt.since >= since.at) {
             Some(attempt) => {
                 // A download, a 204 and an error status without a body all end in an error, but were answered.
-                let is_answered = attempt.status.is_some() || attempt.error.as_deref() == Some("net::ERR_ABORTED");
-                let failure = attempt.error.clone().filter(|_| !is_answered);
+                let stayed = attempt.error.as_deref() == Some("net::ERR_ABORTED");
+                let failure = attempt.error.clone().filter(|_| attempt.status.is_none() && !stayed);
                 let redirected = attempt.redirected || attempt.previous_since >= Some(since.at);
-                Arrival { url: attempt.url.clone(), status: attempt.status, redirected, failure }
+                Arrival { url: attempt.url.clone(), status: attempt.status, redirected, stayed, failure }
             }
             None => Arrival { status: state.visit.as_ref().and_then(|visit| visit.status), ..Arrival::default() },
         })

@@ -1,21 +1,22 @@
 //! Screenshots.
 
+use std::sync::Arc;
+
 use base64::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
-use super::{Deadline, Point, Progress, Purpose, SnapshotScope, Tab, Target, document::Document, locate::Attempt};
+use super::{Deadline, Point, Progress, Purpose, Tab, Target, document::Document, locate::Attempt};
 use crate::{
     cdp::{
         CdpError,
         commands::{CaptureScreenshot, Clip, GetLayoutMetrics},
     },
-    contract::{Code, Result},
+    contract::{Code, Error, Result},
 };
 
 const MAX_SIDE_PX: f64 = 8_000.0;
-const MAX_LABELS: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
@@ -24,7 +25,7 @@ const MAX_LABELS: usize = 1_000;
 pub enum Format {
     #[default]
     Png,
-    #[serde(alias = "jpg", alias = "JPG")]
+    #[serde(alias = "jpg")]
     Jpeg,
     Webp,
 }
@@ -43,12 +44,30 @@ pub struct Picture {
     pub cut: bool,
 }
 
-#[derive(Deserialize)]
-struct Rectangle {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Rectangle {
     x: f64,
     y: f64,
     width: f64,
     height: f64,
+}
+
+impl Rectangle {
+    /// Measured from the corner of `area`, in whole pixels. None if it lies outside.
+    pub(super) fn within(self, area: Self) -> Option<Self> {
+        let (x, y) = ((self.x - area.x).round(), (self.y - area.y).round());
+        let (width, height) = (self.width.round(), self.height.round());
+        (x < area.width && y < area.height && x + width > 0.0 && y + height > 0.0).then_some(Self {
+            x,
+            y,
+            width,
+            height,
+        })
+    }
+}
+
+pub(super) fn changed_while_pictured() -> Error {
+    Code::UrlChanged.because("The tab went to another page while its picture was being taken. Try again.")
 }
 
 impl Tab {
@@ -59,43 +78,58 @@ impl Tab {
         annotate: bool,
         progress: &Progress,
     ) -> Result<Picture> {
-        let (width, height) = {
+        let viewport = {
             let emulation = self.shared.emulation.lock();
-            (f64::from(emulation.width), f64::from(emulation.height))
+            Rectangle { x: 0.0, y: 0.0, width: emulation.width.into(), height: emulation.height.into() }
         };
         let deadline = progress.navigation_deadline();
-        let (wanted, beyond_viewport) = match area {
-            Area::Viewport => (None, false),
-            Area::FullPage => {
-                let size = self.finish(deadline, self.channel.call(GetLayoutMetrics {})).await?.css_content_size;
-                let whole = Rectangle { x: 0.0, y: 0.0, width: size.width.max(width), height: size.height.max(height) };
-                (Some(whole), size.width > width || size.height > height)
-            }
-            Area::Element(target) => {
-                let seen = self.bounds_of(target, progress.element_deadline()).await?;
-                let scroll = self.finish(deadline, self.channel.call(GetLayoutMetrics {})).await?.css_visual_viewport;
-                let fits =
-                    seen.x >= 0.0 && seen.y >= 0.0 && seen.x + seen.width <= width && seen.y + seen.height <= height;
-                (Some(Rectangle { x: seen.x + scroll.page_x, y: seen.y + scroll.page_y, ..seen }), !fits)
-            }
-        };
+        let (wanted, scroll) = self.measure(area, viewport, progress).await?;
         let side = |length: f64| length.round().clamp(1.0, MAX_SIDE_PX);
-        let clip = wanted.as_ref().map(|it| Clip {
-            x: it.x,
-            y: it.y,
-            width: side(it.width),
-            height: side(it.height),
+        let (width, height) = (side(wanted.width), side(wanted.height));
+        let fits = wanted.x >= 0.0
+            && wanted.y >= 0.0
+            && wanted.x + width <= viewport.width
+            && wanted.y + height <= viewport.height;
+        let clip = scroll.map(|by| Clip {
+            x: (wanted.x + by.x).round(),
+            y: (wanted.y + by.y).round(),
+            width,
+            height,
             scale: 1.0,
         });
 
-        let labelled = if annotate { self.draw_labels(deadline).await? } else { Vec::new() };
-        let capture = CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
-        let taken = self.finish(deadline, self.take_picture(capture)).await;
-        labelled.iter().for_each(|document| self.tell(document, "clearLabels"));
+        let labels = if annotate {
+            self.labels(Rectangle { width, height, ..wanted }, !fits, deadline).await?
+        } else {
+            Vec::new()
+        };
+        let capture = CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: !fits };
+        let mut picture = self.finish(deadline, self.take_picture(capture)).await?.data;
+        if !labels.is_empty() {
+            picture = self.paint(picture, format, &labels, deadline).await?;
+        }
+        let cut = wanted.width.max(wanted.height).round() > MAX_SIDE_PX;
+        Ok(Picture { bytes: self.decode(&picture)?, width: width as u32, height: height as u32, cut })
+    }
 
-        let (width, height) = clip.map_or((width, height), |clip| (clip.width, clip.height));
-        let cut = wanted.is_some_and(|wanted| wanted.width.max(wanted.height).round() > MAX_SIDE_PX);
-        Ok(Picture { bytes: self.decode(&taken?.data)?, width: width as u32, height: height as u32, cut })
+    /// The area as measured from the viewport and, unless it is the viewport, how far the page is scrolled.
+    async fn measure(
+        &self,
+        area: &Area,
+        viewport: Rectangle,
+        progress: &Progress,
+    ) -> Result<(Rectangle, Option<Point>)> {
+        let element = match area {
+            Area::Viewport => return Ok((viewport, None)),
+            Area::FullPage => None,
+            Area::Element(target) => Some(self.bounds_of(target, progress.element_deadline()).await?),
+        };
+        let layout = self.finish(progress.navigation_deadline(), self.channel.call(GetLayoutMetrics {})).await?;
+        let (size, x, y) =
+            (layout.css_content_size, layout.css_visual_viewport.page_x, layout.css_visual_viewport.page_y);
+        let page =
+            Rectangle { x: -x, y: -y, width: size.width.max(viewport.width), height: size.height.max(viewport.height) };
+        Ok((element.unwrap_or(page), Some(Point { x, y })))
     }
 
     pub(super) fn decode(&self, base64: &str) -> Result<Vec<u8>> {
@@ -110,31 +144,21 @@ impl Tab {
             if own.width < 1.0 || own.height < 1.0 {
                 return Ok(Attempt::NotYet(Code::ElementNotFound.because(format!("{target} has nothing to show."))));
             }
-            let near = self.lift(&element.document, Point { x: own.x, y: own.y }, deadline).await?;
-            let far =
-                self.lift(&element.document, Point { x: own.x + own.width, y: own.y + own.height }, deadline).await?;
-            let (width, height) = ((far.x - near.x).abs(), (far.y - near.y).abs());
-            Ok(Attempt::Done(Rectangle { x: near.x.min(far.x), y: near.y.min(far.y), width, height }))
+            self.lift_box(&element.document, own, deadline).await.map(Attempt::Done)
         })
         .await
     }
 
-    /// Returns the documents that now show labels.
-    async fn draw_labels(&self, deadline: Deadline) -> Result<Vec<std::sync::Arc<Document>>> {
-        let capture = self.capture(SnapshotScope { within: None, interactive_only: true }, 0, deadline).await?;
-        // Those on screen come first, in case there are too many.
-        let mut lines: Vec<_> = capture.text.lines().zip(&capture.on_screen).collect();
-        lines.sort_by_key(|(_, on_screen)| !**on_screen);
-        let refs: Vec<_> = lines.iter().flat_map(|(line, _)| capture.refs_in(line)).take(MAX_LABELS).collect();
-        let mut labelled = Vec::new();
-        for document in self.read(|state| state.documents().cloned().collect::<Vec<_>>()) {
-            let labels: Vec<_> = refs.iter().filter_map(|it| Some((document.local(it.id)?, it.id))).collect();
-            if !labels.is_empty() {
-                // A failure still leaves the document in the list, so that its labels are cleared.
-                let _ = self.ask::<()>(&document, "drawLabels", json!(labels), deadline.for_answer()).await;
-                labelled.push(document);
-            }
-        }
-        Ok(labelled)
+    /// Where a box of a frame's viewport lies in the tab's.
+    pub(super) async fn lift_box(
+        &self,
+        document: &Arc<Document>,
+        own: Rectangle,
+        deadline: Deadline,
+    ) -> Result<Rectangle> {
+        let near = self.lift(document, Point { x: own.x, y: own.y }, deadline).await?;
+        let far = self.lift(document, Point { x: own.x + own.width, y: own.y + own.height }, deadline).await?;
+        let (width, height) = ((far.x - near.x).abs(), (far.y - near.y).abs());
+        Ok(Rectangle { x: near.x.min(far.x), y: near.y.min(far.y), width, height })
     }
 }

@@ -1,6 +1,9 @@
 //! A page as data: its content, links, actions and forms, or its regions.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -12,6 +15,9 @@ use super::{
     frames::{MAX_FRAMES, child_deadline},
 };
 use crate::contract::{Code, ElementId, Result};
+
+/// On both sides of a frame's id, where that frame stands in the Markdown. A page's text has no control characters.
+const FRAME_MARK: char = '\u{1}';
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Link {
@@ -97,6 +103,9 @@ struct WithFrames<T> {
     read: T,
 }
 
+/// What each document gave, parents first, and whether any frame was left out.
+type Parts<T> = (Vec<(Arc<Document>, T)>, bool);
+
 /// The script's own number, which is replaced by the session's before it leaves this file.
 fn local_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ElementId, D::Error> {
     u64::deserialize(deserializer).map(ElementId)
@@ -109,19 +118,16 @@ impl Tab {
         with_content: bool,
         deadline: Deadline,
     ) -> Result<PageRead> {
-        let mut whole = PageRead::default();
         let request = json!({ "includeContent": with_content });
-        for (document, mut part) in self.read_frames::<PageRead>("readPage", request, scope, deadline).await? {
+        let (parts, incomplete) = self.read_frames::<PageRead>("readPage", request, scope, deadline).await?;
+        let mut whole = PageRead { content: nest_contents(&parts), incomplete, ..PageRead::default() };
+        for (document, mut part) in parts {
             let forms = part.forms.iter_mut();
             let form_ids =
                 forms.flat_map(|form| form.fields.iter_mut().map(|field| &mut field.id).chain([&mut form.id]));
             let ids =
                 part.links.iter_mut().map(|link| &mut link.id).chain(part.actions.iter_mut().map(|it| &mut it.id));
             ids.chain(form_ids).for_each(|id| *id = document.global(id.0));
-            if !whole.content.is_empty() && !part.content.is_empty() {
-                whole.content.push_str("\n\n");
-            }
-            whole.content.push_str(&part.content);
             whole.links.extend(part.links);
             whole.actions.extend(part.actions);
             whole.forms.extend(part.forms);
@@ -130,9 +136,17 @@ impl Tab {
         Ok(whole)
     }
 
-    pub async fn read_regions(&self, scope: Option<ElementId>, deadline: Deadline) -> Result<RegionsRead> {
-        let mut whole = RegionsRead::default();
-        for (document, part) in self.read_frames::<RegionsRead>("readRegions", json!({}), scope, deadline).await? {
+    /// `max_chars` bounds the text of each region but the scope.
+    pub async fn read_regions(
+        &self,
+        scope: Option<ElementId>,
+        max_chars: usize,
+        deadline: Deadline,
+    ) -> Result<RegionsRead> {
+        let request = json!({ "maxChars": max_chars });
+        let (parts, incomplete) = self.read_frames::<RegionsRead>("readRegions", request, scope, deadline).await?;
+        let mut whole = RegionsRead { incomplete, ..RegionsRead::default() };
+        for (document, part) in parts {
             let origin = self.lift(&document, Point { x: 0.0, y: 0.0 }, deadline).await?;
             whole.regions.extend(part.regions.into_iter().map(|region| {
                 let Bounds { x, y, .. } = region.bounds;
@@ -151,7 +165,7 @@ impl Tab {
         mut request: Value,
         scope: Option<ElementId>,
         deadline: Deadline,
-    ) -> Result<Vec<(Arc<Document>, T)>> {
+    ) -> Result<Parts<T>> {
         let element = scope.map(|id| self.element(id)).transpose()?;
         request["scope"] = json!(element.as_ref().map(|element| element.local));
         let top = match element {
@@ -166,16 +180,21 @@ impl Tab {
         request["scope"] = Value::Null;
         let mut waiting = VecDeque::from(first.frames);
         let mut parts = vec![(top, first.read)];
-        while let Some(frame_id) = waiting.pop_front().filter(|_| parts.len() < MAX_FRAMES && !deadline.has_passed()) {
+        let mut incomplete = false;
+        while let Some(frame_id) = waiting.pop_front() {
             let Some(child) = self.document_of(&frame_id) else { continue };
-            if let Ok(Some(part)) =
-                self.walk::<WithFrames<T>>(&child, call, request.clone(), child_deadline(deadline)).await
-            {
-                waiting.extend(part.frames);
-                parts.push((child, part.read));
+            if parts.len() == MAX_FRAMES || deadline.has_passed() {
+                return Ok((parts, true));
+            }
+            match self.walk::<WithFrames<T>>(&child, call, request.clone(), child_deadline(deadline)).await {
+                Ok(Some(part)) => {
+                    waiting.extend(part.frames);
+                    parts.push((child, part.read));
+                }
+                _ => incomplete = true,
             }
         }
-        Ok(parts)
+        Ok((parts, incomplete))
     }
 
     /// The title as the page has it this moment.
@@ -185,4 +204,24 @@ impl Tab {
         self.state.send_modify(|state| state.title.clone_from(&title));
         Ok(title)
     }
+}
+
+/// Puts each frame's Markdown at its mark, or at the end if it has none, as in a table's cell.
+fn nest_contents(parts: &[(Arc<Document>, PageRead)]) -> String {
+    let mut nested = HashMap::new();
+    for (document, part) in parts.iter().rev() {
+        let mut content = String::new();
+        for (index, piece) in part.content.split(FRAME_MARK).enumerate() {
+            if index % 2 == 0 {
+                content.push_str(piece);
+            } else if let Some(inner) = nested.remove(piece).filter(|inner: &String| !inner.is_empty()) {
+                content.push_str(&inner);
+            } else {
+                content.truncate(content.trim_end_matches('\n').len());
+            }
+        }
+        nested.insert(document.frame_id.as_str(), content.trim_matches('\n').to_owned());
+    }
+    let unplaced = parts.iter().filter_map(|(document, _)| nested.remove(document.frame_id.as_str()));
+    unplaced.filter(|content| !content.is_empty()).collect::<Vec<_>>().join("\n\n")
 }

@@ -58,12 +58,19 @@ impl Call {
             let deadline = progress.navigation_deadline();
             let mut landing = self.land(tab, mark, deadline, progress).await?;
             if let Some(popup) = self.browsing.popup_since(mark, tab, Deadline::after(POPUP_PATIENCE)).await {
-                self.browsing.activate(&popup);
-                landing = self.land(&popup, mark, deadline, progress).await?;
+                landing = self
+                    .land(&popup, mark, deadline, progress)
+                    .await
+                    .inspect_err(|_| self.browsing.activate(&popup))?;
+                // One that has gone again, as after a download, never was the active tab.
+                if landing.tab.is_some() {
+                    self.browsing.activate(&popup);
+                }
             }
             // What a closing popup told its opener is part of the action.
-            if let (None, Ok(active)) = (&landing.tab, self.browsing.tab(None)) {
-                landing = self.land(&active, mark, deadline, progress).await?;
+            let remaining = self.browsing.tab(Some(tab.id)).or_else(|_| self.browsing.tab(None));
+            if let (None, Ok(remaining)) = (&landing.tab, remaining) {
+                landing = self.land(&remaining, mark, deadline, progress).await?;
             }
             Ok(Landing { value, tab: landing.tab, settled: landing.settled, arrival: landing.arrival })
         };

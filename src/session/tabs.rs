@@ -1,8 +1,9 @@
 //! A session's tabs, and which of them is active.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use futures_util::future::join_all;
+use tokio::time::Instant;
 
 use super::browsing::Browsing;
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
         Channel,
         commands::{CloseTarget, CreateTarget, RunIfWaitingForDebugger, TargetInfo},
     },
-    contract::{Code, Event, Result, TabId, TabSummary},
+    contract::{Code, Event, NavigationSource, Receipt, Result, TabId, TabSummary},
     page::{Deadline, Mark, Tab, TabObserver},
 };
 
@@ -23,6 +24,10 @@ pub struct Tabs {
     pub last_id: u64,
     /// The next tab without an opener is ours, not a page's.
     is_creating: bool,
+    /// When a page last got a window, or was refused one.
+    latest_popup: Option<Instant>,
+    /// The latest link that each tab followed.
+    receipts: HashMap<TabId, Receipt>,
 }
 
 impl Tabs {
@@ -32,6 +37,7 @@ impl Tabs {
 
     fn remove(&mut self, tab: &Tab) {
         self.open.retain(|other| other.id != tab.id);
+        self.receipts.remove(&tab.id);
         if self.active == Some(tab.id) {
             let opener = self.find(|other| Some(other.id) == tab.opener);
             self.active = opener.or_else(|| self.open.last().cloned()).map(|next| next.id);
@@ -65,7 +71,17 @@ impl Browsing {
     }
 
     pub fn activate(&self, tab: &Tab) {
-        self.tabs.send_modify(|tabs| tabs.active = Some(tab.id));
+        self.tabs.send_modify(|tabs| tabs.active = tabs.find(|open| open.id == tab.id).map(|it| it.id).or(tabs.active));
+    }
+
+    pub fn keep_receipt(&self, receipt: &Receipt) {
+        self.tabs.send_modify(|tabs| drop(tabs.receipts.insert(receipt.tab_id, receipt.clone())));
+    }
+
+    pub fn receipt_from(&self, source: &NavigationSource) -> Option<Receipt> {
+        let is_from =
+            |it: &&Receipt| it.navigation_source.document_id == source.document_id && it.url_before == source.url;
+        self.tabs.borrow().receipts.values().find(is_from).cloned()
     }
 
     /// A blank tab, which becomes the active one only if there is no other.
@@ -108,7 +124,8 @@ impl Browsing {
         if self.tabs.borrow().open.len() >= MAX_TABS {
             channel.send(RunIfWaitingForDebugger(None));
             self.channel().send(CloseTarget { target_id: target.target_id });
-            return self.report(Event::PopupBlocked { detail: format!("A session has at most {MAX_TABS} tabs.") });
+            self.report(Event::PopupBlocked { detail: format!("A session has at most {MAX_TABS} tabs.") });
+            return self.tabs.send_modify(|tabs| tabs.latest_popup = Some(Instant::now()));
         }
         self.tabs.send_modify(|tabs| {
             let is_ours = tabs.is_creating && target.opener_id.is_none();
@@ -121,6 +138,7 @@ impl Browsing {
             tabs.open.push(Tab::attach(id, channel, target.target_id, opener, self.shared.clone()));
             tabs.active.get_or_insert(id);
             if !is_ours {
+                tabs.latest_popup = Some(Instant::now());
                 self.report(Event::TabOpened { tab_id: id, url: String::new() });
             }
         });
@@ -138,14 +156,16 @@ impl Browsing {
         self.tabs.borrow().find(|tab| tab.has_frame(frame_id))
     }
 
-    /// The latest tab that a page opened since the mark. Waits for one that `opener` asked for and has not got yet.
+    /// The latest tab that `opener` opened since the mark. Waits for one that it asked for and has not got yet.
     pub(super) async fn popup_since(&self, mark: Mark, opener: &Tab, deadline: Deadline) -> Option<Arc<Tab>> {
-        let last_before = self.tabs.borrow().open.iter().rfind(|tab| tab.opened.at < mark.at).map(|tab| tab.id.0);
-        if opener.requested_popup_since(mark) {
+        let was_requested = opener.requested_popup_since(mark);
+        if was_requested {
             let mut changes = self.tabs.subscribe();
-            let arrived = changes.wait_for(|tabs| Some(tabs.last_id) > last_before || tabs.open.len() >= MAX_TABS);
+            let arrived = changes.wait_for(|tabs| tabs.latest_popup >= Some(mark.at));
             let _ = tokio::time::timeout_at(deadline.at, arrived).await;
         }
-        self.tabs.borrow().find(|tab| tab.opened.at >= mark.at && tab.opener.is_some())
+        // The browser names no opener for some windows, such as that of a middle click.
+        let is_own = |id: TabId| was_requested || id == opener.id;
+        self.tabs.borrow().find(|tab| tab.opened.at >= mark.at && tab.opener.is_some_and(is_own))
     }
 }

@@ -1,11 +1,14 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::read::{Found, Place, Read, ReadMode, is_at};
-use super::registry::{Takes, Tool};
+use super::{
+    read::{Found, Place, Read, ReadMode, Reading},
+    read_guard::{is_at, not_observed},
+    registry::{Takes, Tool},
+};
 use crate::{
-    contract::{Code, ElementId, NavigationSource, Receipt, Result},
-    page::Tab,
+    contract::{Code, Dialog, ElementId, NavigationSource, Receipt, Result},
+    page::{Arrival, Tab},
     session::{Access, Call},
 };
 
@@ -29,6 +32,10 @@ pub struct Followed {
     /// Where the tab is now.
     #[serde(flatten)]
     place: Place,
+    http_status: Option<u16>,
+    /// A question that the page asks before it goes on. Answer it with the dialog tool.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dialog: Option<Dialog>,
     #[serde(flatten)]
     found: Found,
 }
@@ -48,23 +55,41 @@ impl Tool for FollowLink {
         let navigation_source = NavigationSource { url: tab.url(), document_id: tab.document_id() };
         let receipt =
             Receipt { tab_id: tab.id, url_before: tab.url(), destination_url: link.url.clone(), navigation_source };
-        let arrive = async {
-            call.perform(&tab, tab.follow(&link, &call.progress)).await?;
-            if self.read.is_none() {
-                return Ok((Place::of(&tab, tab.title().await), Found::default()));
-            }
-            let (expected_url, navigation_source) = (Some(link.url.clone()), Some(receipt.navigation_source.clone()));
-            let guarded = Read { mode: self.read, expected_url, navigation_source, ..Read::default() };
-            guarded.read(call, &tab).await.map(|reading| (reading.place, reading.found))
+        call.browsing.keep_receipt(&receipt);
+        let outcome = match call.perform(&tab, tab.follow(&link, &call.progress)).await {
+            Ok(landing) => self.describe(call, &tab, receipt.clone(), &landing.arrival).await,
+            Err(error) => Err(error),
         };
-        match arrive.await {
-            Ok((place, found)) => Ok(Followed { receipt, place, found }),
-            Err(error) => Err(error.with(|more| more.receipt = Some(receipt))),
-        }
+        outcome.map_err(|error| error.with(|more| more.receipt = Some(receipt)))
     }
 }
 
 impl FollowLink {
+    async fn describe(&self, call: &Call, tab: &Tab, receipt: Receipt, arrival: &Arrival) -> Result<Followed> {
+        let (source, http_status, dialog) = (&receipt.navigation_source, arrival.status, tab.dialog());
+        if self.read.is_some() {
+            tab.check_usable()?;
+            let (expected_url, navigation_source) = (Some(receipt.destination_url.clone()), Some(source.clone()));
+            let guarded = Read { mode: self.read, expected_url, navigation_source, ..Read::default() };
+            let Reading { place, found } = guarded.read(call, tab).await?;
+            return Ok(Followed { receipt, place, http_status, dialog, found });
+        }
+        let was_requested = !arrival.url.is_empty();
+        let has_moved = tab.document_id() != source.document_id || tab.url() != source.url;
+        if !was_requested && !has_moved && dialog.is_none() && receipt.destination_url != source.url {
+            return Err(not_observed(
+                tab,
+                "The page or its sandbox kept the tab from leaving. Click the link instead.",
+            ));
+        }
+        let title = if dialog.is_some() {
+            tab.title().await
+        } else {
+            tab.current_title(call.progress.element_deadline()).await?
+        };
+        Ok(Followed { receipt, place: Place::of(tab, title), http_status, dialog, found: Found::default() })
+    }
+
     fn check_source(&self, call: &Call, tab: &Tab) -> Result<()> {
         if self.document_id.trim() != tab.document_id() {
             return Err(Code::StaleRef

@@ -1,6 +1,7 @@
 //! One file per tool, and the one list of them.
 
 pub mod open;
+mod read_guard;
 pub mod registry;
 
 use registry::Definition;

@@ -3,7 +3,10 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::{
+    read_guard::is_same_place,
+    registry::{Takes, Tool},
+};
 use crate::{
     contract::{Error, PageState, Result},
     page::HistoryStep,
@@ -52,6 +55,15 @@ impl Tool for Navigate {
         let (navigation_ms, timestamp) = (started.elapsed().as_millis() as u64, Utc::now());
         let page = call.page_state(&landing).await?;
         let arrival = landing.arrival;
-        Ok(Navigated { page, redirected: arrival.redirected, http_status: arrival.status, navigation_ms, timestamp })
+        // A page's router can redirect without any request.
+        let was_rerouted =
+            !arrival.stayed && page.dialog.is_none() && url.is_some_and(|url| !is_same_place(&url, &page.url));
+        Ok(Navigated {
+            page,
+            redirected: arrival.redirected || was_rerouted,
+            http_status: arrival.status,
+            navigation_ms,
+            timestamp,
+        })
     }
 }

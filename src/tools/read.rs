@@ -1,15 +1,20 @@
 use serde::{Deserialize, Serialize};
-use url::Url;
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::{
+    read_guard::{Guard, not_observed},
+    registry::{Takes, Tool},
+};
 use crate::{
-    contract::{Code, ElementId, Error, NavigationSource, Result, TabId, quote},
-    page::{Action, Form, Link, Region, Tab, excerpt},
+    contract::{Code, ElementId, NavigationSource, Result, TabId},
+    page::{Action, Deadline, Form, Link, Region, Tab, excerpt},
     session::{Access, Call},
 };
 
 const DEFAULT_MAX_CHARS: usize = 20_000;
+/// For each region among others, and for one that is read alone.
+const DEFAULT_REGION_CHARS: usize = 2_000;
+const DEFAULT_SCOPE_CHARS: usize = 200_000;
 
 /// Read the page as data. Mode page: links with URLs, actions, forms and Markdown. Mode regions: each section's text.
 #[derive(Default, Deserialize, ToSchema)]
@@ -21,7 +26,7 @@ pub struct Read {
     pub include_content: Option<bool>,
     /// Only this element or region, by id.
     pub scope: Option<ElementId>,
-    /// Default 20000.
+    /// Default 20000; 200000 for one region.
     #[schema(minimum = 1, maximum = 2_000_000)]
     pub max_chars: Option<usize>,
     /// A next_offset.
@@ -60,6 +65,7 @@ pub struct Found {
     /// Markdown.
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<String>,
+    /// Left out, as are `actions` and `forms`, of the content's later pages.
     #[serde(skip_serializing_if = "Option::is_none")]
     links: Option<Vec<Link>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,66 +100,73 @@ impl Tool for Read {
 
 impl Read {
     pub async fn read(&self, call: &Call, tab: &Tab) -> Result<Reading> {
-        let (deadline, document_id) = (call.progress.navigation_deadline(), tab.document_id());
-        self.check_guards(call, tab)?;
-        let found = call.timing.phase("read", self.gather(call, tab)).await;
-        // A guard vouches for what was read only if it still holds afterwards.
-        self.check_guards(call, tab)?;
-        let (found, place) = (found?, Place::of(tab, tab.current_title(deadline).await?));
-        if place.document_id != document_id {
-            return Err(not_observed(tab, "The tab loaded another document while it was being read"));
+        let deadline = call.progress.navigation_deadline();
+        let guard = Guard { expected_url: self.expected_url.as_deref(), source: self.navigation_source.as_ref() };
+        loop {
+            guard.check(call, tab)?;
+            let before = (tab.document_id(), tab.url());
+            let found = match self.mode {
+                Some(ReadMode::Regions) => call.timing.phase("read", self.regions(tab, deadline)).await,
+                _ => call.timing.phase("read", self.page(tab, deadline)).await,
+            };
+            match found {
+                Err(error) if error.code != Code::UrlChanged => return Err(error),
+                Err(_) => {}
+                Ok(found) => {
+                    // The guard and the URL vouch for what was read only if the tab has not moved since.
+                    let place = Place::of(tab, tab.current_title(deadline).await?);
+                    if (&place.document_id, &place.url) == (&before.0, &before.1) {
+                        return Ok(Reading { place, found });
+                    }
+                }
+            }
+            if deadline.has_passed() {
+                return Err(not_observed(tab, "The tab keeps moving on, so it cannot be read. Navigate elsewhere."));
+            }
+            tab.ready(&call.progress).await?;
         }
-        Ok(Reading { place, found })
     }
 
-    async fn gather(&self, call: &Call, tab: &Tab) -> Result<Found> {
-        let (deadline, max_chars) = (call.progress.navigation_deadline(), self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
-        let mut found = Found::default();
-        let mut page_through = |text: &str| {
-            let part = excerpt(text, self.offset.unwrap_or(0), max_chars);
-            found.next_offset = part.next_offset;
-            part.text
-        };
-        if self.mode != Some(ReadMode::Regions) {
-            let with_content = self.include_content.unwrap_or(false);
-            let page = tab.read_page(self.scope, with_content, deadline).await?;
-            let content = with_content.then(|| page_through(&page.content));
-            let (links, actions, forms) = (Some(page.links), Some(page.actions), Some(page.forms));
-            return Ok(Found {
-                content,
-                links,
-                actions,
-                forms,
-                truncated: page.incomplete || found.next_offset.is_some(),
-                ..found
-            });
-        }
-        let mut read = tab.read_regions(self.scope, deadline).await?;
-        match read.regions.first_mut().filter(|_| self.scope.is_some()) {
-            Some(region) => {
-                region.text = page_through(&region.text);
-                region.truncated |= found.next_offset.is_some();
+    async fn page(&self, tab: &Tab, deadline: Deadline) -> Result<Found> {
+        let (with_content, offset) = (self.include_content.unwrap_or(false), self.offset.unwrap_or(0));
+        let page = tab.read_page(self.scope, with_content, deadline).await?;
+        let (content, next_offset) = slice(&page.content, offset, self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
+        let with_lists = !with_content || offset == 0;
+        Ok(Found {
+            content: with_content.then_some(content),
+            links: with_lists.then_some(page.links),
+            actions: with_lists.then_some(page.actions),
+            forms: with_lists.then_some(page.forms),
+            regions: None,
+            truncated: page.incomplete || next_offset.is_some(),
+            next_offset,
+        })
+    }
+
+    async fn regions(&self, tab: &Tab, deadline: Deadline) -> Result<Found> {
+        let each = if self.scope.is_some() { DEFAULT_SCOPE_CHARS } else { DEFAULT_REGION_CHARS };
+        let each = self.max_chars.unwrap_or(each);
+        let mut read = tab.read_regions(self.scope, each, deadline).await?;
+        let mut next_offset = None;
+        match read.regions.split_first_mut().filter(|_| self.scope.is_some()) {
+            Some((region, framed)) => {
+                (region.text, next_offset) = slice(&region.text, self.offset.unwrap_or(0), each);
+                region.truncated |= next_offset.is_some();
+                share_budget(framed, each - region.text.chars().count());
             }
-            None => share_budget(&mut read.regions, max_chars),
+            None => share_budget(&mut read.regions, self.max_chars.unwrap_or(DEFAULT_MAX_CHARS)),
         }
         let truncated = read.incomplete || read.regions.iter().any(|region| region.truncated);
-        Ok(Found { regions: Some(read.regions), truncated, ..found })
+        Ok(Found { regions: Some(read.regions), truncated, next_offset, ..Found::default() })
     }
+}
 
-    fn check_guards(&self, call: &Call, tab: &Tab) -> Result<()> {
-        if let Some(expected) = &self.expected_url
-            && !is_at(call, tab, expected)?
-        {
-            return Err(not_observed(tab, &format!("The tab is not at {}", quote(expected))));
-        }
-        if let Some(source) = &self.navigation_source
-            && source.document_id.trim() == tab.document_id()
-            && is_at(call, tab, &source.url)?
-        {
-            return Err(not_observed(tab, "The tab still shows the page that the link was on"));
-        }
-        Ok(())
-    }
+/// One page of a text, and where the next begins. It keeps the break that it ends at, so that pages join up exactly.
+fn slice(text: &str, offset: usize, max_chars: usize) -> (String, Option<usize>) {
+    let has_more = text.chars().nth(offset.saturating_add(max_chars)).is_some();
+    let at_break = excerpt(text, offset, max_chars).next_offset.unwrap_or(usize::MAX);
+    let next_offset = has_more.then(|| at_break.min(offset + max_chars));
+    (text.chars().skip(offset).take(next_offset.map_or(max_chars, |next| next - offset)).collect(), next_offset)
 }
 
 /// Short texts stay whole, and the long ones share what is left.
@@ -167,15 +180,4 @@ fn share_budget(regions: &mut [Region], mut budget: usize) {
         }
         budget -= region.text.chars().count();
     }
-}
-
-/// Whether the tab's URL is the one that a caller wrote, however either is spelt.
-pub fn is_at(call: &Call, tab: &Tab, written: &str) -> Result<bool> {
-    let actual = tab.url();
-    Ok(written.trim() == actual || Url::parse(&actual).ok() == Some(call.node.resolve(written)?))
-}
-
-fn not_observed(tab: &Tab, cause: &str) -> Error {
-    let advice = "Check observed_url, then read with that as expected_url, or with only navigation_source.";
-    Code::TransitionNotObserved.because(format!("{cause}. {advice}")).with(|more| more.observed_url = Some(tab.url()))
 }

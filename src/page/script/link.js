@@ -1,6 +1,7 @@
 // Follows an anchor without running the page's handlers.
 import { attribute } from './dom.js';
 import { observedHref } from './ids.js';
+import { urlIn } from './markdown.js';
 
 /**
  * @param {Element} element
@@ -10,13 +11,13 @@ export function inspectLink(element) {
   const isAnchor = element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement || element instanceof SVGAElement;
   const href = isAnchor ? (attribute(element, 'href') ?? attribute(element, 'xlink:href')) : null;
   if (href === null) return { url: '', refusal: 'it is not an anchor with an href' };
-  const url = URL.parse(href, element.baseURI)?.href ?? '';
+  const url = urlIn(element, 'href');
   const observed = observedHref(element);
   if (observed !== undefined && observed !== url) return { url, changedFrom: observed };
   if (!/^https?:/.test(url)) return { url, refusal: 'it is not an HTTP link' };
   if (attribute(element, 'download') !== null) return { url, refusal: 'it is a download' };
   const target = attribute(element, 'target') || document.querySelector('base[target]')?.getAttribute('target') || '';
-  const staysHere = /^(|_self|_top|_parent)$/i.test(target) || target === window.name;
+  const staysHere = /^(|_self|_top|_parent)$/i.test(target) || (target === window.name && !/^_blank$/i.test(target));
   return staysHere ? { url } : { url, refusal: 'it opens in another window' };
 }
 
@@ -27,7 +28,7 @@ export function inspectLink(element) {
  * @param {string} url
  */
 export function followLink(element, url) {
-  const twin = document.createElement('a');
+  const twin = /** @type {HTMLAnchorElement} */ (document.createElementNS('http://www.w3.org/1999/xhtml', 'a'));
   for (const name of ['rel', 'referrerpolicy']) twin.setAttribute(name, attribute(element, name) ?? '');
   twin.href = url;
   twin.target = '_top';

@@ -1,5 +1,5 @@
 // The calls that the service makes into a document. Elements travel as this document's own ids.
-import { clearLabels, drawLabels } from './annotate.js';
+import { labelBoxes, paintLabels } from './annotate.js';
 import { adoptFrame, adoptRoots, frameIdOf, hasSuspects, syncHook, takeSuspects } from './bridge.js';
 import { activeElement, attribute, isHovered, matchesCss, pageRoot } from './dom.js';
 import { afterKey, beginTyping, controlOf, fieldKind, finishTyping, setFormatted, shownValue, takeFocus } from './field.js';
@@ -92,15 +92,15 @@ const calls = {
   afterKey,
   aim,
   aimThroughFrame,
-  clearLabels,
   confirmPress,
   disarmGuard,
-  drawLabels,
   finishChoice,
   finishTyping,
+  labelBoxes,
   liftPoint,
   nextChange,
   nextFrame,
+  paintLabels,
   settle,
   shownFrames,
   takeDrop,

@@ -1,5 +1,6 @@
 // Writes the outline as Markdown.
 
+import { frameIdOf } from './bridge.js';
 import { attribute, baseUrlOf } from './dom.js';
 import { buttonCaption, holdsValue } from './names.js';
 import { displayedValue } from './notation.js';
@@ -12,6 +13,8 @@ import { drawnText, startsLine } from './view.js';
 /** @type {Map<string, string>} */
 const EMPHASIS_BY_TAG = new Map([['b', '**'], ['strong', '**'], ['i', '*'], ['em', '*'], ['del', '~~'], ['s', '~~']]);
 const MAX_MARKDOWN_NESTING = 12;
+/** The service puts a frame's own Markdown in place of its id between two of these. */
+const FRAME_MARK = '\x01';
 
 /**
  * The absolute URL in an attribute; '' when there is none.
@@ -68,6 +71,8 @@ class MarkdownBlocks {
       this.push(text && headingMark(view) + text, 'heading');
     } else if (tag === 'pre') {
       this.push(fenced(view), 'code');
+    } else if (role === 'iframe') {
+      this.push(FRAME_MARK + (frameIdOf(view.el) ?? '') + FRAME_MARK, 'frame');
     } else if (tag === 'hr') {
       this.push('---', 'rule');
     } else if (role === 'listitem' && view.block && canNest) {

@@ -12,12 +12,11 @@ import { eachView, startsLine } from './view.js';
 /** @typedef {import('./names.js').Namer} Namer */
 
 const MAX_REGIONS = 200;
-const MAX_REGION_CHARS = 2000;
 const MAX_SCOPED_REGION_CHARS = 2_000_000;
 const OTHER_REGION_ROLES = wordSet('alertdialog article dialog feed log tabpanel');
 
-/** @param {{scope?: Element}} options */
-export function readRegions({ scope }) {
+/** @param {{scope?: Element, maxChars: number}} options */
+export function readRegions({ scope, maxChars }) {
   const { root, namer, incomplete } = outlineOf(scope);
   if (!root) return { regions: [], frames: [], incomplete };
   const frames = shownFrameIds(root);
@@ -27,8 +26,8 @@ export function readRegions({ scope }) {
   const found = [];
   eachView(root, view => isRegion(view, namer) && found.push(view));
   const listed = new Set(found.slice(0, MAX_REGIONS));
-  const regions = [...listed].map(view => regionOf(view, listed, MAX_REGION_CHARS, namer));
-  const rest = listed.has(root) ? null : regionOf(root, listed, MAX_REGION_CHARS, namer);
+  const regions = [...listed].map(view => regionOf(view, listed, maxChars, namer));
+  const rest = listed.has(root) ? null : regionOf(root, listed, maxChars, namer);
   if (rest?.text) regions.unshift(rest);
   return { regions: regions.slice(0, MAX_REGIONS), frames, incomplete: incomplete || Math.max(found.length, regions.length) > MAX_REGIONS };
 }
