@@ -108,6 +108,7 @@ commands! {
         expression: String, unique_context_id: String, repl_mode: bool, await_promise: bool, user_gesture: bool,
         timeout: u64, object_group: &'static str,
     } -> Evaluated;
+    "Runtime.evaluate" EvaluateInPage { expression: &'static str, silent: bool } -> IgnoredAny;
     "Input.dispatchMouseEvent" MouseEvent {
         r#type: &'static str, x: f64, y: f64, modifiers: u8, button: &'static str, buttons: u8, click_count: u8,
         delta_x: f64, delta_y: f64, force: f64,

@@ -73,6 +73,13 @@ pub(super) fn prepare_frames(channel: &Channel, shared: &Shared) {
     drop(localize(channel, shared));
 }
 
+/// Once a cross-site frame has gone, its process makes a document's worlds only when a script needs them, so a
+/// document without scripts would never run ours. Reaching for each window makes them.
+pub(super) fn wake_worlds(channel: &Channel) {
+    let expression = "(function wake(at) { try { for (let i = 0; at[i]; i++) wake(at[i]) } catch {} })(this)";
+    channel.send(EvaluateInPage { expression, silent: true });
+}
+
 pub(super) fn prepare_window(channel: &Channel, shared: &Shared) {
     // Keeps a background tab rendering and focusable.
     channel.send(SetFocusEmulationEnabled { enabled: true });

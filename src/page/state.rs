@@ -34,6 +34,7 @@ pub struct State {
     pub dialog: Option<OpenDialog>,
     /// The caller is taking the tab elsewhere, so the page's objection is overruled.
     pub leaving: bool,
+    pub had_cross_site_frame: bool,
     pub end: Option<End>,
     /// Scripts and style sheets that are loading, with when they began.
     pub assets: HashMap<String, Instant>,
@@ -125,6 +126,7 @@ impl State {
             repeatable_url: None,
             dialog: None,
             leaving: false,
+            had_cross_site_frame: false,
             end: None,
             assets: HashMap::new(),
             latest_arrival: None,

@@ -77,8 +77,12 @@ impl Tab {
         if let Some(observer) = self.shared.observer.upgrade() {
             observer.saw(&Source { tab: Some(self.id), worker_url: None }, &event);
         }
+        if matches!(event, Event::Committed(_)) && self.read(|state| state.had_cross_site_frame) {
+            setup::wake_worlds(channel);
+        }
         match event {
             Event::Attached(child) if child.target_info.r#type == "iframe" => {
+                self.state.send_modify(|state| state.had_cross_site_frame = true);
                 self.watch_frames(channel.to_target(&child.session_id));
             }
             Event::Attached(child) => {

@@ -2,7 +2,7 @@
 
 import { attribute, baseUrlOf, isInDocument } from './dom.js';
 
-/** @typedef {{id: number, ref: WeakRef<Element>, href: string|null, base: string}} IdRecord */
+/** @typedef {{id: number, ref: WeakRef<Element>, href: string|null, base: string, pinned: boolean}} IdRecord */
 
 /** @type {WeakMap<Element, IdRecord>} */
 const recordByElement = new WeakMap();
@@ -15,7 +15,7 @@ let nextSweepSize = 50_000;
 function recordOf(el) {
   let record = recordByElement.get(el);
   if (record) return record;
-  record = { id: ++lastIssuedId, ref: new WeakRef(el), href: null, base: '' };
+  record = { id: ++lastIssuedId, ref: new WeakRef(el), href: null, base: '', pinned: false };
   recordByElement.set(el, record);
   recordById.set(record.id, record);
   if (recordById.size > nextSweepSize) sweepRecords();
@@ -52,8 +52,24 @@ export function issuedCount() {
  */
 export function rememberHref(el, base = baseUrlOf(el)) {
   const record = recordOf(el);
+  if (record.pinned) return;
   record.href = attribute(el, 'href') ?? attribute(el, 'xlink:href');
   record.base = base;
+}
+
+/**
+ * Likewise when the caller is shown the URL itself. A snapshot shows none, so it does not replace this one.
+ * @param {Element} el
+ */
+export function pinHref(el) {
+  unpinHref(el);
+  rememberHref(el);
+  recordOf(el).pinned = true;
+}
+
+/** @param {Element} el */
+export function unpinHref(el) {
+  recordOf(el).pinned = false;
 }
 
 /**

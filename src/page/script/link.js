@@ -1,6 +1,6 @@
 // Follows an anchor without running the page's handlers.
 import { attribute } from './dom.js';
-import { observedHref } from './ids.js';
+import { observedHref, unpinHref } from './ids.js';
 import { urlIn } from './markdown.js';
 
 /**
@@ -13,7 +13,11 @@ export function inspectLink(element) {
   if (href === null) return { url: '', refusal: 'it is not an anchor with an href' };
   const url = urlIn(element, 'href');
   const observed = observedHref(element);
-  if (observed !== undefined && observed !== url) return { url, changedFrom: observed };
+  if (observed !== undefined && observed !== url) {
+    // The refusal names the new URL, so any further look at the page confirms it.
+    unpinHref(element);
+    return { url, changedFrom: observed };
+  }
   if (!/^https?:/.test(url)) return { url, refusal: 'it is not an HTTP link' };
   if (attribute(element, 'download') !== null) return { url, refusal: 'it is a download' };
   const target = attribute(element, 'target') || document.querySelector('base[target]')?.getAttribute('target') || '';

@@ -3,7 +3,7 @@
 import { frameIdOf } from './bridge.js';
 import { shownRole } from './clickable.js';
 import { attribute, matchesCss, pageRoot, rectOf } from './dom.js';
-import { idOf, rememberHref } from './ids.js';
+import { idOf, pinHref } from './ids.js';
 import { markdownOf, urlIn } from './markdown.js';
 import { holdsValue } from './names.js';
 import { displayedValue } from './notation.js';
@@ -31,7 +31,7 @@ export function readPage({ includeContent, scope }) {
   return {
     content: cut(content, MAX_PAGE_CHARS),
     links: found.links.slice(0, MAX_LISTED).map(view => {
-      rememberHref(view.el);
+      pinHref(view.el);
       return { id: idOf(view.el), text: namer.name(view), url: cut(urlIn(view.el, 'href'), MAX_LISTED_CHARS) };
     }),
     actions: found.actions.slice(0, MAX_LISTED).map(view => ({

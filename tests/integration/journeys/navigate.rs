@@ -187,3 +187,20 @@ async fn neither_a_leave_prompt_nor_an_endless_script_holds_the_tab() {
         .await;
     go(&session, &site.url("/draft")).await.ok().shows("Draft");
 }
+
+#[tokio::test]
+async fn a_tab_can_go_to_the_site_of_one_of_its_frames() {
+    let outer = "<script>away = `//localhost:${location.port}`;
+        document.write(`<a href=${away}/plain>Outer</a><iframe src=${away}/inner></iframe>`)</script>";
+    let (site, session) = visit(&[
+        ("/", outer),
+        ("/inner", "<a href=/plain target=_top>Inner</a>"),
+        ("/plain", "No script <iframe src=/next></iframe>"),
+        NEXT,
+    ])
+    .await;
+    for link in ["Outer", "Inner"] {
+        session.click(link).await.shows("No script").shows("Second page");
+        go(&session, &site.url("/")).await.ok();
+    }
+}
