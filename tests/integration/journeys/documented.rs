@@ -32,7 +32,7 @@ async fn the_flows_print_what_the_manual_says() {
     let printed = shell.env("FOLDER", folder.path()).run().await.replace(&django.url, SITE);
     let outputs: Vec<_> = printed.split_terminator(SEPARATOR).collect();
     assert_eq!(outputs.len(), examples.len());
-    for ((commands, expected), output) in examples.into_iter().zip(outputs) {
-        assert_eq!(output, expected, "from:\n{commands}");
-    }
+    let differing = examples.into_iter().zip(outputs).filter(|((_, expected), output)| expected != output);
+    let report: Vec<_> = differing.map(|((commands, _), output)| format!("{commands}printed:\n{output}")).collect();
+    assert!(report.is_empty(), "{}", report.join("\n"));
 }

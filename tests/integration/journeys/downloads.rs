@@ -20,7 +20,7 @@ async fn every_way_to_start_a_download_ends_in_a_stored_file() {
         <button onclick="window.open('/download?name=opened.txt')">Opened</button>
         <form method=post action="/download?name=posted.txt"><button>Posted</button></form>
         <button onclick="Object.assign(document.createElement('a'),
-          { href: URL.createObjectURL(new Blob(['a,b'])), download: 'made.csv' }).click()">Made</button>
+          { href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'made.csv' }).click()">Made</button>
         <button onclick="document.body.append(Object.assign(document.createElement('iframe'),
           { hidden: true, src: '/download?name=framed.txt' }))">Framed</button>
         <a href="/download?name=../../up.txt">Climbing</a>"#;

@@ -64,7 +64,7 @@ async fn text_is_bounded_and_scope_reads_it_in_full() {
 
     let tight = regions(&session, json!({ "max_chars": 3000 })).await;
     assert!(column(tight.list("regions"), "text").concat().chars().count() <= 3000);
-    assert_eq!(tight["regions"][0]["text"], "Menu");
+    assert_eq!(with(tight.list("regions"), "role", "navigation")["text"], "Menu");
     let roomy = regions(&session, json!({ "max_chars": 100_000 })).await;
     assert_eq!(with(roomy.list("regions"), "role", "log")["truncated"], false);
 

@@ -14,7 +14,7 @@ const FORM: &str = r#"<meta charset=utf-8><label>Plain <input type=file></label>
 async fn upload(session: &Session, mut target: Value, file_ids: &[&Value]) -> Reply {
     target["action"] = json!("upload");
     target["file_ids"] = json!(file_ids);
-    session.call("act", json!({ "commands": [target], "timeout_ms": 1000 })).await
+    session.call("act", json!({ "commands": [target] })).await
 }
 
 async fn stored(session: &Session, name: &str, content: &str) -> Value {
@@ -60,7 +60,7 @@ async fn takes_several_files_and_earlier_downloads() {
 async fn refuses_what_cannot_take_the_file() {
     let (_site, session) = visit(&[("/", FORM)]).await;
     let file = stored(&session, "a.txt", "a").await;
-    upload(&session, json!({ "text": "Locked" }), &[&file]).await.refused("element_disabled");
+    upload(&session, json!({ "text": "Locked", "timeout_ms": 0 }), &[&file]).await.refused("element_disabled");
     upload(&session, json!({ "text": "Inert" }), &[&file]).await.refused("element_not_editable");
     let foreign = send_file(&fresh_client().await, "theirs.txt", "private").await.ok();
     upload(&session, json!({ "text": "Plain" }), &[&foreign["file_id"]]).await.refused("not_found");
