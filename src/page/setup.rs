@@ -102,6 +102,13 @@ fn observe(channel: &Channel) {
     channel.send(SetAutoAttach::to(&["iframe", "worker"]));
 }
 
+/// A process has one locale, and loses it when the tab or frame that set it goes.
+pub(super) fn renew_locale(channel: &Channel, shared: &Shared) {
+    if let locale @ Some(_) = shared.emulation.lock().locale.clone() {
+        channel.send(SetLocaleOverride { locale });
+    }
+}
+
 fn localize(channel: &Channel, shared: &Shared) -> impl Future<Output = Result<()>> + use<> {
     let Emulation { locale, timezone, user_agent, .. } = shared.emulation.lock().clone();
     if locale.is_some() || user_agent.is_some() {

@@ -78,6 +78,7 @@ impl Tab {
             observer.saw(&Source { tab: Some(self.id), worker_url: None }, &event);
         }
         if matches!(event, Event::Committed(_)) && self.read(|state| state.had_cross_site_frame) {
+            setup::renew_locale(channel, &self.shared);
             setup::wake_worlds(channel);
         }
         match event {
@@ -278,6 +279,7 @@ impl Tab {
 
     /// When the work of the next action begins. Answering a dialog carries on the action that opened it.
     pub fn begin_action(&self) -> Mark {
+        setup::renew_locale(&self.channel, &self.shared);
         let mut latest = self.latest_action.lock();
         if self.dialog().is_none() {
             *latest = Mark::now();

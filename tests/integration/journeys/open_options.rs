@@ -18,7 +18,10 @@ async fn locale_timezone_and_user_agent_hold_in_every_tab_and_frame() {
     session.call("open_tab", json!({ "url": site.url("/") })).await.ok().shows(expected);
     session.click("Pop up").await.shows(expected);
     go(&session, &site.url("/framed")).await.ok().shows(expected);
-    go(&session, &site.cross_site_url("/")).await.ok().shows(expected);
+    // The frame's process takes the tab over, and the frame's end must not take the locale with it.
+    go(&session, &site.cross_site_url("/")).await.ok();
+    assert_eq!(session.evaluate("(1234.5).toLocaleString()").await, "1.234,5");
+    go(&session, &site.url("/")).await.ok().shows(expected);
     for request in site.requests_to("/") {
         assert_eq!(request.header("user-agent"), Some("Clerk/1"), "{request:?}");
         assert!(request.header("accept-language").unwrap().starts_with("de-DE"), "{request:?}");
