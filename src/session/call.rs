@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::{Landing, Node, Session, Timing, browsing::Browsing};
 use crate::{
     contract::{Code, Effect, Error, Event, FreshPage, PageState, Result, TabId, clip},
-    page::{Progress, Ref, STORAGE_PATH, SnapshotMode, Tab, ViewRequest},
+    page::{Progress, Ref, STORAGE_PATH, SnapshotMode, Tab, TabObserver, ViewRequest},
     store::{FileKind, MAX_FILE_BYTES, NewStep, StoredFile},
 };
 
@@ -46,6 +46,8 @@ pub struct Call {
     pub timing: Arc<Timing>,
     screenshot_id: Mutex<Option<Uuid>>,
     shown_tab: Mutex<Option<TabId>>,
+    /// They go back to the session if the reply that carries them cannot be sent.
+    taken_events: Mutex<Vec<Event>>,
     started: Instant,
     _turn: Option<OwnedMutexGuard<()>>,
 }
@@ -118,6 +120,7 @@ impl Call {
             progress: node.progress(options.timeout, options.settle),
             shown_tab: Mutex::new(options.tab_id),
             screenshot_id: Mutex::default(),
+            taken_events: Mutex::default(),
             started: Instant::now(),
             _turn: turn,
             node,
@@ -221,11 +224,12 @@ impl Call {
         error
     }
 
-    /// What happened since the last reply. Taking them counts as telling the caller of a restore.
+    /// What happened since the last reply. They count as told once the call's step is committed.
     pub async fn take_events(&self) -> Vec<Event> {
         self.store_downloads().await;
-        self.session.is_unseen.store(false, Ordering::Relaxed);
-        self.browsing.take_events()
+        let events = self.browsing.take_events();
+        self.taken_events.lock().extend(events.iter().cloned());
+        events
     }
 
     /// Commits the call's step. A reply goes out only after this has succeeded.
@@ -233,9 +237,6 @@ impl Call {
         let Self { node, session, browsing, .. } = self;
         session.mark_used();
         session.changed.notify_one();
-        if error == Some(Code::SessionRestored) {
-            session.is_unseen.store(false, Ordering::Relaxed);
-        }
         let shown_tab = *self.shown_tab.lock();
         let place = browsing.tab(None).ok().map(|tab| (tab.url(), tab.known_title()));
         let is_web_page = |url: &String| url.starts_with("http") && !url.ends_with(STORAGE_PATH);
@@ -248,6 +249,12 @@ impl Call {
             ..node.step(session, tool, error)
         };
         let recorded = self.timing.phase("db", node.store.tenant(&session.tenant).record_step(step)).await;
+        let events = std::mem::take(&mut *self.taken_events.lock());
+        if recorded.is_err() {
+            events.into_iter().for_each(|event| browsing.report(event));
+        } else if error == Some(Code::SessionRestored) || events.iter().any(|it| matches!(it, Event::Restored { .. })) {
+            session.is_unseen.store(false, Ordering::Relaxed);
+        }
         if !recorded.map_err(|error| error.after(self.progress.effect()))? {
             node.dismiss(session, None);
             return session.check_present().map_err(|error| error.after(self.progress.effect()));

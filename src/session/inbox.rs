@@ -18,7 +18,8 @@ impl Inbox {
         if is_repeatable && self.events.contains(&event) {
             return;
         }
-        if self.events.len() < if is_noise { MAX_EVENTS - RESERVED } else { MAX_EVENTS } {
+        let has_room = self.events.len() < if is_noise { MAX_EVENTS - RESERVED } else { MAX_EVENTS };
+        if has_room || matches!(event, Event::Restored { .. }) {
             self.events.push(event);
         } else {
             self.dropped += 1;

@@ -2,7 +2,7 @@ use nix::sys::signal::Signal;
 
 use super::processes::{browsers, descendants, gone, kill_browsers};
 use super::shop::{REMEMBERED, logged_in, shop};
-use super::{caller, checkpointed, lean_node, was_restored};
+use super::{caller, checkpointed, lean_node, through, was_restored};
 use crate::support::*;
 
 async fn service() -> Service {
@@ -49,7 +49,15 @@ async fn the_first_action_is_refused_once_and_nothing_is_done_twice() {
     session.click("Pay").await.shows("Paid");
     kill_browsers(&service).await;
 
+    // A reply that was never sent has told the caller nothing.
+    let fail = "create function fail() returns trigger language plpgsql as 'begin raise admin_shutdown; end';
+        create trigger failing before insert on steps execute function fail()";
+    service.database().sql(fail).await;
+    session.call("snapshot", json!({})).await.refused("database_unavailable");
+    service.database().sql("drop trigger failing on steps").await;
+
     let refusal = session.call("click", json!({ "element": "Count" })).await.refused("session_restored");
+    assert_eq!(refusal["page"]["events"][0]["type"], "restored");
     assert_eq!((refusal.status, refusal.str("effect")), (409, "none"));
     assert_eq!((shop.requests_to("/pay").len(), shop.requests_to("/count").len()), (1, 0));
     session.call("click", json!({ "element": old_id })).await.refused("stale_ref");
@@ -65,6 +73,27 @@ async fn the_first_action_is_refused_once_and_nothing_is_done_twice() {
     assert_eq!(in_flight.refused("tab_crashed")["effect"], "started");
     assert!(was_restored(&session.snapshot().await.shows(REMEMBERED)));
     assert_eq!(["/pay", "/count", "/hang"].map(|path| shop.requests_to(path).len()), [1, 1, 1]);
+}
+
+#[tokio::test]
+async fn a_restored_page_gets_the_internal_token_only_if_it_had_it() {
+    let (local, database) =
+        (Site::with_pages(&[("/given", "Given"), ("/linked", "Linked")]).await, Database::create().await);
+    let foreign = Site::with_pages(&[("/", &format!("<a href='{}'>In</a>", local.url("/linked")))]).await;
+    let service = lean_node(&database).env("TABYARD_INTERNAL_ORIGIN", local.url(""));
+    let mut service = service.env("TABYARD_INTERNAL_TOKEN", "only for the local service").start().await;
+    let session = service.client("acme").with_scopes(&["internal"]).open(&foreign.url("/")).await;
+    session.click("In").await.shows("Linked");
+    session.call("open_tab", json!({ "url": "/given" })).await.ok();
+    kill_browsers(&service).await;
+    assert!(was_restored(&session.snapshot().await));
+    service.stop().await;
+    service.start_again().await;
+    assert!(was_restored(&through(&session, &service).snapshot().await));
+
+    let had_token = |seen: &Seen| seen.header("x-genesis-internal-token").is_some();
+    let tokens = |path| local.requests_to(path).iter().map(had_token).collect::<Vec<_>>();
+    assert_eq!(["/given", "/linked"].map(tokens), [[true; 3], [false; 3]]);
 }
 
 #[tokio::test]

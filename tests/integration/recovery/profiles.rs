@@ -69,6 +69,31 @@ async fn what_a_page_changes_between_calls_is_saved_too() {
 }
 
 #[tokio::test]
+async fn what_a_page_stores_as_it_leaves_is_saved_in_every_browser() {
+    let page = r#"<body><script>
+        onpagehide = () => localStorage.token = 'kept';
+        navigator.serviceWorker.register('/worker.js');
+        navigator.serviceWorker.ready.then(() => fetch('/ready'));
+        document.write('token=' + localStorage.token);
+    </script>"#;
+    let worker = "onfetch = (event) => event.respondWith(fetch(event.request))";
+    let worker = axum::routing::get(([("content-type", "text/javascript")], worker));
+    let client = common_client().await;
+    for browser in client.get("/v1/browsers").await.list("browsers") {
+        let routes = axum::Router::new().route("/worker.js", worker.clone());
+        let (site, name) = (Site::builder().page("/", page).routes(routes).start().await, unique("left"));
+        let body = json!({ "url": site.url("/"), "profile": name, "browser_id": browser["browser_id"] });
+        let session = client.open_with(body).await;
+        site.wait_for("/ready").await;
+        session.call("navigate", json!({ "url": site.cross_site_url("/status") })).await.ok();
+        assert!(session.snapshot().await.list("events").is_empty());
+        session.close().await;
+        greeting(&client, &site.url("/"), &name).await.shows("token=kept");
+        assert!(site.requests().iter().all(|seen| !seen.path.contains("tabyard")), "reading storage reached the site");
+    }
+}
+
+#[tokio::test]
 async fn logins_are_encrypted_and_a_wrong_key_destroys_nothing() {
     let (shop, database) = (shop().await, Database::create().await);
     let other_key = lean_node(&database).env("TABYARD_ENCRYPTION_KEY", "another key, also of at least 32 bytes");

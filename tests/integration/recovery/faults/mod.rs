@@ -136,12 +136,14 @@ async fn audit(shopper: &Shopper, shop: &Site) {
     let [done, not_done, unsure] =
         [Told::Done, Told::NotDone, Told::Unsure].map(|kind| notes.orders.iter().filter(|told| **told == kind).count());
     println!(
-        "{name}: {done} done, {not_done} refused, {unsure} unsure; {} clicks arrived; {} retries, {} restores, {} sessions, {} screenshots",
+        "{name}: {done} done, {not_done} refused, {unsure} unsure; {} clicks arrived; {} retries, {} restores, \
+         {} sessions, {} screenshots; at most {:.1?} between two orders",
         clicks.len(),
         notes.retries,
         notes.restores,
         notes.sessions,
-        notes.screenshots.len()
+        notes.screenshots.len(),
+        notes.longest_gap
     );
     assert!(notes.restores > 0);
 }

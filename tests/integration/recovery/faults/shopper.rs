@@ -1,6 +1,6 @@
 //! A client that places numbered orders whatever happens, and notes what it was told of each.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -27,6 +27,8 @@ pub struct Notes {
     pub screenshots: Vec<String>,
     pub restores: usize,
     pub retries: usize,
+    /// Between two orders that were done. It is reported, and never asserted.
+    pub longest_gap: Duration,
 }
 
 pub struct Shopper {
@@ -51,9 +53,14 @@ impl Shopper {
     }
 
     pub async fn shop(&self, shop: &Site, stop: &CancellationToken) {
+        let mut last_done = Instant::now();
         for number in (0..).take_while(|_| !stop.is_cancelled()) {
             let told = self.order(number).await;
             self.notes.lock().orders.push(told);
+            if told == Told::Done {
+                let mut notes = self.notes.lock();
+                (notes.longest_gap, last_done) = (notes.longest_gap.max(last_done.elapsed()), Instant::now());
+            }
             if number % ORDERS_PER_SCREENSHOT == 0 {
                 self.look().await;
             }
