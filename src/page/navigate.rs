@@ -6,7 +6,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
-    Deadline, Mark, Progress, Tab,
+    Deadline, Mark, Progress, STORAGE_PATH, Tab,
     state::{End, Loading},
 };
 use crate::{
@@ -80,7 +80,7 @@ impl Tab {
         let history = self.finish(deadline, self.channel.call(GetNavigationHistory {})).await?;
         let (offset, direction) = if step == HistoryStep::Back { (-1, "back") } else { (1, "forward") };
         let entry = history.current_index.checked_add_signed(offset).and_then(|index| history.entries.get(index));
-        let Some(entry) = entry.filter(|entry| entry.url != "about:blank") else {
+        let Some(entry) = entry.filter(|entry| entry.url != "about:blank" && !entry.url.ends_with(STORAGE_PATH)) else {
             return Err(Error::invalid(format!("This tab has no page to go {direction} to.")));
         };
         self.leave(deadline, progress, async {

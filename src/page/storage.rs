@@ -30,8 +30,11 @@ impl Tab {
         let deadline = progress.navigation_deadline();
         self.channel.send(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }] });
         let filled = async {
-            self.go_to(&format!("{origin}{STORAGE_PATH}"), deadline, progress).await?;
-            let items = json!({ "local": Vec::from_iter(local), "session": Vec::from_iter(session) });
+            let url = format!("{origin}{STORAGE_PATH}");
+            if self.url() != url {
+                self.go_to(&url, deadline, progress).await?;
+            }
+            let items = json!({ "origin": origin, "local": Vec::from_iter(local), "session": Vec::from_iter(session) });
             self.ask::<()>(&*self.document(deadline).await?, "fillStorage", items, deadline).await
         };
         let filled = filled.await;

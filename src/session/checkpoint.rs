@@ -60,20 +60,24 @@ impl Checkpoint {
     /// The next checkpoint. A browser that has died still has all to give but its cookies.
     async fn follow(&self, browsing: &Browsing) -> Result<Self> {
         browsing.check_shown_storage().await;
-        let state = match browsing.storage_state().await {
-            Err(_) if browsing.has_crashed() => {
-                let mut state = self.state.clone();
-                state.set_local_storage(browsing.web_storage.lock().copy_of(None));
-                state
-            }
-            state => state?,
-        };
+        // A browser that quits closes its tabs first. Cookies that come after this show that it was not quitting.
         let (open, active_tab, last_tab_id) = {
             let tabs = browsing.tabs.borrow();
             (tabs.open.clone(), tabs.active, tabs.last_id)
         };
         let tabs = open.iter().map(|tab| self.follow_tab(tab, browsing)).collect();
-        Ok(Self { options: self.options.clone(), state, tabs, active_tab, last_tab_id })
+        let mut next = Self { options: self.options.clone(), state: Default::default(), tabs, active_tab, last_tab_id };
+        match browsing.storage_state().await {
+            Err(_) if browsing.has_crashed() => {
+                next.state = self.state.clone();
+                next.state.set_local_storage(browsing.web_storage.lock().copy_of(None));
+                if self.tabs.iter().any(|saved| open.iter().all(|tab| tab.id != saved.id)) {
+                    (next.tabs, next.active_tab) = (self.tabs.clone(), self.active_tab);
+                }
+            }
+            state => next.state = state?,
+        }
+        Ok(next)
     }
 
     fn follow_tab(&self, tab: &Tab, browsing: &Browsing) -> SavedTab {

@@ -148,8 +148,11 @@ const calls = {
   inspectLink: onElement(inspectLink),
   followLink: onElement((link, { url }) => (followLink(link, url), true)),
 
-  /** @param {{local: [string, string][], session: [string, string][]}} items */
-  fillStorage(items) {
+  /** @param {{origin: string, local: [string, string][], session: [string, string][]}} items */
+  async fillStorage(items) {
+    if (location.origin !== items.origin) throw new Error('this document is of another origin');
+    // Left to load, this page would report its end in the middle of the next navigation.
+    while (document.readyState !== 'complete') await new Promise((resume) => setTimeout(resume));
     for (const [key, value] of items.local) localStorage.setItem(key, value);
     for (const [key, value] of items.session) sessionStorage.setItem(key, value);
   },

@@ -33,6 +33,8 @@ async fn state_goes_from_playwright_to_tabyard_and_back() {
     assert_eq!(seen, "Hello ann theme=dunkel ☾ step=undefined\nHello bob theme=dark step=undefined\n");
     let again = client.open_with(json!({ "url": shop.cross_site_url("/"), "storage_state": exported.json })).await;
     again.snapshot().await.shows("Hello bob theme=dark");
+    again.call("navigate", json!({ "history": "back" })).await.refused("invalid_request");
+    again.call("navigate", json!({ "url": shop.url("/") })).await.ok().shows("Hello ann theme=dunkel ☾");
 }
 
 #[tokio::test]
