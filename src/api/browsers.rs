@@ -35,6 +35,8 @@ struct Browser {
 }
 
 /// List the installed browsers
+///
+/// Those on this node, any of which `browser_id` can pick, and how far a download has got.
 #[utoipa::path(get, path = "/v1/browsers", tag = "Browsers", responses((status = 200, body = BrowserList)))]
 pub async fn list_browsers(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Answer {
     describe(&app, &caller).await

@@ -123,6 +123,8 @@ pub async fn get_screenshot(
 }
 
 /// Delete a file
+///
+/// Its bytes no longer count against the quota.
 #[utoipa::path(delete, path = "/v1/files/{file_id}", tag = "Files", params(("file_id" = Uuid, Path)), responses((status = 200, body = Done)))]
 pub async fn delete_file(
     State(app): State<Arc<App>>,
@@ -134,6 +136,8 @@ pub async fn delete_file(
 }
 
 /// Delete a screenshot
+///
+/// Its bytes no longer count against the quota.
 #[utoipa::path(delete, path = "/v1/screenshots/{screenshot_id}", tag = "Files", params(("screenshot_id" = Uuid, Path)),
     responses((status = 200, body = Done)))]
 pub async fn delete_screenshot(app: State<Arc<App>>, caller: Extension<Caller>, id: Path<String>) -> Result<Answer> {

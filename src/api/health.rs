@@ -11,6 +11,8 @@ use super::{
 use crate::contract::Result;
 
 /// Check that the process is alive
+///
+/// It answers even while Postgres or the browser is down.
 #[utoipa::path(get, path = "/healthz", tag = "Health", responses((status = 200, body = Done)))]
 pub async fn healthz() -> Answer {
     success(Done {})

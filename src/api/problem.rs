@@ -28,32 +28,30 @@ pub struct Problem {
     more: Extensions,
 }
 
-fn problem(status: StatusCode, Error { code, detail, effect, more }: Error) -> Answer {
+impl Problem {
+    pub fn new(status: StatusCode, Error { code, detail, effect, more }: Error) -> Self {
+        // With `about:blank` the title is the status's phrase, two of which RFC 9110 renamed.
+        let title = match status {
+            StatusCode::PAYLOAD_TOO_LARGE => "Content Too Large",
+            StatusCode::UNPROCESSABLE_ENTITY => "Unprocessable Content",
+            _ => status.canonical_reason().unwrap_or_default(),
+        };
+        let status = status.as_u16();
+        Self { r#type: "about:blank", title, status, detail, success: false, error: code, effect, more: *more }
+    }
+}
+
+fn problem(status: StatusCode, error: Error) -> Answer {
+    let code = error.code;
     metrics::counter!("tabyard_errors_total", "error" => code.name()).increment(1);
     tracing::Span::current().record("error", code.name());
-    let retry_after = more.retry_after_s.map(|seconds| (header::RETRY_AFTER, HeaderValue::from(seconds)));
+    let retry_after = error.more.retry_after_s.map(|seconds| (header::RETRY_AFTER, HeaderValue::from(seconds)));
     let challenge =
         (code == Code::Unauthorized).then_some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")));
     // The Idempotency-Key draft asks for a link to the rules with these two.
     let rules = matches!(code, Code::IdempotencyKeyReused | Code::RequestInProgress)
         .then_some((header::LINK, HeaderValue::from_static(r#"</docs>; rel="describedby"; type="text/html""#)));
-    // With `about:blank` the title is the status's phrase, two of which RFC 9110 renamed.
-    let title = match status {
-        StatusCode::PAYLOAD_TOO_LARGE => "Content Too Large",
-        StatusCode::UNPROCESSABLE_ENTITY => "Unprocessable Content",
-        _ => status.canonical_reason().unwrap_or_default(),
-    };
-    let body = Problem {
-        r#type: "about:blank",
-        title,
-        status: status.as_u16(),
-        detail,
-        success: false,
-        error: code,
-        effect,
-        more: *more,
-    };
-    let mut answer = Answer::json(status, &body);
+    let mut answer = Answer::json(status, &Problem::new(status, error));
     answer.headers.extend(retry_after.into_iter().chain(challenge).chain(rules));
     answer
 }

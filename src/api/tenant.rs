@@ -21,6 +21,8 @@ use crate::{
 };
 
 /// Get your usage and quota
+///
+/// Those of the token's tenant, over all nodes.
 #[utoipa::path(get, path = "/v1/usage", tag = "Tenants", responses((status = 200, body = Usage)))]
 pub async fn get_usage(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
     app.node.store.tenant(&caller.tenant).usage().await.map(success)

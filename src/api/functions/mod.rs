@@ -40,6 +40,8 @@ struct FunctionList {
 }
 
 /// List the tools for function calling
+///
+/// Each has a name, a description and a JSON Schema, ready to give to a model's API.
 #[utoipa::path(get, path = "/v1/tools", tag = "Function calling", responses((status = 200, body = FunctionList)))]
 pub async fn list_tools() -> Answer {
     success(FunctionList { tools: &FUNCTIONS })

@@ -3,18 +3,8 @@
 use serde_json::{Map, Value};
 
 /// Said by another field, or of use only to programs.
-const UNSAID: &[&str] = &[
-    "success",
-    "type",
-    "snapshot_id",
-    "element_count",
-    "refs",
-    "tips",
-    "timestamp",
-    "navigation_ms",
-    "data",
-    "screenshot_reminder",
-];
+const UNSAID: &[&str] =
+    &["success", "snapshot_id", "element_count", "refs", "tips", "timestamp", "navigation_ms", "screenshot_reminder"];
 /// Long texts, which go last and as they are.
 const BODIES: [&str; 2] = ["content", "snapshot"];
 
@@ -44,7 +34,8 @@ fn is_worth_saying(name: &str, value: &Value, reply: &Value) -> bool {
         // Only the reply to an open has tips. Later, the model's own call holds the id.
         "session_id" => !is_page_state || reply["tips"].is_array(),
         // A problem's repeat its HTTP status.
-        "title" | "status" => !reply["error"].is_string(),
+        "type" | "title" | "status" => !reply["error"].is_string(),
+        "data" => reply["screenshot_path"].is_null(),
         "settled" => value == false,
         "diff" | "truncated" | "redirected" => value == true,
         "http_status" => !value.is_null() && value != 200,

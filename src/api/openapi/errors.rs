@@ -1,10 +1,11 @@
 //! The document's error replies, made from the error codes and their doc comments.
 
+use axum::http::StatusCode;
 use serde_json::{Map, Value, json};
 use strum::{EnumMessage, IntoEnumIterator};
 
 use super::schemas::reference;
-use crate::contract::Code;
+use crate::{api::problem::Problem, contract::Code};
 
 /// What any route under `/v1` can answer. A call on a session can fail in every way.
 const COMMON_STATUSES: [u16; 8] = [400, 401, 403, 404, 413, 429, 500, 503];
@@ -32,13 +33,20 @@ fn name(status: u16) -> String {
 }
 
 fn response(status: u16) -> Value {
-    let meaning = |code: Code| format!("- `{}`: {}", code.name(), code.get_documentation().unwrap_or_default());
-    let meanings: Vec<_> = Code::iter().filter(|code| code.status() == status).map(meaning).collect();
-    let content = json!({ "application/problem+json": { "schema": reference("Problem") } });
+    let codes: Vec<_> = Code::iter().filter(|code| code.status() == status).collect();
+    let meanings: Vec<_> = codes.iter().map(|&code| format!("- `{}`: {}", code.name(), meaning(code))).collect();
+    // Without one, Swagger UI makes up a problem that has every optional member.
+    let example = codes.first().zip(StatusCode::from_u16(status).ok());
+    let example = example.map(|(&code, status)| Problem::new(status, code.because(meaning(code))));
+    let content = json!({ "application/problem+json": { "schema": reference("Problem"), "example": example } });
     let mut response = json!({ "description": meanings.join("\n"), "content": content });
     if matches!(status, 409 | 429 | 502 | 503) {
         let seconds = json!({ "description": "Seconds to wait, when waiting helps.", "schema": { "type": "integer" } });
         response["headers"] = json!({ "Retry-After": seconds });
     }
     response
+}
+
+fn meaning(code: Code) -> &'static str {
+    code.get_documentation().unwrap_or_default()
 }

@@ -38,7 +38,7 @@ async fn its_files_need_no_token_and_come_under_a_strict_policy() {
 
 #[tokio::test]
 async fn a_person_manages_sessions() {
-    let (client, site) = (fresh_client().await.with_scopes(&["evaluate"]), shop().await);
+    let (client, site) = (fresh_client().await, shop().await);
     let tests = node_tests("sessions", &client, &site).env("CHROMIUM", chromium());
     tests.env("OTHER_TOKEN", fresh_client().await.token).run().await;
 }
@@ -47,4 +47,10 @@ async fn a_person_manages_sessions() {
 async fn a_person_drives_the_live_view() {
     let site = Site::builder().folder("examples/shop").page("/widgets", WIDGETS).start().await;
     node_tests("live", &common_client().await, &site).env("CHROMIUM", chromium()).run().await;
+}
+
+#[tokio::test]
+async fn it_shows_any_text_safely_and_legibly() {
+    let (client, site) = (fresh_client().await.with_scopes(&["evaluate"]), shop().await);
+    node_tests("display", &client, &site).env("CHROMIUM", chromium()).run().await;
 }

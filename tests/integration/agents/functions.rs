@@ -53,9 +53,9 @@ async fn the_documented_sizes_are_current() {
     let main_job: Value = tools.iter().filter(|tool| main_job.contains(&tool["name"])).cloned().collect();
     let page = std::fs::read_to_string(project_path("docs/agents.md")).unwrap();
     for (what, text) in [
-        (format!("all {} tools, with their schemas", tools.len()), listed["tools"].to_string()),
-        ("their descriptions alone".into(), tools.iter().filter_map(|tool| tool["description"].as_str()).collect()),
-        ("which are enough for many jobs".into(), main_job.to_string()),
+        ("all the tools, with their schemas", listed["tools"].to_string()),
+        ("their descriptions alone", tools.iter().filter_map(|tool| tool["description"].as_str()).collect()),
+        ("which are enough for many jobs", main_job.to_string()),
     ] {
         let claim = format!("{what} | under {},000 |", text.chars().count() / 1000 + 1);
         assert!(page.contains(&claim), "docs/agents.md should say: {claim}");

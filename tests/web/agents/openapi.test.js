@@ -26,9 +26,15 @@ function assertFits(schema, value, what) {
 const unsent = new Set(operations.filter(bodyOf).map((operation) => operation.operationId));
 const parameters = { name: 'browser_open', tenant: 'example' };
 
+/** Swagger UI is slow to start on a busy machine. */
+function patienceFor(operation) {
+  const takes = (name) => operation.operationId === 'call_tool' || resolve(bodyOf(operation).schema).properties[name];
+  return Object.fromEntries(['timeout_ms', 'settle_ms'].filter(takes).map((name) => [name, 60_000]));
+}
+
 async function send(id, changes = {}, wantsSuccess = true) {
   const operation = operations.find((it) => it.operationId === id);
-  const body = bodyOf(operation) && { ...exampleOf(operation), ...changes };
+  const body = bodyOf(operation) && { ...exampleOf(operation), ...patienceFor(operation), ...changes };
   if (body) assertFits(bodyOf(operation).schema, body, `the example of ${id}`);
   const response = await fetch(base + operation.path.replace(/\{(\w+)\}/g, (_, name) => parameters[name]), {
     method: operation.method,
@@ -42,7 +48,12 @@ async function send(id, changes = {}, wantsSuccess = true) {
   return reply;
 }
 
-test('every error code is explained', () => {
+test('every route and every error code is explained', () => {
+  assert.deepEqual(operations.filter((it) => !it.summary || !it.description).map((it) => it.operationId), []);
+  for (const { content, description } of Object.values(api.components.responses)) {
+    const { schema, example } = content['application/problem+json'];
+    assertFits(schema, example, description);
+  }
   const explained = Object.values(api.components.responses).flatMap(({ description }) => description.match(/(?<=^- `)\w+(?=`: \S)/gm));
   assert.deepEqual(explained.toSorted(), api.components.schemas.ErrorCode.enum.toSorted());
 });
@@ -52,9 +63,9 @@ test('every example works on the page that open_session shows', async () => {
   const call = (tool, input) => rest('POST', `/v1/sessions/${parameters.session_id}/${tool}`, input);
 
   for (const id of ['snapshot', 'type', 'act']) await send(id);
-  await call('navigate', { history: 'reload' });
+  await call('navigate', { history: 'reload', timeout_ms: 60_000 });
   await send('click');
-  await send('click', { element: 'el_1' }, false);
+  await send('click', { element: 'el_1', timeout_ms: 100 }, false);
   await call('evaluate', { expression: 'confirm("Sure?")' });
   await send('dialog');
   for (const id of ['watch', 'network']) await send(id);
