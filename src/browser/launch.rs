@@ -56,7 +56,9 @@ const FLAGS: &[&str] = &[
     concat!(
         "--disable-features=PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Translate,MediaRouter,",
         "OptimizationHints,AutofillServerCommunication,Prerender2,SpareRendererForSitePerProcess,",
-        "WebRtcHideLocalIpsWithMdns,DeferRendererTasksAfterInput,LocalNetworkAccessChecks",
+        "WebRtcHideLocalIpsWithMdns,DeferRendererTasksAfterInput,LocalNetworkAccessChecks,",
+        // It rebuilds a frame and its compositor for each document, which costs an eighth of a short session's time.
+        "RenderDocument",
     ),
 ];
 

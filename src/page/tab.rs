@@ -245,6 +245,13 @@ impl Tab {
         self.document(deadline).await.map(drop)
     }
 
+    /// Makes a blank tab quick to read its first page.
+    pub fn rehearse(&self) {
+        if let Some(document) = self.read(State::document) {
+            self.tell(&document, "rehearse");
+        }
+    }
+
     pub fn url(&self) -> String {
         self.read(|state| clip(&state.url, MAX_URL_CHARS))
     }

@@ -64,10 +64,8 @@ impl Browsing {
             gate,
         });
         browsing.context.observe(Arc::<Self>::downgrade(&browsing));
-        browsing
-            .new_tab(deadline)
-            .await
-            .map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
+        let tab = browsing.new_tab(deadline).await;
+        tab.map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?.rehearse();
         let _ = tokio::time::timeout_at(deadline.at, browsing.context.process.find_keepers()).await;
         Ok(browsing)
     }

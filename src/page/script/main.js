@@ -12,6 +12,7 @@ import { beginChoice, beginChoiceByText, finishChoice, watchChoice } from './opt
 import { boxOf, listensForClicks, surfacesOf } from './point.js';
 import { readPage } from './read.js';
 import { readRegions } from './regions.js';
+import { rehearse } from './rehearse.js';
 import { roleOf } from './roles.js';
 import { scrollPane } from './scroll.js';
 import { nextChange, nextFrame, settle, whenParsed } from './settle.js';
@@ -101,6 +102,7 @@ const calls = {
   nextChange,
   nextFrame,
   paintLabels,
+  rehearse,
   settle,
   shownFrames,
   takeDrop,
