@@ -32,10 +32,11 @@ export const snapshot = {
 };
 
 /**
- * In slices, because a driver may cut a long result.
+ * Without what the page marks `aria-hidden`, such as adverts. In slices, because a driver may cut a long result.
  * @param {import("../types.js").Session} session
  */
 async function visibleText(session) {
+  await session.evaluate(`document.querySelectorAll("[aria-hidden=true]").forEach((it) => it.remove()) ?? true`);
   const sliceLength = 10_000;
   const length = Number(await session.evaluate("document.body.innerText.length"));
   let text = "";
@@ -124,7 +125,7 @@ function sizeRows(results) {
 }
 
 /**
- * The bar is the peers, not 100%: `innerText` also holds `aria-hidden` text, and joins words.
+ * The bar is the peers, not 100%: `innerText` joins the words of neighbouring boxes.
  * @type {(results: Results) => Row}
  */
 function wordsKeptRow(results) {
