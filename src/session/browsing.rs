@@ -151,9 +151,10 @@ impl TabObserver for Browsing {
             }
             _ => {}
         }
-        let sighting = self.provenance.lock().follow(source, event);
-        if let (Some((request_id, starter)), Some(policy)) = (sighting, self.policy.get()) {
-            self.gate.sighted(self.context.process.id, request_id, starter, policy);
+        let sightings = self.provenance.lock().follow(source, event);
+        let Some(policy) = self.policy.get() else { return };
+        for (subject, starter) in sightings {
+            self.gate.sighted(self.context.process.id, subject, starter, policy);
         }
     }
 

@@ -5,13 +5,18 @@ use std::collections::HashMap;
 use percent_encoding::percent_decode_str;
 
 use crate::{
-    cdp::{Event, commands::FrameInfo, events::RequestStarted},
+    cdp::{
+        Event,
+        commands::FrameInfo,
+        events::{ContextCreated, RequestStarted},
+    },
     contract::TabId,
     net::{LocalOrigin, Starter},
     page::Source,
 };
 
 const MAX_REMEMBERED_URLS: usize = 2_000;
+const MAX_EARLY_REQUESTS: usize = 2_000;
 
 /// What a starter was found for, by the browser's id.
 #[derive(PartialEq, Eq, Hash)]
@@ -46,6 +51,8 @@ struct TabRecord {
 struct FrameRecord {
     loader_id: String,
     is_local: bool,
+    /// A document preloads before it reports its origin. Until it has, its requests to the local service wait here.
+    early_requests: Option<Vec<String>>,
     /// Whether the request for its document was entitled to the token.
     was_entitled: bool,
     /// The kind of the navigation that is under way, by its loader.
@@ -95,8 +102,26 @@ impl Provenance {
         })
     }
 
-    /// Returns the starter that the event shows: of a request to the local service, or of a frame's requests.
-    pub fn follow(&mut self, source: &Source, event: &Event) -> Option<(Subject, Starter)> {
+    /// Returns the starters that the event shows: of requests to the local service, or of a frame's requests.
+    pub fn follow(&mut self, source: &Source, event: &Event) -> Vec<(Subject, Starter)> {
+        let early = self.take_early_requests(source, event).unwrap_or_default();
+        let Some((subject, starter)) = self.follow_event(source, event) else { return Vec::new() };
+        early.into_iter().map(Subject::Request).chain([subject]).map(|subject| (subject, starter)).collect()
+    }
+
+    /// The requests that waited for this event, which gives their document's origin or ends the document.
+    fn take_early_requests(&mut self, source: &Source, event: &Event) -> Option<Vec<String>> {
+        let frame_id = match event {
+            Event::ContextCreated(created) => frame_of(created)?,
+            Event::Committed(committed) => &committed.frame.id,
+            Event::FrameDetached(detached) if detached.reason != "swap" => &detached.frame_id,
+            _ => return None,
+        };
+        let tab = self.tabs.get_mut(&source.tab.filter(|_| source.worker_url.is_none())?)?;
+        tab.frames.get_mut(frame_id)?.early_requests.take()
+    }
+
+    fn follow_event(&mut self, source: &Source, event: &Event) -> Option<(Subject, Starter)> {
         if let Event::RequestStarted(request) = event {
             return self.follow_request(source, request);
         }
@@ -122,7 +147,7 @@ impl Provenance {
             // A frame in a process of its own can act before that process says whose it is.
             Event::Attached(child) if child.target_info.r#type == "iframe" => self.expose(id),
             Event::ContextCreated(created) => {
-                let frame_id = created.context.aux_data.as_ref().filter(|owner| owner.is_default)?.frame_id.as_ref()?;
+                let frame_id = frame_of(created)?;
                 let is_local = self.local.contains_str(&created.context.origin);
                 tab.frame(frame_id).is_local = is_local;
                 if !is_local && tab.has_committed {
@@ -138,6 +163,7 @@ impl Provenance {
     fn follow_request(&mut self, source: &Source, request: &RequestStarted) -> Option<(Subject, Starter)> {
         let url = &request.request.url;
         let is_bound_here = self.local.contains_str(url);
+        let is_first_hop = is_bound_here && request.redirect_response.is_none();
         let starter = match &source.worker_url {
             // A service worker that passes a navigation on did not start it.
             Some(_) if is_bound_here && self.is_unentitled_navigation(url) => Starter::Foreign,
@@ -146,10 +172,14 @@ impl Provenance {
                 if !is_bound_here && request.r#type.as_deref() == Some("Document") {
                     self.expose(source.tab?);
                 }
-                self.tabs.get_mut(&source.tab?)?.judge(request, &self.local)
+                let tab = self.tabs.get_mut(&source.tab?)?;
+                if is_first_hop && let Some(early) = tab.queue_for(request) {
+                    early.push(request.request_id.clone());
+                    return None;
+                }
+                tab.judge(request, &self.local)
             }
         };
-        let is_first_hop = is_bound_here && request.redirect_response.is_none();
         is_first_hop.then(|| (Subject::Request(request.request_id.clone()), starter))
     }
 
@@ -166,6 +196,7 @@ impl Provenance {
             loader_id: info.loader_id.clone(),
             was_entitled: frame.is_entitled,
             navigation,
+            early_requests: Some(Vec::new()),
             ..FrameRecord::default()
         };
         if info.id == tab.main_frame {
@@ -175,7 +206,7 @@ impl Provenance {
             let is_exposed = self.tabs.values().any(|other| other.family == family && other.held_foreign);
             self.tabs.get_mut(&id)?.is_exposed = is_exposed;
         }
-        // A document without scripts may never report its origin.
+        // It can be asked to navigate before it has reported its origin.
         if !self.local.contains_str(&info.url) && !info.url.starts_with("about:") {
             self.expose(id);
         }
@@ -194,6 +225,13 @@ impl Provenance {
 impl TabRecord {
     fn frame(&mut self, id: &str) -> &mut FrameRecord {
         self.frames.entry(id.to_owned()).or_default()
+    }
+
+    /// Where a subresource waits, if its document has not yet reported its origin.
+    fn queue_for(&mut self, request: &RequestStarted) -> Option<&mut Vec<String>> {
+        let frame = self.frames.get_mut(request.frame_id.as_ref()?)?;
+        let is_own = frame.loader_id == request.loader_id && request.r#type.as_deref() != Some("Document");
+        frame.early_requests.as_mut().filter(|early| is_own && early.len() < MAX_EARLY_REQUESTS)
     }
 
     fn judge(&mut self, request: &RequestStarted, local: &LocalOrigin) -> Starter {
@@ -258,6 +296,11 @@ impl TabRecord {
             *self.visits.entry(url).or_insert(true) &= was_entitled;
         }
     }
+}
+
+/// None for a script world other than the document's own.
+fn frame_of(created: &ContextCreated) -> Option<&String> {
+    created.context.aux_data.as_ref().filter(|owner| owner.is_default)?.frame_id.as_ref()
 }
 
 fn starter_of(is_local: bool) -> Starter {
