@@ -34,6 +34,14 @@ pub struct Terms {
     pub ends_at: DateTime<Utc>,
 }
 
+impl Terms {
+    pub(super) fn policy(&self, options: &SessionOptions) -> Result<Policy> {
+        let domains = options.allowed_domains.as_deref().map(AllowedDomains::parse).transpose();
+        let domains = domains.map_err(|cause| Error::invalid(format!("allowed_domains: {cause}.")))?;
+        Ok(Policy { tenant: self.tenant.clone(), internal: self.internal, domains: domains.unwrap_or_default() })
+    }
+}
+
 pub struct Session {
     pub id: SessionId,
     pub tenant: String,
@@ -66,15 +74,11 @@ pub struct Session {
 
 impl Session {
     pub(super) fn new(terms: Terms, checkpoint: Checkpoint, capacity: OwnedSemaphorePermit) -> Result<Arc<Self>> {
+        let policy = terms.policy(&checkpoint.options)?;
         let Terms { id, tenant, internal, idle_timeout, ends_at } = terms;
-        let domains = checkpoint.options.allowed_domains.as_deref().map(AllowedDomains::parse).transpose();
         Ok(Arc::new(Self {
             id,
-            policy: Policy {
-                tenant: tenant.clone(),
-                internal,
-                domains: domains.map_err(Error::invalid)?.unwrap_or_default(),
-            },
+            policy,
             tenant,
             internal,
             options: checkpoint.options.clone(),

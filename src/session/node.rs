@@ -13,6 +13,7 @@ use crate::{
     contract::{CloseReason, Code, Result, SessionId},
     net::Egress,
     page::Deadline,
+    shares::Shares,
     store::Store,
 };
 
@@ -33,6 +34,7 @@ pub struct Node {
     pub(super) lease: Arc<Lease>,
     pub(super) sessions: Mutex<HashMap<SessionId, Arc<Session>>>,
     pub(super) capacity: Arc<Semaphore>,
+    applications: Shares,
     pub(super) session_lifetime: Duration,
     /// One take-over at a time, so that two calls do not each make the session.
     pub(super) taking_over: tokio::sync::Mutex<()>,
@@ -56,6 +58,7 @@ impl Node {
             lease: Arc::new(Lease::new(settings.url)),
             sessions: Mutex::default(),
             capacity: Arc::new(Semaphore::new(settings.max_sessions)),
+            applications: Shares::new(1),
             session_lifetime: settings.session_lifetime,
             taking_over: tokio::sync::Mutex::default(),
             stopping: CancellationToken::new(),
@@ -64,6 +67,16 @@ impl Node {
 
     pub fn id(&self) -> Uuid {
         self.lease.node_id
+    }
+
+    /// An open holds a seat while its quota is checked. A tenant's opens take turns at that, or a flood of them
+    /// that is refused in the end would fill the node meanwhile.
+    pub(super) async fn apply_for_seat(&self, tenant: &str) -> Result<OwnedSemaphorePermit> {
+        const DEADLINE: Duration = Duration::from_secs(30);
+        let turn = tokio::time::timeout(DEADLINE, self.applications.of(tenant).acquire_owned()).await;
+        turn.ok().and_then(Result::ok).ok_or_else(|| {
+            Code::QuotaExceeded.because("This tenant is opening too many sessions at once.").retry_after(1)
+        })
     }
 
     pub(super) fn reserve(&self) -> Result<OwnedSemaphorePermit> {

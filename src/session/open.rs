@@ -66,9 +66,10 @@ impl Node {
         let (stored, state) = (checkpoint.to_bytes()?, checkpoint.state.clone());
         let (id, ends_at) = (Uuid::new_v4(), Utc::now() + self.session_lifetime);
         let terms = Terms { id, tenant, internal, idle_timeout: *idle_timeout, ends_at };
+        self.egress.check(&terms.policy(&request.options)?, url).await.map_err(navigation_error)?;
+        let application = self.apply_for_seat(&caller.tenant).await?;
         // What the profile lacks counts as a change, and so is saved to it.
         let session = Session::new(terms, Checkpoint { state: from_profile, ..checkpoint }, self.reserve()?)?;
-        self.egress.check(&session.policy, url).await.map_err(navigation_error)?;
 
         let row = NewSession {
             id,
@@ -82,6 +83,7 @@ impl Node {
             checkpoint: &stored,
         };
         timing.phase("db", store.insert_session(row)).await?;
+        drop(application);
         tracing::Span::current().record("session", id.to_string());
         let turn = session.take_turn().await?;
         self.admit(&session);

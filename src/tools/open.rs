@@ -57,7 +57,7 @@ struct Open {
     #[serde(default, deserialize_with = "StorageState::deserialize_given")]
     storage_state: Option<StorageState>,
     /// The only hosts that the session may reach.
-    #[schema(max_items = 200)]
+    #[schema(min_items = 1, max_items = 100)]
     allowed_domains: Option<Vec<String>>,
     /// Default 900.
     #[schema(minimum = 1, maximum = 86_400)]
