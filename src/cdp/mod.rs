@@ -3,11 +3,13 @@
 pub mod commands;
 mod connection;
 pub mod events;
+mod redact;
 mod scrub;
 
 pub use connection::{Channel, Connection};
 pub use events::Event;
-pub use scrub::{Redactor, mend_surrogates};
+pub use redact::Redactor;
+pub use scrub::mend_surrogates;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum CdpError {
