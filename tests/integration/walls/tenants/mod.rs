@@ -1,0 +1,34 @@
+//! Who a caller is, and that it gets nothing of another's.
+
+mod browser;
+mod provider;
+mod routes;
+mod rows;
+
+use crate::support::{Client, Reply, Session, Site, json};
+use crate::walls::{target::page, upload};
+
+/// One of everything that a tenant can own.
+struct Belongings {
+    session: Session,
+    file_id: String,
+    screenshot_id: String,
+    profile: String,
+}
+
+impl Belongings {
+    /// `mark` is in the page, the labels, the profile's name and the file.
+    async fn of(client: &Client, site: &Site, mark: &str) -> Self {
+        let url = site.url(&page(&format!("<title>{mark}</title><h1>{mark}</h1><input type=file aria-label=File>")));
+        let body = json!({ "url": url, "profile": mark, "thread_id": mark, "bot_id": mark });
+        let session = client.open_with(body).await;
+        let request = client.request(reqwest::Method::POST, &format!("{}/screenshot", session.path()));
+        let shot = Reply::of(request.header("idempotency-key", mark)).await.ok();
+        Self {
+            session,
+            file_id: upload(client, mark, mark.into()).await.ok().str("file_id").to_owned(),
+            screenshot_id: shot.str("screenshot_path").rsplit('/').next().unwrap().to_owned(),
+            profile: mark.to_owned(),
+        }
+    }
+}
