@@ -4,6 +4,7 @@ mod bodies;
 mod egress;
 mod forging;
 mod idempotency;
+mod promises;
 mod quotas;
 mod target;
 mod tenants;
