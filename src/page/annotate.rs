@@ -1,17 +1,13 @@
-//! Puts element ids on a screenshot.
+//! Finds where the element ids go on a screenshot.
 
 use serde_json::json;
 
-use super::{
-    Deadline, Format, SnapshotScope, Tab,
-    frames::child_deadline,
-    picture::{Rectangle, changed_while_pictured},
-};
+use super::{Deadline, SnapshotScope, Tab, frames::child_deadline, picture::Rectangle};
 use crate::contract::{ElementId, Result};
 
 const MAX_LABELS: usize = 2_000;
 
-pub(super) type Label = (ElementId, Rectangle);
+type Label = (ElementId, Rectangle);
 
 impl Tab {
     /// The interactive elements that show in `area`, which is measured from the viewport. Their boxes are measured
@@ -26,7 +22,7 @@ impl Tab {
         let capture = self.capture(scope, 0, deadline).await?;
         let refs = capture.refs_in(&capture.text);
         let mut labels = Vec::new();
-        for document in self.read(|state| state.documents().cloned().collect::<Vec<_>>()) {
+        for document in self.shown_documents(deadline).await? {
             let ids: Vec<_> = refs.iter().filter_map(|it| document.local(it.id)).collect();
             if ids.is_empty() {
                 continue;
@@ -47,18 +43,5 @@ impl Tab {
         labels.sort_by_key(|(id, _)| id.0);
         labels.truncate(MAX_LABELS);
         Ok(labels)
-    }
-
-    /// Takes and gives a picture in base64.
-    pub(super) async fn paint(
-        &self,
-        picture: String,
-        format: Format,
-        labels: &[Label],
-        deadline: Deadline,
-    ) -> Result<String> {
-        let request = json!({ "picture": picture, "format": <&str>::from(format), "labels": labels });
-        let document = self.document(deadline).await?;
-        self.ask(&document, "paintLabels", request, deadline.for_answer()).await?.ok_or_else(changed_while_pictured)
     }
 }

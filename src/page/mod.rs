@@ -8,6 +8,7 @@ mod diff;
 mod document;
 mod drag;
 mod evaluate;
+mod far_frames;
 mod frames;
 mod keyboard;
 mod link;

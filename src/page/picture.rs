@@ -46,13 +46,26 @@ pub struct Picture {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Rectangle {
-    x: f64,
-    y: f64,
-    width: f64,
-    height: f64,
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
 }
 
 impl Rectangle {
+    pub(super) fn holds(self, inner: Self) -> bool {
+        let (right, bottom) = (inner.x + inner.width, inner.y + inner.height);
+        inner.x >= self.x && inner.y >= self.y && right <= self.x + self.width && bottom <= self.y + self.height
+    }
+
+    /// In whole pixels.
+    pub(super) fn overlap(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x).round(), self.y.max(other.y).round());
+        let width = (self.x + self.width).min(other.x + other.width).round() - x;
+        let height = (self.y + self.height).min(other.y + other.height).round() - y;
+        (width > 0.0 && height > 0.0).then_some(Self { x, y, width, height })
+    }
+
     /// Measured from the corner of `area`, in whole pixels. None if it lies outside.
     pub(super) fn within(self, area: Self) -> Option<Self> {
         let (x, y) = ((self.x - area.x).round(), (self.y - area.y).round());
@@ -66,7 +79,7 @@ impl Rectangle {
     }
 }
 
-pub(super) fn changed_while_pictured() -> Error {
+fn changed_while_pictured() -> Error {
     Code::UrlChanged.because("The tab went to another page while its picture was being taken. Try again.")
 }
 
@@ -86,10 +99,8 @@ impl Tab {
         let (wanted, scroll) = self.measure(area, viewport, progress).await?;
         let side = |length: f64| length.round().clamp(1.0, MAX_SIDE_PX);
         let (width, height) = (side(wanted.width), side(wanted.height));
-        let fits = wanted.x >= 0.0
-            && wanted.y >= 0.0
-            && wanted.x + width <= viewport.width
-            && wanted.y + height <= viewport.height;
+        let shown = Rectangle { width, height, ..wanted };
+        let fits = viewport.holds(shown);
         let clip = scroll.map(|by| Clip {
             x: (wanted.x + by.x).round(),
             y: (wanted.y + by.y).round(),
@@ -98,15 +109,18 @@ impl Tab {
             scale: 1.0,
         });
 
-        let labels = if annotate {
-            self.labels(Rectangle { width, height, ..wanted }, !fits, deadline).await?
-        } else {
-            Vec::new()
-        };
+        let labels = if annotate { self.labels(shown, !fits, deadline).await? } else { Vec::new() };
         let capture = CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: !fits };
         let mut picture = self.finish(deadline, self.take_picture(capture)).await?.data;
-        if !labels.is_empty() {
-            picture = self.paint(picture, format, &labels, deadline).await?;
+        let patches = if fits { Vec::new() } else { self.picture_far_frames(shown, viewport, deadline).await? };
+        if !labels.is_empty() || !patches.is_empty() {
+            let request =
+                json!({ "picture": picture, "format": <&str>::from(format), "patches": patches, "labels": labels });
+            let document = self.document(deadline).await?;
+            picture = self
+                .ask(&document, "paint", request, deadline.for_answer())
+                .await?
+                .ok_or_else(changed_while_pictured)?;
         }
         let cut = wanted.width.max(wanted.height).round() > MAX_SIDE_PX;
         Ok(Picture { bytes: self.decode(&picture)?, width: width as u32, height: height as u32, cut })
@@ -124,9 +138,16 @@ impl Tab {
             Area::FullPage => None,
             Area::Element(target) => Some(self.bounds_of(target, progress.element_deadline()).await?),
         };
-        let layout = self.finish(progress.navigation_deadline(), self.channel.call(GetLayoutMetrics {})).await?;
-        let (size, x, y) =
+        let deadline = progress.navigation_deadline();
+        let layout = self.finish(deadline, self.channel.call(GetLayoutMetrics {})).await?;
+        let (size, mut x, y) =
             (layout.css_content_size, layout.css_visual_viewport.page_x, layout.css_visual_viewport.page_y);
+        if size.width > viewport.width {
+            let document = self.document(deadline).await?;
+            if self.ask(&document, "startsAtRight", json!(null), deadline.for_answer()).await? == Some(true) {
+                x += size.width - viewport.width;
+            }
+        }
         let page =
             Rectangle { x: -x, y: -y, width: size.width.max(viewport.width), height: size.height.max(viewport.height) };
         Ok((element.unwrap_or(page), Some(Point { x, y })))

@@ -1,5 +1,5 @@
 // The calls that the service makes into a document. Elements travel as this document's own ids.
-import { labelBoxes, paintLabels } from './annotate.js';
+import { labelBoxes, paint } from './annotate.js';
 import { adoptFrame, adoptRoots, frameIdOf, hasSuspects, syncHook, takeSuspects } from './bridge.js';
 import { activeElement, attribute, isHovered, matchesCss, pageRoot } from './dom.js';
 import { afterKey, beginTyping, controlOf, fieldKind, finishTyping, setFormatted, shownValue, takeFocus } from './field.js';
@@ -9,7 +9,8 @@ import { confirmPress, disarmGuard, takeDrop } from './guard.js';
 import { idOf, issuedCount } from './ids.js';
 import { followLink, inspectLink } from './link.js';
 import { beginChoice, beginChoiceByText, finishChoice, watchChoice } from './options.js';
-import { boxOf, listensForClicks, surfacesOf } from './point.js';
+import { shiftPage, startsAtRight, unclippedBox, viewportBox } from './picture.js';
+import { listensForClicks, surfacesOf } from './point.js';
 import { readPage } from './read.js';
 import { readRegions } from './regions.js';
 import { rehearse } from './rehearse.js';
@@ -101,11 +102,14 @@ const calls = {
   liftPoint,
   nextChange,
   nextFrame,
-  paintLabels,
+  paint,
   rehearse,
   settle,
+  shiftPage,
   shownFrames,
+  startsAtRight,
   takeDrop,
+  viewportBox,
   whenParsed,
   title: pageTitle,
   pageControl: () => idOf(controlOf(pageRoot() ?? document.documentElement)),
@@ -132,7 +136,7 @@ const calls = {
   value: onElement(field => ({ value: shownValue(field) })),
   isHovered: onElement(element => surfacesOf(element).some(isHovered)),
   dropPoint: onElement(dropPoint),
-  bounds: onElement(boxOf),
+  bounds: onElement(element => unclippedBox(element)),
   reveal: onElement(element => reveal(element).then(() => true)),
   focus: onElement(takeFocus),
   unlocksOnFocus: onElement(field => takeFocus(field) && fieldKind(field) === 'text'),
@@ -177,5 +181,6 @@ Object.assign(globalThis, {
     adoptRoots,
     takeSuspects,
     element: liveElement,
+    takesFolder: (/** @type {HTMLInputElement} */ input) => input.webkitdirectory,
   },
 });

@@ -134,3 +134,28 @@ async fn pdf_honours_the_paper_options() {
     }
     session.snapshot().await.shows("Sheet");
 }
+
+#[tokio::test]
+async fn a_whole_page_shows_cross_site_frames_that_are_off_screen() {
+    let page = r#"<!doctype html><body style="margin:0"><div style="height:1500px"></div><script>document.write(
+        `<iframe style="display:block;border:0;height:1000px" src="//localhost:${location.port}/framed"></iframe>`)</script>"#;
+    let framed = "<body style='margin:0;background:#00f'><div style='height:900px;background:#f00'></div>";
+    let (_site, session) = visit(&[("/", page), ("/framed", framed)]).await;
+    session.evaluate("scrollTo(0, 100)").await;
+    let whole = shoot(&session, json!({ "full_page": true })).await;
+    let points = [[9, 1499], [9, 1500], [299, 2399], [9, 2400], [300, 2400]];
+    assert_eq!(colours(&session, &whole, &points).await, [WHITE, RED, RED, BLUE, WHITE]);
+    assert_eq!(session.evaluate("scrollY").await, 100);
+}
+
+#[tokio::test]
+async fn an_element_is_pictured_as_far_as_it_shows_also_from_right_to_left() {
+    let page = r#"<!doctype html><html dir=rtl><body style="margin:0;background:#f00"><div style="width:2000px;height:50px"></div>
+        <div style="height:100px;width:200px;overflow:auto">
+          <button aria-label=Tall style="display:block;width:200px;height:400px;border:0;background:#00f"></button></div>"#;
+    let (_site, session) = visit(&[("/", page)]).await;
+    let whole = shoot(&session, json!({ "full_page": true, "annotate": true })).await;
+    assert_eq!(colours(&session, &whole, &[[1900, 149], [1900, 100], [1200, 149]]).await, [LABEL, BLUE, RED]);
+    let part = shoot(&session, json!({ "element": "Tall" })).await;
+    assert_eq!((size(&part), colours(&session, &part, &[[0, 0], [199, 99]]).await), ([200, 100], vec![BLUE, BLUE]));
+}
