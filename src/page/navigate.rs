@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::{
     Deadline, Mark, Progress, STORAGE_PATH, Tab,
-    state::{End, Loading},
+    state::{End, Loading, Visit},
 };
 use crate::{
     cdp::commands::{
@@ -38,6 +38,17 @@ pub struct Arrival {
     pub stayed: bool,
     /// Chromium's name for what kept any reply from coming.
     pub failure: Option<String>,
+}
+
+impl Arrival {
+    /// A reply with content that left the page in place can only have been a file.
+    pub fn is_download(&self) -> bool {
+        self.stayed && self.status.is_some_and(has_content)
+    }
+}
+
+pub(super) fn has_content(status: u16) -> bool {
+    matches!(status, 200..=203 | 206)
 }
 
 impl Tab {
@@ -137,15 +148,20 @@ impl Tab {
 
     /// The outcome of the navigation that began since the mark. Without one, the status of the page that is shown.
     pub fn arrival(&self, since: Mark) -> Arrival {
-        self.read(|state| match state.attempt.as_ref().filter(|attempt| attempt.since >= since.at) {
-            Some(attempt) => {
-                // A download, a 204 and an error status without a body all end in an error, but were answered.
-                let stayed = attempt.error.as_deref() == Some("net::ERR_ABORTED");
-                let failure = attempt.error.clone().filter(|_| attempt.status.is_none() && !stayed);
-                let redirected = attempt.redirected || attempt.previous_since >= Some(since.at);
-                Arrival { url: attempt.url.clone(), status: attempt.status, redirected, stayed, failure }
-            }
-            None => Arrival { status: state.visit.as_ref().and_then(|visit| visit.status), ..Arrival::default() },
+        self.read(|state| {
+            let is_new = |visit: &&Visit| visit.since >= since.at;
+            let is_aborted = |visit: &Visit| visit.error.as_deref() == Some("net::ERR_ABORTED");
+            // A page that arrives and then starts a download has still arrived.
+            let shown = state.visit.as_ref().filter(is_new);
+            let latest = state.attempt.as_ref().filter(is_new).map(|it| shown.filter(|_| is_aborted(it)).unwrap_or(it));
+            let Some(attempt) = latest else {
+                return Arrival { status: state.visit.as_ref().and_then(|visit| visit.status), ..Arrival::default() };
+            };
+            // A download, a 204 and an error status without a body all end in an error, but were answered.
+            let stayed = is_aborted(attempt);
+            let failure = attempt.error.clone().filter(|_| attempt.status.is_none() && !stayed);
+            let redirected = attempt.redirected || attempt.previous_since >= Some(since.at);
+            Arrival { url: attempt.url.clone(), status: attempt.status, redirected, stayed, failure }
         })
     }
 }

@@ -279,7 +279,8 @@ impl Tab {
     pub fn requested_download_since(&self, mark: Mark) -> bool {
         self.read(|state| {
             let attempt = state.attempt.as_ref().filter(|attempt| attempt.since >= mark.at);
-            let became_one = attempt.is_some_and(|it| it.status == Some(200) && it.error.is_some());
+            let became_one =
+                attempt.is_some_and(|it| it.status.is_some_and(super::navigate::has_content) && it.error.is_some());
             became_one || state.download_requested >= Some(mark.at)
         })
     }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{
     Deadline, Press, Progress, Purpose, Tab, Target,
     aim::{Shot, or_retry},
-    document::stale,
+    document::{Document, stale},
     locate::Attempt,
 };
 use crate::{
@@ -13,14 +13,17 @@ use crate::{
     contract::{Code, Error, Result},
 };
 
+#[derive(Clone, Copy)]
+struct Upload<'a> {
+    target: &'a Target,
+    paths: &'a [String],
+    progress: &'a Progress,
+}
+
 impl Tab {
     /// `paths` are files that the service wrote. They must stay until the page has read them.
     pub async fn upload(&self, target: &Target, paths: &[String], progress: &Progress) -> Result<()> {
-        let deadline = progress.element_deadline();
-        let files = |multiple: bool| match paths {
-            [_, _, ..] if !multiple => Err(Error::invalid(format!("{target} takes only one file."))),
-            _ => Ok(SetFileInputFiles { files: paths.to_vec(), node_id: None, backend_node_id: None, object_id: None }),
-        };
+        let (deadline, upload) = (progress.element_deadline(), Upload { target, paths, progress });
         self.state.send_modify(|state| state.chooser = None);
         let was_input = self.retry(target, Purpose::Upload, deadline, |element, number| async move {
             let traits = self.traits(&element, deadline).await?;
@@ -33,13 +36,10 @@ impl Tab {
             if traits.disabled {
                 return Ok(Attempt::NotYet(Code::ElementDisabled.because(format!("{target} is disabled."))));
             }
-            let (document, set) = (&element.document, files(traits.multiple)?);
+            let document = &element.document;
             let lookup = document.function("element", vec![Argument::Value(json!(traits.control))]);
             let input = self.invoke(document, lookup, deadline.for_answer()).await?.and_then(|input| input.object_id);
-            let object_id = Some(input.ok_or_else(|| stale(element.id()))?);
-            progress.touch()?;
-            self.finish(deadline, document.channel.call(SetFileInputFiles { object_id, ..set })).await?;
-            document.release_handles();
+            self.set_files(document, input.ok_or_else(|| stale(element.id()))?, traits.multiple, upload).await?;
             Ok(Attempt::Done(true))
         });
         if was_input.await? {
@@ -58,9 +58,37 @@ impl Tab {
             opened => opened?,
         };
         self.state.send_modify(|state| state.chooser = None);
-        let backend_node_id = chooser.backend_node_id.and_then(|id| id.try_into().ok());
-        let set = SetFileInputFiles { backend_node_id, ..files(chooser.mode == "selectMultiple")? };
-        self.finish(deadline, document.channel.call(set)).await.map(drop)
+        let Some(node) = chooser.backend_node_id else {
+            let detail = format!("{target} opens the File System Access picker, which cannot be answered.");
+            return Err(Code::NotSupported.because(detail));
+        };
+        let Some(Argument::ObjectId(input)) = self.finish(deadline, document.handle_of(node)).await? else {
+            return Err(Code::ElementNotEditable.because(format!("The file input behind {target} has gone.")));
+        };
+        self.set_files(&document, input, chooser.mode == "selectMultiple", upload).await
+    }
+
+    /// `object_id` is the protocol's handle on the input.
+    async fn set_files(
+        &self,
+        document: &Document,
+        object_id: String,
+        multiple: bool,
+        Upload { target, paths, progress }: Upload<'_>,
+    ) -> Result<()> {
+        let deadline = progress.element_deadline();
+        let asked = document.function("takesFolder", vec![Argument::ObjectId(object_id.clone())]);
+        let takes_folder = self.invoke(document, asked, deadline.for_answer()).await?.and_then(|it| it.value);
+        if takes_folder == Some(json!(true)) {
+            return Err(Code::ElementNotEditable.because(format!("{target} takes a folder, not files.")));
+        }
+        if paths.len() > 1 && !multiple {
+            return Err(Error::invalid(format!("{target} takes only one file.")));
+        }
+        progress.touch()?;
+        let (files, object_id) = (paths.to_vec(), Some(object_id));
+        let set = SetFileInputFiles { files, node_id: None, backend_node_id: None, object_id };
+        self.finish(deadline, document.channel.call(set)).await.map(|_| document.release_handles())
     }
 
     /// Tells the caller of a chooser that a plain click opened, since nothing on the page shows it.

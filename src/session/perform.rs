@@ -129,7 +129,12 @@ impl Call {
             }
         };
         unless_interrupted(self.timing.phase("navigate", going).await, &self.progress)?;
-        self.timing.phase("settle", self.land(tab, mark, deadline, &self.progress)).await
+        let landing = self.timing.phase("settle", self.land(tab, mark, deadline, &self.progress)).await?;
+        if landing.arrival.stayed && landing.arrival.status.is_none() {
+            let detail = "The browser dropped the navigation, as it does for a redirect to mailto: or to an app.";
+            return Err(Code::NavigationFailed.because(detail));
+        }
+        Ok(landing)
     }
 
     /// Copies stored files to where the browser can read them, under their own names.

@@ -74,6 +74,9 @@ impl FollowLink {
             let Reading { place, found } = guarded.read(call, tab).await?;
             return Ok(Followed { receipt, place, http_status, dialog, found });
         }
+        if arrival.stayed && !arrival.is_download() && dialog.is_none() {
+            return Err(not_observed(tab, "The link's server gave no page to show, so the tab stayed where it was."));
+        }
         let was_requested = !arrival.url.is_empty();
         let has_moved = tab.document_id() != source.document_id || tab.url() != source.url;
         if !was_requested && !has_moved && dialog.is_none() && receipt.destination_url != source.url {

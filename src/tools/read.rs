@@ -26,7 +26,7 @@ pub struct Read {
     pub include_content: Option<bool>,
     /// Only this element or region, by id.
     pub scope: Option<ElementId>,
-    /// Default 20000; 200000 for one region.
+    /// Of content or regions (20000), else of links (all).
     #[schema(minimum = 1, maximum = 2_000_000)]
     pub max_chars: Option<usize>,
     /// A next_offset.
@@ -65,7 +65,7 @@ pub struct Found {
     /// Markdown.
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<String>,
-    /// Left out, as are `actions` and `forms`, of the content's later pages.
+    /// Left out of the content's later pages. `actions` and `forms` come only with the first page of anything.
     #[serde(skip_serializing_if = "Option::is_none")]
     links: Option<Vec<Link>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,7 +76,7 @@ pub struct Found {
     regions: Option<Vec<Region>>,
     /// Whether anything was left out.
     truncated: bool,
-    /// The `offset` at which the content, or the scope's text, goes on.
+    /// The `offset` at which the content, the links or the scope's text goes on.
     next_offset: Option<usize>,
 }
 
@@ -129,14 +129,18 @@ impl Read {
 
     async fn page(&self, tab: &Tab, deadline: Deadline) -> Result<Found> {
         let (with_content, offset) = (self.include_content.unwrap_or(false), self.offset.unwrap_or(0));
-        let page = tab.read_page(self.scope, with_content, deadline).await?;
-        let (content, next_offset) = slice(&page.content, offset, self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
-        let with_lists = !with_content || offset == 0;
+        let mut page = tab.read_page(self.scope, with_content, deadline).await?;
+        let (content, next_offset) = if with_content {
+            let (content, next_offset) = slice(&page.content, offset, self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
+            (Some(content), next_offset)
+        } else {
+            (None, keep_links(&mut page.links, offset, self.max_chars.unwrap_or(usize::MAX)))
+        };
         Ok(Found {
-            content: with_content.then_some(content),
-            links: with_lists.then_some(page.links),
-            actions: with_lists.then_some(page.actions),
-            forms: with_lists.then_some(page.forms),
+            content,
+            links: (offset == 0 || !with_content).then_some(page.links),
+            actions: (offset == 0).then_some(page.actions),
+            forms: (offset == 0).then_some(page.forms),
             regions: None,
             truncated: page.incomplete || next_offset.is_some(),
             next_offset,
@@ -167,6 +171,19 @@ fn slice(text: &str, offset: usize, max_chars: usize) -> (String, Option<usize>)
     let at_break = excerpt(text, offset, max_chars).next_offset.unwrap_or(usize::MAX);
     let next_offset = has_more.then(|| at_break.min(offset + max_chars));
     (text.chars().skip(offset).take(next_offset.map_or(max_chars, |next| next - offset)).collect(), next_offset)
+}
+
+/// Keeps one page of links, which is never empty while there are more, and says where the next begins.
+fn keep_links(links: &mut Vec<Link>, offset: usize, max_chars: usize) -> Option<usize> {
+    links.drain(..offset.min(links.len()));
+    let mut chars = 0;
+    let first_over = links.iter().position(|link| {
+        chars += link.text.chars().count() + link.url.len();
+        chars > max_chars
+    });
+    let kept = first_over.map(|index| index.max(1)).filter(|kept| *kept < links.len())?;
+    links.truncate(kept);
+    Some(offset + kept)
 }
 
 /// Short texts stay whole, and the long ones share what is left.

@@ -99,6 +99,7 @@ async fn a_follow_that_leads_nowhere_still_gives_its_receipt() {
     let page = read(&session).await;
     let empty = session.call("follow_link", following_and_reading(&page, "Nothing")).await;
     assert_eq!(empty.refused("transition_not_observed").str("observed_url"), site.url("/"));
+    session.call("follow_link", following(&page, "Nothing")).await.refused("transition_not_observed");
 
     let mut body = following_and_reading(&page, "Stuck");
     body["timeout_ms"] = json!(300);

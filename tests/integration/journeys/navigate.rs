@@ -108,7 +108,10 @@ async fn hash_and_push_state_routes_stay_in_the_document() {
 
 #[tokio::test]
 async fn a_url_that_is_a_download_leaves_the_page_and_stores_the_file() {
-    let (site, session) = visit(&[HOME]).await;
+    let (site, session) = visit(&[HOME, ("/thanks", "Thanks<script>location = '/download'</script>")]).await;
+    let thanks = go(&session, &site.url("/thanks")).await.ok().shows("Thanks");
+    assert_eq!((&thanks["redirected"], &thanks.event("download")["name"]), (&json!(false), &json!("file.txt")));
+    go(&session, &site.url("/")).await.ok();
     let stayed = go(&session, &site.url("/download?name=a.txt")).await.ok().shows("Go");
     assert_eq!((stayed.str("url"), &stayed["redirected"]), (site.url("/").as_str(), &json!(false)));
     assert_eq!(downloaded(&session, &stayed).await.text(), "fixture download\n");
@@ -158,6 +161,7 @@ async fn a_failure_names_its_cause_and_leaves_the_tab_usable() {
         step(&session, "back").await.ok();
         session.click("Go").await.shows("Done");
     }
+    go(&session, &site.url("/redirect?to=mailto:ada@example.com")).await.refused("navigation_failed");
 }
 
 #[tokio::test]

@@ -117,3 +117,18 @@ async fn click_honours_kind() {
         .await
         .refused("element_not_found");
 }
+
+#[tokio::test]
+async fn without_content_max_chars_pages_the_links() {
+    let page: String = (0..300).map(|number| format!("<a href=/item/{number}>Item {number}</a>")).collect();
+    let (_site, session) = visit(&[("/", &page)]).await;
+    let (mut joined, mut offset) = (Vec::new(), json!(0));
+    while !offset.is_null() {
+        let part = session.call("read", json!({ "max_chars": 4000, "offset": offset })).await.ok();
+        assert!(column(part.list("links"), "url").concat().len() <= 4000);
+        joined.extend_from_slice(part.list("links"));
+        offset = part["next_offset"].clone();
+    }
+    assert_eq!((joined.len(), joined.as_slice()), (300, read(&session).await.list("links")));
+    assert_eq!(session.call("read", json!({ "max_chars": 1 })).await.ok()["next_offset"], 1);
+}

@@ -5,7 +5,8 @@ const FORM: &str = r#"<meta charset=utf-8><label>Plain <input type=file></label>
     <input id=bare type=file hidden><button onclick="bare.click()">Browse</button>
     <button onclick="const input = Object.assign(document.createElement('input'), { type: 'file', onchange: show });
       setTimeout(() => input.click(), 20)">Detached</button>
-    <button>Inert</button><input type=file aria-label=Locked disabled><p id=out></p>
+    <button>Inert</button><input type=file aria-label=Locked disabled>
+    <input type=file aria-label=Folder webkitdirectory><button onclick="showOpenFilePicker()">Picker</button><p id=out></p>
     <script>async function show({ target }) {
       const described = [...target.files].map(async file => `${file.name} ${file.type} ${await file.text()}`);
       out.textContent = `Got ${(await Promise.all(described)).join(' + ')}.`;
@@ -62,6 +63,8 @@ async fn refuses_what_cannot_take_the_file() {
     let file = stored(&session, "a.txt", "a").await;
     upload(&session, json!({ "text": "Locked", "timeout_ms": 0 }), &[&file]).await.refused("element_disabled");
     upload(&session, json!({ "text": "Inert" }), &[&file]).await.refused("element_not_editable");
+    upload(&session, json!({ "text": "Folder" }), &[&file]).await.refused("element_not_editable");
+    upload(&session, json!({ "text": "Picker" }), &[&file]).await.refused("not_supported");
     let foreign = send_file(&fresh_client().await, "theirs.txt", "private").await.ok();
     upload(&session, json!({ "text": "Plain" }), &[&foreign["file_id"]]).await.refused("not_found");
     upload(&session, json!({ "text": "Plain" }), &[&json!("/srv/report.txt")]).await.refused("invalid_request");
