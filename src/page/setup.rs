@@ -60,7 +60,7 @@ pub(super) fn prepare_frames(channel: &Channel, shared: &Shared) {
     channel.send(EnableStorage(None));
     channel.send(SetInterceptFileChooserDialog { enabled: true, cancel: None });
     observe(channel);
-    // In this order, because the hook introduces itself to the isolated world.
+    // In this order, because the hook takes its courier from the isolated world.
     for (source, world) in [(ISOLATED_SCRIPT, Some(WORLD)), (HOOK_SCRIPT, None)] {
         channel.send(AddScriptToEvaluateOnNewDocument {
             source: source.into(),

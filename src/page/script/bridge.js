@@ -3,8 +3,8 @@
 const MAX_SUSPECTS = 2000;
 const NO_ANSWER = '0 0 Infinity Infinity';
 
-/** @type {EventTarget | undefined} */
-let courier;
+/** A detached node that only this world and the hook hold. */
+const courier = new Comment();
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 /** @type {WeakSet<Node>} */
@@ -23,19 +23,13 @@ let hookAnswers = false;
 /** @type {() => any[]} */
 const carriedNodes = () => Array.from(CSS.highlights.get('tabyard') ?? [], range => range.startContainer);
 
-/** @param {Event} event */
-function acceptCourier(event) {
-  if (courier) return;
-  event.preventDefault();
-  courier = /** @type {FocusEvent} */ (event).relatedTarget ?? undefined;
-  courier?.addEventListener('roots', () => adoptRoots(...carriedNodes()));
-  courier?.addEventListener('listeners', () => carriedNodes().forEach(node => listenedTo.add(node)));
-}
-
-addEventListener('tabyard-hook', acceptCourier);
+courier.addEventListener('roots', () => adoptRoots(...carriedNodes()));
+courier.addEventListener('listeners', () => carriedNodes().forEach(node => listenedTo.add(node)));
+// The hook takes it from here. An event would not do: a popup starts paused, and calls no listener then.
+CSS.highlights.set('tabyard', new Highlight(new StaticRange({ startContainer: courier, startOffset: 0, endContainer: courier, endOffset: 0 })));
 
 export function syncHook() {
-  courier?.dispatchEvent(new Event('sync'));
+  courier.dispatchEvent(new Event('sync'));
 }
 
 /**
@@ -46,8 +40,8 @@ export function syncHook() {
  */
 export function askHook(since) {
   let answer = NO_ANSWER;
-  courier?.addEventListener('answer', event => (answer = /** @type {CustomEvent} */ (event).detail), { once: true });
-  courier?.dispatchEvent(new CustomEvent('ask', { detail: since }));
+  courier.addEventListener('answer', event => (answer = /** @type {CustomEvent} */ (event).detail), { once: true });
+  courier.dispatchEvent(new CustomEvent('ask', { detail: since }));
   hookAnswers ||= answer !== NO_ANSWER;
   const [owed, slices, idleMs, soonestMs] = answer.split(' ').map(Number);
   return { owed, slices, idleMs, soonestMs };
@@ -60,7 +54,7 @@ export function runsCallbacks() {
 }
 
 /** @type {(listener: () => void, signal: AbortSignal) => void} */
-export const onWorkFinished = (listener, signal) => courier?.addEventListener('finished', listener, { signal });
+export const onWorkFinished = (listener, signal) => courier.addEventListener('finished', listener, { signal });
 
 /** @type {(element: Element) => ShadowRoot | undefined} */
 export const closedRootOf = element => closedRoots.get(element);

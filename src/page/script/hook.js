@@ -316,10 +316,9 @@ function installHook(courier) {
   });
 }
 
-const hookCourier = new Comment();
-// The isolated world accepts one courier for each window, so a window that is used again is not hooked twice.
-if (!dispatchEvent(new FocusEvent('tabyard-hook', { relatedTarget: hookCourier, cancelable: true }))) {
-  installHook(hookCourier);
-}
+// The isolated world offers one courier for each window, so a window that is used again is not hooked twice.
+const [offered] = CSS.highlights.get('tabyard') ?? [];
+CSS.highlights.delete('tabyard');
+if (offered) installHook(offered.startContainer);
 
 export {};

@@ -37,8 +37,14 @@ function shownOptions(widget) {
   const listIds = `${attribute(widget, 'aria-controls') ?? ''} ${attribute(widget, 'aria-owns') ?? ''}`.split(' ');
   const lists = [widget, ...listIds.flatMap(id => treeOf(widget).getElementById(id) ?? [])];
   const own = all.filter(option => lists.some(list => containsDeep(list, option)));
-  const isOpen = attribute(widget, 'aria-expanded') !== 'false';
-  return own.length || lists.length > 1 || !isOpen ? own : all.filter(option => attribute(option, 'role') === 'option');
+  const expanded = attribute(widget, 'aria-expanded');
+  if (own.length || lists.length > 1 || expanded === 'false') return own;
+  // Nothing says which list is the widget's, and the page may show others.
+  const options = all.filter(option => attribute(option, 'role') === 'option');
+  const isPopup = (/** @type {Element} */ at) =>
+    at === widget.nextElementSibling || (/fixed|absolute/.test(getComputedStyle(at).position) && !containsDeep(at, widget));
+  const poppedUp = options.filter(option => selfAndAncestors(option).drop(1).some(isPopup));
+  return poppedUp.length || expanded !== 'true' ? poppedUp : options;
 }
 
 /** @type {(option: Element) => boolean} */
