@@ -80,6 +80,7 @@ commands! {
         #[serde(skip_serializing_if = "Option::is_none")] accept_language: Option<String>,
     } -> IgnoredAny;
     "Page.navigate" Navigate { url: String } -> Navigated;
+    "Page.crash" Crash {} -> IgnoredAny;
     "Page.reload" Reload {} -> IgnoredAny;
     "Page.getNavigationHistory" GetNavigationHistory {} -> History;
     "Page.getFrameTree" GetFrameTree {} -> IgnoredAny;

@@ -1,17 +1,12 @@
 //! Runs a caller's JavaScript in the page's own world.
 
-use std::time::Duration;
-
 use serde_json::Value;
 
 use super::{Deadline, Progress, Tab};
 use crate::{
     cdp::{
         CdpError,
-        commands::{
-            Argument, CallFunction, Evaluate, Evaluated, GetFrameTree, ReleaseObjectGroup, RemoteObject,
-            TerminateExecution,
-        },
+        commands::{Argument, CallFunction, Evaluate, Evaluated, ReleaseObjectGroup, RemoteObject},
     },
     contract::{Code, Error, Result, clip},
 };
@@ -20,8 +15,6 @@ const HANDLES: &str = "evaluate";
 const UNCOMPILED: &str = "The expression threw SyntaxError";
 const MAX_VALUE_BYTES: usize = 2 << 20;
 const UNWRAP: &str = include_str!("unwrap.js");
-/// A page that takes longer than this to answer after a timeout is still running the expression.
-const STOP_PATIENCE: Duration = Duration::from_millis(200);
 
 impl Tab {
     pub async fn evaluate(&self, expression: String, progress: &Progress) -> Result<Value> {
@@ -32,9 +25,7 @@ impl Tab {
         progress.touch()?;
         let outcome = self.evaluate_in(world, &expression, deadline).await;
         if outcome.as_ref().is_err_and(|error| error.code == Code::Timeout) {
-            if self.race(Deadline::after(STOP_PATIENCE), self.channel.call(GetFrameTree {})).await.is_err() {
-                self.channel.send(TerminateExecution(None));
-            }
+            self.stop_script().await;
             return Err(Code::Timeout.because("The expression gave no value within timeout_ms."));
         }
         outcome

@@ -25,6 +25,7 @@ mod setup;
 mod snapshot;
 mod state;
 mod storage;
+mod stuck;
 mod tab;
 mod typing;
 mod upload;

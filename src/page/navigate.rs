@@ -1,7 +1,5 @@
 //! Takes a tab to a URL, or through its history.
 
-use std::time::Duration;
-
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -11,14 +9,11 @@ use super::{
 };
 use crate::{
     cdp::commands::{
-        GetFrameTree, GetNavigationHistory, HandleJavaScriptDialog, Navigate, NavigateToHistoryEntry, Reload,
-        ResetNavigationHistory, StopLoading, TerminateExecution,
+        GetNavigationHistory, HandleJavaScriptDialog, Navigate, NavigateToHistoryEntry, Reload, ResetNavigationHistory,
+        StopLoading,
     },
     contract::{Code, DialogKind, Error, Result},
 };
-
-/// A page that takes longer than this to answer, when the caller wants to leave it, has its script stopped.
-const LEAVING_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -115,9 +110,7 @@ impl Tab {
         if self.read(|state| state.loading().is_some()) {
             self.channel.send(StopLoading(None));
         }
-        if self.race(Deadline::after(LEAVING_PATIENCE), self.channel.call(GetFrameTree {})).await.is_err() {
-            self.channel.send(TerminateExecution(None));
-        }
+        self.unblock(deadline).await;
         Ok(())
     }
 

@@ -12,6 +12,8 @@ const pages = [];
 for (const url of urls) {
   const page = await browser.newPage();
   await page.goto(url, { waitUntil: 'networkidle' });
+  // Some apps draw themselves well after their last request.
+  await page.waitForSelector('a[href], button, input', { state: 'attached' });
   const { nodes } = await (await page.context().newCDPSession(page)).send('Accessibility.getFullAXTree');
   const byId = new Map(nodes.map(node => [node.nodeId, node]));
   const [controls, texts] = [[], []];

@@ -29,6 +29,8 @@ courier.addEventListener('listeners', () => carriedNodes().forEach(node => liste
 CSS.highlights.set('tabyard', new Highlight(new StaticRange({ startContainer: courier, startOffset: 0, endContainer: courier, endOffset: 0 })));
 
 export function syncHook() {
+  // A popup keeps its window when it gets its first real document, and a node of the old one calls no listener.
+  if (courier.ownerDocument !== document) document.adoptNode(courier);
   courier.dispatchEvent(new Event('sync'));
 }
 

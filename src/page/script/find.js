@@ -5,6 +5,7 @@ import { attribute, matchesCss, selectAll, shadowRootOf } from './dom.js';
 import { topModal } from './modal.js';
 import { buttonCaption, holdsValue } from './names.js';
 import { outlineOf } from './outline.js';
+import { isOutOfReach } from './point.js';
 import { CHECKABLE_ROLES } from './roles.js';
 import { isDisabled, optionText, placeholderOf } from './states.js';
 import { normalize } from './text.js';
@@ -17,6 +18,7 @@ import { isShownUnder } from './visibility.js';
 /** @typedef {{el: Element, view: View, rank: number, tier: number}} Match */
 
 const NO_MATCH = 3;
+const MAX_TWINS = 200;
 /** Within a rank, the lower tier wins. A disabled match is one tier worse. */
 const TIER = { control: 0, value: 2, option: 4, text: 6 };
 
@@ -46,7 +48,8 @@ export function findByText(text, purpose) {
   if (matches.length === 0) return undefined;
 
   const ranked = lowest(matches, match => match.rank);
-  const best = lowest(ranked, match => match.tier + (isDisabled(match.el) ? 1 : 0));
+  const equals = lowest(ranked, match => match.tier + (isDisabled(match.el) ? 1 : 0));
+  const best = equals.length > 1 && equals.length <= MAX_TWINS ? lowest(equals, match => +isOutOfReach(match.el)) : equals;
   return { rank: /** @type {0|1|2} */ (best[0].rank), control: best[0].tier < TIER.text, elements: distinctEffects(best) };
 }
 
@@ -71,19 +74,28 @@ export function findBySelector(css, includeHidden = false) {
   return found.filter(el => isShownUnder(el, modal));
 }
 
+/**
+ * Without the differences that a keyboard does not make: case, curly quotes and how accents are composed.
+ * @param {string} text
+ */
+function fold(text) {
+  const lower = text.toLowerCase();
+  return /[^ -~]/.test(lower) ? lower.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"') : lower;
+}
+
 class Wanted {
   /** @param {string} text */
   constructor(text) {
     this.exact = normalize(text);
     // A name that the snapshot cut still finds its element.
-    this.folded = this.exact.toLowerCase().replace(/(?<=.)…$/, '');
+    this.folded = fold(this.exact).replace(/(?<=.)…$/, '');
     this.squeezed = this.folded.replaceAll(' ', '');
   }
 
   /** @param {string} text tidied */
   rank(text) {
     if (text === this.exact) return 0;
-    const folded = text.toLowerCase();
+    const folded = fold(text);
     if (folded.replaceAll(' ', '').replace(/(?<=.)…$/, '') === this.squeezed) return 1;
     return folded.includes(this.folded) ? 2 : NO_MATCH;
   }

@@ -33,6 +33,7 @@ function installHook(courier) {
   const { CustomEvent, Highlight, StaticRange, Element, HTMLImageElement, MessagePort, Proxy } = window;
   const { apply, construct, getOwnPropertyDescriptor, defineProperty } = Reflect;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
+  const { adoptNode } = Document.prototype;
   const { then } = Promise.prototype;
   const { isPrototypeOf } = Object.prototype;
   const { now } = Date;
@@ -91,6 +92,7 @@ function installHook(courier) {
     const ranges = unreported[kind];
     if (ranges.length === 0) return;
     unreported[kind] = [];
+    apply(adoptNode, document, [courier]);
     apply(setHighlight, highlights, ['tabyard', construct(Highlight, ranges)]);
     tell(new CustomEvent(kind));
     apply(deleteHighlight, highlights, ['tabyard']);
@@ -121,7 +123,8 @@ function installHook(courier) {
 
   const knownCause = () => {
     if (running) return running;
-    const sender = currentEvent && /** @type {Event | undefined} */ (apply(currentEvent, window, []))?.target;
+    const { target: sender, type } = (currentEvent && /** @type {Event | undefined} */ (apply(currentEvent, window, []))) ?? {};
+    if (type === 'animationiteration' || type === 'timeupdate') return chainFrom(0);
     return isA(sender, MessagePort) ? portCause : sender && causeOfSender.get(sender);
   };
   /** Work of unknown descent begins a chain of its own: waiting for too much is the lesser fault. */
@@ -236,7 +239,7 @@ function installHook(courier) {
   // Nothing says whether a message will be answered, so the wait for one is short.
   wrap(WebSocket.prototype, 'send', trackSender(ANSWERS, SHORT_TIMER_MS));
   wrap(Worker.prototype, 'postMessage', trackSender(ANSWERS, SHORT_TIMER_MS));
-  for (const name of /** @type {const} */ (['EventSource', 'WebSocket'])) {
+  for (const name of /** @type {const} */ (['EventSource', 'WebSocket', 'Worker'])) {
     /** @type {ProxyHandler<any>['construct']} */
     const connect = (original, args, newTarget) => {
       const connection = /** @type {EventTarget} */ (construct(original, args, newTarget));

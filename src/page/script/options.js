@@ -57,7 +57,7 @@ export function beginChoice(select, chosen) {
   select.focus({ preventScroll: true });
   const reachable = [...select.options].filter(option => !isDisabled(option) && getComputedStyle(option).display !== 'none');
   const place = reachable.indexOf(chosen[0]);
-  const arrowsOpenTheList = navigator.userAgent.includes('Macintosh');
+  const arrowsOpenTheList = navigator.userAgent.includes('Macintosh') || getComputedStyle(select).appearance === 'base-select';
   const takesKeys = activeElement() === select && !arrowsOpenTheList && runsCallbacks();
   if (select.multiple || place < 0 || chosen[0].selected || !takesKeys) {
     return { state: 'ready' };

@@ -1,6 +1,6 @@
 // Finds a point where a press really reaches an element.
 import { hasClickListener } from './bridge.js';
-import { attribute, containsDeep, matchesCss, parentOf, selectWithin, shadowRootOf, tagOf, textContentOf, treeOf } from './dom.js';
+import { attribute, containsDeep, extentOf, matchesCss, parentOf, selectWithin, shadowRootOf, tagOf, textContentOf, treeOf } from './dom.js';
 import { pictureOf } from './visibility.js';
 
 /** @typedef {{x: number, y: number}} Point */
@@ -100,10 +100,22 @@ function areaBoxes(area) {
  * @returns {Element[]}
  */
 export function surfacesOf(element) {
+  const caption = captionControlOf(element);
+  if (caption) return [caption, element];
   const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
   const own = boxOf(element);
   const isTuckedAway = own.width < 3 || own.height < 3 || own.right + scrollX < 0 || own.bottom + scrollY < 0;
   return [...(isTuckedAway ? [...labels, element] : [element, ...labels]), ...wrapperOf(element)];
+}
+
+/**
+ * The link that does the work of a menu item or a tab, and may fill only a corner of it.
+ * @param {Element} element
+ */
+function captionControlOf(element) {
+  if (!matchesCss(element, '[role]:not(a[href],button,label)')) return undefined;
+  const inner = selectWithin(element, 'a[href],button');
+  return inner.length === 1 && !isRival(inner[0], element) ? inner[0] : undefined;
 }
 
 /**
@@ -129,6 +141,45 @@ function isRival(inner, surface) {
   if (!isControlTag(inner) && !listensForClicks(inner)) return false;
   const isCaption = attribute(surface, 'aria-label') === null && textContentOf(inner).trim() === textContentOf(surface).trim();
   return !isCaption || (listensForClicks(surface) && !isControlTag(surface) && !matchesCss(inner, 'a[href],input'));
+}
+
+/**
+ * The bounds of the fixed or sticky box that `cover` is part of, which no scrolling moves.
+ * @param {Element | null} cover
+ * @param {Element} covered
+ */
+export function barOver(cover, covered) {
+  const layers = cover ? [...selfAndAncestors(cover)].filter(layer => !containsDeep(layer, covered)) : [];
+  const isFixed = layers.some(layer => /fixed|sticky/.test(getComputedStyle(layer).position));
+  return isFixed ? layers.map(boxOf).reduce((tallest, box) => (box.height > tallest.height ? box : tallest)) : undefined;
+}
+
+/** @type {(box: DOMRect | undefined) => boolean} */
+export const fillsViewport = box => box !== undefined && box.height >= innerHeight && box.width >= innerWidth;
+
+/**
+ * Whether no scrolling would let a person see and press it: it is in a closed drawer, or behind an overlay.
+ * @param {Element} element
+ */
+export function isOutOfReach(element) {
+  const [box] = boxesOf(surfacesOf(element)[0]);
+  if (!box) return true;
+  const styles = [...selfAndAncestors(element)].map(at => getComputedStyle(at));
+  const isOutside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+  const isInPane = selfAndAncestors(element).some(at => at !== document.scrollingElement && isPane(at));
+  if (isOutside && !isInPane) {
+    const isBeforePage = box.bottom + scrollY <= 0 || (box.right + scrollX <= 0 && styles[0].direction === 'ltr');
+    if (isBeforePage || styles.some(style => style.position === 'fixed')) return true;
+  }
+  const [x, y] = [Math.min(Math.max(box.left, 0), innerWidth - 1), Math.min(Math.max(box.top, 0), innerHeight - 1)];
+  const found = isOutside ? { cover: elementAt({ x, y }) } : findPoint(element);
+  return 'cover' in found && fillsViewport(barOver(found.cover, element));
+}
+
+/** @param {Element} element */
+function isPane(element) {
+  const overflows = extentOf(element, 'scrollHeight') > extentOf(element, 'clientHeight') || extentOf(element, 'scrollWidth') > extentOf(element, 'clientWidth');
+  return overflows && /auto|scroll/.test(getComputedStyle(element).overflow);
 }
 
 /**

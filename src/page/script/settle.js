@@ -6,6 +6,7 @@ const RECHECK_MS = 50;
 const FRAME_LIMIT_MS = window === top ? 400 : 150;
 const REACTION_LIMIT_MS = 400;
 const SHORT_ANIMATION_MS = 500;
+const ANIMATION_LAG_MS = 100;
 /** Animations of these change nothing that a snapshot or a click depends on. */
 const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|decoration|offset$|^easing$|^composite$/i;
 
@@ -78,13 +79,17 @@ export async function whenParsed(limitMs) {
   return document.readyState !== 'loading';
 }
 
-/** @param {number} since */
-function isAnimating(since) {
+/**
+ * Whether a short animation is running that began between these times.
+ * @param {number} since
+ * @param {number} until
+ */
+function isAnimating(since, until) {
   return document.getAnimations().some(animation => {
     if (animation.playState !== 'running' || !(animation.effect instanceof KeyframeEffect)) return false;
-    const { endTime, localTime } = animation.effect.getComputedTiming();
-    const isNew = Date.now() - Number(localTime) >= since - RECHECK_MS;
-    if (!isNew || Number(endTime) > SHORT_ANIMATION_MS) return false;
+    const { endTime } = animation.effect.getComputedTiming();
+    const began = Date.now() - performance.now() + Number(animation.startTime ?? document.timeline.currentTime);
+    if (began < since - RECHECK_MS || began > until || Number(endTime) > SHORT_ANIMATION_MS) return false;
     return animation.effect.getKeyframes().some(frame => Object.keys(frame).some(name => !COSMETIC.test(name)));
   });
 }
@@ -109,7 +114,13 @@ function loadEnd() {
  */
 export async function settle({ since, limitMs, paint }) {
   const deadline = performance.now() + limitMs;
-  const isBusy = () => askHook(since).owed > 0 || isLoading(since) || isAnimating(since);
+  // An animation that begins after the action's own work and the frame that shows it belongs to something else.
+  let workEnded = Infinity;
+  const isBusy = () => {
+    const isWorking = askHook(since).owed > 0 || isLoading(since);
+    workEnded = isWorking ? Infinity : Math.min(workEnded, Date.now() + ANIMATION_LAG_MS);
+    return isWorking || isAnimating(since, workEnded);
+  };
   let waited = false;
   const outcome = (/** @type {boolean} */ quiet) => ({ quiet, waited, download: lastDownloadAt >= since });
   for (;;) {

@@ -4,7 +4,7 @@ import { containsDeep, innerTextOf, parentOf, tagOf } from './dom.js';
 import { armGuard } from './guard.js';
 import { elementOf, idOf } from './ids.js';
 import { nameOf } from './names.js';
-import { boxOf, boxesOf, centreOf, findPoint, isControlTag, selfAndAncestors, surfacesOf } from './point.js';
+import { barOver, boxOf, boxesOf, centreOf, fillsViewport, findPoint, isControlTag, selfAndAncestors, surfacesOf } from './point.js';
 import { roleOf } from './roles.js';
 import { paneAround } from './scroll.js';
 import { nextFrame } from './settle.js';
@@ -99,17 +99,6 @@ export async function reveal(element, alignment = 'center') {
 }
 
 /**
- * The fixed or sticky box that `cover` is part of, which no scrolling moves.
- * @param {Element | null} cover
- * @param {Element} covered
- */
-function barOver(cover, covered) {
-  const layers = cover ? [...selfAndAncestors(cover)].filter(layer => !containsDeep(layer, covered)) : [];
-  const isFixed = layers.some(layer => /fixed|sticky/.test(getComputedStyle(layer).position));
-  return isFixed ? layers.map(boxOf).reduce((tallest, box) => (box.height > tallest.height ? box : tallest)) : undefined;
-}
-
-/**
  * Scrolls until a press can reach the element, if any scrolling helps.
  * @param {Element} element
  */
@@ -117,8 +106,7 @@ async function uncover(element) {
   let found = findPoint(element);
   for (const alignment of ALIGNMENTS) {
     if ('point' in found) break;
-    const overlay = barOver(found.cover, element);
-    if (overlay && overlay.height >= innerHeight && overlay.width >= innerWidth) break;
+    if (fillsViewport(barOver(found.cover, element))) break;
     await reveal(element, alignment);
     found = findPoint(element);
     const bar = 'cover' in found && barOver(found.cover, element);

@@ -10,8 +10,15 @@ import { movePane, paneAround } from './scroll.js';
 /** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
 const CARET_WIDTH_PX = 12;
 
+/**
+ * Older comboboxes put the role and its states on a box around the input.
+ * @param {Element} element
+ */
+const comboboxAround = element => (element instanceof HTMLInputElement && element.closest('[role=combobox]')) || element;
+
 /** @param {Element} element */
 export function offersOptions(element) {
+  if (comboboxAround(element) !== element) return true;
   const popup = attribute(element, 'aria-haspopup') ?? attribute(element, 'aria-autocomplete') ?? 'false';
   const inside = selectWithin(element, '[role=combobox],[role=listbox]');
   return /^(combobox|listbox)$/.test(roleOf(element)) || !/^(false|none)$/.test(popup) || inside.length > 0;
@@ -30,11 +37,12 @@ export function openerOf(widget) {
 
 /**
  * The options that a combobox or listbox shows now. They often live elsewhere in the document.
- * @param {Element} widget
+ * @param {Element} field
  */
-function shownOptions(widget) {
+function shownOptions(field) {
+  const widget = comboboxAround(field);
   const all = findBySelector('[role=option],[role=menuitem],[role=menuitemradio],[role=treeitem]');
-  const listIds = `${attribute(widget, 'aria-controls') ?? ''} ${attribute(widget, 'aria-owns') ?? ''}`.split(' ');
+  const listIds = [widget, field].flatMap(at => `${attribute(at, 'aria-controls') ?? ''} ${attribute(at, 'aria-owns') ?? ''}`.split(' '));
   const lists = [widget, ...listIds.flatMap(id => treeOf(widget).getElementById(id) ?? [])];
   const own = all.filter(option => lists.some(list => containsDeep(list, option)));
   const expanded = attribute(widget, 'aria-expanded');

@@ -106,7 +106,7 @@ async fn a_flood_of_console_messages_is_bounded() {
     trial.go(60_000).await.ok();
     let log = trial.session.call("console", json!({"limit": 1000})).await.ok();
     let last = log["messages"][999]["text"].as_str().unwrap();
-    assert!(last.starts_with("3000 x") && last.chars().count() == 2000, "{last}");
+    assert!(last.starts_with("3000 x") && last.ends_with('…') && last.len() < 2010, "{last}");
     trial.end().await;
 }
 

@@ -9,7 +9,6 @@ async fn our_own_swagger_ui_is_authorized_and_used_by_click_and_type() {
     session.click("Apply credentials").await;
     session.click("Close").await;
     session.click("/v1/browsers").await;
-    session.click("Try it out").await;
     let answered = session.call("click", json!({"element": "Execute", "settle_ms": 30_000})).await.ok();
     answered.shows("Response body").shows(r#""success": true"#);
 }
