@@ -202,9 +202,14 @@ impl Tab {
         self.finish(deadline, async { down.await.and(up.await) }).await.map(drop)
     }
 
-    /// Enters text wherever the focus is.
+    /// Enters text wherever the focus is. A frame passes before each key, in which the boxes of a code hand the focus on.
     pub async fn enter_text(&self, text: &str, progress: &Progress) -> Result<()> {
-        self.enter_paced(text, Shape::Lines, None, progress).await.map(drop)
+        for piece in pieces(&text.replace("\r\n", "\n"), Shape::Lines) {
+            let deadline = progress.element_deadline();
+            self.ask::<()>(&*self.document(deadline).await?, "nextFrame", json!(null), deadline.for_answer()).await?;
+            self.enter_paced(piece, Shape::Lines, None, progress).await?;
+        }
+        Ok(())
     }
 
     /// Lets the field in `document` deal with each key before the next. Returns false if it stopped early because no
