@@ -3,14 +3,19 @@
 import os
 import re
 import sys
+from typing import TypeVar
 
 from tabyard_client import AuthenticatedClient
 from tabyard_client.api.sessions import close_session, get_timeline, open_session
 from tabyard_client.api.tools import click, type_
 from tabyard_client.models import ClickBody, OpenSessionBody, Problem, TypeBody
 
+Reply = TypeVar("Reply")
 
-def ok(reply):
+
+def ok(reply: Reply | Problem | None) -> Reply:
+    if reply is None:
+        sys.exit("The reply has a status that the OpenAPI document does not list.")
     if isinstance(reply, Problem):
         sys.exit(f"{reply.error}: {reply.detail}")
     return reply
