@@ -15,17 +15,13 @@ pub struct Keepers(Mutex<Vec<Pid>>);
 impl Keepers {
     /// They start with the first context, and some builds run them inside the browser's own process.
     pub async fn find(&self, browser: &Channel) {
-        if self.0.lock().len() >= KINDS.len() {
+        if !self.0.lock().is_empty() {
             return;
         }
         let Ok(listing) = browser.call(GetProcessInfo {}).await else { return };
         let keepers = listing.process_info.iter().filter(|child| KINDS.contains(&child.r#type.as_str()));
-        let mut known = self.0.lock();
-        for pid in keepers.filter_map(|child| child.id.try_into().ok()).map(Pid::from_raw) {
-            if exists(pid) && !known.contains(&pid) {
-                known.push(pid);
-            }
-        }
+        let pids = keepers.filter_map(|child| child.id.try_into().ok()).map(Pid::from_raw);
+        self.0.lock().extend(pids.filter(|pid| exists(*pid)));
     }
 
     pub fn are_alive(&self) -> bool {

@@ -10,7 +10,8 @@ use tokio::sync::watch;
 use url::Url;
 
 use super::{
-    TokenGate, downloads::Downloads, inbox::Inbox, provenance::Provenance, tabs::Tabs, web_storage::WebStorage,
+    TokenGate, downloads::Downloads, inbox::Inbox, provenance::Provenance, storage_check::Lobby, tabs::Tabs,
+    web_storage::WebStorage,
 };
 use crate::{
     browser::{Context, ContextObserver, Process},
@@ -30,6 +31,7 @@ pub struct Browsing {
     pub(super) inbox: Mutex<Inbox>,
     pub(super) provenance: Mutex<Provenance>,
     pub(super) web_storage: Mutex<WebStorage>,
+    pub(super) lobby: Lobby,
     pub logs: Mutex<Logs>,
     proxy: Proxy,
     policy: OnceLock<Policy>,
@@ -58,6 +60,7 @@ impl Browsing {
             inbox: Mutex::default(),
             provenance: Mutex::new(provenance),
             web_storage: Mutex::default(),
+            lobby: Lobby::default(),
             logs: Mutex::default(),
             proxy,
             policy: OnceLock::new(),
@@ -167,7 +170,7 @@ impl TabObserver for Browsing {
 impl ContextObserver for Browsing {
     fn attached(self: Arc<Self>, channel: Channel, target: TargetInfo) {
         if target.r#type == "page" {
-            return self.adopt_tab(channel, target);
+            return self.greet_page(channel, target);
         }
         if !target.r#type.ends_with("worker") {
             return;

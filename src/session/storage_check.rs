@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::time::timeout;
 
 use super::browsing::Browsing;
@@ -10,7 +11,7 @@ use crate::{
         CdpError, Channel, Event,
         commands::{
             AttachToTarget, BypassServiceWorker, CloseTarget, CreateHiddenTarget, EnableFetch, EnableNetwork,
-            GetStorageItems, Navigate, StorageArea, UrlPattern,
+            GetStorageItems, Navigate, RunIfWaitingForDebugger, StorageArea, TargetInfo, UrlPattern,
         },
     },
     contract::TabId,
@@ -28,7 +29,27 @@ struct Reader {
     target_id: String,
 }
 
+/// The browser announces a reader like any new tab, and before it tells the reader's id. So new tabs wait here until then.
+#[derive(Default)]
+pub struct Lobby {
+    one_reader_at_a_time: tokio::sync::Mutex<()>,
+    waiting: Mutex<Option<Vec<(Channel, TargetInfo)>>>,
+}
+
+/// Admits the waiting tabs on drop.
+struct Hold<'a> {
+    browsing: &'a Browsing,
+    reader_id: Option<String>,
+}
+
 impl Browsing {
+    pub(super) fn greet_page(&self, channel: Channel, target: TargetInfo) {
+        if let Some(waiting) = self.lobby.waiting.lock().as_mut() {
+            return waiting.push((channel, target));
+        }
+        self.adopt_tab(channel, target);
+    }
+
     /// Checks the origins that tabs show, which is cheap.
     pub(super) async fn check_shown_storage(&self) {
         let shown = self.web_storage.lock().doubtful_tabs();
@@ -76,10 +97,14 @@ impl Browsing {
 
 impl Reader {
     async fn open(browsing: &Browsing) -> Result<Self, CdpError> {
+        let _turn = browsing.lobby.one_reader_at_a_time.lock().await;
+        *browsing.lobby.waiting.lock() = Some(Vec::new());
+        let mut hold = Hold { browsing, reader_id: None };
         let (browser, browser_context_id) = (browsing.channel().clone(), browsing.context.id.clone());
         let created = browser.call(CreateHiddenTarget { url: "about:blank", browser_context_id, hidden: true });
-        let target_id = created.await?.target_id;
+        let target_id = hold.reader_id.insert(created.await?.target_id).clone();
         let attached = browser.call(AttachToTarget { target_id: target_id.clone(), flatten: true }).await?;
+        drop(hold);
         let reader = Self { channel: browser.to_target(&attached.session_id), browser, target_id };
         let channel = reader.channel.clone();
         reader.channel.listen(Arc::new(move |event| {
@@ -91,6 +116,19 @@ impl Reader {
         reader.channel.call(BypassServiceWorker { bypass: true }).await?;
         reader.channel.call(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }] }).await?;
         Ok(reader)
+    }
+}
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) {
+        let waiting = self.browsing.lobby.waiting.lock().take();
+        for (channel, target) in waiting.into_iter().flatten() {
+            if Some(&target.target_id) == self.reader_id.as_ref() {
+                channel.send(RunIfWaitingForDebugger(None));
+            } else {
+                self.browsing.adopt_tab(channel, target);
+            }
+        }
     }
 }
 

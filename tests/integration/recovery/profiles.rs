@@ -86,7 +86,7 @@ async fn what_a_page_stores_as_it_leaves_is_saved_in_every_browser() {
         let session = client.open_with(body).await;
         site.wait_for("/ready").await;
         session.call("navigate", json!({ "url": site.cross_site_url("/status") })).await.ok();
-        assert!(session.snapshot().await.list("events").is_empty());
+        assert!(session.call("storage_state", json!({})).await.ok().list("events").is_empty());
         session.close().await;
         greeting(&client, &site.url("/"), &name).await.shows("token=kept");
         assert!(site.requests().iter().all(|seen| !seen.path.contains("tabyard")), "reading storage reached the site");

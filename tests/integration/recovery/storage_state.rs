@@ -44,7 +44,11 @@ async fn an_export_follows_every_way_in_which_storage_changes() {
     let site = site.routes(axum::Router::new().route("/wipe", wipe)).start().await;
     let session = common_client().await.open(&site.url("/")).await;
     let becomes = async |items: Value| {
-        let exported = async || session.call("storage_state", json!({})).await.ok();
+        let exported = async || {
+            let reply = session.call("storage_state", json!({})).await.ok();
+            assert!(reply.list("events").is_empty(), "{reply:?}");
+            reply
+        };
         until(&items.to_string(), async || exported().await["origins"][0]["localStorage"] == items).await;
     };
     session.evaluate("localStorage.a = localStorage.b = '1'; localStorage.removeItem('a'); localStorage.b = ''").await;
