@@ -54,6 +54,8 @@ pub struct FormField {
     #[serde(rename = "type")]
     pub kind: String,
     pub required: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub disabled: bool,
     /// Null for a password.
     pub value: Option<String>,
     pub options: Vec<String>,

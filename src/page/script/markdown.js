@@ -94,7 +94,7 @@ class MarkdownBlocks {
     const ownLine = startsLine(view);
     const isLeaf = view.role === 'link' || view.children.length === 0 || (!view.block && !view.multiline && !view.structured && isInlineMarkup(view));
     if (ownLine) this.flushParagraph();
-    if (isLeaf) this.paragraph += inlineMarkdown(view);
+    if (isLeaf) this.paragraph += afterText(this.paragraph, inlineMarkdown(view));
     else this.addChildren(view);
     if (ownLine) this.flushParagraph();
     if (view.role === 'table' || view.role === 'grid') this.flush();
@@ -163,9 +163,18 @@ class MarkdownBlocks {
   }
 }
 
+/**
+ * Keeps a link from becoming an image after an exclamation mark.
+ * @param {string} before
+ * @param {string} markdown
+ */
+function afterText(before, markdown) {
+  return markdown.startsWith('[') && before.endsWith('!') ? ` ${markdown}` : markdown;
+}
+
 /** @param {View} view */
 function isInlineMarkup({ tag }) {
-  return tag === 'code' || EMPHASIS_BY_TAG.has(tag);
+  return tag === 'code' || tag === 'sup' || EMPHASIS_BY_TAG.has(tag);
 }
 
 /** @param {string} text */
@@ -220,6 +229,8 @@ function inlineContent(view) {
     const label = text.trim() ? text : escapedText(normalize(attribute(el, 'aria-label') ?? attribute(el, 'title') ?? ''));
     return wrapped(label, inner => `[${oneLine(inner)}](${target})`);
   }
+  // Without a mark, a million would read as 106.
+  if (tag === 'sup' && /^[-+−]?\d+$/.test(text)) return `^${text}`;
   const mark = EMPHASIS_BY_TAG.get(tag);
   return mark ? wrapped(text, inner => mark + inner + mark) : text;
 }

@@ -121,9 +121,10 @@ function fieldOf(view, namer) {
   const value = checked === undefined ? cut(displayedValue(view), MAX_LISTED_CHARS) : String(checked);
   return {
     id: idOf(el),
-    label: namer.name(view),
+    label: namer.name(view) || cut(normalize(attribute(el, 'name') ?? ''), 200),
     type: el instanceof HTMLInputElement ? el.type : tag === 'select' || tag === 'textarea' ? tag : view.role,
     required: isRequired(el),
+    disabled: view.disabled || matchesCss(el, ':disabled'),
     value: isPassword(el) ? null : value,
     options: optionLabels(view, namer).slice(0, MAX_LISTED_OPTIONS),
   };

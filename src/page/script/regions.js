@@ -1,7 +1,9 @@
 // The page as regions, each with its own text.
 
-import { rectOf } from './dom.js';
+import { attribute, rectOf } from './dom.js';
 import { idOf } from './ids.js';
+import { buttonCaption, holdsValue } from './names.js';
+import { displayedValue } from './notation.js';
 import { outlineOf } from './outline.js';
 import { firstHeadingText, shownFrameIds } from './read.js';
 import { LANDMARK_ROLES, wordSet } from './roles.js';
@@ -38,9 +40,9 @@ export function readRegions({ scope, maxChars }) {
  */
 function isRegion(view, namer) {
   const { role } = view;
-  if (!view.shown || (view.textLength === 0 && view.controlCount === 0 && role !== 'log')) return false;
-  if (view.scrolls || view.tag === 'section') return true;
-  return role === 'form' ? namer.name(view) !== '' : LANDMARK_ROLES.has(role) || OTHER_REGION_ROLES.has(role);
+  const hasRole = role === 'form' ? namer.name(view) !== '' : LANDMARK_ROLES.has(role) || OTHER_REGION_ROLES.has(role);
+  if (!view.shown || !(hasRole || view.scrolls || view.tag === 'section')) return false;
+  return view.textLength > 0 || view.controlCount > 0 || role === 'log' || regionText(view, new Set()).trim() !== '';
 }
 
 /**
@@ -69,6 +71,7 @@ function regionOf(view, others, maxChars, namer) {
  * @returns {string}
  */
 function regionText(view, others) {
+  if (view.children.length === 0) return view.shown ? standInText(view) : '';
   let text = '';
   for (const child of view.children) {
     if (typeof child === 'string') {
@@ -79,4 +82,14 @@ function regionText(view, others) {
     }
   }
   return text;
+}
+
+/**
+ * What a picture or a field shows in place of text.
+ * @param {View} view
+ */
+function standInText(view) {
+  if (view.tag === 'img') return attribute(view.el, 'alt') ?? '';
+  if (holdsValue(view)) return displayedValue(view);
+  return view.el instanceof HTMLInputElement && view.role === 'button' && view.el.type !== 'file' ? buttonCaption(view.el) : '';
 }

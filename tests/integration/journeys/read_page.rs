@@ -11,7 +11,7 @@ async fn lists_links_actions_and_forms_with_the_ids_of_the_snapshot() {
           <label>Role <select><option value=c>Clerk<option selected>Owner</select></label>
           <label><input type=checkbox checked> Remember</label><input type=submit value=Enter>
         </form>
-        <textarea form=login aria-label=Note>Hello</textarea><input type=search placeholder=Find>
+        <textarea form=login aria-label=Note>Hello</textarea><input type=search placeholder=Find><input name=code disabled>
         <div id=host></div><script>host.attachShadow({ mode: 'closed' }).innerHTML = '<a href=/deep>Deep</a>'</script>
         <script>document.write(`<iframe src='//localhost:${location.port}/framed'></iframe>`)</script>"#;
     let (site, session) = visit(&[("/", page), ("/framed", "<a href=help>Help</a>")]).await;
@@ -38,7 +38,9 @@ async fn lists_links_actions_and_forms_with_the_ids_of_the_snapshot() {
         field("Note", "textarea", json!("Hello"), &[]),
     ];
     assert_eq!(page["forms"][0], json!({ "id": id("Sign in"), "label": "Sign in", "fields": fields }));
-    assert_eq!(page["forms"][1]["fields"], json!([field("Find", "search", json!(""), &[])]));
+    let loose = &page["forms"][1]["fields"];
+    assert_eq!(loose[0], field("Find", "search", json!(""), &[]));
+    assert_eq!((&loose[1]["label"], &loose[1]["disabled"]), (&json!("code"), &json!(true)));
 
     let scoped = session.call("read", json!({ "scope": id("Sign in") })).await.ok();
     assert_eq!((scoped.list("links").len(), column(scoped.list("actions"), "text")), (0, vec!["Enter"]));
@@ -50,7 +52,7 @@ async fn content_is_clean_markdown() {
     let page = r#"<meta charset=utf-8><style>p { color: red }</style><script>let unseen</script>
         <h1>Guide <small>v2</small></h1>
         <p>Some <b>bold </b>and <em>slanted</em> text, <code>a*b</code> and <a href="/a (1)">a link</a>.<br>Größe 2*3</p>
-        <p hidden>Hidden</p><p aria-hidden=true>Decor</p><p># Not a heading</p>
+        <p hidden>Hidden</p><p aria-hidden=true>Decor</p><p># Not a heading</p><p>10<sup>6</sup> sold!<a href=/b>More</a></p>
         <ul><li>One<ol start=3><li>Three<li>Four</ol><li>Two</ul>
         <blockquote><p>Quoted</p></blockquote>
         <pre><code class=language-rust>fn main() {
@@ -64,6 +66,7 @@ async fn content_is_clean_markdown() {
         "# Guide v2",
         &format!("Some **bold** and *slanted* text, `a*b` and [a link]({}).\nGröße 2\\*3", site.url("/a%20%281%29")),
         "\\# Not a heading",
+        &format!("10^6 sold! [More]({})", site.url("/b")),
         "- One\n  3. Three\n  4. Four\n- Two",
         "> Quoted",
         "```rust\nfn main() {\n    go();\n}\n```",
