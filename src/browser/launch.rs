@@ -38,6 +38,8 @@ const FLAGS: &[&str] = &[
     "--site-per-process",
     "--disable-gpu",
     "--mute-audio",
+    // The headless shell would send no Accept-Language at all.
+    "--accept-lang=en-US,en",
     "--hide-scrollbars",
     "--force-color-profile=srgb",
     // A background tab works as fast as the active one.

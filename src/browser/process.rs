@@ -148,7 +148,10 @@ async fn spawn(
     interception: &Interception,
     home: &Path,
 ) -> io::Result<(Child, Channel)> {
-    tokio::fs::create_dir_all(home).await?;
+    // Full Chromium would show a PDF in a viewer that no tool can read.
+    let profile = home.join("profile/Default");
+    tokio::fs::create_dir_all(&profile).await?;
+    tokio::fs::write(profile.join("Preferences"), r#"{"plugins": {"always_open_pdf_externally": true}}"#).await?;
     if let Some(certs) = &settings.extra_certs {
         certs.install(home).await?;
     }

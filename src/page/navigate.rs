@@ -15,6 +15,8 @@ use crate::{
     contract::{Code, DialogKind, Error, Result},
 };
 
+const ABORTED: &str = "net::ERR_ABORTED";
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum HistoryStep {
@@ -28,7 +30,10 @@ pub enum HistoryStep {
 pub struct Arrival {
     pub url: String,
     pub status: Option<u16>,
+    /// By the server.
     pub redirected: bool,
+    /// Another request for a document came before this one.
+    pub was_preceded: bool,
     /// The reply was a download or empty, so the tab kept its page.
     pub stayed: bool,
     /// Chromium's name for what kept any reply from coming.
@@ -58,7 +63,15 @@ impl Tab {
             let navigated = reply.map_err(|cause| self.explain(cause))?;
             let was_requested =
                 self.read(|state| state.attempt.as_ref().map(|it| &it.request_id) == navigated.loader_id.as_ref());
+            let is_unanswered = |it: &Visit| it.status.is_none() && it.url.starts_with("http");
+            let was_cut_short = !was_requested || self.read(|state| state.attempt.as_ref().is_some_and(is_unanswered));
             match navigated.error_text {
+                // Waiting on would pass off wherever the old page goes as a redirect.
+                Some(error) if error == ABORTED && was_cut_short && !navigated.is_download => {
+                    Err(Code::NavigationFailed.because(
+                        "The navigation was cut short, as by the old page going elsewhere by itself. Try again.",
+                    ))
+                }
                 Some(error) if !was_requested && !navigated.is_download => {
                     Err(Code::NavigationFailed.because(format!("The browser would not load the URL: {error}.")))
                 }
@@ -143,7 +156,7 @@ impl Tab {
     pub fn arrival(&self, since: Mark) -> Arrival {
         self.read(|state| {
             let is_new = |visit: &&Visit| visit.since >= since.at;
-            let is_aborted = |visit: &Visit| visit.error.as_deref() == Some("net::ERR_ABORTED");
+            let is_aborted = |visit: &Visit| visit.error.as_deref() == Some(ABORTED);
             // A page that arrives and then starts a download has still arrived.
             let shown = state.visit.as_ref().filter(is_new);
             let latest = state.attempt.as_ref().filter(is_new).map(|it| shown.filter(|_| is_aborted(it)).unwrap_or(it));
@@ -153,8 +166,8 @@ impl Tab {
             // A download, a 204 and an error status without a body all end in an error, but were answered.
             let stayed = is_aborted(attempt);
             let failure = attempt.error.clone().filter(|_| attempt.status.is_none() && !stayed);
-            let redirected = attempt.redirected || attempt.previous_since >= Some(since.at);
-            Arrival { url: attempt.url.clone(), status: attempt.status, redirected, stayed, failure }
+            let (redirected, was_preceded) = (attempt.redirected, attempt.previous_since >= Some(since.at));
+            Arrival { url: attempt.url.clone(), status: attempt.status, redirected, was_preceded, stayed, failure }
         })
     }
 }

@@ -56,8 +56,9 @@ impl Tool for Navigate {
         let page = call.page_state(&landing).await?;
         let arrival = landing.arrival;
         // A page's router can redirect without any request.
-        let was_rerouted =
-            !arrival.stayed && page.dialog.is_none() && url.is_some_and(|url| !is_same_place(&url, &page.url));
+        let was_rerouted = !arrival.stayed
+            && page.dialog.is_none()
+            && url.map_or(arrival.was_preceded, |url| !is_same_place(&url, &page.url));
         Ok(Navigated {
             page,
             redirected: arrival.redirected || was_rerouted,

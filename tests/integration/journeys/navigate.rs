@@ -208,3 +208,23 @@ async fn a_tab_can_go_to_the_site_of_one_of_its_frames() {
         go(&session, &site.url("/")).await.ok();
     }
 }
+
+#[tokio::test]
+async fn where_the_old_page_goes_by_itself_is_no_redirect() {
+    let asked = Arc::new(tokio::sync::Notify::new());
+    let heard = asked.clone();
+    let routes = Router::new().route("/cue", get(async move || heard.notified().await)).route(
+        "/wanted",
+        get(async move || {
+            asked.notify_one();
+            std::future::pending::<()>().await
+        }),
+    );
+    // Only a page that was just used may interrupt a navigation, and `evaluate` counts as use.
+    let site = Site::builder().page(HOME.0, HOME.1).page(NEXT.0, NEXT.1).routes(routes).start().await;
+    let session = common_client().await.open(&site.url("/")).await;
+    let restless = "void fetch('/cue').then(() => location = '/next')";
+    session.call("evaluate", json!({ "expression": restless, "settle_ms": 0 })).await.ok();
+    assert!(go(&session, &site.url("/wanted")).await.refused("navigation_failed").str("detail").contains("cut short"));
+    go(&session, &site.url("/")).await.ok().shows("Go");
+}

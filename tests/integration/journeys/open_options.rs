@@ -27,6 +27,7 @@ async fn locale_timezone_and_user_agent_hold_in_every_tab_and_frame() {
         assert!(request.header("accept-language").unwrap().starts_with("de-DE"), "{request:?}");
     }
     client.open(&site.url("/")).await.opened.clone().lacks("de-DE").lacks("Clerk").lacks("Tokyo").shows("1,234.5");
+    assert!(site.requests_to("/").pop().unwrap().header("accept-language").unwrap().starts_with("en-US"));
 }
 
 #[tokio::test]
@@ -42,7 +43,9 @@ async fn a_bad_option_is_refused_by_name() {
 
 #[tokio::test]
 async fn browser_id_picks_any_listed_browser() {
-    let site = Site::with_pages(&[("/", "<a href=/download>Export</a>")]).await;
+    let site = Site::builder().page("/", "<a href=/report>Export</a>");
+    let report = axum::routing::get(([("content-type", "application/pdf")], "%PDF-1.4"));
+    let site = site.routes(axum::Router::new().route("/report", report)).start().await;
     let client = fresh_client().await;
     let listed = client.get("/v1/browsers").await.ok();
     assert!(!listed.list("browsers").is_empty());
@@ -51,7 +54,7 @@ async fn browser_id_picks_any_listed_browser() {
         assert_eq!(with(client.get("/v1/browsers").await.list("browsers"), "browser_id", id)["sessions"], 1);
         session.call("close_tab", json!({})).await.ok();
         session.call("open_tab", json!({ "url": site.url("/") })).await.ok();
-        assert_eq!(downloaded(&session, &session.click("Export").await).await.text(), "fixture download\n");
+        assert_eq!(downloaded(&session, &session.click("Export").await).await.text(), "%PDF-1.4");
         session.call("screenshot", json!({ "annotate": true })).await.ok();
         session.close().await;
     }
