@@ -184,11 +184,16 @@ impl Tab {
         let mut parts = vec![(top, first.read)];
         let mut incomplete = false;
         while let Some(frame_id) = waiting.pop_front() {
-            let Some(child) = self.document_of(&frame_id) else { continue };
+            let Some(child) = self.answering_document(&frame_id) else {
+                incomplete |= self.document_of(&frame_id).is_some();
+                continue;
+            };
             if parts.len() == MAX_FRAMES || deadline.has_passed() {
                 return Ok((parts, true));
             }
-            match self.walk::<WithFrames<T>>(&child, call, request.clone(), child_deadline(deadline)).await {
+            let walked = self.walk::<WithFrames<T>>(&child, call, request.clone(), child_deadline(deadline)).await;
+            self.shun_if_hung(&child, &walked);
+            match walked {
                 Ok(Some(part)) => {
                     waiting.extend(part.frames);
                     parts.push((child, part.read));
