@@ -4,6 +4,7 @@ use std::{io::IsTerminal, time::Duration};
 
 use anyhow::{Context, Result};
 use axum::{Router, http::header, routing::get};
+use metrics::{describe_counter, describe_gauge, describe_histogram};
 use metrics_exporter_prometheus::PrometheusBuilder;
 use tokio::net::TcpListener;
 use tracing::level_filters::LevelFilter;
@@ -28,6 +29,7 @@ pub async fn start(settings: &ServeSettings) -> Result<()> {
     let listener = TcpListener::bind(address).await.with_context(|| format!("TABYARD_METRICS_LISTEN: {address}"))?;
     tracing::info!(address = %listener.local_addr()?, "serving metrics");
     let recorder = PrometheusBuilder::new().set_buckets(LATENCY_BUCKETS_S)?.install_recorder()?;
+    describe_metrics();
     let rendered = recorder.clone();
     let render = async move || ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], rendered.render());
     tokio::spawn(axum::serve(listener, Router::new().route("/metrics", get(render))).into_future());
@@ -40,4 +42,19 @@ pub async fn start(settings: &ServeSettings) -> Result<()> {
         }
     });
     Ok(())
+}
+
+fn describe_metrics() {
+    describe_counter!("tabyard_calls_total", "Requests to /v1 and /mcp");
+    describe_histogram!("tabyard_call_duration_seconds", "Latency of requests to /v1 and /mcp");
+    describe_counter!("tabyard_errors_total", "Refusals, by error code");
+    describe_counter!("tabyard_calls_forwarded_total", "Calls that another node answered for this one");
+    describe_gauge!("tabyard_sessions_open", "Sessions on this node");
+    describe_gauge!("tabyard_sessions_free", "Room for more sessions on this node");
+    describe_gauge!("tabyard_browser_processes", "Browser processes, with the spare one");
+    describe_gauge!("tabyard_warm_contexts", "Blank contexts ready or being readied");
+    describe_counter!("tabyard_browser_crashes_total", "Browser processes that died or hung");
+    describe_counter!("tabyard_recoveries_total", "Sessions restored, by what they had lost");
+    describe_counter!("tabyard_requests_refused_total", "Requests of pages that the egress rules refused");
+    describe_gauge!("tabyard_lease_held", "1 while this node may act on its sessions");
 }

@@ -10,8 +10,8 @@ async fn metrics_have_a_listener_of_their_own_and_are_all_documented() {
     assert!(scrape().await.contains("tabyard_recoveries_total{cause=\"browser\"} 0"));
     assert_eq!(caller(&service).get("/metrics").await.status, 404);
 
-    let site = Site::start().await;
-    let site = Site::with_pages(&[("/", &format!("<img src='{}'>", site.cross_site_url("/")))]).await;
+    let other = Site::start().await;
+    let site = Site::with_pages(&[("/", &format!("<img src='{}'>", other.cross_site_url("/")))]).await;
     let session = caller(&service).open_with(json!({ "url": site.url("/"), "allowed_domains": ["127.0.0.1"] })).await;
     kill_browsers(&service).await;
     session.call("click", json!({ "element": "Go" })).await.refused("session_restored");
@@ -34,5 +34,6 @@ async fn metrics_have_a_listener_of_their_own_and_are_all_documented() {
     assert!(!text.contains(&session.id) && !text.contains("acme"));
     for name in text.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next()) {
         assert!(manual.contains(&format!("| `{name}")), "{name} is not in the manual");
+        assert!(text.contains(&format!("# HELP {name} ")), "{name} has no description");
     }
 }
