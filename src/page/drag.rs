@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    Deadline, Point, Press, Progress, Purpose, Tab, Target,
+    Deadline, Mark, Point, Press, Progress, Purpose, Tab, Target,
     aim::{Intent, Shot, or_retry},
     locate::Attempt,
 };
@@ -32,7 +32,10 @@ impl Tab {
         }
         let pressed = self.retry(source, Purpose::Any, deadline, |element, number| async move {
             let shot = Shot { target: source, element, number, deadline };
-            Ok(Attempt::Done(or_retry!(self.press_on(&shot, &Press::default(), progress).await?)))
+            let since = Mark::now().epoch_ms;
+            let point = or_retry!(self.press_on(&shot, &Press::default(), progress).await?);
+            self.ask::<()>(&shot.element.document, "letHoldCount", json!(since), deadline.for_answer()).await?;
+            Ok(Attempt::Done(point))
         });
         let from = pressed.await?;
         let deadline = progress.element_deadline();

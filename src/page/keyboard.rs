@@ -13,7 +13,8 @@ use crate::{
 };
 
 const MAX_KEYED_CHARS: usize = 80;
-const MAX_PARAGRAPHS: usize = 200;
+/// Past this many lines, the browser's own insertion gets slow.
+const MAX_INSERTED_LINES: usize = 20;
 
 const NAMED_KEYS: &[(&str, u32, &[&str])] = &[
     ("Backspace", 8, &[]),
@@ -233,6 +234,9 @@ impl Tab {
             }
             // As keys, a line break would submit and a tab would leave the field.
             match piece.parse::<char>() {
+                Err(_) if let Some(document) = document.filter(|_| piece.lines().count() > MAX_INSERTED_LINES) => {
+                    self.ask::<()>(document, "insertLines", json!(piece), deadline.for_answer()).await?;
+                }
                 Ok('\n') => {
                     let event =
                         KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
@@ -256,17 +260,20 @@ pub enum Shape {
     Rich,
 }
 
-/// Short text goes key by key. Long text is inserted whole, or paragraph by paragraph, but for its last character.
+/// Short text goes key by key. Long text is inserted whole, or paragraph by paragraph, but for its last word's
+/// last character and what follows that.
 fn pieces(text: &str, shape: Shape) -> Vec<&str> {
     if text.chars().count() <= MAX_KEYED_CHARS {
         return text.split_inclusive(|_| true).collect();
     }
-    let (bulk, last) = text.split_at(text.char_indices().next_back().map_or(0, |(at, _)| at));
-    if shape != Shape::Rich || bulk.lines().count() > MAX_PARAGRAPHS {
-        return vec![bulk, last];
+    let keyed_from = text.char_indices().rev().take(MAX_KEYED_CHARS).find(|(_, letter)| !letter.is_whitespace());
+    let (bulk, last) = text.split_at(keyed_from.map_or(text.len(), |(at, _)| at));
+    let keys = last.split_inclusive(|_| true);
+    if shape != Shape::Rich || bulk.lines().count() > MAX_INSERTED_LINES {
+        return [bulk].into_iter().chain(keys).collect();
     }
     let lines = bulk.split('\n').flat_map(|line| ["\n", line]).skip(1);
-    lines.chain([last]).filter(|piece| !piece.is_empty()).collect()
+    lines.chain(keys).filter(|piece| !piece.is_empty()).collect()
 }
 
 #[cfg(test)]

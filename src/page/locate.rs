@@ -172,7 +172,8 @@ impl Tab {
                 Ok(Attempt::NotYet(error)) => Some(error),
                 // A text or a selector means whatever matches it now.
                 Err(error) if error.code == Code::StaleRef && !matches!(target, Target::Id(_)) => {
-                    Some(not_found(target, purpose))
+                    let detail = format!("{target} went, or was drawn anew, each time before it could be used.");
+                    Some(Code::ElementNotFound.because(detail))
                 }
                 Err(error) => return Err(error),
             };

@@ -47,6 +47,9 @@ impl Default for Press {
 #[serde(rename_all = "camelCase")]
 struct Confirmation {
     hit: bool,
+    /// A copy took the element's place while the button was down, and gets no click.
+    #[serde(default)]
+    redrawn: bool,
     moved_to: Option<Point>,
 }
 
@@ -136,6 +139,14 @@ impl Tab {
             return Ok(Attempt::NotYet(Code::ElementCovered.because(detail)));
         }
         self.disarm_ancestors(document);
+        if let Ok(Some(Confirmation { redrawn: true, .. })) = confirmation {
+            // Not tried again, because a page may act on the press alone.
+            self.mouse(press.event("mouseReleased", point, 1), deadline).await?;
+            return Err(Code::ElementCovered.because(format!(
+                "{} was drawn anew while it was pressed, so it got no click. Take a snapshot, and try again if nothing happened.",
+                shot.target
+            )));
+        }
         Ok(Attempt::Done(match confirmation? {
             Some(Confirmation { moved_to: Some(moved), .. }) => self.lift(document, moved, deadline).await?,
             _ => point,

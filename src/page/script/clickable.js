@@ -12,6 +12,7 @@ const NEVER_CLICKABLE_ROLES = wordSet(
 );
 const CONTENT_ROLES = wordSet('article blockquote cell columnheader group heading img list listitem row status');
 const MAX_CARD_TEXT = 400;
+const MAX_ITEM_TEXT = 80;
 const MAX_CARD_CONTROLS = 4;
 const MAX_CARD_HEIGHT = 400;
 /** Where frameworks mount, and listen for every click. */
@@ -29,13 +30,28 @@ export function promoteClickable(view) {
   // Part of a control is only another control when it handles clicks itself and is not the control's caption.
   const outer = closestView(view, at => at.control && at.role !== 'listbox');
   if (outer && !declared && (!hasClickListener(el) || view.textLength > 2)) return;
-  if (view.controlCount === 0 && /^(list|menu|tablist)$/.test(view.role) && attribute(el, 'draggable') !== 'true') {
+  const isList = /^(list|menu|tablist)$/.test(view.role) || (!outer && !declared && !APP_ROOT_ID.test(attribute(el, 'id') ?? '') && holdsItems(view));
+  if (view.controlCount === 0 && isList && attribute(el, 'draggable') !== 'true') {
     promoteItems(view);
   } else if (canBeClickable(view) && (attribute(el, 'draggable') === 'true' || isOwnTarget(view, pointer || declared))) {
     if (view.textLength === 0 && !hasArea(el)) return;
     view.control = true;
     view.role ||= 'clickable';
   }
+}
+
+/**
+ * Whether a plain box holds nothing but one-line items of one kind, as a scripted menu does.
+ * @param {View} view
+ */
+function holdsItems({ role, children, pointer, tag }) {
+  const items = children.filter(child => child !== ' ');
+  const [first] = items;
+  if (role !== '' || tag === 'body' || items.length < (pointer ? 3 : 2) || typeof first === 'string' || first.tag === 'p') return false;
+  const classes = attribute(first.el, 'class');
+  return (first.block || classes !== null) && items.every(item =>
+    typeof item !== 'string' && item.tag === first.tag && !item.multiline && item.textLength > 0 &&
+    item.textLength <= MAX_ITEM_TEXT && attribute(item.el, 'class')?.split(' ')[0] === classes?.split(' ')[0]);
 }
 
 /**

@@ -2,7 +2,7 @@
 // between aiming and pressing, and only the event itself proves where a press went.
 import { runsCallbacks } from './bridge.js';
 import { isHovered } from './dom.js';
-import { boxOf, elementAt, findPoint, reaches } from './point.js';
+import { boxOf, centreOf, elementAt, findPoint, reaches, selfAndAncestors } from './point.js';
 
 const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 
@@ -62,14 +62,18 @@ export function disarmGuard() {
 /**
  * Called between press and release. A press can shift the layout, as when leaving a field shows its error, and a
  * release beside the target would make no click.
- * @returns {{hit: boolean, movedTo?: import('./point.js').Point}}
+ * @returns {{hit: boolean, redrawn?: boolean, movedTo?: import('./point.js').Point}}
  */
 export function confirmPress() {
   if (guard?.surface && guard.press === 'unseen' && !runsCallbacks() && isHovered(guard.surface)) guard.press = 'hit';
   if (guard?.press !== 'hit') return { hit: false };
   const { surface, box } = guard;
   disarmGuard();
-  if (!surface?.isConnected || !box) return { hit: true };
+  if (!surface || !box) return { hit: true };
+  if (!surface.isConnected) {
+    const under = elementAt(centreOf(box));
+    return { hit: true, redrawn: under !== null && selfAndAncestors(under).some(at => Node.prototype.isEqualNode.call(at, surface)) };
+  }
   const now = boxOf(surface);
   const found = Math.hypot(now.x - box.x, now.y - box.y) > 2 ? findPoint(surface) : undefined;
   return { hit: true, movedTo: found && 'point' in found ? found.point : undefined };

@@ -215,7 +215,8 @@ function installHook(courier) {
     for (const name of names.split(' ')) wrap(owner, name, (original, self, args) => follow(apply(original, self, args), currentCause()));
   }
   wrap(Reflect.get(window, 'Scheduler')?.prototype, 'postTask', (original, self, args) => {
-    const [task, cause] = [args[0], currentCause()];
+    const task = args[0];
+    const cause = currentCause();
     if (typeof task !== 'function' || args[1]?.delay > SHORT_TIMER_MS) return apply(original, self, args);
     const next = { ...cause, timers: cause.timers + 1, spent: cause.spent + (+args[1]?.delay || FRAME_MS) };
     args[0] = () => (enter(next), task());
@@ -227,7 +228,7 @@ function installHook(courier) {
 
   /** @type {(sender: EventTarget, endings: string[], patience: number, kind?: Kind) => void} */
   const trackUntil = (sender, endings, patience, kind = 'request') => {
-    if (!causeOfSender.has(sender)) for (const type of endings) listen(sender, type, () => finish(sender));
+    if (!causeOfSender.has(sender)) for (let at = 0; at < endings.length; at++) listen(sender, endings[at], () => finish(sender));
     const cause = deeper(currentCause(), 1);
     causeOfSender.set(sender, cause);
     begin(sender, cause, kind, patience);
@@ -301,7 +302,8 @@ function installHook(courier) {
     flush('listeners');
   });
   listen(courier, 'ask', ({ detail: since }) => {
-    let [owed, soonest] = [0, Infinity];
+    let owed = 0;
+    let soonest = Infinity;
     if (since !== watchedSince) lastMutation = 0;
     unfinished.forEach((work, key) => {
       // A picture in the page changes no text. One that a script loads for itself is a step of its work.

@@ -7,6 +7,7 @@ import { findBySelector, findByText } from './find.js';
 import { aimThroughFrame, liftPoint, shownFrames } from './frames.js';
 import { confirmPress, disarmGuard, takeDrop } from './guard.js';
 import { idOf, issuedCount } from './ids.js';
+import { insertLines } from './insert.js';
 import { followLink, inspectLink } from './link.js';
 import { beginChoice, beginChoiceByText, finishChoice, watchChoice } from './options.js';
 import { shiftPage, startsAtRight, unclippedBox, viewportBox } from './picture.js';
@@ -16,7 +17,7 @@ import { readRegions } from './regions.js';
 import { rehearse } from './rehearse.js';
 import { roleOf } from './roles.js';
 import { scrollPane } from './scroll.js';
-import { nextChange, nextFrame, settle, whenParsed } from './settle.js';
+import { letReact, nextChange, nextFrame, settle, whenParsed } from './settle.js';
 import { snapshot } from './snapshot.js';
 import { checkedOf, isDisabled } from './states.js';
 import { aim, candidateOf, dropPoint, liveElement, reveal } from './target.js';
@@ -25,6 +26,8 @@ import { isShown } from './visibility.js';
 import { findOption, offersOptions, openerOf, strayOptions } from './widget.js';
 
 const MAX_CANDIDATES = 10;
+/** Some lists start a drag only once the button has been held this long. */
+const LONG_PRESS_MS = 300;
 
 const pageTitle = () => cut(document.title, 500);
 
@@ -98,6 +101,7 @@ const calls = {
   disarmGuard,
   finishChoice,
   finishTyping,
+  insertLines,
   labelBoxes,
   liftPoint,
   nextChange,
@@ -112,6 +116,7 @@ const calls = {
   viewportBox,
   whenParsed,
   title: pageTitle,
+  letHoldCount: (/** @type {number} */ since) => letReact(since, LONG_PRESS_MS),
   pageControl: () => idOf(controlOf(pageRoot() ?? document.documentElement)),
   invalidSelector: (/** @type {string[]} */ selectors) => selectors.find(selector => !isValidSelector(selector)),
   snapshot: inScope(request => ({ ...snapshot(request), title: pageTitle() })),

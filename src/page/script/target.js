@@ -1,6 +1,6 @@
 // Decides whether an element can be acted on now, and where.
 import { askHook } from './bridge.js';
-import { containsDeep, innerTextOf, parentOf, tagOf } from './dom.js';
+import { activeElement, containsDeep, innerTextOf, parentOf, tagOf } from './dom.js';
 import { armGuard } from './guard.js';
 import { elementOf, idOf } from './ids.js';
 import { nameOf } from './names.js';
@@ -19,6 +19,10 @@ import { isShown, pictureOf } from './visibility.js';
 const ALIGNMENTS = /** @type {const} */ (['center', 'end', 'start']);
 /** A script that ran this recently may be moving things. */
 const RECENT_TICK_MS = 120;
+const REDRAW_MEMORY_MS = 500;
+
+/** When an element last went while it was being watched for movement. */
+let lastLostAt = -Infinity;
 
 /** @param {number} id */
 export function liveElement(id) {
@@ -72,10 +76,13 @@ async function isStill(element, tolerant) {
   const isAnimated = (/** @type {Element} */ at) =>
     Element.prototype.getAnimations.call(at).some(animation => animation.playState === 'running');
   if (askHook(Infinity).idleMs > RECENT_TICK_MS && !selfAndAncestors(element).some(isAnimated)) return true;
+  // On a page that keeps drawing itself anew, no element lasts long enough to be watched.
+  if (performance.now() - lastLostAt < REDRAW_MEMORY_MS) return true;
   const before = boxOf(element);
   const slack = tolerant ? Math.min(before.width, before.height) / 3 : 0.5;
   for (let frame = 0; frame < 2; frame++) {
     await nextFrame();
+    if (!element.isConnected) lastLostAt = performance.now();
     const [from, to] = [centreOf(before), centreOf(boxOf(element))];
     if (Math.hypot(to.x - from.x, to.y - from.y) > slack) return false;
   }
@@ -155,7 +162,7 @@ export async function aim({ id, purpose, tolerant, realign }) {
     return { state: 'ready', ...found.point };
   }
   const { cover } = found;
-  if (purpose === 'focus' && (!cover || containsDeep(cover, element) || isPartOfWidget(cover, element))) {
+  if (purpose === 'focus' && (!cover || activeElement() === element || containsDeep(cover, element) || isPartOfWidget(cover, element))) {
     return { state: 'ready', ...centreOf(boxOf(element)) };
   }
   if (cover && isControlTag(element) && getComputedStyle(element).pointerEvents === 'none' && containsDeep(cover, element)) {

@@ -96,7 +96,10 @@ async fn twins_come_with_what_tells_them_apart() {
 async fn long_text_arrives_whole_in_a_few_events() {
     let (session, _site) =
         showing("<textarea aria-label=Novel oninput='window.inputs = (window.inputs ?? 0) + 1'>").await;
-    let text = "All work and no play. ".repeat(5_000);
-    assert!(session.type_into("Novel", &text).await.str("value") == text);
-    assert_eq!(session.evaluate("inputs").await, 2);
+    for sentence in ["All work and no play.", "\nAll work and no play."] {
+        let text = sentence.repeat(3_000);
+        let typed = session.call("type", json!({"element": "Novel", "text": text, "timeout_ms": 30_000})).await.ok();
+        assert!(typed.str("value") == text);
+    }
+    assert_eq!(session.evaluate("inputs").await, 4);
 }

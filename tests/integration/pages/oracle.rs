@@ -11,7 +11,7 @@ const OWN_PAGES: [&str; 5] = [
     "/target-plain.html",
     "/type-masks.html",
     "/select-widgets.html",
-    "/text-icon-only-buttons.html",
+    "/target-twins.html",
 ];
 const APP_PAGES: [&str; 6] = [
     "/apps/aria.html",
