@@ -82,7 +82,8 @@ impl Peers {
         let (parts, body) = http::Response::from(response).into_parts();
         let body = Limited::new(body, MAX_REPLY_BYTES).collect().await.map_err(|_| Undelivered::Unanswered)?.to_bytes();
         metrics::counter!("tabyard_calls_forwarded_total").increment(1);
-        let headers = only(&parts.headers, &["content-type", "retry-after", "server-timing", "idempotent-replayed"]);
+        let headers =
+            only(&parts.headers, &["content-type", "retry-after", "link", "server-timing", "idempotent-replayed"]);
         Ok(Answer { status: parts.status, headers, body })
     }
 }

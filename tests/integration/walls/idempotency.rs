@@ -186,6 +186,8 @@ async fn no_click_is_repeated_through_another_node_an_outage_or_a_crash() {
     shop.confirm();
     let first = Reply::of(pay(&client, &session)).await.ok();
     assert_replay(&first, &Reply::of(pay(&elsewhere, &session)).await);
+    let reused = Reply::of(keyed(&elsewhere, &format!("{}/snapshot", session.path()), &session.id, &json!({}))).await;
+    assert!(reused.refused("idempotency_key_reused").header("link").is_some());
     assert!(!everything_stored(&database).await.contains("Receipt 4711"));
 
     // Postgres goes away between the click and its reply.
