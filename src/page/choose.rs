@@ -162,7 +162,10 @@ impl Tab {
             self.press_named("ArrowDown", progress).await?;
         }
         if let (Choice::Missing { .. }, Some(search_box)) = (&choice, search_box) {
+            let mark = Mark::now();
             self.type_keys(target, search_box, value, true, progress).await?;
+            // The options for part of the text may still be replaced.
+            self.settle(mark, progress.navigation_deadline(), progress).await?;
         }
         let outcome = loop {
             if let Choice::Found { id, keep } = choice {

@@ -33,7 +33,7 @@ impl Tab {
         let pressed = self.retry(source, Purpose::Any, deadline, |element, number| async move {
             let shot = Shot { target: source, element, number, deadline };
             let since = Mark::now().epoch_ms;
-            let point = or_retry!(self.press_on(&shot, &Press::default(), progress).await?);
+            let point = or_retry!(self.press_on(&shot, &Press::default(), progress).await?).point;
             self.ask::<()>(&shot.element.document, "letHoldCount", json!(since), deadline.for_answer()).await?;
             Ok(Attempt::Done(point))
         });

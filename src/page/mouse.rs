@@ -50,7 +50,17 @@ struct Confirmation {
     /// A copy took the element's place while the button was down, and gets no click.
     #[serde(default)]
     redrawn: bool,
+    #[serde(default)]
+    restless: bool,
     moved_to: Option<Point>,
+}
+
+/// A button that is down on its element.
+pub(super) struct Hold {
+    /// Where to let go.
+    pub point: Point,
+    /// The page may yet move or replace the element.
+    restless: bool,
 }
 
 impl Point {
@@ -104,8 +114,12 @@ impl Tab {
     }
 
     pub(super) async fn click_once(&self, shot: &Shot<'_>, press: &Press, progress: &Progress) -> Result<Attempt<()>> {
-        let point = or_retry!(self.press_on(shot, press, progress).await?);
+        let Hold { point, restless } = or_retry!(self.press_on(shot, press, progress).await?);
         self.mouse(press.event("mouseReleased", point, 1), shot.deadline).await?;
+        let (document, deadline) = (&shot.element.document, shot.deadline.for_answer());
+        if restless && self.ask(document, "wasReleaseLost", json!(null), deadline).await? == Some(true) {
+            return Err(lost_click(shot.target));
+        }
         for count in 2..=press.count {
             self.channel.send(press.event("mousePressed", point, count));
             self.mouse(press.event("mouseReleased", point, count), shot.deadline).await?;
@@ -113,8 +127,8 @@ impl Tab {
         Ok(Attempt::Done(()))
     }
 
-    /// Puts the button down on the element, makes sure that it arrived there, and returns where to let go.
-    pub(super) async fn press_on(&self, shot: &Shot<'_>, press: &Press, progress: &Progress) -> Result<Attempt<Point>> {
+    /// Puts the button down on the element, and makes sure that it arrived there.
+    pub(super) async fn press_on(&self, shot: &Shot<'_>, press: &Press, progress: &Progress) -> Result<Attempt<Hold>> {
         let (document, deadline) = (&shot.element.document, shot.deadline);
         if self.parent_of(document).is_some() {
             // Input finds a frame by where it was last drawn, and a sibling frame has no guard. Moves are harmless.
@@ -140,17 +154,15 @@ impl Tab {
         }
         self.disarm_ancestors(document);
         if let Ok(Some(Confirmation { redrawn: true, .. })) = confirmation {
-            // Not tried again, because a page may act on the press alone.
             self.mouse(press.event("mouseReleased", point, 1), deadline).await?;
-            return Err(Code::ElementCovered.because(format!(
-                "{} was drawn anew while it was pressed, so it got no click. Take a snapshot, and try again if nothing happened.",
-                shot.target
-            )));
+            return Err(lost_click(shot.target));
         }
-        Ok(Attempt::Done(match confirmation? {
-            Some(Confirmation { moved_to: Some(moved), .. }) => self.lift(document, moved, deadline).await?,
-            _ => point,
-        }))
+        let (restless, moved_to) = confirmation?.map_or((false, None), |it| (it.restless, it.moved_to));
+        let point = match moved_to {
+            Some(moved) => self.lift(document, moved, deadline).await?,
+            None => point,
+        };
+        Ok(Attempt::Done(Hold { point, restless }))
     }
 
     async fn move_onto(&self, shot: &Shot<'_>) -> Result<Attempt<()>> {
@@ -266,6 +278,14 @@ impl Tab {
         }
         self.carry(from, super::DropPoint::By(Point { x: to.x - from.x, y: to.y - from.y }), deadline).await
     }
+}
+
+/// It is not tried again, because a page may act on the press alone.
+fn lost_click(target: &Target) -> Error {
+    Code::ElementCovered.because(format!(
+        "{target} moved or was drawn anew while it was pressed, so it got no click. \
+         Take a snapshot, and try again if nothing happened."
+    ))
 }
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 // between aiming and pressing, and only the event itself proves where a press went.
 import { runsCallbacks } from './bridge.js';
 import { isHovered } from './dom.js';
+import { finishGlide, mayMove } from './motion.js';
 import { boxOf, centreOf, elementAt, findPoint, reaches, selfAndAncestors } from './point.js';
 
 const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
@@ -11,6 +12,8 @@ const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'a
  *   A null surface means that the press is meant for a child frame.
  */
 let guard;
+/** @type {{surface: Element, box: DOMRect, lost: boolean} | undefined} A press that arrived, on a restless page. */
+let held;
 let sawDrop = false;
 
 /** @param {Event} event */
@@ -25,6 +28,31 @@ function judge(event) {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
+}
+
+/**
+ * @param {Element} surface
+ * @param {DOMRect} box Where it was.
+ */
+function isRedrawn(surface, box) {
+  const under = surface.isConnected ? null : elementAt(centreOf(box));
+  return under !== null && selfAndAncestors(under).some(at => Node.prototype.isEqualNode.call(at, surface));
+}
+
+/** @param {PointerEvent} event */
+function judgeRelease({ isTrusted, clientX: x, clientY: y }) {
+  if (!held || !isTrusted) return;
+  const { surface, box } = held;
+  const now = boxOf(surface);
+  const isBeside = now.width > 0 && (x < now.left || x > now.right || y < now.top || y > now.bottom);
+  held.lost = isRedrawn(surface, box) || (isBeside && reaches(surface, elementAt({ x, y })) === 'no');
+}
+
+/** Whether the button came up beside the element, or on a copy of it. */
+export function wasReleaseLost() {
+  const lost = held?.lost === true;
+  held = undefined;
+  return lost;
 }
 
 function noteDrop() {
@@ -42,6 +70,7 @@ function listenFirst() {
   for (const type of GUARDED) addEventListener(type, judge, true);
   // A guard left by a call that was cut short must not swallow the clicks that keys make.
   addEventListener('keydown', disarmGuard, true);
+  addEventListener('pointerup', judgeRelease, true);
   addEventListener('drop', noteDrop, true);
 }
 
@@ -51,6 +80,7 @@ listenFirst();
 export function armGuard(surface) {
   // `document.open` removes listeners.
   listenFirst();
+  held = undefined;
   // A press on a frame is an event in that frame, which cannot be seen from here.
   guard = { surface, press: surface instanceof HTMLIFrameElement ? 'hit' : 'unseen' };
 }
@@ -62,19 +92,21 @@ export function disarmGuard() {
 /**
  * Called between press and release. A press can shift the layout, as when leaving a field shows its error, and a
  * release beside the target would make no click.
- * @returns {{hit: boolean, redrawn?: boolean, movedTo?: import('./point.js').Point}}
+ * @returns {Promise<{hit: boolean, redrawn?: boolean, restless?: boolean, movedTo?: import('./point.js').Point}>}
  */
-export function confirmPress() {
+export async function confirmPress() {
   if (guard?.surface && guard.press === 'unseen' && !runsCallbacks() && isHovered(guard.surface)) guard.press = 'hit';
   if (guard?.press !== 'hit') return { hit: false };
   const { surface, box } = guard;
   disarmGuard();
   if (!surface || !box) return { hit: true };
-  if (!surface.isConnected) {
-    const under = elementAt(centreOf(box));
-    return { hit: true, redrawn: under !== null && selfAndAncestors(under).some(at => Node.prototype.isEqualNode.call(at, surface)) };
-  }
+  if (!surface.isConnected) return { hit: true, redrawn: isRedrawn(surface, box) };
+  const restless = mayMove(surface);
+  if (restless) await finishGlide(surface);
   const now = boxOf(surface);
   const found = Math.hypot(now.x - box.x, now.y - box.y) > 2 ? findPoint(surface) : undefined;
-  return { hit: true, movedTo: found && 'point' in found ? found.point : undefined };
+  // What the press itself sent out of reach has had its effect.
+  if (found && !('point' in found)) return { hit: true };
+  if (restless) held = { surface, box: now, lost: false };
+  return { hit: true, restless, movedTo: found?.point };
 }

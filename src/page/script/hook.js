@@ -23,6 +23,8 @@ const LOOP_REQUESTS = 8;
 const LOAD_LOOP_MS = 100;
 /** Frames and idle callbacks never come in a frame that is off screen. */
 const FRAME_PATIENCE_MS = window === top ? 1000 : 100;
+/** Covers the start of a worker or an event stream. */
+const FEED_PATIENCE_MS = 1500;
 const MICROTASK_HOPS = 24;
 const MAX_WORK = 10000;
 const BATCH = 500;
@@ -239,12 +241,12 @@ function installHook(courier) {
   wrap(XMLHttpRequest.prototype, 'send', trackSender(['loadend'], Infinity));
   // Nothing says whether a message will be answered, so the wait for one is short.
   wrap(WebSocket.prototype, 'send', trackSender(ANSWERS, SHORT_TIMER_MS));
-  wrap(Worker.prototype, 'postMessage', trackSender(ANSWERS, SHORT_TIMER_MS));
+  wrap(Worker.prototype, 'postMessage', after(worker => trackUntil(worker, ANSWERS, FEED_PATIENCE_MS, 'feed')));
   for (const name of /** @type {const} */ (['EventSource', 'WebSocket', 'Worker'])) {
     /** @type {ProxyHandler<any>['construct']} */
     const connect = (original, args, newTarget) => {
       const connection = /** @type {EventTarget} */ (construct(original, args, newTarget));
-      trackUntil(connection, ANSWERS, SHORT_TIMER_MS, 'feed');
+      trackUntil(connection, ANSWERS, name === 'WebSocket' ? SHORT_TIMER_MS : FEED_PATIENCE_MS, 'feed');
       listen(connection, 'message', () => {
         // After a message or two, a feed is a loop like any other.
         const cause = deeper(causeOfSender.get(connection) ?? currentCause(), LOOP_REQUESTS / 2 - 1);

@@ -5,7 +5,7 @@ import { activeElement, attribute, isHovered, matchesCss, pageRoot } from './dom
 import { afterKey, beginTyping, controlOf, fieldKind, finishTyping, setFormatted, shownValue, takeFocus } from './field.js';
 import { findBySelector, findByText } from './find.js';
 import { aimThroughFrame, liftPoint, shownFrames } from './frames.js';
-import { confirmPress, disarmGuard, takeDrop } from './guard.js';
+import { confirmPress, disarmGuard, takeDrop, wasReleaseLost } from './guard.js';
 import { idOf, issuedCount } from './ids.js';
 import { insertLines } from './insert.js';
 import { followLink, inspectLink } from './link.js';
@@ -114,6 +114,7 @@ const calls = {
   startsAtRight,
   takeDrop,
   viewportBox,
+  wasReleaseLost,
   whenParsed,
   title: pageTitle,
   letHoldCount: (/** @type {number} */ since) => letReact(since, LONG_PRESS_MS),

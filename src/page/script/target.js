@@ -1,8 +1,8 @@
 // Decides whether an element can be acted on now, and where.
-import { askHook } from './bridge.js';
 import { activeElement, containsDeep, innerTextOf, parentOf, tagOf } from './dom.js';
 import { armGuard } from './guard.js';
 import { elementOf, idOf } from './ids.js';
+import { isStill } from './motion.js';
 import { nameOf } from './names.js';
 import { barOver, boxOf, boxesOf, centreOf, fillsViewport, findPoint, isControlTag, selfAndAncestors, surfacesOf } from './point.js';
 import { roleOf } from './roles.js';
@@ -17,12 +17,6 @@ import { isShown, pictureOf } from './visibility.js';
 
 /** Where to put an element in its scrolling pane, in turn, to get it out from under fixed bars. */
 const ALIGNMENTS = /** @type {const} */ (['center', 'end', 'start']);
-/** A script that ran this recently may be moving things. */
-const RECENT_TICK_MS = 120;
-const REDRAW_MEMORY_MS = 500;
-
-/** When an element last went while it was being watched for movement. */
-let lastLostAt = -Infinity;
 
 /** @param {number} id */
 export function liveElement(id) {
@@ -65,28 +59,6 @@ export function describeCover(cover, covered) {
 function isBlocked(element) {
   if (element instanceof HTMLLabelElement && element.control) return isDisabled(element.control);
   return isDisabled(element) || Element.prototype.closest.call(element, 'button:disabled') !== null;
-}
-
-/**
- * Watching for movement costs frames, so it is done only when something could be causing any.
- * @param {Element} element
- * @param {boolean} tolerant Accepts a drift that is small for the element's size.
- */
-async function isStill(element, tolerant) {
-  const isAnimated = (/** @type {Element} */ at) =>
-    Element.prototype.getAnimations.call(at).some(animation => animation.playState === 'running');
-  if (askHook(Infinity).idleMs > RECENT_TICK_MS && !selfAndAncestors(element).some(isAnimated)) return true;
-  // On a page that keeps drawing itself anew, no element lasts long enough to be watched.
-  if (performance.now() - lastLostAt < REDRAW_MEMORY_MS) return true;
-  const before = boxOf(element);
-  const slack = tolerant ? Math.min(before.width, before.height) / 3 : 0.5;
-  for (let frame = 0; frame < 2; frame++) {
-    await nextFrame();
-    if (!element.isConnected) lastLostAt = performance.now();
-    const [from, to] = [centreOf(before), centreOf(boxOf(element))];
-    if (Math.hypot(to.x - from.x, to.y - from.y) > slack) return false;
-  }
-  return true;
 }
 
 /**
