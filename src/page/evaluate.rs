@@ -24,7 +24,9 @@ impl Tab {
             self.race(deadline, self.until(|state| state.frames.get(&document.frame_id)?.page_world.clone())).await?;
         progress.touch()?;
         let outcome = self.evaluate_in(world, &expression, deadline).await;
-        if outcome.as_ref().is_err_and(|error| error.code == Code::Timeout) {
+        // The browser's own stop can come first, and reads as an internal error.
+        let is_late = |error: &Error| error.code == Code::InvalidRequest && deadline.has_passed();
+        if outcome.as_ref().is_err_and(|error| error.code == Code::Timeout || is_late(error)) {
             self.stop_script().await;
             return Err(Code::Timeout.because("The expression gave no value within timeout_ms."));
         }

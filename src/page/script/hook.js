@@ -11,7 +11,7 @@
  * @property {number} spent The delays that its timers asked for, which do not depend on how busy the machine is.
  */
 /** @typedef {'timer' | 'interval' | 'request' | 'stream' | 'feed' | 'image'} Kind */
-/** @typedef {{cause: Cause, kind: Kind, expires: number, delay: number}} Work */
+/** @typedef {{cause: Cause, kind: Kind, began: number, expires: number, delay: number}} Work */
 /** @typedef {(original: any, self: any, args: any[]) => any} Wrapper */
 
 /** A longer timer is a toast or a session limit, not the page answering. */
@@ -146,7 +146,7 @@ function installHook(courier) {
   };
   /** @type {(key: unknown, cause: Cause, kind: Kind, patience: number, delay?: number) => void} */
   const begin = (key, cause, kind, patience, delay = Infinity) => {
-    if (unfinished.size < MAX_WORK) unfinished.set(key, { cause, kind, expires: now() + patience, delay });
+    if (unfinished.size < MAX_WORK) unfinished.set(key, { cause, kind, began: now(), expires: now() + patience, delay });
   };
   const finish = (/** @type {unknown} */ key) => {
     const isWatched = (unfinished.get(key)?.cause.root ?? 0) >= watchedSince;
@@ -286,13 +286,13 @@ function installHook(courier) {
   const mutations = withOwnMethods(new MutationObserver(() => {
     if ((knownCause()?.root ?? 0) >= watchedSince) lastMutation = now();
   }));
-  /** @type {(work: {cause: Cause, kind: Kind}, since: number) => boolean} */
-  const isOwed = ({ cause: { root, timers, requests, spent }, kind }, since) => {
+  /** @type {(work: {cause: Cause, kind: Kind, began: number}, since: number) => boolean} */
+  const isOwed = ({ cause: { root, timers, requests, spent }, kind, began }, since) => {
     if (root < since) return false;
     const isShallow = requests <= LOOP_REQUESTS || kind === 'stream';
     if (since > loadedAt) {
       // A loop that an action started is awaited for as long as it changes the page.
-      return (isShallow && (timers < LOOP_TIMERS || spent <= SHORT_TIMER_MS)) || now() - lastMutation < SHORT_TIMER_MS + 100;
+      return (isShallow && (timers < LOOP_TIMERS || spent <= SHORT_TIMER_MS)) || began - lastMutation < SHORT_TIMER_MS + 100;
     }
     if (kind === 'stream' || kind === 'feed') return now() - root < SHORT_TIMER_MS;
     const budget = kind === 'request' ? SHORT_TIMER_MS : LOAD_LOOP_MS;
@@ -315,7 +315,7 @@ function installHook(courier) {
         if (work.cause.timers < LOOP_TIMERS && work.delay < soonest) soonest = work.delay;
       }
     });
-    const slices = isOwed({ cause: portCause, kind: 'timer' }, since) ? portPosts : 0;
+    const slices = isOwed({ cause: portCause, kind: 'timer', began: now() }, since) ? portPosts : 0;
     watchedSince = owed > 0 ? since : Infinity;
     if (owed > 0 && since > loadedAt) mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     else mutations.disconnect();
