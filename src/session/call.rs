@@ -232,6 +232,12 @@ impl Call {
         events
     }
 
+    /// Keeps the ids that a watcher is about to see from being issued again after a recovery.
+    pub async fn record_ids(&self) -> Result<()> {
+        let next = self.browsing.shared.next_element_id.load(Ordering::Relaxed);
+        self.node.store.tenant(&self.session.tenant).record_ids(self.session.id, next).await
+    }
+
     /// Commits the call's step. A reply goes out only after this has succeeded.
     pub async fn record(&self, tool: &str, error: Option<Code>) -> Result<()> {
         let Self { node, session, browsing, .. } = self;

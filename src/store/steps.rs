@@ -61,6 +61,13 @@ impl TenantStore<'_> {
         self.door.run(record).await
     }
 
+    /// Commits the id counter alone, for a call that leaves no step.
+    pub async fn record_ids(&self, session_id: SessionId, next_element_id: u64) -> Result<()> {
+        let record =
+            query("update sessions set next_element_id = $3 where tenant = $1 and id = $2 and next_element_id < $3");
+        self.door.run(record.bind(self.tenant).bind(session_id).bind(next_element_id.cast_signed())).await.map(drop)
+    }
+
     /// Oldest first.
     pub async fn steps(&self, session_id: SessionId, after: i64, limit: u32) -> Result<Vec<Step>> {
         let steps = query_as(

@@ -56,6 +56,7 @@ impl Tool for Watch {
         if self.include_snapshot == Some(true) && (picture.is_ok() || tab.dialog().is_some()) {
             let request = ViewRequest { unrecorded: true, ..ViewRequest::default() };
             snapshot = tab.view(&request, call.progress.element_deadline()).await.ok().map(|view| view.text);
+            call.record_ids().await?;
         }
         let (title, tabs) = (tab.title().await, call.browsing.summaries().await);
         let (width, height) = call.viewport();

@@ -21,8 +21,11 @@ async fn a_session_outlives_sigterm_and_sigkill_on_the_private_cluster() {
     service.start_again().await;
     let session = through(&session, &service);
     assert!(was_restored(&session.snapshot().await.shows(REMEMBERED)));
-    // No checkpoint can have caught up with the ids of this reply.
+    // No checkpoint can have caught up with the ids of these replies.
     let last = session.call("navigate", json!({ "history": "reload" })).await.ok();
+    session.evaluate("void document.body.append(document.createElement('input'))").await;
+    let watched = session.call("watch", json!({ "include_snapshot": true })).await.ok();
+    assert!(ids_in(&watched).iter().max() > ids_in(&last).iter().max());
     let started = descendants(&service);
     service.kill().await;
     gone(&started).await;
@@ -30,7 +33,7 @@ async fn a_session_outlives_sigterm_and_sigkill_on_the_private_cluster() {
     service.start_again().await;
     let session = through(&session, &service);
     let refusal = session.call("click", json!({ "element": "Count" })).await.refused("session_restored");
-    assert!(ids_in(&refusal.shows(REMEMBERED)).iter().min() > ids_in(&last).iter().max());
+    assert!(ids_in(&refusal.shows(REMEMBERED)).iter().min() > ids_in(&watched).iter().max());
     session.call("click", json!({ "element": last.id_of("Count") })).await.refused("stale_ref");
     assert!(shop.requests_to("/count").is_empty());
     assert!(service.stop().await.success());
