@@ -51,7 +51,7 @@ struct Confirmation {
     #[serde(default)]
     redrawn: bool,
     #[serde(default)]
-    restless: bool,
+    doubtful: bool,
     moved_to: Option<Point>,
 }
 
@@ -59,8 +59,8 @@ struct Confirmation {
 pub(super) struct Hold {
     /// Where to let go.
     pub point: Point,
-    /// The page may yet move or replace the element.
-    restless: bool,
+    /// The page has covered the element, or may yet move or replace it.
+    doubtful: bool,
 }
 
 impl Point {
@@ -114,10 +114,10 @@ impl Tab {
     }
 
     pub(super) async fn click_once(&self, shot: &Shot<'_>, press: &Press, progress: &Progress) -> Result<Attempt<()>> {
-        let Hold { point, restless } = or_retry!(self.press_on(shot, press, progress).await?);
+        let Hold { point, doubtful } = or_retry!(self.press_on(shot, press, progress).await?);
         self.mouse(press.event("mouseReleased", point, 1), shot.deadline).await?;
         let (document, deadline) = (&shot.element.document, shot.deadline.for_answer());
-        if restless && self.ask(document, "wasReleaseLost", json!(null), deadline).await? == Some(true) {
+        if doubtful && self.ask(document, "wasReleaseLost", json!(null), deadline).await? == Some(true) {
             return Err(lost_click(shot.target));
         }
         for count in 2..=press.count {
@@ -157,12 +157,12 @@ impl Tab {
             self.mouse(press.event("mouseReleased", point, 1), deadline).await?;
             return Err(lost_click(shot.target));
         }
-        let (restless, moved_to) = confirmation?.map_or((false, None), |it| (it.restless, it.moved_to));
+        let (doubtful, moved_to) = confirmation?.map_or((false, None), |it| (it.doubtful, it.moved_to));
         let point = match moved_to {
             Some(moved) => self.lift(document, moved, deadline).await?,
             None => point,
         };
-        Ok(Attempt::Done(Hold { point, restless }))
+        Ok(Attempt::Done(Hold { point, doubtful }))
     }
 
     async fn move_onto(&self, shot: &Shot<'_>) -> Result<Attempt<()>> {
@@ -283,7 +283,7 @@ impl Tab {
 /// It is not tried again, because a page may act on the press alone.
 fn lost_click(target: &Target) -> Error {
     Code::ElementCovered.because(format!(
-        "{target} moved or was drawn anew while it was pressed, so it got no click. \
+        "{target} moved, was covered or was drawn anew while it was pressed, so it got no click. \
          Take a snapshot, and try again if nothing happened."
     ))
 }

@@ -9,6 +9,8 @@ const courier = new Comment();
 const closedRoots = new WeakMap();
 /** @type {WeakSet<Node>} */
 const listenedTo = new WeakSet();
+/** @type {WeakSet<Node>} */
+const wantingClicks = new WeakSet();
 /** @type {WeakMap<Element, string>} */
 const frameIds = new WeakMap();
 /** @type {Map<string, WeakRef<Element>>} */
@@ -24,7 +26,8 @@ let hookAnswers = false;
 const carriedNodes = () => Array.from(CSS.highlights.get('tabyard') ?? [], range => range.startContainer);
 
 courier.addEventListener('roots', () => adoptRoots(...carriedNodes()));
-courier.addEventListener('listeners', () => carriedNodes().forEach(node => listenedTo.add(node)));
+courier.addEventListener('presses', () => carriedNodes().forEach(node => listenedTo.add(node)));
+courier.addEventListener('clicks', () => carriedNodes().forEach(node => listenedTo.add(node) && wantingClicks.add(node)));
 // The hook takes it from here. An event would not do: a popup starts paused, and calls no listener then.
 CSS.highlights.set('tabyard', new Highlight(new StaticRange({ startContainer: courier, startOffset: 0, endContainer: courier, endOffset: 0 })));
 
@@ -63,6 +66,12 @@ export const closedRootOf = element => closedRoots.get(element);
 
 /** @type {(element: Element) => boolean} */
 export const hasClickListener = element => listenedTo.has(element);
+
+/**
+ * Whether it listens for `click` itself, which takes the release as well as the press.
+ * @type {(element: Element) => boolean}
+ */
+export const wantsWholeClick = element => wantingClicks.has(element);
 
 /**
  * For a listener that is written as an attribute, which the hook does not see.

@@ -1,18 +1,22 @@
 // Checks each press as it arrives, and swallows one that would land on anything but its target. The page can change
 // between aiming and pressing, and only the event itself proves where a press went.
-import { runsCallbacks } from './bridge.js';
-import { isHovered } from './dom.js';
+import { runsCallbacks, wantsWholeClick } from './bridge.js';
+import { isHovered, matchesCss } from './dom.js';
 import { finishGlide, mayMove } from './motion.js';
-import { boxOf, centreOf, elementAt, findPoint, reaches, selfAndAncestors } from './point.js';
+import { boxOf, centreOf, elementAt, findPoint, isControlTag, listensForClicks, reaches, selfAndAncestors } from './point.js';
 
 const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+/** What a press alone opens or focuses, often under a backdrop. */
+const SERVED_BY_PRESS =
+  '[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[role=combobox],[contenteditable],select,textarea,' +
+  'input:not([type=button],[type=checkbox],[type=image],[type=radio],[type=reset],[type=submit])';
 
 /**
- * @type {{surface: Element | null, press: 'unseen' | 'hit' | 'missed', box?: DOMRect} | undefined}
+ * @type {{surface: Element | null, press: 'unseen' | 'hit' | 'missed', box?: DOMRect, at?: import('./point.js').Point} | undefined}
  *   A null surface means that the press is meant for a child frame.
  */
 let guard;
-/** @type {{surface: Element, box: DOMRect, lost: boolean} | undefined} A press that arrived, on a restless page. */
+/** @type {{surface: Element, box: DOMRect, lost: boolean} | undefined} A press that arrived, whose release may not. */
 let held;
 let sawDrop = false;
 
@@ -20,7 +24,8 @@ let sawDrop = false;
 function judge(event) {
   if (!guard || !event.isTrusted || !(event instanceof MouseEvent)) return;
   if (guard.press === 'unseen' && event.type.endsWith('down')) {
-    const hit = guard.surface && reaches(guard.surface, elementAt({ x: event.clientX, y: event.clientY })) !== 'no';
+    guard.at = { x: event.clientX, y: event.clientY };
+    const hit = guard.surface && reaches(guard.surface, elementAt(guard.at)) !== 'no';
     guard.press = hit ? 'hit' : 'missed';
     guard.box = guard.surface ? boxOf(guard.surface) : undefined;
   }
@@ -39,16 +44,28 @@ function isRedrawn(surface, box) {
   return under !== null && selfAndAncestors(under).some(at => Node.prototype.isEqualNode.call(at, surface));
 }
 
+/**
+ * Whether something has come over an element that needs the release too.
+ * @param {Element} surface
+ * @param {import('./point.js').Point} at
+ */
+function isCutOff(surface, at) {
+  if (matchesCss(surface, SERVED_BY_PRESS) || !Element.prototype.checkVisibility.call(surface, { visibilityProperty: true })) return false;
+  const needsRelease = wantsWholeClick(surface) || matchesCss(surface, '[onclick]') || (isControlTag(surface) && !listensForClicks(surface));
+  return needsRelease && reaches(surface, elementAt(at)) === 'no';
+}
+
 /** @param {PointerEvent} event */
-function judgeRelease({ isTrusted, clientX: x, clientY: y }) {
+function judgeRelease({ isTrusted, button, pointerId, clientX: x, clientY: y }) {
   if (!held || !isTrusted) return;
   const { surface, box } = held;
   const now = boxOf(surface);
   const isBeside = now.width > 0 && (x < now.left || x > now.right || y < now.top || y > now.bottom);
-  held.lost = isRedrawn(surface, box) || (isBeside && reaches(surface, elementAt({ x, y })) === 'no');
+  const isCovered = button === 0 && !Element.prototype.hasPointerCapture.call(surface, pointerId) && isCutOff(surface, { x, y });
+  held.lost = isRedrawn(surface, box) || isCovered || (isBeside && reaches(surface, elementAt({ x, y })) === 'no');
 }
 
-/** Whether the button came up beside the element, or on a copy of it. */
+/** Whether the button came up beside the element, on a copy of it, or on what came over it. */
 export function wasReleaseLost() {
   const lost = held?.lost === true;
   held = undefined;
@@ -92,12 +109,12 @@ export function disarmGuard() {
 /**
  * Called between press and release. A press can shift the layout, as when leaving a field shows its error, and a
  * release beside the target would make no click.
- * @returns {Promise<{hit: boolean, redrawn?: boolean, restless?: boolean, movedTo?: import('./point.js').Point}>}
+ * @returns {Promise<{hit: boolean, redrawn?: boolean, doubtful?: boolean, movedTo?: import('./point.js').Point}>}
  */
 export async function confirmPress() {
   if (guard?.surface && guard.press === 'unseen' && !runsCallbacks() && isHovered(guard.surface)) guard.press = 'hit';
   if (guard?.press !== 'hit') return { hit: false };
-  const { surface, box } = guard;
+  const { surface, box, at } = guard;
   disarmGuard();
   if (!surface || !box) return { hit: true };
   if (!surface.isConnected) return { hit: true, redrawn: isRedrawn(surface, box) };
@@ -107,6 +124,7 @@ export async function confirmPress() {
   const found = Math.hypot(now.x - box.x, now.y - box.y) > 2 ? findPoint(surface) : undefined;
   // What the press itself sent out of reach has had its effect.
   if (found && !('point' in found)) return { hit: true };
-  if (restless) held = { surface, box: now, lost: false };
-  return { hit: true, restless, movedTo: found?.point };
+  const doubtful = restless || (!found && at !== undefined && isCutOff(surface, at));
+  if (doubtful) held = { surface, box: now, lost: false };
+  return { hit: true, doubtful, movedTo: found?.point };
 }

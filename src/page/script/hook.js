@@ -12,6 +12,7 @@
  */
 /** @typedef {'timer' | 'interval' | 'request' | 'stream' | 'feed' | 'image'} Kind */
 /** @typedef {{cause: Cause, kind: Kind, began: number, expires: number, delay: number}} Work */
+/** @typedef {'roots' | 'clicks' | 'presses'} Finding A closed root, or a node that listens for `click` or for another press event. */
 /** @typedef {(original: any, self: any, args: any[]) => any} Wrapper */
 
 /** A longer timer is a toast or a session limit, not the page answering. */
@@ -65,8 +66,8 @@ function installHook(courier) {
   let lastMutation = 0;
   /** The start of the action that is being waited for. */
   let watchedSince = Infinity;
-  /** @type {{roots: StaticRange[], listeners: StaticRange[]}} */
-  const unreported = { roots: [], listeners: [] };
+  /** @type {Record<Finding, StaticRange[]>} */
+  const unreported = { roots: [], clicks: [], presses: [] };
 
   /** @type {(target: any, traps: ProxyHandler<any>) => any} */
   const proxy = (target, traps) => new Proxy(target, Object.setPrototypeOf(traps, null));
@@ -90,7 +91,7 @@ function installHook(courier) {
   const tell = event => void apply(dispatchEvent, courier, [event]);
 
   /** Events hide the nodes of shadow trees. A highlight, there for one moment, carries any node between worlds. */
-  const flush = (/** @type {'roots' | 'listeners'} */ kind) => {
+  const flush = (/** @type {Finding} */ kind) => {
     const ranges = unreported[kind];
     if (ranges.length === 0) return;
     unreported[kind] = [];
@@ -99,7 +100,7 @@ function installHook(courier) {
     tell(new CustomEvent(kind));
     apply(deleteHighlight, highlights, ['tabyard']);
   };
-  /** @type {(kind: 'roots' | 'listeners', node: Node) => void} */
+  /** @type {(kind: Finding, node: Node) => void} */
   const report = (kind, node) => {
     const batch = unreported[kind];
     batch[batch.length] = new StaticRange({ startContainer: node, startOffset: 0, endContainer: node, endOffset: 0 });
@@ -108,7 +109,7 @@ function installHook(courier) {
 
   /** @type {(target: any, type: string) => void} */
   const noteListener = (target, type) => {
-    if (pressEvents.has(type) && isA(target, Element)) report('listeners', target);
+    if (pressEvents.has(type) && isA(target, Element)) report(type === 'click' ? 'clicks' : 'presses', target);
     else if ((type === 'load' || type === 'error') && isA(target, HTMLImageElement) && !target.isConnected) {
       trackUntil(target, ['load', 'error'], 4 * SHORT_TIMER_MS, 'image');
     }
@@ -301,7 +302,8 @@ function installHook(courier) {
 
   listen(courier, 'sync', () => {
     flush('roots');
-    flush('listeners');
+    flush('clicks');
+    flush('presses');
   });
   listen(courier, 'ask', ({ detail: since }) => {
     let owed = 0;
