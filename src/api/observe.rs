@@ -25,15 +25,14 @@ pub async fn observe(request: Request, next: Next) -> Response {
         metrics::counter!("tabyard_calls_total", "route" => route.clone(), "status" => status.to_string()).increment(1);
         metrics::histogram!("tabyard_call_duration_seconds", "route" => route).record(took);
         let headers = response.headers_mut();
-        let phases = headers.get("server-timing").and_then(|it| it.to_str().ok()).filter(|it| !it.is_empty());
-        let timing = format!(
-            "{}total;dur={:.1}",
-            phases.map(|it| format!("{it}, ")).unwrap_or_default(),
-            took.as_secs_f64() * 1e3
-        );
-        headers.extend(
-            HeaderValue::try_from(timing).map(|value| (header::HeaderName::from_static("server-timing"), value)),
-        );
+        let phases = headers.get("server-timing").and_then(|it| it.to_str().ok()).unwrap_or_default();
+        // A forwarded reply has its owner's total, which leaves out the hop.
+        let phases = phases.split(", ").filter(|phase| !phase.is_empty() && !phase.starts_with("total;"));
+        let total = format!("total;dur={:.1}", took.as_secs_f64() * 1e3);
+        let timing = phases.chain([total.as_str()]).collect::<Vec<_>>().join(", ");
+        if let Ok(timing) = HeaderValue::try_from(timing) {
+            headers.insert("server-timing", timing);
+        }
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     }
     response

@@ -27,7 +27,9 @@ async fn a_page_is_opened_typed_into_clicked_and_closed() {
     session.click("Large").await;
     let ordered = session.click("Order").await.shows("?who=Ada&size=Large");
     assert_ne!(ordered.str("document_id"), session.opened.str("document_id"));
-    assert!(ordered.header("server-timing").unwrap().contains("settle;dur="));
+    let timings = ordered.headers.get_all("server-timing").iter().flat_map(|it| it.to_str().unwrap().split(", "));
+    let phases: Vec<_> = timings.map(|phase| phase.split_once(";dur=").unwrap().0).collect();
+    assert_eq!(phases, ["queue", "db", "action", "settle", "snapshot", "total"]);
 
     for _ in 0..2 {
         assert_eq!(
