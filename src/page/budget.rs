@@ -31,17 +31,20 @@ pub fn fit(text: &str, on_screen: &[bool], offset: Option<usize>, max_chars: usi
     let lines = line_ranges(text);
     let seen = lines.iter().zip(on_screen).filter(|(_, on_screen)| **on_screen).map(|(line, _)| line.clone());
     let seen: Vec<_> = seen.collect();
+    // A screen that begins with the page needs no place of its own, since reading order brings it first.
+    let (opening, seen) = seen.split_at(seen.iter().zip(&lines).take_while(|(seen, line)| seen == line).count());
+    let opening_chars = text[..opening.last().map_or(0, |last| last.end)].chars().count();
     let is_seen_kept = seen.last().is_none_or(|last| last.end <= plain.text.len());
-    if offset.is_some() || is_seen_kept || max_chars < 4 * NOTE_CHARS {
+    if offset.is_some() || is_seen_kept || max_chars < 4 * NOTE_CHARS + opening_chars {
         let noted = format!("{}\n{}", plain.text, note(plain.next_offset.unwrap_or(start)));
         return Excerpt { text: if noted.chars().count() <= max_chars { noted } else { plain.text }, ..plain };
     }
 
-    let mut room = max_chars - 2 * NOTE_CHARS;
+    let mut room = max_chars - 2 * NOTE_CHARS - opening_chars;
     let mut kept = Vec::new();
     for line in seen {
         let (part, _) = head(&text[line.clone()], room.saturating_sub(GAP.len() + 1));
-        room = room.saturating_sub(part.chars().count() + 1 + if follows(kept.last(), &line) { 0 } else { GAP.len() });
+        room = room.saturating_sub(part.chars().count() + 1 + if follows(kept.last(), line) { 0 } else { GAP.len() });
         kept.push(line.start..line.start + part.len());
         if part.len() < line.len() {
             break;
@@ -59,7 +62,7 @@ pub fn fit(text: &str, on_screen: &[bool], offset: Option<usize>, max_chars: usi
         kept.push(line.clone());
     }
 
-    let top = excerpt(text, 0, room);
+    let top = excerpt(text, 0, opening_chars + room);
     let mut joined = format!("{}\n{}", top.text, note(top.next_offset.unwrap_or(0)));
     let mut previous = None;
     for line in kept.iter().filter(|line| line.end > top.text.len()) {
@@ -134,6 +137,18 @@ mod tests {
         assert!(cut.text.starts_with("line 0 é\n") && cut.text.contains("line 150 é\nline 151 é"), "{}", cut.text);
         assert!(cut.text.contains(&format!("offset={}", cut.next_offset.unwrap())));
         assert!(!fit(&page(), &on_screen, Some(0), 400).text.contains("line 150"));
+    }
+
+    #[test]
+    fn a_screen_at_the_top_is_read_once_and_in_order() {
+        let too_long: Vec<_> = (0..200).map(|line| line < 100).collect();
+        assert_eq!(fit(&page(), &too_long, None, 400), fit(&page(), &too_long, Some(0), 400));
+
+        let with_a_bar: Vec<_> = (0..200).map(|line| !(10..150).contains(&line)).collect();
+        let cut = fit(&page(), &with_a_bar, None, 400);
+        let (top, rest) = cut.text.split_once("\n[... cut").unwrap();
+        assert!(page().starts_with(top) && top.contains("line 9 é"), "{}", cut.text);
+        assert!(rest.contains("line 150 é") && !rest.contains("line 0 é"), "{}", cut.text);
     }
 
     proptest! {
