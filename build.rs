@@ -1,12 +1,11 @@
 //! Joins the page script's modules, so that building needs no Node.
 
-use std::{env, fs, io, path::Path};
+use std::{
+    env, fs, io,
+    path::{Path, PathBuf},
+};
 
 const SCRIPTS: &str = "src/page/script";
-/// Runs in the page's own world, apart from the rest.
-const HOOK: &str = "hook.js";
-/// Uses the other modules as it loads, so it goes last.
-const ENTRY: &str = "main.js";
 
 fn main() -> io::Result<()> {
     // `sqlx::migrate!` and `include_dir!` cannot see a new file by themselves.
@@ -14,31 +13,50 @@ fn main() -> io::Result<()> {
     println!("cargo:rerun-if-changed=src/api/ui");
     println!("cargo:rerun-if-changed={SCRIPTS}");
 
-    let mut modules = Vec::new();
-    for entry in fs::read_dir(SCRIPTS)? {
-        modules.push(entry?.file_name().to_string_lossy().into_owned());
-    }
-    modules.retain(|name| name.ends_with(".js") && name != HOOK);
-    modules.sort_by_key(|name| (name == ENTRY, name.clone()));
-
-    let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
-    let isolated = format!("'use strict';\nif (!globalThis.tabyard?.call) {{\n{}}}\n", join(&modules)?);
-    fs::write(Path::new(&out).join("isolated.js"), isolated)?;
-    fs::write(Path::new(&out).join(HOOK), format!("'use strict';\n{{\n{}}}\n", join(&[HOOK.into()])?))
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
+    let (isolated, hook) = (bundle("main.js")?, bundle("hook/main.js")?);
+    fs::write(out.join("isolated.js"), format!("'use strict';\nif (!globalThis.tabyard?.call) {{\n{isolated}}}\n"))?;
+    fs::write(out.join("hook.js"), format!("'use strict';\n{{\n{hook}}}\n"))
 }
 
-/// The modules share one scope, where a name declared twice is a syntax error. Comment lines go because every
-/// document parses the result.
-fn join(modules: &[String]) -> io::Result<String> {
-    let mut joined = String::new();
-    for name in modules {
-        for line in fs::read_to_string(Path::new(SCRIPTS).join(name))?.lines().map(str::trim) {
-            let is_comment_line = line.starts_with("//") || line.starts_with("/**") && line.ends_with("*/");
-            if !(line.is_empty() || is_comment_line || line.starts_with("import ") || line == "export {};") {
-                joined += line.strip_prefix("export ").unwrap_or(line);
-                joined.push('\n');
+/// An entry and all that it imports. They share one scope, where a name declared twice is a syntax error.
+fn bundle(entry: &str) -> io::Result<String> {
+    let mut bundle = Bundle::default();
+    bundle.add(&Path::new(SCRIPTS).join(entry))?;
+    Ok(bundle.code)
+}
+
+#[derive(Default)]
+struct Bundle {
+    code: String,
+    added: Vec<PathBuf>,
+    /// The chain of imports that led to the module being added.
+    importers: Vec<PathBuf>,
+}
+
+impl Bundle {
+    /// Adds a module after those that it imports. Comment lines go, because every document parses the result.
+    fn add(&mut self, module: &Path) -> io::Result<()> {
+        let module = module.canonicalize()?;
+        if self.importers.contains(&module) {
+            return Err(io::Error::other(format!("these modules import each other: {:?}", self.importers)));
+        }
+        if self.added.contains(&module) {
+            return Ok(());
+        }
+        self.importers.push(module.clone());
+        let mut is_in_comment = false;
+        for line in fs::read_to_string(&module)?.lines().map(str::trim) {
+            if is_in_comment || line.starts_with("/**") && (line.ends_with("*/") || !line.contains("*/")) {
+                is_in_comment = !line.ends_with("*/");
+            } else if let Some(import) = line.strip_prefix("import ") {
+                let path = import.split('\'').nth(1).ok_or_else(|| io::Error::other("write an import on one line"))?;
+                self.add(&module.with_file_name(path))?;
+            } else if !(line.is_empty() || line.starts_with("//")) {
+                self.code.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);
             }
         }
+        self.added.extend(self.importers.pop());
+        Ok(())
     }
-    Ok(joined)
 }

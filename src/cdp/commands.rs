@@ -105,6 +105,7 @@ commands! {
         return_by_value: bool, await_promise: bool, user_gesture: bool, object_group: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")] serialization_options: Option<Value>,
     } -> Evaluated;
+    "Runtime.addBinding" AddBinding { name: &'static str, execution_context_name: &'static str } -> IgnoredAny;
     "Runtime.evaluate" Evaluate {
         expression: String, unique_context_id: String, repl_mode: bool, await_promise: bool, user_gesture: bool,
         timeout: u64, object_group: &'static str,

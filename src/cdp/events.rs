@@ -56,6 +56,7 @@ events! {
     "Runtime.executionContextCreated" => ContextCreated(ContextCreated),
     "Runtime.executionContextDestroyed" => ContextDestroyed(ContextDestroyed),
     "Runtime.executionContextsCleared" => ContextsCleared(IgnoredAny),
+    "Runtime.bindingCalled" => Signalled(Signalled),
     "Runtime.consoleAPICalled" => Logged(Logged),
     "Runtime.exceptionThrown" => Thrown(Thrown),
     "Network.requestWillBeSent" => RequestStarted(RequestStarted),
@@ -86,6 +87,7 @@ received! {
     ExecutionContext { id: i64, unique_id: String, name: String, origin: String, aux_data: Option<ContextOwner> }
     ContextOwner { frame_id: Option<String>, #[serde(default)] is_default: bool }
     ContextDestroyed { execution_context_unique_id: String }
+    Signalled { payload: String }
     Logged { r#type: String, args: Vec<RemoteObject> }
     Thrown { exception_details: ExceptionDetails }
     RequestStarted {

@@ -3,12 +3,14 @@
 mod error;
 mod ids;
 mod page;
+mod reading;
 
 pub use error::{Code, Effect, Error, Extensions, Result};
 pub use ids::{ElementId, SessionId, TabId};
 pub use page::{
     Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState, Receipt, TabSummary,
 };
+pub use reading::{Action, Bounds, Form, FormField, Link, Region};
 
 /// At most `max` characters of `text`, ending in an ellipsis when cut.
 pub fn clip(text: &str, max: usize) -> String {

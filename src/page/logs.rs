@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::Source;
+use super::tab::Source;
 use crate::{
     cdp::{Event, commands::RemoteObject},
     contract::{TabId, clip},

@@ -1,48 +1,33 @@
-//! One tab: its frames, element ids, snapshot, input and settling.
+//! One tab and what is done with it. `Tab` is the core. Each job on a tab is a small type that borrows it, or that
+//! borrows a `Driver` if the job can change the page.
 
-mod aim;
-mod annotate;
-mod budget;
-mod choose;
-mod diff;
-mod document;
-mod drag;
-mod evaluate;
-mod far_frames;
-mod frames;
-mod keyboard;
-mod link;
+mod capture;
+mod deadline;
+mod geometry;
+mod input;
 mod locate;
 mod logs;
-mod mouse;
-mod navigate;
-mod pdf;
-mod picture;
 mod progress;
 mod read;
-mod settle;
-mod setup;
-mod snapshot;
-mod state;
-mod storage;
-mod stuck;
+mod script;
 mod tab;
-mod typing;
-mod upload;
-mod view;
+mod watched;
 
-pub use keyboard::{Chord, Modifier};
-pub use locate::{Purpose, Target};
+pub use capture::{Area, Format, Paper, PaperFormat, Printer, Screenshotter};
+pub use deadline::{Deadline, Mark};
+pub use geometry::Point;
+pub use input::{
+    Button, Checkboxes, Chord, Clicker, Dragger, DropPoint, Evaluator, Fields, Keyboard, Links, Modifier, Mouse, Press,
+    Scroller, Selects, Uploader,
+};
+pub use locate::{Locator, Target};
 pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
-pub use mouse::{Button, Point, Press};
-pub use navigate::{Arrival, HistoryStep};
-pub use pdf::{Paper, PaperFormat};
-pub use picture::{Area, Format};
-pub use progress::{Deadline, Mark, Progress};
-pub use read::{Action, Form, Link, Region};
-pub use setup::{Emulation, Shared, Source, TabObserver, watch_worker};
-pub use snapshot::{Ref, SnapshotScope};
-pub use storage::{STORAGE_PATH, StorageItems, answer_with_empty_page};
-pub use tab::Tab;
-pub use view::{SnapshotMode, ViewRequest};
-pub use {budget::excerpt, drag::DropPoint};
+pub use progress::Progress;
+pub use read::{Baseline, DataReader, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt};
+pub use script::{AddressNumber, Purpose};
+pub use tab::{
+    Arrival, Dialogs, Driver, Emulation, HistoryMove, Loads, Navigator, STORAGE_PATH, Settler, Source, StorageItems,
+    StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab, emulate, warm_up,
+    watch_worker,
+};
+pub use watched::WatchedTab;

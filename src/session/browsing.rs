@@ -18,14 +18,14 @@ use crate::{
     cdp::{self, Channel, commands::TargetInfo},
     contract::{Code, Error, Event, Result},
     net::{Egress, Failure, Policy, Proxy, RefusalReason},
-    page::{self, Arrival, Deadline, Logs, Shared, Source, TabObserver},
+    page::{self, Arrival, Deadline, Logs, Source, TabEnvironment, TabObserver},
 };
 
 const PREPARE_DEADLINE: Duration = Duration::from_secs(30);
 
 pub struct Browsing {
     pub(super) context: Context,
-    pub(super) shared: Arc<Shared>,
+    pub(super) shared: Arc<TabEnvironment>,
     pub(super) tabs: watch::Sender<Tabs>,
     pub(super) downloads: watch::Sender<Downloads>,
     pub(super) inbox: Mutex<Inbox>,
@@ -49,7 +49,7 @@ impl Browsing {
         let context = context.map_err(|_| Code::BrowserUnavailable.because("The browser does not answer."))??;
         let browsing = Arc::new_cyclic(|this: &Weak<Self>| Self {
             context,
-            shared: Arc::new(Shared {
+            shared: Arc::new(TabEnvironment {
                 next_element_id: AtomicU64::new(1),
                 emulation: Mutex::default(),
                 default_user_agent,
@@ -68,7 +68,8 @@ impl Browsing {
         });
         browsing.context.observe(Arc::<Self>::downgrade(&browsing));
         let tab = browsing.new_tab(deadline).await;
-        tab.map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?.rehearse();
+        let tab = tab.map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
+        page::warm_up(&tab, true, deadline).await?;
         let _ = tokio::time::timeout_at(deadline.at, browsing.context.process.find_keepers()).await;
         Ok(browsing)
     }

@@ -9,10 +9,13 @@ use parking_lot::Mutex;
 use tokio::{sync::OwnedMutexGuard, time::Instant};
 use uuid::Uuid;
 
-use super::{Landing, Node, Session, Timing, browsing::Browsing};
+use super::{Landing, Node, Session, Timing, browsing::Browsing, caller_view::Shown};
 use crate::{
     contract::{Code, Effect, Error, Event, FreshPage, PageState, Result, TabId, clip},
-    page::{Progress, Ref, STORAGE_PATH, SnapshotMode, Tab, TabObserver, ViewRequest},
+    page::{
+        AddressNumber, Driver, Loads, Progress, Ref, STORAGE_PATH, Snapshot, SnapshotMode, SnapshotRequest, Tab,
+        TabObserver, WatchedTab,
+    },
     store::{FileKind, MAX_FILE_BYTES, NewStep, StoredFile},
 };
 
@@ -34,7 +37,7 @@ pub struct CallOptions {
     pub tab_id: Option<TabId>,
     pub timeout: Option<Duration>,
     pub settle: Option<Duration>,
-    pub view: ViewRequest,
+    pub view: SnapshotRequest,
 }
 
 pub struct Call {
@@ -48,6 +51,7 @@ pub struct Call {
     shown_tab: Mutex<Option<TabId>>,
     /// They go back to the session if the reply that carries them cannot be sent.
     taken_events: Mutex<Vec<Event>>,
+    shown: Mutex<Shown>,
     started: Instant,
     _turn: Option<OwnedMutexGuard<()>>,
 }
@@ -121,6 +125,7 @@ impl Call {
             shown_tab: Mutex::new(options.tab_id),
             screenshot_id: Mutex::default(),
             taken_events: Mutex::default(),
+            shown: Mutex::default(),
             started: Instant::now(),
             _turn: turn,
             node,
@@ -144,8 +149,28 @@ impl Call {
     /// That tab, once it can take input.
     pub async fn ready_tab(&self) -> Result<Arc<Tab>> {
         let tab = self.tab()?;
-        tab.ready(&self.progress).await?;
+        Loads(self.drive(&tab)).ready().await?;
         Ok(tab)
+    }
+
+    pub fn drive<'a>(&'a self, tab: &'a Tab) -> Driver<'a> {
+        Driver { tab, progress: &self.progress }
+    }
+
+    pub fn watched_tab(&self) -> Result<WatchedTab> {
+        self.tab().map(WatchedTab::new)
+    }
+
+    pub fn seen_address(&self, link: crate::contract::ElementId) -> AddressNumber {
+        self.session.view.lock().address_of(link)
+    }
+
+    pub fn show_links(&self, links: impl IntoIterator<Item = (crate::contract::ElementId, AddressNumber)>) {
+        self.shown.lock().spelled_out.extend(links);
+    }
+
+    pub fn show_changed_link(&self, link: crate::contract::ElementId) {
+        self.shown.lock().changed_link = Some(link);
     }
 
     /// Refuses the first action on a page that the caller has not seen since it was restored.
@@ -174,8 +199,13 @@ impl Call {
         Ok(state)
     }
 
-    pub async fn view(&self, tab: &Tab, request: &ViewRequest, settled: bool) -> Result<(PageState, Vec<Ref>)> {
-        let view = self.timing.phase("snapshot", tab.view(request, self.progress.navigation_deadline())).await?;
+    pub async fn view(&self, tab: &Tab, request: &SnapshotRequest, settled: bool) -> Result<(PageState, Vec<Ref>)> {
+        let (previous, deadline) = (self.session.view.lock().baseline(tab.id), self.progress.navigation_deadline());
+        let view = self.timing.phase("snapshot", Snapshot::take(tab, request, previous, deadline)).await;
+        let view = view.map_err(|error| Loads(self.drive(tab)).stop_if_late(error, deadline))?;
+        let snapshot_id = view.baseline.as_ref().map(|baseline| baseline.id.clone());
+        self.shown.lock().baseline = view.baseline.map(|baseline| (tab.id, baseline));
+        self.shown.lock().elements = view.addresses;
         *self.shown_tab.lock() = Some(tab.id);
         let dialog = tab.dialog();
         let state = PageState {
@@ -185,7 +215,7 @@ impl Call {
             url: tab.url(),
             title: view.title,
             snapshot: view.text,
-            snapshot_id: view.snapshot_id,
+            snapshot_id,
             diff: view.is_diff,
             element_count: view.element_count,
             truncated: view.truncated,
@@ -214,7 +244,7 @@ impl Call {
     pub async fn explain(&self, error: Error) -> Error {
         let mut error = self.session.check_present().err().unwrap_or(error).after(self.progress.effect());
         if matches!(error.code, Code::StaleRef | Code::ElementNotFound | Code::SessionRestored) {
-            let request = ViewRequest { mode: SnapshotMode::Full, ..self.options.view.clone() };
+            let request = SnapshotRequest { mode: SnapshotMode::Full, ..self.options.view.clone() };
             if let Ok(tab) = self.tab()
                 && let Ok((state, _)) = self.view(&tab, &request, true).await
             {
@@ -265,6 +295,7 @@ impl Call {
             node.dismiss(session, None);
             return session.check_present().map_err(|error| error.after(self.progress.effect()));
         }
+        session.view.lock().advance(std::mem::take(&mut *self.shown.lock()));
         Ok(())
     }
 }

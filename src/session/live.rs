@@ -61,6 +61,7 @@ pub struct Session {
     pub(super) crashes: Mutex<Crashes>,
     /// Where the active tab was when the session lost its browser.
     pub(super) last_url: Mutex<Option<String>>,
+    pub(super) view: Mutex<super::caller_view::CallerView>,
     close_reason: OnceLock<CloseReason>,
     placement: Mutex<Option<(Arc<Browsing>, Seat)>>,
     capacity: Mutex<Option<OwnedSemaphorePermit>>,
@@ -90,6 +91,7 @@ impl Session {
             last_action: Mutex::default(),
             crashes: Mutex::default(),
             last_url: Mutex::default(),
+            view: Mutex::default(),
             close_reason: OnceLock::new(),
             placement: Mutex::default(),
             capacity: Mutex::new(Some(capacity)),

@@ -2,6 +2,7 @@
 
 mod browsing;
 mod call;
+mod caller_view;
 mod checkpoint;
 mod crashes;
 mod downloads;

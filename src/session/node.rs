@@ -124,7 +124,7 @@ impl Node {
         browsing.claim(session.policy.clone());
         if options.emulation != Default::default() {
             browsing.shared.emulation.lock().clone_from(&options.emulation);
-            browsing.tab(None)?.emulate(Deadline::after(EMULATION_DEADLINE)).await?;
+            crate::page::emulate(&*browsing.tab(None)?, Deadline::after(EMULATION_DEADLINE)).await?;
         }
         Ok((browsing, seat))
     }

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     contract::{Code, Effect, Error, Result},
     net::{Starter, UrlError, resolve_url},
-    page::{Arrival, Deadline, HistoryStep, Mark, Progress, Tab},
+    page::{Arrival, Deadline, Driver, HistoryMove, Mark, Navigator, Progress, Settler, Tab, Uploader},
 };
 
 /// A page can ask for a window and not get it, as from a sandboxed frame.
@@ -52,7 +52,7 @@ impl Call {
         action: impl Future<Output = Result<T>>,
     ) -> Result<Landing<T>> {
         self.throttle().await;
-        let mark = tab.begin_action();
+        let mark = Settler(self.drive(tab)).begin_action();
         let value = unless_interrupted(self.timing.phase("action", action).await, progress)?;
         let follow = async {
             let deadline = progress.navigation_deadline();
@@ -78,7 +78,7 @@ impl Call {
     }
 
     async fn land(&self, tab: &Arc<Tab>, mark: Mark, deadline: Deadline, progress: &Progress) -> Result<Landing<()>> {
-        let settled = match tab.settle(mark, deadline, progress).await {
+        let settled = match Settler(Driver { tab, progress }).settle(mark, deadline).await {
             Err(Error { code: Code::DialogOpen | Code::TabNotFound, .. }) => true,
             settled => settled?,
         };
@@ -88,7 +88,7 @@ impl Call {
             Code::Forbidden => Code::EgressBlocked.because(error.detail),
             _ => error,
         })?;
-        tab.report_unanswered_chooser();
+        Uploader(Driver { tab, progress }).report_unanswered_chooser();
         let expected_by = tab.requested_download_since(mark).then(|| Deadline::after(progress.settle));
         let downloaded = self.browsing.finish_downloads(mark, expected_by, deadline).await;
         let tab = self.browsing.tab(Some(tab.id)).ok();
@@ -119,13 +119,13 @@ impl Call {
     /// Takes a tab to a URL that the caller gave, or through its history.
     pub async fn navigate(&self, tab: &Arc<Tab>, to: Destination<'_>) -> Result<Landing<()>> {
         self.throttle().await;
-        let (mark, deadline) = (tab.begin_action(), self.progress.navigation_deadline());
+        let (mark, deadline) = (Settler(self.drive(tab)).begin_action(), self.progress.navigation_deadline());
         let going = async {
             match to {
                 Destination::Url(url) => {
                     self.browsing.go_to(tab, url.as_str(), Starter::Caller, deadline, &self.progress).await
                 }
-                Destination::History(step) => tab.step_history(step, deadline, &self.progress).await,
+                Destination::History(step) => Navigator(self.drive(tab)).move_in_history(step, deadline).await,
             }
         };
         unless_interrupted(self.timing.phase("navigate", going).await, &self.progress)?;
@@ -163,7 +163,7 @@ impl Call {
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
     Url(&'a Url),
-    History(HistoryStep),
+    History(HistoryMove),
 }
 
 impl super::Node {
@@ -186,7 +186,7 @@ impl Browsing {
         progress: &Progress,
     ) -> Result<()> {
         self.provenance.lock().order(tab.id, Some((url, starter)));
-        let outcome = tab.go_to(url, deadline, progress).await;
+        let outcome = Navigator(Driver { tab, progress }).go_to(url, deadline).await;
         self.provenance.lock().order(tab.id, None);
         outcome
     }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     contract::{CloseReason, Error, Event, Result, TabId, quote},
     net::Starter,
-    page::{Mark, Progress, Tab, TabObserver},
+    page::{Driver, Mark, Progress, Settler, StorageWriter, Tab, TabObserver},
 };
 
 const BLANK: &str = "about:blank";
@@ -98,7 +98,7 @@ impl Browsing {
         for (origin, items) in &saved.session_storage {
             // First, so that the next checkpoint has them even if this fails.
             self.web_storage.lock().replace(Some(tab.id), origin, items);
-            tab.fill_storage(origin, &Default::default(), items, progress).await?;
+            StorageWriter(Driver { tab, progress }).fill(origin, &Default::default(), items).await?;
         }
         let url = saved.url.as_deref().unwrap_or(BLANK);
         if tab.url() == url {
@@ -108,7 +108,7 @@ impl Browsing {
         let starter = if saved.is_entitled { Starter::Caller } else { Starter::Unknown };
         self.go_to(tab, url, starter, deadline, progress).await?;
         // A page that opens a dialog, or never comes to rest, has loaded all the same.
-        let _ = tab.settle(mark, deadline, progress).await;
+        let _ = Settler(Driver { tab, progress }).settle(mark, deadline).await;
         self.check_arrival(&tab.arrival(mark))
     }
 }

@@ -13,7 +13,7 @@ use crate::{
         commands::{self, GetCookies, PartitionKey, SetCookies},
     },
     contract::{Code, Error, Result, quote},
-    page::{Progress, Tab},
+    page::{Driver, Progress, StorageWriter, Tab},
 };
 
 const COOKIE_DEADLINE: Duration = Duration::from_secs(5);
@@ -224,7 +224,7 @@ impl Browsing {
             }
         }
         for (origin, items) in state.local_storage()? {
-            tab.fill_storage(&origin, &items, &Default::default(), progress).await?;
+            StorageWriter(Driver { tab, progress }).fill(&origin, &items, &Default::default()).await?;
             self.web_storage.lock().replace(None, &origin, &items);
         }
         Ok(())

@@ -104,7 +104,7 @@ impl Browsing {
         self.tabs.send_modify(|tabs| tabs.is_creating = false);
         let tab = tab?;
         // A navigation that overtook the tab's set-up would go unreported.
-        tab.warmed_up(deadline).await.inspect_err(|_| self.close_tab(&tab))?;
+        crate::page::warm_up(&tab, false, deadline).await.inspect_err(|_| self.close_tab(&tab))?;
         Ok(tab)
     }
 
@@ -135,7 +135,7 @@ impl Browsing {
             tabs.last_id += 1;
             let id = TabId(tabs.last_id);
             self.provenance.lock().open_tab(id, &target.target_id, named_opener);
-            tabs.open.push(Tab::attach(id, channel, target.target_id, opener, self.shared.clone()));
+            tabs.open.push(crate::page::attach_tab(id, channel, target.target_id, opener, self.shared.clone()));
             tabs.active.get_or_insert(id);
             if !is_ours {
                 tabs.latest_popup = Some(Instant::now());

@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{PageState, Result},
-    page::{Press, Purpose, Target},
+    page::{Clicker, Press, Purpose, Target},
     session::{Access, Call},
 };
 
@@ -40,7 +40,7 @@ impl Tool for Click {
             None => Purpose::Click,
         };
         let tab = call.ready_tab().await?;
-        let landing = call.perform(&tab, tab.click(&target, purpose, &Press::default(), &call.progress)).await?;
+        let landing = call.perform(&tab, Clicker(call.drive(&tab)).click(&target, purpose, &Press::default())).await?;
         call.page_state(&landing).await
     }
 }

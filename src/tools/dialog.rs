@@ -4,6 +4,7 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{PageState, Result},
+    page::Dialogs,
     session::{Access, Call},
 };
 
@@ -26,7 +27,7 @@ impl Tool for AnswerDialog {
 
     async fn run(&self, call: &Call) -> Result<PageState> {
         let tab = call.tab()?;
-        let landing = call.perform(&tab, tab.answer_dialog(self.accept, self.text.clone(), &call.progress)).await?;
+        let landing = call.perform(&tab, Dialogs(call.drive(&tab)).answer(self.accept, self.text.clone())).await?;
         call.page_state(&landing).await
     }
 }

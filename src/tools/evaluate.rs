@@ -6,6 +6,7 @@ use super::registry::{Takes, Tool};
 use crate::{
     auth::Scope,
     contract::{Dialog, Result},
+    page::Evaluator,
     session::{Access, Call},
 };
 
@@ -35,7 +36,7 @@ impl Tool for Evaluate {
 
     async fn run(&self, call: &Call) -> Result<Evaluated> {
         let tab = call.ready_tab().await?;
-        let landing = call.perform(&tab, tab.evaluate(self.expression.clone(), &call.progress)).await?;
+        let landing = call.perform(&tab, Evaluator(call.drive(&tab)).evaluate(&self.expression)).await?;
         Ok(Evaluated { value: landing.value.unwrap_or_default(), dialog: tab.dialog() })
     }
 }

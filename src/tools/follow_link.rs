@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     contract::{Code, Dialog, ElementId, NavigationSource, Receipt, Result},
-    page::{Arrival, Tab},
+    page::{Arrival, DataReader, Links, Tab},
     session::{Access, Call},
 };
 
@@ -50,13 +50,18 @@ impl Tool for FollowLink {
     async fn run(&self, call: &Call) -> Result<Followed> {
         let tab = call.ready_tab().await?;
         self.check_source(call, &tab)?;
-        let link = tab.inspect_link(self.element, &call.progress).await?;
+        let links = Links(call.drive(&tab));
+        let link = links.inspect(self.element, call.seen_address(self.element)).await.inspect_err(|error| {
+            if error.code == Code::UrlChanged {
+                call.show_changed_link(self.element);
+            }
+        })?;
         call.check_url(&call.node.resolve(&link.url)?).await?;
         let navigation_source = NavigationSource { url: tab.url(), document_id: tab.document_id() };
         let receipt =
             Receipt { tab_id: tab.id, url_before: tab.url(), destination_url: link.url.clone(), navigation_source };
         call.browsing.keep_receipt(&receipt);
-        let outcome = match call.perform(&tab, tab.follow(&link, &call.progress)).await {
+        let outcome = match call.perform(&tab, links.follow(&link)).await {
             Ok(landing) => self.describe(call, &tab, receipt.clone(), &landing.arrival).await,
             Err(error) => Err(error),
         };
@@ -88,7 +93,7 @@ impl FollowLink {
         let title = if dialog.is_some() {
             tab.title().await
         } else {
-            tab.current_title(call.progress.element_deadline()).await?
+            DataReader(tab).title(call.progress.element_deadline()).await?
         };
         Ok(Followed { receipt, place: Place::of(tab, title), http_status, dialog, found: Found::default() })
     }

@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{Error, Result},
-    page::{Button, Modifier, Point, Press},
+    page::{Button, Dragger, Keyboard, Modifier, Mouse, Point, Press},
     session::{Access, Call},
 };
 
@@ -60,25 +60,25 @@ impl Tool for Input {
     type Output = InputSent;
 
     async fn run(&self, call: &Call) -> Result<InputSent> {
-        let (tab, progress) = (call.ready_tab().await?, &call.progress);
-        let viewport = call.viewport();
+        let tab = call.ready_tab().await?;
+        let (driver, viewport) = (call.drive(&tab), call.viewport());
         let needs = |fields: &str| Error::invalid(format!("This kind of input needs {fields}."));
         let position = || point_in(viewport, self.x, self.y)?.ok_or_else(|| needs("x and y"));
         let send = async {
             match self.kind {
                 InputKind::Click => {
                     let (from, to) = (position()?, point_in(viewport, self.to_x, self.to_y)?);
-                    tab.press_at(from, to.unwrap_or(from), &self.press(), progress).await
+                    Dragger(driver).press_at(from, to.unwrap_or(from), &self.press()).await
                 }
                 InputKind::Wheel => {
                     let by = Point { x: self.delta_x.unwrap_or(0.0), y: self.delta_y.unwrap_or(0.0) };
-                    tab.wheel(position()?, by, progress).await
+                    Mouse(driver).wheel(position()?, by).await
                 }
                 InputKind::Key => {
                     let key = self.key.as_ref().ok_or_else(|| needs("key"))?;
-                    tab.press_key(&key.parse().map_err(Error::invalid)?, progress).await
+                    Keyboard(driver).press(&key.parse().map_err(Error::invalid)?).await
                 }
-                InputKind::Text => tab.enter_text(self.text.as_ref().ok_or_else(|| needs("text"))?, progress).await,
+                InputKind::Text => Keyboard(driver).enter_text(self.text.as_ref().ok_or_else(|| needs("text"))?).await,
             }
         };
         call.perform(&tab, send).await.map(|_| InputSent {})

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     contract::{Error, PageState, Result},
-    page::HistoryStep,
+    page::HistoryMove,
     session::{Access, Call, Destination},
 };
 
@@ -19,7 +19,7 @@ use crate::{
 pub struct Navigate {
     url: Option<String>,
     /// Instead of url.
-    history: Option<HistoryStep>,
+    history: Option<HistoryMove>,
 }
 
 #[derive(Serialize, ToSchema)]

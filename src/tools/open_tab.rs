@@ -32,12 +32,8 @@ impl Tool for OpenTab {
         let url = call.node.resolve(&self.url)?;
         call.check_url(&url).await?;
         let tab = call.browsing.new_tab(call.progress.navigation_deadline()).await?;
-        let loaded = async {
-            // A navigation that overtakes the tab's set-up is not reported.
-            tab.warmed_up(call.progress.navigation_deadline()).await?;
-            call.navigate(&tab, Destination::Url(&url)).await
-        };
-        let landing = loaded.await.inspect_err(|_| call.browsing.close_tab(&tab))?;
+        let landing =
+            call.navigate(&tab, Destination::Url(&url)).await.inspect_err(|_| call.browsing.close_tab(&tab))?;
         Ok(OpenedTab { page: call.page_state(&landing).await?, http_status: landing.arrival.status })
     }
 }

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::Result,
-    page::{Paper, PaperFormat},
+    page::{Paper, PaperFormat, Printer},
     session::{Access, Call},
     store::{FileKind, MAX_FILE_BYTES},
 };
@@ -54,8 +54,10 @@ impl Tool for Pdf {
             page_ranges: self.page_ranges.clone().unwrap_or_default(),
         };
         let tab = call.ready_tab().await?;
-        let bytes =
-            call.timing.phase("print", tab.print(paper, MAX_FILE_BYTES, call.progress.navigation_deadline())).await?;
+        let bytes = call
+            .timing
+            .phase("print", Printer(call.drive(&tab)).print(paper, MAX_FILE_BYTES, call.progress.navigation_deadline()))
+            .await?;
         let size = bytes.len();
         let file_id = call.store_file(FileKind::File, "page.pdf", bytes).await?;
         Ok(Printed { file_id, file_path: FileKind::File.path(file_id), size })

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -6,8 +8,8 @@ use super::{
     registry::{Takes, Tool},
 };
 use crate::{
-    contract::{Code, ElementId, NavigationSource, Result, TabId},
-    page::{Action, Deadline, Form, Link, Region, Tab, excerpt},
+    contract::{Action, Code, ElementId, Form, Link, NavigationSource, Region, Result, TabId},
+    page::{AddressNumber, DataReader, Deadline, Loads, Tab, excerpt},
     session::{Access, Call},
 };
 
@@ -106,16 +108,20 @@ impl Read {
             guard.check(call, tab)?;
             let before = (tab.document_id(), tab.url());
             let found = match self.mode {
-                Some(ReadMode::Regions) => call.timing.phase("read", self.regions(tab, deadline)).await,
+                Some(ReadMode::Regions) => {
+                    call.timing.phase("read", self.regions(tab, deadline)).await.map(|found| (found, HashMap::new()))
+                }
                 _ => call.timing.phase("read", self.page(tab, deadline)).await,
             };
             match found {
                 Err(error) if error.code != Code::UrlChanged => return Err(error),
                 Err(_) => {}
-                Ok(found) => {
+                Ok((found, addresses)) => {
                     // The guard and the URL vouch for what was read only if the tab has not moved since.
-                    let place = Place::of(tab, tab.current_title(deadline).await?);
+                    let place = Place::of(tab, DataReader(tab).title(deadline).await?);
                     if (&place.document_id, &place.url) == (&before.0, &before.1) {
+                        let listed = found.links.iter().flatten();
+                        call.show_links(listed.filter_map(|link| Some((link.id, *addresses.get(&link.id)?))));
                         return Ok(Reading { place, found });
                     }
                 }
@@ -123,20 +129,21 @@ impl Read {
             if deadline.has_passed() {
                 return Err(not_observed(tab, "The tab keeps moving on, so it cannot be read. Navigate elsewhere."));
             }
-            tab.ready(&call.progress).await?;
+            Loads(call.drive(tab)).ready().await?;
         }
     }
 
-    async fn page(&self, tab: &Tab, deadline: Deadline) -> Result<Found> {
+    /// Also says which of its addresses each link has.
+    async fn page(&self, tab: &Tab, deadline: Deadline) -> Result<(Found, HashMap<ElementId, AddressNumber>)> {
         let (with_content, offset) = (self.include_content.unwrap_or(false), self.offset.unwrap_or(0));
-        let mut page = tab.read_page(self.scope, with_content, deadline).await?;
+        let mut page = DataReader(tab).page(self.scope, with_content, deadline).await?;
         let (content, next_offset) = if with_content {
             let (content, next_offset) = slice(&page.content, offset, self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
             (Some(content), next_offset)
         } else {
             (None, keep_links(&mut page.links, offset, self.max_chars.unwrap_or(usize::MAX)))
         };
-        Ok(Found {
+        let found = Found {
             content,
             links: (offset == 0 || !with_content).then_some(page.links),
             actions: (offset == 0).then_some(page.actions),
@@ -144,13 +151,14 @@ impl Read {
             regions: None,
             truncated: page.incomplete || next_offset.is_some(),
             next_offset,
-        })
+        };
+        Ok((found, page.addresses))
     }
 
     async fn regions(&self, tab: &Tab, deadline: Deadline) -> Result<Found> {
         let each = if self.scope.is_some() { DEFAULT_SCOPE_CHARS } else { DEFAULT_REGION_CHARS };
         let each = self.max_chars.unwrap_or(each);
-        let mut read = tab.read_regions(self.scope, each, deadline).await?;
+        let mut read = DataReader(tab).regions(self.scope, each, deadline).await?;
         let mut next_offset = None;
         match read.regions.split_first_mut().filter(|_| self.scope.is_some()) {
             Some((region, framed)) => {

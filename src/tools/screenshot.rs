@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{Error, Result},
-    page::{Area, Format, Target},
+    page::{Area, Format, Screenshotter, Target},
     session::{Access, Call},
     store::FileKind,
 };
@@ -54,7 +54,7 @@ impl Tool for Screenshot {
             (None, false) => Area::Viewport,
         };
         let (tab, format) = (call.ready_tab().await?, self.format.unwrap_or_default());
-        let taking = tab.screenshot(&area, format, self.annotate.unwrap_or(false), &call.progress);
+        let taking = Screenshotter(call.drive(&tab)).take(&area, format, self.annotate.unwrap_or(false));
         let taken = call.timing.phase("picture", taking).await?;
         let data = (self.inline == Some(true)).then(|| BASE64_STANDARD.encode(&taken.bytes));
         let id =

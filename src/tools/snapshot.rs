@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{ElementId, PageState, Result},
-    page::{Area, Format, Ref, SnapshotScope, ViewRequest},
+    page::{Area, Format, Loads, Ref, Screenshotter, SnapshotRequest, SnapshotScope},
     session::{Access, Call},
     store::FileKind,
 };
@@ -50,15 +50,15 @@ impl Tool for Snapshot {
     async fn run(&self, call: &Call) -> Result<PageSnapshot> {
         let tab = call.tab()?;
         if tab.dialog().is_none() {
-            tab.ready(&call.progress).await?;
+            Loads(call.drive(&tab)).ready().await?;
         }
         let scope = SnapshotScope { within: self.scope, interactive_only: self.interactive_only.unwrap_or(false) };
         let with_refs = self.include_refs.unwrap_or(true);
-        let request = ViewRequest { scope, offset: self.offset, with_refs, ..call.options.view.clone() };
+        let request = SnapshotRequest { scope, offset: self.offset, with_refs, ..call.options.view.clone() };
         let (page, refs) = call.view(&tab, &request, true).await?;
         let mut screenshot_path = None;
         if self.include_screenshot == Some(true) && page.dialog.is_none() {
-            let picture = tab.screenshot(&Area::Viewport, Format::Png, false, &call.progress).await?;
+            let picture = Screenshotter(call.drive(&tab)).take(&Area::Viewport, Format::Png, false).await?;
             let id = call.store_file(FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
             screenshot_path = Some(FileKind::Screenshot.path(id));
         }

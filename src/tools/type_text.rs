@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{PageState, Result},
-    page::Target,
+    page::{Fields, Keyboard, Target},
     session::{Access, Call},
 };
 
@@ -47,9 +47,9 @@ impl Tool for Type {
         let tab = call.ready_tab().await?;
         let mut typed = None;
         let typing = async {
-            typed = Some(tab.type_text(&target, &self.text, self.clear_first.unwrap_or(true), &call.progress).await?);
+            typed = Some(Fields(call.drive(&tab)).fill(&target, &self.text, self.clear_first.unwrap_or(true)).await?);
             if self.press_enter == Some(true) {
-                tab.press_enter(&call.progress).await?;
+                Keyboard(call.drive(&tab)).press_named("Enter").await?;
             }
             Ok(())
         };

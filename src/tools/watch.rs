@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{Code, Dialog, Error, Result, TabId, TabSummary},
-    page::{Area, ConsoleMessage, Format, NetworkRequest, ViewRequest},
+    page::{ConsoleMessage, Format, NetworkRequest},
     session::{Access, Call},
 };
 
@@ -49,31 +49,30 @@ impl Tool for Watch {
     type Output = LiveView;
 
     async fn run(&self, call: &Call) -> Result<LiveView> {
-        let tab = call.tab()?;
-        let picture = tab.screenshot(&Area::Viewport, Format::Jpeg, false, &call.progress).await;
+        let tab = call.watched_tab()?;
+        let picture = tab.picture(Format::Jpeg, call.progress.navigation_deadline()).await;
         let mut snapshot = None;
         // A page too busy to be drawn would only use up a second deadline.
         if self.include_snapshot == Some(true) && (picture.is_ok() || tab.dialog().is_some()) {
-            let request = ViewRequest { unrecorded: true, ..ViewRequest::default() };
-            snapshot = tab.view(&request, call.progress.element_deadline()).await.ok().map(|view| view.text);
+            snapshot = tab.snapshot(call.progress.element_deadline()).await.ok();
             call.record_ids().await?;
         }
         let (title, tabs) = (tab.title().await, call.browsing.summaries().await);
         let (width, height) = call.viewport();
         let logs = self.include_logs.unwrap_or(false).then(|| call.browsing.logs.lock());
         Ok(LiveView {
-            tab_id: tab.id,
+            tab_id: tab.id(),
             url: tab.url(),
             title,
             width,
             height,
             why_no_image: picture.as_ref().err().map(explain),
-            image: picture.ok().map(|picture| BASE64_STANDARD.encode(picture.bytes)),
+            image: picture.ok().map(|picture| BASE64_STANDARD.encode(picture)),
             dialog: tab.dialog(),
             tabs,
             snapshot,
-            messages: logs.as_ref().map(|logs| logs.console(tab.id, LOG_LINES, |_| true)),
-            requests: logs.as_ref().map(|logs| logs.network(tab.id, LOG_LINES, |_| true)),
+            messages: logs.as_ref().map(|logs| logs.console(tab.id(), LOG_LINES, |_| true)),
+            requests: logs.as_ref().map(|logs| logs.network(tab.id(), LOG_LINES, |_| true)),
         })
     }
 }

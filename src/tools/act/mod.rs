@@ -13,7 +13,7 @@ use self::{
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{Candidate, Code, Effect, PageState, Result},
-    page::Deadline,
+    page::{Deadline, Locator},
     session::{Access, Call, Landing},
 };
 
@@ -61,11 +61,11 @@ impl Tool for Act {
         let limit = Deadline::after(BATCH_LIMIT);
         let tab = call.ready_tab().await?;
         let selectors: Vec<_> = self.commands.iter().flat_map(Step::selectors).collect();
-        tab.check_selectors(&selectors, &call.progress).await?;
+        Locator(call.drive(&tab)).check_selectors(&selectors).await?;
         let mut last = Landing { value: None, tab: Some(tab), settled: true, arrival: Default::default() };
         let mut results = Vec::new();
         for step in &self.commands {
-            let progress = call.progress.step(step.timeout);
+            let progress = call.progress.for_command(step.timeout);
             let outcome = if limit.has_passed() {
                 Err(Code::Timeout.because("The batch has run for five minutes. Send the rest in another call."))
             } else {

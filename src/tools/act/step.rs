@@ -8,7 +8,10 @@ use uuid::Uuid;
 use super::command::{ActionName, Command};
 use crate::{
     contract::{Result, TabId},
-    page::{Chord, DropPoint, Point, Press, Progress, Purpose, Tab, Target},
+    page::{
+        Checkboxes, Chord, Clicker, Dragger, Driver, DropPoint, Fields, Keyboard, Loads, Locator, Point, Press,
+        Progress, Purpose, Scroller, Selects, Target, Uploader,
+    },
     session::{Call, Landing},
     tools::type_text::{INTERRUPTED_NOTE, PARTIAL_NOTE},
 };
@@ -67,37 +70,38 @@ impl Step {
     /// Runs in the tab where the last command ended or, if that has closed, in the active one.
     pub async fn run(&self, call: &Call, tab: Option<TabId>, progress: &Progress) -> Result<Landing<Remark>> {
         let tab = call.browsing.tab(tab).or_else(|_| call.tab())?;
-        tab.ready(progress).await?;
-        let mut landing = call.perform_step(&tab, progress, self.act(call, &tab, progress)).await?;
+        let driver = Driver { tab: &tab, progress };
+        Loads(driver).ready().await?;
+        let mut landing = call.perform_step(&tab, progress, self.act(call, driver)).await?;
         if matches!((&landing.value, &self.action), (None, Action::Fill(..))) {
             landing.value = Some(Some(INTERRUPTED_NOTE.into()));
         }
         Ok(landing)
     }
 
-    async fn act(&self, call: &Call, tab: &Tab, progress: &Progress) -> Result<Remark> {
+    async fn act(&self, call: &Call, driver: Driver<'_>) -> Result<Remark> {
         match &self.action {
-            Action::Click(target, purpose, press) => tab.click(target, *purpose, press, progress).await?,
-            Action::Hover(target) => tab.hover(target, progress).await?,
-            Action::ScrollTo(target) => tab.scroll_to(target, progress).await?,
-            Action::DragOnto(source, onto) => return tab.drag(source, DropPoint::On(onto), progress).await,
-            Action::DragBy(source, offset) => return tab.drag(source, DropPoint::By(*offset), progress).await,
+            Action::Click(target, purpose, press) => Clicker(driver).click(target, *purpose, press).await?,
+            Action::Hover(target) => Clicker(driver).hover(target).await?,
+            Action::ScrollTo(target) => Scroller(driver).scroll_to(target).await?,
+            Action::DragOnto(source, onto) => return Dragger(driver).drag(source, DropPoint::On(onto)).await,
+            Action::DragBy(source, offset) => return Dragger(driver).drag(source, DropPoint::By(*offset)).await,
             Action::Fill(target, text) => {
-                return Ok(tab.type_text(target, text, true, progress).await?.partial.then(|| PARTIAL_NOTE.into()));
+                return Ok(Fields(driver).fill(target, text, true).await?.partial.then(|| PARTIAL_NOTE.into()));
             }
-            Action::Select(target, values) => tab.select(target, values, progress).await?,
-            Action::Check(target, checked) => tab.set_checked(target, *checked, progress).await?,
+            Action::Select(target, values) => Selects(driver).select(target, values).await?,
+            Action::Check(target, checked) => Checkboxes(driver).set(target, *checked).await?,
             Action::Keypress(target, chord) => {
                 if let Some(target) = target {
-                    tab.focus(target, progress).await?;
+                    Clicker(driver).focus(target).await?;
                 }
-                tab.press_key(chord, progress).await?;
+                Keyboard(driver).press(chord).await?;
             }
-            Action::Scroll(target, by) => return tab.scroll(target.as_ref(), *by, progress).await,
-            Action::Upload(target, ids) => tab.upload(target, &call.stage_files(ids).await?, progress).await?,
-            Action::WaitFor(target, shown) => tab.wait_for(target, *shown, progress).await?,
+            Action::Scroll(target, by) => return Scroller(driver).scroll_by(target.as_ref(), *by).await,
+            Action::Upload(target, ids) => Uploader(driver).upload(target, &call.stage_files(ids).await?).await?,
+            Action::WaitFor(target, shown) => Locator(driver).wait_for(target, *shown).await?,
             Action::Wait(span) => call.wait(*span).await?,
-            Action::ClearConsole => call.browsing.logs.lock().clear_console(tab.id),
+            Action::ClearConsole => call.browsing.logs.lock().clear_console(driver.tab.id),
         }
         Ok(None)
     }

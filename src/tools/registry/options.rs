@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::schema;
 use crate::{
     contract::TabId,
-    page::{SnapshotMode, ViewRequest},
+    page::{SnapshotMode, SnapshotRequest},
     session::CallOptions,
 };
 
@@ -63,14 +63,14 @@ impl Takes {
 
 impl From<Options> for CallOptions {
     fn from(Options { tab_id, timeout_ms, settle_ms, max_chars, snapshot_mode, since }: Options) -> Self {
-        let default = ViewRequest::default();
+        let default = SnapshotRequest::default();
         let implied_mode = if since.is_some() { SnapshotMode::Diff } else { default.mode };
         let (mode, max_chars) = (snapshot_mode.unwrap_or(implied_mode), max_chars.unwrap_or(default.max_chars));
         Self {
             tab_id,
             timeout: timeout_ms.map(Duration::from_millis),
             settle: settle_ms.map(Duration::from_millis),
-            view: ViewRequest { mode, max_chars, since, ..default },
+            view: SnapshotRequest { mode, max_chars, since, ..default },
         }
     }
 }

@@ -1,0 +1,55 @@
+//! Takes a picture of a tab as it is.
+
+use base64::prelude::*;
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::{
+    cdp::{
+        CdpError,
+        commands::{CaptureScreenshot, Clip},
+    },
+    contract::Result,
+    page::{deadline::Deadline, tab::Tab},
+};
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[schema(as = ImageFormat)]
+pub enum Format {
+    #[default]
+    Png,
+    #[serde(alias = "jpg")]
+    Jpeg,
+    Webp,
+}
+
+/// Its pictures are in base64.
+#[derive(Clone, Copy)]
+pub struct Camera<'a>(pub &'a Tab);
+
+impl Camera<'_> {
+    pub async fn viewport(self, format: Format, deadline: Deadline) -> Result<String> {
+        self.take(format, None, false, deadline).await
+    }
+
+    pub async fn take(
+        self,
+        format: Format,
+        clip: Option<Clip>,
+        beyond_viewport: bool,
+        deadline: Deadline,
+    ) -> Result<String> {
+        let capture = CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
+        let taking = async {
+            let _turn = self.0.picture_turn.lock().await;
+            self.0.channel.call(capture).await
+        };
+        Ok(self.0.finish(deadline, taking).await?.data)
+    }
+
+    pub fn decode(self, base64: &str) -> Result<Vec<u8>> {
+        BASE64_STANDARD.decode(base64).map_err(|cause| self.0.explain(CdpError::Unreadable(cause.to_string())))
+    }
+}

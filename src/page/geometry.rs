@@ -1,0 +1,44 @@
+//! Points and boxes, in CSS pixels.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Rectangle {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Rectangle {
+    pub fn holds(self, inner: Self) -> bool {
+        let (right, bottom) = (inner.x + inner.width, inner.y + inner.height);
+        inner.x >= self.x && inner.y >= self.y && right <= self.x + self.width && bottom <= self.y + self.height
+    }
+
+    /// In whole pixels.
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x).round(), self.y.max(other.y).round());
+        let width = (self.x + self.width).min(other.x + other.width).round() - x;
+        let height = (self.y + self.height).min(other.y + other.height).round() - y;
+        (width > 0.0 && height > 0.0).then_some(Self { x, y, width, height })
+    }
+
+    /// Measured from the corner of `area`, in whole pixels. None if it lies outside.
+    pub fn within(self, area: Self) -> Option<Self> {
+        let (x, y) = ((self.x - area.x).round(), (self.y - area.y).round());
+        let (width, height) = (self.width.round(), self.height.round());
+        (x < area.width && y < area.height && x + width > 0.0 && y + height > 0.0).then_some(Self {
+            x,
+            y,
+            width,
+            height,
+        })
+    }
+}

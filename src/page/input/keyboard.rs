@@ -1,0 +1,109 @@
+//! The keyboard itself: keys and text go wherever the focus is.
+
+use super::keys::{Chord, Key, Modifier};
+use crate::{
+    cdp::commands::{InsertText, KeyEvent},
+    contract::{Error, Result},
+    page::{
+        deadline::Deadline,
+        script::{
+            Answer,
+            input::{AfterKey, InsertLines, Shape},
+            tab::NextFrame,
+        },
+        tab::{Document, Driver, Script},
+    },
+};
+
+const MAX_KEYED_CHARS: usize = 80;
+/// Past this many lines, the browser's own insertion gets slow.
+const MAX_INSERTED_LINES: usize = 20;
+
+#[derive(Clone, Copy)]
+pub struct Keyboard<'a>(pub Driver<'a>);
+
+impl Keyboard<'_> {
+    pub async fn press(self, chord: &Chord) -> Result<()> {
+        let Driver { tab, progress } = self.0;
+        progress.touch()?;
+        let held = |count: usize| Modifier::mask(&chord.modifiers[..count]);
+        let modifier_keys: Vec<_> = chord.modifiers.iter().filter_map(|it| Key::named(&it.to_string())).collect();
+        for (index, key) in modifier_keys.iter().enumerate() {
+            tab.channel.send(key.down(held(index + 1)));
+        }
+        let struck = self.strike(&chord.key, held(chord.modifiers.len()), progress.element_deadline()).await;
+        for (index, key) in modifier_keys.iter().enumerate().rev() {
+            tab.channel.send(key.event("keyUp", held(index)));
+        }
+        struck
+    }
+
+    pub async fn press_named(self, name: &str) -> Result<()> {
+        self.press(&name.parse().map_err(Error::internal)?).await
+    }
+
+    async fn strike(self, key: &Key, modifiers: u8, deadline: Deadline) -> Result<()> {
+        let tab = self.0.tab;
+        let down = tab.channel.call(key.down(modifiers));
+        let up = tab.channel.call(key.event("keyUp", modifiers));
+        tab.finish(deadline, async { down.await.and(up.await) }).await.map(drop)
+    }
+
+    /// Enters text wherever the focus is. A frame passes before each key, in which the boxes of a code hand the focus on.
+    pub async fn enter_text(self, text: &str) -> Result<()> {
+        let Driver { tab, progress } = self.0;
+        for piece in pieces(&text.replace("\r\n", "\n"), Shape::Lines) {
+            let deadline = progress.element_deadline();
+            Script(tab).ask(&*tab.document(deadline).await?, NextFrame {}, deadline.for_answer()).await?;
+            self.enter_paced(piece, Shape::Lines, None).await?;
+        }
+        Ok(())
+    }
+
+    /// Lets the field in `document` deal with each key before the next. Returns false if it stopped early because no
+    /// field had the focus any more.
+    pub(super) async fn enter_paced(self, text: &str, shape: Shape, document: Option<&Document>) -> Result<bool> {
+        let Driver { tab, progress } = self.0;
+        progress.touch()?;
+        let text = text.replace("\r\n", "\n");
+        let text = if shape == Shape::Line { text.trim_end_matches('\n').replace('\n', " ") } else { text };
+        for (index, piece) in pieces(&text, shape).into_iter().enumerate() {
+            let deadline = progress.element_deadline();
+            if let Some(document) = document.filter(|_| index > 0)
+                && Script(tab).ask(document, AfterKey {}, deadline.for_answer()).await? != Answer::Given(true)
+            {
+                return Ok(false);
+            }
+            // As keys, a line break would submit and a tab would leave the field.
+            match piece.parse::<char>() {
+                Err(_) if let Some(document) = document.filter(|_| piece.lines().count() > MAX_INSERTED_LINES) => {
+                    Script(tab).ask(document, InsertLines { text: piece }, deadline.for_answer()).await?;
+                }
+                Ok('\n') => {
+                    let event =
+                        KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
+                    tab.finish(deadline, tab.channel.call(event)).await?;
+                }
+                Ok(character) if !character.is_control() => self.strike(&Key::of_char(character), 0, deadline).await?,
+                _ => tab.finish(deadline, tab.channel.call(InsertText { text: piece.into() })).await.map(drop)?,
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Short text goes key by key. Long text is inserted whole, or paragraph by paragraph, but for its last word's
+/// last character and what follows that.
+fn pieces(text: &str, shape: Shape) -> Vec<&str> {
+    if text.chars().count() <= MAX_KEYED_CHARS {
+        return text.split_inclusive(|_| true).collect();
+    }
+    let keyed_from = text.char_indices().rev().take(MAX_KEYED_CHARS).find(|(_, letter)| !letter.is_whitespace());
+    let (bulk, last) = text.split_at(keyed_from.map_or(text.len(), |(at, _)| at));
+    let keys = last.split_inclusive(|_| true);
+    if shape != Shape::Rich || bulk.lines().count() > MAX_INSERTED_LINES {
+        return [bulk].into_iter().chain(keys).collect();
+    }
+    let lines = bulk.split('\n').flat_map(|line| ["\n", line]).skip(1);
+    lines.chain(keys).filter(|piece| !piece.is_empty()).collect()
+}

@@ -1,0 +1,31 @@
+//! Real mouse and key input, and what is made of it: clicks, typing, choices, drags and uploads.
+
+mod aim;
+mod checkbox;
+mod click;
+mod drag;
+mod evaluate;
+mod fill;
+mod keyboard;
+mod keys;
+mod link;
+mod mouse;
+mod native_select;
+mod press;
+mod scroll;
+mod select;
+mod text_entry;
+mod upload;
+
+pub use checkbox::Checkboxes;
+pub use click::Clicker;
+pub use drag::{Dragger, DropPoint};
+pub use evaluate::Evaluator;
+pub use fill::Fields;
+pub use keyboard::Keyboard;
+pub use keys::{Chord, Modifier};
+pub use link::Links;
+pub use mouse::{Button, Mouse, Press};
+pub use scroll::Scroller;
+pub use select::Selects;
+pub use upload::Uploader;

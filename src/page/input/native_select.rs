@@ -1,0 +1,78 @@
+//! Picks options in a `select` element.
+
+use super::{aim::Aimer, keyboard::Keyboard};
+use crate::{
+    contract::{Code, Error, Result, quote},
+    page::{
+        locate::{Attempt, Resolved, Target, or_retry},
+        script::{
+            Answer, ElementCall, LocalId,
+            input::{BeginChoice, BeginOption, Choice, FinishChoice, Intent},
+        },
+        tab::{Driver, Script},
+    },
+};
+
+#[derive(Clone, Copy)]
+pub struct NativeSelect<'a>(pub Driver<'a>);
+
+impl NativeSelect<'_> {
+    pub async fn choose(self, select: &Resolved<'_>, values: &[String]) -> Result<Attempt<()>> {
+        or_retry!(Aimer(self.0).aim(select, Intent::Focus).await?);
+        self.make_choice(select, BeginChoice { values }).await
+    }
+
+    pub async fn pick_option(self, option: &Resolved<'_>, select: LocalId, is_disabled: bool) -> Result<Attempt<()>> {
+        if is_disabled {
+            let detail = format!("The option {} is disabled.", option.target);
+            return Ok(Attempt::NotYet(Code::ElementDisabled.because(detail)));
+        }
+        or_retry!(Aimer(self.0).aim(&option.through(select), Intent::Focus).await?);
+        self.make_choice(option, BeginOption {}).await
+    }
+
+    async fn make_choice(
+        self,
+        resolved: &Resolved<'_>,
+        begin: impl ElementCall<Reply = Choice>,
+    ) -> Result<Attempt<()>> {
+        let (Driver { tab, progress }, Resolved { target, element, deadline, .. }) = (self.0, resolved);
+        let effect = progress.effect();
+        progress.touch()?;
+        match Script(tab).ask_about(element, begin, *deadline).await? {
+            Choice::Ready { key: Some(key) } => Keyboard(self.0).press_named(&key).await?,
+            Choice::Ready { key: None } => {}
+            refused => {
+                progress.rewind(effect);
+                return refusal(refused, target);
+            }
+        }
+        match Script(tab).ask(&element.document, FinishChoice {}, deadline.for_answer()).await? {
+            Answer::Given(false) => {
+                Err(Code::ElementNotEditable.because(format!("The page undid the choice in {target}.")))
+            }
+            _ => Ok(Attempt::Done(())),
+        }
+    }
+}
+
+/// Options can still be loading, so only their absence is worth waiting out.
+pub fn refusal<T>(choice: Choice, target: &Target) -> Result<Attempt<T>> {
+    let list = |offered: Vec<String>| offered.iter().map(|label| quote(label)).collect::<Vec<_>>().join(", ");
+    match choice {
+        Choice::Missing { wanted, offered } => {
+            let offered = if offered.is_empty() { "none".into() } else { list(offered) };
+            let detail = format!("{target} has no option {}. It offers: {offered}.", quote(&wanted));
+            Ok(Attempt::NotYet(Code::OptionNotFound.because(detail)))
+        }
+        Choice::Ambiguous { wanted, offered } => Err(Code::AmbiguousElement.because(format!(
+            "{} fits several options of {target}: {}.",
+            quote(&wanted),
+            list(offered)
+        ))),
+        Choice::Disabled { wanted } => {
+            Err(Code::ElementDisabled.because(format!("The option {} is disabled.", quote(&wanted))))
+        }
+        _ => Err(Error::invalid(format!("{target} takes exactly one value."))),
+    }
+}

@@ -1,0 +1,122 @@
+//! Presses the mouse on an element, with proof that the press arrived there.
+
+use tokio::time::Instant;
+
+use super::{
+    aim::Aimer,
+    mouse::{Mouse, Press},
+};
+use crate::{
+    contract::{Code, Error, Result},
+    page::{
+        geometry::Point,
+        locate::{Attempt, Resolved, Target, or_retry},
+        script::{
+            Answer,
+            input::{ConfirmPress, Confirmation, Intent, IsHovered, WasReleaseLost},
+        },
+        tab::{Driver, Frames, Script},
+    },
+};
+
+/// A button that is down on its element.
+pub struct ButtonDown {
+    /// Where to let go.
+    pub point: Point,
+    /// The page has covered the element, or may yet move or replace it.
+    doubtful: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Presser<'a>(pub Driver<'a>);
+
+impl Presser<'_> {
+    pub async fn click(self, resolved: &Resolved<'_>, press: &Press) -> Result<Attempt<()>> {
+        let (mouse, deadline) = (Mouse(self.0), resolved.deadline);
+        let ButtonDown { point, doubtful } = or_retry!(self.press(resolved, press).await?);
+        mouse.up(point, press, 1, deadline).await?;
+        let was_lost = Script(self.0.tab).ask(&resolved.element.document, WasReleaseLost {}, deadline.for_answer());
+        if doubtful && was_lost.await? == Answer::Given(true) {
+            return Err(lost_click(resolved.target));
+        }
+        for count in 2..=press.count {
+            mouse.down(point, press, count, deadline).await?;
+            mouse.up(point, press, count, deadline).await?;
+        }
+        Ok(Attempt::Done(()))
+    }
+
+    /// Puts the button down on the element, and makes sure that it arrived there.
+    pub async fn press(self, resolved: &Resolved<'_>, press: &Press) -> Result<Attempt<ButtonDown>> {
+        let Driver { tab, progress } = self.0;
+        let (mouse, aimer) = (Mouse(self.0), Aimer(self.0));
+        let (document, deadline) = (&resolved.element.document, resolved.deadline);
+        if Frames(tab).parent_of(document).is_some() {
+            // Input finds a frame by where it was last drawn, and a sibling frame has no guard. Moves are harmless.
+            or_retry!(self.move_onto(resolved).await?);
+        }
+        let point = or_retry!(aimer.aim(resolved, Intent::Press).await?);
+        let (effect, pressed_at) = (progress.effect(), Instant::now());
+        progress.touch().inspect_err(|_| aimer.disarm(document))?;
+        let answer = async {
+            mouse.down(point, press, 1, deadline).await?;
+            Script(tab).ask(document, ConfirmPress {}, deadline.for_answer()).await
+        };
+        let confirmation = match answer.await.inspect_err(|_| aimer.disarm_ancestors(document))? {
+            Answer::Given(confirmation) => confirmation,
+            // A page may leave on the press itself. Only the press's own signal tells that from leaving before it.
+            _ if tab.read(|state| state.press_arrived >= Some(pressed_at)) => {
+                Confirmation { hit: true, redrawn: false, doubtful: false, moved_to: None }
+            }
+            _ => {
+                mouse.up_outside(press, deadline).await?;
+                aimer.disarm(document);
+                return Err(left_before_press(resolved.target));
+            }
+        };
+        if !confirmation.hit {
+            mouse.up(point, press, 1, deadline).await?;
+            aimer.disarm(document);
+            progress.rewind(effect);
+            let detail =
+                format!("Something else took the place of {} each time it was pressed. Try again.", resolved.target);
+            return Ok(Attempt::NotYet(Code::ElementCovered.because(detail)));
+        }
+        aimer.disarm_ancestors(document);
+        if confirmation.redrawn {
+            mouse.up(point, press, 1, deadline).await?;
+            return Err(lost_click(resolved.target));
+        }
+        let point = match confirmation.moved_to {
+            Some(moved) => Frames(tab).lift(document, moved, deadline).await?,
+            None => point,
+        };
+        Ok(Attempt::Done(ButtonDown { point, doubtful: confirmation.doubtful }))
+    }
+
+    pub async fn move_onto(self, resolved: &Resolved<'_>) -> Result<Attempt<()>> {
+        let (tab, Resolved { target, element, deadline, .. }) = (self.0.tab, resolved);
+        let point = or_retry!(Aimer(self.0).aim(resolved, Intent::Point).await?);
+        self.0.progress.check_allowed()?;
+        Mouse(self.0).move_to(point, *deadline).await?;
+        let is_framed = Frames(tab).parent_of(&element.document).is_some();
+        if !is_framed || Script(tab).ask_about(element, IsHovered {}, *deadline).await? {
+            return Ok(Attempt::Done(()));
+        }
+        Ok(Attempt::NotYet(Code::ElementCovered.because(format!("The mouse does not reach {target}."))))
+    }
+}
+
+/// It is not tried again, because a page may act on the press alone.
+fn lost_click(target: &Target) -> Error {
+    Code::ElementCovered.because(format!(
+        "{target} moved, was covered or was drawn anew while it was pressed, so it got no click. \
+         Take a snapshot, and try again if nothing happened."
+    ))
+}
+
+/// It is not tried again, because the same text may name something else on the next page.
+fn left_before_press(target: &Target) -> Error {
+    let code = if matches!(target, Target::Id(_)) { Code::StaleRef } else { Code::ElementNotFound };
+    code.because(format!("The page began to leave before the press reached {target}, so it got no click."))
+}

@@ -1,0 +1,8 @@
+//! Finds the element that a caller means.
+
+mod locator;
+mod target;
+
+pub(super) use locator::or_retry;
+pub use locator::{Attempt, Locator, Resolved};
+pub use target::Target;

@@ -1,0 +1,52 @@
+//! How a caller names an element.
+
+use std::fmt;
+
+use crate::contract::{ElementId, Error, Result, quote};
+
+const MAX_TARGET_CHARS: usize = 2_000;
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Id(ElementId),
+    Selector(String),
+    Text(String),
+}
+
+impl Target {
+    /// An id, also as the snapshot prints it with a role and a name after it, or else a text.
+    pub fn id_or_text(field: &str, input: &str) -> Result<Self> {
+        let leading_id = input.trim_start().strip_prefix('[').and_then(|rest| rest.split_once(']'));
+        match leading_id.map_or(input, |(id, _)| id).parse() {
+            Ok(id) => Ok(Self::Id(id)),
+            Err(_) => Self::text(field, input),
+        }
+    }
+
+    pub fn text(field: &str, input: &str) -> Result<Self> {
+        checked(field, input).map(Self::Text)
+    }
+
+    pub fn selector(field: &str, input: &str) -> Result<Self> {
+        checked(field, input).map(Self::Selector)
+    }
+}
+
+fn checked(field: &str, input: &str) -> Result<String> {
+    match input.trim() {
+        "" => Err(Error::invalid(format!("{field} is empty. Name an element."))),
+        long if long.chars().count() > MAX_TARGET_CHARS => {
+            Err(Error::invalid(format!("{field} is longer than {MAX_TARGET_CHARS} characters.")))
+        }
+        text => Ok(text.to_owned()),
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => id.fmt(f),
+            Self::Selector(text) | Self::Text(text) => f.write_str(&quote(text)),
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! What changed between two snapshots.
+
+use std::{sync::Arc, time::Duration};
+
+use similar::{ChangeTag, TextDiff};
+
+use super::page_text::SnapshotScope;
+
+/// A snapshot that a later one can be compared with.
+#[derive(Clone)]
+pub struct Baseline {
+    pub id: String,
+    /// Snapshots are compared only when this is the same.
+    pub subject: (String, String, SnapshotScope),
+    pub text: Arc<str>,
+}
+
+/// The lines that went, marked `-`, and those that came, marked `+`.
+pub fn changes(before: &str, after: &str) -> String {
+    let (before, after): (Vec<_>, Vec<_>) = (before.lines().collect(), after.lines().collect());
+    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(&before, &after);
+    let changed = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
+    let lines: Vec<_> = changed.map(|change| format!("{} {}", change.tag(), change.value().trim_start())).collect();
+    if lines.is_empty() { "(no change)".into() } else { lines.join("\n") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::changes;
+
+    #[test]
+    fn only_changed_lines_are_listed() {
+        assert_eq!(changes("a\n b\nc", "a\n B\nc\nd"), "- b\n+ B\n+ d");
+        assert_eq!(changes("a", "a"), "(no change)");
+    }
+}

@@ -1,0 +1,13 @@
+//! Reads a tab, as a snapshot or as data. Nothing here changes the page.
+
+mod budget;
+mod data;
+mod diff;
+mod page_text;
+mod snapshot;
+
+pub use budget::excerpt;
+pub use data::DataReader;
+pub use diff::Baseline;
+pub use page_text::{PageText, Ref, SnapshotScope};
+pub use snapshot::{Snapshot, SnapshotMode, SnapshotRequest};

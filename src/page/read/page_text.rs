@@ -1,0 +1,206 @@
+//! Reads a tab's frames and joins them into one text with the session's ids.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fmt::Write,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use futures_util::future::{BoxFuture, join_all};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    contract::{Code, ElementId, Result},
+    page::{
+        deadline::Deadline,
+        script::{
+            AddressNumber, Answer, LocalId,
+            read::{DocumentText, ReadText},
+        },
+        tab::{Document, Frames, MAX_FRAMES, Script, Tab, await_load, child_deadline, stale},
+    },
+};
+
+const ID_START: &str = "[el_";
+/// Frames stop being added past this size.
+const MAX_BYTES: usize = 16 << 20;
+
+/// Which part of the page a snapshot covers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SnapshotScope {
+    pub within: Option<ElementId>,
+    pub interactive_only: bool,
+}
+
+/// An interactive element that the snapshot's text mentions.
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub struct Ref {
+    #[serde(rename = "ref")]
+    pub id: ElementId,
+    pub role: String,
+    pub name: String,
+}
+
+/// The whole of a snapshot, before it is cut or compared.
+#[derive(Default)]
+pub struct PageText {
+    pub text: String,
+    /// For each line, whether it is on screen. Known only when the text is over its budget.
+    pub on_screen: Vec<bool>,
+    /// Ids that name a part of the page, not something to use.
+    containers: HashSet<ElementId>,
+    /// The links that have left their first address.
+    moved_links: HashMap<ElementId, AddressNumber>,
+    pub element_count: usize,
+    pub incomplete: bool,
+    pub title: String,
+}
+
+/// One reading of a tab's frames.
+struct Reading<'a> {
+    tab: &'a Tab,
+    interactive_only: bool,
+    max_chars: usize,
+    frames_read: AtomicUsize,
+}
+
+impl Reading<'_> {
+    /// None if the document or the scope has gone.
+    fn read_frame(
+        &self,
+        document: Arc<Document>,
+        scope: Option<LocalId>,
+        deadline: Deadline,
+    ) -> BoxFuture<'_, Result<Option<PageText>>> {
+        Box::pin(async move {
+            let Self { tab, interactive_only, max_chars, .. } = *self;
+            let request = ReadText { scope, interactive_only, max_chars };
+            let Answer::Given(own) = Script(tab).walk(&document, &request, deadline).await? else { return Ok(None) };
+            let mut children = Vec::new();
+            for slot in &own.frames {
+                children.push(async {
+                    let has_room = self.frames_read.fetch_add(1, Ordering::Relaxed) < MAX_FRAMES;
+                    let child = Frames(tab).answering_document(&slot.frame_id).filter(|_| has_room)?;
+                    let text = self.read_frame(child.clone(), None, child_deadline(deadline)).await;
+                    Frames(tab).shun_if_hung(&child, &text);
+                    text.ok().flatten()
+                });
+            }
+            let children = join_all(children).await;
+            tab.check_usable()?;
+            Ok(Some(PageText::join(&document, own, children)))
+        })
+    }
+}
+
+impl PageText {
+    /// Waits for a load that is under way, and leaves one that outlasts the deadline alone.
+    pub async fn read(tab: &Tab, scope: SnapshotScope, max_chars: usize, deadline: Deadline) -> Result<Self> {
+        let reading =
+            Reading { tab, interactive_only: scope.interactive_only, max_chars, frames_read: AtomicUsize::new(0) };
+        let deadline = deadline.for_answer();
+        if let Some(id) = scope.within {
+            let element = tab.element(id)?;
+            let part = reading.read_frame(element.document, Some(element.local), deadline).await?;
+            let whole = SnapshotScope { within: None, interactive_only: true };
+            let Self { element_count, title, .. } = Box::pin(Self::read(tab, whole, usize::MAX, deadline)).await?;
+            return Ok(Self { element_count, title, ..part.ok_or_else(|| stale(id))? });
+        }
+        loop {
+            await_load(tab, deadline).await?;
+            if let Some(page) = reading.read_frame(tab.document(deadline).await?, None, deadline).await? {
+                tab.update(|state| state.title.clone_from(&page.title));
+                return Ok(page);
+            }
+            if deadline.has_passed() {
+                return Err(
+                    Code::Timeout.because("The page keeps navigating, so it cannot be read. Navigate elsewhere.")
+                );
+            }
+        }
+    }
+
+    fn join(document: &Document, own: DocumentText, children: Vec<Option<Self>>) -> Self {
+        let DocumentText { text, frames, viewport, moved_links, element_count, incomplete, title } = own;
+        let moved_links = moved_links.into_iter().map(|(link, address)| (document.global(link), address)).collect();
+        let mut joined = Self {
+            text: String::with_capacity(text.len()),
+            moved_links,
+            element_count,
+            incomplete,
+            title,
+            ..Self::default()
+        };
+        let mut slots = frames.iter().zip(children).peekable();
+        let mut ranges = viewport.iter().peekable();
+        for (index, line) in text.lines().enumerate() {
+            while ranges.next_if(|(_, last)| *last < index).is_some() {}
+            joined.start_line(ranges.peek().is_some_and(|(first, _)| *first <= index));
+            joined.push_renumbered(line, document);
+            while let Some((slot, child)) = slots.next_if(|(slot, _)| slot.line == index) {
+                let indent = &line[..line.len() - line.trim_start_matches(' ').len()];
+                match child.filter(|child| joined.text.len() + child.text.len() < MAX_BYTES) {
+                    Some(child) => joined.push_frame(child, indent, slot.in_viewport),
+                    None => joined.text.push_str(" (not loaded)"),
+                }
+            }
+        }
+        joined
+    }
+
+    fn start_line(&mut self, on_screen: bool) {
+        if !self.on_screen.is_empty() {
+            self.text.push('\n');
+        }
+        self.on_screen.push(on_screen);
+    }
+
+    /// The script escapes page text that looks like an id, so each one here is real.
+    fn push_renumbered(&mut self, mut line: &str, document: &Document) {
+        while let Some((before, (number, after))) =
+            line.split_once(ID_START).and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
+        {
+            let id = document.global(number.trim_end_matches('!').parse().unwrap_or_default());
+            if number.ends_with('!') {
+                self.containers.insert(id);
+            }
+            let _ = write!(self.text, "{before}[{id}]");
+            line = after;
+        }
+        self.text.push_str(line);
+    }
+
+    fn push_frame(&mut self, child: Self, indent: &str, frame_on_screen: bool) {
+        let is_measured = child.on_screen.contains(&true);
+        for (line, on_screen) in child.text.lines().zip(child.on_screen) {
+            self.start_line(frame_on_screen && (on_screen || !is_measured));
+            self.text.extend([indent, " ", line]);
+        }
+        self.containers.extend(child.containers);
+        self.moved_links.extend(child.moved_links);
+        self.element_count += child.element_count;
+        self.incomplete |= child.incomplete;
+    }
+
+    /// Each id in `shown`, with the number of the address that it has if it is a link.
+    pub fn addresses_in(&self, shown: &str) -> Vec<(ElementId, AddressNumber)> {
+        let ids = shown.split(ID_START).skip(1).filter_map(|rest| rest.split_once(']')?.0.parse().ok()).map(ElementId);
+        ids.map(|id| (id, self.moved_links.get(&id).copied().unwrap_or_default())).collect()
+    }
+
+    /// The interactive elements in `shown`, which is made of this text's lines.
+    pub fn refs_in(&self, shown: &str) -> Vec<Ref> {
+        let parse = |rest: &str| {
+            let (number, rest) = rest.split_once("] ")?;
+            let id = Some(ElementId(number.parse().ok()?)).filter(|id| !self.containers.contains(id))?;
+            let (role, rest) = rest.split_once(' ')?;
+            let name = serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()?;
+            Some(Ref { id, role: role.to_owned(), name })
+        };
+        shown.split(ID_START).skip(1).filter_map(parse).collect()
+    }
+}

@@ -1,0 +1,127 @@
+//! The snapshot that a reply carries: whole, cut to its budget, a diff, or none.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{
+    budget,
+    diff::{Baseline, changes},
+    page_text::{PageText, Ref, SnapshotScope},
+};
+use crate::{
+    contract::{Code, ElementId, Result},
+    page::{deadline::Deadline, script::AddressNumber, tab::Tab},
+};
+
+const INCOMPLETE: &str = "\n[... the page is too large to read whole; use scope or scroll]";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SnapshotMode {
+    #[default]
+    Full,
+    Diff,
+    None,
+}
+
+#[derive(Clone, Debug)]
+pub struct SnapshotRequest {
+    pub mode: SnapshotMode,
+    pub max_chars: usize,
+    pub since: Option<String>,
+    pub scope: SnapshotScope,
+    pub offset: Option<usize>,
+    pub with_refs: bool,
+}
+
+impl Default for SnapshotRequest {
+    fn default() -> Self {
+        Self {
+            mode: SnapshotMode::Full,
+            max_chars: 20_000,
+            since: None,
+            scope: SnapshotScope::default(),
+            offset: None,
+            with_refs: false,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Snapshot {
+    pub text: String,
+    pub is_diff: bool,
+    pub truncated: bool,
+    pub next_offset: Option<usize>,
+    pub element_count: usize,
+    pub title: String,
+    pub refs: Vec<Ref>,
+    /// What the next diff starts from, once this snapshot has reached its caller.
+    pub baseline: Option<Baseline>,
+    /// The elements that it shows, with where those lead that are links.
+    pub addresses: Vec<(ElementId, AddressNumber)>,
+}
+
+impl Snapshot {
+    /// `previous` is what a diff would start from.
+    pub async fn take(
+        tab: &Tab,
+        request: &SnapshotRequest,
+        previous: Option<Baseline>,
+        deadline: Deadline,
+    ) -> Result<Self> {
+        let is_wanted = request.mode != SnapshotMode::None;
+        let scope = SnapshotScope { interactive_only: request.scope.interactive_only || !is_wanted, ..request.scope };
+        let page = async {
+            tab.check_usable()?;
+            PageText::read(tab, scope, request.max_chars, deadline).await
+        };
+        let mut page = match page.await {
+            Err(error) if error.code == Code::DialogOpen && tab.dialog().is_some() => {
+                let text = error.detail.replace("[el_", r"[el\u005f");
+                return Ok(Self { text, title: tab.title().await, ..Self::default() });
+            }
+            page => page?,
+        };
+        let mut snapshot = Self { element_count: page.element_count, title: page.title.clone(), ..Self::default() };
+        if !is_wanted {
+            return Ok(snapshot);
+        }
+        if page.incomplete {
+            page.text.push_str(INCOMPLETE);
+        }
+
+        let text: Arc<str> = std::mem::take(&mut page.text).into();
+        let url = tab.url().split('#').next().unwrap_or_default().to_owned();
+        let id = format!("snap_{:08x}", rand::random::<u32>());
+        let latest = Baseline { id, subject: (tab.document_id(), url, scope), text: text.clone() };
+        if let Some(diff) = diff_for(request, previous, &latest).await {
+            // A diff also vouches for the lines that it leaves out.
+            (snapshot.text, snapshot.is_diff, snapshot.addresses) = (diff, true, page.addresses_in(&text));
+        } else {
+            let part = budget::fit(&text, &page.on_screen, request.offset, request.max_chars);
+            snapshot.addresses = page.addresses_in(&part.text);
+            (snapshot.text, snapshot.next_offset) = (part.text, part.next_offset);
+            snapshot.truncated = part.truncated || page.incomplete;
+        }
+        if request.with_refs {
+            let present = snapshot.text.lines().filter(|line| !(snapshot.is_diff && line.starts_with('-')));
+            snapshot.refs = present.flat_map(|line| page.refs_in(line)).collect();
+        }
+        Ok(Self { baseline: Some(latest), ..snapshot })
+    }
+}
+
+/// None if no diff was asked for, or if the whole page has to stand in for it.
+async fn diff_for(request: &SnapshotRequest, previous: Option<Baseline>, latest: &Baseline) -> Option<String> {
+    let previous = previous.filter(|_| request.mode == SnapshotMode::Diff && request.offset.is_none())?;
+    let is_named = request.since.as_ref().is_none_or(|since| since.trim() == previous.id);
+    if !is_named || previous.subject != latest.subject {
+        return None;
+    }
+    let text = latest.text.clone();
+    let diff = tokio::task::spawn_blocking(move || changes(&previous.text, &text)).await.ok()?;
+    (diff.chars().count() <= request.max_chars).then_some(diff)
+}

@@ -1,0 +1,31 @@
+//! Calls that measure a document for a picture, and draw on the picture.
+
+use serde::Serialize;
+
+use super::call::{LocalId, calls};
+use crate::{
+    contract::ElementId,
+    page::geometry::{Point, Rectangle},
+};
+
+calls! {
+    /// The part of an element's box that the panes around it let show.
+    ElementCall "bounds" Bounds {} -> Rectangle;
+    DocumentCall "viewportBox" ViewportBox {} -> Rectangle;
+    DocumentCall "startsAtRight" StartsAtRight {} -> bool;
+    /// Scrolls the page, and answers how far it went.
+    DocumentCall "shiftPage" ShiftPage { x: f64, y: f64 } -> Point;
+    DocumentCall "labelBoxes" LabelBoxes { ids: Vec<LocalId>, beyond_viewport: bool } -> Vec<(LocalId, Rectangle)>;
+    /// Pictures are in base64.
+    DocumentCall "paint" Paint { picture: String, format: &'static str, patches: Vec<Patch>, labels: Vec<Label> } -> String;
+}
+
+pub type Label = (ElementId, Rectangle);
+
+/// A picture of the viewport, of which one part belongs in a larger picture.
+#[derive(Serialize)]
+pub struct Patch {
+    pub picture: String,
+    pub from: Rectangle,
+    pub to: Rectangle,
+}

@@ -1,0 +1,23 @@
+// Calls that measure a document for a picture, and draw on the picture.
+import { onElement } from '../call.js';
+import { labelBoxes, paint } from './annotate.js';
+import { shiftPage, startsAtRight, unclippedBox, viewportBox } from './picture.js';
+
+/** @import { Call, ElementCall } from '../call.js' */
+/** @import { Point } from '../dom/point.js' */
+/** @import { Rectangle } from './picture.js' */
+
+export const captureCalls = {
+  /** @type {ElementCall<{}, Rectangle>} */
+  bounds: onElement(element => unclippedBox(element)),
+  /** @type {Call<{}, Rectangle>} */
+  viewportBox,
+  /** @type {Call<{}, boolean>} */
+  startsAtRight,
+  /** @type {Call<Point, Point>} */
+  shiftPage,
+  /** @type {Call<{ids: number[], beyondViewport: boolean}, [number, Rectangle][]>} */
+  labelBoxes,
+  /** @type {Call<Parameters<typeof paint>[0], string>} */
+  paint,
+};

@@ -1,0 +1,120 @@
+// What the isolated world learns from outside itself: from the hook in the page's world, and from the protocol.
+
+const MAX_SUSPECTS = 2000;
+const NO_ANSWER = '0 0 Infinity Infinity';
+
+/** A detached node that only this world and the hook hold. */
+const sharedNode = new Comment();
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+/** @type {WeakSet<Node>} */
+const listenedTo = new WeakSet();
+/** @type {WeakSet<Node>} */
+const wantingClicks = new WeakSet();
+/** @type {WeakMap<Element, string>} */
+const frameIds = new WeakMap();
+/** @type {Map<string, WeakRef<Element>>} */
+const frameOwners = new Map();
+/** @type {WeakSet<Element>} */
+const everSuspected = new WeakSet();
+/** @type {Element[]} */
+const suspects = [];
+
+let hookAnswers = false;
+
+/** @type {() => any[]} */
+const carriedNodes = () => Array.from(CSS.highlights.get('tabyard') ?? [], range => range.startContainer);
+
+sharedNode.addEventListener('roots', () => adoptRoots(...carriedNodes()));
+sharedNode.addEventListener('presses', () => carriedNodes().forEach(node => listenedTo.add(node)));
+sharedNode.addEventListener('clicks', () => carriedNodes().forEach(node => listenedTo.add(node) && wantingClicks.add(node)));
+// The hook takes it from here. An event would not do: a popup starts paused, and calls no listener then.
+CSS.highlights.set('tabyard', new Highlight(new StaticRange({ startContainer: sharedNode, startOffset: 0, endContainer: sharedNode, endOffset: 0 })));
+
+export function syncHook() {
+  // A popup keeps its window when it gets its first real document, and a node of the old one calls no listener.
+  if (sharedNode.ownerDocument !== document) document.adoptNode(sharedNode);
+  sharedNode.dispatchEvent(new Event('sync'));
+}
+
+/**
+ * @param {number} since Milliseconds since 1970.
+ * @returns {{owed: number, slices: number, idleMs: number, soonestMs: number}} How much work begun since then is
+ *   unfinished, a count that grows while a framework renders, how long ago any timer or animation frame ran, and the
+ *   shortest delay among the timers that are owed.
+ */
+export function askHook(since) {
+  let answer = NO_ANSWER;
+  sharedNode.addEventListener('answer', event => (answer = /** @type {CustomEvent} */ (event).detail), { once: true });
+  sharedNode.dispatchEvent(new CustomEvent('ask', { detail: since }));
+  hookAnswers ||= answer !== NO_ANSWER;
+  const [owed, slices, idleMs, soonestMs] = answer.split(' ').map(Number);
+  return { owed, slices, idleMs, soonestMs };
+}
+
+/** False in a sandbox without scripts, where even this world's timers are never called. */
+export function runsCallbacks() {
+  if (!hookAnswers) askHook(Infinity);
+  return hookAnswers;
+}
+
+/** @type {(listener: () => void, signal: AbortSignal) => void} */
+export const onWorkFinished = (listener, signal) => sharedNode.addEventListener('finished', listener, { signal });
+
+/** @type {(element: Element) => ShadowRoot | undefined} */
+export const closedRootOf = element => closedRoots.get(element);
+
+/** @type {(element: Element) => boolean} */
+export const hasClickListener = element => listenedTo.has(element);
+
+/**
+ * Whether it listens for `click` itself, which takes the release as well as the press.
+ * @type {(element: Element) => boolean}
+ */
+export const wantsWholeClick = element => wantingClicks.has(element);
+
+/**
+ * For a listener that is written as an attribute, which the hook does not see.
+ * @type {(element: Element) => void}
+ */
+export const noteClickListener = element => void listenedTo.add(element);
+
+/** @param {ShadowRoot[]} roots */
+export function adoptRoots(...roots) {
+  for (const root of roots) closedRoots.set(root.host, root);
+}
+
+/**
+ * The parser attaches declarative shadow roots without the hook, so only the protocol can tell whether one is there.
+ * @param {Element} element
+ */
+export function suspectHost(element) {
+  if (suspects.length >= MAX_SUSPECTS || everSuspected.has(element)) return;
+  everSuspected.add(element);
+  suspects.push(element);
+}
+
+export const hasSuspects = () => suspects.length > 0;
+
+export const takeSuspects = () => suspects.splice(0);
+
+/** @type {(element: Element) => string | undefined} */
+export const frameIdOf = element => frameIds.get(element);
+
+/** @type {(frameId: string) => Element | undefined} */
+export const frameOwnerOf = frameId => frameOwners.get(frameId)?.deref();
+
+/** @type {(frameId: string, owner: Element) => void} */
+export const adoptFrame = (frameId, owner) => {
+  for (const [id, known] of frameOwners) if (!known.deref()?.isConnected) frameOwners.delete(id);
+  frameIds.set(owner, frameId);
+  frameOwners.set(frameId, new WeakRef(owner));
+};
+
+/**
+ * Tells the service something at once. Unlike the answer to a call, it arrives even if the document is about to go.
+ * @param {{type: string} & Record<string, unknown>} signal
+ */
+export function signalService(signal) {
+  Reflect.get(globalThis, 'tabyardSignal')?.(JSON.stringify(signal));
+}

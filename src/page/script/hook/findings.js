@@ -1,0 +1,58 @@
+// Reports nodes that the isolated world cannot tell from others: closed shadow roots, and what listens for presses.
+import { CustomEvent, Element, HTMLImageElement, Highlight, StaticRange, after, apply, construct, defineProperty, getOwnPropertyDescriptor, isA, listen, proxy, withOwnMethods, wrap } from './builtins.js';
+import { sharedNode, tell } from './channel.js';
+import { trackImage } from './work.js';
+
+/** @typedef {'roots' | 'clicks' | 'presses'} Finding A closed root, or a node that listens for `click` or for another press event. */
+
+const BATCH = 500;
+const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
+
+const { adoptNode } = Document.prototype;
+const pressEvents = withOwnMethods(new Set(PRESS_EVENTS));
+const { highlights } = CSS;
+const { set: setHighlight, delete: deleteHighlight } = /** @type {any} */ (highlights);
+/** @type {Record<Finding, StaticRange[]>} */
+const unreported = { roots: [], clicks: [], presses: [] };
+
+/** Events hide the nodes of shadow trees. A highlight, there for one moment, carries any node between worlds. */
+const flush = (/** @type {Finding} */ kind) => {
+  const ranges = unreported[kind];
+  if (ranges.length === 0) return;
+  unreported[kind] = [];
+  apply(adoptNode, document, [sharedNode]);
+  apply(setHighlight, highlights, ['tabyard', construct(Highlight, ranges)]);
+  tell(new CustomEvent(kind));
+  apply(deleteHighlight, highlights, ['tabyard']);
+};
+/** @type {(kind: Finding, node: Node) => void} */
+const report = (kind, node) => {
+  const batch = unreported[kind];
+  batch[batch.length] = new StaticRange({ startContainer: node, startOffset: 0, endContainer: node, endOffset: 0 });
+  if (batch.length >= BATCH) flush(kind);
+};
+
+/** @type {(target: any, type: string) => void} */
+const noteListener = (target, type) => {
+  if (pressEvents.has(type) && isA(target, Element)) report(type === 'click' ? 'clicks' : 'presses', target);
+  else if ((type === 'load' || type === 'error') && isA(target, HTMLImageElement) && !target.isConnected) {
+    trackImage(target);
+  }
+};
+
+export function reportFindings() {
+  wrap(Element.prototype, 'attachShadow', after((_host, _args, root) => root.mode === 'closed' && report('roots', root)));
+  wrap(EventTarget.prototype, 'addEventListener', after((target, args) => noteListener(target, args[0])));
+  for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
+    for (const type of [...PRESS_EVENTS, 'load']) {
+      const property = getOwnPropertyDescriptor(prototype, `on${type}`);
+      const set = property?.set && proxy(property.set, { apply: after((target, args) => args[0] && noteListener(target, type)) });
+      if (set) defineProperty(prototype, `on${type}`, { ...property, set });
+    }
+  }
+  listen(sharedNode, 'sync', () => {
+    flush('roots');
+    flush('clicks');
+    flush('presses');
+  });
+}

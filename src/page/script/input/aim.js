@@ -1,0 +1,135 @@
+// Decides whether an element can be acted on now, and where.
+import { frameOwnerOf } from '../dom/bridge.js';
+import { idOf, liveElement } from '../dom/ids.js';
+import { barOver, boxOf, boxesOf, centreOf, elementAt, fillsViewport, findPoint, isControlTag, selfAndAncestors, surfacesOf } from '../dom/point.js';
+import { isDisabled } from '../dom/states.js';
+import { activeElement, containsDeep, parentOf } from '../dom/tree.js';
+import { isShown, pictureOf } from '../dom/visibility.js';
+import { describeCover } from '../locate/describe.js';
+import { liftPoint } from '../tab/frames.js';
+import { nextFrame } from '../tab/settle.js';
+import { armGuard } from './guard.js';
+import { isStill } from './motion.js';
+import { paneAround } from './scroll.js';
+
+/** @typedef {{state: 'stale' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'untouchable' | 'covered', by?: string}} Obstacle */
+/** @typedef {{state: 'ready', x: number, y: number} | Obstacle} Aim */
+
+/** Where to put an element in its scrolling pane, in turn, to get it out from under fixed bars. */
+const ALIGNMENTS = /** @type {const} */ (['center', 'end', 'start']);
+
+/** @param {Element} element */
+function isBlocked(element) {
+  if (element instanceof HTMLLabelElement && element.control) return isDisabled(element.control);
+  return isDisabled(element) || Element.prototype.closest.call(element, 'button:disabled') !== null;
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} alignment
+ */
+export async function reveal(element, alignment = 'center') {
+  const surface = (element instanceof HTMLAreaElement && pictureOf(element)) || surfacesOf(element)[0];
+  const hasBox = (/** @type {Element} */ at) => Element.prototype.getClientRects.call(at).length > 0;
+  const inside = [surface, ...Element.prototype.querySelectorAll.call(surface, ':scope > *')];
+  const anchor = inside.find(hasBox) ?? selfAndAncestors(surface).find(hasBox) ?? surface;
+  const before = boxOf(anchor);
+  Element.prototype.scrollIntoView.call(anchor, { block: alignment, inline: alignment, behavior: 'instant' });
+  const after = boxOf(anchor);
+  // Scroll handlers, and frames in other processes, catch up with the next frame.
+  if (window !== top || before.x !== after.x || before.y !== after.y) await nextFrame();
+}
+
+/**
+ * Scrolls until a press can reach the element, if any scrolling helps.
+ * @param {Element} element
+ */
+async function uncover(element) {
+  let found = findPoint(element);
+  for (const alignment of ALIGNMENTS) {
+    if ('point' in found) break;
+    if (fillsViewport(barOver(found.cover, element))) break;
+    await reveal(element, alignment);
+    found = findPoint(element);
+    const bar = 'cover' in found && barOver(found.cover, element);
+    const pane = bar && paneAround(element, { x: 0, y: 1 });
+    if (!bar || !pane) continue;
+    const box = boxOf(surfacesOf(element)[0]);
+    const top = innerHeight - bar.bottom > bar.top ? box.top - bar.bottom - 1 : box.bottom - bar.top + 1;
+    Element.prototype.scrollBy.bind(pane)({ top, behavior: 'instant' });
+    await nextFrame();
+    found = findPoint(element);
+  }
+  return found;
+}
+
+/**
+ * A field's own placeholder, icon or rendering lies over it without keeping anyone from typing.
+ * @param {Element} cover
+ * @param {Element} field
+ */
+function isPartOfWidget(cover, field) {
+  const parent = parentOf(field);
+  const widget = [parent, parent && parentOf(parent)].find(at => at && at !== document.body && containsDeep(at, cover));
+  if (!widget || widget === document.documentElement) return false;
+  const layers = [...selfAndAncestors(cover)];
+  const isOverlay = layers.slice(0, layers.indexOf(widget)).some(at => getComputedStyle(at).position === 'fixed');
+  return !isOverlay && Element.prototype.querySelectorAll.call(widget, 'input,textarea,select').length <= 2;
+}
+
+/**
+ * @param {Element} element
+ * @param {{intent: 'press' | 'point' | 'focus', tolerant: boolean, realign?: number | null}} request
+ *   `realign` forces a scroll, for when a parent frame hides a point that looks fine from here.
+ * @returns {Promise<Aim>}
+ */
+export async function aim(element, { intent, tolerant, realign }) {
+  if (!isShown(element)) return { state: 'hidden' };
+  if (intent !== 'point' && isBlocked(element)) return { state: 'disabled' };
+  if (typeof realign === 'number') await reveal(element, ALIGNMENTS[realign % ALIGNMENTS.length]);
+  if (intent !== 'focus' && !(await isStill(element, tolerant))) return { state: 'moving' };
+
+  const found = await uncover(element);
+  if (!liveElement(idOf(element))) return { state: 'stale' };
+  if ('point' in found) {
+    if (intent === 'press') armGuard(found.surface);
+    return { state: 'ready', ...found.point };
+  }
+  const { cover } = found;
+  if (intent === 'focus' && (!cover || activeElement() === element || containsDeep(cover, element) || isPartOfWidget(cover, element))) {
+    return { state: 'ready', ...centreOf(boxOf(element)) };
+  }
+  if (cover && isControlTag(element) && getComputedStyle(element).pointerEvents === 'none' && containsDeep(cover, element)) {
+    return intent === 'point' ? { state: 'ready', ...centreOf(boxOf(element)) } : { state: 'untouchable' };
+  }
+  if (cover) return { state: 'covered', by: describeCover(cover, element) };
+  return { state: boxesOf(element).length ? 'offscreen' : 'hidden' };
+}
+
+/**
+ * @param {{frameId: string, x: number, y: number, press: boolean}} request
+ * @returns {Aim}
+ */
+export function aimThroughFrame(request) {
+  const owner = frameOwnerOf(request.frameId);
+  const point = liftPoint(request);
+  if (!owner || !point) return { state: 'stale' };
+  if (!isShown(owner)) return { state: 'hidden' };
+  const hit = elementAt(point);
+  if (!hit) return { state: 'offscreen' };
+  if (hit !== owner) return { state: 'covered', by: describeCover(hit, owner) };
+  if (request.press) armGuard(null);
+  return { state: 'ready', ...point };
+}
+
+/**
+ * Where to let go of a drag. What is being dragged may cover the place, so nothing is asked of what is on top.
+ * @param {Element} element
+ */
+export async function dropPoint(element) {
+  const { x, y } = centreOf(boxOf(element));
+  const isInView = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+  if (!isInView || !('point' in findPoint(element))) await reveal(element, 'nearest');
+  const found = findPoint(element);
+  return 'point' in found ? found.point : centreOf(boxOf(element));
+}

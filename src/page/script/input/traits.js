@@ -1,0 +1,32 @@
+// What decides how an element is acted on.
+import { frameIdOf } from '../dom/bridge.js';
+import { idOf } from '../dom/ids.js';
+import { listensForClicks } from '../dom/point.js';
+import { roleOf } from '../dom/roles.js';
+import { checkedOf, isDisabled } from '../dom/states.js';
+import { activeElement, attribute, matchesCss } from '../dom/tree.js';
+import { isShown } from '../dom/visibility.js';
+import { controlOf, fieldKind } from './field.js';
+import { offersOptions } from './widget.js';
+
+/** @param {Element} element */
+export function traitsOf(element) {
+  const control = controlOf(element);
+  const select = element instanceof HTMLOptionElement ? element.closest('select') : null;
+  const checked = checkedOf(element) ?? checkedOf(control);
+  return {
+    shown: isShown(element),
+    role: roleOf(element),
+    control: idOf(control),
+    field: fieldKind(control),
+    checked: checked === 'mixed' ? false : checked,
+    mixed: checked === 'mixed',
+    select: select && idOf(select),
+    popsUp: [element, control].some(offersOptions),
+    fileInput: control instanceof HTMLInputElement && control.type === 'file',
+    multiple: attribute(control, 'multiple') !== null,
+    disabled: isDisabled(element),
+    frame: frameIdOf(element),
+    wantsClick: matchesCss(control, 'input,textarea') && listensForClicks(control) && activeElement() !== control,
+  };
+}

@@ -1,0 +1,101 @@
+// Scripted comboboxes and listboxes.
+import { idOf } from '../dom/ids.js';
+import { boxOf, findPoint, selfAndAncestors } from '../dom/point.js';
+import { roleOf } from '../dom/roles.js';
+import { attribute, containsDeep, extentOf, selectWithin, treeOf } from '../dom/tree.js';
+import { findBySelector } from '../locate/find.js';
+import { matchOption } from './options.js';
+import { movePane, paneAround } from './scroll.js';
+
+/** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
+const CARET_WIDTH_PX = 12;
+
+/**
+ * Older comboboxes put the role and its states on a box around the input.
+ * @param {Element} element
+ */
+const comboboxAround = element => (element instanceof HTMLInputElement && element.closest('[role=combobox]')) || element;
+
+/** @param {Element} element */
+export function offersOptions(element) {
+  if (comboboxAround(element) !== element) return true;
+  const popup = attribute(element, 'aria-haspopup') ?? attribute(element, 'aria-autocomplete') ?? 'false';
+  const inside = selectWithin(element, '[role=combobox],[role=listbox]');
+  return /^(combobox|listbox)$/.test(roleOf(element)) || !/^(false|none)$/.test(popup) || inside.length > 0;
+}
+
+/**
+ * What to click to open a widget.
+ * @param {Element} widget
+ */
+export function openerOf(widget) {
+  const found = findPoint(widget);
+  const cover = 'cover' in found ? found.cover : null;
+  const near = selfAndAncestors(widget).take(3);
+  return near.find(at => boxOf(at).width >= CARET_WIDTH_PX && (!cover || containsDeep(at, cover))) ?? widget;
+}
+
+/**
+ * The options that a combobox or listbox shows now. They often live elsewhere in the document.
+ * @param {Element} field
+ */
+function shownOptions(field) {
+  const widget = comboboxAround(field);
+  const all = findBySelector('[role=option],[role=menuitem],[role=menuitemradio],[role=treeitem]');
+  const listIds = [widget, field].flatMap(at => `${attribute(at, 'aria-controls') ?? ''} ${attribute(at, 'aria-owns') ?? ''}`.split(' '));
+  const lists = [widget, ...listIds.flatMap(id => treeOf(widget).getElementById(id) ?? [])];
+  const own = all.filter(option => lists.some(list => containsDeep(list, option)));
+  const expanded = attribute(widget, 'aria-expanded');
+  if (own.length || lists.length > 1 || expanded === 'false') return own;
+  // Nothing says which list is the widget's, and the page may show others.
+  const options = all.filter(option => attribute(option, 'role') === 'option');
+  const isPopup = (/** @type {Element} */ at) =>
+    at === widget.nextElementSibling || (/fixed|absolute/.test(getComputedStyle(at).position) && !containsDeep(at, widget));
+  const poppedUp = options.filter(option => selfAndAncestors(option).drop(1).some(isPopup));
+  return poppedUp.length || expanded !== 'true' ? poppedUp : options;
+}
+
+/** @type {(option: Element) => boolean} */
+const isInMultipleList = option => option.closest('[aria-multiselectable=true]') !== null;
+
+/**
+ * Pages through a list that draws only the options that it is scrolled to.
+ * @param {Element} widget
+ * @param {() => boolean} isFound
+ * @param {number} limitMs
+ */
+async function scanList(widget, isFound, limitMs) {
+  const deadline = performance.now() + limitMs;
+  const options = shownOptions(widget);
+  const pane = options.length > 0 && paneAround(options[0], { x: 0, y: 1 });
+  if (!pane || pane === document.scrollingElement) return;
+  const drawn = boxOf(options[options.length - 1]).bottom - boxOf(options[0]).top;
+  if (drawn > extentOf(pane, 'scrollHeight') * 0.8) return;
+  const y = Math.max(extentOf(pane, 'clientHeight'), drawn / 2) * 0.9;
+  await movePane(pane, { x: 0, y: -extentOf(pane, 'scrollTop') });
+  for (let moved = true; moved && !isFound() && performance.now() < deadline; ) moved = await movePane(pane, { x: 0, y });
+}
+
+/**
+ * @param {Element} widget
+ * @param {{value: string, scanMs: number}} request
+ * @returns {Promise<{state: 'found', id: number, keep: boolean} | import('./options.js').Refusal>}
+ */
+export async function findOption(widget, { value, scanMs }) {
+  const look = () => matchOption(shownOptions(widget), value);
+  if (scanMs > 0 && !('option' in look())) await scanList(widget, () => 'option' in look(), scanMs);
+  const match = look();
+  if (!('option' in match)) return match;
+  return { state: 'found', id: idOf(match.option), keep: isInMultipleList(match.option) && match.option.ariaSelected === 'true' };
+}
+
+/**
+ * The shown options of a multiple list that are chosen and should not be, or the other way round.
+ * @param {Element} widget
+ * @param {{values: string[]}} request
+ */
+export function strayOptions(widget, { values }) {
+  const options = shownOptions(widget).filter(isInMultipleList);
+  const wanted = values.map(value => matchOption(options, value)).map(match => 'option' in match && match.option);
+  return options.filter(option => option.ariaSelected === String(!wanted.includes(option))).map(idOf);
+}

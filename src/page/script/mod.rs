@@ -1,0 +1,44 @@
+//! The page script, and the types of the calls into it.
+//!
+//! `main.js` runs in an isolated world of each document, which the page cannot see or change. `hook/` runs in the
+//! page's own world. Each folder's `calls.js` has its twin in the `.rs` file of the folder's name.
+
+mod call;
+pub mod capture;
+pub mod input;
+pub mod locate;
+pub mod read;
+mod signal;
+pub mod tab;
+
+pub use call::{AddressNumber, Answer, DocumentCall, ElementCall, LocalId, ScriptCall};
+pub use locate::Purpose;
+pub use signal::Signal;
+
+/// The name of the isolated world.
+pub const WORLD: &str = "tabyard";
+/// The function through which the script sends a [`Signal`].
+pub const SIGNAL_BINDING: &str = "tabyardSignal";
+pub const ISOLATED_SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/isolated.js"));
+pub const HOOK_SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/hook.js"));
+pub const UNWRAP_SOURCE: &str = include_str!("unwrap.js");
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn both_sides_declare_the_same_calls() {
+        for (declared, script) in [
+            (super::capture::NAMES, include_str!("capture/calls.js")),
+            (super::input::NAMES, include_str!("input/calls.js")),
+            (super::locate::NAMES, include_str!("locate/calls.js")),
+            (super::read::NAMES, include_str!("read/calls.js")),
+            (super::tab::NAMES, include_str!("tab/calls.js")),
+        ] {
+            let entries = script.split("  /** @type {").skip(1).filter_map(|entry| entry.lines().nth(1));
+            let typed: BTreeSet<_> = entries.filter_map(|line| line.trim().split([':', ',', '(']).next()).collect();
+            assert_eq!(typed, declared.iter().copied().collect());
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Calls that read a document. They change nothing in it.
+
+use super::call::{AddressNumber, LocalId, calls, replies};
+use crate::contract::Bounds;
+
+calls! {
+    DocumentCall "snapshot" ReadText { scope: Option<LocalId>, interactive_only: bool, max_chars: usize } -> DocumentText;
+    DocumentCall "readPage" ReadPage { scope: Option<LocalId>, include_content: bool } -> WithFrames<DocumentData>;
+    DocumentCall "readRegions" ReadRegions { scope: Option<LocalId>, max_chars: usize } -> WithFrames<DocumentRegions>;
+    /// Reads a sample in a blank page, so that the first real page does not pay for compiling the script.
+    DocumentCall "rehearse" Rehearse {} -> ();
+}
+
+replies! {
+    DocumentText {
+        text: String,
+        frames: Vec<FrameSlot>,
+        /// The first and last line of each run that is on screen.
+        viewport: Vec<(usize, usize)>,
+        /// The links that have left their first address.
+        moved_links: Vec<(LocalId, AddressNumber)>,
+        element_count: usize,
+        incomplete: bool,
+        title: String,
+    }
+    FrameSlot { line: usize, frame_id: String, in_viewport: bool }
+
+    DocumentData { content: String, links: Vec<Link>, actions: Vec<Action>, forms: Vec<Form>, incomplete: bool }
+    Link { id: LocalId, text: String, url: String, address: AddressNumber }
+    Action { id: LocalId, role: String, text: String, enabled: bool }
+    Form { id: LocalId, label: String, fields: Vec<FormField> }
+    FormField {
+        id: LocalId, label: String, r#type: String, required: bool, disabled: bool, value: Option<String>,
+        options: Vec<String>,
+    }
+
+    DocumentRegions { regions: Vec<Region>, incomplete: bool }
+    Region { id: LocalId, role: String, name: String, text: String, truncated: bool, r#box: Bounds }
+}
+
+/// What a document gave, and the frames that it shows.
+#[derive(serde::Deserialize)]
+pub struct WithFrames<T> {
+    pub frames: Vec<String>,
+    #[serde(flatten)]
+    pub own: T,
+}

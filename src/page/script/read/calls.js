@@ -1,0 +1,20 @@
+// Calls that read a document. They change nothing in it.
+import { inScope } from '../call.js';
+import { pageTitle } from '../dom/tree.js';
+import { readPage } from './data.js';
+import { readRegions } from './regions.js';
+import { rehearse } from './rehearse.js';
+import { snapshot } from './snapshot.js';
+
+/** @import { Call, ScopedCall } from '../call.js' */
+
+export const readCalls = {
+  /** @type {ScopedCall<{interactiveOnly: boolean, maxChars: number}, ReturnType<typeof snapshot> & {title: string}>} */
+  snapshot: inScope((request, scope) => ({ ...snapshot({ ...request, scope }), title: pageTitle() })),
+  /** @type {ScopedCall<{includeContent: boolean}, ReturnType<typeof readPage>>} */
+  readPage: inScope((request, scope) => readPage({ ...request, scope })),
+  /** @type {ScopedCall<{maxChars: number}, ReturnType<typeof readRegions>>} */
+  readRegions: inScope((request, scope) => readRegions({ ...request, scope })),
+  /** @type {Call<{}, void>} */
+  rehearse,
+};

@@ -1,0 +1,116 @@
+// Elements that act as controls without saying so. Listeners are often delegated, so one alone proves little.
+
+import { hasClickListener } from '../dom/bridge.js';
+import { LANDMARK_ROLES, wordSet } from '../dom/roles.js';
+import { attribute, rectOf } from '../dom/tree.js';
+import { closestView } from './view.js';
+
+/** @typedef {import('./view.js').View} View */
+
+const NEVER_CLICKABLE_ROLES = wordSet(
+  'alertdialog dialog grid iframe menu menubar radiogroup rowgroup table tablist tabpanel toolbar tree treegrid',
+);
+const CONTENT_ROLES = wordSet('article blockquote cell columnheader group heading img list listitem row status');
+const MAX_CARD_TEXT = 400;
+const MAX_ITEM_TEXT = 80;
+const MAX_CARD_CONTROLS = 4;
+const MAX_CARD_HEIGHT = 400;
+/** Where frameworks mount, and listen for every click. */
+const APP_ROOT_ID = /^_*(app|root|next|nuxt|gatsby)$/;
+
+/**
+ * Makes the view a control if it behaves as one. Its content must be complete.
+ * @param {View} view
+ */
+export function promoteClickable(view) {
+  const { el, parent } = view;
+  const pointer = view.pointer && !parent?.pointer;
+  const declared = view.annotated && declaresInteraction(view);
+  if (!pointer && !declared && !hasClickListener(el)) return;
+  // Part of a control is only another control when it handles clicks itself and is not the control's caption.
+  const outer = closestView(view, at => at.control && at.role !== 'listbox');
+  if (outer && !declared && (!hasClickListener(el) || view.textLength > 2)) return;
+  const isList = /^(list|menu|tablist)$/.test(view.role) || (!outer && !declared && !APP_ROOT_ID.test(attribute(el, 'id') ?? '') && holdsItems(view));
+  if (view.controlCount === 0 && isList && attribute(el, 'draggable') !== 'true') {
+    promoteItems(view);
+  } else if (canBeClickable(view) && (attribute(el, 'draggable') === 'true' || isOwnTarget(view, pointer || declared))) {
+    if (view.textLength === 0 && !hasArea(el)) return;
+    view.control = true;
+    view.role ||= 'clickable';
+  }
+}
+
+/**
+ * Whether a plain box holds nothing but one-line items of one kind, as a scripted menu does.
+ * @param {View} view
+ */
+function holdsItems({ role, children, pointer, tag }) {
+  const items = children.filter(child => child !== ' ');
+  const [first] = items;
+  if (role !== '' || tag === 'body' || items.length < (pointer ? 3 : 2) || typeof first === 'string' || first.tag === 'p') return false;
+  const classes = attribute(first.el, 'class');
+  return (first.block || classes !== null) && items.every(item =>
+    typeof item !== 'string' && item.tag === first.tag && !item.multiline && item.textLength > 0 &&
+    item.textLength <= MAX_ITEM_TEXT && attribute(item.el, 'class')?.split(' ')[0] === classes?.split(' ')[0]);
+}
+
+/**
+ * A list that takes clicks takes them for its items.
+ * @param {View} list
+ */
+function promoteItems(list) {
+  for (const item of list.children) {
+    if (typeof item === 'string' || item.textLength === 0 || !canBeClickable(item)) continue;
+    item.control = true;
+    item.role ||= 'clickable';
+    list.controlCount++;
+  }
+}
+
+/**
+ * The role to show for a control: a table cell or heading that takes clicks is just `clickable`.
+ * @param {View} view
+ */
+export function shownRole(view) {
+  const { role } = view;
+  return role === '' || CONTENT_ROLES.has(role) ? 'clickable' : role;
+}
+
+/** @param {View} view */
+function declaresInteraction({ el, role }) {
+  if (attribute(el, 'draggable') === 'true') return true;
+  if (attribute(el, 'tabindex') === null) return false;
+  if (role === 'gridcell' || role === 'scrollbar') return true;
+  return ['aria-expanded', 'aria-haspopup', 'aria-pressed', 'aria-selected', 'aria-sort', 'aria-valuenow']
+    .some(name => attribute(el, name) !== null);
+}
+
+/** @param {View} view */
+function canBeClickable(view) {
+  const { el, tag, role } = view;
+  if (!view.shown || view.structured || tag === 'body' || tag === 'html' || tag === 'tbody' || tag === 'slot') return false;
+  if (LANDMARK_ROLES.has(role) || NEVER_CLICKABLE_ROLES.has(role)) return false;
+  // A click on any part of these goes to the control itself.
+  return !closestView(view, at => at.role === 'link' || at.role === 'button' || at.role === 'textbox' ||
+    (at.tag === 'label' && (at.el === el || !hasClickListener(el)) && Boolean(/** @type {HTMLLabelElement} */ (at.el).control)));
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} looksClickable
+ */
+function isOwnTarget(view, looksClickable) {
+  if (!looksClickable && APP_ROOT_ID.test(attribute(view.el, 'id') ?? '')) return false;
+  if (view.controlCount === 0) return looksClickable || (view.textLength <= MAX_CARD_TEXT && !view.scrolls);
+  // A wrapper with nothing of its own adds nothing to the controls in it.
+  if (view.looseLength === 0) return false;
+  if (looksClickable || view.role === 'row') return true;
+  const isSmall = view.controlCount <= MAX_CARD_CONTROLS && view.textLength <= MAX_CARD_TEXT;
+  return isSmall && view.role !== 'list' && rectOf(view.el).height <= MAX_CARD_HEIGHT;
+}
+
+/** @param {Element} el */
+function hasArea(el) {
+  const rect = rectOf(el);
+  return rect.width > 1 && rect.height > 1;
+}

@@ -1,0 +1,313 @@
+// Writes the outline in the snapshot's notation.
+
+import { addressNumberOf } from '../dom/addresses.js';
+import { frameIdOf } from '../dom/bridge.js';
+import { idOf } from '../dom/ids.js';
+import { isOnScreen } from '../dom/modal.js';
+import { LANDMARK_ROLES, wordSet } from '../dom/roles.js';
+import { fieldValue } from '../dom/states.js';
+import { cut, keepLayout, normalize, quoted } from '../dom/text.js';
+import { activeElement, attribute, baseUrlOf, rectOf } from '../dom/tree.js';
+import { shownRole } from './clickable.js';
+import { Lines } from './lines.js';
+import { MAX_CAPTION_CHARS, MAX_NAME_CHARS, holdsValue, isCard, isSelfContained } from './names.js';
+import { MAX_INLINE_VALUE_CHARS, displayedValue, hintOf, statesOf } from './notation.js';
+import { outlineOf } from './outline.js';
+import { TableGrid, bulletOf, headingMark } from './structure.js';
+import { closestView, drawnText, startsLine } from './view.js';
+import { rangesOnScreen } from './viewport.js';
+import { MAX_PAGE_CHARS } from './walk.js';
+
+/** @typedef {import('./view.js').View} View */
+
+const CONTAINER_ROLES = wordSet('alert alertdialog dialog log menu menubar tablist tabpanel tree');
+const CONTAINER_ROLES_IF_NAMED = wordSet('form grid group radiogroup region toolbar');
+
+/** @param {{scope?: Element, interactiveOnly: boolean, maxChars: number}} options */
+export function snapshot({ scope, interactiveOnly, maxChars }) {
+  const outline = outlineOf(scope);
+  const writer = new SnapshotWriter(outline, interactiveOnly);
+  if (outline.root) writer.write(outline.root);
+  const { out, frames, movedLinks, elementCount } = writer;
+  out.end();
+  const text = out.lines.join('\n');
+  const viewport = text.length > maxChars || frames.length > 0 ? rangesOnScreen(out.owners) : [];
+  return { text, frames, viewport, movedLinks, elementCount, incomplete: outline.incomplete || out.chars > MAX_PAGE_CHARS };
+}
+
+class SnapshotWriter {
+  /**
+   * @param {import('./outline.js').Outline} outline
+   * @param {boolean} interactiveOnly
+   */
+  constructor({ namer, captions }, interactiveOnly) {
+    this.namer = namer;
+    this.captions = captions;
+    this.interactiveOnly = interactiveOnly;
+    /** Text is left out: it was not asked for, or a name has already said it. */
+    this.quiet = interactiveOnly;
+    this.out = new Lines();
+    this.grid = new TableGrid();
+    /** @type {Map<View, number>} */
+    this.counters = new Map();
+    /** @type {{line: number, frameId: string, inViewport: boolean}[]} */
+    this.frames = [];
+    /** @type {[number, number][]} the id and address number of each link that has left its first address */
+    this.movedLinks = [];
+    this.elementCount = 0;
+    this.focused = activeElement();
+    this.base = baseUrlOf(document);
+  }
+
+  /** @param {View} view */
+  write(view) {
+    const { out, quiet } = this;
+    if (out.chars > MAX_PAGE_CHARS) return;
+    if (quiet && isSelfContained(view)) this.quiet = this.interactiveOnly;
+    else if (this.captions.size > 0 && this.captions.has(view.el)) this.quiet = true;
+    const ownLine = startsLine(view) && !(view.role === 'listitem' && holdsOneLink(view));
+    const spaced = view.block || (view.boxed && view.textLength > 1);
+    if (ownLine) out.break();
+    else if (spaced) out.space();
+    if (view.role === '' && !view.scrolls) this.writeChildren(view);
+    else this.writeByRole(view, ownLine);
+    if (ownLine) out.break();
+    else if (spaced) out.space();
+    this.quiet = quiet;
+  }
+
+  /**
+   * @param {View} view
+   * @param {boolean} ownLine
+   */
+  writeByRole(view, ownLine) {
+    const { role } = view;
+    const marked = !this.quiet && this.out.joining === 0;
+    if (role === 'link') this.writeControl(view);
+    else if (role === 'iframe') this.writeFrame(view);
+    else if (role === 'heading' && marked) this.writeHeading(view);
+    else if (role === 'listitem' && marked && ownLine) this.writeItem(view);
+    else if (role === 'row' && marked) this.writeRow(view);
+    else if (view.control) this.writeControl(view);
+    else if (this.isContainer(view)) this.writeContainer(view);
+    else if (role === 'img' || role === 'progressbar' || role === 'meter') this.writeGraphic(view);
+    else if (role === 'list') this.writeList(view);
+    else this.writeChildren(view);
+  }
+
+  /** @param {View} view */
+  writeContent(view) {
+    if (view.control) this.writeControl(view);
+    else this.writeChildren(view);
+  }
+
+  /** @param {View} view */
+  writeChildren(view) {
+    const { out } = this;
+    if (view.tag === 'pre' && view.controlCount === 0 && !view.structured) return this.writeVerbatim(drawnText(view), view);
+    if (view.tag === 'svg' || view.tag === 'canvas') this.writeGraphicName(view, 'img');
+    for (const child of view.children) {
+      if (typeof child !== 'string') this.write(child);
+      else if (this.quiet) continue;
+      else if (!view.keepsLines) out.text(child, view);
+      else child.split('\n').forEach((line, index) => {
+        if (index > 0) out.break();
+        out.text(line, view);
+      });
+    }
+  }
+
+  /**
+   * @param {string} text
+   * @param {View} view
+   */
+  writeVerbatim(text, view) {
+    if (this.quiet) return;
+    if (this.out.joining > 0) return this.out.text(text, view);
+    this.out.end();
+    for (const line of keepLayout(text).split('\n')) this.out.verbatim(line, view);
+  }
+
+  /** @param {View} view */
+  writeHeading(view) {
+    const { out } = this;
+    out.end();
+    out.prefix = headingMark(view);
+    out.joining++;
+    this.writeContent(view);
+    out.joining--;
+    out.end();
+    out.prefix = '';
+  }
+
+  /** @param {View} view */
+  writeList(view) {
+    const nested = view.block && closestView(view, at => at.role === 'listitem') ? 1 : 0;
+    this.out.indent += nested;
+    this.writeChildren(view);
+    if (view.block) this.out.break();
+    this.out.indent -= nested;
+  }
+
+  /** @param {View} view */
+  writeItem(view) {
+    this.out.prefix = bulletOf(view, this.counters);
+    this.writeContent(view);
+    this.out.end();
+    this.out.prefix = '';
+  }
+
+  /** @param {View} row */
+  writeRow(row) {
+    const { out } = this;
+    if (row.textLength === 0 && row.controlCount === 0) return this.writeContent(row);
+    const cells = this.grid.cellsOf(row);
+    if (!cells) return this.writeContent(row);
+    out.end();
+    out.joining++;
+    out.inRow = true;
+    out.token('|', row);
+    for (const cell of cells) {
+      if (cell) this.write(cell);
+      out.token('|', row);
+    }
+    if (row.control) this.writeElement(row, this.namer.shownName(row), '');
+    out.end();
+    out.inRow = false;
+    out.joining--;
+  }
+
+  /** @param {View} view */
+  isContainer(view) {
+    const { role } = view;
+    if (view.scrolls) return true;
+    if (view.textLength === 0 && view.controlCount === 0 && !view.structured) return false;
+    // A fieldset's legend is written as text, which says all that its name would.
+    if (CONTAINER_ROLES_IF_NAMED.has(role)) return view.annotated && this.out.joining === 0 && this.namer.name(view) !== '';
+    return LANDMARK_ROLES.has(role) || CONTAINER_ROLES.has(role);
+  }
+
+  /** @param {View} view */
+  writeContainer(view) {
+    const { out } = this;
+    const name = this.namer.name(view);
+    const label = `${view.role || 'pane'}${name && ` ${quoted(name)}`}${view.scrolls ? ' scrollable' : ''}`;
+    out.break();
+    out.token(`[el_${idOf(view.el)}!] ${label}`, view);
+    this.writeIndented(() => this.writeChildren(view));
+  }
+
+  /** @param {() => void} writeInner */
+  writeIndented(writeInner) {
+    this.out.break();
+    this.out.indent++;
+    writeInner();
+    this.out.break();
+    this.out.indent--;
+  }
+
+  /** @param {View} view */
+  writeFrame(view) {
+    const { out } = this;
+    const rect = rectOf(view.el);
+    if (rect.width < 2 || rect.height < 2) return;
+    const name = this.namer.name(view);
+    out.end();
+    out.prefix = '';
+    out.token(`[el_${idOf(view.el)}!] iframe ${quoted(name)}`, view);
+    out.end();
+    const frameId = frameIdOf(view.el);
+    if (frameId !== undefined) this.frames.push({ line: out.lines.length - 1, frameId, inViewport: isOnScreen(rect) });
+  }
+
+  /** @param {View} view */
+  writeGraphic(view) {
+    if (view.tag !== 'svg' && view.tag !== 'canvas') this.writeGraphicName(view, view.role);
+    this.writeChildren(view);
+  }
+
+  /**
+   * @param {View} view
+   * @param {string} role
+   */
+  writeGraphicName(view, role) {
+    if (this.quiet || !view.shown || view.control) return;
+    const name = this.namer.name(view);
+    const isGauge = role !== 'img' && (view.tag === 'progress' || view.tag === 'meter' || attribute(view.el, 'aria-valuenow'));
+    const value = isGauge ? cut(normalize(fieldValue(view.el)), 80) : '';
+    if (name || role !== 'img') this.out.token(`${role} ${quoted(name)}${value && ` value=${quoted(value)}`}`, view);
+  }
+
+  /** @param {View} view */
+  writeControl(view) {
+    const name = this.namer.name(view);
+    const hasParts = view.controlCount > 0 || view.structured;
+    if (holdsValue(view)) return this.writeField(view, name, hasParts);
+    if (view.namedByContent) {
+      const shown = this.namer.shownName(view);
+      const hasMore = isCard(view) ? normalize(drawnText(view, inner => inner.control)) !== shown : name.length >= MAX_NAME_CHARS - 1;
+      this.writeElement(view, shown, '');
+      if (hasMore) this.writeIndented(() => this.writeChildren(view));
+      else if (hasParts || view.textLength > name.length) this.writeQuietly(view);
+      return;
+    }
+    const caption = view.textLength > 0 ? normalize(drawnText(view)) : '';
+    const isSaid = name.toLowerCase().includes(caption.toLowerCase());
+    const isLong = !isSaid && (hasParts || caption.length > MAX_CAPTION_CHARS);
+    if (!name && !caption) this.writeElement(view, name, hintOf(view));
+    else this.writeElement(view, name, isSaid || isLong ? '' : ` text=${quoted(caption)}`);
+    if (isLong) this.writeIndented(() => this.writeChildren(view));
+    else if (hasParts) this.writeQuietly(view);
+  }
+
+  /**
+   * @param {View} view
+   * @param {string} name
+   * @param {boolean} hasParts
+   */
+  writeField(view, name, hasParts) {
+    this.writeElement(view, name, name ? '' : hintOf(view));
+    if (view.role === 'listbox' || view.role === 'slider') {
+      if (view.children.length > 0) this.writeIndented(() => this.writeChildren(view));
+      return;
+    }
+    const value = displayedValue(view);
+    if (value.length > MAX_INLINE_VALUE_CHARS) this.writeIndented(() => this.writeVerbatim(value, view));
+    if (hasParts) this.writeQuietly(view);
+  }
+
+  /**
+   * Writes only the controls inside a view.
+   * @param {View} view
+   */
+  writeQuietly(view) {
+    const { quiet } = this;
+    this.quiet = true;
+    if (view.controlCount > 0 && view.multiline) this.writeIndented(() => this.writeChildren(view));
+    else this.writeChildren(view);
+    this.quiet = quiet;
+  }
+
+  /**
+   * @param {View} view
+   * @param {string} name
+   * @param {string} extra
+   */
+  writeElement(view, name, extra) {
+    const { el } = view;
+    const address = view.tag === 'a' || view.tag === 'area' ? addressNumberOf(el, this.base) : 0;
+    if (address > 0) this.movedLinks.push([idOf(el), address]);
+    const states = extra + statesOf(view, name) + (el === this.focused ? ' focused' : '');
+    this.out.token(`[el_${idOf(el)}] ${shownRole(view)} ${quoted(name)}${states}`, view);
+    this.elementCount++;
+  }
+}
+
+/**
+ * Such items are menus, and share a line.
+ * @param {View} item
+ */
+function holdsOneLink(item) {
+  return item.controlCount === 1 && item.looseLength === 0 && !item.multiline && !item.control && item.textLength < 60 &&
+    item.children.every(child => typeof child === 'string' || child.role === 'link' || child.controlCount === 0 && !child.control);
+}

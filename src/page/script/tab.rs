@@ -1,0 +1,30 @@
+//! Calls that wait on a document, and that relate it to its frames.
+
+use super::call::{calls, replies};
+use crate::page::geometry::Point;
+
+calls! {
+    DocumentCall "title" Title {} -> String;
+    DocumentCall "nextFrame" NextFrame {} -> ();
+    /// Answers a frame after the page has changed, or at the limit.
+    DocumentCall "nextChange" NextChange { limit_ms: u128 } -> ();
+    /// Answers whether the whole of the HTML has been read.
+    DocumentCall "whenParsed" WhenParsed { limit_ms: u128 } -> bool;
+    /// With `paint`, a frame passes even if no work is owed.
+    DocumentCall "settle" Settle { since: i64, limit_ms: u128, paint: bool } -> Settled;
+    DocumentCall "shownFrames" ShownFrames<'a> { frame_ids: &'a [String] } -> Vec<String>;
+    /// Where a point of a child frame's viewport lies in this one's. None if the frame's element has gone.
+    DocumentCall "liftPoint" LiftPoint<'a> { frame_id: &'a str, #[serde(flatten)] point: Point } -> Option<Point>;
+    DocumentCall "fillStorage" FillStorage<'a> {
+        origin: &'a str, local: Vec<(&'a String, &'a String)>, session: Vec<(&'a String, &'a String)>,
+    } -> ();
+}
+
+replies! {
+    Settled {
+        quiet: bool,
+        waited: bool,
+        /// A link with a `download` attribute was clicked, of which the browser says nothing until the file comes.
+        download: bool,
+    }
+}

@@ -1,0 +1,100 @@
+//! Takes over a new tab, and turns its events into its state.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::{
+    core::Tab,
+    dialogs::note_dialog,
+    empty_page::answer_with_empty_page,
+    environment::{Source, TabEnvironment},
+    script::Script,
+    setup,
+    state::End,
+};
+use crate::{
+    cdp::{Channel, Event, commands::RunIfWaitingForDebugger},
+    contract::{Result, TabId},
+    page::{
+        deadline::Deadline,
+        script::{Signal, read::Rehearse},
+    },
+};
+
+/// Takes over a new target, and lets it run.
+pub fn attach_tab(
+    id: TabId,
+    channel: Channel,
+    target_id: String,
+    opener: Option<TabId>,
+    environment: Arc<TabEnvironment>,
+) -> Arc<Tab> {
+    let tab = Arc::new(Tab::new(id, channel, target_id, opener, environment));
+    setup::prepare_window(&tab.channel, &tab.environment);
+    watch_frames(&tab, tab.channel.clone());
+    tab
+}
+
+/// Resolves when a new tab can take a navigation without delay. With `rehearse`, it then readies itself to read a page.
+pub async fn warm_up(tab: &Tab, rehearse: bool, deadline: Deadline) -> Result<()> {
+    let document = tab.document(deadline).await?;
+    if rehearse {
+        Script(tab).tell(&document, Rehearse {});
+    }
+    Ok(())
+}
+
+/// Applies the session's emulation to a tab that was made before the session.
+pub async fn emulate(tab: &Tab, deadline: Deadline) -> Result<()> {
+    setup::prepare_window(&tab.channel, &tab.environment);
+    tab.race(deadline.for_answer(), setup::localize(&tab.channel, &tab.environment)).await?
+}
+
+fn watch_frames(tab: &Arc<Tab>, channel: Channel) {
+    let (listening_tab, own) = (Arc::downgrade(tab), channel.clone());
+    channel.listen(Arc::new(move |event| {
+        if let Some(tab) = listening_tab.upgrade() {
+            handle(&tab, &own, event);
+        }
+    }));
+    setup::prepare_frames(&channel, &tab.environment);
+    channel.send(RunIfWaitingForDebugger(None));
+}
+
+fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
+    if let Some(observer) = tab.environment.observer.upgrade() {
+        observer.saw(&Source { tab: Some(tab.id), worker_url: None }, &event);
+    }
+    if matches!(event, Event::Committed(_)) && tab.read(|state| state.had_cross_site_frame) {
+        setup::renew_locale(channel, &tab.environment);
+        setup::wake_worlds(channel);
+    }
+    match event {
+        Event::Attached(child) if child.target_info.r#type == "iframe" => {
+            tab.update(|state| state.had_cross_site_frame = true);
+            watch_frames(tab, channel.to_target(&child.session_id));
+        }
+        Event::Attached(child) => {
+            let source = Source { tab: Some(tab.id), worker_url: Some(child.target_info.url) };
+            setup::watch_worker(channel.to_target(&child.session_id), source, tab.environment.observer.clone());
+        }
+        Event::Signalled(signalled) => {
+            if let Ok(signal) = serde_json::from_str(&signalled.payload) {
+                note_signal(tab, signal);
+            }
+        }
+        Event::RequestPaused(request) => answer_with_empty_page(channel, request),
+        Event::DialogOpened(dialog) => note_dialog(tab, channel, dialog),
+        Event::Crashed(_) if *channel == tab.channel => tab.end(End::Crashed),
+        Event::Crashed(_) => tab.update(|state| state.drop_documents(|it| it.channel == *channel)),
+        Event::Disconnected => tab.end(End::BrowserGone),
+        event => drop(tab.update_if(|state| state.apply(channel, event))),
+    }
+}
+
+fn note_signal(tab: &Tab, signal: Signal) {
+    match signal {
+        Signal::PressArrived => tab.update(|state| state.press_arrived = Some(Instant::now())),
+    }
+}

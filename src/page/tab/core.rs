@@ -1,0 +1,229 @@
+//! A tab: its way to the browser, its state, and waits that end when the tab cannot go on.
+
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
+
+use tokio::sync::watch;
+
+use super::{
+    arrival::{Arrival, expects_download},
+    document::{Document, Element, stale},
+    environment::TabEnvironment,
+    frame::Loading,
+    state::{End, OpenDialog, TabState},
+};
+use crate::{
+    cdp::{
+        CdpError, Channel,
+        commands::{CloseTarget, GetTargetInfo},
+    },
+    contract::{self, Code, Dialog, ElementId, Error, Result, TabId, clip, quote},
+    page::deadline::{Deadline, Mark},
+};
+
+const MAX_URL_CHARS: usize = 8_192;
+
+pub struct Tab {
+    pub id: TabId,
+    /// Also the id of its main frame.
+    pub target_id: String,
+    pub opener: Option<TabId>,
+    pub opened: Mark,
+    pub channel: Channel,
+    pub(in crate::page) environment: Arc<TabEnvironment>,
+    /// Held while a picture is taken: Chromium garbles one that overlaps another.
+    pub(in crate::page) picture_turn: tokio::sync::Mutex<()>,
+    state: watch::Sender<TabState>,
+}
+
+impl Tab {
+    pub(super) fn new(
+        id: TabId,
+        channel: Channel,
+        target_id: String,
+        opener: Option<TabId>,
+        environment: Arc<TabEnvironment>,
+    ) -> Self {
+        let mut state = TabState::new(target_id.clone());
+        state.set_loading(opener.map(|_| Loading::requested()));
+        let (opened, picture_turn) = (state.latest_action, tokio::sync::Mutex::default());
+        Self { id, target_id, opener, opened, channel, environment, picture_turn, state: watch::Sender::new(state) }
+    }
+
+    pub(in crate::page) fn report(&self, event: contract::Event) {
+        if let Some(observer) = self.environment.observer.upgrade() {
+            observer.report(event);
+        }
+    }
+
+    pub(super) fn end(&self, end: End) {
+        self.state.send_modify(|state| {
+            state.end = Some(end);
+            state.dialog = None;
+            state.set_loading(None);
+            state.drop_documents(|_| true);
+        });
+    }
+
+    /// Wakes whatever waits on a tab that has gone.
+    pub fn mark_closed(&self) {
+        self.end(End::Closed);
+    }
+
+    /// Closes the tab without asking the page.
+    pub fn close(&self, browser: &Channel) {
+        browser.send(CloseTarget { target_id: self.target_id.clone() });
+    }
+
+    pub(in crate::page) fn read<T>(&self, read: impl FnOnce(&TabState) -> T) -> T {
+        read(&self.state.borrow())
+    }
+
+    pub(in crate::page) fn update(&self, change: impl FnOnce(&mut TabState)) {
+        self.state.send_modify(change);
+    }
+
+    /// Wakes those who wait only if `change` returns true, and returns the same.
+    pub(in crate::page) fn update_if(&self, change: impl FnOnce(&mut TabState) -> bool) -> bool {
+        self.state.send_if_modified(change)
+    }
+
+    /// Waits until `read` gives a value. It has no deadline of its own, so it belongs in a race.
+    pub(in crate::page) async fn until<T>(&self, read: impl Fn(&TabState) -> Option<T>) -> T {
+        let mut changes = self.state.subscribe();
+        loop {
+            if let Some(value) = read(&changes.borrow_and_update()) {
+                return value;
+            }
+            // The sender is in `self`, so it outlives this wait.
+            let _ = changes.changed().await;
+        }
+    }
+
+    /// Runs `work` until the deadline, or until the tab cannot go on.
+    pub(in crate::page) async fn race<T>(&self, deadline: Deadline, work: impl Future<Output = T>) -> Result<T> {
+        tokio::select! {
+            biased;
+            done = work => Ok(done),
+            interruption = self.until(|state| self.interruption(state)) => Err(interruption),
+            () = tokio::time::sleep_until(deadline.at) => Err(Code::Timeout.because(format!(
+                "The page did not answer within {} ms; a script may be keeping it busy. \
+                 Take a snapshot to see whether it is free again, or navigate away, or close the tab.",
+                deadline.span.as_millis()
+            ))),
+        }
+    }
+
+    /// Waits for the reply to a protocol call.
+    pub(in crate::page) async fn finish<T>(
+        &self,
+        deadline: Deadline,
+        call: impl Future<Output = Result<T, CdpError>>,
+    ) -> Result<T> {
+        self.race(deadline.for_answer(), call).await?.map_err(|cause| self.explain(cause))
+    }
+
+    pub(in crate::page) fn explain(&self, cause: CdpError) -> Error {
+        match cause {
+            CdpError::Closed => self.ended(End::BrowserGone),
+            CdpError::Detached => self.ended(End::Closed),
+            CdpError::Unanswered => Code::Timeout.because("The browser did not answer. Try again."),
+            CdpError::Refused(_) | CdpError::Unreadable(_) => self.check_usable().err().unwrap_or_else(|| {
+                Code::InvalidResponse.because(format!("The browser could not do it: {cause}. Try again."))
+            }),
+        }
+    }
+
+    /// Fails if the tab has ended or a dialog holds it.
+    pub fn check_usable(&self) -> Result<()> {
+        self.read(|state| self.interruption(state)).map_or(Ok(()), Err)
+    }
+
+    fn interruption(&self, state: &TabState) -> Option<Error> {
+        let held = state.dialog.as_ref().map(|OpenDialog { shown, .. }| {
+            let (kind, message) = (shown.kind, quote(&shown.message));
+            Code::DialogOpen.because(format!("A {kind} dialog is open: {message}. Answer it with the dialog tool."))
+        });
+        state.end.map(|end| self.ended(end)).or(held)
+    }
+
+    fn ended(&self, end: End) -> Error {
+        match end {
+            End::Closed => Code::TabNotFound.because(format!("{} has closed. list_tabs shows the others.", self.id)),
+            End::Crashed => Code::TabCrashed
+                .because("The page crashed, perhaps for using too much memory. Navigate or reload, or close the tab."),
+            End::BrowserGone => {
+                Code::TabCrashed.because("The browser crashed. Take a snapshot: that restores the session.")
+            }
+        }
+    }
+
+    /// The main frame's document, once it has one.
+    pub(in crate::page) async fn document(&self, deadline: Deadline) -> Result<Arc<Document>> {
+        self.race(deadline.for_answer(), self.until(TabState::document)).await
+    }
+
+    pub(in crate::page) fn element(&self, id: ElementId) -> Result<Element> {
+        let owned_by =
+            |document: &Arc<Document>| Some(Element { local: document.local(id)?, document: document.clone() });
+        self.read(|state| state.documents().find_map(owned_by)).ok_or_else(|| {
+            if (1..self.environment.next_element_id.load(Ordering::Relaxed)).contains(&id.0) {
+                return stale(id);
+            }
+            Code::ElementNotFound.because(format!("No element has had the id {id}. Use one from the snapshot."))
+        })
+    }
+
+    pub fn url(&self) -> String {
+        self.read(|state| clip(&state.url, MAX_URL_CHARS))
+    }
+
+    pub fn repeatable_url(&self) -> Option<String> {
+        self.read(|state| state.repeatable_url.clone())
+    }
+
+    pub fn document_id(&self) -> String {
+        self.read(|state| format!("doc_{}", state.loader_id.get(..12).unwrap_or_default().to_ascii_lowercase()))
+    }
+
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.read(|state| state.dialog.as_ref().map(|dialog| dialog.shown.clone()))
+    }
+
+    pub fn has_frame(&self, frame_id: &str) -> bool {
+        self.read(|state| state.frames.contains_key(frame_id))
+    }
+
+    pub fn requested_popup_since(&self, mark: Mark) -> bool {
+        self.read(|state| state.popup_requested >= Some(mark.at))
+    }
+
+    pub fn requested_download_since(&self, mark: Mark) -> bool {
+        self.read(|state| expects_download(state, mark))
+    }
+
+    pub fn arrival(&self, since: Mark) -> Arrival {
+        self.read(|state| Arrival::of(state, since))
+    }
+
+    /// Whether the browser's own error page stands in for a page that gave no reply.
+    pub fn shows_load_failure(&self) -> bool {
+        self.read(|state| state.visit.as_ref().is_some_and(|visit| visit.status.is_none() && visit.error.is_some()))
+    }
+
+    /// The title as of the latest look at the page.
+    pub fn known_title(&self) -> String {
+        self.read(|state| state.title.clone())
+    }
+
+    /// The title as the browser knows it, which works while the page is busy or held by a dialog.
+    pub async fn title(&self) -> String {
+        let asked = tokio::time::timeout(Duration::from_secs(1), self.channel.call(GetTargetInfo {})).await;
+        let info = asked.ok().and_then(Result::ok).map(|reply| reply.target_info);
+        // For a page without a title, the browser gives its address.
+        let title = info.filter(|info| !info.url.trim_end_matches('/').ends_with(info.title.trim_end_matches('/')));
+        title.map_or_else(|| self.known_title(), |info| clip(&info.title, 500))
+    }
+}

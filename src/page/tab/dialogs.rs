@@ -1,0 +1,46 @@
+//! Alerts, and the dialogs that wait for an answer.
+
+use super::{core::Tab, driver::Driver, frame::Loading, state::OpenDialog};
+use crate::{
+    cdp::{Channel, commands::HandleJavaScriptDialog, events::DialogOpened},
+    contract::{self, Dialog, DialogKind, Error, Result, clip},
+};
+
+const MAX_DIALOG_CHARS: usize = 2_000;
+
+pub(super) fn note_dialog(tab: &Tab, channel: &Channel, opened: DialogOpened) {
+    let (kind, message) = (opened.r#type, clip(&opened.message, MAX_DIALOG_CHARS));
+    let is_overruled = kind == DialogKind::Beforeunload && tab.read(|state| state.leaving);
+    if kind == DialogKind::Alert || is_overruled {
+        channel.send(HandleJavaScriptDialog { accept: true, prompt_text: None });
+    } else {
+        let dialog =
+            OpenDialog { shown: Dialog { kind, message: message.clone() }, default_text: opened.default_prompt };
+        tab.update(|state| state.dialog = Some(dialog));
+    }
+    if kind == DialogKind::Alert {
+        tab.report(contract::Event::Dialog { tab_id: tab.id, dialog_type: kind, message });
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Dialogs<'a>(pub Driver<'a>);
+
+impl Dialogs<'_> {
+    pub async fn answer(self, accept: bool, text: Option<String>) -> Result<()> {
+        let Driver { tab, progress } = self.0;
+        let open = tab.read(|state| state.dialog.as_ref().map(|it| (it.shown.kind, it.default_text.clone())));
+        let Some((kind, default_text)) = open else {
+            return Err(Error::invalid("No dialog is open in this tab. An alert is accepted without being asked."));
+        };
+        progress.touch()?;
+        tab.update(|state| {
+            state.dialog = None;
+            if kind == DialogKind::Beforeunload {
+                state.set_loading(accept.then(Loading::requested));
+            }
+        });
+        let answered = tab.channel.call(HandleJavaScriptDialog { accept, prompt_text: text.or(default_text) });
+        tab.finish(progress.element_deadline(), answered).await.map(drop)
+    }
+}

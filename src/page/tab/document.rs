@@ -1,0 +1,135 @@
+//! One frame's document, as the page script in its isolated world sees it.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU64, Ordering},
+};
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use crate::{
+    cdp::{
+        CdpError, Channel,
+        commands::{Argument, CallFunction, ReleaseObjectGroup, ResolveNode},
+    },
+    contract::{Code, ElementId, Error, Result},
+    page::script::LocalId,
+};
+
+const HANDLES: &str = "tabyard";
+
+pub struct Document {
+    pub channel: Channel,
+    pub frame_id: String,
+    pub world: String,
+    world_number: i64,
+    pub created: Instant,
+    pub parsed: AtomicBool,
+    /// Input was aimed here since the last settling.
+    pub acted_in: AtomicBool,
+    /// A call to it timed out, and it has not answered since.
+    pub hung: AtomicBool,
+    /// The child frames whose elements the script has been told.
+    pub adopted_frames: Mutex<Vec<String>>,
+    /// The script saw elements that may hold shadow roots which only the protocol can find.
+    pub has_suspects: AtomicBool,
+    ranges: Mutex<Vec<IdRange>>,
+}
+
+/// A run of the session's ids that stands for a run of the document's.
+struct IdRange {
+    local: LocalId,
+    global: u64,
+    length: u64,
+}
+
+#[derive(Clone)]
+pub struct Element {
+    pub document: Arc<Document>,
+    pub local: LocalId,
+}
+
+impl Document {
+    pub fn new(channel: Channel, frame_id: String, world_number: i64, world: String) -> Self {
+        Self {
+            channel,
+            frame_id,
+            world,
+            world_number,
+            created: Instant::now(),
+            parsed: AtomicBool::new(false),
+            acted_in: AtomicBool::new(false),
+            hung: AtomicBool::new(false),
+            adopted_frames: Mutex::default(),
+            has_suspects: AtomicBool::new(false),
+            ranges: Mutex::default(),
+        }
+    }
+
+    /// Takes ids from the session for the document's elements up to `issued`.
+    pub(super) fn cover(&self, issued: u64, counter: &AtomicU64) {
+        let mut ranges = self.ranges.lock();
+        let local = ranges.last().map_or(1, |last| last.local + last.length);
+        let length = (issued + 1).saturating_sub(local);
+        if length == 0 {
+            return;
+        }
+        let global = counter.fetch_add(length, Ordering::Relaxed);
+        match ranges.last_mut() {
+            Some(last) if last.global + last.length == global => last.length += length,
+            _ => ranges.push(IdRange { local, global, length }),
+        }
+    }
+
+    pub fn global(&self, local: LocalId) -> ElementId {
+        let ranges = self.ranges.lock();
+        let range = ranges[..ranges.partition_point(|range| range.local <= local)].last();
+        ElementId(range.map_or(0, |range| range.global + local - range.local))
+    }
+
+    pub fn local(&self, ElementId(id): ElementId) -> Option<LocalId> {
+        let ranges = self.ranges.lock();
+        let range = ranges.iter().find(|range| (range.global..range.global + range.length).contains(&id))?;
+        Some(range.local + id - range.global)
+    }
+
+    /// A call to a function of the page script.
+    pub(super) fn function(&self, name: &str, arguments: Vec<Argument>) -> CallFunction {
+        CallFunction {
+            function_declaration: format!("(...args) => tabyard.{name}(...args)"),
+            unique_context_id: self.world.clone(),
+            arguments,
+            await_promise: true,
+            object_group: HANDLES,
+            ..CallFunction::default()
+        }
+    }
+
+    /// The protocol's handle on a node, valid in this document's world until [`Self::release_handles`].
+    pub async fn handle_of(&self, backend_node_id: i64) -> Result<Option<Argument>, CdpError> {
+        let resolve = ResolveNode { backend_node_id, execution_context_id: self.world_number, object_group: HANDLES };
+        Ok(self.channel.call(resolve).await?.object.object_id.map(Argument::ObjectId))
+    }
+
+    pub fn release_handles(&self) {
+        self.channel.send(ReleaseObjectGroup { object_group: HANDLES.into() });
+    }
+}
+
+impl Element {
+    pub fn id(&self) -> ElementId {
+        self.document.global(self.local)
+    }
+
+    pub fn sibling(&self, local: LocalId) -> Self {
+        Self { document: self.document.clone(), local }
+    }
+}
+
+pub fn stale(id: ElementId) -> Error {
+    Code::StaleRef.because(format!(
+        "{id} is not on this tab's page any more: it was removed or drawn anew, or the page changed. \
+         Use an id from the fresh snapshot."
+    ))
+}

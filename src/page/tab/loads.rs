@@ -1,0 +1,60 @@
+//! Waits for a navigation that is under way.
+
+use super::{core::Tab, driver::Driver, state::TabState};
+use crate::{
+    cdp::commands::StopLoading,
+    contract::{Code, Error, Result},
+    page::deadline::Deadline,
+};
+
+/// Only waits: a load that outlasts the deadline goes on. Returns whether there was one.
+pub async fn await_load(tab: &Tab, deadline: Deadline) -> Result<bool> {
+    let mut waited = false;
+    while let Some(loading) = tab.read(TabState::loading) {
+        waited = true;
+        let until = Deadline { at: loading.lapses_at().map_or(deadline.at, |at| at.min(deadline.at)), ..deadline };
+        match tab.race(until, tab.until(|state| (state.loading() != Some(loading)).then_some(()))).await {
+            Err(error) if error.code != Code::Timeout => return Err(error),
+            _ if deadline.has_passed() && tab.read(TabState::loading).is_some() => {
+                return Err(Code::Timeout.because("The page is still loading."));
+            }
+            _ => {}
+        }
+    }
+    Ok(waited)
+}
+
+/// Waits for loads, and stops those that take too long.
+#[derive(Clone, Copy)]
+pub struct Loads<'a>(pub Driver<'a>);
+
+impl Loads<'_> {
+    /// Readies the tab for a call: a navigation of the page's own gets until the deadline to end.
+    pub async fn ready(self) -> Result<()> {
+        self.0.tab.check_usable()?;
+        match self.finish(self.0.progress.navigation_deadline()).await {
+            Err(error) if error.code == Code::Timeout => Ok(()),
+            other => other.map(drop),
+        }
+    }
+
+    /// Returns whether there was a load to wait for.
+    pub(super) async fn finish(self, deadline: Deadline) -> Result<bool> {
+        await_load(self.0.tab, deadline).await.map_err(|error| self.stop_if_late(error, deadline))
+    }
+
+    /// Stops the load that a wait timed out on. Any other error is passed on.
+    pub fn stop_if_late(self, error: Error, deadline: Deadline) -> Error {
+        let is_late = error.code == Code::Timeout && self.0.tab.read(TabState::loading).is_some();
+        if is_late { self.stop(deadline) } else { error }
+    }
+
+    pub(super) fn stop(self, deadline: Deadline) -> Error {
+        self.0.tab.channel.send(StopLoading(None));
+        self.0.tab.update(|state| state.set_loading(None));
+        Code::Timeout.because(format!(
+            "The page did not load within {} ms, so loading was stopped. Try again with a larger timeout_ms.",
+            deadline.span.as_millis()
+        ))
+    }
+}

@@ -1,0 +1,38 @@
+//! A tab's core: its state, its documents, navigation and settling.
+
+mod arrival;
+mod attach;
+mod core;
+mod dialogs;
+mod document;
+mod driver;
+mod empty_page;
+mod environment;
+mod frame;
+mod frames;
+mod loads;
+mod navigation;
+mod script;
+mod settling;
+mod setup;
+mod state;
+mod storage;
+mod stuck;
+
+pub use arrival::Arrival;
+pub use attach::{attach_tab, emulate, warm_up};
+pub use dialogs::Dialogs;
+pub use document::{Document, Element, stale};
+pub use driver::Driver;
+pub use empty_page::{STORAGE_PATH, answer_with_empty_page};
+pub use environment::{Emulation, Source, TabEnvironment, TabObserver};
+pub use frames::{Frames, MAX_FRAMES, child_deadline};
+pub use loads::{Loads, await_load};
+pub use navigation::{HistoryMove, Navigator};
+pub use script::Script;
+pub use settling::Settler;
+pub use setup::watch_worker;
+pub use storage::{StorageItems, StorageWriter};
+pub use stuck::stop_script;
+
+pub use self::core::Tab;

@@ -1,0 +1,101 @@
+//! Readies new tabs, cross-site frames and workers before their first script runs.
+
+use std::sync::{Arc, Weak};
+
+use super::environment::{Emulation, Source, TabEnvironment, TabObserver};
+use crate::{
+    cdp::{Channel, Event, commands::*},
+    contract::{Error, Result, quote},
+    page::script::{HOOK_SOURCE, ISOLATED_SOURCE, SIGNAL_BINDING, WORLD},
+};
+
+/// Readies a tab's main frame or a cross-site frame.
+pub(super) fn prepare_frames(channel: &Channel, environment: &TabEnvironment) {
+    channel.send(EnablePage { enable_file_chooser_opened_event: None });
+    channel.send(EnableStorage(None));
+    channel.send(SetInterceptFileChooserDialog { enabled: true, cancel: None });
+    observe(channel);
+    channel.send(AddBinding { name: SIGNAL_BINDING, execution_context_name: WORLD });
+    // In this order, because the hook takes a node from the isolated world to talk through.
+    for (source, world) in [(ISOLATED_SOURCE, Some(WORLD)), (HOOK_SOURCE, None)] {
+        channel.send(AddScriptToEvaluateOnNewDocument {
+            source: source.into(),
+            world_name: world.map(Into::into),
+            include_command_line_api: None,
+            run_immediately: Some(true),
+        });
+    }
+    // Frames that share a process share these, and all but the first are refused.
+    drop(localize(channel, environment));
+}
+
+/// Once a cross-site frame has gone, its process makes a document's worlds only when a script needs them, so a
+/// document without scripts would never run ours. Reaching for each window makes them.
+pub(super) fn wake_worlds(channel: &Channel) {
+    let expression = "(function wake(at) { try { for (let i = 0; at[i]; i++) wake(at[i]) } catch {} })(this)";
+    channel.send(EvaluateInPage { expression, silent: true });
+}
+
+pub(super) fn prepare_window(channel: &Channel, environment: &TabEnvironment) {
+    // Keeps a background tab rendering and focusable.
+    channel.send(SetFocusEmulationEnabled { enabled: true });
+    let Emulation { width, height, .. } = *environment.emulation.lock();
+    let (screen_width, screen_height) = (width, height);
+    channel.send(SetDeviceMetrics {
+        width,
+        height,
+        screen_width,
+        screen_height,
+        device_scale_factor: 1,
+        mobile: false,
+    });
+}
+
+fn observe(channel: &Channel) {
+    channel.send(EnableRuntime(None));
+    // Bodies are never read, so the browser need not keep them.
+    channel.send(EnableNetwork { max_total_buffer_size: 1, max_resource_buffer_size: 1, max_post_data_size: 1 });
+    channel.send(SetAutoAttach::to(&["iframe", "worker"]));
+}
+
+/// A process has one locale, and loses it when the tab or frame that set it goes.
+pub(super) fn renew_locale(channel: &Channel, environment: &TabEnvironment) {
+    if let locale @ Some(_) = environment.emulation.lock().locale.clone() {
+        channel.send(SetLocaleOverride { locale });
+    }
+}
+
+pub(super) fn localize(channel: &Channel, environment: &TabEnvironment) -> impl Future<Output = Result<()>> + use<> {
+    let Emulation { locale, timezone, user_agent, .. } = environment.emulation.lock().clone();
+    if locale.is_some() || user_agent.is_some() {
+        let user_agent = user_agent.unwrap_or_else(|| environment.default_user_agent.clone());
+        channel.send(SetUserAgent { user_agent, accept_language: locale.clone() });
+    }
+    let locale = locale.map(|name| (channel.call(SetLocaleOverride { locale: Some(name.clone()) }), name));
+    let timezone = timezone.map(|name| (channel.call(SetTimezoneOverride { timezone_id: name.clone() }), name));
+    async move {
+        if let Some((set, name)) = locale {
+            set.await.map_err(|_| Error::invalid(format!("locale {} is not a tag such as de-DE.", quote(&name))))?;
+        }
+        if let Some((set, name)) = timezone {
+            let unknown = format!("timezone {} is not an IANA name such as Europe/Berlin.", quote(&name));
+            set.await.map_err(|_| Error::invalid(unknown))?;
+        }
+        Ok(())
+    }
+}
+
+/// Passes a worker's events to the observer, and lets it run.
+pub fn watch_worker(channel: Channel, source: Source, observer: Weak<dyn TabObserver>) {
+    let own = channel.clone();
+    channel.listen(Arc::new(move |event| match (event, observer.upgrade()) {
+        (Event::Attached(child), _) => {
+            let source = Source { worker_url: Some(child.target_info.url), ..source.clone() };
+            watch_worker(own.to_target(&child.session_id), source, observer.clone());
+        }
+        (event, Some(observer)) => observer.saw(&source, &event),
+        (_, None) => {}
+    }));
+    observe(&channel);
+    channel.send(RunIfWaitingForDebugger(None));
+}

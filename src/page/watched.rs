@@ -1,0 +1,45 @@
+//! A tab as an onlooker has it.
+
+use std::sync::Arc;
+
+use super::{
+    capture::{Camera, Format},
+    deadline::Deadline,
+    read::{Snapshot, SnapshotRequest},
+    tab::Tab,
+};
+use crate::contract::{Dialog, Result, TabId};
+
+/// It keeps its `Tab` to itself, so nothing that sends input or stops a load can be given it.
+pub struct WatchedTab(Arc<Tab>);
+
+impl WatchedTab {
+    pub fn new(tab: Arc<Tab>) -> Self {
+        Self(tab)
+    }
+
+    pub fn id(&self) -> TabId {
+        self.0.id
+    }
+
+    pub fn url(&self) -> String {
+        self.0.url()
+    }
+
+    pub async fn title(&self) -> String {
+        self.0.title().await
+    }
+
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.0.dialog()
+    }
+
+    pub async fn picture(&self, format: Format, deadline: Deadline) -> Result<Vec<u8>> {
+        let camera = Camera(&self.0);
+        camera.decode(&camera.viewport(format, deadline).await?)
+    }
+
+    pub async fn snapshot(&self, deadline: Deadline) -> Result<String> {
+        Ok(Snapshot::take(&self.0, &SnapshotRequest::default(), None, deadline).await?.text)
+    }
+}

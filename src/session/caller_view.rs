@@ -1,0 +1,73 @@
+//! What a session's caller has been shown.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::{
+    contract::{ElementId, TabId},
+    page::{AddressNumber, Baseline},
+};
+
+const MAX_BASELINES: usize = 20;
+const MAX_LINKS: usize = 20_000;
+
+/// It moves only by [`Self::advance`], when a reply to the caller has been committed.
+#[derive(Default)]
+pub struct CallerView {
+    /// Where each tab's next diff starts from, the latest last.
+    baselines: Vec<(TabId, Baseline)>,
+    /// A link that is not here was seen at its first address, or not at all.
+    links: BTreeMap<ElementId, SeenLink>,
+}
+
+#[derive(Clone, Copy)]
+struct SeenLink {
+    address: AddressNumber,
+    /// The caller was given the URL itself. A snapshot gives none, so it does not replace this one.
+    was_spelled_out: bool,
+}
+
+/// What one reply shows.
+#[derive(Default)]
+pub struct Shown {
+    pub baseline: Option<(TabId, Baseline)>,
+    /// The elements of its snapshot.
+    pub elements: Vec<(ElementId, AddressNumber)>,
+    /// The links whose URLs it gives.
+    pub spelled_out: HashMap<ElementId, AddressNumber>,
+    /// A link that it says has changed, so that any further look at the page confirms the change.
+    pub changed_link: Option<ElementId>,
+}
+
+impl CallerView {
+    pub fn baseline(&self, tab: TabId) -> Option<Baseline> {
+        self.baselines.iter().find(|(id, _)| *id == tab).map(|(_, baseline)| baseline.clone())
+    }
+
+    pub fn address_of(&self, link: ElementId) -> AddressNumber {
+        self.links.get(&link).map_or(0, |seen| seen.address)
+    }
+
+    pub fn advance(&mut self, shown: Shown) {
+        if let Some((tab, baseline)) = shown.baseline {
+            self.baselines.retain(|(id, _)| *id != tab);
+            self.baselines.push((tab, baseline));
+            self.baselines.drain(..self.baselines.len().saturating_sub(MAX_BASELINES));
+        }
+        if let Some(seen) = shown.changed_link.and_then(|link| self.links.get_mut(&link)) {
+            seen.was_spelled_out = false;
+        }
+        for (id, address) in shown.elements {
+            match self.links.get_mut(&id) {
+                Some(seen) if !seen.was_spelled_out => seen.address = address,
+                None if address > 0 => drop(self.links.insert(id, SeenLink { address, was_spelled_out: false })),
+                _ => {}
+            }
+        }
+        let spelled_out = shown.spelled_out.into_iter();
+        self.links.extend(spelled_out.map(|(id, address)| (id, SeenLink { address, was_spelled_out: true })));
+        // Ids grow, so the lowest belong to the pages that were left longest ago.
+        while self.links.len() > MAX_LINKS {
+            self.links.pop_first();
+        }
+    }
+}
