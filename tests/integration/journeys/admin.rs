@@ -68,7 +68,7 @@ async fn signs_in_edits_moves_files_and_notices_an_expired_login() {
     let record = with(read(&session).await.list("links"), "text", "Middlemarch")["url"].clone();
     let tab = session.call("open_tab", json!({ "url": record })).await.ok()["tab_id"].clone();
     let notes: Vec<u8> = (0..=255).cycle().take(100_000).collect();
-    let file = send_file(&session.client, "notes.bin", notes.clone()).await.ok();
+    let file = session.client.send_file("notes.bin", notes.clone()).await.ok();
     let commands = json!([
         { "action": "fill", "text": "Title", "value": "Middlemarch, annotated" },
         { "action": "upload", "text": "Attachment", "file_ids": [file["file_id"]] },

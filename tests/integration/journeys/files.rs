@@ -1,3 +1,6 @@
+use reqwest::Method;
+use reqwest::multipart::{Form, Part};
+
 use super::*;
 
 #[tokio::test]
@@ -5,7 +8,7 @@ async fn a_stored_file_comes_back_unchanged_and_cannot_run() {
     let client = fresh_client().await;
     for name in ["page.html", "drawing.svg"] {
         let content = "<svg xmlns='http://www.w3.org/2000/svg'><script>alert(1)</script></svg>";
-        let sent = send_file(&client, name, content).await.ok();
+        let sent = client.send_file(name, content).await.ok();
         let served = client.get(sent.str("file_path")).await.ok();
         assert_eq!(served.text(), content);
         assert!(served.header("content-disposition").unwrap().starts_with(&format!("attachment; filename=\"{name}\"")));
@@ -25,7 +28,7 @@ async fn a_name_is_never_a_path() {
     let client = fresh_client().await;
     let (long, shortened) = ("é".repeat(300) + ".pdf", "é".repeat(98) + ".pdf");
     for (given, kept) in [("../../notes.txt", "notes.txt"), ("..", "file"), ("a/", "file"), (&long, &shortened)] {
-        assert_eq!(send_file(&client, given, "x").await.ok()["name"], kept);
+        assert_eq!(client.send_file(given, "x").await.ok()["name"], kept);
     }
     client.post("/v1/files", json!({ "path": "/srv/report.txt" })).await.refused("invalid_request");
     let two = Form::new().part("a", Part::text("1").file_name("a")).part("b", Part::text("2").file_name("b"));
@@ -37,9 +40,9 @@ async fn a_name_is_never_a_path() {
 #[tokio::test]
 async fn an_upload_is_at_most_fifty_megabytes() {
     let client = fresh_client().await;
-    assert_eq!(send_file(&client, "full.bin", vec![7; MAX_FILE_BYTES]).await.ok()["size"], MAX_FILE_BYTES);
+    assert_eq!(client.send_file("full.bin", vec![7; MAX_FILE_BYTES]).await.ok()["size"], MAX_FILE_BYTES);
     for excess in [1, 5 << 20] {
-        let refused = send_file(&client, "over.bin", vec![7; MAX_FILE_BYTES + excess]).await.refused("too_large");
+        let refused = client.send_file("over.bin", vec![7; MAX_FILE_BYTES + excess]).await.refused("too_large");
         assert!(refused.str("detail").contains("50 MB"));
     }
 }
@@ -53,7 +56,7 @@ async fn files_outlive_their_session_and_node_until_they_expire() {
     let paths = [
         session.click("Export").await.event("download")["file_path"].clone(),
         session.call("screenshot", json!({})).await.ok()["screenshot_path"].clone(),
-        send_file(&client, "a.txt", "a").await.ok()["file_path"].clone(),
+        client.send_file("a.txt", "a").await.ok()["file_path"].clone(),
     ];
     session.close().await;
     service.kill().await;
@@ -69,7 +72,7 @@ async fn files_outlive_their_session_and_node_until_they_expire() {
         client.at(&next.url).get(path.as_str().unwrap()).await.refused("not_found");
     }
 
-    let fresh = send_file(&client.at(&next.url), "b.txt", "b").await.ok();
+    let fresh = client.at(&next.url).send_file("b.txt", "b").await.ok();
     database.sql("update files set created_at = created_at - interval '2 hours'").await;
     let brief = Service::builder().database(database).env("TABYARD_RETENTION", "1h").start().await;
     client.at(&brief.url).get(fresh.str("file_path")).await.refused("not_found");

@@ -14,9 +14,6 @@ mod read_regions;
 mod tabs;
 mod uploads;
 
-use reqwest::Method;
-use reqwest::multipart::{Form, Part};
-
 use crate::support::*;
 
 const MAX_FILE_BYTES: usize = 50 << 20;
@@ -63,11 +60,6 @@ fn with<'a>(items: &'a [Value], field: &str, value: &str) -> &'a Value {
 /// One text field of every item.
 fn column<'a>(items: &'a [Value], field: &str) -> Vec<&'a str> {
     items.iter().map(|item| item[field].as_str().unwrap()).collect()
-}
-
-async fn send_file(client: &Client, name: &str, bytes: impl Into<Vec<u8>>) -> Reply {
-    let form = Form::new().part("file", Part::bytes(bytes.into()).file_name(name.to_owned()));
-    Reply::of(client.request(Method::POST, "/v1/files").multipart(form)).await
 }
 
 /// The stored file that a reply's download event names.

@@ -19,7 +19,7 @@ async fn upload(session: &Session, mut target: Value, file_ids: &[&Value]) -> Re
 }
 
 async fn stored(session: &Session, name: &str, content: &str) -> Value {
-    send_file(&session.client, name, content).await.ok()["file_id"].clone()
+    session.client.send_file(name, content).await.ok()["file_id"].clone()
 }
 
 async fn page_gets(session: &Session, files: &str) {
@@ -65,7 +65,7 @@ async fn refuses_what_cannot_take_the_file() {
     upload(&session, json!({ "text": "Inert" }), &[&file]).await.refused("element_not_editable");
     upload(&session, json!({ "text": "Folder" }), &[&file]).await.refused("element_not_editable");
     upload(&session, json!({ "text": "Picker" }), &[&file]).await.refused("not_supported");
-    let foreign = send_file(&fresh_client().await, "theirs.txt", "private").await.ok();
+    let foreign = fresh_client().await.send_file("theirs.txt", "private").await.ok();
     upload(&session, json!({ "text": "Plain" }), &[&foreign["file_id"]]).await.refused("not_found");
     upload(&session, json!({ "text": "Plain" }), &[&json!("/srv/report.txt")]).await.refused("invalid_request");
     session.click("Browse").await.lacks("Got").event("file_chooser");

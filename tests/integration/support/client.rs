@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use jsonwebtoken::{EncodingKey, Header};
+use reqwest::multipart::{Form, Part};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
@@ -71,6 +72,11 @@ impl Client {
 
     pub async fn delete(&self, path: &str) -> Reply {
         Reply::of(self.request(Method::DELETE, path)).await
+    }
+
+    pub async fn send_file(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Reply {
+        let form = Form::new().part("file", Part::bytes(bytes.into()).file_name(name.to_owned()));
+        Reply::of(self.request(Method::POST, "/v1/files").multipart(form)).await
     }
 
     /// Opens a session, which must succeed.
