@@ -45,7 +45,8 @@ async fn run_file(kind: &str, browser: Option<String>) {
     let file = std::fs::read(project_path(&format!("tests/cases/{kind}.json"))).unwrap();
     let mut cases: Vec<Case> = serde_json::from_slice(&file).unwrap();
     cases.retain(|case| case.name.contains(&std::env::var("CASE").unwrap_or_default()));
-    let site = Site::builder().folder(if kind == "apps" { super::APPS } else { "tests/cases/pages" }).start().await;
+    let site =
+        Site::builder().folder(if kind.ends_with("apps") { super::APPS } else { "tests/cases/pages" }).start().await;
     let outcomes = stream::iter(&cases).map(|case| {
         let outcome = std::panic::AssertUnwindSafe(run_case(case, &site, browser.as_deref())).catch_unwind();
         outcome.map(|outcome| outcome.err().map(|_| eprintln!("^ {}: {}\n", case.name, case.why)).map(|()| &case.name))
