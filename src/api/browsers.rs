@@ -14,7 +14,7 @@ use super::{
 use crate::{
     auth::{Caller, Scope},
     contract::Result,
-    session::InstallStatus,
+    node::{BrowserStatus, Browsers, InstallStatus},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -48,18 +48,17 @@ pub async fn list_browsers(State(app): State<Arc<App>>, Extension(caller): Exten
 #[utoipa::path(post, path = "/v1/browsers/install", tag = "Browsers", responses((status = 200, body = BrowserList)))]
 pub async fn install_browser(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
     require(&caller, Scope::Admin)?;
-    app.node.pool.installer.start();
+    Browsers(&app.node).start_install();
     Ok(describe(&app, &caller).await)
 }
 
 pub async fn describe(app: &App, caller: &Caller) -> Answer {
-    let pool = &app.node.pool;
-    let is_failing = pool.check().await.is_err();
-    let browsers = pool.browsers(&caller.tenant).await.into_iter().enumerate().map(|(index, found)| Browser {
-        browser_id: found.id,
-        version: found.version,
-        status: if index == 0 && is_failing { "failing" } else { "ready" },
-        sessions: found.sessions,
-    });
-    success(BrowserList { browsers: browsers.collect(), install: pool.installer.status() })
+    let describe = |BrowserStatus { id, version, is_failing, sessions }| Browser {
+        browser_id: id,
+        version,
+        status: if is_failing { "failing" } else { "ready" },
+        sessions,
+    };
+    let browsers = Browsers(&app.node).list(&caller.tenant).await.into_iter().map(describe).collect();
+    success(BrowserList { browsers, install: Browsers(&app.node).install_status() })
 }

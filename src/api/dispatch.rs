@@ -8,7 +8,6 @@ use axum::{
 };
 use serde::Serialize;
 use serde_json::Value;
-use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 use utoipa::ToSchema;
 
@@ -22,8 +21,8 @@ use super::{
 use crate::{
     auth::Caller,
     contract::{CloseReason, Code, Error, Result, SessionId},
-    session::{Session, Timing},
-    store::SessionStatus,
+    node::SessionStatus,
+    session::{Ending, Requester, Session},
     tools::{self, registry::Definition},
 };
 
@@ -93,8 +92,8 @@ pub async fn dispatch(app: &Arc<App>, sender: Sender, operation: Operation, body
                 Err(error) => return Err(error),
             };
             tool.scope.map_or(Ok(()), |scope| require(&job.sender.caller, scope))?;
-            finish_regardless(app, job, async move |app, job, timing| {
-                let reply = tools::registry::run(&app.node, &session?, tool, job.body.clone(), timing).await?;
+            finish_regardless(app, job, Requester::default(), async move |_, job, requester| {
+                let reply = tools::registry::run(&session?, tool, job.body.clone(), requester).await?;
                 Ok(Answer::json(StatusCode::OK, &reply))
             })
             .await
@@ -109,11 +108,11 @@ pub async fn dispatch(app: &Arc<App>, sender: Sender, operation: Operation, body
 }
 
 async fn open(app: &Arc<App>, job: Arc<Job>) -> Result<Answer> {
-    let abandoned = CancellationToken::new();
+    let requester = Requester::default();
     // With a key, a retry can still fetch the reply.
-    let _on_hang_up = job.key.is_none().then(|| abandoned.clone().drop_guard());
-    let opened = finish_regardless(app, job.clone(), async move |app, job, timing| {
-        let reply = tools::open::run(&app.node, &job.sender.caller, job.body.clone(), timing, abandoned).await?;
+    let _on_hang_up = job.key.is_none().then(|| requester.cancellation.clone().drop_guard());
+    let opened = finish_regardless(app, job.clone(), requester, async move |app, job, requester| {
+        let reply = tools::open::run(&app.node, &job.sender.caller, job.body.clone(), requester).await?;
         Ok(Answer::json(StatusCode::CREATED, &reply))
     });
     match opened.await {
@@ -123,8 +122,7 @@ async fn open(app: &Arc<App>, job: Arc<Job>) -> Result<Answer> {
 }
 
 async fn close(app: &Arc<App>, session: Arc<Session>) -> Result<()> {
-    let node = app.node.clone();
-    let closing = async move { node.close(&session, CloseReason::Closed).await };
+    let closing = async move { Ending(&session).close(CloseReason::Closed).await };
     app.calls.spawn(closing.in_current_span()).await.map_err(Error::internal)?
 }
 
@@ -136,10 +134,11 @@ fn closed(session_id: SessionId) -> Answer {
 async fn finish_regardless<F: Future<Output = Result<Answer>> + Send + 'static>(
     app: &Arc<App>,
     job: Arc<Job>,
-    work: impl FnOnce(Arc<App>, Arc<Job>, Arc<Timing>) -> F,
+    requester: Requester,
+    work: impl FnOnce(Arc<App>, Arc<Job>, Requester) -> F,
 ) -> Result<Answer> {
-    let (timing, node) = (Arc::new(Timing::default()), app.node.clone());
-    let work = Box::pin(work(app.clone(), job.clone(), timing.clone()));
+    let (timing, node) = (requester.timing.clone(), app.node.clone());
+    let work = Box::pin(work(app.clone(), job.clone(), requester));
     let running = app.calls.spawn(async move { idempotency::once(&node, &job, work).await }.in_current_span());
     let mut answer = match running.await.map_err(Error::internal)? {
         Err(full) if full.code == Code::AtCapacity => return Err(full),

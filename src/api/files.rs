@@ -19,10 +19,9 @@ use super::{
     input::{BODY_DEADLINE, late_body},
 };
 use crate::{
-    auth::{Caller, Scope},
+    auth::Caller,
     contract::{Code, Error, Result},
-    session::Node,
-    store::{FileKind, MAX_FILE_BYTES, StoredFile},
+    node::{FileKind, MAX_FILE_BYTES, Records, StoredFile},
 };
 
 /// A file, with room for the multipart framing around it.
@@ -63,7 +62,7 @@ pub async fn upload_file(
     let (name, bytes) = tokio::time::timeout(BODY_DEADLINE, only_file(form)).await.map_err(|_| late_body())??;
     let (size, content_type) = (bytes.len(), mime_guess::from_path(&name).first_or_octet_stream().to_string());
     let file = StoredFile { kind: FileKind::File, name, content_type, internal: false, bytes };
-    let file_id = app.node.store.tenant(&caller.tenant).insert_file(&file).await?;
+    let file_id = Records::of(&app.node, &caller).add_file(&file).await?;
     let uploaded = Uploaded { file_id, file_path: FileKind::File.path(file_id), name: file.name, size };
     Ok(Answer { status: StatusCode::CREATED, ..success(uploaded) })
 }
@@ -131,7 +130,7 @@ pub async fn delete_file(
     Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
 ) -> Result<Answer> {
-    let deleted = app.node.store.tenant(&caller.tenant).delete_file(file_id(&id)?, caller.has(Scope::Internal)).await?;
+    let deleted = Records::of(&app.node, &caller).delete_file(file_id(&id)?).await?;
     deleted.then(|| success(Done {})).ok_or_else(not_found)
 }
 
@@ -146,8 +145,7 @@ pub async fn delete_screenshot(app: State<Arc<App>>, caller: Extension<Caller>, 
 }
 
 pub async fn load(app: &App, caller: &Caller, id: &str) -> Result<StoredFile> {
-    let file = app.node.store.tenant(&caller.tenant).file(file_id(id)?).await?.ok_or_else(not_found)?;
-    Node::authorize(caller, file.internal).map(|()| file)
+    Records::of(&app.node, caller).file(file_id(id)?).await?.ok_or_else(not_found)
 }
 
 async fn load_screenshot(app: &App, caller: &Caller, id: &str) -> Result<StoredFile> {

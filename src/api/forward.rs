@@ -15,7 +15,8 @@ use super::{
 };
 use crate::{
     contract::{CloseReason, Code, Effect, Error, Result, SessionId},
-    session::{Access, Located, Owner, Session},
+    node::{Directory, Located, Owner},
+    session::Session,
 };
 
 /// A forwarded call is never forwarded again.
@@ -97,14 +98,13 @@ impl App {
     pub(super) async fn place(&self, job: &Job, id: SessionId) -> Result<Placed> {
         let (caller, started) = (&job.sender.caller, Instant::now());
         let is_close = matches!(job.operation, Operation::Close(_));
-        let is_repeatable =
-            !matches!(job.operation, Operation::Run(_, tool) if matches!(tool.access, Access::Act | Access::Steer));
+        let is_repeatable = !matches!(job.operation, Operation::Run(_, tool) if tool.may_change_page());
         let mut checks = interval_at(started + OWNER_CHECK_PERIOD, OWNER_CHECK_PERIOD);
         loop {
-            match self.node.locate(caller, id).await? {
+            match Directory(&self.node).locate(caller, id).await? {
                 Located::Here(session) => return Ok(Placed::Here(session)),
                 Located::Orphaned(_) if is_close => return Err(self.close_unattended(job, id).await),
-                Located::Orphaned(found) => match self.node.take_over(&caller.tenant, id, found).await {
+                Located::Orphaned(found) => match Directory(&self.node).take_over(&caller.tenant, id, found).await {
                     Ok(Some(session)) => return Ok(Placed::Here(session)),
                     Ok(None) => {}
                     Err(full) if full.code == Code::AtCapacity => {
@@ -129,16 +129,16 @@ impl App {
     }
 
     async fn send_to_owner(&self, owner: &Owner, job: &Job, id: SessionId) -> Result<Answer, Undelivered> {
-        let is_deposed = async || match self.node.locate(&job.sender.caller, id).await {
+        let is_deposed = async || match Directory(&self.node).locate(&job.sender.caller, id).await {
             Ok(Located::Elsewhere(now)) => now != *owner,
             located => located.is_ok(),
         };
         self.peers.send_until(owner, job, is_deposed).await
     }
 
-    /// Returns the error that every later call gets. An owner that is still alive sees the row and lets go.
+    /// Returns the error that every later call gets.
     async fn close_unattended(&self, job: &Job, id: SessionId) -> Error {
-        let closed = self.node.store.tenant(&job.sender.caller.tenant).close_session(id, CloseReason::Closed).await;
+        let closed = Directory(&self.node).close_unattended(&job.sender.caller.tenant, id).await;
         closed.err().unwrap_or_else(|| Error::session_closed(CloseReason::Closed))
     }
 
@@ -147,8 +147,8 @@ impl App {
         if job.sender.headers.contains_key(FORWARDED) {
             return None;
         }
-        for peer in self.node.others().await.ok()?.iter().take(MAX_OFFERS) {
-            let is_gone = async || self.node.others().await.is_ok_and(|live| !live.contains(peer));
+        for peer in Directory(&self.node).others().await.ok()?.iter().take(MAX_OFFERS) {
+            let is_gone = async || Directory(&self.node).others().await.is_ok_and(|live| !live.contains(peer));
             match self.peers.send_until(peer, job, is_gone).await {
                 Ok(answer) if answer.status != StatusCode::SERVICE_UNAVAILABLE => return Some(answer),
                 Err(Undelivered::Unanswered) => return Some(lost_in_flight().into()),

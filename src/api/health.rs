@@ -8,7 +8,7 @@ use super::{
     App,
     answer::{Answer, Done, success},
 };
-use crate::contract::Result;
+use crate::{contract::Result, node::Upkeep};
 
 /// Check that the process is alive
 ///
@@ -23,5 +23,5 @@ pub async fn healthz() -> Answer {
 /// It can when it reaches Postgres and has a browser.
 #[utoipa::path(get, path = "/readyz", tag = "Health", responses((status = 200, body = Done)))]
 pub async fn readyz(State(app): State<Arc<App>>) -> Result<Answer> {
-    app.node.check_ready().await.map(|()| success(Done {}))
+    Upkeep(&app.node).check_ready().await.map(|()| success(Done {}))
 }

@@ -31,7 +31,7 @@ use tower_http::{ServiceBuilderExt, catch_panic::CatchPanicLayer, request_id::Ma
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::{auth::Verifier, contract::Error, session::Node};
+use crate::{auth::Verifier, contract::Error, node::Node};
 
 pub struct App {
     node: Arc<Node>,
@@ -45,7 +45,7 @@ pub struct App {
 
 impl App {
     pub fn new(node: Arc<Node>, verifier: Verifier) -> anyhow::Result<Arc<Self>> {
-        let (rates, peers) = (rate::Rates::new(node.store.clone()), forward::Peers::new()?);
+        let (rates, peers) = (rate::Rates::new(node.clone()), forward::Peers::new()?);
         Ok(Arc::new(Self { node, verifier, rates, bodies: bodies::Bodies::new(), peers, calls: TaskTracker::new() }))
     }
 }

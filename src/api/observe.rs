@@ -10,7 +10,7 @@ use axum::{
 };
 use tracing::{Instrument, field::Empty};
 
-use crate::{contract::clip, tools::registry::Definition};
+use crate::{contract::clip, tools};
 
 pub async fn observe(request: Request, next: Next) -> Response {
     let started = Instant::now();
@@ -41,7 +41,7 @@ pub async fn observe(request: Request, next: Next) -> Response {
 /// The route's pattern, never the caller's own text, with the tool filled in.
 fn route_of(request: &Request) -> String {
     let pattern = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str);
-    match request.uri().path().rsplit('/').next().and_then(Definition::named) {
+    match request.uri().path().rsplit('/').next().and_then(tools::named) {
         Some(tool) => pattern.replace("{tool}", tool.name),
         None => pattern.to_owned(),
     }

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     auth::Caller,
     contract::{Code, Result, quote},
-    store::ProfileInfo,
+    node::{ProfileInfo, Records},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -29,7 +29,7 @@ struct ProfileList {
 /// A profile is made by opening a session with its name. Its contents are not shown.
 #[utoipa::path(get, path = "/v1/profiles", tag = "Profiles", responses((status = 200, body = ProfileList)))]
 pub async fn list_profiles(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
-    Ok(success(ProfileList { profiles: app.node.store.tenant(&caller.tenant).profiles().await? }))
+    Ok(success(ProfileList { profiles: Records::of(&app.node, &caller).profiles().await? }))
 }
 
 /// Delete a saved login
@@ -41,7 +41,7 @@ pub async fn delete_profile(
     Extension(caller): Extension<Caller>,
     Path(name): Path<String>,
 ) -> Result<Answer> {
-    let deleted = app.node.store.tenant(&caller.tenant).delete_profile(name.trim()).await?;
+    let deleted = Records::of(&app.node, &caller).delete_profile(name.trim()).await?;
     deleted
         .then(|| success(Done {}))
         .ok_or_else(|| Code::NotFound.because(format!("There is no profile {}.", quote(&name))))

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use crate::{
     contract::{Code, Result},
-    store::Store,
+    node::{Node, Quotas},
 };
 
 /// How soon a quota that was set through another node is noticed.
@@ -21,7 +21,7 @@ const FORGET_AFTER: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
 pub struct Rates {
-    store: Store,
+    node: Arc<Node>,
     buckets: Arc<Mutex<HashMap<String, Bucket>>>,
 }
 
@@ -32,8 +32,8 @@ struct Bucket {
 }
 
 impl Rates {
-    pub fn new(store: Store) -> Self {
-        Self { store, buckets: Arc::default() }
+    pub fn new(node: Arc<Node>) -> Self {
+        Self { node, buckets: Arc::default() }
     }
 
     pub async fn spend(&self, tenant: &str) -> Result<()> {
@@ -56,8 +56,8 @@ impl Rates {
     }
 
     pub async fn refresh(&self, tenant: &str) -> Result<()> {
-        let rate = self.store.tenant(tenant).quota().await?.rate;
-        let rate = NonZeroU32::new(rate.unsigned_abs()).unwrap_or(NonZeroU32::MIN);
+        let rate = Quotas(&self.node).requests_a_second(tenant).await?;
+        let rate = NonZeroU32::new(rate).unwrap_or(NonZeroU32::MIN);
         let mut buckets = self.buckets.lock();
         if buckets.get(tenant).is_none_or(|bucket| bucket.rate != rate) {
             let limiter = RateLimiter::direct(Quota::per_second(rate));

@@ -18,11 +18,10 @@ use super::{
     input::{JsonBody, session_id},
 };
 use crate::{
-    auth::{Caller, Scope},
+    auth::Caller,
     contract::{Code, Error, Result, quote},
-    session::Node,
-    store::{SessionFilter, SessionInfo, SessionStatus, Step},
-    tools::{TOOLS, registry::Definition},
+    node::{Records, SessionFilter, SessionInfo, SessionStatus, Step},
+    tools::{self, TOOLS},
 };
 
 const DEFAULT_LIMIT: u32 = 100;
@@ -38,7 +37,7 @@ pub async fn run_tool(
     sender: Sender,
     JsonBody(body): JsonBody,
 ) -> Result<Answer> {
-    let tool = Definition::named(&name).ok_or_else(|| {
+    let tool = tools::named(&name).ok_or_else(|| {
         let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
         Code::NotFound.because(format!("There is no tool {}. The tools are: {}.", quote(&name), names.join(", ")))
     })?;
@@ -70,12 +69,7 @@ pub async fn get_session(
     Path(id): Path<String>,
     Extension(caller): Extension<Caller>,
 ) -> Result<Answer> {
-    Ok(success(SessionDetails { info: visible_session(&app, &caller, &id).await? }))
-}
-
-async fn visible_session(app: &App, caller: &Caller, id: &str) -> Result<SessionInfo> {
-    let info = app.node.store.tenant(&caller.tenant).session(session_id(id)?).await?;
-    Node::authorize(caller, info.internal).map(|()| info)
+    Ok(success(SessionDetails { info: Records::of(&app.node, &caller).session(session_id(&id)?).await? }))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -119,10 +113,9 @@ pub async fn list_sessions(
         let (micros, id) = text.split_once('_')?;
         Some((DateTime::from_timestamp_micros(micros.parse().ok().filter(|micros| *micros >= 0)?)?, id.parse().ok()?))
     })?;
-    let (thread_id, bot_id, with_internal) =
-        (given(&query.thread_id), given(&query.bot_id), caller.has(Scope::Internal));
-    let filter = SessionFilter { status, thread_id, bot_id, with_internal, before, limit: limit + 1 };
-    let mut sessions = app.node.store.tenant(&caller.tenant).sessions(filter).await?;
+    let (thread_id, bot_id) = (given(&query.thread_id), given(&query.bot_id));
+    let filter = SessionFilter { status, thread_id, bot_id, before, limit: limit + 1 };
+    let mut sessions = Records::of(&app.node, &caller).sessions(filter).await?;
     let next_cursor =
         cut_page(&mut sessions, limit, |last| format!("{}_{}", last.created_at.timestamp_micros(), last.session_id));
     Ok(success(SessionList { sessions, next_cursor }))
@@ -157,8 +150,7 @@ pub async fn get_timeline(
     Query(query): Query<TimelineQuery>,
 ) -> Result<Answer> {
     let (limit, after) = (checked_limit(query.limit)?, read_cursor(&query.cursor, |text| text.parse().ok())?);
-    let id = visible_session(&app, &caller, &id).await?.session_id;
-    let mut steps = app.node.store.tenant(&caller.tenant).steps(id, after.unwrap_or(0), limit + 1).await?;
+    let mut steps = Records::of(&app.node, &caller).timeline(session_id(&id)?, after.unwrap_or(0), limit + 1).await?;
     let next_cursor = cut_page(&mut steps, limit, |last| last.id.to_string());
     Ok(success(Timeline { steps, next_cursor }))
 }

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     auth::{Caller, Scope, check_tenant},
     contract::{Error, Result},
-    store::{QuotaOverride, Usage},
+    node::{QuotaOverride, Quotas, Usage},
     tools::registry::{parse, schema},
 };
 
@@ -25,7 +25,7 @@ use crate::{
 /// Those of the token's tenant, over all nodes.
 #[utoipa::path(get, path = "/v1/usage", tag = "Tenants", responses((status = 200, body = Usage)))]
 pub async fn get_usage(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
-    app.node.store.tenant(&caller.tenant).usage().await.map(success)
+    Quotas(&app.node).usage(&caller.tenant).await.map(success)
 }
 
 /// Get a tenant's usage and quota
@@ -39,7 +39,7 @@ pub async fn get_quota(
     Path(tenant): Path<String>,
 ) -> Result<Answer> {
     check_access(&caller, &tenant)?;
-    app.node.store.tenant(&tenant).usage().await.map(success)
+    Quotas(&app.node).usage(&tenant).await.map(success)
 }
 
 /// Set a tenant's quota
@@ -54,10 +54,9 @@ pub async fn set_quota(
     JsonBody(body): JsonBody,
 ) -> Result<Answer> {
     check_access(&caller, &tenant)?;
-    let store = app.node.store.tenant(&tenant);
-    store.set_quota(&parse(&schema::standalone::<QuotaOverride>(), body)?).await?;
+    Quotas(&app.node).set(&tenant, &parse(&schema::standalone::<QuotaOverride>(), body)?).await?;
     app.rates.refresh(&tenant).await?;
-    store.usage().await.map(success)
+    Quotas(&app.node).usage(&tenant).await.map(success)
 }
 
 fn check_access(caller: &Caller, tenant: &str) -> Result<()> {

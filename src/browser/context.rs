@@ -24,14 +24,14 @@ pub trait ContextObserver: Send + Sync {
 }
 
 /// Disposed of on drop.
-pub struct Context {
+pub struct BrowserContext {
     pub id: String,
     pub process: Arc<Process>,
     /// Holds downloads, and files on their way to an upload. Created by whoever first writes there.
     pub folder: PathBuf,
 }
 
-impl Context {
+impl BrowserContext {
     pub async fn create(process: Arc<Process>, proxy: SocketAddr) -> Result<Self> {
         let created = process.channel.call(CreateBrowserContext {
             dispose_on_detach: None,
@@ -68,7 +68,7 @@ impl Context {
     }
 }
 
-impl Drop for Context {
+impl Drop for BrowserContext {
     fn drop(&mut self) {
         self.dispose();
     }

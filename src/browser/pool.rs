@@ -57,14 +57,14 @@ struct Tenancy {
     /// Set once. Contexts share a clipboard and more, so a process never serves a second tenant.
     tenant: Option<String>,
     claimed_at: Instant,
-    seats: usize,
+    slots: usize,
     /// Its one session may be what crashes browsers.
     is_exclusive: bool,
     idle_since: Instant,
 }
 
 /// A session's place in a process.
-pub struct Seat {
+pub struct ProcessSlot {
     member: Arc<Member>,
 }
 
@@ -99,15 +99,20 @@ impl Pool {
         }
     }
 
-    /// With `alone`, the seat is the only one in its process.
-    pub async fn seat(&self, tenant: &str, browser_id: Option<&str>, alone: bool) -> Result<(Seat, Arc<Process>)> {
+    /// With `alone`, the slot is the only one in its process.
+    pub async fn slot(
+        &self,
+        tenant: &str,
+        browser_id: Option<&str>,
+        alone: bool,
+    ) -> Result<(ProcessSlot, Arc<Process>)> {
         let browser = self.catalog.choose(browser_id, self.settings.download_when_missing).await?;
-        let seat = {
+        let slot = {
             let mut members = self.members.lock();
             let usable = |owner: Option<&str>| {
                 members.iter().find(|member| {
                     let tenancy = member.tenancy.lock();
-                    let has_room = tenancy.seats < SESSIONS_PER_PROCESS && !self.takes_no_more(&tenancy);
+                    let has_room = tenancy.slots < SESSIONS_PER_PROCESS && !self.takes_no_more(&tenancy);
                     member.browser.id == browser.id
                         && tenancy.tenant.as_deref() == owner
                         && has_room
@@ -115,10 +120,10 @@ impl Pool {
                 })
             };
             let member = usable(Some(tenant)).filter(|_| !alone).or_else(|| usable(None)).cloned();
-            Seat::take(member.unwrap_or_else(|| Member::join(&mut members, browser)), tenant, alone)
+            ProcessSlot::take(member.unwrap_or_else(|| Member::join(&mut members, browser)), tenant, alone)
         };
-        let process = self.process_of(&seat.member).await?;
-        Ok((seat, process))
+        let process = self.process_of(&slot.member).await?;
+        Ok((slot, process))
     }
 
     /// The process that the next new tenant gets, started if need be.
@@ -171,7 +176,7 @@ impl Pool {
         let members = self.members.lock().clone();
         let describe = |browser: &Installed| {
             let tenancies = members.iter().filter(|member| member.browser.id == browser.id).map(|m| m.tenancy.lock());
-            let sessions = tenancies.filter(|it| it.tenant.as_deref() == Some(tenant)).map(|it| it.seats).sum();
+            let sessions = tenancies.filter(|it| it.tenant.as_deref() == Some(tenant)).map(|it| it.slots).sum();
             BrowserUse { id: browser.id.clone(), version: browser.version.clone(), sessions }
         };
         installed.iter().map(describe).collect()
@@ -186,7 +191,7 @@ impl Pool {
         let mut idle = 0;
         let retired: Vec<_> = (self.members.lock().extract_if(.., |member| {
             let tenancy = member.tenancy.lock();
-            let is_empty = tenancy.tenant.is_some() && tenancy.seats == 0;
+            let is_empty = tenancy.tenant.is_some() && tenancy.slots == 0;
             idle += usize::from(is_empty);
             let is_spent = tenancy.idle_since.elapsed() > IDLE_LIMIT || self.takes_no_more(&tenancy);
             member.is_dead() || is_empty && (is_spent || idle > MAX_IDLE_PROCESSES)
@@ -200,7 +205,7 @@ impl Pool {
             process.channel.close();
         }
 
-        let in_use = |member: &&Arc<Member>| member.tenancy.lock().seats > 0;
+        let in_use = |member: &&Arc<Member>| member.tenancy.lock().slots > 0;
         let busy: Vec<_> = self.members.lock().iter().filter(in_use).filter_map(|member| member.running()).collect();
         metrics::gauge!("tabyard_browser_processes").set(self.members.lock().len() as f64);
         let limit = self.settings.launch.page_memory_mb;
@@ -224,7 +229,7 @@ impl Member {
         let tenancy = Tenancy {
             tenant: None,
             claimed_at: Instant::now(),
-            seats: 0,
+            slots: 0,
             is_exclusive: false,
             idle_since: Instant::now(),
         };
@@ -243,7 +248,7 @@ impl Member {
     }
 }
 
-impl Seat {
+impl ProcessSlot {
     fn take(member: Arc<Member>, tenant: &str, alone: bool) -> Self {
         {
             let mut tenancy = member.tenancy.lock();
@@ -252,16 +257,16 @@ impl Seat {
                 tenancy.claimed_at = Instant::now();
                 tenancy.is_exclusive = alone;
             }
-            tenancy.seats += 1;
+            tenancy.slots += 1;
         }
         Self { member }
     }
 }
 
-impl Drop for Seat {
+impl Drop for ProcessSlot {
     fn drop(&mut self) {
         let mut tenancy = self.member.tenancy.lock();
-        tenancy.seats -= 1;
+        tenancy.slots -= 1;
         tenancy.idle_since = Instant::now();
     }
 }

@@ -22,7 +22,7 @@ use tokio::{
 };
 use tokio_util::task::TaskTracker;
 
-use super::{ContextObserver, LaunchSettings, discovery::Installed, keepers::Keepers, launch};
+use super::{ContextObserver, LaunchSettings, discovery::Installed, launch, storage_processes::StorageProcesses};
 use crate::{
     cdp::{
         Channel, Connection, Event, Redactor,
@@ -55,7 +55,7 @@ pub struct Process {
     pub user_agent: String,
     pub(super) home: PathBuf,
     pub(super) observers: Mutex<HashMap<String, Weak<dyn ContextObserver>>>,
-    keepers: Keepers,
+    storage_processes: StorageProcesses,
 }
 
 impl Process {
@@ -85,8 +85,9 @@ impl Process {
         };
         let patterns = interception.origins.iter().map(|origin| UrlPattern { url_pattern: format!("{origin}/*") });
         let patterns = patterns.collect();
-        let (user_agent, observers, keepers) = (version.user_agent, Mutex::default(), Keepers::default());
-        let process = Arc::new(Self { id, channel, user_agent, home, observers, keepers });
+        let (user_agent, observers, storage_processes) =
+            (version.user_agent, Mutex::default(), StorageProcesses::default());
+        let process = Arc::new(Self { id, channel, user_agent, home, observers, storage_processes });
         let listening = Arc::downgrade(&process);
         process.channel.listen(Arc::new(move |event| {
             if let Some(process) = listening.upgrade() {
@@ -100,13 +101,13 @@ impl Process {
     }
 
     /// Call it once a context has a page, so that [`Self::has_died`] knows which children matter.
-    pub async fn find_keepers(&self) {
-        self.keepers.find(&self.channel).await;
+    pub async fn find_storage_processes(&self) {
+        self.storage_processes.find(&self.channel).await;
     }
 
     /// A browser that has lost its cookies or storage is ended here, so that its sessions are restored.
     pub fn has_died(&self) -> bool {
-        if !self.keepers.are_alive() {
+        if !self.storage_processes.are_alive() {
             self.channel.close();
         }
         self.channel.is_closed()

@@ -14,8 +14,9 @@ use super::{
 use crate::{
     browser::{ExtraCerts, Installer, Interception, LaunchSettings, Pool, PoolSettings, Scratch},
     cdp::Redactor,
+    context::TokenGate,
     net::{Egress, LocalOrigin, LocalService},
-    session::{NodeSettings, TokenGate},
+    node::NodeSettings,
     store::{Quota, StoreSettings, Vault},
 };
 

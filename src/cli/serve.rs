@@ -17,7 +17,8 @@ use super::{assemble, print_line, secrets, settings::ServeSettings, telemetry};
 use crate::{
     api::{self, App},
     auth::{self, AuthSettings, Scope, Verifier},
-    session::{Node, TokenGate},
+    context::TokenGate,
+    node::{Node, Shutdown, Upkeep},
     store::{Cluster, Store},
 };
 
@@ -50,15 +51,15 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
         let setting = if cluster.is_some() { "the private Postgres cluster" } else { "DATABASE_URL" };
         let store = Store::connect(options, store_settings).await.context(setting)?;
         let node = Node::new(assemble::node_settings(&settings, address), store, pool, egress, gate);
-        node.start(cluster.is_some()).await?;
+        Upkeep(&node).start(cluster.is_some()).await?;
         let app = App::new(node.clone(), verifier)?;
         let page = if settings.network.internal_origin.is_some() { "/" } else { "/docs" };
         let _ = print_line(&banner(&url, page, Some(&auth_settings).filter(|_| is_key_generated)));
         let served = tokio::select! {
             served = serve(listener, app, stop.clone(), settings.drain_timeout) => served,
-            never = stop.cancelled().then(|()| node.hand_over_idle_sessions()) => match never {},
+            never = stop.cancelled().then(|()| Shutdown(&node).hand_over_idle_sessions()) => match never {},
         };
-        node.shut_down().await;
+        Shutdown(&node).finish().await;
         served
     };
     let outcome = outcome.await;

@@ -55,6 +55,7 @@ fn describe_metrics() {
     describe_gauge!("tabyard_warm_contexts", "Blank contexts ready or being readied");
     describe_counter!("tabyard_browser_crashes_total", "Browser processes that died or hung");
     describe_counter!("tabyard_recoveries_total", "Sessions restored, by what they had lost");
+    describe_counter!("tabyard_checkpoint_failures_total", "Checkpoints that could not be saved");
     describe_counter!("tabyard_requests_refused_total", "Requests of pages that the egress rules refused");
     describe_gauge!("tabyard_lease_held", "1 while this node may act on its sessions");
 }

@@ -22,7 +22,7 @@ pub use input::{
 };
 pub use locate::{Locator, Target};
 pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
-pub use progress::Progress;
+pub use progress::{Fence, Progress};
 pub use read::{Baseline, DataReader, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt};
 pub use script::{AddressNumber, Purpose};
 pub use tab::{

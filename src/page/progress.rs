@@ -8,8 +8,10 @@ use std::{
     time::Duration,
 };
 
+use tokio_util::sync::CancellationToken;
+
 use super::deadline::Deadline;
-use crate::contract::{Effect, Result};
+use crate::contract::{Effect, Error, Result};
 
 const ELEMENT_TIMEOUT: Duration = Duration::from_secs(5);
 const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(10);
@@ -23,16 +25,28 @@ pub struct Progress {
     pub settle: Duration,
     touched: AtomicBool,
     fence: Fence,
+    cancellation: CancellationToken,
 }
 
 impl Progress {
     pub fn new(timeout: Option<Duration>, settle: Option<Duration>, fence: Fence) -> Self {
-        Self { timeout, settle: settle.unwrap_or(SETTLE_TIMEOUT), touched: AtomicBool::new(false), fence }
+        Self {
+            timeout,
+            settle: settle.unwrap_or(SETTLE_TIMEOUT),
+            touched: AtomicBool::new(false),
+            fence,
+            cancellation: CancellationToken::new(),
+        }
+    }
+
+    /// The same, for a call that its caller can cancel.
+    pub fn until(self, cancellation: CancellationToken) -> Self {
+        Self { cancellation, ..self }
     }
 
     /// For one command of a batch, which has an effect of its own.
     pub fn for_command(&self, timeout: Option<Duration>) -> Self {
-        Self::new(timeout.or(self.timeout), Some(self.settle), self.fence.clone())
+        Self::new(timeout.or(self.timeout), Some(self.settle), self.fence.clone()).until(self.cancellation.clone())
     }
 
     pub fn absorb(&self, command: &Self) {
@@ -47,8 +61,15 @@ impl Progress {
         Deadline::after(self.timeout.unwrap_or(NAVIGATION_TIMEOUT))
     }
 
+    /// Input that has begun is finished even after a cancel, so that no field is left half typed.
+    pub fn check_wanted(&self) -> Result<()> {
+        let is_unwanted = self.cancellation.is_cancelled() && self.effect() == Effect::None;
+        if is_unwanted { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
     /// Fails if the call may send no input now.
     pub fn check_allowed(&self) -> Result<()> {
+        self.check_wanted()?;
         (self.fence)()
     }
 

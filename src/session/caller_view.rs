@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::journal::EventCursor;
 use crate::{
+    context::MAX_TABS,
     contract::{ElementId, TabId},
     page::{AddressNumber, Baseline},
 };
 
-const MAX_BASELINES: usize = 20;
 const MAX_LINKS: usize = 20_000;
 
 /// It moves only by [`Self::advance`], when a reply to the caller has been committed.
@@ -17,6 +18,9 @@ pub struct CallerView {
     baselines: Vec<(TabId, Baseline)>,
     /// A link that is not here was seen at its first address, or not at all.
     links: BTreeMap<ElementId, SeenLink>,
+    events: EventCursor,
+    /// How many of the session's restores the caller has been told of.
+    restores: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +40,10 @@ pub struct Shown {
     pub spelled_out: HashMap<ElementId, AddressNumber>,
     /// A link that it says has changed, so that any further look at the page confirms the change.
     pub changed_link: Option<ElementId>,
+    /// The end of the events that it carries.
+    pub events: Option<EventCursor>,
+    /// The number of the restore that it tells of.
+    pub restore: Option<u32>,
 }
 
 impl CallerView {
@@ -47,11 +55,21 @@ impl CallerView {
         self.links.get(&link).map_or(0, |seen| seen.address)
     }
 
+    pub fn events(&self) -> EventCursor {
+        self.events
+    }
+
+    pub fn restores(&self) -> u32 {
+        self.restores
+    }
+
     pub fn advance(&mut self, shown: Shown) {
+        self.events = shown.events.unwrap_or(self.events);
+        self.restores = shown.restore.unwrap_or(self.restores);
         if let Some((tab, baseline)) = shown.baseline {
             self.baselines.retain(|(id, _)| *id != tab);
             self.baselines.push((tab, baseline));
-            self.baselines.drain(..self.baselines.len().saturating_sub(MAX_BASELINES));
+            self.baselines.drain(..self.baselines.len().saturating_sub(MAX_TABS));
         }
         if let Some(seen) = shown.changed_link.and_then(|link| self.links.get_mut(&link)) {
             seen.was_spelled_out = false;

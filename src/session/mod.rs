@@ -1,40 +1,26 @@
-//! A tenant's session: its lifetime, its tabs, one call at a time, and its recovery.
+//! One session: its state, its queue of calls, its checkpoint and journal, and what its caller has seen.
 
-mod browsing;
 mod call;
 mod caller_view;
 mod checkpoint;
+mod core;
 mod crashes;
-mod downloads;
-mod inbox;
-mod lease;
-mod live;
-mod locate;
-mod node;
-mod open;
-mod perform;
+mod ending;
+mod host;
+mod journal;
 mod profile;
-mod provenance;
+mod queue;
 mod restore;
-mod shutdown;
-mod stock;
-mod storage_check;
-mod storage_state;
-mod tabs;
-mod timing;
-mod token_gate;
-mod upkeep;
-mod web_storage;
+mod saver;
+mod state;
+mod terms;
 
-pub use call::{Access, Call, CallOptions};
-pub use checkpoint::SessionOptions;
-pub use live::Session;
-pub use locate::{Located, Owner};
-pub use node::{Node, NodeSettings};
-pub use open::NewSessionRequest;
-pub use perform::{Destination, Landing};
-pub use storage_state::StorageState;
-pub use timing::Timing;
-pub use token_gate::TokenGate;
+pub use call::{Access, Actions, Call, CallOptions, Destination, Files, Landing, Requester, Turn, Viewer, Watcher};
+pub use checkpoint::{Checkpoint, decode};
+pub use ending::Ending;
+pub use host::{ContextSource, Host, Placement};
+pub use saver::Saver;
+pub use state::{Actor, Loss};
+pub use terms::{SessionOptions, Terms};
 
-pub use crate::browser::InstallStatus;
+pub use self::core::Session;

@@ -1,59 +1,63 @@
-//! Gives a session a new browser, from its checkpoint.
+//! Gives a session a new context, from its checkpoint.
 
-use std::sync::{Arc, atomic::Ordering};
+use std::sync::Arc;
 
 use futures_util::future::join_all;
 
 use super::{
-    Node, Session,
-    browsing::Browsing,
     checkpoint::{Checkpoint, SavedTab},
+    core::Session,
+    ending::Ending,
+    queue::TurnGuard,
+    saver::Saver,
 };
 use crate::{
+    context::{Context, Storage},
     contract::{CloseReason, Error, Event, Result, TabId, quote},
     net::Starter,
-    page::{Driver, Mark, Progress, Settler, StorageWriter, Tab, TabObserver},
+    page::{Driver, Mark, Progress, Settler, TabObserver},
 };
 
 const BLANK: &str = "about:blank";
-/// An onlooker's snapshots use ids that no call has committed.
+/// A reply that was on its way when a node died may have shown ids that no call had committed.
 const ID_GAP: u64 = 100;
 
-impl Node {
-    /// The session's browser, restored if it has none. The caller holds the session's turn.
-    pub(super) async fn ensure_browsing(&self, session: &Session) -> Result<Arc<Browsing>> {
-        let previous = session.browsing();
-        if let Some(browsing) = previous.clone().filter(|browsing| !browsing.has_crashed()) {
-            return Ok(browsing);
-        }
-        if let Some(crashed) = &previous {
-            self.save(session).await?;
-            *session.last_url.lock() = crashed.tab(None).ok().map(|tab| tab.url());
-            session.crashes.lock().record();
-            session.place(None);
-        }
-        let checkpoint = session.saved.lock().await.clone();
-        while !session.crashes.lock().is_hopeless() {
-            let (browsing, seat) = self.furnish(session).await?;
-            browsing.shared.next_element_id.store(session.id_floor.load(Ordering::Relaxed) + ID_GAP, Ordering::Relaxed);
-            let unloaded = browsing.restore(&checkpoint, &self.progress(None, None)).await;
-            if browsing.has_crashed() {
-                session.crashes.lock().record();
-                continue;
-            }
-            let detail = describe(&checkpoint, &unloaded?, session.last_url.lock().take());
-            let cause = if session.crashes.lock().is_empty() { "node" } else { "browser" };
-            tracing::warn!(cause, "session restored");
-            metrics::counter!("tabyard_recoveries_total", "cause" => cause).increment(1);
-            browsing.report(Event::Restored { detail });
-            session.is_unseen.store(true, Ordering::Relaxed);
-            session.place(Some((browsing.clone(), seat)));
-            self.stock.refill(&browsing.context.process);
-            return session.check_present().map(|()| browsing);
-        }
-        self.close(session, CloseReason::BrowserCrashed).await?;
-        Err(Error::session_closed(CloseReason::BrowserCrashed))
+/// The session's context, restored if it has none.
+pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<Context>> {
+    if let Some(context) = session.state().running_context() {
+        return Ok(context);
     }
+    let crashed = session.state().live_context();
+    if let Some(crashed) = crashed {
+        Saver(session).save().await?;
+        crashed.downloads.give_up("The browser crashed before the file was stored.");
+    }
+    let loss = session.state().lose_context()?;
+    let checkpoint = session.checkpoint.lock().await.clone();
+    while !session.state().crashes.is_hopeless() {
+        let placement = session.new_placement().await?;
+        placement.context.issue_ids_from(loss.next_element_id + ID_GAP);
+        let unloaded = restore(&placement.context, &checkpoint, &session.progress(None, None)).await;
+        if placement.context.has_crashed() {
+            session.state().crashes.record();
+            continue;
+        }
+        let detail = describe(&checkpoint, &unloaded?, loss.last_url);
+        let cause = if session.state().crashes.is_empty() { "node" } else { "browser" };
+        tracing::warn!(cause, "session restored");
+        metrics::counter!("tabyard_recoveries_total", "cause" => cause).increment(1);
+        // A browser that quits closes its tabs first.
+        let is_back = |tab: &TabId| checkpoint.tabs.iter().any(|saved| saved.id == *tab);
+        session.journal.events.lock().withdraw(|event| match event {
+            Event::TabClosed { tab_id } => is_back(tab_id),
+            _ => matches!(event, Event::Restored { .. }),
+        });
+        session.journal.report(Event::Restored { detail });
+        session.host.contexts.replace(&placement.context);
+        return session.state().place(placement);
+    }
+    Ending(session).close(CloseReason::BrowserCrashed).await?;
+    Err(Error::session_closed(CloseReason::BrowserCrashed))
 }
 
 fn describe(checkpoint: &Checkpoint, unloaded: &[TabId], last_url: Option<String>) -> String {
@@ -68,47 +72,44 @@ fn describe(checkpoint: &Checkpoint, unloaded: &[TabId], last_url: Option<String
     detail
 }
 
-impl Browsing {
-    /// Returns the tabs whose pages did not load.
-    async fn restore(&self, checkpoint: &Checkpoint, progress: &Progress) -> Result<Vec<TabId>> {
-        let blank = self.tab(None)?;
-        self.load_state(&checkpoint.state, false, &blank, progress).await?;
-        let mut tabs = Vec::new();
-        for saved in &checkpoint.tabs {
-            self.tabs.send_modify(|tabs| tabs.last_id = saved.id.0.saturating_sub(1));
-            tabs.push(if saved.id == blank.id {
-                blank.clone()
-            } else {
-                self.new_tab(progress.navigation_deadline()).await?
-            });
-        }
-        if tabs.iter().all(|tab| tab.id != blank.id) {
-            self.close_tab(&blank);
-        }
-        self.tabs.send_modify(|tabs| (tabs.last_id, tabs.active) = (checkpoint.last_tab_id, checkpoint.active_tab));
-        let reloads = tabs.iter().zip(&checkpoint.tabs).map(|(tab, saved)| async move {
-            let failure = self.reload_saved(tab, saved, progress).await.err()?;
-            tracing::warn!(tab = %tab.id, error = failure.code.name(), "a restored tab did not load");
-            Some(tab.id)
+/// Returns the tabs whose pages did not load.
+async fn restore(context: &Context, checkpoint: &Checkpoint, progress: &Progress) -> Result<Vec<TabId>> {
+    let blank = context.tabs.get(None)?;
+    Storage(context).load(Driver { tab: &blank, progress }, &checkpoint.state, false).await?;
+    let mut tabs = Vec::new();
+    for saved in &checkpoint.tabs {
+        context.tabs.number_from(saved.id.0.saturating_sub(1));
+        tabs.push(if saved.id == blank.id {
+            blank.clone()
+        } else {
+            context.tabs.open(progress.navigation_deadline()).await?
         });
-        Ok(join_all(reloads).await.into_iter().flatten().collect())
     }
+    if tabs.iter().all(|tab| tab.id != blank.id) {
+        context.tabs.close(&blank);
+    }
+    context.tabs.number_from(checkpoint.last_tab_id);
+    if let Some(active) = tabs.iter().find(|tab| Some(tab.id) == checkpoint.active_tab) {
+        context.tabs.activate(active);
+    }
+    let reloads = tabs.iter().zip(&checkpoint.tabs).map(|(tab, saved)| async move {
+        let failure = reload(context, Driver { tab, progress }, saved).await.err()?;
+        tracing::warn!(tab = %tab.id, error = failure.code.name(), "a restored tab did not load");
+        Some(tab.id)
+    });
+    Ok(join_all(reloads).await.into_iter().flatten().collect())
+}
 
-    async fn reload_saved(&self, tab: &Tab, saved: &SavedTab, progress: &Progress) -> Result<()> {
-        for (origin, items) in &saved.session_storage {
-            // First, so that the next checkpoint has them even if this fails.
-            self.web_storage.lock().replace(Some(tab.id), origin, items);
-            StorageWriter(Driver { tab, progress }).fill(origin, &Default::default(), items).await?;
-        }
-        let url = saved.url.as_deref().unwrap_or(BLANK);
-        if tab.url() == url {
-            return Ok(());
-        }
-        let (mark, deadline) = (Mark::now(), progress.navigation_deadline());
-        let starter = if saved.is_entitled { Starter::Caller } else { Starter::Unknown };
-        self.go_to(tab, url, starter, deadline, progress).await?;
-        // A page that opens a dialog, or never comes to rest, has loaded all the same.
-        let _ = Settler(Driver { tab, progress }).settle(mark, deadline).await;
-        self.check_arrival(&tab.arrival(mark))
+async fn reload(context: &Context, driver: Driver<'_>, saved: &SavedTab) -> Result<()> {
+    Storage(context).load_session_storage(driver, &saved.session_storage).await?;
+    let url = saved.url.as_deref().unwrap_or(BLANK);
+    if driver.tab.url() == url {
+        return Ok(());
     }
+    let (mark, deadline) = (Mark::now(), driver.progress.navigation_deadline());
+    let starter = if saved.is_entitled { Starter::Caller } else { Starter::Unknown };
+    context.tabs.go_to(driver, url, starter, deadline).await?;
+    // A page that opens a dialog, or never comes to rest, has loaded all the same.
+    let _ = Settler(driver).settle(mark, deadline).await;
+    context.check_arrival(&driver.tab.arrival(mark))
 }

@@ -51,7 +51,7 @@ impl TenantStore<'_> {
             .bind(file.internal)
             .bind(&file.bytes)
             .bind(self.settings.default_quota.max_stored_bytes);
-        if self.door.bulk().run(insert).await? { Ok(id) } else { Err(storage_full()) }
+        if self.queries.bulk().run(insert).await? { Ok(id) } else { Err(storage_full()) }
     }
 
     pub async fn file(&self, id: Uuid) -> Result<Option<StoredFile>> {
@@ -59,11 +59,14 @@ impl TenantStore<'_> {
             "select kind, name, content_type, internal, bytes from files
              where tenant = $1 and id = $2 and created_at > now() - make_interval(secs => $3)",
         );
-        self.door.bulk().first(file.bind(self.tenant).bind(id).bind(self.settings.file_retention.as_secs_f64())).await
+        self.queries
+            .bulk()
+            .first(file.bind(self.tenant).bind(id).bind(self.settings.file_retention.as_secs_f64()))
+            .await
     }
 
     pub async fn delete_file(&self, id: Uuid, with_internal: bool) -> Result<bool> {
         let delete = query("delete from files where tenant = $1 and id = $2 and ($3 or not internal)");
-        self.door.bulk().run(delete.bind(self.tenant).bind(id).bind(with_internal)).await
+        self.queries.bulk().run(delete.bind(self.tenant).bind(id).bind(with_internal)).await
     }
 }

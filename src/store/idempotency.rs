@@ -12,13 +12,13 @@ const REPLY_LIFETIME: Duration = Duration::from_secs(15 * 60);
 const CLAIM_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 /// One call's use of a key.
-pub struct Attempt {
+pub struct KeyUse {
     pub key: String,
     pub id: Uuid,
 }
 
 /// What an idempotency key has been used for.
-pub enum Claim {
+pub enum KeyStatus {
     /// Nothing yet. It is this call's now.
     Granted,
     OtherRequest,
@@ -44,8 +44,8 @@ impl TenantStore<'_> {
         Binding { tenant: self.tenant, kind: "reply", name: key }
     }
 
-    pub async fn claim_key(&self, attempt: &Attempt, request: &[u8], node_id: Uuid) -> Result<Claim> {
-        let (key, fingerprint) = (&attempt.key, self.settings.vault.fingerprint(request));
+    pub async fn claim_key(&self, key_use: &KeyUse, request: &[u8], node_id: Uuid) -> Result<KeyStatus> {
+        let (key, fingerprint) = (&key_use.key, self.settings.vault.fingerprint(request));
         let claim = query(
             "insert into idempotency_keys as old (tenant, key, fingerprint, node_id, attempt, expires_at)
              values ($1, $2, $3, $4, $5, now() + make_interval(secs => $6))
@@ -54,38 +54,38 @@ impl TenantStore<'_> {
                  status = null, reply = null
              where old.expires_at < now()",
         );
-        let claim = claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(attempt.id);
-        if self.door.run(claim.bind(CLAIM_LIFETIME.as_secs_f64())).await? {
-            return Ok(Claim::Granted);
+        let claim = claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(key_use.id);
+        if self.queries.run(claim.bind(CLAIM_LIFETIME.as_secs_f64())).await? {
+            return Ok(KeyStatus::Granted);
         }
         let earlier = query_as(
             "select fingerprint, status, reply,
                     exists (select from nodes where id = node_id and lease_until > now()) as node_is_alive
              from idempotency_keys where tenant = $1 and key = $2",
         );
-        Ok(match self.door.first(earlier.bind(self.tenant).bind(key)).await? {
-            Some(Earlier { fingerprint: other, .. }) if other != fingerprint => Claim::OtherRequest,
+        Ok(match self.queries.first(earlier.bind(self.tenant).bind(key)).await? {
+            Some(Earlier { fingerprint: other, .. }) if other != fingerprint => KeyStatus::OtherRequest,
             Some(Earlier { status: Some(status), reply: Some(sealed), .. }) => {
                 let body = self.settings.vault.open(&self.reply_binding(key), &sealed)?;
-                Claim::Answered { status: status.try_into().unwrap_or_default(), body }
+                KeyStatus::Answered { status: status.try_into().unwrap_or_default(), body }
             }
-            Some(Earlier { node_is_alive: false, .. }) => Claim::Lost,
-            _ => Claim::Running,
+            Some(Earlier { node_is_alive: false, .. }) => KeyStatus::Lost,
+            _ => KeyStatus::Running,
         })
     }
 
-    pub async fn store_reply(&self, attempt: &Attempt, status: u16, body: &[u8]) -> Result<()> {
+    pub async fn store_reply(&self, key_use: &KeyUse, status: u16, body: &[u8]) -> Result<()> {
         let store = query(
             "update idempotency_keys set status = $4, reply = $5, expires_at = now() + make_interval(secs => $6)
              where tenant = $1 and key = $2 and attempt = $3",
         );
-        let sealed = self.settings.vault.seal(&self.reply_binding(&attempt.key), body)?;
-        let store = store.bind(self.tenant).bind(&attempt.key).bind(attempt.id).bind(i32::from(status)).bind(sealed);
-        self.door.run(store.bind(REPLY_LIFETIME.as_secs_f64())).await.map(drop)
+        let sealed = self.settings.vault.seal(&self.reply_binding(&key_use.key), body)?;
+        let store = store.bind(self.tenant).bind(&key_use.key).bind(key_use.id).bind(i32::from(status)).bind(sealed);
+        self.queries.run(store.bind(REPLY_LIFETIME.as_secs_f64())).await.map(drop)
     }
 
-    pub async fn release_key(&self, attempt: &Attempt) -> Result<()> {
+    pub async fn release_key(&self, key_use: &KeyUse) -> Result<()> {
         let release = query("delete from idempotency_keys where tenant = $1 and key = $2 and attempt = $3");
-        self.door.run(release.bind(self.tenant).bind(&attempt.key).bind(attempt.id)).await.map(drop)
+        self.queries.run(release.bind(self.tenant).bind(&key_use.key).bind(key_use.id)).await.map(drop)
     }
 }

@@ -2,8 +2,8 @@
 //! keys on.
 
 mod cluster;
+mod connections;
 mod files;
-mod gate;
 mod idempotency;
 mod nodes;
 mod profiles;
@@ -16,9 +16,9 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Context;
 pub use cluster::Cluster;
+use connections::{Connections, Queries};
 pub use files::{FileKind, MAX_FILE_BYTES, StoredFile};
-use gate::{Door, Gate};
-pub use idempotency::{Attempt, Claim};
+pub use idempotency::{KeyStatus, KeyUse};
 pub use profiles::ProfileInfo;
 pub use quotas::{Quota, QuotaOverride, Usage};
 pub use sessions::{NewSession, Ownership, SessionFilter, SessionInfo, SessionStatus};
@@ -40,20 +40,20 @@ pub struct StoreSettings {
 
 #[derive(Clone)]
 pub struct Store {
-    gate: Arc<Gate>,
+    connections: Arc<Connections>,
     settings: Arc<StoreSettings>,
 }
 
 /// One tenant's rows, and no others.
 pub struct TenantStore<'a> {
     tenant: &'a str,
-    door: Door<'a>,
+    queries: Queries<'a>,
     settings: &'a StoreSettings,
 }
 
 /// Every tenant's rows, for leases and clean-up. No caller's input reaches it.
 pub struct Maintenance<'a> {
-    door: Door<'a>,
+    queries: Queries<'a>,
     settings: &'a StoreSettings,
 }
 
@@ -74,19 +74,22 @@ impl Store {
         connection.close().await?;
         // Entering a connection tests it.
         let pool = PgPoolOptions::new().max_connections(MAX_CONNECTIONS).test_before_acquire(false);
-        Ok(Self { gate: Arc::new(Gate::new(pool.connect_lazy_with(options))), settings: Arc::new(settings) })
+        Ok(Self {
+            connections: Arc::new(Connections::new(pool.connect_lazy_with(options))),
+            settings: Arc::new(settings),
+        })
     }
 
     pub fn tenant<'a>(&'a self, tenant: &'a str) -> TenantStore<'a> {
-        TenantStore { tenant, door: self.gate.door(Some(tenant)), settings: &self.settings }
+        TenantStore { tenant, queries: self.connections.queries(Some(tenant)), settings: &self.settings }
     }
 
     pub fn maintenance(&self) -> Maintenance<'_> {
-        Maintenance { door: self.gate.door(None), settings: &self.settings }
+        Maintenance { queries: self.connections.queries(None), settings: &self.settings }
     }
 
     pub async fn close(&self) {
-        self.gate.close().await;
+        self.connections.close().await;
     }
 }
 

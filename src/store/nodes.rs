@@ -9,35 +9,35 @@ use super::Maintenance;
 use crate::contract::{Result, SessionId};
 
 impl Maintenance<'_> {
-    pub async fn renew_lease(&self, node_id: Uuid, url: &str, lease: Duration, free_seats: usize) -> Result<()> {
+    pub async fn renew_lease(&self, node_id: Uuid, url: &str, lease: Duration, room: usize) -> Result<()> {
         let renew = query(
-            "insert into nodes (id, url, lease_until, free_seats) values ($1, $2, now() + make_interval(secs => $3), $4)
+            "insert into nodes (id, url, lease_until, room) values ($1, $2, now() + make_interval(secs => $3), $4)
              on conflict (id) do update set lease_until = excluded.lease_until, free_seats = $4",
         );
-        let free_seats = i32::try_from(free_seats).unwrap_or(i32::MAX);
-        self.door.run(renew.bind(node_id).bind(url).bind(lease.as_secs_f64()).bind(free_seats)).await.map(drop)
+        let room = i32::try_from(room).unwrap_or(i32::MAX);
+        self.queries.run(renew.bind(node_id).bind(url).bind(lease.as_secs_f64()).bind(room)).await.map(drop)
     }
 
     /// Lets other nodes take this one's sessions at once.
     pub async fn release_lease(&self, node_id: Uuid) -> Result<()> {
-        self.door.run(query("delete from nodes where id = $1").bind(node_id)).await.map(drop)
+        self.queries.run(query("delete from nodes where id = $1").bind(node_id)).await.map(drop)
     }
 
     /// Ends the leases of earlier runs that are certainly over: those at `url`, or all when there is none.
     pub async fn release_predecessors(&self, url: Option<&str>) -> Result<()> {
-        self.door.run(query("delete from nodes where $1::text is null or url = $1").bind(url)).await.map(drop)
+        self.queries.run(query("delete from nodes where $1::text is null or url = $1").bind(url)).await.map(drop)
     }
 
     pub async fn sessions_of(&self, node_id: Uuid) -> Result<Vec<SessionId>> {
         let owned = query_as("select id from sessions where status = 'open' and node_id = $1");
-        Ok(self.door.all(owned.bind(node_id)).await?.into_iter().map(|(id,)| id).collect())
+        Ok(self.queries.all(owned.bind(node_id)).await?.into_iter().map(|(id,)| id).collect())
     }
 
     /// The ids and addresses of the other live nodes, those with the most room first.
     pub async fn other_nodes(&self, node_id: Uuid) -> Result<Vec<(Uuid, String)>> {
         let others =
             query_as("select id, url from nodes where id <> $1 and lease_until > now() order by free_seats desc");
-        self.door.all(others.bind(node_id)).await
+        self.queries.all(others.bind(node_id)).await
     }
 
     /// Expires the sessions of nodes that are gone. A live node expires its own, and gets ample time to.
@@ -55,8 +55,8 @@ impl Maintenance<'_> {
              where status = 'open' and not exists (select from nodes where id = node_id and lease_until > now())
                and not exists (select from steps where session_id = sessions.id and tool = 'open' and error is null)",
         );
-        self.door.run(undo_opens).await?;
-        self.door.run(expire).await.map(drop)
+        self.queries.run(undo_opens).await?;
+        self.queries.run(expire).await.map(drop)
     }
 
     /// Deletes a batch of whatever has outlived its retention. Returns whether there was any.
@@ -77,7 +77,7 @@ impl Maintenance<'_> {
             query("delete from idempotency_keys where expires_at < now()"),
             query("delete from nodes where lease_until < now() - interval '1 day'"),
         ] {
-            found_any |= self.door.bulk().run(delete).await?;
+            found_any |= self.queries.bulk().run(delete).await?;
         }
         Ok(found_any)
     }

@@ -31,12 +31,12 @@ impl TenantStore<'_> {
         let all = query_as(
             "select name, size, created_at, updated_at from profiles where tenant = $1 order by name limit $2",
         );
-        self.door.all(all.bind(self.tenant).bind(MAX_LISTED)).await
+        self.queries.all(all.bind(self.tenant).bind(MAX_LISTED)).await
     }
 
     pub async fn profile(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let stored = query_as("select state from profiles where tenant = $1 and name = $2");
-        let sealed: Option<(Vec<u8>,)> = self.door.first(stored.bind(self.tenant).bind(name)).await?;
+        let sealed: Option<(Vec<u8>,)> = self.queries.first(stored.bind(self.tenant).bind(name)).await?;
         sealed.map(|(sealed,)| self.settings.vault.open(&self.profile_binding(name), &sealed)).transpose()
     }
 
@@ -50,7 +50,7 @@ impl TenantStore<'_> {
         let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
         let create =
             create.bind(self.tenant).bind(name).bind(sealed).bind(self.settings.default_quota.max_stored_bytes);
-        if self.door.run(create).await? { Ok(()) } else { Err(storage_full()) }
+        if self.queries.run(create).await? { Ok(()) } else { Err(storage_full()) }
     }
 
     /// None if the profile was deleted, or the session is no longer open on that node.
@@ -65,7 +65,7 @@ impl TenantStore<'_> {
                and exists (select from sessions where id = $3 and node_id = $4 and status = 'open')",
         );
         let found: Option<(Vec<u8>, _)> =
-            self.door.first(stored.bind(self.tenant).bind(name).bind(session_id).bind(node_id)).await?;
+            self.queries.first(stored.bind(self.tenant).bind(name).bind(session_id).bind(node_id)).await?;
         let open = |(sealed, at): (Vec<u8>, _)| {
             Ok((self.settings.vault.open(&self.profile_binding(name), &sealed)?, Revision(at)))
         };
@@ -79,11 +79,11 @@ impl TenantStore<'_> {
              where tenant = $1 and name = $2 and updated_at = $3",
         );
         let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
-        self.door.run(update.bind(self.tenant).bind(name).bind(read.0).bind(sealed)).await
+        self.queries.run(update.bind(self.tenant).bind(name).bind(read.0).bind(sealed)).await
     }
 
     pub async fn delete_profile(&self, name: &str) -> Result<bool> {
-        self.door
+        self.queries
             .run(query("delete from profiles where tenant = $1 and name = $2").bind(self.tenant).bind(storable(name)))
             .await
     }

@@ -40,7 +40,7 @@ pub struct Usage {
 impl TenantStore<'_> {
     pub async fn quota(&self) -> Result<Quota> {
         let own = query_as("select max_sessions, rate, max_stored_bytes from tenants where tenant = $1");
-        let own: QuotaOverride = self.door.first(own.bind(self.tenant)).await?.unwrap_or_default();
+        let own: QuotaOverride = self.queries.first(own.bind(self.tenant)).await?.unwrap_or_default();
         let default = self.settings.default_quota;
         Ok(Quota {
             max_sessions: own.max_sessions.unwrap_or(default.max_sessions),
@@ -54,7 +54,7 @@ impl TenantStore<'_> {
             "insert into tenants (tenant, max_sessions, rate, max_stored_bytes) values ($1, $2, $3, $4)
              on conflict (tenant) do update set max_sessions = $2, rate = $3, max_stored_bytes = $4",
         );
-        self.door
+        self.queries
             .run(set.bind(self.tenant).bind(own.max_sessions).bind(own.rate).bind(own.max_stored_bytes))
             .await
             .map(drop)
@@ -65,7 +65,7 @@ impl TenantStore<'_> {
             "select (select count(*) from sessions where tenant = $1 and status = 'open'),
                     coalesce((select stored_bytes from tenants where tenant = $1), 0)",
         );
-        let (open_sessions, stored_bytes) = self.door.first(counts.bind(self.tenant)).await?.unwrap_or_default();
+        let (open_sessions, stored_bytes) = self.queries.first(counts.bind(self.tenant)).await?.unwrap_or_default();
         Ok(Usage { tenant: self.tenant.to_owned(), open_sessions, stored_bytes, quota: self.quota().await? })
     }
 }

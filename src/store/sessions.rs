@@ -51,7 +51,6 @@ pub struct SessionFilter<'a> {
     pub status: Option<SessionStatus>,
     pub thread_id: Option<&'a str>,
     pub bot_id: Option<&'a str>,
-    pub with_internal: bool,
     pub before: Option<(DateTime<Utc>, Uuid)>,
     pub limit: u32,
 }
@@ -100,7 +99,7 @@ impl TenantStore<'_> {
             .bind(new.ends_at)
             .bind(self.seal_checkpoint(new.id, new.checkpoint)?)
             .bind(self.settings.default_quota.max_sessions);
-        if self.door.run(insert).await? {
+        if self.queries.run(insert).await? {
             return Ok(());
         }
         let detail =
@@ -109,12 +108,12 @@ impl TenantStore<'_> {
     }
 
     pub async fn session(&self, id: SessionId) -> Result<SessionInfo> {
-        let found = self.door.first(query_as(select_info!("and id = $2")).bind(self.tenant).bind(id)).await?;
+        let found = self.queries.first(query_as(select_info!("and id = $2")).bind(self.tenant).bind(id)).await?;
         found.ok_or_else(Error::session_not_found)
     }
 
     /// Newest first.
-    pub async fn sessions(&self, filter: SessionFilter<'_>) -> Result<Vec<SessionInfo>> {
+    pub async fn sessions(&self, filter: SessionFilter<'_>, with_internal: bool) -> Result<Vec<SessionInfo>> {
         let listing = query_as(select_info!(
             "and ($2::text is null or status = $2) and ($3::text is null or thread_id = $3) ",
             "and ($4::text is null or bot_id = $4) and ($5 or not internal) ",
@@ -124,11 +123,11 @@ impl TenantStore<'_> {
         let listing = (listing.persistent(false).bind(self.tenant).bind(filter.status))
             .bind(filter.thread_id.map(storable))
             .bind(filter.bot_id.map(storable))
-            .bind(filter.with_internal)
+            .bind(with_internal)
             .bind(filter.before.map(|(at, _)| at))
             .bind(filter.before.map(|(_, id)| id))
             .bind(i64::from(filter.limit));
-        self.door.all(listing).await
+        self.queries.all(listing).await
     }
 
     pub async fn ownership(&self, id: SessionId) -> Result<Ownership> {
@@ -137,13 +136,13 @@ impl TenantStore<'_> {
                     coalesce(lease_until > now(), false) as lease_holds
              from sessions left join nodes on nodes.id = node_id where tenant = $1 and sessions.id = $2",
         );
-        self.door.first(ownership.bind(self.tenant).bind(id)).await?.ok_or_else(Error::session_not_found)
+        self.queries.first(ownership.bind(self.tenant).bind(id)).await?.ok_or_else(Error::session_not_found)
     }
 
     pub async fn checkpoint(&self, id: SessionId) -> Result<Option<Vec<u8>>> {
         let stored =
             query_as("select checkpoint from sessions where tenant = $1 and id = $2 and checkpoint is not null");
-        let sealed: Option<(Vec<u8>,)> = self.door.bulk().first(stored.bind(self.tenant).bind(id)).await?;
+        let sealed: Option<(Vec<u8>,)> = self.queries.bulk().first(stored.bind(self.tenant).bind(id)).await?;
         let binding = Binding { tenant: self.tenant, kind: "session", name: &id.to_string() };
         sealed.map(|(sealed,)| self.settings.vault.open(&binding, &sealed)).transpose()
     }
@@ -153,7 +152,7 @@ impl TenantStore<'_> {
         let save = query(
             "update sessions set checkpoint = $4 where tenant = $1 and id = $2 and node_id = $3 and status = 'open'",
         );
-        self.door
+        self.queries
             .run(save.bind(self.tenant).bind(id).bind(node_id).bind(self.seal_checkpoint(id, plain)?))
             .await
             .map(drop)
@@ -162,7 +161,7 @@ impl TenantStore<'_> {
     /// Lets any node take the session at once.
     pub async fn release_session(&self, id: SessionId, node_id: Uuid) -> Result<()> {
         let release = query("update sessions set node_id = $4 where tenant = $1 and id = $2 and node_id = $3");
-        self.door.run(release.bind(self.tenant).bind(id).bind(node_id).bind(Uuid::nil())).await.map(drop)
+        self.queries.run(release.bind(self.tenant).bind(id).bind(node_id).bind(Uuid::nil())).await.map(drop)
     }
 
     /// Moves a session whose owner has no lease. Returns the first element id that it has not used, and its URL.
@@ -173,7 +172,8 @@ impl TenantStore<'_> {
                and ($3 = $4 or coalesce((select lease_until <= now() from nodes where id = $3 for share), true))
              returning next_element_id, url",
         );
-        let taken: Option<(i64, String)> = self.door.first(take.bind(self.tenant).bind(id).bind(from).bind(to)).await?;
+        let taken: Option<(i64, String)> =
+            self.queries.first(take.bind(self.tenant).bind(id).bind(from).bind(to)).await?;
         Ok(taken.map(|(next, url)| (next.unsigned_abs(), url)))
     }
 
@@ -187,6 +187,6 @@ impl TenantStore<'_> {
              insert into steps (session_id, tenant, tool, at, duration_ms, url)
              select $2, $1, 'close', now(), 0, url from closed where $3 = 'closed'",
         );
-        self.door.run(close.bind(self.tenant).bind(id).bind(reason)).await.map(drop)
+        self.queries.run(close.bind(self.tenant).bind(id).bind(reason)).await.map(drop)
     }
 }

@@ -58,14 +58,14 @@ impl TenantStore<'_> {
             .bind(step.url.as_deref().map(storable))
             .bind(step.error.map(Code::name))
             .bind(step.screenshot_id);
-        self.door.run(record).await
+        self.queries.run(record).await
     }
 
     /// Commits the id counter alone, for a call that leaves no step.
     pub async fn record_ids(&self, session_id: SessionId, next_element_id: u64) -> Result<()> {
         let record =
             query("update sessions set next_element_id = $3 where tenant = $1 and id = $2 and next_element_id < $3");
-        self.door.run(record.bind(self.tenant).bind(session_id).bind(next_element_id.cast_signed())).await.map(drop)
+        self.queries.run(record.bind(self.tenant).bind(session_id).bind(next_element_id.cast_signed())).await.map(drop)
     }
 
     /// Oldest first.
@@ -74,6 +74,6 @@ impl TenantStore<'_> {
             "select id, tool, at, duration_ms, url, error, '/v1/screenshots/' || screenshot_id as screenshot_path
              from steps where tenant = $1 and session_id = $2 and id > $3 order by id limit $4",
         );
-        self.door.all(steps.bind(self.tenant).bind(session_id).bind(after).bind(i64::from(limit))).await
+        self.queries.all(steps.bind(self.tenant).bind(session_id).bind(after).bind(i64::from(limit))).await
     }
 }

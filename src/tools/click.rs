@@ -5,7 +5,7 @@ use super::registry::{Takes, Tool};
 use crate::{
     contract::{PageState, Result},
     page::{Clicker, Press, Purpose, Target},
-    session::{Access, Call},
+    session::{Access, Actions, Call, Viewer},
 };
 
 /// Click an element, or pick a select's option by its text. Returns the page once it has settled.
@@ -40,7 +40,8 @@ impl Tool for Click {
             None => Purpose::Click,
         };
         let tab = call.ready_tab().await?;
-        let landing = call.perform(&tab, Clicker(call.drive(&tab)).click(&target, purpose, &Press::default())).await?;
-        call.page_state(&landing).await
+        let landing =
+            Actions(call).perform(&tab, Clicker(call.drive(&tab)).click(&target, purpose, &Press::default())).await?;
+        Viewer(call).page_state(&landing).await
     }
 }

@@ -23,7 +23,7 @@ impl Tool for CloseTab {
     type Output = TabList;
 
     async fn run(&self, call: &Call) -> Result<TabList> {
-        call.browsing.close_tab(&*call.tab()?);
+        call.tabs().close(&*call.tab()?);
         Ok(TabList::of(call).await)
     }
 }

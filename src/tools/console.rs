@@ -34,6 +34,6 @@ impl Tool for Console {
     async fn run(&self, call: &Call) -> Result<ConsoleLog> {
         let (tab, levels) = (call.tab()?, self.levels.as_deref().unwrap_or_default());
         let is_wanted = |message: &ConsoleMessage| levels.is_empty() || levels.contains(&message.level);
-        Ok(ConsoleLog { messages: call.browsing.logs.lock().console(tab.id, self.limit.unwrap_or(100), is_wanted) })
+        Ok(ConsoleLog { messages: call.logs().console(tab.id, self.limit.unwrap_or(100), is_wanted) })
     }
 }

@@ -5,7 +5,7 @@ use super::registry::{Takes, Tool};
 use crate::{
     contract::{PageState, Result},
     page::Dialogs,
-    session::{Access, Call},
+    session::{Access, Actions, Call, Viewer},
 };
 
 /// Answer the open confirm, prompt or beforeunload dialog.
@@ -27,7 +27,8 @@ impl Tool for AnswerDialog {
 
     async fn run(&self, call: &Call) -> Result<PageState> {
         let tab = call.tab()?;
-        let landing = call.perform(&tab, Dialogs(call.drive(&tab)).answer(self.accept, self.text.clone())).await?;
-        call.page_state(&landing).await
+        let landing =
+            Actions(call).perform(&tab, Dialogs(call.drive(&tab)).answer(self.accept, self.text.clone())).await?;
+        Viewer(call).page_state(&landing).await
     }
 }

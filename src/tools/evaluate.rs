@@ -7,7 +7,7 @@ use crate::{
     auth::Scope,
     contract::{Dialog, Result},
     page::Evaluator,
-    session::{Access, Call},
+    session::{Access, Actions, Call},
 };
 
 /// Run JavaScript in the page and return its value as JSON. A promise is awaited.
@@ -36,7 +36,7 @@ impl Tool for Evaluate {
 
     async fn run(&self, call: &Call) -> Result<Evaluated> {
         let tab = call.ready_tab().await?;
-        let landing = call.perform(&tab, Evaluator(call.drive(&tab)).evaluate(&self.expression)).await?;
+        let landing = Actions(call).perform(&tab, Evaluator(call.drive(&tab)).evaluate(&self.expression)).await?;
         Ok(Evaluated { value: landing.value.unwrap_or_default(), dialog: tab.dialog() })
     }
 }

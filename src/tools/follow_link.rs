@@ -9,7 +9,7 @@ use super::{
 use crate::{
     contract::{Code, Dialog, ElementId, NavigationSource, Receipt, Result},
     page::{Arrival, DataReader, Links, Tab},
-    session::{Access, Call},
+    session::{Access, Actions, Call, Viewer},
 };
 
 /// Go straight to a link's href without running click handlers. Refused if the page or the link has changed.
@@ -51,17 +51,17 @@ impl Tool for FollowLink {
         let tab = call.ready_tab().await?;
         self.check_source(call, &tab)?;
         let links = Links(call.drive(&tab));
-        let link = links.inspect(self.element, call.seen_address(self.element)).await.inspect_err(|error| {
+        let link = links.inspect(self.element, Viewer(call).seen_address(self.element)).await.inspect_err(|error| {
             if error.code == Code::UrlChanged {
-                call.show_changed_link(self.element);
+                Viewer(call).show_changed_link(self.element);
             }
         })?;
-        call.check_url(&call.node.resolve(&link.url)?).await?;
+        call.check_url(&call.resolve(&link.url)?).await?;
         let navigation_source = NavigationSource { url: tab.url(), document_id: tab.document_id() };
         let receipt =
             Receipt { tab_id: tab.id, url_before: tab.url(), destination_url: link.url.clone(), navigation_source };
-        call.browsing.keep_receipt(&receipt);
-        let outcome = match call.perform(&tab, links.follow(&link)).await {
+        call.tabs().keep_receipt(&receipt);
+        let outcome = match Actions(call).perform(&tab, links.follow(&link)).await {
             Ok(landing) => self.describe(call, &tab, receipt.clone(), &landing.arrival).await,
             Err(error) => Err(error),
         };

@@ -5,7 +5,7 @@ use super::registry::{Takes, Tool};
 use crate::{
     contract::{Error, Result},
     page::{Button, Dragger, Keyboard, Modifier, Mouse, Point, Press},
-    session::{Access, Call},
+    session::{Access, Actions, Actor, Call},
 };
 
 /// Send raw input: the mouse at viewport coordinates, or keys wherever the focus is, as a person does on a live view.
@@ -56,7 +56,7 @@ impl Tool for Input {
     const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::Settling;
     const EXAMPLE: &str = r#"{"kind": "wheel", "x": 100, "y": 100, "delta_y": 300}"#;
-    const IS_FOR_MODELS: bool = false;
+    const ACTOR: Actor = Actor::Person;
     type Output = InputSent;
 
     async fn run(&self, call: &Call) -> Result<InputSent> {
@@ -81,7 +81,7 @@ impl Tool for Input {
                 InputKind::Text => Keyboard(driver).enter_text(self.text.as_ref().ok_or_else(|| needs("text"))?).await,
             }
         };
-        call.perform(&tab, send).await.map(|_| InputSent {})
+        Actions(call).perform(&tab, send).await.map(|_| InputSent {})
     }
 }
 

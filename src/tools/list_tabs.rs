@@ -19,7 +19,7 @@ pub struct TabList {
 
 impl TabList {
     pub async fn of(call: &Call) -> Self {
-        Self { tabs: call.browsing.summaries().await }
+        Self { tabs: call.tabs().summaries().await }
     }
 }
 

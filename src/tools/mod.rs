@@ -8,11 +8,13 @@ use registry::Definition;
 
 /// Each line gives a tool its route, its OpenAPI entry, its function schema and its MCP tool.
 macro_rules! tools {
-    ($($module:ident::$tool:ident,)*) => {
+    ($($module:ident::$tool:ident $(as $kind:ident)?,)*) => {
         $(mod $module;)*
         pub static TOOLS: std::sync::LazyLock<Vec<Definition>> =
-            std::sync::LazyLock::new(|| vec![$(Definition::of::<$module::$tool>()),*]);
+            std::sync::LazyLock::new(|| vec![$(tools!(@define $module::$tool $(, $kind)?)),*]);
     };
+    (@define $tool:ty) => { Definition::of::<$tool>() };
+    (@define $tool:ty, $kind:ident) => { Definition::$kind::<$tool>() };
 }
 
 tools! {
@@ -34,6 +36,10 @@ tools! {
     network::Network,
     evaluate::Evaluate,
     storage_state::ExportStorage,
-    watch::Watch,
+    watch::Watch as watching,
     input::Input,
+}
+
+pub fn named(name: &str) -> Option<&'static Definition> {
+    TOOLS.iter().find(|tool| tool.name == name)
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     contract::{Error, PageState, Result},
     page::HistoryMove,
-    session::{Access, Call, Destination},
+    session::{Access, Actions, Call, Destination, Viewer},
 };
 
 /// Go to a URL, or back, forward or reload.
@@ -43,7 +43,7 @@ impl Tool for Navigate {
     type Output = Navigated;
 
     async fn run(&self, call: &Call) -> Result<Navigated> {
-        let url = self.url.as_deref().map(|url| call.node.resolve(url)).transpose()?;
+        let url = self.url.as_deref().map(|url| call.resolve(url)).transpose()?;
         let tab = call.tab()?;
         let destination = match (&url, self.history) {
             (Some(url), None) => call.check_url(url).await.map(|()| Destination::Url(url))?,
@@ -51,9 +51,9 @@ impl Tool for Navigate {
             _ => return Err(Error::invalid("Give either url or history.")),
         };
         let started = Instant::now();
-        let landing = call.navigate(&tab, destination).await?;
+        let landing = Actions(call).navigate(&tab, destination).await?;
         let (navigation_ms, timestamp) = (started.elapsed().as_millis() as u64, Utc::now());
-        let page = call.page_state(&landing).await?;
+        let page = Viewer(call).page_state(&landing).await?;
         let arrival = landing.arrival;
         // A page's router can redirect without any request.
         let was_rerouted = !arrival.stayed

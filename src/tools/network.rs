@@ -34,6 +34,6 @@ impl Tool for Network {
     async fn run(&self, call: &Call) -> Result<NetworkLog> {
         let (tab, part) = (call.tab()?, self.url_contains.as_deref().unwrap_or_default().trim().to_lowercase());
         let is_wanted = |request: &NetworkRequest| request.url.to_lowercase().contains(&part);
-        Ok(NetworkLog { requests: call.browsing.logs.lock().network(tab.id, self.limit.unwrap_or(100), is_wanted) })
+        Ok(NetworkLog { requests: call.logs().network(tab.id, self.limit.unwrap_or(100), is_wanted) })
     }
 }

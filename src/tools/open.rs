@@ -1,21 +1,19 @@
 //! Opens a session. It is called and described as a tool is, but has no session to run on.
 
-use std::{
-    sync::{Arc, LazyLock},
-    time::Duration,
-};
+use std::{sync::LazyLock, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
-use super::registry::{Interface, Reply, Takes, split};
+use super::registry::{Interface, Reply, Takes, conclude, split};
 use crate::{
     auth::Caller,
-    contract::{Code, Error, PageState, Result},
+    context::StorageState,
+    contract::{Error, PageState, Result},
+    node::{NewSessionRequest, Node, Opener},
     page::Emulation,
-    session::{Destination, NewSessionRequest, Node, SessionOptions, StorageState, Timing},
+    session::{Actions, Destination, Requester, SessionOptions, Viewer},
 };
 
 const DEFAULT_IDLE_TIMEOUT_S: u64 = 900;
@@ -122,26 +120,20 @@ fn one_line(field: &str, value: Option<String>) -> Result<Option<String>> {
     }
 }
 
-/// Once `abandoned` is cancelled nobody can learn the session's id, so the open is undone.
-pub async fn run(
-    node: &Arc<Node>,
-    caller: &Caller,
-    body: Value,
-    timing: Arc<Timing>,
-    abandoned: CancellationToken,
-) -> Result<Reply> {
+/// Once the requester has cancelled, nobody can learn the session's id, so the open is undone.
+pub async fn run(node: &Node, caller: &Caller, body: Value, requester: Requester) -> Result<Reply> {
     let (open, options) = split::<Open>(&INTERFACE, body)?;
     let request = open.into_request(node)?;
-    let url = request.url.clone();
-    let call = node.open(caller, request, options, timing).await?;
+    let (url, cancellation) = (request.url.clone(), requester.cancellation.clone());
+    let turn = Opener(node).open(caller, request, options, requester).await?;
     let first_page = async {
-        let landing = call.navigate(&call.tab()?, Destination::Url(&url)).await?;
-        let page = call.page_state(&landing).await?;
+        let call = &turn.call;
+        let landing = Actions(call).navigate(&call.tab()?, Destination::Url(&url)).await?;
+        let page = Viewer(call).page_state(&landing).await?;
         Reply::new(&Opened { page, http_status: landing.arrival.status, tips: TIPS }, None)
     };
-    let outcome = abandoned.run_until_cancelled(first_page).await;
-    let outcome = outcome.unwrap_or_else(|| Err(Code::Timeout.because("The caller hung up.")));
-    let reply = Reply::conclude(&call, "open", outcome).await;
-    node.end_open(&call, reply.is_ok() && !abandoned.is_cancelled()).await;
+    let outcome = cancellation.run_until_cancelled(first_page).await.unwrap_or_else(|| Err(Error::cancelled()));
+    let reply = conclude(&turn, "open", outcome).await;
+    turn.end_first(reply.is_ok() && !cancellation.is_cancelled()).await;
     reply
 }

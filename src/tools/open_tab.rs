@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     contract::{PageState, Result},
-    session::{Access, Call, Destination},
+    session::{Access, Actions, Call, Destination, Viewer},
 };
 
 /// Open a URL in a new tab. The active tab stays; pass the new tab_id to other tools.
@@ -29,11 +29,11 @@ impl Tool for OpenTab {
     type Output = OpenedTab;
 
     async fn run(&self, call: &Call) -> Result<OpenedTab> {
-        let url = call.node.resolve(&self.url)?;
+        let url = call.resolve(&self.url)?;
         call.check_url(&url).await?;
-        let tab = call.browsing.new_tab(call.progress.navigation_deadline()).await?;
+        let tab = call.tabs().open(call.progress.navigation_deadline()).await?;
         let landing =
-            call.navigate(&tab, Destination::Url(&url)).await.inspect_err(|_| call.browsing.close_tab(&tab))?;
-        Ok(OpenedTab { page: call.page_state(&landing).await?, http_status: landing.arrival.status })
+            Actions(call).navigate(&tab, Destination::Url(&url)).await.inspect_err(|_| call.tabs().close(&tab))?;
+        Ok(OpenedTab { page: Viewer(call).page_state(&landing).await?, http_status: landing.arrival.status })
     }
 }

@@ -6,7 +6,7 @@ use super::registry::{Takes, Tool};
 use crate::{
     contract::Result,
     page::{Paper, PaperFormat, Printer},
-    session::{Access, Call},
+    session::{Access, Call, Files},
     store::{FileKind, MAX_FILE_BYTES},
 };
 
@@ -55,11 +55,10 @@ impl Tool for Pdf {
         };
         let tab = call.ready_tab().await?;
         let bytes = call
-            .timing
-            .phase("print", Printer(call.drive(&tab)).print(paper, MAX_FILE_BYTES, call.progress.navigation_deadline()))
+            .timed("print", Printer(call.drive(&tab)).print(paper, MAX_FILE_BYTES, call.progress.navigation_deadline()))
             .await?;
         let size = bytes.len();
-        let file_id = call.store_file(FileKind::File, "page.pdf", bytes).await?;
+        let file_id = Files(call).store(FileKind::File, "page.pdf", bytes).await?;
         Ok(Printed { file_id, file_path: FileKind::File.path(file_id), size })
     }
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     contract::{Action, Code, ElementId, Form, Link, NavigationSource, Region, Result, TabId},
     page::{AddressNumber, DataReader, Deadline, Loads, Tab, excerpt},
-    session::{Access, Call},
+    session::{Access, Call, Viewer},
 };
 
 const DEFAULT_MAX_CHARS: usize = 20_000;
@@ -109,9 +109,9 @@ impl Read {
             let before = (tab.document_id(), tab.url());
             let found = match self.mode {
                 Some(ReadMode::Regions) => {
-                    call.timing.phase("read", self.regions(tab, deadline)).await.map(|found| (found, HashMap::new()))
+                    call.timed("read", self.regions(tab, deadline)).await.map(|found| (found, HashMap::new()))
                 }
-                _ => call.timing.phase("read", self.page(tab, deadline)).await,
+                _ => call.timed("read", self.page(tab, deadline)).await,
             };
             match found {
                 Err(error) if error.code != Code::UrlChanged => return Err(error),
@@ -121,7 +121,7 @@ impl Read {
                     let place = Place::of(tab, DataReader(tab).title(deadline).await?);
                     if (&place.document_id, &place.url) == (&before.0, &before.1) {
                         let listed = found.links.iter().flatten();
-                        call.show_links(listed.filter_map(|link| Some((link.id, *addresses.get(&link.id)?))));
+                        Viewer(call).show_links(listed.filter_map(|link| Some((link.id, *addresses.get(&link.id)?))));
                         return Ok(Reading { place, found });
                     }
                 }

@@ -15,7 +15,7 @@ pub struct Guard<'a> {
 
 impl Guard<'_> {
     pub fn check(&self, call: &Call, tab: &Tab) -> Result<()> {
-        let receipt = self.source.and_then(|source| call.browsing.receipt_from(source));
+        let receipt = self.source.and_then(|source| call.tabs().receipt_from(source));
         let cause = if let Some(other) = receipt.as_ref().filter(|receipt| receipt.tab_id != tab.id) {
             format!("That link was followed in {0}, not in {1}. Read with tab_id {0}.", other.tab_id, tab.id)
         } else if let Some(expected) = self.expected_url
@@ -47,7 +47,7 @@ pub fn is_at(call: &Call, tab: &Tab, written: &str) -> Result<bool> {
     if written.trim() == actual {
         return Ok(true);
     }
-    match call.node.resolve(written) {
+    match call.resolve(written) {
         Ok(meant) => Ok(is_same_place(&meant, &actual)),
         Err(error) if error.code == Code::UnsupportedScheme => Ok(false),
         Err(error) => Err(error),

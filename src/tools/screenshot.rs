@@ -6,7 +6,7 @@ use super::registry::{Takes, Tool};
 use crate::{
     contract::{Error, Result},
     page::{Area, Format, Screenshotter, Target},
-    session::{Access, Call},
+    session::{Access, Call, Files},
     store::FileKind,
 };
 
@@ -55,10 +55,11 @@ impl Tool for Screenshot {
         };
         let (tab, format) = (call.ready_tab().await?, self.format.unwrap_or_default());
         let taking = Screenshotter(call.drive(&tab)).take(&area, format, self.annotate.unwrap_or(false));
-        let taken = call.timing.phase("picture", taking).await?;
+        let taken = call.timed("picture", taking).await?;
         let data = (self.inline == Some(true)).then(|| BASE64_STANDARD.encode(&taken.bytes));
-        let id =
-            call.store_file(FileKind::Screenshot, &format!("screenshot.{}", <&str>::from(format)), taken.bytes).await?;
+        let id = Files(call)
+            .store(FileKind::Screenshot, &format!("screenshot.{}", <&str>::from(format)), taken.bytes)
+            .await?;
         Ok(Picture {
             screenshot_path: FileKind::Screenshot.path(id),
             width: taken.width,

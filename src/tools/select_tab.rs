@@ -23,7 +23,7 @@ impl Tool for SelectTab {
     type Output = TabList;
 
     async fn run(&self, call: &Call) -> Result<TabList> {
-        call.browsing.activate(&*call.tab()?);
+        call.tabs().activate(&*call.tab()?);
         Ok(TabList::of(call).await)
     }
 }

@@ -5,7 +5,7 @@ use super::registry::{Takes, Tool};
 use crate::{
     contract::{ElementId, PageState, Result},
     page::{Area, Format, Loads, Ref, Screenshotter, SnapshotRequest, SnapshotScope},
-    session::{Access, Call},
+    session::{Access, Call, Files, Viewer},
     store::FileKind,
 };
 
@@ -54,12 +54,12 @@ impl Tool for Snapshot {
         }
         let scope = SnapshotScope { within: self.scope, interactive_only: self.interactive_only.unwrap_or(false) };
         let with_refs = self.include_refs.unwrap_or(true);
-        let request = SnapshotRequest { scope, offset: self.offset, with_refs, ..call.options.view.clone() };
-        let (page, refs) = call.view(&tab, &request, true).await?;
+        let request = SnapshotRequest { scope, offset: self.offset, with_refs, ..call.options.snapshot.clone() };
+        let (page, refs) = Viewer(call).snapshot(&tab, &request, true).await?;
         let mut screenshot_path = None;
         if self.include_screenshot == Some(true) && page.dialog.is_none() {
             let picture = Screenshotter(call.drive(&tab)).take(&Area::Viewport, Format::Png, false).await?;
-            let id = call.store_file(FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
+            let id = Files(call).store(FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
             screenshot_path = Some(FileKind::Screenshot.path(id));
         }
         let screenshot_reminder = screenshot_path.as_ref().map(|_| REMINDER);

@@ -4,8 +4,9 @@ use utoipa::ToSchema;
 use super::registry::{Takes, Tool};
 use crate::{
     auth::Scope,
+    context::StorageState,
     contract::Result,
-    session::{Access, Call, StorageState},
+    session::{Access, Call},
 };
 
 /// Export the session's cookies and local storage, in Playwright's format.
@@ -21,7 +22,6 @@ impl Tool for ExportStorage {
     type Output = StorageState;
 
     async fn run(&self, call: &Call) -> Result<StorageState> {
-        call.browsing.check_all_storage().await;
-        call.browsing.storage_state().await
+        call.export_storage().await
     }
 }

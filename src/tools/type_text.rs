@@ -5,7 +5,7 @@ use super::registry::{Takes, Tool};
 use crate::{
     contract::{PageState, Result},
     page::{Fields, Keyboard, Target},
-    session::{Access, Call},
+    session::{Access, Actions, Call, Viewer},
 };
 
 pub const PARTIAL_NOTE: &str = "The field kept only part of the text, or changed it.";
@@ -53,8 +53,8 @@ impl Tool for Type {
             }
             Ok(())
         };
-        let landing = call.perform(&tab, typing).await?;
-        let page = call.page_state(&landing).await?;
+        let landing = Actions(call).perform(&tab, typing).await?;
+        let page = Viewer(call).page_state(&landing).await?;
         let note = typed.as_ref().map_or(Some(INTERRUPTED_NOTE), |typed| typed.partial.then_some(PARTIAL_NOTE));
         Ok(Typed { page, value: typed.and_then(|typed| typed.value), note })
     }

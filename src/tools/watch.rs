@@ -2,11 +2,11 @@ use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::WatchingTool;
 use crate::{
     contract::{Code, Dialog, Error, Result, TabId, TabSummary},
     page::{ConsoleMessage, Format, NetworkRequest},
-    session::{Access, Call},
+    session::Watcher,
 };
 
 const LOG_LINES: usize = 200;
@@ -40,26 +40,23 @@ pub struct LiveView {
     requests: Option<Vec<NetworkRequest>>,
 }
 
-impl Tool for Watch {
+impl WatchingTool for Watch {
     const NAME: &str = "watch";
-    const ACCESS: Access = Access::Watch;
-    const TAKES: Takes = Takes::Tab;
-    const IS_FOR_MODELS: bool = false;
     const EXAMPLE: &str = r#"{"include_snapshot": true, "include_logs": true}"#;
     type Output = LiveView;
 
-    async fn run(&self, call: &Call) -> Result<LiveView> {
-        let tab = call.watched_tab()?;
-        let picture = tab.picture(Format::Jpeg, call.progress.navigation_deadline()).await;
+    async fn run(&self, watcher: &Watcher) -> Result<LiveView> {
+        let tab = &watcher.tab;
+        let picture = tab.picture(Format::Jpeg, watcher.deadline()).await;
         let mut snapshot = None;
         // A page too busy to be drawn would only use up a second deadline.
         if self.include_snapshot == Some(true) && (picture.is_ok() || tab.dialog().is_some()) {
-            snapshot = tab.snapshot(call.progress.element_deadline()).await.ok();
-            call.record_ids().await?;
+            snapshot = tab.snapshot(watcher.deadline()).await.ok();
+            watcher.commit_ids().await?;
         }
-        let (title, tabs) = (tab.title().await, call.browsing.summaries().await);
-        let (width, height) = call.viewport();
-        let logs = self.include_logs.unwrap_or(false).then(|| call.browsing.logs.lock());
+        let (title, tabs) = (tab.title().await, watcher.tabs().await);
+        let (width, height) = watcher.viewport();
+        let (messages, requests) = self.include_logs.unwrap_or(false).then(|| watcher.logs(LOG_LINES)).unzip();
         Ok(LiveView {
             tab_id: tab.id(),
             url: tab.url(),
@@ -71,8 +68,8 @@ impl Tool for Watch {
             dialog: tab.dialog(),
             tabs,
             snapshot,
-            messages: logs.as_ref().map(|logs| logs.console(tab.id(), LOG_LINES, |_| true)),
-            requests: logs.as_ref().map(|logs| logs.network(tab.id(), LOG_LINES, |_| true)),
+            messages,
+            requests,
         })
     }
 }

@@ -6,10 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use crate::{
-    session::Access,
-    tools::{TOOLS, open, registry::Definition},
-};
+use crate::tools::{TOOLS, open, registry::Definition};
 
 pub const PREFIX: &str = "browser_";
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
@@ -33,7 +30,7 @@ pub struct Function {
 pub static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
     let no_input = json!({ "type": "object", "properties": {}, "additionalProperties": false });
     let mut functions = vec![Function::new("open", &open::INTERFACE.description, open::INTERFACE.input.clone(), false)];
-    functions.extend(TOOLS.iter().filter(|tool| tool.is_for_models).map(Function::of));
+    functions.extend(TOOLS.iter().filter(|tool| tool.is_for_models()).map(Function::of));
     functions.push(Function::new("close", "Close a session.", with_session_id(&no_input), false));
     functions.push(Function::new("list_browsers", "List the browsers that browser_open can pick.", no_input, true));
     describe_common_fields_once(&mut functions);
@@ -44,7 +41,7 @@ impl Function {
     fn of(tool: &Definition) -> Self {
         let mut description = tool.interface.description.clone();
         description.extend(tool.scope.map(|scope| format!(" Needs the {scope} scope.")));
-        Self::new(tool.name, &description, with_session_id(&tool.interface.input), tool.access == Access::Read)
+        Self::new(tool.name, &description, with_session_id(&tool.interface.input), !tool.may_change_page())
     }
 
     fn new(name: &str, description: &str, mut input: Value, is_read_only: bool) -> Self {

@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     contract::{Code, Error, Result, quote},
-    tools::{open, registry::Definition},
+    tools::{self, open},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -86,7 +86,7 @@ pub async fn call(app: &Arc<App>, sender: Sender, name: &str, arguments: Value) 
             return Ok(browsers::describe(app, &sender.caller).await);
         }
         short => {
-            let tool = Definition::named(short).filter(|tool| tool.is_for_models).ok_or_else(|| unknown(name))?;
+            let tool = tools::named(short).filter(|tool| tool.is_for_models()).ok_or_else(|| unknown(name))?;
             (Operation::Run(arguments.take_session_id()?, tool), arguments.into_body(&tool.interface))
         }
     };

@@ -16,7 +16,7 @@ pub fn open_operation(schemas: &mut Schemas) -> Value {
 }
 
 pub fn operation(tool: &Definition, schemas: &mut Schemas) -> Value {
-    let mut operation = describe(tool.name, "200", &tool.interface, tool.is_for_models, schemas);
+    let mut operation = describe(tool.name, "200", &tool.interface, tool.is_for_models(), schemas);
     let session_id = json!({
         "name": "session_id", "in": "path", "required": true, "schema": { "type": "string", "format": "uuid" },
     });

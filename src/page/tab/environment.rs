@@ -43,6 +43,13 @@ pub struct Emulation {
     pub user_agent: Option<String>,
 }
 
+impl Emulation {
+    /// The width and height.
+    pub fn viewport(&self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+}
+
 impl Default for Emulation {
     fn default() -> Self {
         Self { width: 1280, height: 720, locale: None, timezone: None, user_agent: None }

@@ -134,6 +134,7 @@ impl Settler<'_> {
 
     /// Paces a retry: returns once the page has had the chance to change.
     pub async fn pause(self, deadline: Deadline) -> Result<()> {
+        self.0.progress.check_wanted()?;
         let (tab, limit) = (self.0.tab, deadline.remaining().min(RECHECK));
         if tab.read(TabState::loading).is_some() {
             let arrived = tab.until(|state| state.loading().is_none().then_some(()));

@@ -1,14 +1,14 @@
-//! A command as a caller writes it, and the checks that make it a step.
+//! A command as a caller writes it, and the checks that it must pass.
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::step::{Action, Step};
+use super::checked::{Action, CheckedCommand};
 use crate::{
-    contract::{Error, Result},
+    contract::{ActionName, Error, Result},
     page::{Button, Modifier, Point, Press, Purpose, Target},
 };
 
@@ -67,26 +67,6 @@ pub struct Command {
     timeout_ms: Option<u64>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum ActionName {
-    Click,
-    ClickLink,
-    Hover,
-    ScrollTo,
-    Drag,
-    Fill,
-    Select,
-    Check,
-    Keypress,
-    Scroll,
-    Upload,
-    WaitFor,
-    Wait,
-    ClearConsole,
-}
-
 #[derive(Deserialize, ToSchema)]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
 enum OneOrMany {
@@ -101,7 +81,7 @@ enum Visibility {
     Hidden,
 }
 
-impl TryFrom<Command> for Step {
+impl TryFrom<Command> for CheckedCommand {
     type Error = String;
 
     fn try_from(mut command: Command) -> Result<Self, String> {

@@ -1,20 +1,17 @@
+mod checked;
 mod command;
-mod step;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use self::{
-    command::{ActionName, Command},
-    step::Step,
-};
+use self::{checked::CheckedCommand, command::Command};
 use super::registry::{Takes, Tool};
 use crate::{
-    contract::{Candidate, Code, Effect, PageState, Result},
+    contract::{Code, CommandResult, PageState, Result},
     page::{Deadline, Locator},
-    session::{Access, Call, Landing},
+    session::{Access, Call, Landing, Viewer},
 };
 
 /// No command begins later than this.
@@ -25,7 +22,7 @@ const BATCH_LIMIT: Duration = Duration::from_secs(300);
 #[serde(deny_unknown_fields)]
 pub struct Act {
     #[schema(value_type = Vec<Command>, min_items = 1, max_items = 100)]
-    commands: Vec<Step>,
+    commands: Vec<CheckedCommand>,
     continue_on_error: Option<bool>,
 }
 
@@ -35,18 +32,6 @@ pub struct Acted {
     page: PageState,
     /// One for each command that was tried.
     results: Vec<CommandResult>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct CommandResult {
-    action: ActionName,
-    success: bool,
-    error: Option<Code>,
-    /// The cause of a failure, or a remark on a success.
-    detail: Option<String>,
-    effect: Effect,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    candidates: Option<Vec<Candidate>>,
 }
 
 impl Tool for Act {
@@ -60,16 +45,16 @@ impl Tool for Act {
     async fn run(&self, call: &Call) -> Result<Acted> {
         let limit = Deadline::after(BATCH_LIMIT);
         let tab = call.ready_tab().await?;
-        let selectors: Vec<_> = self.commands.iter().flat_map(Step::selectors).collect();
+        let selectors: Vec<_> = self.commands.iter().flat_map(CheckedCommand::selectors).collect();
         Locator(call.drive(&tab)).check_selectors(&selectors).await?;
         let mut last = Landing { value: None, tab: Some(tab), settled: true, arrival: Default::default() };
         let mut results = Vec::new();
-        for step in &self.commands {
-            let progress = call.progress.for_command(step.timeout);
+        for command in &self.commands {
+            let progress = call.progress.for_command(command.timeout);
             let outcome = if limit.has_passed() {
                 Err(Code::Timeout.because("The batch has run for five minutes. Send the rest in another call."))
             } else {
-                step.run(call, last.tab.as_deref().map(|tab| tab.id), &progress).await
+                command.run(call, last.tab.as_deref().map(|tab| tab.id), &progress).await
             };
             call.progress.absorb(&progress);
             let (error, detail, candidates) = match outcome {
@@ -79,13 +64,14 @@ impl Tool for Act {
                 }
                 Err(error) => (Some(error.code), Some(error.detail), error.more.candidates),
             };
-            let (action, effect) = (step.name, progress.effect());
+            let (action, effect) = (command.name, progress.effect());
             results.push(CommandResult { action, success: error.is_none(), error, detail, effect, candidates });
-            if error.is_some() && self.continue_on_error != Some(true) {
+            if error.is_some() && (self.continue_on_error != Some(true) || error == Some(Code::Cancelled)) {
                 break;
             }
         }
-        Ok(Acted { page: call.page_state(&last).await?, results })
+        call.keep_results(&results);
+        Ok(Acted { page: Viewer(call).page_state_or_reason(&last).await?, results })
     }
 
     fn failure(output: &Acted) -> Option<Code> {

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Interface, options::Options};
+use super::{interface::Interface, options::Options};
 use crate::{
     contract::{Error, Result, clip, quote},
     session::CallOptions,

@@ -70,7 +70,7 @@ impl From<Options> for CallOptions {
             tab_id,
             timeout: timeout_ms.map(Duration::from_millis),
             settle: settle_ms.map(Duration::from_millis),
-            view: SnapshotRequest { mode, max_chars, since, ..default },
+            snapshot: SnapshotRequest { mode, max_chars, since, ..default },
         }
     }
 }

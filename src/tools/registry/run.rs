@@ -2,92 +2,61 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::Definition;
+use super::{
+    definition::{Definition, Kind},
+    reply::Reply,
+};
 use crate::{
-    contract::{Code, Error, Result},
-    session::{Access, Call, Node, Session, Timing},
+    contract::{Error, Result},
+    session::{Access, Actor, Requester, Session, Turn, Watcher},
 };
 
 /// How often a call that has done nothing yet is made again after its browser died.
 const MAX_RESTARTS: usize = 2;
 
-/// A tool's output, as it is sent.
-#[derive(Serialize)]
-pub struct Reply {
-    success: bool,
-    #[serde(flatten)]
-    fields: Map<String, Value>,
-    #[serde(skip)]
-    failure: Option<Code>,
-}
-
-impl Reply {
-    pub fn new(output: &impl Serialize, failure: Option<Code>) -> Result<Self> {
-        match serde_json::to_value(output).map_err(Error::internal)? {
-            Value::Object(fields) => Ok(Self { success: failure.is_none(), fields, failure }),
-            _ => Err(Error::internal("a tool's output is not an object")),
+pub async fn run(session: &Arc<Session>, tool: &Definition, body: Value, requester: Requester) -> Result<Reply> {
+    let (access, actor, parse) = match tool.kind {
+        Kind::TakesTurn { access, actor, parse } => (access, actor, parse),
+        Kind::Watches { parse } => {
+            let (input, options) = parse(&tool.interface, body)?;
+            return input.run_for_reply(&Watcher::begin(session, &options).await?).await;
         }
-    }
-
-    async fn commit(self, call: &Call, tool: &str) -> Result<Self> {
-        call.record(tool, self.failure).await.map(|()| self)
-    }
-
-    /// Completes a call's outcome, and commits its step.
-    pub async fn conclude(call: &Call, tool: &str, outcome: Result<Self>) -> Result<Self> {
-        match outcome {
-            Ok(mut reply) => {
-                reply.fields.insert("events".into(), json!(call.take_events().await));
-                reply.commit(call, tool).await
-            }
-            Err(error) => {
-                let error = call.explain(error).await;
-                let recorded = call.record(tool, Some(error.code)).await;
-                // The fresh page holds ids, which count as issued only once the step is committed.
-                Err(recorded.err().filter(|_| error.more.page.is_some()).unwrap_or(error))
-            }
-        }
-    }
-}
-
-pub async fn run(
-    node: &Arc<Node>,
-    session: &Arc<Session>,
-    tool: &Definition,
-    body: Value,
-    timing: Arc<Timing>,
-) -> Result<Reply> {
+    };
     let refuse = async |error: Error| {
-        if tool.access != Access::Watch {
-            node.record_refusal(session, tool.name, &error).await;
-        }
+        Turn::record_refusal(session, tool.name, &error).await;
         Err(error)
     };
-    let (input, options) = match (tool.prepare)(&tool.interface, body) {
-        Ok(prepared) => prepared,
+    let (input, options) = match parse(&tool.interface, body) {
+        Ok(parsed) => parsed,
         Err(error) => return refuse(error).await,
     };
     let mut restarts = 0;
     loop {
-        let call = match node.begin(session, tool.access, options.clone(), timing.clone()).await {
-            Ok(call) => call,
+        let turn = match Turn::begin(session, access, actor, options.clone(), requester.clone()).await {
+            Ok(turn) => turn,
             Err(error) => return refuse(error).await,
         };
-        let outcome = match tool.access {
-            Access::Watch => return input.run_for_reply(&call).await,
-            Access::Act if let Err(unseen) = call.check_seen() => Err(unseen),
-            _ => input.run_for_reply(&call).await,
+        let outcome = match access {
+            Access::Act if let Err(unseen) = turn.call.check_seen() => Err(unseen),
+            _ => input.run_for_reply(&turn.call).await,
         };
-        if outcome.is_ok() || !call.can_start_over() || restarts == MAX_RESTARTS {
-            return match outcome {
-                // A person's input leaves the events for the agent's next reply.
-                Ok(reply) if !tool.is_for_models => reply.commit(&call, tool.name).await,
-                outcome => Reply::conclude(&call, tool.name, outcome).await,
-            };
+        match outcome {
+            Err(_) if turn.call.can_start_over() && restarts < MAX_RESTARTS => restarts += 1,
+            Ok(reply) if actor == Actor::Person => return turn.commit(tool.name, reply.failure).await.map(|()| reply),
+            outcome => return conclude(&turn, tool.name, outcome).await,
         }
-        restarts += 1;
+    }
+}
+
+/// Completes the outcome of an agent's call, and commits its step.
+pub async fn conclude(turn: &Turn, tool: &str, outcome: Result<Reply>) -> Result<Reply> {
+    match outcome {
+        Ok(mut reply) => {
+            reply.events = Some(turn.events().await);
+            turn.commit(tool, reply.failure).await.map(|()| reply)
+        }
+        Err(error) => Err(turn.fail(tool, error).await),
     }
 }

@@ -1,0 +1,137 @@
+//! The part of a session that lives in a browser. It is made before its session, and made again after a crash.
+
+use std::{
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+
+use super::{
+    downloads::Downloads, failures::check_arrival, hidden_page::HiddenPages, tabs::Tabs, token::TokenGate,
+    tracker::Tracker,
+};
+use crate::{
+    browser::{BrowserContext, ContextObserver, Process},
+    cdp::{self, Channel, commands::TargetInfo},
+    contract::{Code, Error, Event, Result},
+    net::{Egress, Policy, Proxy},
+    page::{self, Arrival, Deadline, Emulation, Source, TabEnvironment, TabObserver},
+};
+
+const PREPARE_DEADLINE: Duration = Duration::from_secs(30);
+const EMULATION_DEADLINE: Duration = Duration::from_secs(10);
+
+pub struct Context {
+    pub tabs: Tabs,
+    pub downloads: Downloads,
+    pub(super) browser: Arc<BrowserContext>,
+    pub(super) tracker: Arc<Tracker>,
+    pub(super) hidden_pages: HiddenPages,
+    environment: Arc<TabEnvironment>,
+    proxy: Proxy,
+}
+
+impl Context {
+    /// A context with one blank tab. It reaches no network until it is claimed.
+    pub async fn prepare(process: Arc<Process>, egress: Arc<Egress>, gate: Arc<TokenGate>) -> Result<Arc<Self>> {
+        let deadline = Deadline::after(PREPARE_DEADLINE);
+        let tracker = Arc::new(Tracker::new(egress.local().origin.clone(), gate, process.id));
+        let proxy = Proxy::start(egress).await.map_err(Error::internal)?;
+        let environment = Arc::new(TabEnvironment {
+            next_element_id: AtomicU64::new(1),
+            emulation: Mutex::default(),
+            default_user_agent: process.user_agent.clone(),
+            observer: Arc::<Tracker>::downgrade(&tracker),
+        });
+        let browser = tokio::time::timeout_at(deadline.at, BrowserContext::create(process, proxy.address())).await;
+        let browser = Arc::new(browser.map_err(|_| Code::BrowserUnavailable.because("The browser does not answer."))??);
+        let context = Arc::new(Self {
+            tabs: Tabs::new(browser.clone(), tracker.clone(), environment.clone()),
+            downloads: Downloads::new(browser.clone(), tracker.clone()),
+            hidden_pages: HiddenPages::default(),
+            browser,
+            tracker,
+            environment,
+            proxy,
+        });
+        context.browser.observe(Arc::<Self>::downgrade(&context));
+        let first_tab = async { page::warm_up(&*context.tabs.open(deadline).await?, true, deadline).await };
+        first_tab.await.map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
+        let _ = tokio::time::timeout_at(deadline.at, context.process().find_storage_processes()).await;
+        Ok(context)
+    }
+
+    /// Puts the context under a session's rules. From now on, what happens in it goes to `journal`.
+    pub async fn claim(&self, policy: Policy, emulation: &Emulation, journal: Arc<dyn TabObserver>) -> Result<()> {
+        self.tracker.claim(policy.clone(), journal.clone());
+        self.proxy.claim(
+            policy,
+            Box::new(move |refusal| {
+                metrics::counter!("tabyard_requests_refused_total").increment(1);
+                journal.report(Event::RequestBlocked { host: refusal.host.clone(), detail: refusal.to_string() });
+            }),
+        );
+        if *emulation == Emulation::default() {
+            return Ok(());
+        }
+        self.environment.emulation.lock().clone_from(emulation);
+        page::emulate(&*self.tabs.get(None)?, Deadline::after(EMULATION_DEADLINE)).await
+    }
+
+    pub fn process(&self) -> &Arc<Process> {
+        &self.browser.process
+    }
+
+    /// Where the browser writes downloads and reads uploads.
+    pub fn folder(&self) -> &Path {
+        &self.browser.folder
+    }
+
+    pub fn next_element_id(&self) -> u64 {
+        self.environment.next_element_id.load(Ordering::Relaxed)
+    }
+
+    pub fn issue_ids_from(&self, next_element_id: u64) {
+        self.environment.next_element_id.store(next_element_id, Ordering::Relaxed);
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.process().has_died()
+    }
+
+    /// Ends every page now, and wakes the calls that wait on them.
+    pub fn dispose(&self) {
+        self.browser.dispose();
+        self.tabs.list().open.iter().for_each(|tab| tab.mark_closed());
+    }
+
+    /// Fails if a navigation got no reply.
+    pub fn check_arrival(&self, arrival: &Arrival) -> Result<()> {
+        check_arrival(&self.proxy, arrival)
+    }
+}
+
+impl ContextObserver for Context {
+    fn attached(self: Arc<Self>, channel: Channel, target: TargetInfo) {
+        if target.r#type == "page" {
+            self.hidden_pages.sort_new_page(&self.tabs, channel, target);
+        } else if target.r#type.ends_with("worker") {
+            let source = Source { tab: None, worker_url: Some(target.url) };
+            page::watch_worker(channel, source, self.environment.observer.clone());
+        }
+    }
+
+    fn overheard(&self, event: &cdp::Event) {
+        match event {
+            cdp::Event::Detached(target) => self.tabs.detached(&self.process().channel.to_target(&target.session_id)),
+            cdp::Event::DownloadBegan(download) => self.downloads.began(download, &self.tabs),
+            cdp::Event::DownloadProgress(progress) => self.downloads.progressed(progress),
+            _ => {}
+        }
+    }
+}

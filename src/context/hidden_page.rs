@@ -1,0 +1,90 @@
+//! Pages of the service's own in a context, which are no tabs and reach no server.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::tabs::Tabs;
+use crate::{
+    browser::BrowserContext,
+    cdp::{
+        CdpError, Channel, Event,
+        commands::{
+            AttachToTarget, BypassServiceWorker, CloseTarget, CreateHiddenTarget, EnableFetch, EnableNetwork,
+            RunIfWaitingForDebugger, TargetInfo, UrlPattern,
+        },
+    },
+    page::answer_with_empty_page,
+};
+
+/// Every address gives it an empty document. Closed on drop.
+pub struct HiddenPage {
+    pub channel: Channel,
+    browser: Channel,
+    target_id: String,
+}
+
+/// The browser announces a hidden page like any new tab, and before it tells that page's id. So while one is being
+/// opened, new pages wait here.
+#[derive(Default)]
+pub struct HiddenPages {
+    one_at_a_time: tokio::sync::Mutex<()>,
+    unsorted: Mutex<Option<Vec<(Channel, TargetInfo)>>>,
+}
+
+/// On drop, makes tabs of the pages that waited.
+struct Opening<'a> {
+    pages: &'a HiddenPages,
+    tabs: &'a Tabs,
+    hidden_id: Option<String>,
+}
+
+impl HiddenPages {
+    pub fn sort_new_page(&self, tabs: &Tabs, channel: Channel, target: TargetInfo) {
+        if let Some(unsorted) = self.unsorted.lock().as_mut() {
+            return unsorted.push((channel, target));
+        }
+        tabs.adopt(channel, target);
+    }
+
+    pub async fn open(&self, context: &BrowserContext, tabs: &Tabs) -> Result<HiddenPage, CdpError> {
+        let _turn = self.one_at_a_time.lock().await;
+        *self.unsorted.lock() = Some(Vec::new());
+        let mut opening = Opening { pages: self, tabs, hidden_id: None };
+        let (browser, browser_context_id) = (context.process.channel.clone(), context.id.clone());
+        let created = browser.call(CreateHiddenTarget { url: "about:blank", browser_context_id, hidden: true });
+        let target_id = opening.hidden_id.insert(created.await?.target_id).clone();
+        let attached = browser.call(AttachToTarget { target_id: target_id.clone(), flatten: true }).await?;
+        drop(opening);
+        let page = HiddenPage { channel: browser.to_target(&attached.session_id), browser, target_id };
+        let channel = page.channel.clone();
+        page.channel.listen(Arc::new(move |event| {
+            if let Event::RequestPaused(request) = event {
+                answer_with_empty_page(&channel, request);
+            }
+        }));
+        page.channel.call(EnableNetwork::default()).await?;
+        page.channel.call(BypassServiceWorker { bypass: true }).await?;
+        page.channel.call(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }] }).await?;
+        Ok(page)
+    }
+}
+
+impl Drop for Opening<'_> {
+    fn drop(&mut self) {
+        let waiting = self.pages.unsorted.lock().take();
+        for (channel, target) in waiting.into_iter().flatten() {
+            if Some(&target.target_id) == self.hidden_id.as_ref() {
+                channel.send(RunIfWaitingForDebugger(None));
+            } else {
+                self.tabs.adopt(channel, target);
+            }
+        }
+    }
+}
+
+impl Drop for HiddenPage {
+    fn drop(&mut self) {
+        self.browser.send(CloseTarget { target_id: self.target_id.clone() });
+    }
+}

@@ -1,0 +1,175 @@
+//! Opens, adopts and closes a context's tabs.
+
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use tokio::{sync::watch, time::Instant};
+
+use super::{tab_list::TabList, tracker::Tracker};
+use crate::{
+    browser::BrowserContext,
+    cdp::{
+        Channel,
+        commands::{CloseTarget, CreateTarget, RunIfWaitingForDebugger, TargetInfo},
+    },
+    contract::{Code, Event, NavigationSource, Receipt, Result, TabId, TabSummary},
+    net::Starter,
+    page::{self, Deadline, Driver, Mark, Navigator, Tab, TabEnvironment, TabObserver},
+};
+
+pub const MAX_TABS: usize = 20;
+
+pub struct Tabs {
+    list: watch::Sender<TabList>,
+    browser: Arc<BrowserContext>,
+    tracker: Arc<Tracker>,
+    environment: Arc<TabEnvironment>,
+}
+
+impl Tabs {
+    pub(super) fn new(browser: Arc<BrowserContext>, tracker: Arc<Tracker>, environment: Arc<TabEnvironment>) -> Self {
+        Self { list: watch::Sender::default(), browser, tracker, environment }
+    }
+
+    pub fn list(&self) -> TabList {
+        self.list.borrow().clone()
+    }
+
+    /// Makes the next tab's id follow `last_id`, as a restore must.
+    pub fn number_from(&self, last_id: u64) {
+        self.list.send_modify(|tabs| tabs.last_id = last_id);
+    }
+
+    /// Takes a tab to a URL on behalf of `starter`, which decides whether the request may carry the internal token.
+    pub async fn go_to(&self, driver: Driver<'_>, url: &str, starter: Starter, deadline: Deadline) -> Result<()> {
+        self.tracker.provenance.lock().order(driver.tab.id, Some((url, starter)));
+        let outcome = Navigator(driver).go_to(url, deadline).await;
+        self.tracker.provenance.lock().order(driver.tab.id, None);
+        outcome
+    }
+
+    /// Whether loading `url` again in this tab, as a restore does, may carry the internal token.
+    pub fn may_repeat(&self, tab: TabId, url: &str) -> bool {
+        self.tracker.provenance.lock().may_repeat(tab, url)
+    }
+
+    /// The named tab, or the active one.
+    pub fn get(&self, id: Option<TabId>) -> Result<Arc<Tab>> {
+        let tabs = self.list.borrow();
+        tabs.find(|tab| Some(tab.id) == id.or(tabs.active)).ok_or_else(|| match id {
+            Some(id) => Code::TabNotFound.because(format!("This session has no {id}. list_tabs shows its tabs.")),
+            None => Code::NoActiveTab.because("This session has no tab left. Open one with open_tab."),
+        })
+    }
+
+    pub async fn summaries(&self) -> Vec<TabSummary> {
+        let TabList { open, active, .. } = self.list();
+        let titles = join_all(open.iter().map(|tab| tab.title())).await;
+        let summarize = |(tab, title): (&Arc<Tab>, String)| TabSummary {
+            tab_id: tab.id,
+            url: tab.url(),
+            title,
+            active: Some(tab.id) == active,
+        };
+        open.iter().zip(titles).map(summarize).collect()
+    }
+
+    pub fn activate(&self, tab: &Tab) {
+        self.list.send_modify(|tabs| tabs.active = tabs.find(|open| open.id == tab.id).map(|it| it.id).or(tabs.active));
+    }
+
+    pub fn keep_receipt(&self, receipt: &Receipt) {
+        self.list.send_modify(|tabs| drop(tabs.receipts.insert(receipt.tab_id, receipt.clone())));
+    }
+
+    pub fn receipt_from(&self, source: &NavigationSource) -> Option<Receipt> {
+        let is_from =
+            |it: &&Receipt| it.navigation_source.document_id == source.document_id && it.url_before == source.url;
+        self.list.borrow().receipts.values().find(is_from).cloned()
+    }
+
+    /// A blank tab, which becomes the active one only if there is no other.
+    pub async fn open(&self, deadline: Deadline) -> Result<Arc<Tab>> {
+        let failed = |why: &str| Code::OpenTabFailed.because(format!("No tab was opened: {why}."));
+        if self.list.borrow().open.len() >= MAX_TABS {
+            let detail = format!("A session has at most {MAX_TABS} tabs. Close one with close_tab.");
+            return Err(Code::QuotaExceeded.because(detail).retry_after(1));
+        }
+        self.list.send_modify(|tabs| tabs.is_creating = true);
+        // In a window of its own, no tab is ever behind another.
+        let create = CreateTarget { url: "about:blank", browser_context_id: self.browser.id.clone(), new_window: true };
+        let attached = tokio::time::timeout_at(deadline.for_answer().at, async {
+            let target_id =
+                self.browser.process.channel.call(create).await.map_err(|cause| failed(&cause.to_string()))?.target_id;
+            let mut changes = self.list.subscribe();
+            let tabs = changes.wait_for(|tabs| !tabs.is_creating).await.ok();
+            tabs.and_then(|tabs| tabs.find(|tab| tab.target_id == target_id)).ok_or_else(|| failed("it closed at once"))
+        });
+        let tab = attached.await.unwrap_or_else(|_| Err(failed("the browser did not answer in time")));
+        self.list.send_modify(|tabs| tabs.is_creating = false);
+        let tab = tab?;
+        // A navigation that overtook the tab's set-up would go unreported.
+        page::warm_up(&tab, false, deadline).await.inspect_err(|_| self.close(&tab))?;
+        Ok(tab)
+    }
+
+    pub fn close(&self, tab: &Tab) {
+        self.forget(tab);
+        tab.close(&self.browser.process.channel);
+    }
+
+    fn forget(&self, tab: &Tab) {
+        self.list.send_modify(|tabs| tabs.remove(tab));
+        self.tracker.forget_tab(tab.id);
+        tab.mark_closed();
+    }
+
+    pub(super) fn adopt(&self, channel: Channel, target: TargetInfo) {
+        if self.list.borrow().open.len() >= MAX_TABS {
+            channel.send(RunIfWaitingForDebugger(None));
+            self.browser.process.channel.send(CloseTarget { target_id: target.target_id });
+            self.tracker.report(Event::PopupBlocked { detail: format!("A session has at most {MAX_TABS} tabs.") });
+            return self.list.send_modify(|tabs| tabs.latest_popup = Some(Instant::now()));
+        }
+        self.list.send_modify(|tabs| {
+            let is_ours = tabs.is_creating && target.opener_id.is_none();
+            let named_opener = tabs.find(|tab| Some(&tab.target_id) == target.opener_id.as_ref()).map(|tab| tab.id);
+            let opener = if is_ours { None } else { named_opener.or(tabs.active) };
+            tabs.is_creating &= !is_ours;
+            tabs.last_id += 1;
+            let id = TabId(tabs.last_id);
+            self.tracker.provenance.lock().open_tab(id, &target.target_id, named_opener);
+            tabs.open.push(page::attach_tab(id, channel, target.target_id, opener, self.environment.clone()));
+            tabs.active.get_or_insert(id);
+            if !is_ours {
+                tabs.latest_popup = Some(Instant::now());
+                self.tracker.report(Event::TabOpened { tab_id: id, url: String::new() });
+            }
+        });
+    }
+
+    pub(super) fn detached(&self, channel: &Channel) {
+        let closed = self.list.borrow().find(|tab| tab.channel == *channel);
+        if let Some(tab) = closed {
+            self.forget(&tab);
+            self.tracker.report(Event::TabClosed { tab_id: tab.id });
+        }
+    }
+
+    pub(super) fn with_frame(&self, frame_id: &str) -> Option<Arc<Tab>> {
+        self.list.borrow().find(|tab| tab.has_frame(frame_id))
+    }
+
+    /// The latest tab that `opener` opened since the mark. Waits for one that it asked for and has not got yet.
+    pub async fn popup_since(&self, mark: Mark, opener: &Tab, deadline: Deadline) -> Option<Arc<Tab>> {
+        let was_requested = opener.requested_popup_since(mark);
+        if was_requested {
+            let mut changes = self.list.subscribe();
+            let arrived = changes.wait_for(|tabs| tabs.latest_popup >= Some(mark.at));
+            let _ = tokio::time::timeout_at(deadline.at, arrived).await;
+        }
+        // The browser names no opener for some windows, such as that of a middle click.
+        let is_own = |id: TabId| was_requested || id == opener.id;
+        self.list.borrow().find(|tab| tab.opened.at >= mark.at && tab.opener.is_some_and(is_own))
+    }
+}

@@ -1,0 +1,41 @@
+//! The commands of an `act`, as its reply names them.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{
+    code::{Code, Effect},
+    page::Candidate,
+};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum ActionName {
+    Click,
+    ClickLink,
+    Hover,
+    ScrollTo,
+    Drag,
+    Fill,
+    Select,
+    Check,
+    Keypress,
+    Scroll,
+    Upload,
+    WaitFor,
+    Wait,
+    ClearConsole,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct CommandResult {
+    pub action: ActionName,
+    pub success: bool,
+    pub error: Option<Code>,
+    /// The cause of a failure, or a remark on a success.
+    pub detail: Option<String>,
+    pub effect: Effect,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<Candidate>>,
+}

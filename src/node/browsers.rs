@@ -1,0 +1,40 @@
+//! The browsers on this node.
+
+use super::core::Node;
+use crate::browser::InstallStatus;
+
+pub struct BrowserStatus {
+    pub id: String,
+    pub version: String,
+    /// It is the default browser, and does not start.
+    pub is_failing: bool,
+    /// How many sessions the tenant has in it.
+    pub sessions: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Browsers<'a>(pub &'a Node);
+
+impl Browsers<'_> {
+    /// The default one first.
+    pub async fn list(self, tenant: &str) -> Vec<BrowserStatus> {
+        let default_fails = self.0.pool.check().await.is_err();
+        let browsers = self.0.pool.browsers(tenant).await.into_iter().enumerate();
+        browsers
+            .map(|(index, it)| BrowserStatus {
+                id: it.id,
+                version: it.version,
+                is_failing: index == 0 && default_fails,
+                sessions: it.sessions,
+            })
+            .collect()
+    }
+
+    pub fn start_install(self) {
+        self.0.pool.installer.start();
+    }
+
+    pub fn install_status(self) -> InstallStatus {
+        self.0.pool.installer.status()
+    }
+}

@@ -1,0 +1,66 @@
+//! What a node is made of.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio_util::sync::CancellationToken;
+use url::Url;
+use uuid::Uuid;
+
+use super::{lease::Lease, sessions::Sessions, stock::Stock};
+use crate::{browser::Pool, context::TokenGate, contract::Result, net::Egress, session::Host, store::Store};
+
+pub struct NodeSettings {
+    /// Where other nodes reach this one.
+    pub url: String,
+    pub max_sessions: usize,
+    pub session_lifetime: Duration,
+    pub warm_contexts: usize,
+}
+
+pub struct Node {
+    /// The part of the node that its sessions see.
+    pub(super) host: Arc<Host>,
+    pub(super) sessions: Sessions,
+    pub(super) lease: Arc<Lease>,
+    pub(super) pool: Arc<Pool>,
+    pub(super) stock: Arc<Stock>,
+    pub(super) session_lifetime: Duration,
+    pub(super) stopping: CancellationToken,
+}
+
+impl Node {
+    pub fn new(
+        settings: NodeSettings,
+        store: Store,
+        pool: Pool,
+        egress: Arc<Egress>,
+        gate: Arc<TokenGate>,
+    ) -> Arc<Self> {
+        let (lease, pool) = (Arc::new(Lease::new(settings.url)), Arc::new(pool));
+        let stock = Arc::new(Stock::new(pool.clone(), egress.clone(), gate, settings.warm_contexts));
+        let held = lease.clone();
+        let fence = Arc::new(move || held.check());
+        Arc::new(Self {
+            host: Arc::new(Host { node_id: lease.node_id, store, egress, fence, contexts: stock.clone() }),
+            sessions: Sessions::new(settings.max_sessions),
+            lease,
+            pool,
+            stock,
+            session_lifetime: settings.session_lifetime,
+            stopping: CancellationToken::new(),
+        })
+    }
+
+    pub fn id(&self) -> Uuid {
+        self.lease.node_id
+    }
+
+    /// Reads a URL as a caller wrote it.
+    pub fn resolve(&self, url: &str) -> Result<Url> {
+        self.host.resolve(url)
+    }
+
+    pub(super) fn store(&self) -> &Store {
+        &self.host.store
+    }
+}

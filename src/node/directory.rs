@@ -1,0 +1,95 @@
+//! Finds the node that a session lives on, and takes over one whose node is gone.
+
+use std::{sync::Arc, time::Duration};
+
+use chrono::Utc;
+use uuid::Uuid;
+
+use super::{core::Node, records::authorize, renewal::hold_lease};
+use crate::{
+    auth::Caller,
+    contract::{CloseReason, Error, Result, SessionId},
+    session::{Checkpoint, Loss, Session, Terms, decode},
+    store::Ownership,
+};
+
+pub enum Located {
+    Here(Arc<Session>),
+    Elsewhere(Owner),
+    /// Its node is gone.
+    Orphaned(Ownership),
+}
+
+#[derive(PartialEq)]
+pub struct Owner {
+    pub node_id: Uuid,
+    pub url: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Directory<'a>(pub &'a Node);
+
+impl Directory<'_> {
+    /// Another tenant's session is not found, and a closed one is an error.
+    pub async fn locate(self, caller: &Caller, id: SessionId) -> Result<Located> {
+        hold_lease(self.0).await?;
+        let here = self.0.sessions.get(id).filter(|session| session.tenant() == caller.tenant);
+        if let Some(session) = here {
+            authorize(caller, session.is_internal())?;
+            return Ok(Located::Here(session));
+        }
+        let ownership = self.0.store().tenant(&caller.tenant).ownership(id).await?;
+        authorize(caller, ownership.internal)?;
+        if let Some(reason) = ownership.close_reason {
+            return Err(Error::session_closed(reason));
+        }
+        let is_held = ownership.node_id != self.0.id() && (ownership.lease_holds || !self.0.lease.may_judge_others());
+        Ok(match ownership.node_url.clone().filter(|_| is_held) {
+            Some(url) => Located::Elsewhere(Owner { node_id: ownership.node_id, url }),
+            None => Located::Orphaned(ownership),
+        })
+    }
+
+    /// The other live nodes, those with the most room first.
+    pub async fn others(self) -> Result<Vec<Owner>> {
+        let others = self.0.store().maintenance().other_nodes(self.0.id()).await?;
+        Ok(others.into_iter().map(|(node_id, url)| Owner { node_id, url }).collect())
+    }
+
+    /// Closes a session whose node does not answer. An owner that is still alive sees the row and lets go.
+    pub async fn close_unattended(self, tenant: &str, id: SessionId) -> Result<()> {
+        self.0.store().tenant(tenant).close_session(id, CloseReason::Closed).await.map(drop)
+    }
+
+    /// Makes an orphan this node's. Its context comes with its next call. None means that another node was quicker.
+    pub async fn take_over(self, tenant: &str, id: SessionId, found: Ownership) -> Result<Option<Arc<Session>>> {
+        let _one_at_a_time = self.0.sessions.taking_over.lock().await;
+        if let Some(session) = self.0.sessions.get(id) {
+            return Ok(Some(session));
+        }
+        let store = self.0.store().tenant(tenant);
+        let idle_timeout = Duration::from_secs(found.idle_timeout_s.unsigned_abs().into());
+        let idle_ends_at = found.last_used_at + idle_timeout;
+        if found.ends_at.min(idle_ends_at) <= Utc::now() {
+            let reason =
+                if idle_ends_at < found.ends_at { CloseReason::IdleTimeout } else { CloseReason::LifetimeExceeded };
+            store.close_session(id, reason).await?;
+            return Err(Error::session_closed(reason));
+        }
+        // Before the move, so that a node with the wrong key or no browser leaves the session to others.
+        self.0.pool.check().await?;
+        let capacity = self.0.sessions.reserve()?;
+        let Some(stored) = store.checkpoint(id).await? else { return Ok(None) };
+        let checkpoint: Checkpoint = decode(&stored)?;
+        let Some((next_element_id, url)) = store.take_over(id, found.node_id, self.0.id()).await? else {
+            return Ok(None);
+        };
+
+        let (policy, options) = (checkpoint.options.policy(tenant, found.internal)?, checkpoint.options.clone());
+        let terms = Terms { id, policy, options, idle_timeout, ends_at: found.ends_at };
+        let loss = Loss { last_url: Some(url), next_element_id };
+        let session = Session::new(self.0.host.clone(), terms, checkpoint, Some(loss), capacity);
+        self.0.sessions.admit(session.clone());
+        Ok(Some(session))
+    }
+}

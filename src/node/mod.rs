@@ -1,0 +1,34 @@
+//! This process among others: its sessions, its lease, take-overs, upkeep, warm contexts and shutdown.
+//!
+//! `Node` is the core. Each job on it is a small type that borrows it.
+
+mod browsers;
+mod core;
+mod directory;
+mod lease;
+mod open;
+mod records;
+mod renewal;
+mod request_keys;
+mod sessions;
+mod shutdown;
+mod stock;
+mod upkeep;
+
+pub use browsers::{BrowserStatus, Browsers};
+pub use directory::{Directory, Located, Owner};
+pub use open::{NewSessionRequest, Opener};
+pub use records::{Quotas, Records};
+pub use request_keys::RequestKey;
+pub use shutdown::Shutdown;
+pub use upkeep::Upkeep;
+
+pub use self::core::{Node, NodeSettings};
+// What the types above take and give.
+pub use crate::{
+    browser::InstallStatus,
+    store::{
+        FileKind, KeyStatus, MAX_FILE_BYTES, ProfileInfo, QuotaOverride, SessionFilter, SessionInfo, SessionStatus,
+        Step, StoredFile, Usage,
+    },
+};

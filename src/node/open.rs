@@ -1,0 +1,89 @@
+//! Makes a new session, up to its first blank tab.
+
+use std::time::Duration;
+
+use chrono::Utc;
+use url::Url;
+use uuid::Uuid;
+
+use super::{core::Node, renewal::hold_lease};
+use crate::{
+    auth::{Caller, Scope},
+    context::{StorageState, navigation_error},
+    contract::Result,
+    session::{CallOptions, Checkpoint, Ending, Requester, Session, SessionOptions, Terms, Turn, decode},
+    store::NewSession,
+};
+
+pub struct NewSessionRequest {
+    pub url: Url,
+    pub options: SessionOptions,
+    pub storage_state: Option<StorageState>,
+    pub thread_id: Option<String>,
+    pub bot_id: Option<String>,
+    pub idle_timeout: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub struct Opener<'a>(pub &'a Node);
+
+impl Opener<'_> {
+    /// Returns the turn of the new session's first call, which must end in [`Turn::end_first`].
+    pub async fn open(
+        self,
+        caller: &Caller,
+        request: NewSessionRequest,
+        options: CallOptions,
+        requester: Requester,
+    ) -> Result<Turn> {
+        let (node, NewSessionRequest { url, storage_state, idle_timeout, .. }) = (self.0, &request);
+        hold_lease(node).await?;
+        let store = node.store().tenant(&caller.tenant);
+        let profile = match &request.options.profile {
+            Some(name) => store.profile(name).await?,
+            None => None,
+        };
+        let mut state: StorageState = profile.as_deref().map(decode).transpose()?.unwrap_or_default();
+        let from_profile = state.clone();
+        state.extend(storage_state.clone().unwrap_or_default());
+        state.local_storage()?;
+
+        let checkpoint = Checkpoint::first(request.options.clone(), state.clone(), url);
+        let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + node.session_lifetime, caller.has(Scope::Internal));
+        let policy = request.options.policy(&caller.tenant, internal)?;
+        node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
+        let turn_to_open = node.sessions.turn_to_open(&caller.tenant).await?;
+        let capacity = node.sessions.reserve()?;
+        let row = NewSession {
+            id,
+            node_id: node.id(),
+            url: url.as_str(),
+            thread_id: request.thread_id.as_deref(),
+            bot_id: request.bot_id.as_deref(),
+            internal,
+            idle_timeout: *idle_timeout,
+            ends_at,
+            checkpoint: &checkpoint.to_bytes()?,
+        };
+        requester.timing.phase("db", store.insert_session(row)).await?;
+        drop(turn_to_open);
+        tracing::Span::current().record("session", id.to_string());
+
+        let terms = Terms { id, policy, options: request.options.clone(), idle_timeout: *idle_timeout, ends_at };
+        // What the profile lacks counts as a change, and so is saved to it.
+        let session =
+            Session::new(node.host.clone(), terms, Checkpoint { state: from_profile, ..checkpoint }, None, capacity);
+        let admit = async {
+            node.sessions.admit(session.clone());
+            match request.options.profile.as_ref().filter(|_| profile.is_none()) {
+                Some(name) => store.create_profile(name, b"{}").await.map(drop),
+                None => Ok(()),
+            }
+        };
+        let turn = Turn::begin_first(&session, admit, (&state, storage_state.is_some()), options, requester).await;
+        if turn.is_err() {
+            Ending(&session).discard_unopened().await;
+        }
+        turn
+    }
+}

@@ -1,0 +1,87 @@
+//! What is stored for a tenant, as far as a caller may see it. Any node can give it.
+
+use uuid::Uuid;
+
+use super::core::Node;
+use crate::{
+    auth::{Caller, Scope},
+    contract::{Code, Result, SessionId},
+    store::{ProfileInfo, QuotaOverride, SessionFilter, SessionInfo, Step, StoredFile, TenantStore, Usage},
+};
+
+pub struct Records<'a> {
+    store: TenantStore<'a>,
+    caller: &'a Caller,
+}
+
+impl<'a> Records<'a> {
+    pub fn of(node: &'a Node, caller: &'a Caller) -> Self {
+        Self { store: node.store().tenant(&caller.tenant), caller }
+    }
+
+    pub async fn session(&self, id: SessionId) -> Result<SessionInfo> {
+        let info = self.store.session(id).await?;
+        authorize(self.caller, info.internal).map(|()| info)
+    }
+
+    pub async fn sessions(&self, filter: SessionFilter<'_>) -> Result<Vec<SessionInfo>> {
+        self.store.sessions(filter, self.caller.has(Scope::Internal)).await
+    }
+
+    /// Oldest first, from the step after `after`.
+    pub async fn timeline(&self, id: SessionId, after: i64, limit: u32) -> Result<Vec<Step>> {
+        self.session(id).await?;
+        self.store.steps(id, after, limit).await
+    }
+
+    pub async fn add_file(&self, file: &StoredFile) -> Result<Uuid> {
+        self.store.insert_file(file).await
+    }
+
+    pub async fn file(&self, id: Uuid) -> Result<Option<StoredFile>> {
+        let file = self.store.file(id).await?;
+        authorize(self.caller, file.as_ref().is_some_and(|file| file.internal)).map(|()| file)
+    }
+
+    /// Returns whether there was one.
+    pub async fn delete_file(&self, id: Uuid) -> Result<bool> {
+        self.store.delete_file(id, self.caller.has(Scope::Internal)).await
+    }
+
+    pub async fn profiles(&self) -> Result<Vec<ProfileInfo>> {
+        self.store.profiles().await
+    }
+
+    /// Returns whether there was one.
+    pub async fn delete_profile(&self, name: &str) -> Result<bool> {
+        self.store.delete_profile(name).await
+    }
+}
+
+/// Any tenant's quota. Who may ask is for the route to check.
+#[derive(Clone, Copy)]
+pub struct Quotas<'a>(pub &'a Node);
+
+impl Quotas<'_> {
+    pub async fn usage(self, tenant: &str) -> Result<Usage> {
+        self.0.store().tenant(tenant).usage().await
+    }
+
+    pub async fn requests_a_second(self, tenant: &str) -> Result<u32> {
+        Ok(self.0.store().tenant(tenant).quota().await?.rate.unsigned_abs())
+    }
+
+    pub async fn set(self, tenant: &str, quota: &QuotaOverride) -> Result<()> {
+        self.0.store().tenant(tenant).set_quota(quota).await.map(drop)
+    }
+}
+
+/// What could reach the local service may hold its pages, so it takes the same scope to see.
+pub(super) fn authorize(caller: &Caller, is_internal: bool) -> Result<()> {
+    if is_internal && !caller.has(Scope::Internal) {
+        return Err(
+            Code::Forbidden.because("This needs a token with the internal scope, as its session was opened with.")
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Blank contexts, made ahead of the sessions that will take them. None is handed out twice.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+};
+
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
+use tokio::task::JoinHandle;
+
+use crate::{
+    browser::{Pool, Process},
+    context::{Context, TokenGate},
+    contract::{Error, Result},
+    net::Egress,
+    session::{ContextSource, Placement},
+};
+
+type Preparation = JoinHandle<Result<Arc<Context>>>;
+type Shelf = (Arc<Process>, VecDeque<Preparation>);
+
+pub struct Stock {
+    pool: Arc<Pool>,
+    egress: Arc<Egress>,
+    gate: Arc<TokenGate>,
+    per_process: usize,
+    shelves: Mutex<HashMap<u64, Shelf>>,
+}
+
+impl Stock {
+    pub fn new(pool: Arc<Pool>, egress: Arc<Egress>, gate: Arc<TokenGate>, per_process: usize) -> Self {
+        Self { pool, egress, gate, per_process, shelves: Mutex::default() }
+    }
+
+    async fn take_from(&self, process: &Arc<Process>) -> Result<Arc<Context>> {
+        let stocked = self.shelves.lock().get_mut(&process.id).and_then(|(_, shelf)| shelf.pop_front());
+        // A blank page's process can die on the shelf.
+        if let Some(preparation) = stocked
+            && let Ok(Ok(context)) = preparation.await
+            && context.tabs.get(None).is_ok_and(|tab| tab.check_usable().is_ok())
+        {
+            return Ok(context);
+        }
+        self.prepare(process).await.map_err(Error::internal)?
+    }
+
+    fn refill(&self, process: &Arc<Process>) {
+        let mut shelves = self.shelves.lock();
+        let (_, shelf) = shelves.entry(process.id).or_insert_with(|| (process.clone(), VecDeque::new()));
+        while shelf.len() < self.per_process {
+            shelf.push_back(self.prepare(process));
+        }
+    }
+
+    fn prepare(&self, process: &Arc<Process>) -> Preparation {
+        tokio::spawn(Context::prepare(process.clone(), self.egress.clone(), self.gate.clone()))
+    }
+
+    /// Stocks the process that the next new tenant gets, and forgets the processes that have exited.
+    pub async fn tend(&self) {
+        self.gate.forget_old();
+        if let Some(spare) = self.pool.spare().await {
+            self.refill(&spare);
+        }
+        let mut shelves = self.shelves.lock();
+        shelves.retain(|_, (process, _)| !process.channel.is_closed());
+        metrics::gauge!("tabyard_warm_contexts")
+            .set(shelves.values().map(|(_, shelf)| shelf.len()).sum::<usize>() as f64);
+    }
+}
+
+impl ContextSource for Stock {
+    fn take<'a>(
+        &'a self,
+        tenant: &'a str,
+        browser_id: Option<&'a str>,
+        alone: bool,
+    ) -> BoxFuture<'a, Result<Placement>> {
+        Box::pin(async move {
+            let mut is_last_try = false;
+            loop {
+                let (slot, process) = self.pool.slot(tenant, browser_id, alone).await?;
+                match self.take_from(&process).await {
+                    // The process died a moment before it was chosen.
+                    Err(_) if process.channel.is_closed() && !is_last_try => is_last_try = true,
+                    context => return Ok(Placement::new(context?, slot)),
+                }
+            }
+        })
+    }
+
+    fn replace(&self, taken: &Context) {
+        self.refill(taken.process());
+    }
+}

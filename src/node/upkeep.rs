@@ -1,0 +1,96 @@
+//! What a node does by itself: renew its lease, expire sessions, keep browsers warm, and clean up.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::MissedTickBehavior;
+
+use super::{
+    core::Node,
+    lease,
+    renewal::{hold_lease, renew_lease},
+};
+use crate::{contract::Result, session::Ending};
+
+const TICK: Duration = Duration::from_millis(500);
+const CLEAN_UP_PERIOD: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy)]
+pub struct Upkeep<'a>(pub &'a Arc<Node>);
+
+impl Upkeep<'_> {
+    /// Takes the lease and starts the upkeep. With `is_alone`, no other node can be using the database.
+    pub async fn start(self, is_alone: bool) -> Result<()> {
+        let node = self.0;
+        // Whoever had our address before us is gone, and need not be waited for.
+        node.store().maintenance().release_predecessors(Some(node.lease.url.as_str()).filter(|_| !is_alone)).await?;
+        hold_lease(node).await?;
+        announce_counters();
+        self.every(lease::RENEWAL_PERIOD, |node| async move { drop(renew_lease(&node, true).await) });
+        self.every(TICK, |node| async move { expire_sessions(&node).await });
+        self.every(2 * TICK, |node| async move {
+            node.pool.tend().await;
+            node.stock.tend().await;
+        });
+        self.every(CLEAN_UP_PERIOD, |node| async move { drop(clean_up(&node).await) });
+        Ok(())
+    }
+
+    /// Whether the node can take calls: it reaches the database and has a browser.
+    pub async fn check_ready(self) -> Result<()> {
+        self.0.store().maintenance().other_nodes(self.0.id()).await?;
+        hold_lease(self.0).await?;
+        self.0.pool.check().await
+    }
+
+    fn every<F: Future<Output = ()> + Send>(self, period: Duration, work: impl Fn(Arc<Node>) -> F + Send + 'static) {
+        let node = self.0.clone();
+        tokio::spawn(async move {
+            let mut ticks = tokio::time::interval(period);
+            ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            // Work is never cut short, since a browser that is half started would have no one to end it.
+            while node.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
+                work(node.clone()).await;
+            }
+        });
+    }
+}
+
+async fn expire_sessions(node: &Node) {
+    let sessions = node.sessions.all();
+    metrics::gauge!("tabyard_sessions_open").set(sessions.len() as f64);
+    metrics::gauge!("tabyard_sessions_free").set(node.sessions.room() as f64);
+    metrics::gauge!("tabyard_lease_held").set(u8::from(node.lease.holds()));
+    // Out of touch with the database, a session that looks idle may be refused its calls, or busy on another node.
+    for session in sessions.iter().filter(|_| !node.lease.was_interrupted()) {
+        let _ = Ending(session).close_if_expired().await;
+    }
+}
+
+async fn clean_up(node: &Node) -> Result<()> {
+    const MAX_BATCHES: usize = 50;
+    let store = node.store().maintenance();
+    if node.lease.may_judge_others() {
+        store.expire_orphans().await?;
+    }
+    for _ in 0..MAX_BATCHES {
+        if !store.delete_expired().await? {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// A counter that first shows at 1 gives an alert no increase to see.
+fn announce_counters() {
+    for cause in ["browser", "node"] {
+        metrics::counter!("tabyard_recoveries_total", "cause" => cause).absolute(0);
+    }
+    for name in [
+        "tabyard_browser_crashes_total",
+        "tabyard_calls_forwarded_total",
+        "tabyard_checkpoint_failures_total",
+        "tabyard_requests_refused_total",
+    ] {
+        metrics::counter!(name).absolute(0);
+    }
+}

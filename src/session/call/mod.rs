@@ -1,0 +1,19 @@
+//! One call on a session. A tool gets a `Call`, or a `Watcher` if it only looks on. A `Turn` wraps a `Call`.
+
+mod actions;
+mod core;
+mod files;
+mod request;
+mod timing;
+mod turn;
+mod viewer;
+mod watcher;
+
+pub use actions::{Actions, Destination, Landing};
+pub use files::Files;
+pub use request::{Access, CallOptions, Requester};
+pub use turn::Turn;
+pub use viewer::Viewer;
+pub use watcher::Watcher;
+
+pub use self::core::Call;

@@ -1,0 +1,35 @@
+//! What a call comes with.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio_util::sync::CancellationToken;
+
+use super::timing::Timing;
+use crate::{contract::TabId, page::SnapshotRequest};
+
+/// What a tool does to a session.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    /// Leaves the page as it is, so it can be run again.
+    Read,
+    /// Goes somewhere that the caller names, whatever the page was.
+    Steer,
+    /// Relies on the page being the one that the caller last saw.
+    Act,
+}
+
+#[derive(Clone, Default)]
+pub struct CallOptions {
+    pub tab_id: Option<TabId>,
+    pub timeout: Option<Duration>,
+    pub settle: Option<Duration>,
+    pub snapshot: SnapshotRequest,
+}
+
+/// Ties a call to whoever waits for its reply.
+#[derive(Clone, Default)]
+pub struct Requester {
+    pub timing: Arc<Timing>,
+    /// Once this is cancelled, nobody will read the reply.
+    pub cancellation: CancellationToken,
+}

@@ -1,0 +1,190 @@
+//! A call from the moment that it has the session to itself until its step is committed.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::Instant;
+
+use super::{
+    core::Call,
+    files::Files,
+    request::{Access, CallOptions, Requester},
+    viewer::Viewer,
+};
+use crate::{
+    context::{Storage, StorageState},
+    contract::{Code, Error, Event, FreshPage, Result},
+    page::{Driver, STORAGE_PATH, SnapshotMode, SnapshotRequest},
+    session::{
+        caller_view::Shown, core::Session, ending::Ending, queue::TurnGuard, restore::ensure_context, state::Actor,
+    },
+    store::NewStep,
+};
+
+pub struct Turn {
+    pub call: Call,
+    started: Instant,
+    _guard: TurnGuard,
+}
+
+impl Turn {
+    /// Waits for the session's turn, and restores its context if need be.
+    pub async fn begin(
+        session: &Arc<Session>,
+        access: Access,
+        actor: Actor,
+        options: CallOptions,
+        requester: Requester,
+    ) -> Result<Self> {
+        let waiting = requester.cancellation.run_until_cancelled(session.take_turn());
+        let guard = requester.timing.phase("queue", waiting).await.ok_or_else(Error::cancelled)??;
+        if access != Access::Read {
+            // An action whose step could not be recorded must not begin.
+            let found = requester.timing.phase("db", session.store().ownership(session.id())).await?;
+            if found.node_id != session.host.node_id || found.close_reason.is_some() {
+                session.end(found.close_reason);
+            }
+        }
+        let context = ensure_context(session, &guard).await?;
+        Ok(Self {
+            call: Call::new(session.clone(), context, actor, options, requester),
+            started: Instant::now(),
+            _guard: guard,
+        })
+    }
+
+    /// Begins a new session's first call, in a blank tab with `state` loaded. `admit` runs once no other call can come
+    /// first. With `strict`, a cookie that the browser will not take is an error. It must end in [`Self::end_first`].
+    pub async fn begin_first(
+        session: &Arc<Session>,
+        admit: impl Future<Output = Result<()>>,
+        (state, strict): (&StorageState, bool),
+        options: CallOptions,
+        requester: Requester,
+    ) -> Result<Self> {
+        let guard = session.take_turn().await?;
+        admit.await?;
+        let placement = requester.timing.phase("context", session.new_placement()).await?;
+        let context = session.state().place(placement)?;
+        let started = Instant::now();
+        let blank = Driver { tab: &*context.tabs.get(None)?, progress: &session.progress(None, None) };
+        Storage(&context).load(blank, state, strict).await?;
+        Ok(Self { call: Call::new(session.clone(), context, Actor::Agent, options, requester), started, _guard: guard })
+    }
+
+    pub async fn end_first(self, succeeded: bool) {
+        let Call { session, context, .. } = &self.call;
+        if !succeeded {
+            Ending(session).discard_unopened().await;
+        }
+        session.host.contexts.replace(context);
+    }
+
+    /// Puts a call that never began on the timeline.
+    pub async fn record_refusal(session: &Session, tool: &str, error: &Error) {
+        if error.code != Code::DatabaseUnavailable && session.check_present().is_ok() {
+            session.restart_idle_time();
+            let _ = session.store().record_step(bare_step(session, tool, Some(error.code))).await;
+        }
+    }
+
+    /// What happened since the agent's last reply. A person is told none of it.
+    pub async fn events(&self) -> Vec<Event> {
+        let Call { session, context, actor, draft, .. } = &self.call;
+        if *actor == Actor::Person {
+            return Vec::new();
+        }
+        Files(&self.call).store_downloads().await;
+        let (told, restore) = {
+            let mut state = session.state();
+            (state.view(*actor).events(), state.untold_restore(*actor))
+        };
+        let (mut events, end) = session.journal.events.lock().since(told);
+        for event in &mut events {
+            // A popup has no URL yet when it opens.
+            if let Event::TabOpened { tab_id, url } = event {
+                *url = context.tabs.get(Some(*tab_id)).map(|tab| tab.url()).unwrap_or_default();
+            }
+        }
+        let shown = &mut draft.lock().shown;
+        (shown.events, shown.restore) = (Some(end), restore);
+        events
+    }
+
+    /// Ends a call that failed, and completes its error with what only the call knows.
+    pub async fn fail(&self, tool: &str, error: Error) -> Error {
+        let call = &self.call;
+        let mut error = self.complete(call.session.check_present().err().unwrap_or(error));
+        {
+            // What the tool had read for its reply does not go out.
+            let shown = &mut call.draft.lock().shown;
+            *shown = Shown { changed_link: shown.changed_link, ..Shown::default() };
+        }
+        if matches!(error.code, Code::StaleRef | Code::ElementNotFound | Code::SessionRestored) {
+            error.more.page = self.fresh_page().await;
+        }
+        if error.code == Code::SessionRestored {
+            let restore = call.session.state().untold_restore(call.actor);
+            call.draft.lock().shown.restore = restore;
+        }
+        // The fresh page holds ids, which count as issued only once the step is committed.
+        self.commit(tool, Some(error.code)).await.err().filter(|_| error.more.page.is_some()).unwrap_or(error)
+    }
+
+    /// Commits the call's step, and then counts its reply as seen. A reply goes out only after this has succeeded.
+    pub async fn commit(&self, tool: &str, error: Option<Code>) -> Result<()> {
+        let Call { session, actor, requester, draft, .. } = &self.call;
+        session.state().note_call_end();
+        session.changed.notify_one();
+        let is_owner = self.call.timed("db", session.store().record_step(self.step(tool, error))).await;
+        if !is_owner.map_err(|error| self.complete(error))? {
+            session.end(None);
+            return session.check_present().map_err(|error| self.complete(error));
+        }
+        if !requester.cancellation.is_cancelled() {
+            let shown = std::mem::take(&mut draft.lock().shown);
+            if let Some(told) = shown.events {
+                session.journal.events.lock().forget_before(told);
+            }
+            session.state().view(*actor).advance(shown);
+        }
+        Ok(())
+    }
+
+    fn complete(&self, error: Error) -> Error {
+        error.after(self.call.progress.effect()).with(|more| more.results = self.call.draft.lock().results.clone())
+    }
+
+    async fn fresh_page(&self) -> Option<FreshPage> {
+        let request = SnapshotRequest { mode: SnapshotMode::Full, ..self.call.options.snapshot.clone() };
+        let (state, _) = Viewer(&self.call).snapshot(&*self.call.tab().ok()?, &request, true).await.ok()?;
+        Some(FreshPage { state, events: self.events().await })
+    }
+
+    fn step<'a>(&self, tool: &'a str, error: Option<Code>) -> NewStep<'a> {
+        let (Call { session, context, .. }, draft) = (&self.call, self.call.draft.lock());
+        let place = context.tabs.get(None).ok().map(|tab| (tab.url(), tab.known_title()));
+        let is_web_page = |url: &String| url.starts_with("http") && !url.ends_with(STORAGE_PATH);
+        NewStep {
+            duration: self.started.elapsed(),
+            url: context.tabs.get(draft.shown_tab).ok().map(|tab| tab.url()).filter(is_web_page),
+            screenshot_id: draft.screenshot_id,
+            place: place.filter(|(url, _)| is_web_page(url)),
+            next_element_id: context.next_element_id(),
+            ..bare_step(session, tool, error)
+        }
+    }
+}
+
+fn bare_step<'a>(session: &Session, tool: &'a str, error: Option<Code>) -> NewStep<'a> {
+    NewStep {
+        session_id: session.id(),
+        node_id: session.host.node_id,
+        tool,
+        duration: Duration::ZERO,
+        url: None,
+        error,
+        screenshot_id: None,
+        place: None,
+        next_element_id: 0,
+    }
+}

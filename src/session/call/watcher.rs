@@ -1,0 +1,60 @@
+//! A session as an onlooker has it.
+
+use std::{sync::Arc, time::Duration};
+
+use super::request::CallOptions;
+use crate::{
+    context::Context,
+    contract::{Result, TabSummary},
+    page::{ConsoleMessage, Deadline, NetworkRequest, WatchedTab},
+    session::{core::Session, restore::ensure_context},
+};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// It holds no turn, leaves no step and does not keep the session alive. Nothing that it hands out can send input,
+/// stop a load, or move what the session's callers have seen.
+pub struct Watcher {
+    pub tab: WatchedTab,
+    session: Arc<Session>,
+    context: Arc<Context>,
+    timeout: Duration,
+}
+
+impl Watcher {
+    /// Restores a session that has no context. Its agent is told of that as if nobody had looked.
+    pub async fn begin(session: &Arc<Session>, options: &CallOptions) -> Result<Self> {
+        let running = session.state().running_context();
+        let context = match running {
+            Some(context) => context,
+            None => ensure_context(session, &session.take_turn().await?).await?,
+        };
+        let (tab, timeout) =
+            (WatchedTab::new(context.tabs.get(options.tab_id)?), options.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        Ok(Self { tab, session: session.clone(), context, timeout })
+    }
+
+    pub fn deadline(&self) -> Deadline {
+        Deadline::after(self.timeout)
+    }
+
+    /// The width and height of every tab.
+    pub fn viewport(&self) -> (u32, u32) {
+        self.session.terms.options.emulation.viewport()
+    }
+
+    pub async fn tabs(&self) -> Vec<TabSummary> {
+        self.context.tabs.summaries().await
+    }
+
+    /// The tab's latest console messages and requests.
+    pub fn logs(&self, limit: usize) -> (Vec<ConsoleMessage>, Vec<NetworkRequest>) {
+        let (logs, tab) = (self.session.journal.logs.lock(), self.tab.id());
+        (logs.console(tab, limit, |_| true), logs.network(tab, limit, |_| true))
+    }
+
+    /// Keeps the ids that the watcher is about to see from being issued again after a recovery.
+    pub async fn commit_ids(&self) -> Result<()> {
+        self.session.store().record_ids(self.session.id(), self.context.next_element_id()).await
+    }
+}

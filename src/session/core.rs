@@ -1,0 +1,116 @@
+//! A session while it is on this node.
+
+use std::{sync::Arc, time::Duration};
+
+use parking_lot::{Mutex, MutexGuard};
+use tokio::{
+    sync::{Notify, OwnedSemaphorePermit},
+    time::Instant,
+};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    checkpoint::Checkpoint,
+    host::{Host, Placement},
+    journal::Journal,
+    queue::{CallQueue, TurnGuard},
+    state::{Loss, SessionState},
+    terms::Terms,
+};
+use crate::{
+    contract::{CloseReason, Result, SessionId},
+    page::Progress,
+    store::TenantStore,
+};
+
+pub struct Session {
+    pub(super) terms: Terms,
+    pub(super) host: Arc<Host>,
+    pub(super) queue: CallQueue,
+    pub(super) journal: Arc<Journal>,
+    /// The latest checkpoint. Held while the next is written.
+    pub(super) checkpoint: tokio::sync::Mutex<Checkpoint>,
+    /// Wakes the writer of checkpoints.
+    pub(super) changed: Notify,
+    /// Wakes whatever waits, once the session has closed or left this node.
+    pub(super) ended: CancellationToken,
+    state: Mutex<SessionState>,
+}
+
+impl Session {
+    /// With a loss, the session comes from another node, and its next call restores it.
+    pub fn new(
+        host: Arc<Host>,
+        terms: Terms,
+        checkpoint: Checkpoint,
+        loss: Option<Loss>,
+        capacity: OwnedSemaphorePermit,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            terms,
+            host,
+            queue: CallQueue::new(),
+            journal: Arc::default(),
+            checkpoint: checkpoint.into(),
+            changed: Notify::new(),
+            ended: CancellationToken::new(),
+            state: Mutex::new(SessionState::new(loss, capacity)),
+        })
+    }
+
+    pub fn id(&self) -> SessionId {
+        self.terms.id
+    }
+
+    pub fn tenant(&self) -> &str {
+        &self.terms.policy.tenant
+    }
+
+    /// Whether it may reach the local service.
+    pub fn is_internal(&self) -> bool {
+        self.terms.policy.internal
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended.is_cancelled()
+    }
+
+    /// Frees all that the session holds on this node, and leaves its row alone. Without a reason, it lives on elsewhere.
+    pub fn end(&self, reason: Option<CloseReason>) {
+        self.state().end(reason);
+        self.ended.cancel();
+    }
+
+    pub fn restart_idle_time(&self) {
+        self.state().idle_since = Instant::now();
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, SessionState> {
+        self.state.lock()
+    }
+
+    pub(super) fn check_present(&self) -> Result<()> {
+        self.state().check_present()
+    }
+
+    pub(super) fn store(&self) -> TenantStore<'_> {
+        self.host.store.tenant(self.tenant())
+    }
+
+    pub(super) async fn take_turn(&self) -> Result<TurnGuard> {
+        let turn = self.queue.wait().await;
+        self.check_present().and(turn)
+    }
+
+    pub(super) fn progress(&self, timeout: Option<Duration>, settle: Option<Duration>) -> Progress {
+        Progress::new(timeout, settle, self.host.fence.clone())
+    }
+
+    /// A blank context under the session's rules.
+    pub(super) async fn new_placement(&self) -> Result<Placement> {
+        let (Terms { policy, options, .. }, alone) = (&self.terms, self.state().crashes.is_suspect());
+        let placement = self.host.contexts.take(self.tenant(), options.browser_id.as_deref(), alone).await?;
+        placement.context.claim(policy.clone(), &options.emulation, self.journal.clone()).await?;
+        Ok(placement)
+    }
+}

@@ -1,0 +1,61 @@
+//! The ways in which a session leaves its node.
+
+use chrono::Utc;
+
+use super::{core::Session, saver::Saver};
+use crate::{
+    context::StorageCheck,
+    contract::{CloseReason, Code, Result},
+};
+
+#[derive(Clone, Copy)]
+pub struct Ending<'a>(pub &'a Session);
+
+impl Ending<'_> {
+    /// Does not wait for a call that is under way, so it works whatever a page is doing.
+    pub async fn close(self, reason: CloseReason) -> Result<()> {
+        let session = self.0;
+        if session.terms.options.profile.is_some() && reason != CloseReason::OpenFailed {
+            let running = session.state().running_context();
+            if let Some(context) = running {
+                StorageCheck(&context).all_origins().await;
+            }
+            // A browser that does not answer costs the latest changes, but the close goes on.
+            if let Err(error) = Saver(session).save().await
+                && error.code == Code::DatabaseUnavailable
+            {
+                return Err(error);
+            }
+        }
+        session.store().close_session(session.id(), reason).await?;
+        tracing::info!(tenant = session.tenant(), session = %session.id(), ?reason, "session closed");
+        session.end(Some(reason));
+        Ok(())
+    }
+
+    pub async fn close_if_expired(self) -> Result<()> {
+        let session = self.0;
+        if session.terms.ends_at <= Utc::now() {
+            return self.close(CloseReason::LifetimeExceeded).await;
+        }
+        // The turn is kept until the session has closed, so that no call begins in between.
+        let Some(_turn) = session.queue.take_if_free() else { return Ok(()) };
+        let is_idle = session.state().idle_since.elapsed() >= session.terms.idle_timeout;
+        if is_idle { self.close(CloseReason::IdleTimeout).await } else { Ok(()) }
+    }
+
+    /// Nobody knows the session's id, so it goes even if its row cannot be closed now. The row then expires.
+    pub async fn discard_unopened(self) {
+        let _ = self.close(CloseReason::OpenFailed).await;
+        self.0.end(Some(CloseReason::OpenFailed));
+    }
+
+    /// Leaves the session freshly saved for whichever node gets its next call, unless a call is under way.
+    pub async fn hand_over_if_idle(self) -> Result<()> {
+        let session = self.0;
+        let Some(_turn) = session.queue.take_if_free() else { return Ok(()) };
+        Saver(session).save().await?;
+        session.end(None);
+        session.store().release_session(session.id(), session.host.node_id).await
+    }
+}

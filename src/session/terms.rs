@@ -1,0 +1,40 @@
+//! What is fixed when a session opens.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    contract::{Error, Result, SessionId},
+    net::{AllowedDomains, Policy},
+    page::Emulation,
+};
+
+pub struct Terms {
+    pub id: SessionId,
+    /// Names the tenant, and says whether the session may reach the local service.
+    pub policy: Policy,
+    pub options: SessionOptions,
+    pub idle_timeout: Duration,
+    pub ends_at: DateTime<Utc>,
+}
+
+/// Part of the stored checkpoint.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SessionOptions {
+    pub emulation: Emulation,
+    pub browser_id: Option<String>,
+    pub profile: Option<String>,
+    pub allowed_domains: Option<Vec<String>>,
+    pub throttle_ms: u64,
+}
+
+impl SessionOptions {
+    pub fn policy(&self, tenant: &str, internal: bool) -> Result<Policy> {
+        let domains = self.allowed_domains.as_deref().map(AllowedDomains::parse).transpose();
+        let domains = domains.map_err(|cause| Error::invalid(format!("allowed_domains: {cause}.")))?;
+        Ok(Policy { tenant: tenant.to_owned(), internal, domains: domains.unwrap_or_default() })
+    }
+}

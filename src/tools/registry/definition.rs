@@ -1,0 +1,78 @@
+//! A tool without its types, so that all can stand in one list.
+
+use futures_util::future::BoxFuture;
+use serde_json::Value;
+
+use super::{
+    body::split,
+    interface::Interface,
+    options::Takes,
+    reply::Reply,
+    tool::{Tool, WatchingTool},
+};
+use crate::{
+    auth::Scope,
+    contract::Result,
+    session::{Access, Actor, Call, CallOptions, Watcher},
+};
+
+pub struct Definition {
+    pub name: &'static str,
+    pub scope: Option<Scope>,
+    pub interface: Interface,
+    pub(super) kind: Kind,
+}
+
+pub(super) enum Kind {
+    TakesTurn { access: Access, actor: Actor, parse: Parse<Call> },
+    Watches { parse: Parse<Watcher> },
+}
+
+/// Reads a body into a tool that runs on a `Handle`.
+type Parse<Handle> = fn(&Interface, Value) -> Result<(Box<dyn Runnable<Handle>>, CallOptions)>;
+
+pub(super) trait Runnable<Handle>: Send + Sync {
+    fn run_for_reply<'a>(&'a self, handle: &'a Handle) -> BoxFuture<'a, Result<Reply>>;
+}
+
+impl<T: Tool> Runnable<Call> for T {
+    fn run_for_reply<'a>(&'a self, call: &'a Call) -> BoxFuture<'a, Result<Reply>> {
+        Box::pin(async move {
+            let output = self.run(call).await?;
+            Reply::new(&output, T::failure(&output))
+        })
+    }
+}
+
+impl<T: WatchingTool> Runnable<Watcher> for T {
+    fn run_for_reply<'a>(&'a self, watcher: &'a Watcher) -> BoxFuture<'a, Result<Reply>> {
+        Box::pin(async move { Reply::new(&self.run(watcher).await?, None) })
+    }
+}
+
+impl Definition {
+    pub fn of<T: Tool>() -> Self {
+        let parse: Parse<Call> =
+            |interface, body| split::<T>(interface, body).map(|(tool, options)| (Box::new(tool) as _, options));
+        let (interface, kind) = (
+            Interface::of::<T, T::Output>(T::TAKES, T::EXAMPLE),
+            Kind::TakesTurn { access: T::ACCESS, actor: T::ACTOR, parse },
+        );
+        Self { name: T::NAME, scope: T::SCOPE, interface, kind }
+    }
+
+    pub fn watching<T: WatchingTool>() -> Self {
+        let parse: Parse<Watcher> =
+            |interface, body| split::<T>(interface, body).map(|(tool, options)| (Box::new(tool) as _, options));
+        let interface = Interface::of::<T, T::Output>(Takes::Tab, T::EXAMPLE);
+        Self { name: T::NAME, scope: None, interface, kind: Kind::Watches { parse } }
+    }
+
+    pub fn is_for_models(&self) -> bool {
+        matches!(self.kind, Kind::TakesTurn { actor: Actor::Agent, .. })
+    }
+
+    pub fn may_change_page(&self) -> bool {
+        matches!(self.kind, Kind::TakesTurn { access: Access::Act | Access::Steer, .. })
+    }
+}

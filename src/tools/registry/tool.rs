@@ -1,0 +1,40 @@
+//! What a tool implements.
+
+use serde::{Serialize, de::DeserializeOwned};
+use utoipa::ToSchema;
+
+use super::options::Takes;
+use crate::{
+    auth::Scope,
+    contract::{Code, Result},
+    session::{Access, Actor, Call, Watcher},
+};
+
+/// Implemented by a tool's input type. That type's doc comment is the tool's description, for people and for models.
+pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
+    const NAME: &str;
+    const ACCESS: Access;
+    const TAKES: Takes;
+    /// A body that works on the service's own `/docs` page.
+    const EXAMPLE: &str = "{}";
+    const SCOPE: Option<Scope> = None;
+    /// A tool for people is not listed for function calling or MCP, and its reply takes no events.
+    const ACTOR: Actor = Actor::Agent;
+    type Output: Serialize + ToSchema + Send;
+
+    fn run(&self, call: &Call) -> impl Future<Output = Result<Self::Output>> + Send;
+
+    /// The failure that a reply of status 200 reports, if any.
+    fn failure(_output: &Self::Output) -> Option<Code> {
+        None
+    }
+}
+
+/// A tool that only looks on. It is for people, and takes `tab_id` and `timeout_ms`.
+pub trait WatchingTool: DeserializeOwned + ToSchema + Send + Sync + 'static {
+    const NAME: &str;
+    const EXAMPLE: &str;
+    type Output: Serialize + ToSchema + Send;
+
+    fn run(&self, watcher: &Watcher) -> impl Future<Output = Result<Self::Output>> + Send;
+}
