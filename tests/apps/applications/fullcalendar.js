@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { savedByPage, servePage } from '../support/widget-page.js';
+
+/** @type {import('../support/application.js').Application} */
+export default {
+  packages: { from: 'npm', pinned: ['fullcalendar@6.1.22'] },
+
+  start: (site) => servePage(site, 'fullcalendar.html'),
+
+  async task(agent, { url }) {
+    await agent.open(url);
+    await agent.click('Next month');
+    agent.expect('an event is on the line or in the cell of its day', /\b17\b[^|\n]*Supplier visit/);
+    await agent.moment('month');
+
+    await agent.act({ action: 'drag', element: 'Supplier visit', target: agent.element(/^(?!gridcell)\w+ "Stocktaking/) });
+    await agent.waitFor('Saved Supplier visit');
+    await agent.click('April 15, 2031');
+    await agent.call('dialog', { accept: true, text: 'Tax return' });
+    await agent.waitFor('Saved Tax return');
+  },
+
+  async check(site) {
+    assert.deepEqual(await savedByPage(site), [
+      { title: 'Supplier visit', day: '2031-04-08' },
+      { title: 'Tax return', day: '2031-04-15' },
+    ]);
+  },
+};

@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fixture } from '../support/application.js';
+
+/** @type {import('../support/application.js').Application} */
+export default {
+  packages: { from: 'pypi', pinned: ['streamlit==1.69.0'] },
+
+  start: ({ installed, port, serve }) =>
+    serve(
+      join(installed, 'bin/streamlit'),
+      [
+        'run',
+        fixture('budget.py'),
+        '--server.address=127.0.0.1',
+        `--server.port=${port}`,
+        '--server.headless=true',
+        '--server.fileWatcherType=none',
+        '--browser.gatherUsageStats=false',
+      ],
+      { ready: '/_stcore/health' },
+    ),
+
+  async task(agent, { url }) {
+    await agent.open(url);
+    await agent.waitFor('Save plan');
+    await agent.attempt(() => agent.watchFor(/Orchard.*\b127\b/));
+    await agent.moment('form');
+
+    await agent.type(/^slider "Budget/, '650');
+    await agent.type('People', '4');
+    await agent.type(/^spinbutton "year/, '2032');
+    await agent.type(/^spinbutton "month/, '04');
+    await agent.type(/^spinbutton "day/, '17');
+    await agent.act({ action: 'select', element: /^combobox "City"/, value: 'Porto' });
+    await agent.click('Save plan');
+    await agent.waitFor('Plan saved');
+    await agent.moment('saved');
+  },
+
+  async check({ data }) {
+    const plan = JSON.parse(await readFile(join(data, 'plan.json'), 'utf8'));
+    assert.deepEqual(plan, { budget: 650, people: 4, start: '2032-04-17', city: 'Porto' });
+  },
+};

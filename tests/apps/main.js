@@ -1,0 +1,116 @@
+// Run by scripts/test-apps; docs/applications.md is the manual.
+
+import { once } from 'node:events';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { Agent } from './support/agent.js';
+import { withSite } from './support/application.js';
+import { compareWithPicture } from './support/ocr.js';
+import { stopEverything } from './support/processes.js';
+import { withTabyard } from './support/tabyard.js';
+
+const USAGE = 'usage: scripts/test-apps [--ocr] [NAME...]\n       scripts/test-apps --explore NAME';
+const APPLICATIONS = new URL('applications', import.meta.url).pathname;
+const cache = resolve(process.env.TEST_APPS_CACHE ?? 'target/test-apps');
+const allResults = resolve(process.env.TEST_APPS_RESULTS ?? join(cache, 'results'));
+const known = (await readdir(APPLICATIONS)).map((file) => basename(file, '.js'));
+
+/** @param {string} problem */
+function refuse(problem) {
+  console.error(`${problem}\n${USAGE}\nNAME is a recipe's path, or one of: ${known.join(', ')}`);
+  process.exit(2);
+}
+
+/** @param {string} nameOrPath */
+async function load(nameOrPath) {
+  const isPath = nameOrPath.endsWith('.js');
+  if (!isPath && !known.includes(nameOrPath)) refuse(`unknown application: ${nameOrPath}`);
+  const file = isPath ? resolve(nameOrPath) : join(APPLICATIONS, `${nameOrPath}.js`);
+  const name = basename(file, '.js');
+  /** @type {import('./support/application.js').Application} */
+  const application = (await import(pathToFileURL(file).href)).default;
+  return { name, application, installed: join(cache, 'installed', name), results: join(allResults, name) };
+}
+
+/** @typedef {Awaited<ReturnType<typeof load>>} Recipe */
+
+/** @param {Recipe} recipe */
+function explore({ name, application, installed }) {
+  return withSite(application, { installed, results: join(allResults, `${name}-explored`) }, async ({ url, data }) => {
+    console.log(`${url}\nlogin: ${application.login ?? 'none'}\ndata: ${data}\nCtrl-C ends it.`);
+    await once(interrupted.signal, 'abort');
+  });
+}
+
+/**
+ * @param {Recipe} recipe
+ * @param {import('./support/tabyard.js').Tabyard} tabyard
+ * @param {boolean} ocr
+ */
+async function test({ name, application, installed, results }, tabyard, ocr) {
+  await rm(results, { recursive: true, force: true });
+  await mkdir(results, { recursive: true });
+  /** @type {string[]} */
+  const moments = [];
+  const agent = new Agent(tabyard, async (moment) => {
+    if (!ocr) return;
+    const { read, unlisted, unseen } = await compareWithPicture(agent, join(results, moment));
+    moments.push(`ocr ${moment}: ${read} words read, ${unlisted.length} not in the snapshot, ${unseen.length} only in the snapshot`);
+  });
+  await agent.attempt(() =>
+    withSite(application, { installed, results }, async (site) => {
+      if (!application.task) throw new Error('it has no task');
+      try {
+        await application.task(agent, site);
+        await application.check(site);
+      } finally {
+        await agent.close();
+      }
+    }),
+  );
+  await writeFile(join(results, 'transcript.txt'), agent.transcript.join('\n\n'));
+
+  const passed = agent.faults.length === 0;
+  console.log(`${passed ? 'pass' : 'FAIL'}  ${name} (${application.packages.pinned[0]}): ${agent.calls} calls, ${agent.characters} characters`);
+  for (const line of [...agent.faults, ...moments]) console.log(line.replace(/^/gm, '      '));
+  return passed;
+}
+
+/**
+ * @param {Recipe[]} recipes
+ * @param {boolean} ocr
+ */
+async function testAll(recipes, ocr) {
+  await mkdir(allResults, { recursive: true });
+  const binary = resolve(process.env.TEST_APPS_BINARY ?? 'target/release/tabyard');
+  await withTabyard({ binary, log: join(allResults, 'tabyard.log') }, async (tabyard) => {
+    for (const recipe of recipes) {
+      if (interrupted.signal.aborted || !(await test(recipe, tabyard, ocr))) process.exitCode = 1;
+    }
+  });
+  console.log(`transcripts and logs: ${allResults}`);
+}
+
+function readArguments() {
+  try {
+    return parseArgs({ options: { ocr: { type: 'boolean' }, explore: { type: 'boolean' } }, allowPositionals: true });
+  } catch (error) {
+    throw refuse(/** @type {Error} */ (error).message);
+  }
+}
+
+// Ending the servers makes the work in hand fail, and so remove its folders on the way out.
+const interrupted = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  process.on(signal, () => {
+    interrupted.abort();
+    stopEverything();
+  });
+}
+
+const { values, positionals } = readArguments();
+if (values.explore && positionals.length !== 1) refuse('--explore takes one application');
+const recipes = await Promise.all((positionals.length ? positionals : known).map(load));
+await (values.explore ? explore(recipes[0]) : testAll(recipes, values.ocr ?? false));
