@@ -5,6 +5,8 @@ import { until } from './until.js';
 /** @typedef {string | RegExp} Target An id or visible text as tabyard takes it, or a pattern for the first of `ids`. */
 
 const CALL_MS = 150_000;
+// A batch answers 200 also when a command fails; its results then have an error.
+const FAILED_COMMAND = /^results \(.*\berror\b|^ \w+ false\b/m;
 const VIEWPORT = { viewport_width: 1440, viewport_height: 900 };
 
 export class Agent {
@@ -53,7 +55,7 @@ export class Agent {
     this.characters += [...this.reply].length;
     this.transcript.push(`>>> ${step}\n${this.reply}`);
     const [head] = this.reply.split('\n\n');
-    if (!response.ok || /^success: false$/m.test(head)) throw new Error(`${step}\n${head.slice(0, 700)}`);
+    if (!response.ok || FAILED_COMMAND.test(head)) throw new Error(`${step}\n${head.slice(0, 700)}`);
     return this.reply;
   }
 

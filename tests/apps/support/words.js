@@ -25,7 +25,9 @@ export function textOf(snapshot) {
   /** @param {string} control */
   const drawn = (control) =>
     [...control.matchAll(STRING_WITH_KEY)].filter(([, key]) => !UNDRAWN.includes(key)).map(([, , string]) => JSON.parse(string));
-  return { all: snapshot.replace(CONTROL, (control) => drawn(control).join(' ')), prose: snapshot.replace(CONTROL, ' ') };
+  // Pictures and gauges have a control's notation, without the id.
+  const text = snapshot.replace(/\b(?:img|progressbar) (?=")/g, '[el_0] $&');
+  return { all: text.replace(CONTROL, (control) => drawn(control).join(' ')), prose: text.replace(CONTROL, ' ') };
 }
 
 /** @param {string} word */
