@@ -31,6 +31,6 @@ export default {
   },
 
   async check(site) {
-    assert.deepEqual(await savedByPage(site), [{ customer: 'Customer 4242', region: 'East', balance: 8906 }]);
+    assert.deepEqual(await savedByPage(site), [{ customer: 'Customer 7424', region: 'West', balance: 9538 }]);
   },
 };

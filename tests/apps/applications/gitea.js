@@ -56,7 +56,8 @@ export default {
 
     await agent.click(/"Create…"/);
     await agent.click('New Organization');
-    await agent.type('Organization Name', 'kettles', { press_enter: true });
+    await agent.type('Organization Name', 'kettles');
+    await agent.click('Create Organization');
     await agent.click(/"Profile and Settings…"/);
     await agent.click('menuitem "Profile"');
     await agent.click('link "shop"');
@@ -77,8 +78,11 @@ export default {
     agent.expect('the list of labels is closed again', !/"Labels".* expanded/.test(agent.reply));
     await agent.click('Create Issue');
     await agent.watchFor(/Totals ignore tax #1/);
-    agent.expect('the "…" menu of a comment has an id', /\[el_\d+\] .*(More Operations|kebab|context-dropdown)/i);
     await agent.moment('issue');
+
+    // The "…" menu has no name. It is the last control before the comment's text.
+    await agent.click(/\[(el_\d+)\][^[]*No description provided/.exec(agent.reply)?.[1] ?? '…');
+    agent.expect('the "…" menu of a comment opens by its id', /Quote Reply/);
   },
 
   async check({ url }) {
