@@ -75,7 +75,8 @@ export default {
     await agent.click('New Issue');
     await agent.type('Title', 'Totals ignore tax');
     await agent.act({ action: 'select', element: /^combobox .*"Labels"/, value: 'bug' });
-    agent.expect('the list of labels is closed again', !/"Labels".* expanded/.test(agent.reply));
+    // Gitea can leave aria-expanded set on a closed list, so the list itself is looked for.
+    agent.expect('the list of labels is closed again', !/Clear labels|\] listbox/.test(agent.reply));
     await agent.click('Create Issue');
     await agent.watchFor(/Totals ignore tax #1/);
     await agent.moment('issue');
