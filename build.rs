@@ -10,7 +10,7 @@ const SCRIPTS: &str = "src/page/script";
 fn main() -> io::Result<()> {
     // `sqlx::migrate!` and `include_dir!` cannot see a new file by themselves.
     println!("cargo:rerun-if-changed=migrations");
-    println!("cargo:rerun-if-changed=src/api/ui");
+    println!("cargo:rerun-if-changed=src/dashboard/files");
     println!("cargo:rerun-if-changed={SCRIPTS}");
 
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);

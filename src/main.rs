@@ -5,6 +5,7 @@ mod cdp;
 mod cli;
 mod context;
 mod contract;
+mod dashboard;
 mod keys;
 mod net;
 mod node;

@@ -8,9 +8,14 @@ use axum::{
 };
 use serde_json::Value;
 
-use crate::contract::{Code, Error, Result, SessionId};
+use crate::{
+    contract::{Code, Error, Result, SessionId},
+    node::MAX_FILE_BYTES,
+};
 
 pub const MAX_BODY_BYTES: usize = 10 << 20;
+/// A file, with room for the multipart framing around it.
+pub const MAX_UPLOAD_BYTES: usize = MAX_FILE_BYTES + (64 << 10);
 pub const BODY_DEADLINE: Duration = Duration::from_secs(60);
 
 /// The body as JSON, whatever its content type says. An empty one is `{}`.
@@ -20,7 +25,7 @@ impl<S: Sync> FromRequest<S> for JsonBody {
     type Rejection = Error;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let bytes = read(request.into_body()).await?;
+        let bytes = read_body(request.into_body()).await?;
         // RFC 8259 lets a parser ignore the byte order mark that Windows tools write.
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let text = if text.trim_ascii().is_empty() { b"{}" } else { text };
@@ -30,7 +35,7 @@ impl<S: Sync> FromRequest<S> for JsonBody {
     }
 }
 
-async fn read(body: Body) -> Result<bytes::Bytes> {
+pub async fn read_body(body: Body) -> Result<bytes::Bytes> {
     let read = tokio::time::timeout(BODY_DEADLINE, axum::body::to_bytes(body, MAX_BODY_BYTES)).await;
     read.map_err(|_| late_body())?.map_err(|cause| {
         if cause.into_inner().is::<http_body_util::LengthLimitError>() { oversized_body() } else { broken_body() }

@@ -8,9 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::answer::Answer;
-use crate::contract::{Code, Effect, Error, Extensions, clip};
-
-const MAX_REJECTION_BYTES: usize = 64 << 10;
+use crate::contract::{Code, Effect, Error, Extensions};
 
 /// An RFC 9457 problem.
 #[derive(Serialize, ToSchema)]
@@ -41,7 +39,7 @@ impl Problem {
     }
 }
 
-fn problem(status: StatusCode, error: Error) -> Answer {
+pub fn problem(status: StatusCode, error: Error) -> Answer {
     let code = error.code;
     metrics::counter!("tabyard_errors_total", "error" => code.name()).increment(1);
     tracing::Span::current().record("error", code.name());
@@ -66,31 +64,4 @@ impl IntoResponse for Error {
     fn into_response(self) -> Response {
         Answer::from(self).into_response()
     }
-}
-
-/// Marks a reply that is plain text because its caller asked for that.
-#[derive(Clone)]
-pub struct AskedAsText;
-
-/// Gives the frameworks' own plain-text refusals the same shape.
-pub async fn dress_rejection(response: Response) -> Response {
-    let status = response.status();
-    let is_json =
-        response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/"));
-    if !status.is_client_error() || is_json || response.extensions().get::<AskedAsText>().is_some() {
-        return response;
-    }
-    let allow = response.headers().get(header::ALLOW).cloned();
-    let text = axum::body::to_bytes(response.into_body(), MAX_REJECTION_BYTES).await.unwrap_or_default();
-    let error = match status {
-        StatusCode::NOT_FOUND => Code::NotFound.because("There is no such route. /docs lists them."),
-        StatusCode::METHOD_NOT_ALLOWED => {
-            Error::invalid("This route does not take that method. /docs lists those it does.")
-        }
-        StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge.because("The request's body is too large."),
-        _ => Error::invalid(clip(&String::from_utf8_lossy(&text), 600)),
-    };
-    let mut answer = problem(status, error);
-    answer.headers.extend(allow.map(|methods| (header::ALLOW, methods)));
-    answer.into_response()
 }

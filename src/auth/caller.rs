@@ -1,5 +1,7 @@
 //! The tenant and scopes that a verified token stands for.
 
+use crate::contract::{self, Code};
+
 const MAX_TENANT_LENGTH: usize = 128;
 
 /// A permission beyond driving one's own sessions.
@@ -23,6 +25,14 @@ pub struct Caller {
 }
 
 impl Caller {
+    pub fn require(&self, scope: Scope) -> contract::Result<()> {
+        if self.has(scope) {
+            return Ok(());
+        }
+        let whose = if scope == Scope::Admin { " of the operator tenant" } else { "" };
+        Err(Code::Forbidden.because(format!("This needs a token{whose} with the {scope} scope.")))
+    }
+
     /// Unknown scope names are ignored: an identity provider adds its own.
     pub(super) fn new<'a>(tenant: String, scope_names: impl Iterator<Item = &'a str>, operator_tenant: &str) -> Self {
         let scopes = scope_names

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tokio::fs;
 use tokio::sync::watch;
 use url::Url;
@@ -22,7 +22,7 @@ const INSTALL_DEADLINE: Duration = Duration::from_secs(3600);
 const LOCK_POLL: Duration = Duration::from_millis(200);
 
 /// How far the browser download has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum InstallState {
     /// No download was asked for.
@@ -36,7 +36,7 @@ pub enum InstallState {
 }
 
 /// The progress of the browser download.
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct InstallStatus {
     /// How far the download has come.
     pub state: InstallState,

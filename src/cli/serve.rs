@@ -1,9 +1,9 @@
 //! `tabyard serve`, from start-up to a clean end.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use axum::serve::ListenerExt;
+use axum::{Router, serve::ListenerExt};
 use futures_util::FutureExt;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use sqlx::postgres::PgConnectOptions;
@@ -11,7 +11,7 @@ use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
 };
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{assemble, print_line, secrets, settings::ServeSettings, telemetry};
 use crate::{
@@ -52,11 +52,12 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
         let store = Store::connect(options, store_settings).await.context(setting)?;
         let node = Node::new(assemble::node_settings(&settings, address), store, pool, egress, gate);
         Upkeep(&node).start(cluster.is_some()).await?;
-        let app = App::new(node.clone(), verifier)?;
+        let calls = TaskTracker::new();
+        let router = api::router(App::new(node.clone(), calls.clone())?, verifier);
         let page = if settings.network.internal_origin.is_some() { "/" } else { "/docs" };
         let _ = print_line(&banner(&url, page, Some(&auth_settings).filter(|_| is_key_generated)));
         let served = tokio::select! {
-            served = serve(listener, app, stop.clone(), settings.drain_timeout) => served,
+            served = serve(listener, router, calls, stop.clone(), settings.drain_timeout) => served,
             never = stop.cancelled().then(|()| Shutdown(&node).hand_over_idle_sessions()) => match never {},
         };
         Shutdown(&node).finish().await;
@@ -84,16 +85,22 @@ fn stop_signal() -> Result<CancellationToken> {
     Ok(stop)
 }
 
-async fn serve(listener: TcpListener, app: Arc<App>, stop: CancellationToken, drain_timeout: Duration) -> Result<()> {
+async fn serve(
+    listener: TcpListener,
+    router: Router,
+    calls: TaskTracker,
+    stop: CancellationToken,
+    drain_timeout: Duration,
+) -> Result<()> {
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let server = axum::serve(listener, api::router(app.clone())).with_graceful_shutdown(stop.clone().cancelled_owned());
+    let server = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
     let serving = tokio::spawn(server.into_future());
     stop.cancelled().await;
     tracing::info!("shutting down");
-    app.calls.close();
+    calls.close();
     let drained = async {
         let served = serving.await;
-        app.calls.wait().await;
+        calls.wait().await;
         served
     };
     match tokio::time::timeout(drain_timeout, drained).await {

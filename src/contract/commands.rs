@@ -28,7 +28,7 @@ pub enum ActionName {
     ClearConsole,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct CommandResult {
     pub action: ActionName,
     pub success: bool,

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
@@ -28,7 +28,7 @@ pub struct Error {
 }
 
 /// The members that only some problems have.
-#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct Extensions {
     /// With `stale_ref`, `element_not_found` and `session_restored`.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::{ElementId, SessionId, TabId};
 
 /// A tab as it is now.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct PageState {
     #[schema(value_type = Uuid)]
     pub session_id: SessionId,
@@ -33,7 +33,7 @@ pub struct PageState {
 }
 
 /// The page state that comes with some errors.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct FreshPage {
     #[serde(flatten)]
     pub state: PageState,
@@ -50,7 +50,7 @@ pub enum DialogKind {
     Beforeunload,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Dialog {
     #[serde(rename = "type")]
     pub kind: DialogKind,
@@ -58,7 +58,7 @@ pub struct Dialog {
 }
 
 /// Something that happened since the last reply.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     TabOpened { tab_id: TabId, url: String },
@@ -73,7 +73,7 @@ pub enum Event {
     EventsDropped { count: usize },
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct TabSummary {
     pub tab_id: TabId,
     pub url: String,
@@ -82,7 +82,7 @@ pub struct TabSummary {
 }
 
 /// One of several equally good matches.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Candidate {
     #[serde(rename = "ref")]
     pub id: ElementId,
@@ -101,7 +101,7 @@ pub struct NavigationSource {
 }
 
 /// Proof that a link was followed.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Receipt {
     pub tab_id: TabId,
     pub url_before: String,
@@ -110,7 +110,7 @@ pub struct Receipt {
 }
 
 /// Why a session ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum CloseReason {

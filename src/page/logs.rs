@@ -27,14 +27,14 @@ pub enum ConsoleLevel {
     Error,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ConsoleMessage {
     pub level: ConsoleLevel,
     pub text: String,
     pub at: DateTime<Utc>,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct NetworkRequest {
     pub method: String,
     pub url: String,

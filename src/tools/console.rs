@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::Result,
     page::{ConsoleLevel, ConsoleMessage},
@@ -19,9 +19,15 @@ pub struct Console {
     limit: Option<usize>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct ConsoleLog {
     messages: Vec<ConsoleMessage>,
+}
+
+impl ModelText for ConsoleLog {
+    fn write(&self, text: &mut Transcript) {
+        text.line("messages", &self.messages);
+    }
 }
 
 impl Tool for Console {

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     auth::Scope,
     contract::{Dialog, Result},
@@ -18,12 +18,18 @@ pub struct Evaluate {
     expression: String,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Evaluated {
     value: Value,
     /// The dialog that the script opened and is waiting on.
     #[serde(skip_serializing_if = "Option::is_none")]
     dialog: Option<Dialog>,
+}
+
+impl ModelText for Evaluated {
+    fn write(&self, text: &mut Transcript) {
+        text.quoted("value", &self.value).line("dialog", &self.dialog);
+    }
 }
 
 impl Tool for Evaluate {

@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use super::{
     read::{Found, Place, Read, ReadMode, Reading},
     read_guard::{is_at, not_observed},
-    registry::{Takes, Tool},
+    registry::{ModelText, Takes, Tool, Transcript},
 };
 use crate::{
     contract::{Code, Dialog, ElementId, NavigationSource, Receipt, Result},
@@ -26,7 +26,7 @@ pub struct FollowLink {
     read: Option<ReadMode>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Followed {
     receipt: Receipt,
     /// Where the tab is now.
@@ -38,6 +38,13 @@ pub struct Followed {
     dialog: Option<Dialog>,
     #[serde(flatten)]
     found: Found,
+}
+
+impl ModelText for Followed {
+    fn write(&self, text: &mut Transcript) {
+        text.line("receipt", &self.receipt).part(&self.place).http_status(self.http_status);
+        text.line("dialog", &self.dialog).part(&self.found);
+    }
 }
 
 impl Tool for FollowLink {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{Error, Result},
     page::{Button, Dragger, Keyboard, Modifier, Mouse, Point, Press},
@@ -48,8 +48,12 @@ enum InputKind {
     Text,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct InputSent {}
+
+impl ModelText for InputSent {
+    fn write(&self, _: &mut Transcript) {}
+}
 
 impl Tool for Input {
     const NAME: &str = "input";

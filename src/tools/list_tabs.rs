@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{Result, TabSummary},
     session::{Access, Call},
@@ -12,7 +12,7 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct ListTabs {}
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct TabList {
     tabs: Vec<TabSummary>,
 }
@@ -20,6 +20,12 @@ pub struct TabList {
 impl TabList {
     pub async fn of(call: &Call) -> Self {
         Self { tabs: call.tabs().summaries().await }
+    }
+}
+
+impl ModelText for TabList {
+    fn write(&self, text: &mut Transcript) {
+        text.line("tabs", &self.tabs);
     }
 }
 

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{
     read_guard::is_same_place,
-    registry::{Takes, Tool},
+    registry::{ModelText, Takes, Tool, Transcript},
 };
 use crate::{
     contract::{Error, PageState, Result},
@@ -22,7 +22,7 @@ pub struct Navigate {
     history: Option<HistoryMove>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Navigated {
     #[serde(flatten)]
     page: PageState,
@@ -33,6 +33,12 @@ pub struct Navigated {
     navigation_ms: u64,
     /// When the page had arrived.
     timestamp: DateTime<Utc>,
+}
+
+impl ModelText for Navigated {
+    fn write(&self, text: &mut Transcript) {
+        text.part(&self.page).flag("redirected", self.redirected).http_status(self.http_status);
+    }
 }
 
 impl Tool for Navigate {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::Result,
     page::NetworkRequest,
@@ -19,9 +19,15 @@ pub struct Network {
     limit: Option<usize>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct NetworkLog {
     requests: Vec<NetworkRequest>,
+}
+
+impl ModelText for NetworkLog {
+    fn write(&self, text: &mut Transcript) {
+        text.line("requests", &self.requests);
+    }
 }
 
 impl Tool for Network {

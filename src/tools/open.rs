@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::registry::{Interface, Reply, Takes, conclude, split};
+use super::registry::{Interface, ModelText, Reply, Takes, Transcribe, Transcript, conclude, split};
 use crate::{
     auth::Caller,
     context::StorageState,
@@ -27,6 +27,8 @@ pub const TIPS: [&str; 5] = [
 
 pub static INTERFACE: LazyLock<Interface> =
     LazyLock::new(|| Interface::of::<Open, Opened>(Takes::FirstPage, r#"{"url": "/docs"}"#));
+
+pub const TRANSCRIBE: Transcribe = Transcript::of_reply::<Opened>;
 
 /// Open a page in a new browser session. Returns session_id and a snapshot with el_* ids.
 #[derive(Deserialize, ToSchema)]
@@ -73,14 +75,20 @@ struct Open {
     user_agent: Option<String>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 struct Opened {
     #[serde(flatten)]
     page: PageState,
     http_status: Option<u16>,
     /// How to use the session, for a model.
-    #[schema(value_type = Vec<String>)]
-    tips: [&'static str; 5],
+    tips: Vec<String>,
+}
+
+impl ModelText for Opened {
+    fn write(&self, text: &mut Transcript) {
+        // Later, the model's own call holds the id.
+        text.line("session_id", self.page.session_id).part(&self.page).http_status(self.http_status);
+    }
 }
 
 impl Open {
@@ -130,7 +138,7 @@ pub async fn run(node: &Node, caller: &Caller, body: Value, requester: Requester
         let call = &turn.call;
         let landing = Actions(call).navigate(&call.tab()?, Destination::Url(&url)).await?;
         let page = Viewer(call).page_state(&landing).await?;
-        Reply::new(&Opened { page, http_status: landing.arrival.status, tips: TIPS }, None)
+        Reply::new(&Opened { page, http_status: landing.arrival.status, tips: TIPS.map(Into::into).into() }, None)
     };
     let outcome = cancellation.run_until_cancelled(first_page).await.unwrap_or_else(|| Err(Error::cancelled()));
     let reply = conclude(&turn, "open", outcome).await;

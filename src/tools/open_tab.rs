@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{PageState, Result},
     session::{Access, Actions, Call, Destination, Viewer},
@@ -14,11 +14,17 @@ pub struct OpenTab {
     url: String,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct OpenedTab {
     #[serde(flatten)]
     page: PageState,
     http_status: Option<u16>,
+}
+
+impl ModelText for OpenedTab {
+    fn write(&self, text: &mut Transcript) {
+        text.part(&self.page).http_status(self.http_status);
+    }
 }
 
 impl Tool for OpenTab {

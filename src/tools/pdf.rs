@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::Result,
     page::{Paper, PaperFormat, Printer},
@@ -29,12 +29,18 @@ pub struct Pdf {
     page_ranges: Option<String>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Printed {
     file_id: Uuid,
     /// The URL path that serves it.
     file_path: String,
     size: usize,
+}
+
+impl ModelText for Printed {
+    fn write(&self, text: &mut Transcript) {
+        text.line("file_id", self.file_id).line("file_path", &self.file_path).line("size", self.size);
+    }
 }
 
 impl Tool for Pdf {

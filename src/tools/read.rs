@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{
     read_guard::{Guard, not_observed},
-    registry::{Takes, Tool},
+    registry::{ModelText, Takes, Tool, Transcript},
 };
 use crate::{
     contract::{Action, Code, ElementId, Form, Link, NavigationSource, Region, Result, TabId},
@@ -46,7 +46,7 @@ pub enum ReadMode {
     Regions,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Reading {
     #[serde(flatten)]
     pub place: Place,
@@ -54,7 +54,7 @@ pub struct Reading {
     pub found: Found,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Place {
     tab_id: TabId,
     document_id: String,
@@ -62,7 +62,7 @@ pub struct Place {
     title: String,
 }
 
-#[derive(Default, Serialize, ToSchema)]
+#[derive(Default, Serialize, Deserialize, ToSchema)]
 pub struct Found {
     /// Markdown.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,6 +85,27 @@ pub struct Found {
 impl Place {
     pub fn of(tab: &Tab, title: String) -> Self {
         Self { tab_id: tab.id, document_id: tab.document_id(), url: tab.url(), title }
+    }
+}
+
+impl ModelText for Reading {
+    fn write(&self, text: &mut Transcript) {
+        text.part(&self.place).part(&self.found);
+    }
+}
+
+impl ModelText for Place {
+    fn write(&self, text: &mut Transcript) {
+        text.line("tab_id", self.tab_id).line("document_id", &self.document_id).line("url", &self.url);
+        text.quoted("title", &self.title);
+    }
+}
+
+impl ModelText for Found {
+    fn write(&self, text: &mut Transcript) {
+        text.line("links", &self.links).line("actions", &self.actions).line("forms", &self.forms);
+        text.line("regions", &self.regions).flag("truncated", self.truncated).line("next_offset", self.next_offset);
+        text.body(self.content.as_deref().unwrap_or_default());
     }
 }
 

@@ -2,7 +2,7 @@ use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{Error, Result},
     page::{Area, Format, Screenshotter, Target},
@@ -24,7 +24,7 @@ pub struct Screenshot {
     inline: Option<bool>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Picture {
     /// The URL path that serves it.
     screenshot_path: String,
@@ -33,10 +33,17 @@ pub struct Picture {
     /// Whether it was cut at 8,000 pixels a side.
     truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'static str>,
+    note: Option<String>,
     /// With `inline`: the picture in base64.
     #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<String>,
+}
+
+impl ModelText for Picture {
+    fn write(&self, text: &mut Transcript) {
+        text.screenshot(Some(&self.screenshot_path)).line("width", self.width).line("height", self.height);
+        text.flag("truncated", self.truncated).line("note", &self.note);
+    }
 }
 
 impl Tool for Screenshot {
@@ -65,7 +72,7 @@ impl Tool for Screenshot {
             width: taken.width,
             height: taken.height,
             truncated: taken.cut,
-            note: taken.cut.then_some("The picture was cut at 8,000 px a side."),
+            note: taken.cut.then(|| "The picture was cut at 8,000 px a side.".into()),
             data,
         })
     }

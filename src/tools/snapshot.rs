@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{ElementId, PageState, Result},
     page::{Area, Format, Loads, Ref, Screenshotter, SnapshotRequest, SnapshotScope},
@@ -26,7 +26,7 @@ pub struct Snapshot {
     include_refs: Option<bool>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct PageSnapshot {
     #[serde(flatten)]
     page: PageState,
@@ -37,7 +37,13 @@ pub struct PageSnapshot {
     #[serde(skip_serializing_if = "Option::is_none")]
     screenshot_path: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    screenshot_reminder: Option<&'static str>,
+    screenshot_reminder: Option<String>,
+}
+
+impl ModelText for PageSnapshot {
+    fn write(&self, text: &mut Transcript) {
+        text.part(&self.page).screenshot(self.screenshot_path.as_deref());
+    }
 }
 
 impl Tool for Snapshot {
@@ -62,7 +68,7 @@ impl Tool for Snapshot {
             let id = Files(call).store(FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
             screenshot_path = Some(FileKind::Screenshot.path(id));
         }
-        let screenshot_reminder = screenshot_path.as_ref().map(|_| REMINDER);
+        let screenshot_reminder = screenshot_path.as_ref().map(|_| REMINDER.into());
         Ok(PageSnapshot { page, refs: with_refs.then_some(refs), screenshot_path, screenshot_reminder })
     }
 }

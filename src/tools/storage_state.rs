@@ -1,7 +1,7 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     auth::Scope,
     context::StorageState,
@@ -13,6 +13,12 @@ use crate::{
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExportStorage {}
+
+impl ModelText for StorageState {
+    fn write(&self, text: &mut Transcript) {
+        text.line("cookies", &self.cookies).line("origins", &self.origins);
+    }
+}
 
 impl Tool for ExportStorage {
     const NAME: &str = "storage_state";

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{PageState, Result},
     page::{Fields, Keyboard, Target},
@@ -24,7 +24,7 @@ pub struct Type {
     clear_first: Option<bool>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Typed {
     #[serde(flatten)]
     page: PageState,
@@ -32,7 +32,17 @@ pub struct Typed {
     value: Option<String>,
     /// Says so when the field did not keep all of the text.
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'static str>,
+    note: Option<String>,
+}
+
+impl ModelText for Typed {
+    fn write(&self, text: &mut Transcript) {
+        text.part(&self.page);
+        if let Some(value) = &self.value {
+            text.quoted("value", value);
+        }
+        text.line("note", &self.note);
+    }
 }
 
 impl Tool for Type {
@@ -56,6 +66,6 @@ impl Tool for Type {
         let landing = Actions(call).perform(&tab, typing).await?;
         let page = Viewer(call).page_state(&landing).await?;
         let note = typed.as_ref().map_or(Some(INTERRUPTED_NOTE), |typed| typed.partial.then_some(PARTIAL_NOTE));
-        Ok(Typed { page, value: typed.and_then(|typed| typed.value), note })
+        Ok(Typed { page, value: typed.and_then(|typed| typed.value), note: note.map(Into::into) })
     }
 }

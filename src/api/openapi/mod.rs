@@ -7,7 +7,7 @@ mod tools;
 use serde_json::{Map, Value, json};
 
 use self::schemas::Schemas;
-use super::problem::Problem;
+use super::{described::described_routes, problem::Problem};
 use crate::{
     contract::Event,
     tools::{
@@ -34,7 +34,7 @@ const TAGS: [(&str, &str); 8] = [
 ];
 
 pub fn document() -> Value {
-    let mut described = json!(super::described_routes().into_openapi());
+    let mut described = json!(described_routes().into_openapi());
     let mut schemas = described["components"]["schemas"].as_object().cloned().unwrap_or_default();
     schemas.extend(Described::of::<Problem>().schemas.into_iter().chain(Described::of::<Event>().schemas));
 

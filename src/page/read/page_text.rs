@@ -10,7 +10,7 @@ use std::{
 };
 
 use futures_util::future::{BoxFuture, join_all};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
@@ -37,7 +37,7 @@ pub struct SnapshotScope {
 }
 
 /// An interactive element that the snapshot's text mentions.
-#[derive(Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Ref {
     #[serde(rename = "ref")]
     pub id: ElementId,

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::request::{CallOptions, Requester};
 use crate::{
     context::{Context, Storage, StorageCheck, StorageState, Tabs, navigation_error},
-    contract::{Code, CommandResult, Effect, Result, TabId},
+    contract::{Code, CommandResult, Effect, Error, Result, TabId},
     page::{Driver, Loads, Logs, Progress, Tab},
     session::{caller_view::Shown, core::Session, state::Actor},
 };
@@ -102,6 +102,11 @@ impl Call {
     /// Whether the browser died under this call before the call did anything, so that it can simply be made again.
     pub fn can_start_over(&self) -> bool {
         self.context.has_crashed() && self.progress.effect() == Effect::None
+    }
+
+    /// When the session has ended, that is the cause of whatever failed.
+    pub fn root_cause(&self, error: Error) -> Error {
+        self.session.check_present().err().unwrap_or(error)
     }
 
     /// Whatever error the call ends in from here on also says what its commands did.

@@ -113,7 +113,7 @@ impl Turn {
     /// Ends a call that failed, and completes its error with what only the call knows.
     pub async fn fail(&self, tool: &str, error: Error) -> Error {
         let call = &self.call;
-        let mut error = self.complete(call.session.check_present().err().unwrap_or(error));
+        let mut error = self.complete(call.root_cause(error));
         {
             // What the tool had read for its reply does not go out.
             let shown = &mut call.draft.lock().shown;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use self::{checked::CheckedCommand, command::Command};
-use super::registry::{Takes, Tool};
+use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{Code, CommandResult, PageState, Result},
     page::{Deadline, Locator},
@@ -26,12 +26,18 @@ pub struct Act {
     continue_on_error: Option<bool>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Acted {
     #[serde(flatten)]
     page: PageState,
     /// One for each command that was tried.
     results: Vec<CommandResult>,
+}
+
+impl ModelText for Acted {
+    fn write(&self, text: &mut Transcript) {
+        text.part(&self.page).part(&self.results);
+    }
 }
 
 impl Tool for Act {
@@ -57,7 +63,7 @@ impl Tool for Act {
                 command.run(call, last.tab.as_deref().map(|tab| tab.id), &progress).await
             };
             call.progress.absorb(&progress);
-            let (error, detail, candidates) = match outcome {
+            let (error, detail, candidates) = match outcome.map_err(|error| call.root_cause(error)) {
                 Ok(landing) => {
                     last = landing;
                     (None, last.value.take().flatten(), None)

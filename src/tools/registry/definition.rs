@@ -9,6 +9,7 @@ use super::{
     options::Takes,
     reply::Reply,
     tool::{Tool, WatchingTool},
+    transcript::{Transcribe, Transcript},
 };
 use crate::{
     auth::Scope,
@@ -20,6 +21,7 @@ pub struct Definition {
     pub name: &'static str,
     pub scope: Option<Scope>,
     pub interface: Interface,
+    pub transcribe: Transcribe,
     pub(super) kind: Kind,
 }
 
@@ -58,14 +60,15 @@ impl Definition {
             Interface::of::<T, T::Output>(T::TAKES, T::EXAMPLE),
             Kind::TakesTurn { access: T::ACCESS, actor: T::ACTOR, parse },
         );
-        Self { name: T::NAME, scope: T::SCOPE, interface, kind }
+        Self { name: T::NAME, scope: T::SCOPE, interface, transcribe: Transcript::of_reply::<T::Output>, kind }
     }
 
     pub fn watching<T: WatchingTool>() -> Self {
         let parse: Parse<Watcher> =
             |interface, body| split::<T>(interface, body).map(|(tool, options)| (Box::new(tool) as _, options));
+        let transcribe = |_: &[u8]| Err(serde::de::Error::custom("a model is not offered this tool"));
         let interface = Interface::of::<T, T::Output>(Takes::Tab, T::EXAMPLE);
-        Self { name: T::NAME, scope: None, interface, kind: Kind::Watches { parse } }
+        Self { name: T::NAME, scope: None, interface, transcribe, kind: Kind::Watches { parse } }
     }
 
     pub fn is_for_models(&self) -> bool {

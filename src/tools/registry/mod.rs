@@ -7,7 +7,9 @@ mod options;
 mod reply;
 mod run;
 pub mod schema;
+mod table;
 mod tool;
+mod transcript;
 
 pub use body::{parse, split};
 pub use definition::Definition;
@@ -16,3 +18,4 @@ pub use options::Takes;
 pub use reply::Reply;
 pub use run::{conclude, run};
 pub use tool::{Tool, WatchingTool};
+pub use transcript::{ModelText, Transcribe, Transcript};

@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use utoipa::ToSchema;
 
-use super::options::Takes;
+use super::{options::Takes, transcript::ModelText};
 use crate::{
     auth::Scope,
     contract::{Code, Result},
@@ -20,7 +20,7 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     const SCOPE: Option<Scope> = None;
     /// A tool for people is not listed for function calling or MCP, and its reply takes no events.
     const ACTOR: Actor = Actor::Agent;
-    type Output: Serialize + ToSchema + Send;
+    type Output: Serialize + DeserializeOwned + ToSchema + ModelText + Send;
 
     fn run(&self, call: &Call) -> impl Future<Output = Result<Self::Output>> + Send;
 

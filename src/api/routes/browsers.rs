@@ -3,35 +3,41 @@
 use std::sync::Arc;
 
 use axum::{Extension, extract::State};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{
-    App,
-    answer::{Answer, success},
-    caller::require,
-};
 use crate::{
+    api::{
+        answer::{Answer, success},
+        app::App,
+    },
     auth::{Caller, Scope},
     contract::Result,
     node::{BrowserStatus, Browsers, InstallStatus},
+    tools::registry::{ModelText, Transcript},
 };
 
-#[derive(Serialize, ToSchema)]
-struct BrowserList {
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct BrowserList {
     /// The default one first.
     browsers: Vec<Browser>,
     install: InstallStatus,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 struct Browser {
     browser_id: String,
     version: String,
     /// `ready`, or `failing` while the default browser does not start.
-    status: &'static str,
+    status: String,
     /// This tenant's sessions in it, on this node.
     sessions: usize,
+}
+
+impl ModelText for BrowserList {
+    fn write(&self, text: &mut Transcript) {
+        text.line("browsers", &self.browsers).line("install", &self.install);
+    }
 }
 
 /// List the installed browsers
@@ -47,7 +53,7 @@ pub async fn list_browsers(State(app): State<Arc<App>>, Extension(caller): Exten
 /// Starts or retries the download of Chrome for Testing's headless shell on this node. Needs the `admin` scope.
 #[utoipa::path(post, path = "/v1/browsers/install", tag = "Browsers", responses((status = 200, body = BrowserList)))]
 pub async fn install_browser(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
-    require(&caller, Scope::Admin)?;
+    caller.require(Scope::Admin)?;
     Browsers(&app.node).start_install();
     Ok(describe(&app, &caller).await)
 }
@@ -56,7 +62,7 @@ pub async fn describe(app: &App, caller: &Caller) -> Answer {
     let describe = |BrowserStatus { id, version, is_failing, sessions }| Browser {
         browser_id: id,
         version,
-        status: if is_failing { "failing" } else { "ready" },
+        status: if is_failing { "failing" } else { "ready" }.into(),
         sessions,
     };
     let browsers = Browsers(&app.node).list(&caller.tenant).await.into_iter().map(describe).collect();

@@ -9,14 +9,26 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::App;
+use super::{bodies::Bodies, rate::Rates};
 use crate::{
-    auth::{Caller, Scope},
+    auth::Verifier,
     contract::{Code, Result},
 };
 
+pub struct Admission {
+    verifier: Verifier,
+    rates: Rates,
+    bodies: Bodies,
+}
+
+impl Admission {
+    pub fn new(verifier: Verifier, rates: Rates) -> Arc<Self> {
+        Arc::new(Self { verifier, rates, bodies: Bodies::new() })
+    }
+}
+
 /// Judges by the path, so that no route under `/v1` can be added without it.
-pub async fn admit(State(app): State<Arc<App>>, request: Request, next: Next) -> Result<Response> {
+pub async fn admit(State(admission): State<Arc<Admission>>, request: Request, next: Next) -> Result<Response> {
     let path = request.uri().path();
     if !(path.starts_with("/v1") || path.starts_with("/mcp")) {
         return Ok(next.run(request).await);
@@ -29,7 +41,7 @@ pub async fn admit(State(app): State<Arc<App>>, request: Request, next: Next) ->
             Code::Unauthorized.because("Send the header `Authorization: Bearer JWT`. `tabyard token` makes one.")
         );
     };
-    let caller = match app.verifier.verify(token.trim()).await {
+    let caller = match admission.verifier.verify(token.trim()).await {
         Ok(caller) => caller,
         Err(cause) => {
             let refusal = Code::Unauthorized.because(format!("The request was refused: {cause}."));
@@ -40,17 +52,9 @@ pub async fn admit(State(app): State<Arc<App>>, request: Request, next: Next) ->
     tracing::Span::current().record("tenant", &caller.tenant);
     // Closing frees resources, so it works even for a tenant that is over its rate.
     if !(request.method() == Method::DELETE && path.starts_with("/v1/sessions/")) {
-        app.rates.spend(&caller.tenant).await?;
+        admission.rates.spend(&caller.tenant).await?;
     }
-    let (mut request, _room) = app.bodies.admit(&caller.tenant, request).await?;
+    let (mut request, _room) = admission.bodies.admit(&caller.tenant, request).await?;
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
-}
-
-pub fn require(caller: &Caller, scope: Scope) -> Result<()> {
-    if caller.has(scope) {
-        return Ok(());
-    }
-    let whose = if scope == Scope::Admin { " of the operator tenant" } else { "" };
-    Err(Code::Forbidden.because(format!("This needs a token{whose} with the {scope} scope.")))
 }

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use axum::extract::State;
 
-use super::{
-    App,
-    answer::{Answer, Done, success},
+use crate::{
+    api::{
+        answer::{Answer, Done, success},
+        app::App,
+    },
+    contract::Result,
+    node::Upkeep,
 };
-use crate::{contract::Result, node::Upkeep};
 
 /// Check that the process is alive
 ///

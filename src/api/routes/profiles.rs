@@ -9,11 +9,11 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{
-    App,
-    answer::{Answer, Done, success},
-};
 use crate::{
+    api::{
+        answer::{Answer, Done, success},
+        app::App,
+    },
     auth::Caller,
     contract::{Code, Result, quote},
     node::{ProfileInfo, Records},

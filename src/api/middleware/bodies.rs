@@ -8,11 +8,8 @@ use axum::{
 use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 
-use super::{
-    files::MAX_UPLOAD_BYTES,
-    input::{BODY_DEADLINE, MAX_BODY_BYTES, broken_body, late_body, oversized_body},
-};
 use crate::{
+    api::input::{BODY_DEADLINE, MAX_BODY_BYTES, MAX_UPLOAD_BYTES, broken_body, late_body, oversized_body},
     contract::{Code, Result},
     shares::Shares,
 };

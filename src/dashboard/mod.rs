@@ -16,7 +16,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/api/ui");
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/dashboard/files");
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let index = get(async || file("index.html"));

@@ -7,13 +7,12 @@ use axum::{
     extract::{Path, State},
 };
 
-use super::{
-    App,
-    answer::{Answer, success},
-    caller::require,
-    input::JsonBody,
-};
 use crate::{
+    api::{
+        answer::{Answer, success},
+        app::App,
+        input::JsonBody,
+    },
     auth::{Caller, Scope, check_tenant},
     contract::{Error, Result},
     node::{QuotaOverride, Quotas, Usage},
@@ -60,6 +59,6 @@ pub async fn set_quota(
 }
 
 fn check_access(caller: &Caller, tenant: &str) -> Result<()> {
-    require(caller, Scope::Admin)?;
+    caller.require(Scope::Admin)?;
     check_tenant(tenant).map_err(|rule| Error::invalid(format!("tenant: {rule}.")))
 }

@@ -11,13 +11,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{
-    App,
-    answer::{Answer, success},
-    dispatch::{Closed, Operation, Sender, dispatch},
-    input::{JsonBody, session_id},
-};
 use crate::{
+    api::{
+        answer::{Answer, success},
+        app::App,
+        call::{Closed, Operation, Sender},
+        input::{JsonBody, session_id},
+    },
     auth::Caller,
     contract::{Code, Error, Result, quote},
     node::{Records, SessionFilter, SessionInfo, SessionStatus, Step},
@@ -28,7 +28,7 @@ const DEFAULT_LIMIT: u32 = 100;
 const MAX_LIMIT: u32 = 1_000;
 
 pub async fn open_session(State(app): State<Arc<App>>, sender: Sender, JsonBody(body): JsonBody) -> Result<Answer> {
-    dispatch(&app, sender, Operation::Open, body).await
+    app.dispatcher.dispatch(sender, Operation::Open, body).await
 }
 
 pub async fn run_tool(
@@ -41,7 +41,7 @@ pub async fn run_tool(
         let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
         Code::NotFound.because(format!("There is no tool {}. The tools are: {}.", quote(&name), names.join(", ")))
     })?;
-    dispatch(&app, sender, Operation::Run(session_id(&id)?, tool), body).await
+    app.dispatcher.dispatch(sender, Operation::Run(session_id(&id)?, tool), body).await
 }
 
 /// Close a session
@@ -50,7 +50,7 @@ pub async fn run_tool(
 #[utoipa::path(delete, path = "/v1/sessions/{session_id}", tag = "Sessions", params(("session_id" = uuid::Uuid, Path)),
     responses((status = 200, body = Closed)))]
 pub async fn close_session(State(app): State<Arc<App>>, Path(id): Path<String>, sender: Sender) -> Result<Answer> {
-    dispatch(&app, sender, Operation::Close(session_id(&id)?), json!({})).await
+    app.dispatcher.dispatch(sender, Operation::Close(session_id(&id)?), json!({})).await
 }
 
 #[derive(Serialize, ToSchema)]

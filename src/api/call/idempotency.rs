@@ -3,20 +3,20 @@
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::json;
 
-use super::{answer::Answer, dispatch::Job};
+use super::job::{IDEMPOTENCY_KEY, Job};
 use crate::{
+    api::answer::Answer,
     auth::Scope,
     contract::{Code, Effect, Error, Result},
     node::{KeyStatus, Node, RequestKey},
 };
 
-pub const HEADER: &str = "idempotency-key";
 const MAX_KEY_BYTES: usize = 255;
 
 /// The IETF draft writes the key in quotes, and most clients do not.
 pub fn key_in(headers: &HeaderMap) -> Result<Option<String>> {
-    let Some(value) = headers.get(HEADER) else { return Ok(None) };
-    if headers.get_all(HEADER).iter().count() > 1 {
+    let Some(value) = headers.get(IDEMPOTENCY_KEY) else { return Ok(None) };
+    if headers.get_all(IDEMPOTENCY_KEY).iter().count() > 1 {
         return Err(Error::invalid("Send one Idempotency-Key header, not several."));
     }
     let text = value.to_str().unwrap_or_default().trim();

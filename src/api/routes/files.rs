@@ -13,19 +13,17 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{
-    App,
-    answer::{Answer, Done, success},
-    input::{BODY_DEADLINE, late_body},
-};
 use crate::{
+    api::{
+        answer::{Answer, Done, success},
+        app::App,
+        input::{BODY_DEADLINE, late_body},
+    },
     auth::Caller,
     contract::{Code, Error, Result},
     node::{FileKind, MAX_FILE_BYTES, Records, StoredFile},
 };
 
-/// A file, with room for the multipart framing around it.
-pub const MAX_UPLOAD_BYTES: usize = MAX_FILE_BYTES + (64 << 10);
 const MAX_NAME_BYTES: usize = 200;
 
 #[derive(ToSchema)]

@@ -1,0 +1,151 @@
+//! Runs a call here, or has it run where its session is.
+
+use std::sync::Arc;
+
+use axum::{
+    body::Bytes,
+    http::{HeaderMap, HeaderValue, StatusCode},
+};
+use futures_util::future::join_all;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio_util::task::TaskTracker;
+use tracing::Instrument;
+use utoipa::ToSchema;
+
+use super::{
+    forward::{Forwarder, Placed},
+    idempotency,
+    job::{Job, Operation, Sender},
+    peers::Peers,
+};
+use crate::{
+    api::answer::{Answer, success},
+    contract::{CloseReason, Code, Error, Result, SessionId},
+    node::{Directory, Node, SessionStatus},
+    session::{Ending, Requester},
+    tools::{
+        self,
+        registry::{Definition, ModelText, Transcript},
+    },
+};
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Closed {
+    session_id: uuid::Uuid,
+    status: SessionStatus,
+}
+
+impl ModelText for Closed {
+    fn write(&self, text: &mut Transcript) {
+        text.line("session_id", self.session_id).line("status", self.status);
+    }
+}
+
+pub struct Dispatcher {
+    node: Arc<Node>,
+    peers: Peers,
+    calls: TaskTracker,
+}
+
+impl Dispatcher {
+    pub fn new(node: Arc<Node>, calls: TaskTracker) -> reqwest::Result<Self> {
+        Ok(Self { node, peers: Peers::new()?, calls })
+    }
+
+    pub async fn dispatch(&self, sender: Sender, operation: Operation, body: Value) -> Result<Answer> {
+        let job = Arc::new(Job { key: idempotency::key_in(&sender.headers)?, sender, operation, body });
+        let cancellation = job.sender.cancellation.clone().unwrap_or_default();
+        // Nobody else can learn a new session's id, unless a key lets a retry fetch the reply.
+        let is_unkeyed_open = matches!(operation, Operation::Open) && job.key.is_none();
+        let _on_hang_up =
+            (is_unkeyed_open || job.sender.cancellation.is_some()).then(|| cancellation.clone().drop_guard());
+        let requester = Requester { cancellation: cancellation.clone(), ..Requester::default() };
+        let answering = async {
+            match operation {
+                Operation::Open => self.open(job, requester).await,
+                Operation::Run(id, tool) => self.run(job, id, tool, requester).await,
+                Operation::Close(id) => self.close(&job, id).await,
+            }
+        };
+        // For a forwarded call, this hangs up on the other node.
+        cancellation.run_until_cancelled(answering).await.unwrap_or_else(|| Err(Error::cancelled()))
+    }
+
+    /// Posts a message to every other node.
+    pub async fn notify_others(&self, path: &str, headers: HeaderMap, body: Bytes) {
+        let others = Directory(&self.node).others().await.unwrap_or_default();
+        join_all(others.iter().map(|peer| self.peers.notify(peer, path, headers.clone(), body.clone()))).await;
+    }
+
+    async fn open(&self, job: Arc<Job>, requester: Requester) -> Result<Answer> {
+        let node = self.node.clone();
+        let opened = self.run_to_end(job.clone(), requester, async move |job, requester| {
+            let reply = tools::open::run(&node, &job.sender.caller, job.body.clone(), requester).await?;
+            Ok(Answer::json(StatusCode::CREATED, &reply))
+        });
+        match opened.await {
+            Err(full) if full.code == Code::AtCapacity => self.forwarder().pass_on(&job).await.ok_or(full),
+            opened => opened,
+        }
+    }
+
+    async fn run(
+        &self,
+        job: Arc<Job>,
+        id: SessionId,
+        tool: &'static Definition,
+        requester: Requester,
+    ) -> Result<Answer> {
+        let session = match self.forwarder().place(&job, id).await {
+            Ok(Placed::Answered(answer)) => return Ok(answer),
+            Ok(Placed::Here(session)) => Ok(session),
+            // A retry gets its first reply even if the session has ended since.
+            Err(error) if error.code == Code::SessionClosed => Err(error),
+            Err(error) => return Err(error),
+        };
+        tool.scope.map_or(Ok(()), |scope| job.sender.caller.require(scope))?;
+        let answered = self.run_to_end(job, requester, async move |job, requester| {
+            let reply = tools::registry::run(&session?, tool, job.body.clone(), requester).await?;
+            Ok(Answer::json(StatusCode::OK, &reply))
+        });
+        answered.await
+    }
+
+    async fn close(&self, job: &Job, id: SessionId) -> Result<Answer> {
+        match self.forwarder().place(job, id).await {
+            Ok(Placed::Answered(answer)) => return Ok(answer),
+            Ok(Placed::Here(session)) => {
+                let closing = async move { Ending(&session).close(CloseReason::Closed).await };
+                self.calls.spawn(closing.in_current_span()).await.map_err(Error::internal)??;
+            }
+            Err(error) if error.code == Code::SessionClosed => {}
+            Err(error) => return Err(error),
+        }
+        Ok(success(Closed { session_id: id, status: SessionStatus::Closed }))
+    }
+
+    fn forwarder(&self) -> Forwarder<'_> {
+        Forwarder { directory: Directory(&self.node), peers: &self.peers }
+    }
+
+    /// Runs a call in a task that outlives its client, and at most once for its idempotency key.
+    async fn run_to_end<F: Future<Output = Result<Answer>> + Send + 'static>(
+        &self,
+        job: Arc<Job>,
+        requester: Requester,
+        work: impl FnOnce(Arc<Job>, Requester) -> F,
+    ) -> Result<Answer> {
+        let (timing, node) = (requester.timing.clone(), self.node.clone());
+        let work = Box::pin(work(job.clone(), requester));
+        let running = self.calls.spawn(async move { idempotency::once(&node, &job, work).await }.in_current_span());
+        let mut answer = match running.await.map_err(Error::internal)? {
+            Err(full) if full.code == Code::AtCapacity => return Err(full),
+            outcome => outcome.unwrap_or_else(Answer::from),
+        };
+        if let Ok(phases) = HeaderValue::try_from(timing.to_string()) {
+            answer.headers.insert("server-timing", phases);
+        }
+        Ok(answer)
+    }
+}

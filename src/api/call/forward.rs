@@ -1,0 +1,119 @@
+//! Gets a call to the node that has its session, or the session to this node.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::http::StatusCode;
+use serde::Deserialize;
+use tokio::time::{Instant, interval_at};
+
+use super::{
+    job::{FORWARDED, Job, Operation},
+    peers::{Peers, Undelivered},
+};
+use crate::{
+    api::answer::Answer,
+    contract::{CloseReason, Code, Effect, Error, Result, SessionId},
+    node::{Directory, Located, Owner},
+    session::Session,
+};
+
+/// A little longer than a dead node's lease can last.
+const TAKE_OVER_PATIENCE: Duration = Duration::from_secs(13);
+const OWNER_CHECK_PERIOD: Duration = Duration::from_millis(250);
+const MAX_OFFERS: usize = 5;
+
+pub enum Placed {
+    Here(Arc<Session>),
+    Answered(Answer),
+}
+
+pub struct Forwarder<'a> {
+    pub directory: Directory<'a>,
+    pub peers: &'a Peers,
+}
+
+impl Forwarder<'_> {
+    pub async fn place(&self, job: &Job, id: SessionId) -> Result<Placed> {
+        let (caller, started) = (&job.sender.caller, Instant::now());
+        let is_close = matches!(job.operation, Operation::Close(_));
+        let is_repeatable = !matches!(job.operation, Operation::Run(_, tool) if tool.may_change_page());
+        let mut checks = interval_at(started + OWNER_CHECK_PERIOD, OWNER_CHECK_PERIOD);
+        loop {
+            match self.directory.locate(caller, id).await? {
+                Located::Here(session) => return Ok(Placed::Here(session)),
+                Located::Orphaned(_) if is_close => return Err(self.close_unattended(job, id).await),
+                Located::Orphaned(found) => match self.directory.take_over(&caller.tenant, id, found).await {
+                    Ok(Some(session)) => return Ok(Placed::Here(session)),
+                    Ok(None) => {}
+                    Err(full) if full.code == Code::AtCapacity => {
+                        return self.pass_on(job).await.map(Placed::Answered).ok_or(full);
+                    }
+                    Err(error) => return Err(error),
+                },
+                Located::Elsewhere(_) if job.sender.headers.contains_key(FORWARDED) => return Err(unreachable_owner()),
+                Located::Elsewhere(owner) => match self.send_to_owner(&owner, job, id).await {
+                    Ok(answer) if !has_moved(&answer) => return Ok(Placed::Answered(answer)),
+                    Ok(_) => {}
+                    Err(_) if is_close => return Err(self.close_unattended(job, id).await),
+                    Err(Undelivered::Unanswered) if !is_repeatable => return Err(lost_in_flight()),
+                    Err(_) => {}
+                },
+            }
+            if started.elapsed() > TAKE_OVER_PATIENCE {
+                return Err(unreachable_owner());
+            }
+            checks.tick().await;
+        }
+    }
+
+    async fn send_to_owner(&self, owner: &Owner, job: &Job, id: SessionId) -> Result<Answer, Undelivered> {
+        let is_deposed = async || match self.directory.locate(&job.sender.caller, id).await {
+            Ok(Located::Elsewhere(now)) => now != *owner,
+            located => located.is_ok(),
+        };
+        self.peers.send_until(owner, job, is_deposed).await
+    }
+
+    /// Returns the error that every later call gets.
+    async fn close_unattended(&self, job: &Job, id: SessionId) -> Error {
+        let closed = self.directory.close_unattended(&job.sender.caller.tenant, id).await;
+        closed.err().unwrap_or_else(|| Error::session_closed(CloseReason::Closed))
+    }
+
+    /// Offers a call that this node has no room for to the others.
+    pub async fn pass_on(&self, job: &Job) -> Option<Answer> {
+        if job.sender.headers.contains_key(FORWARDED) {
+            return None;
+        }
+        for peer in self.directory.others().await.ok()?.iter().take(MAX_OFFERS) {
+            let is_gone = async || self.directory.others().await.is_ok_and(|live| !live.contains(peer));
+            match self.peers.send_until(peer, job, is_gone).await {
+                Ok(answer) if answer.status != StatusCode::SERVICE_UNAVAILABLE => return Some(answer),
+                Err(Undelivered::Unanswered) => return Some(lost_in_flight().into()),
+                Ok(_) | Err(Undelivered::Unsent) => {}
+            }
+        }
+        None
+    }
+}
+
+/// Whether the other node had let go of the session before the call could begin.
+fn has_moved(answer: &Answer) -> bool {
+    #[derive(Deserialize)]
+    struct Refusal {
+        error: Code,
+        effect: Effect,
+    }
+    let is_refusal = |it: Refusal| it.error == Code::ConnectionFailed && it.effect == Effect::None;
+    answer.status == StatusCode::BAD_GATEWAY && serde_json::from_slice(&answer.body).is_ok_and(is_refusal)
+}
+
+fn unreachable_owner() -> Error {
+    Code::ConnectionFailed.because("The node that has this session cannot be reached. Try again.").retry_after(1)
+}
+
+fn lost_in_flight() -> Error {
+    Code::ConnectionFailed
+        .because("The node that ran this call went away, and the call may have taken effect. Take a snapshot before you act again.")
+        .after(Effect::Started)
+}

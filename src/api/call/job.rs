@@ -1,0 +1,70 @@
+//! A call on its way to its session.
+
+use axum::{
+    extract::FromRequestParts,
+    http::{HeaderMap, Method, request::Parts},
+};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    auth::Caller,
+    contract::{Error, Result, SessionId},
+    tools::registry::Definition,
+};
+
+pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
+/// Marks a request from another node. It is never forwarded again.
+pub const FORWARDED: &str = "x-tabyard-forwarded";
+/// Marks a forwarded call that the other node cancels by hanging up.
+pub const CANCELLABLE: &str = "x-tabyard-cancellable";
+
+#[derive(Clone, Copy)]
+pub enum Operation {
+    Open,
+    Run(SessionId, &'static Definition),
+    Close(SessionId),
+}
+
+/// Who calls, with the headers that another node would need to take the call.
+#[derive(Clone)]
+pub struct Sender {
+    pub caller: Caller,
+    pub headers: HeaderMap,
+    /// Set for a call that is cancelled by this token or by a hang-up. Any other call outlives its client.
+    pub cancellation: Option<CancellationToken>,
+}
+
+pub struct Job {
+    pub sender: Sender,
+    pub operation: Operation,
+    pub body: Value,
+    pub key: Option<String>,
+}
+
+impl Sender {
+    pub fn of(parts: &Parts) -> Result<Self> {
+        let caller =
+            parts.extensions.get::<Caller>().ok_or_else(|| Error::internal("a route is outside the token check"))?;
+        let cancellation = parts.headers.contains_key(CANCELLABLE).then(CancellationToken::new);
+        Ok(Self { caller: caller.clone(), headers: parts.headers.clone(), cancellation })
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Sender {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        Self::of(parts)
+    }
+}
+
+impl Operation {
+    pub fn route(self) -> (Method, String) {
+        match self {
+            Self::Open => (Method::POST, "/v1/sessions".into()),
+            Self::Run(id, tool) => (Method::POST, format!("/v1/sessions/{id}/{}", tool.name)),
+            Self::Close(id) => (Method::DELETE, format!("/v1/sessions/{id}")),
+        }
+    }
+}

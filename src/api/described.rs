@@ -1,0 +1,30 @@
+use std::sync::Arc;
+
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::{
+    app::App,
+    functions::routes as functions,
+    routes::{browsers, files, health, profiles, sessions, tenant},
+};
+
+/// The routes that describe themselves. The tools' entries come from their registry.
+pub fn described_routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new()
+        .routes(routes!(sessions::list_sessions))
+        .routes(routes!(sessions::get_session, sessions::close_session))
+        .routes(routes!(sessions::get_timeline))
+        .routes(routes!(files::get_screenshot, files::delete_screenshot))
+        .routes(routes!(files::upload_file))
+        .routes(routes!(files::get_file, files::delete_file))
+        .routes(routes!(profiles::list_profiles))
+        .routes(routes!(profiles::delete_profile))
+        .routes(routes!(browsers::list_browsers))
+        .routes(routes!(browsers::install_browser))
+        .routes(routes!(functions::list_tools))
+        .routes(routes!(functions::call_tool))
+        .routes(routes!(tenant::get_usage))
+        .routes(routes!(tenant::get_quota, tenant::set_quota))
+        .routes(routes!(health::healthz))
+        .routes(routes!(health::readyz))
+}

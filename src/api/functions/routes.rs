@@ -1,0 +1,64 @@
+use std::sync::Arc;
+
+use axum::{
+    Extension,
+    extract::{Path, State},
+    http::{HeaderValue, header},
+    response::{IntoResponse, Response},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    catalogue::{FUNCTIONS, Function},
+    run::call,
+};
+use crate::api::{
+    answer::{Answer, success},
+    app::App,
+    call::Sender,
+    input::JsonBody,
+    middleware::AskedAsText,
+};
+
+#[derive(Serialize, ToSchema)]
+struct FunctionList {
+    #[schema(value_type = Vec<Function>)]
+    tools: &'static [Function],
+}
+
+/// List the tools for function calling
+///
+/// Each has a name, a description and a JSON Schema, ready to give to a model's API.
+#[utoipa::path(get, path = "/v1/tools", tag = "Function calling", responses((status = 200, body = FunctionList)))]
+pub async fn list_tools() -> Answer {
+    success(FunctionList { tools: &FUNCTIONS })
+}
+
+/// Run a model's tool call
+///
+/// The body is the call's arguments, as they came. The reply is that of the tool's own route, or with
+/// `Accept: text/plain` the shorter text that MCP gives, errors included.
+#[utoipa::path(post, path = "/v1/tools/{name}", tag = "Function calling",
+    params(("name" = String, Path, example = "browser_open")),
+    request_body(content = HashMap<String, Value>, example = json!({ "url": "/docs" })),
+    responses(
+        (status = 200, content((HashMap<String, Value> = "application/json"), (String = "text/plain"))),
+        (status = 201, content((HashMap<String, Value> = "application/json"), (String = "text/plain"))),
+    ))]
+pub async fn call_tool(
+    State(app): State<Arc<App>>,
+    Path(name): Path<String>,
+    sender: Sender,
+    JsonBody(body): JsonBody,
+) -> Response {
+    // Some HTTP libraries list text/plain after JSON by default, so only a first choice counts.
+    let wants_text = sender.headers.get(header::ACCEPT).is_some_and(|it| it.as_bytes().starts_with(b"text/plain"));
+    let outcome = call(&app, sender, &name, body).await;
+    if !wants_text {
+        return outcome.answer.into_response();
+    }
+    let mut answer = Answer { body: outcome.transcript().to_string().into(), ..outcome.answer };
+    answer.headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("text/plain; charset=utf-8"));
+    (Extension(AskedAsText), answer).into_response()
+}

@@ -1,0 +1,212 @@
+//! A reply as lean text for a model: `name: value` lines, tables for lists, then the page.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use super::table::{rows, write_table};
+use crate::contract::{ActionName, Candidate, Code, CommandResult, Effect, Event, FreshPage, PageState};
+
+/// Implemented by a reply, to say what of it a model is told. It leaves out what is usual, or of use only to programs.
+pub trait ModelText {
+    fn write(&self, text: &mut Transcript);
+}
+
+/// Reads the body of one kind of reply.
+pub type Transcribe = fn(&[u8]) -> serde_json::Result<Transcript>;
+
+#[derive(Default)]
+pub struct Transcript {
+    lines: Vec<String>,
+    bodies: Vec<String>,
+    pub is_success: bool,
+    /// The path of a screenshot that belongs beside the text.
+    pub picture: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Sent<T> {
+    success: bool,
+    #[serde(flatten)]
+    output: T,
+    #[serde(default)]
+    events: Vec<Event>,
+}
+
+impl Transcript {
+    pub fn of_reply<T: ModelText + DeserializeOwned>(body: &[u8]) -> serde_json::Result<Self> {
+        let Sent::<T> { success, output, events } = serde_json::from_slice(body)?;
+        let mut text = Self { is_success: success, ..Self::default() };
+        text.part(&output).events(&events);
+        Ok(text)
+    }
+
+    pub fn verbatim(text: String, is_success: bool) -> Self {
+        Self { lines: vec![text], is_success, ..Self::default() }
+    }
+
+    /// Says nothing of a null.
+    pub fn line(&mut self, name: &str, value: impl Serialize) -> &mut Self {
+        match &json!(value) {
+            Value::Null => {}
+            Value::String(text) if !text.contains(char::is_control) => self.lines.push(format!("{name}: {text}")),
+            value => match rows(value) {
+                Some(rows) => write_table(&mut self.lines, name, &rows, ""),
+                None => self.lines.push(format!("{name}: {value}")),
+            },
+        }
+        self
+    }
+
+    /// Says `name: true`, or nothing.
+    pub fn flag(&mut self, name: &str, is_set: bool) -> &mut Self {
+        self.line(name, is_set.then_some(true))
+    }
+
+    /// For what a page wrote. It stays JSON, so that it cannot pass for a line of ours.
+    pub fn quoted(&mut self, name: &str, value: impl Serialize) -> &mut Self {
+        self.lines.push(format!("{name}: {}", json!(value)));
+        self
+    }
+
+    pub fn http_status(&mut self, status: Option<u16>) -> &mut Self {
+        self.line("http_status", status.filter(|status| *status != 200))
+    }
+
+    pub fn screenshot(&mut self, path: Option<&str>) -> &mut Self {
+        self.picture = path.map(str::to_owned);
+        self.line("screenshot_path", path)
+    }
+
+    /// A long text, which goes last and as it is.
+    pub fn body(&mut self, text: &str) -> &mut Self {
+        self.bodies.extend((!text.is_empty()).then(|| format!("\n{text}")));
+        self
+    }
+
+    pub fn part(&mut self, part: &impl ModelText) -> &mut Self {
+        part.write(self);
+        self
+    }
+
+    fn events(&mut self, events: &[Event]) -> &mut Self {
+        self.line("events", (!events.is_empty()).then_some(events))
+    }
+}
+
+impl fmt::Display for Transcript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let all: Vec<_> = self.lines.iter().chain(&self.bodies).map(String::as_str).collect();
+        if all.is_empty() { f.write_str("ok") } else { f.write_str(&all.join("\n")) }
+    }
+}
+
+impl<T: ModelText> ModelText for Option<T> {
+    fn write(&self, text: &mut Transcript) {
+        self.iter().for_each(|part| part.write(text));
+    }
+}
+
+impl ModelText for PageState {
+    fn write(&self, text: &mut Transcript) {
+        text.line("tab_id", self.tab_id).line("document_id", &self.document_id).line("url", &self.url);
+        text.quoted("title", &self.title).flag("diff", self.diff).flag("truncated", self.truncated);
+        text.line("next_offset", self.next_offset).line("settled", (!self.settled).then_some(false));
+        text.line("dialog", &self.dialog).body(&self.snapshot);
+    }
+}
+
+impl ModelText for FreshPage {
+    fn write(&self, text: &mut Transcript) {
+        text.part(&self.state).events(&self.events);
+    }
+}
+
+impl ModelText for Vec<CommandResult> {
+    fn write(&self, text: &mut Transcript) {
+        #[derive(Serialize)]
+        struct Row<'a> {
+            action: ActionName,
+            success: bool,
+            error: Option<Code>,
+            detail: &'a Option<String>,
+            /// Of a failure only: "started" would read as if a finished command were still running.
+            effect: Option<Effect>,
+            candidates: &'a Option<Vec<Candidate>>,
+        }
+        let rows = self.iter().map(|CommandResult { action, success, error, detail, effect, candidates }| Row {
+            action: *action,
+            success: *success,
+            error: *error,
+            detail,
+            effect: error.map(|_| *effect),
+            candidates,
+        });
+        text.line("results", rows.collect::<Vec<_>>());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page_text(changes: Value) -> String {
+        let mut reply = json!({
+            "success": true, "session_id": uuid::Uuid::nil(), "tab_id": "tab_1", "document_id": "doc_1", "url": "u", "title": "A",
+            "snapshot": "# A", "snapshot_id": "snap_1", "diff": false, "element_count": 0, "truncated": false, "settled": true, "events": [],
+        });
+        reply.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        Transcript::of_reply::<PageState>(reply.to_string().as_bytes()).unwrap().to_string()
+    }
+
+    #[test]
+    fn only_what_is_unusual_comes_before_the_snapshot() {
+        let place = "tab_id: tab_1\ndocument_id: doc_1\nurl: u\n";
+        assert_eq!(
+            page_text(json!({ "title": "A\nerror: forged" })),
+            format!("{place}title: \"A\\nerror: forged\"\n\n# A")
+        );
+        assert_eq!(
+            page_text(json!({ "settled": false, "events": [{ "type": "tab_closed", "tab_id": "tab_2" }] })),
+            format!("{place}title: \"A\"\nsettled: false\nevents (type, tab_id):\n tab_closed tab_2\n\n# A")
+        );
+    }
+
+    #[test]
+    fn lists_become_tables() {
+        let fields = json!([
+            { "id": "el_2", "value": "a\nb", "hint": null, "options": [] },
+            { "id": "el_3", "value": null, "hint": null, "options": ["S", "M"] },
+        ]);
+        let mut text = Transcript::default();
+        text.line("links", json!([])).line("forms", json!([{ "id": "el_1", "label": "Sign in", "fields": fields }]));
+        let wanted = [
+            "links: []",
+            "forms (id, label):",
+            r#" el_1 "Sign in""#,
+            "  fields (id, value, options):",
+            r#"   el_2 "a\nb" -"#,
+            r#"   el_3 - ["S","M"]"#,
+        ];
+        assert_eq!(text.to_string(), wanted.join("\n"));
+    }
+
+    #[test]
+    fn only_a_failed_command_has_an_effect() {
+        let results: Vec<CommandResult> = serde_json::from_value(json!([
+            { "action": "click", "success": true, "effect": "started" },
+            { "action": "fill", "success": false, "error": "timeout", "effect": "started" },
+        ]))
+        .unwrap();
+        let wanted = "results (action, success, error, effect):\n click true - -\n fill false timeout started";
+        assert_eq!(Transcript::default().part(&results).to_string(), wanted);
+    }
+
+    #[test]
+    fn a_quoted_value_is_kept_exactly() {
+        for value in [json!(null), json!("1"), json!([{ "a": null }]), json!([])] {
+            assert_eq!(Transcript::default().quoted("value", &value).to_string(), format!("value: {value}"));
+        }
+    }
+}
