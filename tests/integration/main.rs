@@ -6,6 +6,7 @@ pub mod support;
 
 mod agents;
 mod basics;
+mod calls;
 mod journeys;
 mod pages;
 mod recovery;

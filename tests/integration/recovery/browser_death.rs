@@ -158,3 +158,24 @@ async fn a_session_that_works_between_crashes_lives_on_in_a_process_of_its_own()
     assert!(was_restored(&session.snapshot().await));
     assert!(!was_restored(&sibling.snapshot().await));
 }
+
+#[tokio::test]
+async fn the_agent_is_told_of_a_restore_whoever_came_first() {
+    let (shop, service) = tokio::join!(shop(), service());
+    let session = logged_in(&caller(&service), &shop).await;
+    session.evaluate("console.log('before the crash')").await;
+    checkpointed(service.database(), &session).await;
+    session.type_into("Order", "A-17").await;
+    kill_browsers(&service).await;
+
+    let input = json!({ "kind": "wheel", "x": 5, "y": 5, "delta_y": 10 });
+    let warned = session.call("input", input.clone()).await.refused("session_restored");
+    assert_eq!(warned["page"]["events"], json!([]));
+    session.call("input", input).await.ok();
+    session.call("watch", json!({ "include_snapshot": true })).await.ok();
+
+    let refusal = session.call("click", json!({ "element": "Count" })).await.refused("session_restored");
+    assert_eq!(refusal["page"]["events"][0]["type"], "restored");
+    assert!(shop.requests_to("/count").is_empty());
+    assert_eq!(session.call("console", json!({})).await.ok()["messages"][0]["text"], "before the crash");
+}

@@ -72,6 +72,42 @@ test('a failure is a tool error that says what to do next', async (t) => {
   assert.match(await refusal('clack', { session_id }), /browser_click/);
 });
 
+/** Sends each cancel to `cancelUrl`, as a load balancer might, and does not hang up on a cancelled call. */
+async function connectForCancels(t, url, cancelUrl) {
+  const client = new Client({ name: 'test', version: '1' });
+  const route = (to, init) => fetch(init.body?.includes('notifications/cancelled') ? cancelUrl : to, { ...init, signal: undefined });
+  const options = { requestInit: { headers: { authorization: `Bearer ${token}` } }, fetch: route };
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), options));
+  t.after(() => client.close());
+  return client;
+}
+
+async function until(holds) {
+  while (!(await holds())) await new Promise((resume) => setTimeout(resume, 25));
+}
+
+test('a cancelled click that is waiting for its target sends no input, and a twin of another client goes on', async (t) => {
+  const { id: session_id, path, call } = await openSession(t, '/index.html');
+  const errors = async () => (await rest('GET', `${path}/timeline`)).steps.filter((step) => step.tool === 'click').map((step) => step.error);
+  const wanted = [];
+  for (const [url, cancelUrl] of [[`${base}/mcp`, `${base}/mcp`], [`${base}/mcp`, secondNode], [secondNode, `${base}/mcp`]]) {
+    const [client, twin] = [await connectForCancels(t, url, cancelUrl), await connectForCancels(t, url, cancelUrl)];
+    const cancel = new AbortController();
+    const click = { name: 'browser_click', arguments: { session_id, element: 'Not there yet', timeout_ms: 100_000 } };
+    const clicking = assert.rejects(client.callTool(click, undefined, { signal: cancel.signal }));
+    await call('watch', { include_snapshot: true });
+    // It has the same request id, and waits behind the click.
+    const reading = twin.callTool({ name: 'browser_snapshot', arguments: { session_id } });
+    await call('watch', { include_snapshot: true });
+    cancel.abort();
+    await clicking;
+    assert.ok(!(await reading).isError);
+    wanted.push('cancelled');
+    await until(async () => (await errors()).length === wanted.length);
+  }
+  assert.deepEqual(await errors(), wanted);
+});
+
 test("the token, the tenant's walls and its quota hold as in REST", async (t) => {
   for (const bearer of ['', `${token}x`]) await assert.rejects(connect(t, bearer), { code: 401 });
 
