@@ -53,8 +53,8 @@ const FLAGS: &[&str] = &[
     "--disable-popup-blocking",
     "--disable-prompt-on-repost",
     "--disable-hang-monitor",
-    // Sites show their desktop controls only to a device with a mouse.
-    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    // Sites show their desktop controls only to a device with a mouse. A dropped file must never be opened as a page.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,navigateOnDragDrop=false",
     concat!(
         "--disable-features=PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Translate,MediaRouter,",
         "OptimizationHints,AutofillServerCommunication,Prerender2,SpareRendererForSitePerProcess,",

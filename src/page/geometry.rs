@@ -8,6 +8,13 @@ pub struct Point {
     pub y: f64,
 }
 
+impl Point {
+/// The point at that part of the way to `to`.
+pub fn towards(self, to: Self, part: f64) -> Self {
+Self { x: self.x + (to.x - self.x) * part, y: self.y + (to.y - self.y) * part }
+}
+}
+
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Rectangle {
     pub x: f64,

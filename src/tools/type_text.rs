@@ -8,10 +8,9 @@ use crate::{
     session::{Access, Actions, Call, Viewer},
 };
 
-pub const PARTIAL_NOTE: &str = "The field kept only part of the text, or changed it.";
 pub const INTERRUPTED_NOTE: &str = "A dialog opened or the tab closed before the typing was over. Check the field.";
 
-/// Type into a field or editor, or choose in a select. Returns the page once it has settled.
+/// Type into a field, editor or terminal, or set a slider, date or select. Returns the page once it has settled.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Type {
@@ -30,7 +29,7 @@ pub struct Typed {
     page: PageState,
     /// What the field held after typing. Null for a password.
     value: Option<String>,
-    /// Says so when the field did not keep all of the text.
+    /// Says so when that is not exactly the text, or could not be read back.
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
 }
@@ -65,7 +64,7 @@ impl Tool for Type {
         };
         let landing = Actions(call).perform(&tab, typing).await?;
         let page = Viewer(call).page_state(&landing).await?;
-        let note = typed.as_ref().map_or(Some(INTERRUPTED_NOTE), |typed| typed.partial.then_some(PARTIAL_NOTE));
-        Ok(Typed { page, value: typed.and_then(|typed| typed.value), note: note.map(Into::into) })
+        let (value, note) = typed.map_or((None, Some(INTERRUPTED_NOTE.into())), |typed| (typed.value, typed.note));
+        Ok(Typed { page, value, note })
     }
 }

@@ -7,7 +7,7 @@ use crate::{
         locate::{Attempt, Locator, Target, or_retry},
         script::{
             Purpose,
-            input::{Focus, Intent},
+            input::{Activate, Focus, Intent},
         },
         tab::{Driver, Script},
     },
@@ -33,7 +33,11 @@ impl Clicker<'_> {
                 }
                 match traits.select {
                     Some(select) => NativeSelect(self.0).pick_option(&resolved, select, traits.disabled).await,
-                    None => Presser(self.0).click(&resolved, press).await,
+                    None if traits.for_screen_readers => {
+    self.0.progress.touch()?;
+    Script(self.0.tab).ask_if_there(&resolved.element, Activate {}, resolved.deadline).await.map(|_| Attempt::Done(()))
+}
+None => Presser(self.0).click(&resolved, press).await,
                 }
             });
         clicked.await

@@ -16,7 +16,7 @@ use crate::{
         locate::{Attempt, Locator, Target, or_retry},
         script::{
             Answer, Purpose,
-            input::{AwaitLongPress, FindDropPoint, Intent, TakeDrop},
+            input::{AwaitLongPress, FindDropPoint, DragPhase, Intent, Taker, TakerOf},
             tab::NextFrame,
         },
         tab::{Driver, Frames, Script},
@@ -50,7 +50,7 @@ impl Dragger<'_> {
         }
         let pressed = locator.retry(source, Purpose::Any, deadline, |resolved| async move {
             let since = Mark::now().epoch_ms;
-            let point = or_retry!(Presser(self.0).press(&resolved, &Press::default()).await?).point;
+            let point = or_retry!(Presser(self.0).press(&resolved, &Press::default()).await?);
             Script(tab).ask(&resolved.element.document, AwaitLongPress { since }, deadline.for_answer()).await?;
             Ok(Attempt::Done(point))
         });
@@ -76,7 +76,8 @@ impl Dragger<'_> {
         let mut saw = false;
         for document in Frames(self.0.tab).shown_documents(deadline).await? {
             // A document that has gone did so because of the drop.
-            saw |= Script(self.0.tab).ask(&document, TakeDrop {}, deadline.for_answer()).await? != Answer::Given(false);
+            let taker = Script(self.0.tab).ask(&document, TakerOf { r#type: DragPhase::Drop }, deadline.for_answer()).await?;
+saw |= taker != Answer::Given(Taker::Unseen);
         }
         Ok(saw)
     }
@@ -118,21 +119,23 @@ impl Gesture<'_> {
             DropPoint::On(_) => Point { x: from.x + FIRST_MOVE_PX, y: from.y + FIRST_MOVE_PX },
         };
         let part = (FIRST_MOVE_PX / (to.x - from.x).hypot(to.y - from.y)).min(1.0);
-        self.move_to(between(from, to, part)).await?;
+        self.move_to(from.towards(to, part)).await?;
         if let DropPoint::On(target) = drop {
             // Only now, because reaching the target may scroll, and a page may make room once a drag begins.
             let tab = self.driver.tab;
             let deadline = self.deadline;
             to = Locator(self.driver)
                 .retry(target, Purpose::Any, deadline, |resolved| async move {
-                    let centre = Script(tab).ask_about(&resolved.element, FindDropPoint {}, deadline).await?;
+                    let corner = Frames(tab).lift(&resolved.element.document, Point { x: 0.0, y: 0.0 }, deadline).await?;
+let from = Point { x: from.x - corner.x, y: from.y - corner.y };
+let centre = Script(tab).ask_about(&resolved.element, FindDropPoint { from }, deadline).await?;
                     Frames(tab).lift(&resolved.element.document, centre, deadline).await.map(Attempt::Done)
                 })
                 .await?;
         }
         let from = self.at;
         for step in 1..=MOVES {
-            self.move_to(between(from, to, f64::from(step) / f64::from(MOVES))).await?;
+            self.move_to(from.towards(to, f64::from(step) / f64::from(MOVES))).await?;
         }
         // A target accepts a drop in its answer to a move within it.
         self.move_to(to).await
@@ -156,6 +159,3 @@ impl Gesture<'_> {
     }
 }
 
-fn between(from: Point, to: Point, part: f64) -> Point {
-    Point { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part }
-}

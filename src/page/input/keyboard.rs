@@ -8,7 +8,7 @@ use crate::{
         deadline::Deadline,
         script::{
             Answer,
-            input::{AfterKey, InsertLines, Shape},
+            input::{AfterKey, InsertLines},
             tab::NextFrame,
         },
         tab::{Document, Driver, Script},
@@ -31,7 +31,11 @@ impl Keyboard<'_> {
         for (index, key) in modifier_keys.iter().enumerate() {
             tab.channel.send(key.down(held(index + 1)));
         }
-        let struck = self.strike(&chord.key, held(chord.modifiers.len()), progress.element_deadline()).await;
+        let (modifiers, deadline) = (held(chord.modifiers.len()), progress.element_deadline());
+        // As under a finger, what the key starts has begun before it comes up.
+        let down = tab.finish(deadline, tab.channel.call(chord.key.down(modifiers))).await;
+        let up = tab.channel.call(chord.key.event("keyUp", modifiers));
+        let struck = async { down?; tab.finish(deadline, up).await.map(drop) }.await;
         for (index, key) in modifier_keys.iter().enumerate().rev() {
             tab.channel.send(key.event("keyUp", held(index)));
         }
@@ -49,25 +53,40 @@ impl Keyboard<'_> {
         tab.finish(deadline, async { down.await.and(up.await) }).await.map(drop)
     }
 
+    /// Presses a key for each character, line breaks and tabs too, for what reads nothing but keys.
+    pub(super) async fn strike_each(self, text: &str) -> Result<()> {
+        for character in text.chars() {
+            self.press(&Chord::for_character(character)).await?;
+        }
+        Ok(())
+    }
+
+    /// Puts text in at once, as an input method does.
+    pub(super) async fn insert(self, text: &str, document: Option<&Document>) -> Result<()> {
+        let (tab, deadline) = (self.0.tab, self.0.progress.element_deadline());
+        match document.filter(|_| text.lines().count() > MAX_INSERTED_LINES) {
+            Some(document) => Script(tab).ask(document, InsertLines { text }, deadline.for_answer()).await.map(drop),
+            None => tab.finish(deadline, tab.channel.call(InsertText { text: text.into() })).await.map(drop),
+        }
+    }
+
     /// Enters text wherever the focus is. A frame passes before each key, in which the boxes of a code hand the focus on.
     pub async fn enter_text(self, text: &str) -> Result<()> {
         let Driver { tab, progress } = self.0;
-        for piece in pieces(&text.replace("\r\n", "\n"), Shape::Lines) {
+        for piece in pieces(&text.replace("\r\n", "\n")) {
             let deadline = progress.element_deadline();
             Script(tab).ask(&*tab.document(deadline).await?, NextFrame {}, deadline.for_answer()).await?;
-            self.enter_paced(piece, Shape::Lines, None).await?;
+            self.enter_paced(piece, None).await?;
         }
         Ok(())
     }
 
     /// Lets the field in `document` deal with each key before the next. Returns false if it stopped early because no
     /// field had the focus any more.
-    pub(super) async fn enter_paced(self, text: &str, shape: Shape, document: Option<&Document>) -> Result<bool> {
+    pub(super) async fn enter_paced(self, text: &str, document: Option<&Document>) -> Result<bool> {
         let Driver { tab, progress } = self.0;
         progress.touch()?;
-        let text = text.replace("\r\n", "\n");
-        let text = if shape == Shape::Line { text.trim_end_matches('\n').replace('\n', " ") } else { text };
-        for (index, piece) in pieces(&text, shape).into_iter().enumerate() {
+        for (index, piece) in pieces(text).into_iter().enumerate() {
             let deadline = progress.element_deadline();
             if let Some(document) = document.filter(|_| index > 0)
                 && Script(tab).ask(document, AfterKey {}, deadline.for_answer()).await? != Answer::Given(true)
@@ -76,34 +95,25 @@ impl Keyboard<'_> {
             }
             // As keys, a line break would submit and a tab would leave the field.
             match piece.parse::<char>() {
-                Err(_) if let Some(document) = document.filter(|_| piece.lines().count() > MAX_INSERTED_LINES) => {
-                    Script(tab).ask(document, InsertLines { text: piece }, deadline.for_answer()).await?;
-                }
                 Ok('\n') => {
                     let event =
                         KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
                     tab.finish(deadline, tab.channel.call(event)).await?;
                 }
                 Ok(character) if !character.is_control() => self.strike(&Key::of_char(character), 0, deadline).await?,
-                _ => tab.finish(deadline, tab.channel.call(InsertText { text: piece.into() })).await.map(drop)?,
+                _ => self.insert(piece, document).await?,
             }
         }
         Ok(true)
     }
 }
 
-/// Short text goes key by key. Long text is inserted whole, or paragraph by paragraph, but for its last word's
-/// last character and what follows that.
-fn pieces(text: &str, shape: Shape) -> Vec<&str> {
+/// Short text goes key by key. Long text is inserted whole, but for its last word's last character and what follows that.
+fn pieces(text: &str) -> Vec<&str> {
     if text.chars().count() <= MAX_KEYED_CHARS {
         return text.split_inclusive(|_| true).collect();
     }
     let keyed_from = text.char_indices().rev().take(MAX_KEYED_CHARS).find(|(_, letter)| !letter.is_whitespace());
     let (bulk, last) = text.split_at(keyed_from.map_or(text.len(), |(at, _)| at));
-    let keys = last.split_inclusive(|_| true);
-    if shape != Shape::Rich || bulk.lines().count() > MAX_INSERTED_LINES {
-        return [bulk].into_iter().chain(keys).collect();
-    }
-    let lines = bulk.split('\n').flat_map(|line| ["\n", line]).skip(1);
-    lines.chain(keys).filter(|piece| !piece.is_empty()).collect()
+[bulk].into_iter().chain(last.split_inclusive(|_| true)).collect()
 }

@@ -3,7 +3,9 @@
 mod aim;
 mod checkbox;
 mod click;
+mod dates;
 mod drag;
+mod editor;
 mod evaluate;
 mod fill;
 mod keyboard;
@@ -14,8 +16,11 @@ mod native_select;
 mod press;
 mod scroll;
 mod select;
+mod slider;
 mod text_entry;
+mod typed;
 mod upload;
+mod widget;
 
 pub use checkbox::Checkboxes;
 pub use click::Clicker;

@@ -1,7 +1,5 @@
 //! Presses the mouse on an element, with proof that the press arrived there.
 
-use tokio::time::Instant;
-
 use super::{
     aim::Aimer,
     mouse::{Mouse, Press},
@@ -13,19 +11,11 @@ use crate::{
         locate::{Attempt, Resolved, Target, or_retry},
         script::{
             Answer,
-            input::{ConfirmPress, Confirmation, Intent, IsHovered, WasReleaseLost},
+            input::{ConfirmPress, Confirmation, Intent, IsHovered, WasClickLost},
         },
-        tab::{Driver, Frames, Script},
+        tab::{Driver, Frames, PressProgress, Script},
     },
 };
-
-/// A button that is down on its element.
-pub struct ButtonDown {
-    /// Where to let go.
-    pub point: Point,
-    /// The page has covered the element, or may yet move or replace it.
-    doubtful: bool,
-}
 
 #[derive(Clone, Copy)]
 pub struct Presser<'a>(pub Driver<'a>);
@@ -33,10 +23,9 @@ pub struct Presser<'a>(pub Driver<'a>);
 impl Presser<'_> {
     pub async fn click(self, resolved: &Resolved<'_>, press: &Press) -> Result<Attempt<()>> {
         let (mouse, deadline) = (Mouse(self.0), resolved.deadline);
-        let ButtonDown { point, doubtful } = or_retry!(self.press(resolved, press).await?);
+        let point = or_retry!(self.press(resolved, press).await?);
         mouse.up(point, press, 1, deadline).await?;
-        let was_lost = Script(self.0.tab).ask(&resolved.element.document, WasReleaseLost {}, deadline.for_answer());
-        if doubtful && was_lost.await? == Answer::Given(true) {
+if self.was_click_lost(resolved).await? {
             return Err(lost_click(resolved.target));
         }
         for count in 2..=press.count {
@@ -46,8 +35,8 @@ impl Presser<'_> {
         Ok(Attempt::Done(()))
     }
 
-    /// Puts the button down on the element, and makes sure that it arrived there.
-    pub async fn press(self, resolved: &Resolved<'_>, press: &Press) -> Result<Attempt<ButtonDown>> {
+    /// Puts the button down on the element, and makes sure that it arrived there. Returns where to let go.
+    pub async fn press(self, resolved: &Resolved<'_>, press: &Press) -> Result<Attempt<Point>> {
         let Driver { tab, progress } = self.0;
         let (mouse, aimer) = (Mouse(self.0), Aimer(self.0));
         let (document, deadline) = (&resolved.element.document, resolved.deadline);
@@ -56,7 +45,8 @@ impl Presser<'_> {
             or_retry!(self.move_onto(resolved).await?);
         }
         let point = or_retry!(aimer.aim(resolved, Intent::Press).await?);
-        let (effect, pressed_at) = (progress.effect(), Instant::now());
+        let effect = progress.effect();
+tab.update(|state| state.press = PressProgress::Unseen);
         progress.touch().inspect_err(|_| aimer.disarm(document))?;
         let answer = async {
             mouse.down(point, press, 1, deadline).await?;
@@ -65,8 +55,8 @@ impl Presser<'_> {
         let confirmation = match answer.await.inspect_err(|_| aimer.disarm_ancestors(document))? {
             Answer::Given(confirmation) => confirmation,
             // A page may leave on the press itself. Only the press's own signal tells that from leaving before it.
-            _ if tab.read(|state| state.press_arrived >= Some(pressed_at)) => {
-                Confirmation { hit: true, redrawn: false, doubtful: false, moved_to: None }
+            _ if tab.read(|state| state.press != PressProgress::Unseen) => {
+                Confirmation { hit: true, redrawn: false, moved_to: None }
             }
             _ => {
                 mouse.up_outside(press, deadline).await?;
@@ -91,7 +81,16 @@ impl Presser<'_> {
             Some(moved) => Frames(tab).lift(document, moved, deadline).await?,
             None => point,
         };
-        Ok(Attempt::Done(ButtonDown { point, doubtful: confirmation.doubtful }))
+        Ok(Attempt::Done(point))
+    }
+
+    async fn was_click_lost(self, resolved: &Resolved<'_>) -> Result<bool> {
+        let tab = self.0.tab;
+        if tab.read(|state| state.press) == PressProgress::Clicked {
+            return Ok(false);
+        }
+        let answer = Script(tab).ask(&resolved.element.document, WasClickLost {}, resolved.deadline.for_answer()).await?;
+        Ok(answer.unless_gone().unwrap_or_else(|| tab.read(|state| state.press) == PressProgress::Arrived { needs_click: true }))
     }
 
     pub async fn move_onto(self, resolved: &Resolved<'_>) -> Result<Attempt<()>> {
@@ -110,7 +109,7 @@ impl Presser<'_> {
 /// It is not tried again, because a page may act on the press alone.
 fn lost_click(target: &Target) -> Error {
     Code::ElementCovered.because(format!(
-        "{target} moved, was covered or was drawn anew while it was pressed, so it got no click. \
+        "{target} moved, went, was covered or was drawn anew while it was pressed, so it got no click. \
          Take a snapshot, and try again if nothing happened."
     ))
 }

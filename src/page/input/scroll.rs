@@ -6,9 +6,8 @@ use crate::{
     page::{
         geometry::Point,
         locate::{Attempt, Locator, Target},
-        script::{
-            Purpose,
-            input::{Reveal, Scroll, Scrolled},
+        script::{Answer, Purpose,
+            input::{FinishWheel, Reveal, Scroll, Scrolled},
         },
         tab::{Driver, Frames, Script},
     },
@@ -49,11 +48,11 @@ impl Scroller<'_> {
         progress.touch()?;
         match Script(tab).ask(&document, Scroll { scope, by }, deadline.for_answer()).await?.unless_gone() {
             Some(Scrolled::AtEnd) => Ok(Some("Already at the end: nothing moved.".into())),
-            // Maps and editors scroll by script, and listen to the wheel.
-            Some(Scrolled::NoPane(middle)) => {
-                Mouse(self.0).wheel(Frames(tab).lift(&document, middle, deadline).await?, by).await?;
-                Ok(Some("Nothing there has a scroll bar, so only the mouse wheel was turned.".into()))
-            }
+Some(Scrolled::WheelAt(point)) => {
+    Mouse(self.0).wheel(Frames(tab).lift(&document, point, deadline).await?, by).await?;
+    let was_taken = Script(tab).ask(&document, FinishWheel {}, deadline.for_answer()).await?;
+    Ok((was_taken == Answer::Given(false)).then(|| "The mouse wheel was turned there, but nothing was seen to scroll.".into()))
+}
             Some(Scrolled::Moved) | None => Ok(None),
         }
     }

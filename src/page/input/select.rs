@@ -1,24 +1,12 @@
-//! Picks options, in a native select or in a scripted combobox or listbox.
+//! Picks options: in a native select, among a field's suggestions, or in a scripted combobox or listbox.
 
-use super::{
-    aim::Aimer,
-    click::Clicker,
-    keyboard::Keyboard,
-    keys::Modifier,
-    mouse::Press,
-    native_select::{NativeSelect, refusal},
-    text_entry::TextEntry,
-};
+use super::{aim::Aimer, native_select::{NativeSelect, refusal}, text_entry::TextEntry, widget::Widget};
 use crate::{
-    contract::{Code, Result},
+    contract::{Code, Error, Result},
     page::{
-        deadline::Mark,
-        locate::{Attempt, Locator, Target, or_retry},
-        script::{
-            Purpose,
-            input::{Choice, FieldKind, FindOption, OpenerOf, StrayOptions},
-        },
-        tab::{Driver, Element, Script, Settler},
+        locate::{Attempt, Locator, Resolved, Target, or_retry},
+        script::{Purpose, input::{Blur, Choice, FieldKind, FindSuggestion, Intent}},
+        tab::{Driver, Script},
     },
 };
 
@@ -26,84 +14,40 @@ use crate::{
 pub struct Selects<'a>(pub Driver<'a>);
 
 impl Selects<'_> {
-    pub async fn select(self, target: &Target, values: &[String]) -> Result<()> {
+    /// Returns a remark when a list would not close.
+    pub async fn select(self, target: &Target, values: &[String]) -> Result<Option<String>> {
         let deadline = self.0.progress.element_deadline();
         let widget = Locator(self.0).retry(target, Purpose::Field, deadline, |resolved| async move {
             let traits = Aimer(self.0).traits(&resolved).await?;
-            if traits.field != FieldKind::Select {
-                return Ok(Attempt::Done(Some((resolved.element, traits))));
+            let control = resolved.through(traits.control);
+            match traits.field {
+                FieldKind::Select => or_retry!(NativeSelect(self.0).choose(&control, values).await?),
+                FieldKind::Text if traits.has_suggestions => or_retry!(self.take_suggestion(&control, values).await?),
+                _ => return Ok(Attempt::Done(Some((resolved.element, traits)))),
             }
-            or_retry!(NativeSelect(self.0).choose(&resolved.through(traits.control), values).await?);
             Ok(Attempt::Done(None))
         });
-        let Some((widget, traits)) = widget.await? else { return Ok(()) };
+        let Some((element, traits)) = widget.await? else { return Ok(None) };
         if !traits.pops_up {
             return Err(Code::ElementNotEditable.because(format!("{target} is not a select, a combobox or a listbox.")));
         }
-        let search_box = (traits.field == FieldKind::Text).then(|| widget.sibling(traits.control));
-        for value in values {
-            self.choose_in_widget(target, &widget, search_box.as_ref(), value).await?;
-        }
-        let strays = Script(self.0.tab).ask_if_there(&widget, StrayOptions { values }, deadline).await?;
-        // With Control, a click toggles one option in every kind of list.
-        let toggle = Press { modifiers: vec![Modifier::Control], ..Press::default() };
-        for option in strays.unless_gone().unwrap_or_default() {
-            self.click(widget.sibling(option), &toggle).await?;
-        }
-        Ok(())
+        let search_box = (traits.field == FieldKind::Text).then_some(traits.control);
+        Widget { driver: self.0, target, element, search_box }.choose(values).await
     }
 
-    /// Opens the widget if need be, types into its search box if the option is not there, and clicks the option.
-    async fn choose_in_widget(
-        self,
-        target: &Target,
-        widget: &Element,
-        search_box: Option<&Element>,
-        value: &str,
-    ) -> Result<()> {
-        let Driver { tab, progress } = self.0;
-        let deadline = progress.element_deadline();
-        let look = |may_scroll: bool| {
-            let scan_ms = if may_scroll { deadline.remaining().as_millis() / 2 } else { 0 };
-            Script(tab).ask_about(widget, FindOption { value, scan_ms }, deadline)
+    /// The browser draws a `datalist` outside the page, so the suggestion's value is typed.
+    async fn take_suggestion(self, field: &Resolved<'_>, values: &[String]) -> Result<Attempt<()>> {
+        let (script, Resolved { target, element, deadline, .. }) = (Script(self.0.tab), field);
+        let [value] = values else { return Err(Error::invalid(format!("{target} takes exactly one value."))) };
+        let value = match script.ask_about(element, FindSuggestion { value }, *deadline).await? {
+            Choice::Suggested { value } => value,
+            refused => return refusal(refused, target),
         };
-        let is_closed = |choice: &Choice| matches!(choice, Choice::Missing { offered, .. } if offered.is_empty());
-        let mut choice = look(false).await?;
-        let opened_here = is_closed(&choice);
-        if opened_here {
-            let mark = Mark::now();
-            let opener = Script(tab).ask_about(widget, OpenerOf {}, deadline).await?;
-            self.click(widget.sibling(opener), &Press::default()).await?;
-            Settler(self.0).settle(mark, progress.navigation_deadline()).await?;
-            choice = look(false).await?;
+        or_retry!(Aimer(self.0).aim(field, Intent::Focus).await?);
+        if let Some(note) = (TextEntry { driver: self.0, target, field: element, clear: true }).enter(&value).await?.note {
+            return Err(Code::ElementNotEditable.because(format!("{target} did not take the suggestion. {note}")));
         }
-        if is_closed(&choice) && search_box.is_none() {
-            Keyboard(self.0).press_named("ArrowDown").await?;
-        }
-        if let (Choice::Missing { .. }, Some(search_box)) = (&choice, search_box) {
-            let mark = Mark::now();
-            TextEntry(self.0).enter(target, search_box, value, true).await?;
-            // The options for part of the text may still be replaced.
-            Settler(self.0).settle(mark, progress.navigation_deadline()).await?;
-        }
-        let outcome = loop {
-            if let Choice::Found { id, keep } = choice {
-                break if keep { Ok(()) } else { self.click(widget.sibling(id), &Press::default()).await };
-            }
-            match refusal::<()>(choice, target) {
-                Ok(Attempt::NotYet(error)) if deadline.has_passed() => break Err(error),
-                Err(error) => break Err(error),
-                Ok(_) => Settler(self.0).pause(deadline).await?,
-            }
-            choice = look(search_box.is_none()).await?;
-        };
-        if outcome.is_err() && opened_here && tab.check_usable().is_ok() {
-            Keyboard(self.0).press_named("Escape").await?;
-        }
-        outcome
-    }
-
-    async fn click(self, element: Element, press: &Press) -> Result<()> {
-        Clicker(self.0).click(&Target::Id(element.id()), Purpose::Any, press).await
+        // Picking a suggestion makes a `change` event, and so does leaving the field.
+        script.ask_if_there(element, Blur {}, *deadline).await.map(|_| Attempt::Done(()))
     }
 }

@@ -1,58 +1,116 @@
-//! Types into a field that takes keys, and checks that it took them.
+//! Types into whatever takes text, and checks that it took it.
 
-use super::keyboard::Keyboard;
+use super::{editor::Editor, keyboard::Keyboard, typed::{Typed, not_editable}};
 use crate::{
-    contract::{Code, Error, Result},
+    contract::{Code, Result},
     page::{
         locate::Target,
-        script::input::{BeginTyping, FinishTyping},
+        script::{Answer, input::{BeginTyping, Fidelity, FinishTyping, PasteText, ReadBack, Shape, TypingBegun}},
         tab::{Driver, Element, Script},
     },
 };
 
-/// What a field holds after typing.
-#[derive(Default)]
-pub struct Typed {
-    /// None for a password, or when the page has moved on.
-    pub value: Option<String>,
-    /// The field kept only part of the text.
-    pub partial: bool,
-}
+/// A terminal gets a longer text as a paste.
+const MAX_TERMINAL_KEYS: usize = 300;
 
-#[derive(Clone, Copy)]
-pub struct TextEntry<'a>(pub Driver<'a>);
+/// A field, and the text that is to replace or follow what it holds.
+pub struct TextEntry<'a> {
+    pub driver: Driver<'a>,
+    pub target: &'a Target,
+    pub field: &'a Element,
+    pub clear: bool,
+}
 
 impl TextEntry<'_> {
-    pub async fn enter(self, target: &Target, field: &Element, text: &str, clear: bool) -> Result<Typed> {
-        let Driver { tab, progress } = self.0;
-        let (keyboard, deadline, effect) = (Keyboard(self.0), progress.element_deadline(), progress.effect());
+    pub async fn enter(&self, text: &str) -> Result<Typed> {
+        let text = &text.replace("\r\n", "\n");
+        let read_back = match self.begin(text).await? {
+            Shape::Line => self.by_keys(&text.trim_end_matches('\n').replace('\n', " ")).await?,
+            Shape::Lines => self.in_text_area(text).await?,
+            shape @ (Shape::Rich | Shape::Code) => self.in_editor(text, shape == Shape::Code).await?,
+            Shape::Terminal => return self.in_terminal(text).await,
+        };
+        read_back.map_or_else(|| Ok(Typed::unreadable()), |read_back| Typed::from_read_back(self.target, read_back))
+    }
+
+    /// Focuses the field, with its text selected or the caret after it. Typing over the selection replaces it, so a
+    /// field that refuses every key keeps what it had.
+    async fn begin(&self, text: &str) -> Result<Shape> {
+        let Self { driver: Driver { tab, progress }, target, field, clear } = *self;
+        let (keyboard, effect) = (Keyboard(self.driver), progress.effect());
         progress.touch()?;
-        let begun = Script(tab).ask_about(field, BeginTyping { text, clear }, deadline).await?;
-        if let Some(refusal) = begun.refusal {
-            progress.rewind(effect);
-            return Err(not_editable(target, &refusal));
-        }
-        if begun.own_selection {
+        let (shape, empty) = match Script(tab).ask_about(field, BeginTyping { text, clear }, progress.element_deadline()).await? {
+            TypingBegun::Ready { shape, empty } => (shape, empty),
+            TypingBegun::Disabled => {
+                return Err(Code::ElementDisabled.because(format!("{target} became disabled as it took the focus. Nothing was typed.")));
+            }
+            TypingBegun::Refused { reason } => {
+                progress.rewind(effect);
+                return Err(not_editable(target, &reason));
+            }
+        };
+        if shape == Shape::Code {
             keyboard.press_named(if clear { "Control+a" } else { "Control+End" }).await?;
         }
-        if text.is_empty() && clear && !begun.empty {
+        if text.is_empty() && clear && !empty && shape != Shape::Terminal {
             keyboard.press_named("Backspace").await?;
         }
-        // Typing over the selection replaces it, so a field that refuses every key keeps what it had.
-        let is_whole = keyboard.enter_paced(text, begun.shape, Some(&field.document)).await?;
-        let finished = Script(tab).ask(&field.document, FinishTyping { text, clear }, deadline.for_answer()).await?;
-        match finished.unless_gone().flatten() {
-            Some(finished) if finished.took => {
-                Ok(Typed { value: finished.value, partial: finished.partial || !is_whole })
-            }
-            Some(_) => {
-                Err(not_editable(target, "the page rejected what was typed. It may want digits, or another format"))
-            }
-            None => Ok(Typed { value: None, partial: !is_whole }),
-        }
+        Ok(shape)
     }
-}
 
-pub fn not_editable(target: &Target, reason: &str) -> Error {
-    Code::ElementNotEditable.because(format!("{target} did not take the text: {reason}."))
+    /// None if the page has moved on.
+    async fn by_keys(&self, text: &str) -> Result<Option<ReadBack>> {
+        let is_whole = Keyboard(self.driver).enter_paced(text, Some(&self.field.document)).await?;
+        Ok(match self.finish(text).await? {
+            Some(ReadBack { fidelity: Fidelity::Rejected, value }) => Some(ReadBack { fidelity: Fidelity::Rejected, value }),
+            read_back if !is_whole => Some(ReadBack { fidelity: Fidelity::Partial, value: read_back.and_then(|it| it.value) }),
+            read_back => read_back,
+        })
+    }
+
+    async fn in_text_area(&self, text: &str) -> Result<Option<ReadBack>> {
+        let read_back = self.by_keys(text).await?;
+        // Some close brackets and quotes by themselves, but only for keys.
+        let has_grown = |it: &ReadBack| it.value.as_ref().is_some_and(|value| value.len() > text.len());
+        if !(self.clear && read_back.as_ref().is_some_and(has_grown)) {
+            return Ok(read_back);
+        }
+        self.begin(text).await?;
+        Keyboard(self.driver).insert(text, Some(&self.field.document)).await?;
+        self.finish(text).await
+    }
+
+    async fn in_editor(&self, text: &str, is_code: bool) -> Result<Option<ReadBack>> {
+        let editor = Editor { driver: self.driver, document: &self.field.document, is_code };
+        let [first, second] = editor.methods_for(text);
+        editor.put(text, first).await?;
+        let read_back = editor.read_back(text, self.clear).await?;
+        // A second try would append the text twice, unless the first left no trace.
+        let may_try_again = read_back.as_ref().is_some_and(|it| match it.fidelity {
+            Fidelity::Exact | Fidelity::Unreadable => false,
+            Fidelity::Rejected => true,
+            Fidelity::Reformatted | Fidelity::Partial => self.clear,
+        });
+        if !may_try_again {
+            return Ok(read_back);
+        }
+        self.begin(text).await?;
+        editor.put(text, second).await?;
+        editor.read_back(text, self.clear).await
+    }
+
+    async fn in_terminal(&self, text: &str) -> Result<Typed> {
+        let Driver { tab, progress } = self.driver;
+        let is_long = text.contains('\n') || text.len() > MAX_TERMINAL_KEYS;
+        let paste = Script(tab).ask(&self.field.document, PasteText { text }, progress.element_deadline().for_answer());
+        if !is_long || paste.await? == Answer::Given(false) {
+            Keyboard(self.driver).strike_each(text).await?;
+        }
+        Ok(Typed::unreadable())
+    }
+
+    async fn finish(&self, text: &str) -> Result<Option<ReadBack>> {
+        let deadline = self.driver.progress.element_deadline().for_answer();
+        Ok(Script(self.driver.tab).ask(&self.field.document, FinishTyping { text }, deadline).await?.unless_gone().flatten())
+    }
 }

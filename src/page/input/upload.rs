@@ -1,16 +1,20 @@
-//! Hands files to a file input, directly or through the chooser that a click opens.
+//! Hands files to a file input, to the chooser that a click opens, or to a zone that takes them by a drop.
+
+use serde_json::json;
 
 use super::{aim::Aimer, mouse::Press, press::Presser};
 use crate::{
-    cdp::commands::{Argument, SetFileInputFiles},
+    cdp::commands::{Argument, DragEvent, SetFileInputFiles},
     contract::{Code, Error, Event, Result},
     page::{
-        deadline::Deadline,
-        locate::{Attempt, Locator, Target, or_retry},
-        script::Purpose,
-        tab::{Document, Driver, Script},
+        deadline::{Deadline, Mark},
+        locate::{Attempt, Locator, Resolved, Target, or_retry},
+        script::{Answer, Purpose, tab::NextFrame, input::{DragPhase, Intent, Taker, TakerOf}},
+        tab::{Document, Driver, Script, Settler},
     },
 };
+
+const COPY_OPERATION: u8 = 1;
 
 /// A file input, by the protocol's handle on it.
 struct FileInput<'a> {
@@ -23,36 +27,71 @@ struct FileInput<'a> {
 pub struct Uploader<'a>(pub Driver<'a>);
 
 impl Uploader<'_> {
-    /// `paths` are files that the service wrote. They must stay until the page has read them.
-    pub async fn upload(self, target: &Target, paths: &[String]) -> Result<()> {
+    /// `paths` are files that the service wrote. They must stay until the page has read them. Returns a remark when it is
+    /// unsure whether a drop was taken.
+    pub async fn upload(self, target: &Target, paths: &[String]) -> Result<Option<String>> {
         let Driver { tab, progress } = self.0;
         let deadline = progress.element_deadline();
         tab.update(|state| state.chooser = None);
-        let was_input = Locator(self.0).retry(target, Purpose::Upload, deadline, |resolved| async move {
+        let began = Mark::now();
+let clicked = Locator(self.0).retry(target, Purpose::Upload, deadline, |resolved| async move {
             let traits = Aimer(self.0).traits(&resolved).await?;
             if !traits.file_input {
                 or_retry!(Presser(self.0).click(&resolved, &Press::default()).await?);
-                return Ok(Attempt::Done(false));
+                return Ok(Attempt::Done(Some(resolved)));
             }
             if traits.disabled {
                 return Ok(Attempt::NotYet(Code::ElementDisabled.because(format!("{target} is disabled."))));
             }
             let handle = Script(tab).handle_on(&resolved.element.sibling(traits.control), deadline).await?;
             let input = FileInput { document: &resolved.element.document, handle, multiple: traits.multiple };
-            self.set_files(target, input, paths).await.map(|()| Attempt::Done(true))
+            self.set_files(target, input, paths).await.map(|()| Attempt::Done(None))
         });
-        if was_input.await? { Ok(()) } else { self.answer_chooser(target, paths, deadline).await }
+        let Some(clicked) = clicked.await? else { return Ok(None) };
+        let patience = Deadline::after(progress.settle);
+        let has_chooser = tokio::select! {
+            biased;
+            () = tab.until(|state| state.chooser.as_ref().map(drop)) => true,
+            settled = Settler(self.0).settle(began, progress.navigation_deadline()) => settled.map(|_| false)?,
+        };
+        match if has_chooser { Taker::Nobody } else { self.drop_on(&clicked, paths).await? } {
+            Taker::Element => Ok(None),
+            Taker::Page => Ok(Some("Only the page as a whole took the drop. Check that the file arrived.".into())),
+            Taker::Nobody | Taker::Unseen => self.answer_chooser(target, paths, patience).await.map(|()| None),
+        }
     }
 
-    async fn answer_chooser(self, target: &Target, paths: &[String], deadline: Deadline) -> Result<()> {
+    /// Lets go of the files only where the page says that it wants them.
+    async fn drop_on(self, zone: &Resolved<'_>, paths: &[String]) -> Result<Taker> {
+        let Driver { tab, progress } = self.0;
+        let deadline = progress.element_deadline();
+        let Ok(Attempt::Done(point)) = Aimer(self.0).aim(zone, Intent::Point).await else { return Ok(Taker::Unseen) };
+        let data = json!({ "items": [], "files": paths, "dragOperationsMask": COPY_OPERATION });
+        let send = |r#type| tab.finish(deadline, tab.channel.call(DragEvent { r#type, x: point.x, y: point.y, data: data.clone() }));
+        let taker_of = async |r#type| Script(tab).ask(&zone.element.document, TakerOf { r#type }, deadline.for_answer()).await;
+        progress.touch()?;
+        send("dragEnter").await?;
+        // A zone may lay a target of its own over itself once files come near. It answers to a move within that.
+        Script(tab).ask(&zone.element.document, NextFrame {}, deadline.for_answer()).await?;
+        send("dragOver").await?;
+        send("dragOver").await?;
+        if !matches!(taker_of(DragPhase::DragOver).await?, Answer::Given(Taker::Element | Taker::Page)) {
+            return send("dragCancel").await.map(|_| Taker::Nobody);
+        }
+        send("drop").await?;
+        // A document that has gone did so because of the drop.
+        Ok(taker_of(DragPhase::Drop).await?.unless_gone().unwrap_or(Taker::Element))
+    }
+
+    async fn answer_chooser(self, target: &Target, paths: &[String], patience: Deadline) -> Result<()> {
         let Driver { tab, progress } = self.0;
         let opened = tab.until(|state| {
             let chooser = state.chooser.clone()?;
             Some((state.frames.get(&chooser.frame_id)?.document.clone()?, chooser))
         });
-        let (document, chooser) = match tab.race(Deadline::after(progress.settle).for_answer(), opened).await {
+        let (document, chooser) = match tab.race(patience.for_answer(), opened).await {
             Err(error) if error.code == Code::Timeout => {
-                let detail = format!("{target} is not a file input, and clicking it opened no file chooser.");
+                let detail = format!("{target} is not a file input, opened no file chooser when clicked, and takes no drop.");
                 return Err(Code::ElementNotEditable.because(detail));
             }
             opened => opened?,
@@ -62,7 +101,7 @@ impl Uploader<'_> {
             let detail = format!("{target} opens the File System Access picker, which cannot be answered.");
             return Err(Code::NotSupported.because(detail));
         };
-        let Some(Argument::ObjectId(handle)) = tab.finish(deadline, document.handle_of(node)).await? else {
+        let Some(Argument::ObjectId(handle)) = tab.finish(progress.element_deadline(), document.handle_of(node)).await? else {
             return Err(Code::ElementNotEditable.because(format!("The file input behind {target} has gone.")));
         };
         let input = FileInput { document: &document, handle, multiple: chooser.mode == "selectMultiple" };

@@ -6,6 +6,8 @@ use similar::{ChangeTag, TextDiff};
 
 use super::page_text::SnapshotScope;
 
+pub const NO_CHANGE: &str = "(no change)";
+
 /// A snapshot that a later one can be compared with.
 #[derive(Clone)]
 pub struct Baseline {
@@ -21,7 +23,7 @@ pub fn changes(before: &str, after: &str) -> String {
     let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(&before, &after);
     let changed = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
     let lines: Vec<_> = changed.map(|change| format!("{} {}", change.tag(), change.value().trim_start())).collect();
-    if lines.is_empty() { "(no change)".into() } else { lines.join("\n") }
+    if lines.is_empty() { NO_CHANGE.into() } else { lines.join("\n") }
 }
 
 #[cfg(test)]

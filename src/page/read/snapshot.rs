@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::{
     budget,
-    diff::{Baseline, changes},
+    diff::{Baseline, NO_CHANGE, changes},
     page_text::{PageText, Ref, SnapshotScope},
 };
 use crate::{
@@ -123,5 +123,6 @@ async fn diff_for(request: &SnapshotRequest, previous: Option<Baseline>, latest:
     }
     let text = latest.text.clone();
     let diff = tokio::task::spawn_blocking(move || changes(&previous.text, &text)).await.ok()?;
-    (diff.chars().count() <= request.max_chars).then_some(diff)
+    let room = request.max_chars.min(latest.text.chars().count().max(NO_CHANGE.len()));
+(diff.chars().count() <= room).then_some(diff)
 }

@@ -13,17 +13,22 @@ calls! {
     ElementCall "reveal" Reveal {} -> ();
     ElementCall "isHovered" IsHovered {} -> bool;
     DocumentCall "confirmPress" ConfirmPress {} -> Confirmation;
-    DocumentCall "wasReleaseLost" WasReleaseLost {} -> bool;
+    DocumentCall "wasClickLost" WasClickLost {} -> bool;
     DocumentCall "disarmGuard" DisarmGuard {} -> ();
+    /// Clicks by script, as a screen reader does.
+    ElementCall "activate" Activate {} -> (), gesture: true;
     DocumentCall "scroll" Scroll { scope: Option<LocalId>, #[serde(flatten)] by: Point } -> Scrolled;
+    /// Answers whether the page took the wheel for itself, or anything scrolled.
+    DocumentCall "finishWheel" FinishWheel {} -> bool;
 
     DocumentCall "awaitLongPress" AwaitLongPress { since: i64 } -> ();
-    ElementCall "dropPoint" FindDropPoint {} -> Point;
-    /// Whether a drop arrived since this was last asked.
-    DocumentCall "takeDrop" TakeDrop {} -> bool;
+    ElementCall "dropPoint" FindDropPoint { from: Point } -> Point;
+    /// Who took the latest event of that type.
+    DocumentCall "takerOf" TakerOf { r#type: DragPhase } -> Taker;
 
     /// Answers whether the element took the focus.
     ElementCall "focus" Focus {} -> bool;
+    ElementCall "blur" Blur {} -> ();
     ElementCall "unlocksOnFocus" UnlocksOnFocus {} -> bool;
     /// The document's one field or editable body.
     DocumentCall "pageControl" PageControl {} -> LocalId;
@@ -32,10 +37,25 @@ calls! {
     DocumentCall "afterKey" AfterKey {} -> bool;
     DocumentCall "insertLines" InsertLines<'a> { text: &'a str } -> ();
     /// None if no typing had begun in this document.
-    DocumentCall "finishTyping" FinishTyping<'a> { text: &'a str, clear: bool } -> Option<TypingFinished>;
-    ElementCall "setFormatted" SetFormatted<'a> { text: &'a str } -> FormattedValueSet;
+    DocumentCall "finishTyping" FinishTyping<'a> { text: &'a str } -> Option<ReadBack>;
+    /// Answers whether the editor took the paste. If not, nothing has changed.
+    DocumentCall "pasteText" PasteText<'a> { text: &'a str } -> bool;
+    /// With `by_copy`, the editor's whole text must be selected.
+    DocumentCall "readEditor" ReadEditor<'a> { text: &'a str, clear: bool, by_copy: bool } -> ReadBack;
     /// None for a password.
     ElementCall "shownValue" ShownValue {} -> Option<String>;
+
+    ElementCall "beginFormatted" BeginFormatted<'a> { text: &'a str } -> FormattedBegun;
+    /// Answers whether the page let the value stand.
+    DocumentCall "finishFormatted" FinishFormatted {} -> bool;
+    ElementCall "planSegments" PlanSegments<'a> { text: &'a str } -> SegmentPlan;
+    ElementCall "holdsKeys" HoldsKeys<'a> { keys: &'a str } -> bool;
+    /// With `moved_from`, the slider is given a moment to leave that value.
+    ElementCall "readScale" ReadScale { moved_from: Option<f64>, since: i64 } -> Scale;
+    /// Puts a native slider one key press away from the value.
+    ElementCall "approachValue" ApproachValue { value: f64 } -> Approach;
+    /// The ends of the line along which the thumb moves, the least value first.
+    ElementCall "trackOf" TrackOf {} -> Option<(Point, Point)>;
 
     ElementCall "beginChoice" BeginChoice<'a> { values: &'a [String] } -> Choice;
     ElementCall "beginOption" BeginOption {} -> Choice;
@@ -46,6 +66,9 @@ calls! {
     ElementCall "strayOptions" StrayOptions<'a> { values: &'a [String] } -> Vec<LocalId>;
     /// What to click to open a widget.
     ElementCall "openerOf" OpenerOf {} -> LocalId;
+    ElementCall "searchBoxOf" SearchBoxOf {} -> Option<LocalId>;
+    ElementCall "popupOf" PopupOf {} -> Popup;
+    ElementCall "findSuggestion" FindSuggestion<'a> { value: &'a str } -> Choice;
 
     ElementCall "inspectLink" InspectLink { seen_address: AddressNumber } -> LinkInspection;
     /// Only a gesture lets a frame take the whole tab elsewhere.
@@ -69,6 +92,10 @@ replies! {
         file_input: bool,
         multiple: bool,
         disabled: bool,
+        /// No pointer reaches it, and a screen reader activates it directly.
+        for_screen_readers: bool,
+        /// It has a `datalist`.
+        has_suggestions: bool,
         /// The frame that it holds.
         frame: Option<String>,
         /// A field that listens for the click which a person gives it before typing.
@@ -78,23 +105,15 @@ replies! {
         hit: bool,
         /// A copy took the element's place while the button was down, and gets no click.
         #[serde(default)] redrawn: bool,
-        /// The page has covered the element, or may yet move or replace it.
-        #[serde(default)] doubtful: bool,
         moved_to: Option<Point>,
     }
-    TypingBegun {
-        refusal: Option<String>,
-        #[serde(default)] empty: bool,
-        #[serde(default)] shape: Shape,
-        /// An editor that keeps its selection to itself, and changes it only for keys.
-        #[serde(default)] own_selection: bool,
+    ReadBack {
+        fidelity: Fidelity,
+        /// None for a password, and for what cannot be read.
+        value: Option<String>,
     }
-    TypingFinished { took: bool, partial: bool, value: Option<String> }
-    FormattedValueSet {
-        /// What the field wants, if the text is not that.
-        format: Option<String>,
-        #[serde(default)] undone: bool,
-    }
+    Segment { id: LocalId, keys: String }
+    Scale { now: Option<f64>, min: Option<f64>, max: Option<f64>, text: String }
     LinkInspection { url: String, changed: Option<LinkChange>, refusal: Option<String> }
     LinkChange { from: Option<String> }
 }
@@ -105,6 +124,12 @@ pub enum FieldKind {
     Text,
     /// An input such as a date, whose value is set whole.
     Formatted,
+    /// A slider, or a spin button that takes no text.
+    Stepped,
+    /// A date or time in several spin buttons.
+    Segmented,
+    /// It reads keys itself and draws what it makes of them, as a remote screen does.
+    Screen,
     Select,
     /// A scripted combobox or listbox.
     Widget,
@@ -134,14 +159,87 @@ pub enum Verdict {
     Covered { by: String },
 }
 
-/// What a field makes of line breaks.
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+/// How a field takes text.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     Line,
-    #[default]
     Lines,
     Rich,
+    /// An editor that keeps its selection to itself, and indents and completes what is typed.
+    Code,
+    Terminal,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub enum TypingBegun {
+    Ready { shape: Shape, empty: bool },
+    /// The field disabled itself as it took the focus.
+    Disabled,
+    Refused { reason: String },
+}
+
+/// How near what a field holds is to what was typed.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fidelity {
+    Exact,
+    /// Only spacing, case or punctuation differ.
+    Reformatted,
+    Partial,
+    Rejected,
+    Unreadable,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub enum FormattedBegun {
+    Ready { takes_keys: bool },
+    Refused { format: String },
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub enum SegmentPlan {
+    Ready { value: String, parts: Vec<Segment> },
+    Refused { format: String },
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "state", rename_all = "camelCase")]
+pub enum Approach {
+    Ready { key: String },
+    OffScale { nearest: f64 },
+    /// It is no native slider.
+    Scripted,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DragPhase {
+    DragOver,
+    Drop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Taker {
+    /// The event did not come to this document.
+    Unseen,
+    Nobody,
+    /// Only the page as a whole, which may do so just to keep the browser from opening a file.
+    Page,
+    Element,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Popup {
+    Closed,
+    /// Open, and part of its widget.
+    Inside,
+    Apart,
 }
 
 #[derive(Deserialize)]
@@ -156,6 +254,8 @@ pub enum Choice {
         id: LocalId,
         keep: bool,
     },
+    /// What to type for one of a field's suggestions.
+    Suggested { value: String },
     Missing {
         wanted: String,
         offered: Vec<String>,
@@ -175,5 +275,6 @@ pub enum Choice {
 pub enum Scrolled {
     Moved,
     AtEnd,
-    NoPane(Point),
+    /// What is there may scroll by script, so the wheel must be turned.
+WheelAt(Point),
 }

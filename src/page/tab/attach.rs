@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use tokio::time::Instant;
-
 use super::{
     core::Tab,
     dialogs::note_dialog,
@@ -11,7 +9,7 @@ use super::{
     environment::{Source, TabEnvironment},
     script::Script,
     setup,
-    state::End,
+    state::{End, PressProgress},
 };
 use crate::{
     cdp::{Channel, Event, commands::RunIfWaitingForDebugger},
@@ -95,6 +93,7 @@ fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
 
 fn note_signal(tab: &Tab, signal: Signal) {
     match signal {
-        Signal::PressArrived => tab.update(|state| state.press_arrived = Some(Instant::now())),
+        Signal::PressArrived { needs_click } => tab.update(|state| state.press = PressProgress::Arrived { needs_click }),
+Signal::ClickArrived => tab.update(|state| state.press = PressProgress::Clicked),
     }
 }

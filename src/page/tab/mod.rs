@@ -32,6 +32,7 @@ pub use navigation::{HistoryMove, Navigator};
 pub use script::Script;
 pub use settling::Settler;
 pub use setup::watch_worker;
+pub use state::PressProgress;
 pub use storage::{StorageItems, StorageWriter};
 pub use stuck::stop_script;
 

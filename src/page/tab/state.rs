@@ -47,8 +47,7 @@ pub struct TabState {
     pub latest_arrival: Option<Instant>,
     pub popup_requested: Option<Instant>,
     pub download_requested: Option<Instant>,
-    /// When a press last reached the element that it was aimed at.
-    pub press_arrived: Option<Instant>,
+    pub press: PressProgress,
     pub latest_action: Mark,
     pub drag: Option<Value>,
     pub chooser: Option<FileChooserOpened>,
@@ -65,6 +64,14 @@ pub struct Visit {
     pub status: Option<u16>,
     pub redirected: bool,
     pub error: Option<String>,
+}
+
+/// How far the latest press is known to have got, by its own signals.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PressProgress {
+Unseen,
+Arrived { needs_click: bool },
+Clicked,
 }
 
 pub struct OpenDialog {
@@ -98,7 +105,7 @@ impl TabState {
             latest_arrival: None,
             popup_requested: None,
             download_requested: None,
-            press_arrived: None,
+            press: PressProgress::Unseen,
             latest_action: Mark::now(),
             drag: None,
             chooser: None,

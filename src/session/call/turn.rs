@@ -13,7 +13,7 @@ use super::{
 use crate::{
     context::{Storage, StorageState},
     contract::{Code, Error, Event, FreshPage, Result},
-    page::{Driver, STORAGE_PATH, SnapshotMode, SnapshotRequest},
+    page::{Driver, STORAGE_PATH},
     session::{
         caller_view::Shown, core::Session, ending::Ending, queue::TurnGuard, restore::ensure_context, state::Actor,
     },
@@ -155,8 +155,7 @@ impl Turn {
     }
 
     async fn fresh_page(&self) -> Option<FreshPage> {
-        let request = SnapshotRequest { mode: SnapshotMode::Full, ..self.call.options.snapshot.clone() };
-        let (state, _) = Viewer(&self.call).snapshot(&*self.call.tab().ok()?, &request, true).await.ok()?;
+        let (state, _) = Viewer(&self.call).snapshot(&*self.call.tab().ok()?, &self.call.options.snapshot, true).await.ok()?;
         Some(FreshPage { state, events: self.events().await })
     }
 

@@ -7,13 +7,13 @@ use uuid::Uuid;
 
 use super::command::Command;
 use crate::{
-    contract::{ActionName, Result, TabId},
+    contract::{ActionName, Result, TabId, quote},
     page::{
         Checkboxes, Chord, Clicker, Dragger, Driver, DropPoint, Fields, Keyboard, Loads, Locator, Point, Press,
         Progress, Purpose, Scroller, Selects, Target, Uploader,
     },
     session::{Actions, Call, Files, Landing},
-    tools::type_text::{INTERRUPTED_NOTE, PARTIAL_NOTE},
+    tools::type_text::INTERRUPTED_NOTE,
 };
 
 #[derive(Deserialize)]
@@ -88,9 +88,11 @@ impl CheckedCommand {
             Action::DragOnto(source, onto) => return Dragger(driver).drag(source, DropPoint::On(onto)).await,
             Action::DragBy(source, offset) => return Dragger(driver).drag(source, DropPoint::By(*offset)).await,
             Action::Fill(target, text) => {
-                return Ok(Fields(driver).fill(target, text, true).await?.partial.then(|| PARTIAL_NOTE.into()));
+let typed = Fields(driver).fill(target, text, true).await?;
+let held = typed.value.map(|value| format!(" It holds {}.", quote(&value))).unwrap_or_default();
+return Ok(typed.note.map(|note| note + &held));
             }
-            Action::Select(target, values) => Selects(driver).select(target, values).await?,
+            Action::Select(target, values) => return Selects(driver).select(target, values).await,
             Action::Check(target, checked) => Checkboxes(driver).set(target, *checked).await?,
             Action::Keypress(target, chord) => {
                 if let Some(target) = target {
@@ -99,7 +101,7 @@ impl CheckedCommand {
                 Keyboard(driver).press(chord).await?;
             }
             Action::Scroll(target, by) => return Scroller(driver).scroll_by(target.as_ref(), *by).await,
-            Action::Upload(target, ids) => Uploader(driver).upload(target, &Files(call).stage(ids).await?).await?,
+            Action::Upload(target, ids) => return Uploader(driver).upload(target, &Files(call).stage(ids).await?).await,
             Action::WaitFor(target, shown) => Locator(driver).wait_for(target, *shown).await?,
             Action::Wait(span) => Actions(call).wait(*span).await?,
             Action::ClearConsole => call.logs().clear_console(driver.tab.id),

@@ -196,7 +196,18 @@ export function reaches(surface, hit) {
   }
   // A caption or icon that lets presses through to the control around it.
   const passesThrough = !isControlTag(surface) && getComputedStyle(surface).pointerEvents === 'none';
-  return passesThrough && containsDeep(hit, surface) && tagOf(hit) !== 'body' && tagOf(hit) !== 'html' ? 'yes' : 'no';
+  return passesThrough && tagOf(hit) !== 'body' && tagOf(hit) !== 'html' && (containsDeep(hit, surface) || isCaptionOn(hit, surface)) ? 'yes' : 'no';
+}
+
+/**
+ * Whether `caption` is drawn on a shape that comes just before it in one group, as the label of a diagram's node is.
+ * @param {Element} shape
+ * @param {Element} caption
+ */
+function isCaptionOn(shape, caption) {
+  const isEarlier = (shape.compareDocumentPosition(caption) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+  const isInGroup = selfAndAncestors(caption).drop(1).take(3).some(group => group === parentOf(shape) && tagOf(group) !== 'body');
+  return isEarlier && isInGroup && getComputedStyle(shape).zIndex === 'auto';
 }
 
 /** @param {Element} surface */

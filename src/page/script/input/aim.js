@@ -1,5 +1,5 @@
 // Decides whether an element can be acted on now, and where.
-import { frameOwnerOf } from '../dom/bridge.js';
+import { reaches, matchesCss, frameOwnerOf } from '../dom/bridge.js';
 import { idOf, liveElement } from '../dom/ids.js';
 import { barOver, boxOf, boxesOf, centreOf, elementAt, fillsViewport, findPoint, isControlTag, selfAndAncestors, surfacesOf } from '../dom/point.js';
 import { isDisabled } from '../dom/states.js';
@@ -15,6 +15,7 @@ import { paneAround } from './scroll.js';
 /** @typedef {{state: 'stale' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'untouchable' | 'covered', by?: string}} Obstacle */
 /** @typedef {{state: 'ready', x: number, y: number} | Obstacle} Aim */
 
+const PAST_MIDDLE_PX = 4;
 /** Where to put an element in its scrolling pane, in turn, to get it out from under fixed bars. */
 const ALIGNMENTS = /** @type {const} */ (['center', 'end', 'start']);
 
@@ -125,11 +126,29 @@ export function aimThroughFrame(request) {
 /**
  * Where to let go of a drag. What is being dragged may cover the place, so nothing is asked of what is on top.
  * @param {Element} element
+ * @param {{from: {x: number, y: number}}} request Where the drag began, in this document's viewport.
  */
-export async function dropPoint(element) {
-  const { x, y } = centreOf(boxOf(element));
+export async function dropPoint(element, { from }) {
+  const first = boxOf(element);
+  const { x, y } = centreOf(first);
   const isInView = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
   if (!isInView || !('point' in findPoint(element))) await reveal(element, 'nearest');
   const found = findPoint(element);
-  return 'point' in found ? found.point : centreOf(boxOf(element));
+  const point = 'point' in found ? found.point : centreOf(boxOf(element));
+  // A list makes room only once the pointer is past a row's middle.
+  /** @type {(start: number, low: number, high: number) => number} */
+  const beyond = (start, low, high) => (start < low ? 1 : start > high ? -1 : 0) * Math.min(PAST_MIDDLE_PX, (high - low) / 8);
+  const past = { x: point.x + beyond(from.x, first.left, first.right), y: point.y + beyond(from.y, first.top, first.bottom) };
+  return 'point' in found && reaches(found.surface, elementAt(past)) === 'no' ? point : past;
+}
+
+/**
+ * Whether it is a button or link of a pixel or so, which no pointer reaches and a screen reader activates directly.
+ * @param {Element} element
+ */
+export function isForScreenReaders(element) {
+  if (!matchesCss(element, 'button,a[href],[role=button],[role=link]')) return false;
+  const boxes = boxesOf(element);
+  const isSpeck = (/** @type {DOMRect} */ box) => box.width <= 2 && box.height <= 2 && box.left + scrollX >= -2 && box.top + scrollY >= -2;
+  return boxes.length > 0 && boxes.every(isSpeck) && isShown(element) && !isBlocked(element) && !('point' in findPoint(element));
 }

@@ -1,5 +1,5 @@
 // Calls that prepare an element for real input, and tell afterwards what came of it.
-import { inScope, onElement } from '../call.js';
+import { activeElement, containsDeep, wasClickLost, finishWheel, takerOf, pasteText, readEditor, beginFormatted, finishFormatted, planSegments, holdsKeys, readScale, approachValue, trackOf, searchBoxOf, popupOf, findSuggestion, inScope, onElement } from '../call.js';
 import { idOf } from '../dom/ids.js';
 import { surfacesOf } from '../dom/point.js';
 import { isHovered, pageRoot } from '../dom/tree.js';
@@ -17,9 +17,12 @@ import { findOption, openerOf, strayOptions } from './widget.js';
 /** @import { Call, ElementCall, ScopedCall } from '../call.js' */
 /** @import { Point } from '../dom/point.js' */
 /** @import { Aim } from './aim.js' */
+/** @import { Fidelity } from './fidelity.js' */
+/** @import { Scale } from './slider.js' */
 /** @import { Refusal } from './options.js' */
 
-/** @typedef {{state: 'ready', key?: string} | {state: 'found', id: number, keep: boolean} | Refusal} Choice */
+/** @typedef {{state: 'ready', key?: string} | {state: 'found', id: number, keep: boolean} | {state: 'suggested', value: string} | Refusal} Choice */
+/** @typedef {{fidelity: Fidelity, value: string | null}} ReadBack */
 
 /** Some lists start a drag only once the button has been held this long. */
 const LONG_PRESS_MS = 300;
@@ -38,18 +41,22 @@ export const inputCalls = {
   /** @type {Call<{}, Awaited<ReturnType<typeof confirmPress>>>} */
   confirmPress,
   /** @type {Call<{}, boolean>} */
-  wasReleaseLost,
+  wasClickLost,
   /** @type {Call<{}, void>} */
   disarmGuard,
-  /** @type {ScopedCall<Point, 'moved' | 'atEnd' | {noPane: Point}>} */
+  /** @type {ElementCall<{}, void>} */
+  activate: onElement(element => HTMLElement.prototype.click.call(element)),
+  /** @type {ScopedCall<Point, 'moved' | 'atEnd' | {wheelAt: Point}>} */
   scroll: inScope((by, scope) => scrollPane(scope, by)),
+  /** @type {Call<{}, boolean>} */
+  finishWheel,
 
   /** @type {Call<{since: number}, void>} */
   awaitLongPress: ({ since }) => letReact(since, LONG_PRESS_MS),
-  /** @type {ElementCall<{}, Point>} */
+  /** @type {ElementCall<{from: Point}, Point>} */
   dropPoint: onElement(dropPoint),
-  /** @type {Call<{}, boolean>} */
-  takeDrop,
+  /** @type {Call<{type: 'dragover' | 'drop'}, ReturnType<typeof takerOf>>} */
+  takerOf,
 
   /** @type {ElementCall<{}, boolean>} */
   focus: onElement(takeFocus),
@@ -63,12 +70,31 @@ export const inputCalls = {
   afterKey,
   /** @type {Call<{text: string}, void>} */
   insertLines,
-  /** @type {Call<{text: string, clear: boolean}, Awaited<ReturnType<typeof finishTyping>>>} */
+  /** @type {Call<{text: string}, ReadBack | null>} */
   finishTyping,
-  /** @type {ElementCall<{text: string}, {format?: string, undone?: boolean}>} */
-  setFormatted: onElement(setFormatted),
+  /** @type {Call<{text: string}, boolean>} */
+  pasteText,
+  /** @type {Call<{text: string, clear: boolean, byCopy: boolean}, ReadBack>} */
+  readEditor,
+  /** @type {ElementCall<{}, void>} */
+  blur: onElement(element => containsDeep(element, activeElement()) ? HTMLElement.prototype.blur.call(activeElement()) : undefined),
   /** @type {ElementCall<{}, string | null>} */
   shownValue: onElement(shownValue),
+
+  /** @type {ElementCall<{text: string}, ReturnType<typeof beginFormatted>>} */
+  beginFormatted: onElement(beginFormatted),
+  /** @type {Call<{}, boolean>} */
+  finishFormatted,
+  /** @type {ElementCall<{text: string}, ReturnType<typeof planSegments>>} */
+  planSegments: onElement(planSegments),
+  /** @type {ElementCall<{keys: string}, boolean>} */
+  holdsKeys: onElement(holdsKeys),
+  /** @type {ElementCall<{movedFrom: number | null, since: number}, Scale>} */
+  readScale: onElement(readScale),
+  /** @type {ElementCall<{value: number}, ReturnType<typeof approachValue>>} */
+  approachValue: onElement(approachValue),
+  /** @type {ElementCall<{}, [Point, Point] | undefined>} */
+  trackOf: onElement(trackOf),
 
   /** @type {ElementCall<{values: string[]}, Choice>} */
   beginChoice: onElement((select, { values }) => (watchChoice(), beginChoiceByText(select, values))),
@@ -86,6 +112,12 @@ export const inputCalls = {
   strayOptions: onElement(strayOptions),
   /** @type {ElementCall<{}, number>} */
   openerOf: onElement(widget => idOf(openerOf(widget))),
+  /** @type {ElementCall<{}, number | undefined>} */
+  searchBoxOf: onElement(searchBoxOf),
+  /** @type {ElementCall<{}, 'closed' | 'inside' | 'apart'>} */
+  popupOf: onElement(popupOf),
+  /** @type {ElementCall<{value: string}, Choice>} */
+  findSuggestion: onElement(findSuggestion),
 
   /** @type {ElementCall<{seenAddress: number}, ReturnType<typeof inspectLink>>} */
   inspectLink: onElement(inspectLink),

@@ -1,6 +1,6 @@
 // Checks each press as it arrives, and swallows one that would land on anything but its target. The page can change
 // between aiming and pressing, and only the event itself proves where a press went.
-import { runsCallbacks, signalService, wantsWholeClick } from '../dom/bridge.js';
+import { closedRootOf, containsDeep, runsCallbacks, signalService, wantsWholeClick } from '../dom/bridge.js';
 import { boxOf, centreOf, elementAt, findPoint, isControlTag, listensForClicks, reaches, selfAndAncestors } from '../dom/point.js';
 import { isHovered, matchesCss } from '../dom/tree.js';
 import { finishGlide, mayMove } from './motion.js';
@@ -11,29 +11,71 @@ const SERVED_BY_PRESS =
   '[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[role=combobox],[contenteditable],select,textarea,' +
   'input:not([type=button],[type=checkbox],[type=image],[type=radio],[type=reset],[type=submit])';
 
+const SERVED_BY_CLICK = 'a[href],form button:not([type=button]),input[type=submit],input[type=checkbox],input[type=radio],summary';
+
 /**
- * @type {{surface: Element | null, press: 'unseen' | 'hit' | 'missed', box?: DOMRect, at?: import('../dom/point.js').Point} | undefined}
+ * @type {{surface: Element | null, press: 'unseen' | 'hit' | 'missed', at?: import('../dom/point.js').Point} | undefined}
  *   A null surface means that the press is meant for a child frame.
  */
 let guard;
-/** @type {{surface: Element, box: DOMRect, lost: boolean} | undefined} A press that arrived, whose release may not. */
+
+/**
+ * A press that arrived, whose click may not.
+ * @typedef {object} HeldPress
+ * @property {Element} surface
+ * @property {DOMRect} box
+ * @property {boolean} needsClick
+ * @property {boolean} doubtful the page has covered the element, or may yet move or replace it
+ * @property {boolean} strayed the button came up beside the element, on a copy of it, or on what came over it
+ * @property {boolean} clicked
+ */
+
+/** @type {HeldPress | undefined} */
 let held;
-let sawDrop = false;
+
+/**
+ * Where the browser sent an event. A hit test made afterwards can differ, as when hovering changes the layout.
+ * @param {MouseEvent} event
+ */
+function receiverOf(event) {
+  const [target] = event.composedPath();
+  if (!(target instanceof Element)) return null;
+  const inner = closedRootOf(target) && elementAt({ x: event.clientX, y: event.clientY });
+  return inner && containsDeep(target, inner) ? inner : target;
+}
+
+/**
+ * Whether the element is known to do its work on `click`, so that a press alone is not enough.
+ * @param {Element} surface
+ */
+function needsClick(surface) {
+  if (matchesCss(surface, SERVED_BY_PRESS)) return false;
+  return wantsWholeClick(surface) || matchesCss(surface, '[onclick]') || (matchesCss(surface, SERVED_BY_CLICK) && !listensForClicks(surface));
+}
 
 /** @param {Event} event */
 function judge(event) {
   if (!guard || !event.isTrusted || !(event instanceof MouseEvent)) return;
   if (guard.press === 'unseen' && event.type.endsWith('down')) {
+    const { surface } = guard;
     guard.at = { x: event.clientX, y: event.clientY };
-    const hit = guard.surface && reaches(guard.surface, elementAt(guard.at)) !== 'no';
-    guard.press = hit ? 'hit' : 'missed';
-    guard.box = guard.surface ? boxOf(guard.surface) : undefined;
-    if (hit) signalService({ type: 'pressArrived' });
+    guard.press = surface && reaches(surface, receiverOf(event)) !== 'no' ? 'hit' : 'missed';
+    if (surface && guard.press === 'hit') {
+      held = { surface, box: boxOf(surface), needsClick: event.button === 0 && needsClick(surface), doubtful: false, strayed: false, clicked: false };
+      signalService({ type: 'pressArrived', needsClick: held.needsClick });
+    }
   }
   if (guard.press === 'missed') {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
+}
+
+/** @param {MouseEvent} event */
+function noteClick(event) {
+  if (!held || held.clicked || !event.isTrusted) return;
+  held.clicked = event.composedPath().includes(held.surface) || reaches(held.surface, receiverOf(event)) !== 'no';
+  if (held.clicked) signalService({ type: 'clickArrived' });
 }
 
 /**
@@ -57,31 +99,24 @@ function isCutOff(surface, at) {
 }
 
 /** @param {PointerEvent} event */
-function judgeRelease({ isTrusted, button, pointerId, clientX: x, clientY: y }) {
+function judgeRelease({ isTrusted, button, pointerId, target, clientX: x, clientY: y }) {
   if (!held || !isTrusted) return;
   const { surface, box } = held;
+  // What has captured the pointer gets the click, and passes it on as it sees fit.
+  const isCaptured = target instanceof Element && Element.prototype.hasPointerCapture.call(target, pointerId);
+  held.needsClick &&= !isCaptured;
+  if (!held.doubtful) return;
   const now = boxOf(surface);
   const isBeside = now.width > 0 && (x < now.left || x > now.right || y < now.top || y > now.bottom);
-  const isCovered = button === 0 && !Element.prototype.hasPointerCapture.call(surface, pointerId) && isCutOff(surface, { x, y });
-  held.lost = isRedrawn(surface, box) || isCovered || (isBeside && reaches(surface, elementAt({ x, y })) === 'no');
+  const isCovered = button === 0 && !isCaptured && isCutOff(surface, { x, y });
+  held.strayed = isRedrawn(surface, box) || isCovered || (isBeside && reaches(surface, elementAt({ x, y })) === 'no');
 }
 
-/** Whether the button came up beside the element, on a copy of it, or on what came over it. */
-export function wasReleaseLost() {
-  const lost = held?.lost === true;
+/** Whether the element was left without the click that it needs. */
+export function wasClickLost() {
+  const lost = held !== undefined && !held.clicked && (held.needsClick || held.strayed);
   held = undefined;
   return lost;
-}
-
-function noteDrop() {
-  sawDrop = true;
-}
-
-/** Whether a drop arrived since this was last asked. */
-export function takeDrop() {
-  const saw = sawDrop;
-  sawDrop = false;
-  return saw;
 }
 
 function listenFirst() {
@@ -89,7 +124,7 @@ function listenFirst() {
   // A guard left by a call that was cut short must not swallow the clicks that keys make.
   addEventListener('keydown', disarmGuard, true);
   addEventListener('pointerup', judgeRelease, true);
-  addEventListener('drop', noteDrop, true);
+  addEventListener('click', noteClick, true);
 }
 
 listenFirst();
@@ -110,14 +145,16 @@ export function disarmGuard() {
 /**
  * Called between press and release. A press can shift the layout, as when leaving a field shows its error, and a
  * release beside the target would make no click.
- * @returns {Promise<{hit: boolean, redrawn?: boolean, doubtful?: boolean, movedTo?: import('../dom/point.js').Point}>}
+ * @returns {Promise<{hit: boolean, redrawn?: boolean, movedTo?: import('../dom/point.js').Point}>}
  */
 export async function confirmPress() {
   if (guard?.surface && guard.press === 'unseen' && !runsCallbacks() && isHovered(guard.surface)) guard.press = 'hit';
   if (guard?.press !== 'hit') return { hit: false };
-  const { surface, box, at } = guard;
+  const { at } = guard;
+  const press = held;
   disarmGuard();
-  if (!surface || !box) return { hit: true };
+  if (!press) return { hit: true };
+  const { surface, box } = press;
   if (!surface.isConnected) return { hit: true, redrawn: isRedrawn(surface, box) };
   const restless = mayMove(surface);
   if (restless) await finishGlide(surface);
@@ -125,7 +162,7 @@ export async function confirmPress() {
   const found = Math.hypot(now.x - box.x, now.y - box.y) > 2 ? findPoint(surface) : undefined;
   // What the press itself sent out of reach has had its effect.
   if (found && !('point' in found)) return { hit: true };
-  const doubtful = restless || (!found && at !== undefined && isCutOff(surface, at));
-  if (doubtful) held = { surface, box: now, lost: false };
-  return { hit: true, doubtful, movedTo: found?.point };
+  press.doubtful = restless || (!found && at !== undefined && isCutOff(surface, at));
+  press.box = now;
+  return { hit: true, movedTo: found?.point };
 }

@@ -4,14 +4,8 @@ import { activeElement } from '../dom/tree.js';
 /** @param {{text: string}} request The text goes where the caret is. */
 export function insertLines({ text }) {
   const field = activeElement();
-  const bubbling = { bubbles: true, composed: true };
-  const edit = { ...bubbling, inputType: 'insertFromPaste', data: text };
-  const clipboardData = new DataTransfer();
-  clipboardData.setData('text/plain', text);
-  // Editors take a paste into their own model, and cancel it.
-  const isRich = !(field instanceof HTMLTextAreaElement);
-  if (!field || (isRich && !field.dispatchEvent(new ClipboardEvent('paste', { ...bubbling, cancelable: true, clipboardData })))) return;
-  if (!field.dispatchEvent(new InputEvent('beforeinput', { ...edit, cancelable: true }))) return;
+  const edit = { bubbles: true, composed: true, inputType: 'insertFromPaste', data: text };
+  if (!field?.dispatchEvent(new InputEvent('beforeinput', { ...edit, cancelable: true }))) return;
   if (field instanceof HTMLTextAreaElement) {
     const { selectionStart, selectionEnd, maxLength, textLength } = field;
     const room = maxLength < 0 ? Infinity : Math.max(0, maxLength - textLength + selectionEnd - selectionStart);

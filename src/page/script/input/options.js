@@ -1,5 +1,5 @@
 // Chooses among the options of a list, by value or label.
-import { runsCallbacks } from '../dom/bridge.js';
+import { innerTextOf, runsCallbacks } from '../dom/bridge.js';
 import { isDisabled } from '../dom/states.js';
 import { cut, normalize } from '../dom/text.js';
 import { activeElement, attribute } from '../dom/tree.js';
@@ -14,7 +14,7 @@ const MAX_OFFERED = 30;
 let choosing;
 
 /** @type {(option: Element) => string} */
-const labelOfOption = option => normalize(option instanceof HTMLOptionElement ? option.label : nameOf(option));
+const labelOfOption = option => normalize(option instanceof HTMLOptionElement ? option.label || option.value : nameOf(option) || innerTextOf(option));
 
 /**
  * @template {Element} T
@@ -42,6 +42,17 @@ export function matchOption(options, wanted) {
   if (!enabled.length) return { state: matches.length ? 'disabled' : 'missing', wanted, offered: offer(options) };
   const distinct = new Set(enabled.map(option => valueOf(option) ?? labelOfOption(option)));
   return distinct.size > 1 ? { state: 'ambiguous', wanted, offered: offer(enabled) } : { option: enabled[0] };
+}
+
+/**
+ * The value that a field's list of suggestions has for a value or a label.
+ * @param {HTMLInputElement} field
+ * @param {{value: string}} request
+ * @returns {{state: 'suggested', value: string} | Refusal}
+ */
+export function findSuggestion(field, { value }) {
+  const match = matchOption([...(field.list?.options ?? [])], value);
+  return 'option' in match ? { state: 'suggested', value: match.option.value } : match;
 }
 
 /**

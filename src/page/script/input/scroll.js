@@ -1,10 +1,12 @@
 // Scrolls the pane that a wheel would.
-import { topModal } from '../dom/modal.js';
+import { containsDeep, findPoint, matchesCss, topModal } from '../dom/modal.js';
 import { boxOf, centreOf, elementAt, selfAndAncestors } from '../dom/point.js';
 import { extentOf, pageRoot } from '../dom/tree.js';
 import { nextFrame } from '../tab/settle.js';
 
 /** @typedef {import('../dom/point.js').Point} Point */
+
+const FRAMES_FOR_A_WHEEL = 4;
 
 /**
  * @param {Element} element
@@ -44,15 +46,48 @@ export async function movePane(pane, by) {
 }
 
 /**
- * @param {Element | undefined} target Without one, the page, or the pane in its middle if a dialog is open or the
+ * Whether it could be a list, editor or map that moves its content by script, for the wheel.
+ * @param {Element} element
+ */
+function mayFollowWheel(element) {
+  return !matchesCss(element, 'html,body') && (matchesCss(element, 'canvas,svg') || /hidden|clip/.test(getComputedStyle(element).overflow));
+}
+
+/** @type {{event?: Event, scrolled: boolean, over: AbortController} | undefined} */
+let wheeling;
+
+/**
+ * @param {Element | undefined} target Without one, the page, or what is in its middle if a dialog is open or the
  *   page does not scroll.
  * @param {Point} by
- * @returns {Promise<'moved' | 'atEnd' | {noPane: Point}>}
+ * @returns {Promise<'moved' | 'atEnd' | {wheelAt: Point}>}
  */
 export async function scrollPane(target, by) {
-  const middle = target ? centreOf(boxOf(target)) : { x: innerWidth / 2, y: innerHeight / 2 };
-  const starts = target ? [target] : [topModal() ? null : document.scrollingElement, elementAt(middle)];
-  const pane = starts.map(start => start && paneAround(start, by)).find(Boolean);
-  if (!pane) return { noPane: middle };
-  return (await movePane(pane, by)) ? 'moved' : 'atEnd';
+  const page = target || topModal() ? null : document.scrollingElement;
+  if (page && canScroll(page, by)) return (await movePane(page, by)) ? 'moved' : 'atEnd';
+  const found = target && findPoint(target);
+  const point = found && 'point' in found ? found.point : target ? centreOf(boxOf(target)) : { x: innerWidth / 2, y: innerHeight / 2 };
+  const under = elementAt(point);
+  // A grid's own box does not scroll, but the one inside it does.
+  const start = target && (canScroll(target, by) || !containsDeep(target, under)) ? target : under;
+  const pane = start && paneAround(start, by);
+  const within = start ? selfAndAncestors(start).filter(at => !pane || !containsDeep(at, pane)).toArray() : [];
+  const isUnderPointer = start === under && pane !== target;
+  if (pane && !(isUnderPointer && within.some(mayFollowWheel))) return (await movePane(pane, by)) ? 'moved' : 'atEnd';
+  wheeling?.over.abort();
+  const watch = /** @type {NonNullable<typeof wheeling>} */ (wheeling = { scrolled: false, over: new AbortController() });
+  const options = { capture: true, passive: true, signal: watch.over.signal };
+  addEventListener('wheel', event => (watch.event = event), options);
+  for (const box of [window, pane]) box?.addEventListener('scroll', () => (watch.scrolled = true), options);
+  return { wheelAt: point };
+}
+
+/** @returns {Promise<boolean>} Whether the page took the wheel for itself, or anything scrolled. */
+export async function finishWheel() {
+  const watch = wheeling;
+  const wasTaken = () => watch !== undefined && (watch.scrolled || watch.event?.defaultPrevented === true);
+  for (let frame = 0; frame < FRAMES_FOR_A_WHEEL && !wasTaken(); frame++) await nextFrame();
+  watch?.over.abort();
+  wheeling = undefined;
+  return wasTaken();
 }

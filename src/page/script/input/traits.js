@@ -1,5 +1,5 @@
 // What decides how an element is acted on.
-import { frameIdOf } from '../dom/bridge.js';
+import { isForScreenReaders, frameIdOf } from '../dom/bridge.js';
 import { idOf } from '../dom/ids.js';
 import { listensForClicks } from '../dom/point.js';
 import { roleOf } from '../dom/roles.js';
@@ -26,7 +26,9 @@ export function traitsOf(element) {
     fileInput: control instanceof HTMLInputElement && control.type === 'file',
     multiple: attribute(control, 'multiple') !== null,
     disabled: isDisabled(element),
+    forScreenReaders: isForScreenReaders(element),
+    hasSuggestions: control instanceof HTMLInputElement && control.list !== null,
     frame: frameIdOf(element),
-    wantsClick: matchesCss(control, 'input,textarea') && listensForClicks(control) && activeElement() !== control,
+    wantsClick: matchesCss(control, 'input:not([type=range]),textarea') && listensForClicks(control) && activeElement() !== control,
   };
 }

@@ -1,5 +1,5 @@
 // Scripted comboboxes and listboxes.
-import { idOf } from '../dom/ids.js';
+import { activeElement, matchesCss, textContentOf, takesText, idOf } from '../dom/ids.js';
 import { boxOf, findPoint, selfAndAncestors } from '../dom/point.js';
 import { roleOf } from '../dom/roles.js';
 import { attribute, containsDeep, extentOf, selectWithin, treeOf } from '../dom/tree.js';
@@ -9,6 +9,7 @@ import { movePane, paneAround } from './scroll.js';
 
 /** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
 const CARET_WIDTH_PX = 12;
+const LISTS = '[role=listbox],[role=menu]';
 
 /**
  * Older comboboxes put the role and its states on a box around the input.
@@ -36,15 +37,38 @@ export function openerOf(widget) {
 }
 
 /**
+ * The widget, and the lists that it names as its own.
+ * @param {Element} field
+ */
+function ownListsOf(field) {
+  const widget = comboboxAround(field);
+  const listIds = [widget, field].flatMap(at => `${attribute(at, 'aria-controls') ?? ''} ${attribute(at, 'aria-owns') ?? ''}`.split(' '));
+  return [widget, ...listIds.flatMap(id => treeOf(widget).getElementById(id) ?? [])];
+}
+
+/**
+ * The items of a list that gives them no role, such as links.
+ * @param {Element[]} lists
+ */
+function plainItemsIn([widget, ...named]) {
+  const lists = [...named, ...selectWithin(widget, LISTS), ...(matchesCss(widget, LISTS) ? [widget] : [])];
+  for (const items of ['a[href],[data-value]', 'li,label,button']) {
+    const found = findBySelector(items).filter(item => textContentOf(item).trim() !== '' && lists.some(list => list !== item && containsDeep(list, item)));
+    if (found.length > 0) return found.filter(item => !found.some(outer => outer !== item && containsDeep(outer, item)));
+  }
+  return [];
+}
+
+/**
  * The options that a combobox or listbox shows now. They often live elsewhere in the document.
  * @param {Element} field
  */
 function shownOptions(field) {
-  const widget = comboboxAround(field);
-  const all = findBySelector('[role=option],[role=menuitem],[role=menuitemradio],[role=treeitem]');
-  const listIds = [widget, field].flatMap(at => `${attribute(at, 'aria-controls') ?? ''} ${attribute(at, 'aria-owns') ?? ''}`.split(' '));
-  const lists = [widget, ...listIds.flatMap(id => treeOf(widget).getElementById(id) ?? [])];
-  const own = all.filter(option => lists.some(list => containsDeep(list, option)));
+  const lists = ownListsOf(field);
+  const [widget] = lists;
+  const all = findBySelector('[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]');
+  const marked = all.filter(option => lists.some(list => containsDeep(list, option)));
+  const own = marked.length > 0 ? marked : plainItemsIn(lists);
   const expanded = attribute(widget, 'aria-expanded');
   if (own.length || lists.length > 1 || expanded === 'false') return own;
   // Nothing says which list is the widget's, and the page may show others.
@@ -98,4 +122,24 @@ export function strayOptions(widget, { values }) {
   const options = shownOptions(widget).filter(isInMultipleList);
   const wanted = values.map(value => matchOption(options, value)).map(match => 'option' in match && match.option);
   return options.filter(option => option.ariaSelected === String(!wanted.includes(option))).map(idOf);
+}
+
+/**
+ * The search box that a widget focuses in the list that it opens.
+ * @param {Element} widget
+ */
+export function searchBoxOf(widget) {
+  const focus = activeElement();
+  const isOwn = focus && takesText(focus) && ownListsOf(widget).some(list => containsDeep(list, focus));
+  return isOwn && attribute(focus, 'readonly') === null ? idOf(focus) : undefined;
+}
+
+/**
+ * Whether a widget's popup is drawn. Its `aria-expanded` is often wrong.
+ * @param {Element} widget
+ * @returns {'closed' | 'inside' | 'apart'} A popup inside the widget would take a click that is meant for the widget.
+ */
+export function popupOf(widget) {
+  const [first] = matchesCss(widget, '[role=listbox]') ? [] : shownOptions(widget);
+  return !first ? 'closed' : containsDeep(widget, first) ? 'inside' : 'apart';
 }

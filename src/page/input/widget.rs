@@ -1,0 +1,148 @@
+//! Picks options in a scripted combobox or listbox.
+
+use super::{click::Clicker, keyboard::Keyboard, keys::Modifier, mouse::Press, native_select::refusal, text_entry::TextEntry};
+use crate::{
+    contract::Result,
+    page::{
+        deadline::Mark,
+        locate::{Attempt, Target},
+        script::{ElementCall, LocalId, Purpose, input::{Blur, Choice, FindOption, OpenerOf, Popup, PopupOf, SearchBoxOf, StrayOptions}},
+        tab::{Driver, Element, Script, Settler},
+    },
+};
+
+pub struct Widget<'a> {
+    pub driver: Driver<'a>,
+    pub target: &'a Target,
+    pub element: Element,
+    /// Its own input. Others have one only in the list that they open.
+    pub search_box: Option<LocalId>,
+}
+
+impl Widget<'_> {
+    /// Leaves the widget closed, also after a failure. Returns a remark if it would not close.
+    pub async fn choose(&self, values: &[String]) -> Result<Option<String>> {
+        let began = Mark::now();
+        let was_open = self.ask(PopupOf {}).await? != Popup::Closed;
+        let chosen = self.choose_each(values).await;
+        if chosen.is_err() && (was_open || self.driver.tab.check_usable().is_err()) {
+            return chosen.map(|()| None);
+        }
+        let is_closed = self.close(began).await;
+        chosen?;
+        Ok((!is_closed?).then(|| "The option was clicked, but the list would not close.".into()))
+    }
+
+    async fn choose_each(&self, values: &[String]) -> Result<()> {
+        for value in values {
+            self.choose_one(value).await?;
+        }
+        // With Control, a click toggles one option in every kind of list.
+        let toggle = Press { modifiers: vec![Modifier::Control], ..Press::default() };
+        for option in self.ask_if_there(StrayOptions { values }).await?.unwrap_or_default() {
+            self.click(option, &toggle).await?;
+        }
+        Ok(())
+    }
+
+    /// Opens the widget if need be, types into its search box if the option is not there, and clicks the option.
+    async fn choose_one(&self, value: &str) -> Result<()> {
+        let (driver, target, deadline) = (self.driver, self.target, self.driver.progress.element_deadline());
+        let look = |may_scroll: bool| {
+            self.ask(FindOption { value, scan_ms: if may_scroll { deadline.remaining().as_millis() / 2 } else { 0 } })
+        };
+        let is_closed = |choice: &Choice| matches!(choice, Choice::Missing { offered, .. } if offered.is_empty());
+        let mut choice = look(false).await?;
+        if is_closed(&choice) {
+            let began = Mark::now();
+            self.click(self.ask(OpenerOf {}).await?, &Press::default()).await?;
+            self.settle(began).await?;
+            choice = look(false).await?;
+        }
+        let mut search_box = self.search_box;
+        if search_box.is_none() && matches!(choice, Choice::Missing { .. }) {
+            search_box = self.ask(SearchBoxOf {}).await?;
+        }
+        match (&choice, search_box) {
+            (Choice::Missing { .. }, Some(search_box)) => {
+                let began = Mark::now();
+                TextEntry { driver, target, field: &self.element.sibling(search_box), clear: true }.enter(value).await?;
+                // The options for part of the text may still be replaced.
+                self.settle(began).await?;
+            }
+            (_, None) if is_closed(&choice) => Keyboard(driver).press_named("ArrowDown").await?,
+            _ => {}
+        }
+        let mut first_refusal = None;
+        loop {
+            if let Choice::Found { id, keep } = choice {
+                return if keep { Ok(()) } else { self.click(id, &Press::default()).await };
+            }
+            // A search for a missing option hides the others, which the caller needs to hear of.
+            let names_none = is_closed(&choice);
+            if let Attempt::NotYet(error) = refusal::<()>(choice, target)? {
+                let error = first_refusal.take().filter(|_| names_none).unwrap_or(error);
+                if deadline.has_passed() {
+                    return Err(error);
+                }
+                first_refusal = Some(error);
+            }
+            Settler(driver).pause(deadline).await?;
+            choice = look(search_box.is_none()).await?;
+        }
+    }
+
+    /// Tries each way in which a person closes a list. Returns whether one worked.
+    async fn close(&self, mut began: Mark) -> Result<bool> {
+        for way in [Closing::Escape, Closing::ClickOpener, Closing::LeaveField] {
+            let popup = self.popup_after(began).await?;
+            began = Mark::now();
+            match (popup, way) {
+                (Popup::Closed, _) => return Ok(true),
+                (_, Closing::Escape) => Keyboard(self.driver).press_named("Escape").await?,
+                // An opener that the list's backdrop covers cannot be clicked, and leaving may still work.
+                (Popup::Apart, Closing::ClickOpener) => {
+                    let at_once = self.driver.progress.for_command(Some(std::time::Duration::ZERO));
+                    let opener = Target::Id(self.element.sibling(self.ask(OpenerOf {}).await?).id());
+                    let _ = Clicker(Driver { progress: &at_once, ..self.driver }).click(&opener, Purpose::Any, &Press::default()).await;
+                }
+                (Popup::Inside, Closing::ClickOpener) => {}
+                (_, Closing::LeaveField) => drop(self.ask_if_there(Blur {}).await?),
+            }
+        }
+        Ok(self.popup_after(began).await? == Popup::Closed)
+    }
+
+    /// A list may take a moment to close by itself.
+    async fn popup_after(&self, began: Mark) -> Result<Popup> {
+        if self.ask_if_there(PopupOf {}).await?.is_some_and(|popup| popup != Popup::Closed) {
+            self.settle(began).await?;
+            return Ok(self.ask_if_there(PopupOf {}).await?.unwrap_or(Popup::Closed));
+        }
+        Ok(Popup::Closed)
+    }
+
+    async fn settle(&self, began: Mark) -> Result<bool> {
+        Settler(self.driver).settle(began, self.driver.progress.navigation_deadline()).await
+    }
+
+    async fn click(&self, part: LocalId, press: &Press) -> Result<()> {
+        Clicker(self.driver).click(&Target::Id(self.element.sibling(part).id()), Purpose::Any, press).await
+    }
+
+    async fn ask<C: ElementCall>(&self, call: C) -> Result<C::Reply> {
+        Script(self.driver.tab).ask_about(&self.element, call, self.driver.progress.element_deadline()).await
+    }
+
+    /// None if the choice has taken the widget or its page away.
+    async fn ask_if_there<C: ElementCall>(&self, call: C) -> Result<Option<C::Reply>> {
+        Ok(Script(self.driver.tab).ask_if_there(&self.element, call, self.driver.progress.element_deadline()).await?.unless_gone())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Closing {
+    Escape,
+    ClickOpener,
+    LeaveField,
+}

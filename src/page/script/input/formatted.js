@@ -1,0 +1,67 @@
+// Gives a date, time or colour input its value. Typed digits would mean something else in each locale.
+import { runsCallbacks, activeElement, treeOf, letReact, FIELD_REACTION_MS, announceChange, isoValue } from '?';
+
+/** The form that each type's value takes. */
+const FORMATS = new Map([
+  ['date', 'YYYY-MM-DD'],
+  ['time', 'HH:MM, in 24 hours'],
+  ['datetime-local', 'YYYY-MM-DDTHH:MM'],
+  ['month', 'YYYY-MM'],
+  ['week', 'YYYY-Www'],
+  ['color', '#rrggbb'],
+]);
+const HIDDEN_EVENTS = ['keydown', 'keyup', 'input', 'change'];
+
+/** @type {{field: HTMLInputElement, before: string, wanted: string, since: number, isHiding: boolean, wasTold: boolean} | undefined} */
+let setting;
+
+/** @param {Event} event */
+function hideFirstKey(event) {
+  if (!setting || !event.isTrusted) return;
+  if (setting.isHiding) event.stopImmediatePropagation();
+  else setting.wasTold ||= event.type === 'input' && setting.field.value === setting.wanted;
+  setting.isHiding &&= event.type !== 'keyup';
+}
+
+for (const type of HIDDEN_EVENTS) addEventListener(type, hideFirstKey, true);
+
+/**
+ * Sets the value unnoticed. Then ArrowDown, which the page does not hear of, and ArrowUp bring it back, so that the page
+ * gets it from a real key.
+ * @param {HTMLInputElement} field
+ * @param {{text: string}} request
+ * @returns {{state: 'refused', format: string} | {state: 'ready', takesKeys: boolean}}
+ */
+export function beginFormatted(field, { text }) {
+  const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
+  const wanted = text.trim();
+  trial.value = wanted;
+  trial.value ||= isoValue(field.type, wanted) ?? '';
+  if (field.type === 'color' ? trial.value !== wanted.toLowerCase() : wanted && !trial.value) {
+    return { state: 'refused', format: FORMATS.get(field.type) ?? '' };
+  }
+  const [before, since] = [field.value, Date.now()];
+  field.focus({ preventScroll: true });
+  field.value = trial.value;
+  const takesKeys = field.type !== 'color' && wanted !== '' && activeElement() === field && runsCallbacks();
+  // `change` does not leave a shadow tree.
+  treeOf(field).addEventListener('change', hideFirstKey, true);
+  setting = { field, before, wanted: trial.value, since, isHiding: takesKeys, wasTold: false };
+  return { state: 'ready', takesKeys };
+}
+
+/**
+ * Tells the page by script where the keys could not.
+ * @returns {Promise<boolean>} Whether the page let the value stand.
+ */
+export async function finishFormatted() {
+  if (!setting) return true;
+  const { field, before, wanted, since, wasTold } = setting;
+  setting = undefined;
+  if (!wasTold) {
+    field.value = wanted;
+    announceChange(field);
+  }
+  await letReact(since, FIELD_REACTION_MS);
+  return field.value !== before || before === wanted;
+}

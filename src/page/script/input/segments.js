@@ -1,0 +1,57 @@
+// Splits a date or time over the spin buttons of a scripted date field.
+import { attribute, textContentOf, segmentsOf, idOf, isoValue, letReact, nextFrame, FIELD_REACTION_MS } from '?';
+
+/** In the order in which they are typed, so that no day is cut to fit the month that was there before. */
+const UNITS = ['year', 'month', 'day', 'hour', 'minute', 'second', 'period'];
+
+/**
+ * @param {Element} segment
+ * @param {string[]} earlier the units of the segments before it
+ */
+function unitOf(segment, earlier) {
+  // The field's own label may follow the segment's, and hold any word.
+  const words = `${attribute(segment, 'data-type') ?? ''} ${attribute(segment, 'aria-label')?.split(',')[0] ?? ''}`;
+  if (/period|meridiem|am\/pm/i.test(words) || /^\W*[ap]\W?m\W*$/i.test(textContentOf(segment))) return 'period';
+  const named = UNITS.find(unit => new RegExp(`\\b${unit}`, 'i').test(words));
+  const max = Number(attribute(segment, 'aria-valuemax'));
+  if (named || max >= 1000) return named ?? 'year';
+  if (max === 59) return earlier.includes('minute') ? 'second' : 'minute';
+  if (max >= 28) return 'day';
+  return max === 12 && !earlier.includes('month') ? 'month' : 'hour';
+}
+
+/**
+ * @param {Element} group
+ * @param {{text: string}} request
+ * @returns {{state: 'refused', format: string} | {state: 'ready', value: string, parts: {id: number, keys: string}[]}}
+ */
+export function planSegments(group, { text }) {
+  const segments = segmentsOf(group);
+  /** @type {string[]} */
+  const units = [];
+  for (const segment of segments) units.push(unitOf(segment, units));
+  const [hasDate, hasTime] = [units.includes('year'), units.includes('hour')];
+  const [type, format] = !hasDate ? ['time', 'HH:MM'] : hasTime ? ['datetime-local', 'YYYY-MM-DD HH:MM'] : units.includes('day') ? ['date', 'YYYY-MM-DD'] : ['month', 'YYYY-MM'];
+  const value = isoValue(type, text.trim());
+  if (!value || new Set(units).size < units.length || !(hasDate || hasTime)) return { state: 'refused', format: `${format}, or each of its parts by itself` };
+  const [year, month, day = '', hour = '', minute = '', second = '00'] = (hasDate ? value : `---${value}`).split(/[-T:]/);
+  const shownHour = units.includes('period') ? String(+hour % 12 || 12).padStart(2, '0') : hour;
+  const keys = [year, month, day, shownHour, minute, second, +hour < 12 ? 'A' : 'P'];
+  const parts = UNITS.flatMap((unit, index) => (units.includes(unit) ? { id: idOf(segments[units.indexOf(unit)]), keys: keys[index] } : []));
+  return { state: 'ready', value, parts };
+}
+
+/**
+ * @param {Element} segment
+ * @param {{keys: string}} request
+ */
+export async function holdsKeys(segment, { keys }) {
+  await letReact(Date.now() - FIELD_REACTION_MS, FIELD_REACTION_MS);
+  const holds = () => {
+    const shown = textContentOf(segment).replace(/[^\p{L}\p{N}]/gu, '').toUpperCase();
+    if (/\D/.test(keys)) return shown.startsWith(keys);
+    return Number(/^\d+$/.test(shown) ? shown : attribute(segment, 'aria-valuenow')) === Number(keys);
+  };
+  if (!holds()) await nextFrame();
+  return holds();
+}
