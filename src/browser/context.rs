@@ -6,22 +6,11 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use super::{Process, process::unavailable};
+use super::{ContextObserver, Process, process::unavailable};
 use crate::{
-    cdp::{
-        Channel, Event,
-        commands::{CreateBrowserContext, DisposeBrowserContext, SetDownloadBehavior, TargetInfo},
-    },
+    cdp::commands::{CreateBrowserContext, DisposeBrowserContext, SetDownloadBehavior},
     contract::Result,
 };
-
-/// Called on the connection's reading task, so it must not block.
-pub trait ContextObserver: Send + Sync {
-    /// A tab or a shared worker of this context began, and waits to be told to run.
-    fn attached(self: Arc<Self>, channel: Channel, target: TargetInfo);
-    /// An event of the browser's that may concern any of its contexts.
-    fn overheard(&self, event: &Event);
-}
 
 /// Disposed of on drop.
 pub struct BrowserContext {

@@ -2,6 +2,8 @@
 
 mod archive;
 mod download;
+mod error;
+mod status;
 #[cfg(test)]
 mod tests;
 
@@ -11,77 +13,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
 use tokio::fs;
 use tokio::sync::watch;
 use url::Url;
 
-use super::discovery::{DOWNLOADED, ProbeError, downloaded_executable, probe};
+use self::error::InstallError;
+pub use self::status::{InstallState, InstallStatus};
+use super::discovery::{DOWNLOADED, downloaded_executable, probe};
 
 const INSTALL_DEADLINE: Duration = Duration::from_secs(3600);
 const LOCK_POLL: Duration = Duration::from_millis(200);
-
-/// How far the browser download has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum InstallState {
-    /// No download was asked for.
-    Idle,
-    /// The browser is being fetched, unpacked or checked.
-    Downloading,
-    /// The downloaded browser is ready.
-    Installed,
-    /// The last attempt failed, and can be repeated.
-    Failed,
-}
-
-/// The progress of the browser download.
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
-pub struct InstallStatus {
-    /// How far the download has come.
-    pub state: InstallState,
-    /// Bytes of the archive received so far.
-    pub downloaded_bytes: u64,
-    /// The archive's size, once the server has told it.
-    pub total_bytes: Option<u64>,
-    /// Why the last attempt failed.
-    pub error: Option<String>,
-}
-
-impl InstallStatus {
-    fn new(state: InstallState) -> Self {
-        Self { state, downloaded_bytes: 0, total_bytes: None, error: None }
-    }
-}
-
-/// Tenants read these, so they never hold the mirror's address, which may carry credentials.
-#[derive(Debug, thiserror::Error)]
-enum InstallError {
-    #[error(
-        "Chrome for Testing has no build for {} on {}; install Chromium and set TABYARD_CHROMIUM",
-        std::env::consts::OS,
-        std::env::consts::ARCH
-    )]
-    UnsupportedPlatform,
-    #[error("the download failed ({0}); check the network, or set TABYARD_BROWSER_DOWNLOAD_URL to a mirror")]
-    Request(String),
-    #[error("the server names no stable version; check TABYARD_BROWSER_DOWNLOAD_URL")]
-    NoVersion,
-    #[error("the download is larger than any browser should be")]
-    TooLarge,
-    #[error("the download did not finish within an hour")]
-    TooSlow,
-    #[error("the download is not a sound zip archive: {0}")]
-    Corrupt(#[from] zip::result::ZipError),
-    #[error("the archive holds a link, or a path that leads out of its folder")]
-    UnsafeEntry,
-    #[error("the archive holds no {DOWNLOADED}")]
-    NoExecutable,
-    #[error("the downloaded browser does not run here; it may need system libraries: {0}")]
-    DoesNotRun(#[from] ProbeError),
-    #[error("could not unpack the browser into the data folder: {0}")]
-    Io(#[from] io::Error),
-}
 
 pub struct Installer {
     source: Option<Url>,

@@ -6,15 +6,17 @@ mod discovery;
 mod install;
 mod launch;
 mod memory;
+mod observer;
 mod pool;
 mod process;
 mod scratch;
 mod storage_processes;
 mod trust;
 
-pub use context::{BrowserContext, ContextObserver};
+pub use context::BrowserContext;
 pub use install::{InstallState, InstallStatus, Installer};
 pub use launch::LaunchSettings;
+pub use observer::ContextObserver;
 pub use pool::{Pool, PoolSettings, ProcessSlot};
 pub use process::{Interception, Process};
 pub use scratch::Scratch;

@@ -2,16 +2,20 @@
 
 mod assemble;
 mod install_browser;
+mod output;
 mod secrets;
 mod serve;
 mod settings;
 mod telemetry;
 
-use std::{io::Write, time::Duration};
+use std::time::Duration;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use self::settings::{DownloadSettings, KeySettings, ServeSettings, StorageSettings};
+use self::{
+    output::print_line,
+    settings::{DownloadSettings, KeySettings, ServeSettings, StorageSettings},
+};
 use crate::{api, auth};
 
 /// Server-side browser sessions for backend services and LLM agents.
@@ -78,9 +82,4 @@ fn name_by_variable(argument: clap::Arg) -> clap::Arg {
 
 fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
     tokio::runtime::Runtime::new()?.block_on(work)
-}
-
-/// Unlike `println!`, it does not panic on a closed pipe.
-fn print_line(text: &str) -> anyhow::Result<()> {
-    Ok(writeln!(std::io::stdout(), "{text}")?)
 }

@@ -13,7 +13,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{assemble, print_line, secrets, settings::ServeSettings, telemetry};
+use super::{assemble, output::print_line, secrets, settings::ServeSettings, telemetry};
 use crate::{
     api::{self, App},
     auth::{self, AuthSettings, Scope, Verifier},

@@ -16,12 +16,8 @@ use tokio::task::JoinHandle;
 
 pub use self::error::ClusterError;
 use self::folder::Folder;
-use self::server::{Postgres, Running};
+use self::server::{PORT, Postgres, ROLE, Running};
 
-/// The service's role, and the database it owns.
-const ROLE: &str = "tabyard";
-/// Only names the socket file: nothing listens on TCP.
-const PORT: u16 = 5432;
 const RESTART_PAUSE: Duration = Duration::from_secs(1);
 
 /// A running cluster. Postgres stops when this is dropped or the process dies; [`Cluster::stop`] also waits for it.

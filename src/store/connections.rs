@@ -16,12 +16,12 @@ use tokio::{
     time::{Instant, timeout, timeout_at},
 };
 
-use super::MAX_CONNECTIONS;
 use crate::{
     contract::{Code, Error, Result},
     shares::Shares,
 };
 
+pub(super) const MAX_CONNECTIONS: u32 = 12;
 const CONNECT_DEADLINE: Duration = Duration::from_secs(3);
 /// Once Postgres is known to be down, a call only checks whether it is back.
 const CONNECT_DEADLINE_WHEN_DOWN: Duration = Duration::from_millis(400);

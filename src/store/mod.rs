@@ -9,6 +9,7 @@ mod nodes;
 mod profiles;
 mod quotas;
 mod sessions;
+mod settings;
 mod steps;
 mod vault;
 
@@ -16,27 +17,19 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Context;
 pub use cluster::Cluster;
-use connections::{Connections, Queries};
+use connections::{Connections, MAX_CONNECTIONS, Queries};
 pub use files::{FileKind, MAX_FILE_BYTES, StoredFile};
 pub use idempotency::{KeyStatus, KeyUse};
 pub use profiles::ProfileInfo;
-pub use quotas::{Quota, QuotaOverride, Usage};
+pub use quotas::{QuotaOverride, Usage};
 pub use sessions::{NewSession, Ownership, SessionFilter, SessionInfo, SessionStatus};
+pub use settings::{Quota, StoreSettings};
 use sqlx::{
     ConnectOptions, Connection,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 pub use steps::{NewStep, Step};
 pub use vault::Vault;
-
-const MAX_CONNECTIONS: u32 = 12;
-
-pub struct StoreSettings {
-    pub vault: Vault,
-    pub default_quota: Quota,
-    pub file_retention: Duration,
-    pub history_retention: Duration,
-}
 
 #[derive(Clone)]
 pub struct Store {

@@ -2,19 +2,8 @@ use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, query, query_as};
 use utoipa::ToSchema;
 
-use super::TenantStore;
+use super::{Quota, TenantStore};
 use crate::contract::Result;
-
-/// The limits in force for a tenant.
-#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
-pub struct Quota {
-    /// Open sessions, over all nodes.
-    pub max_sessions: i32,
-    /// Requests a second, on each node.
-    pub rate: i32,
-    /// Bytes of screenshots, files and profiles.
-    pub max_stored_bytes: i64,
-}
 
 /// A tenant's own limits. One that is left out goes back to the default.
 #[derive(Debug, Default, Deserialize, ToSchema, FromRow)]

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use http::header::{CONNECTION, CONTENT_LENGTH, PROXY_AUTHORIZATION, TRANSFER_ENCODING};
 use http::request::Parts;
 use http::uri::PathAndQuery;
 use http::{HeaderMap, Request, Response, StatusCode, Version};
-use http_body_util::{Either, Empty};
+use http_body_util::Either;
 use hyper::body::{Body as _, Incoming};
 use tokio::time::timeout;
 
-use super::Shared;
+use super::body::{Body, empty_body};
 use super::pool::OriginConnection;
+use super::shared::Shared;
 use crate::net::destination::Destination;
 use crate::net::{Failure, Policy};
 
@@ -31,12 +31,6 @@ const HOP_BY_HOP: &[&str] = &[
     "transfer-encoding",
     "upgrade",
 ];
-
-pub(super) type Body = Either<Incoming, Empty<Bytes>>;
-
-pub(super) fn empty_body() -> Body {
-    Either::Right(Empty::new())
-}
 
 pub(super) async fn forward(
     shared: &Arc<Shared>,
@@ -72,7 +66,7 @@ async fn exchange(
         let request = addressed_for(&idle, head.clone(), body);
         body = match idle.sender.try_send_request(request).await {
             Ok(response) => {
-                idle.reuse_when_done(shared);
+                shared.reuse_when_done(idle);
                 return Ok(response);
             }
             Err(mut error) => match error.take_message() {
@@ -83,11 +77,11 @@ async fn exchange(
         };
     }
 
-    let mut fresh = OriginConnection::open(shared, policy, destination).await?;
+    let mut fresh = shared.connect(policy, destination).await?;
     let request = addressed_for(&fresh, head, body);
     let response =
         fresh.sender.send_request(request).await.map_err(|error| Failure::unreachable(destination, error))?;
-    fresh.reuse_when_done(shared);
+    shared.reuse_when_done(fresh);
     Ok(response)
 }
 

@@ -3,11 +3,13 @@
 //! A request that is refused or fails must reach the browser as a network error and never as a page, which
 //! would run with the destination's origin.
 
+mod body;
 mod claim;
 mod forward;
 mod handshake;
 mod pool;
 mod serve;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod tunnel;
@@ -21,6 +23,7 @@ use url::Url;
 
 use self::claim::Claim;
 use self::pool::Pool;
+use self::shared::Shared;
 use super::destination::Destination;
 use super::{Egress, Failure, Policy, Refusal};
 
@@ -28,13 +31,6 @@ use super::{Egress, Failure, Policy, Refusal};
 pub struct Proxy {
     address: SocketAddr,
     shared: Arc<Shared>,
-}
-
-struct Shared {
-    egress: Arc<Egress>,
-    claim: OnceLock<Claim>,
-    pool: Pool,
-    stop: CancellationToken,
 }
 
 impl Proxy {
@@ -69,12 +65,5 @@ impl Proxy {
 impl Drop for Proxy {
     fn drop(&mut self) {
         self.shared.stop.cancel();
-    }
-}
-
-impl Shared {
-    /// Runs a task that cannot outlive the proxy.
-    fn spawn<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) {
-        tokio::spawn(self.stop.clone().run_until_cancelled_owned(task));
     }
 }

@@ -1,17 +1,15 @@
 //! One proxy's HTTP connections to origins. They carry its owner's rights, so proxies never share them.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hyper::client::conn::http1::{self, SendRequest};
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
 
-use super::Shared;
-use super::forward::Body;
+use super::body::Body;
 use crate::net::destination::Destination;
-use crate::net::{Failure, Policy, UpstreamProxy};
+use crate::net::{Egress, Failure, Policy, UpstreamProxy};
 
 pub(super) const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 pub(super) const MAX_HEADERS: usize = 256;
@@ -24,8 +22,13 @@ pub(super) struct OriginConnection {
 }
 
 impl OriginConnection {
-    pub async fn open(shared: &Shared, policy: &Policy, destination: &Destination) -> Result<Self, Failure> {
-        let connection = shared.egress.connect(policy, destination).await?;
+    /// The connection works for as long as the future that comes with it runs.
+    pub async fn open(
+        egress: &Egress,
+        policy: &Policy,
+        destination: &Destination,
+    ) -> Result<(Self, impl Future<Output = hyper::Result<()>> + Send + use<>), Failure> {
+        let connection = egress.connect(policy, destination).await?;
         // As lenient with responses as a browser is.
         let (sender, driver) = http1::Builder::new()
             .preserve_header_case(true)
@@ -36,21 +39,7 @@ impl OriginConnection {
             .handshake(TokioIo::new(connection.stream))
             .await
             .map_err(|error| Failure::unreachable(destination, error))?;
-        shared.spawn(driver);
-        Ok(Self { sender, upstream: connection.upstream, destination: destination.clone() })
-    }
-
-    /// Returns the connection to the pool once its response has been read to the end.
-    pub fn reuse_when_done(mut self, shared: &Arc<Shared>) {
-        if self.sender.is_ready() {
-            return shared.pool.put(self);
-        }
-        let owner = shared.clone();
-        shared.spawn(async move {
-            if self.sender.ready().await.is_ok() {
-                owner.pool.put(self);
-            }
-        });
+        Ok((Self { sender, upstream: connection.upstream, destination: destination.clone() }, driver))
     }
 }
 
@@ -70,7 +59,7 @@ impl Pool {
         self.0.lock().retain(|(since, connection)| since.elapsed() < IDLE_TIMEOUT && !connection.sender.is_closed());
     }
 
-    fn put(&self, connection: OriginConnection) {
+    pub fn put(&self, connection: OriginConnection) {
         let mut idle = self.0.lock();
         idle.push_back((Instant::now(), connection));
         if idle.len() > MAX_IDLE_CONNECTIONS {

@@ -12,8 +12,10 @@ use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{interval, sleep};
 
-use super::forward::{Body, empty_body, forward};
-use super::{Shared, pool, tunnel};
+use super::body::{Body, empty_body};
+use super::forward::forward;
+use super::shared::Shared;
+use super::{pool, tunnel};
 use crate::net::destination::Destination;
 use crate::net::egress::Listener;
 

@@ -14,8 +14,12 @@ use tokio::process::{Child, ChildStdin};
 use tokio::time::{sleep, timeout};
 
 use super::folder::{Folder, lock_within};
-use super::{ClusterError, PORT, ROLE, programs};
+use super::{ClusterError, programs};
 
+/// The service's role, and the database it owns.
+pub(super) const ROLE: &str = "tabyard";
+/// Only names the socket file: nothing listens on TCP.
+pub(super) const PORT: u16 = 5432;
 const DATA: &str = "data";
 const DRAFT: &str = "data.new";
 /// Long enough for crash recovery on a slow disk.

@@ -1,0 +1,11 @@
+//! The body of a message that the proxy passes on or makes.
+
+use bytes::Bytes;
+use http_body_util::{Either, Empty};
+use hyper::body::Incoming;
+
+pub(super) type Body = Either<Incoming, Empty<Bytes>>;
+
+pub(super) fn empty_body() -> Body {
+    Either::Right(Empty::new())
+}
