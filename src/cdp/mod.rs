@@ -3,6 +3,8 @@
 pub mod commands;
 mod connection;
 pub mod events;
+#[cfg(test)]
+pub mod recording;
 mod redact;
 mod scrub;
 

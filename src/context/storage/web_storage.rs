@@ -159,3 +159,6 @@ fn item_size(key: &str, value: &str) -> usize {
 fn size_of(items: &StorageItems) -> usize {
     items.iter().map(|(key, value)| item_size(key, value)).sum()
 }
+
+#[cfg(test)]
+mod tests;

@@ -313,3 +313,6 @@ fn comparable(url: &str) -> String {
     let rest = &url[url::Position::BeforeHost..url::Position::AfterQuery];
     crate::contract::clip(&format!("{}://{}", url.scheme(), percent_decode_str(rest).decode_utf8_lossy()), 8_192)
 }
+
+#[cfg(test)]
+mod tests;

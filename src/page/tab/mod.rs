@@ -18,6 +18,8 @@ mod setup;
 mod state;
 mod storage;
 mod stuck;
+#[cfg(test)]
+mod tests;
 
 pub use arrival::Arrival;
 pub use attach::{attach_tab, emulate, warm_up};
