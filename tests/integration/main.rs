@@ -9,4 +9,5 @@ mod basics;
 mod journeys;
 mod pages;
 mod recovery;
+mod releases;
 mod walls;

@@ -1,0 +1,4 @@
+//! What a release gave its callers and wrote to its database stays usable. `tests/releases/` holds the evidence.
+
+mod database;
+mod document;
