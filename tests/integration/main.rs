@@ -10,4 +10,5 @@ mod journeys;
 mod pages;
 mod recovery;
 mod releases;
+mod structure;
 mod walls;
