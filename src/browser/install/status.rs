@@ -1,9 +1,9 @@
 //! What callers are told of the download.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How far the browser download has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum InstallState {
     /// No download was asked for.
@@ -17,7 +17,7 @@ pub enum InstallState {
 }
 
 /// The progress of the browser download.
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct InstallStatus {
     /// How far the download has come.
     pub state: InstallState,
