@@ -23,7 +23,7 @@ const FLAGS = [
     'LocalNetworkAccessChecks,RenderDocument',
 ];
 const WORLD = 'tabyard';
-const QUIET_MS = 500;
+const QUIET_MS = 1000;
 
 // What src/cdp/events.rs reads, for the events that the state machines follow.
 const STORAGE = 'storageId.storageKey storageId.isLocalStorage key newValue';
@@ -103,6 +103,7 @@ export class Browser {
     const { browserContextId } = await this.call('Target.createBrowserContext');
     await this.call('Browser.setDownloadBehavior', { behavior: 'allow', browserContextId, downloadPath: this.#home });
     await this.call('Target.createTarget', { url: 'about:blank', browserContextId });
+    while (!this.lines.some(({ params }) => params.context?.name === WORLD)) await sleep(QUIET_MS);
     await this.settle();
   }
 

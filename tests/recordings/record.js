@@ -16,6 +16,7 @@ async function record(steps) {
       browser.lines.push({ step });
       await take((method, params, tab = 0) => browser.call(method, params, browser.tabs[tab]));
       await browser.settle();
+      if (browser.lines.at(-1).step) throw new Error(`the step "${step}" caused no event`);
     }
     return browser.lines.map((line) => `${JSON.stringify(line)}\n`).join('');
   } finally {

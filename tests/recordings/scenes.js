@@ -1,6 +1,6 @@
 // Each scene is one recording: named steps, taken in order in a new browser.
 
-const go = (url) => (send) => void send('Page.navigate', { url });
+const go = (url) => (send) => send('Page.navigate', { url });
 const run = (expression) => (send) => send('Runtime.evaluate', { expression, userGesture: true });
 const reload = (send) => send('Page.reload');
 const back = async (send) => {
