@@ -10,4 +10,6 @@ mod calls;
 mod journeys;
 mod pages;
 mod recovery;
+mod releases;
+mod structure;
 mod walls;
