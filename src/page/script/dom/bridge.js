@@ -20,6 +20,9 @@ const everSuspected = new WeakSet();
 /** @type {Element[]} */
 const suspects = [];
 
+/** @type {WeakMap<Element, Map<string, string|undefined>>|undefined} unset on the many pages that have none */
+let internalAria;
+
 let hookAnswers = false;
 
 /** @type {() => any[]} */
@@ -28,6 +31,14 @@ const carriedNodes = () => Array.from(CSS.highlights.get('tabyard') ?? [], range
 sharedNode.addEventListener('roots', () => adoptRoots(...carriedNodes()));
 sharedNode.addEventListener('presses', () => carriedNodes().forEach(node => listenedTo.add(node)));
 sharedNode.addEventListener('clicks', () => carriedNodes().forEach(node => listenedTo.add(node) && wantingClicks.add(node)));
+sharedNode.addEventListener('internals', event => {
+  const settings = /** @type {CustomEvent<string>} */ (event).detail.split('\0');
+  carriedNodes().forEach((host, index) => {
+    const [, name, value] = /^([^=]*)(?:=(.*))?$/s.exec(settings[index]) ?? [];
+    internalAria ??= new WeakMap();
+    internalAria.set(host, (internalAria.get(host) ?? new Map()).set(name, value));
+  });
+});
 // The hook takes it from here. An event would not do: a popup starts paused, and calls no listener then.
 CSS.highlights.set('tabyard', new Highlight(new StaticRange({ startContainer: sharedNode, startOffset: 0, endContainer: sharedNode, endOffset: 0 })));
 
@@ -63,6 +74,12 @@ export const onWorkFinished = (listener, signal) => sharedNode.addEventListener(
 
 /** @type {(element: Element) => ShadowRoot | undefined} */
 export const closedRootOf = element => closedRoots.get(element);
+
+/**
+ * What a custom element has set through ElementInternals, by the names of the attributes that would say the same.
+ * @type {(element: Element) => Map<string, string|undefined> | undefined}
+ */
+export const internalAriaOf = element => internalAria?.get(element);
 
 /** @type {(element: Element) => boolean} */
 export const hasClickListener = element => listenedTo.has(element);

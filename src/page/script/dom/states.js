@@ -1,6 +1,7 @@
 // What a control holds, and what state it is in.
 
 import { CHECKABLE_ROLES, roleOf } from './roles.js';
+import { drawnStateOf } from './styled.js';
 import { normalize } from './text.js';
 import { attribute, innerTextOf, matchesCss, parentOf } from './tree.js';
 
@@ -27,7 +28,7 @@ export function checkedOf(el) {
   const stated = attribute(el, 'aria-checked');
   if (stated === 'mixed') return 'mixed';
   if (stated === 'true' || stated === 'false') return stated === 'true';
-  return CHECKABLE_ROLES.has(roleOf(el)) ? false : undefined;
+  return CHECKABLE_ROLES.has(roleOf(el)) ? /^(checked|selected|active)$/.test(drawnStateOf(el)) : undefined;
 }
 
 /** @param {Element} el */

@@ -18,7 +18,7 @@ const UNDRAWN_TAGS = wordSet(
   'clippath datalist defs desc filter head lineargradient link marker mask meta metadata noscript pattern ' +
     'radialgradient script source style symbol template title track wbr',
 );
-const OPAQUE_TAGS = wordSet('audio canvas embed frame iframe img input meter progress select textarea video');
+const OPAQUE_TAGS = wordSet('audio embed frame iframe img input meter progress select textarea video');
 const TEXT_BLOCK_TAGS = wordSet('a body button dd dt h1 h2 h3 h4 h5 h6 html img input label li p select td textarea th tr');
 const SHAPE_TAGS = wordSet('circle ellipse line path polygon polyline rect use');
 const SHADOW_HOST_TAGS = wordSet('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');

@@ -1,6 +1,6 @@
 // The flat tree. A form's fields shadow its properties by name, so all of this goes through the prototypes.
 
-import { closedRootOf } from './bridge.js';
+import { closedRootOf, internalAriaOf } from './bridge.js';
 import { cut } from './text.js';
 
 /**
@@ -21,12 +21,13 @@ const getShadowRoot = getterOf(Element.prototype, 'shadowRoot');
 const getAttributeOf = Element.prototype.getAttribute;
 
 /**
+ * An attribute, or the default for it that a custom element has set from within.
  * @param {Element} el
  * @param {string} name
  * @returns {string|null}
  */
 export function attribute(el, name) {
-  return getAttributeOf.call(el, name);
+  return getAttributeOf.call(el, name) ?? internalAriaOf(el)?.get(name) ?? null;
 }
 
 /**

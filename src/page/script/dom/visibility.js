@@ -4,7 +4,10 @@
 // content, or an `aria-modal` dialog. A positioned element can get out from under one.
 
 import { isNativeModal, isOnTop, topModal } from './modal.js';
+import { awaitsLayout, isAriaHidden, isInPlainSight } from './sight.js';
+import { drawingBoxOf } from './sink.js';
 import { tagFactsOf } from './tags.js';
+import { isTrapField } from './trap.js';
 import { attribute, containsDeep, extentOf, firstChildOf, isInDocument, matchesCss, nextSiblingOf, parentOf, shadowRootOf, treeOf } from './tree.js';
 
 /**
@@ -25,9 +28,11 @@ export function isShownUnder(el, modal) {
     const select = el.closest('select');
     if (select) return !el.hidden && isShownUnder(select, modal);
   }
+  const drawing = drawingBoxOf(el);
+  if (drawing) return isShownUnder(drawing, modal);
   const style = getComputedStyle(el);
   if (veilOver(el, modal) === null && style.visibility === 'visible') {
-    return style.display !== 'contents' || hasDrawnContent(el);
+    return style.display === 'contents' ? hasDrawnContent(el) : !isTrapField(el);
   }
   return isOperatedByLabel(el) && Array.from(el.labels ?? []).some(label => isShownUnder(label, modal));
 }
@@ -38,7 +43,7 @@ export function isShownUnder(el, modal) {
  * @returns {el is HTMLInputElement}
  */
 export function isOperatedByLabel(el) {
-  return el instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(el.type) && !isHiddenByAttribute(el);
+  return el instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(el.type) && !isInert(el) && !isAriaHidden(el);
 }
 
 /** @param {Element} el */
@@ -74,7 +79,8 @@ export function veilOver(el, modal) {
     const facts = tagFactsOf(at);
     const style = getComputedStyle(at);
     const display = displayOf(at, facts, style);
-    if (display === 'none' || display === '' || facts.undrawn || isHiddenByAttribute(at)) return undefined;
+    if (display === 'none' || display === '' || facts.undrawn || isInert(at)) return undefined;
+    if (isAriaHidden(at) && !isInPlainSight(at)) return undefined;
     if (veil && escapesVeil(at, style, veil, modal)) veil = null;
     if (index > 0 && (facts.opaque || isClosedTo(at, chain[index - 1]))) return undefined;
     if (!isPanel(facts, display)) continue;
@@ -100,9 +106,8 @@ export function pictureOf(area) {
 }
 
 /** @param {Element} el */
-export function isHiddenByAttribute(el) {
-  if (attribute(el, 'inert') !== null) return true;
-  return attribute(el, 'aria-hidden')?.toLowerCase() === 'true' && !matchesCss(el, 'html,body');
+export function isInert(el) {
+  return attribute(el, 'inert') !== null;
 }
 
 /**
@@ -138,7 +143,7 @@ export function isCollapsed(el, overflow) {
   const [across, down = across] = overflow.split(' ');
   // A frame that is not laid out yet has no width, and neither has anything in it.
   const isFlat = down !== 'visible' && extentOf(el, 'clientHeight') === 0;
-  return (isFlat || (across !== 'visible' && extentOf(el, 'clientWidth') === 0)) && innerWidth > 0;
+  return (isFlat || (across !== 'visible' && extentOf(el, 'clientWidth') === 0)) && innerWidth > 0 && !awaitsLayout(el);
 }
 
 /**

@@ -1,9 +1,10 @@
 // Reports nodes that the isolated world cannot tell from others: closed shadow roots, and what listens for presses.
 import { CustomEvent, Element, HTMLImageElement, Highlight, StaticRange, after, apply, construct, defineProperty, getOwnPropertyDescriptor, isA, listen, proxy, withOwnMethods, wrap } from './builtins.js';
 import { sharedNode, tell } from './channel.js';
+import { watchInternals } from './internals.js';
 import { trackImage } from './work.js';
 
-/** @typedef {'roots' | 'clicks' | 'presses'} Finding A closed root, or a node that listens for `click` or for another press event. */
+/** @typedef {'roots' | 'clicks' | 'presses' | 'internals'} Finding A closed root, a node that listens for `click` or for another press event, or one whose ARIA was set from within. */
 
 const BATCH = 500;
 const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
@@ -13,7 +14,9 @@ const pressEvents = withOwnMethods(new Set(PRESS_EVENTS));
 const { highlights } = CSS;
 const { set: setHighlight, delete: deleteHighlight } = /** @type {any} */ (highlights);
 /** @type {Record<Finding, StaticRange[]>} */
-const unreported = { roots: [], clicks: [], presses: [] };
+const unreported = { roots: [], clicks: [], presses: [], internals: [] };
+/** What was set on each of the unreported `internals`, with a NUL after each. */
+let settings = '';
 
 /** Events hide the nodes of shadow trees. A highlight, there for one moment, carries any node between worlds. */
 const flush = (/** @type {Finding} */ kind) => {
@@ -22,7 +25,8 @@ const flush = (/** @type {Finding} */ kind) => {
   unreported[kind] = [];
   apply(adoptNode, document, [sharedNode]);
   apply(setHighlight, highlights, ['tabyard', construct(Highlight, ranges)]);
-  tell(new CustomEvent(kind));
+  tell(new CustomEvent(kind, { detail: kind === 'internals' ? settings : '' }));
+  if (kind === 'internals') settings = '';
   apply(deleteHighlight, highlights, ['tabyard']);
 };
 /** @type {(kind: Finding, node: Node) => void} */
@@ -41,6 +45,11 @@ const noteListener = (target, type) => {
 };
 
 export function reportFindings() {
+  watchInternals((host, setting) => {
+    for (let at = 0; at < setting.length; at++) settings += setting[at] === '\0' ? ' ' : setting[at];
+    settings += '\0';
+    report('internals', host);
+  });
   wrap(Element.prototype, 'attachShadow', after((_host, _args, root) => root.mode === 'closed' && report('roots', root)));
   wrap(EventTarget.prototype, 'addEventListener', after((target, args) => noteListener(target, args[0])));
   for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
@@ -54,5 +63,6 @@ export function reportFindings() {
     flush('roots');
     flush('clicks');
     flush('presses');
+    flush('internals');
   });
 }

@@ -75,11 +75,12 @@ export function findBySelector(css, includeHidden = false) {
 }
 
 /**
- * Without the differences that a keyboard does not make: case, curly quotes and how accents are composed.
+ * Without the differences that a keyboard does not make: case, curly quotes, how accents are composed, and the marks of
+ * struck and raised text.
  * @param {string} text
  */
 function fold(text) {
-  const lower = text.toLowerCase();
+  const lower = text.toLowerCase().replace(/~~|(?<=.)\^(?=[-+−]?\d)/g, '');
   return /[^ -~]/.test(lower) ? lower.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"') : lower;
 }
 

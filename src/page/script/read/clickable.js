@@ -3,7 +3,7 @@
 import { hasClickListener } from '../dom/bridge.js';
 import { LANDMARK_ROLES, wordSet } from '../dom/roles.js';
 import { attribute, rectOf } from '../dom/tree.js';
-import { closestView } from './view.js';
+import { closestView, drawnText } from './view.js';
 
 /** @typedef {import('./view.js').View} View */
 
@@ -15,6 +15,8 @@ const MAX_CARD_TEXT = 400;
 const MAX_ITEM_TEXT = 80;
 const MAX_CARD_CONTROLS = 4;
 const MAX_CARD_HEIGHT = 400;
+const DRAG_CURSOR = /^(grab|move|all-scroll)$|-resize$/;
+const MAX_GRIP_PX = 48;
 /** Where frameworks mount, and listen for every click. */
 const APP_ROOT_ID = /^_*(app|root|next|nuxt|gatsby)$/;
 
@@ -24,7 +26,12 @@ const APP_ROOT_ID = /^_*(app|root|next|nuxt|gatsby)$/;
  */
 export function promoteClickable(view) {
   const { el, parent } = view;
-  const pointer = view.pointer && !parent?.pointer;
+  if (view.role === 'menu' ? isOwnButton(view) : view.textLength <= 2 && isGrip(view)) {
+    view.control = true;
+    if (view.role !== 'menu') view.role = 'grip';
+    return;
+  }
+  const pointer = (view.pointer && !parent?.pointer) || (view.textLength > 0 && view.textLength <= MAX_CARD_TEXT && hasDragCursor(view));
   const declared = view.annotated && declaresInteraction(view);
   if (!pointer && !declared && !hasClickListener(el)) return;
   // Part of a control is only another control when it handles clicks itself and is not the control's caption.
@@ -38,6 +45,35 @@ export function promoteClickable(view) {
     view.control = true;
     view.role ||= 'clickable';
   }
+}
+
+/**
+ * Whether a menu is itself what opens it.
+ * @param {View} menu
+ */
+function isOwnButton({ el, pointer, controlCount }) {
+  const takesPresses = pointer || hasClickListener(el) || attribute(el, 'tabindex') !== null;
+  if (!takesPresses || !hasArea(el)) return false;
+  const isClosed = controlCount === 0 && Array.from(el.querySelectorAll('[role^=menuitem],a')).some(item => !item.checkVisibility({ visibilityProperty: true }));
+  return attribute(el, 'aria-expanded') !== null || isClosed;
+}
+
+/**
+ * Whether the cursor that invites a drag starts at this element.
+ * @param {View} view
+ */
+export function hasDragCursor({ cursor, parent }) {
+  return cursor !== 'auto' && cursor !== parent?.cursor && DRAG_CURSOR.test(cursor);
+}
+
+/**
+ * A wordless handle or edge. It is known by its cursor, since what listens is often far above it.
+ * @param {View} view
+ */
+function isGrip(view) {
+  if (!hasDragCursor(view) || !view.shown || view.controlCount > 0 || /[\p{L}\p{N}]/u.test(drawnText(view))) return false;
+  const { width, height } = rectOf(view.el);
+  return Math.min(width, height) >= 1 && Math.min(width, height) <= MAX_GRIP_PX && getComputedStyle(view.el).pointerEvents !== 'none';
 }
 
 /**
@@ -112,5 +148,6 @@ function isOwnTarget(view, looksClickable) {
 /** @param {Element} el */
 function hasArea(el) {
   const rect = rectOf(el);
-  return rect.width > 1 && rect.height > 1;
+  // The box of a level line has no height, whatever its stroke.
+  return el instanceof SVGGeometryElement ? rect.width > 1 || rect.height > 1 : rect.width > 1 && rect.height > 1;
 }

@@ -8,7 +8,7 @@ const MAX_LINE_CHARS = 1000;
 const MAX_INDENT = 12;
 const LOOKS_LIKE_STRUCTURE = /^(?:[#|]|- |```)/;
 const LOOKS_LIKE_STATE =
-  /^\s*(?:(?:checked|selected|expanded|collapsed|pressed|current|disabled|required|invalid|readonly|focused|multiple|draggable|scrollable)\b|[a-z]+=)/;
+  /^\s*(?:(?:checked|selected|expanded|collapsed|pressed|current|disabled|required|invalid|readonly|focused|multiple|draggable|scrollable|multiline|active|highlighted|unseen|busy|painted)\b|[a-z]+=)/;
 const CLINGS_TO_PREVIOUS = /^[.,;:!?)\]]/;
 
 export class Lines {

@@ -11,7 +11,7 @@ import { drawnText, startsLine } from './view.js';
 /** @typedef {import('./view.js').View} View */
 
 /** @type {Map<string, string>} */
-const EMPHASIS_BY_TAG = new Map([['b', '**'], ['strong', '**'], ['i', '*'], ['em', '*'], ['del', '~~'], ['s', '~~']]);
+const EMPHASIS_BY_TAG = new Map([['b', '**'], ['strong', '**'], ['i', '*'], ['em', '*']]);
 const MAX_MARKDOWN_NESTING = 12;
 /** The service puts a frame's own Markdown in place of its id between two of these. */
 const FRAME_MARK = '\x01';
@@ -63,12 +63,16 @@ class MarkdownBlocks {
     const { role, tag } = view;
     const cells = role === 'row' ? this.grid.cellsOf(view) : null;
     const canNest = this.nesting < MAX_MARKDOWN_NESTING;
-    if (cells) {
+    if (view.unseen && !view.control) {
+      this.addUnseen(view);
+    } else if (cells) {
       this.flushParagraph();
       this.rows.push(cells.map(cell => (cell ? oneLine(inlineMarkdown(cell)).replaceAll('|', '\\|') : '')));
     } else if (role === 'heading') {
       const text = oneLine(inlineChildren(view));
       this.push(text && headingMark(view) + text, 'heading');
+    } else if (view.drawn?.text && view.children.length === 0) {
+      this.push(fenced(view), 'code');
     } else if (tag === 'pre') {
       this.push(fenced(view), 'code');
     } else if (role === 'iframe') {
@@ -90,6 +94,13 @@ class MarkdownBlocks {
   }
 
   /** @param {View} view */
+  addUnseen(view) {
+    if (startsLine(view)) this.flushParagraph();
+    this.paragraph += inlineMarkdown(view);
+    if (startsLine(view)) this.flushParagraph();
+  }
+
+  /** @param {View} view */
   addFlow(view) {
     const ownLine = startsLine(view);
     const isLeaf = view.role === 'link' || view.children.length === 0 || (!view.block && !view.multiline && !view.structured && isInlineMarkup(view));
@@ -98,6 +109,7 @@ class MarkdownBlocks {
     else this.addChildren(view);
     if (ownLine) this.flushParagraph();
     if (view.role === 'table' || view.role === 'grid') this.flush();
+    if (view.rows) this.push(`\\[rows ${view.rows} are drawn\\]`, 'paragraph');
     if (view.role === 'list') this.lastKind = '';
   }
 
@@ -205,6 +217,8 @@ function inlineChildren(view) {
  */
 function inlineMarkdown(view) {
   const text = inlineContent(view);
+  // Page text has its brackets escaped, so it cannot end the mark.
+  if (view.unseen && text.trim()) return ` [unseen: ${oneLine(text)}] `;
   return view.block || view.boxed ? ` ${text} ` : text;
 }
 
@@ -253,7 +267,7 @@ function linkTarget(url) {
 
 /** @param {View} view */
 function fenced(view) {
-  const code = keepLayout(drawnText(view)).trimEnd();
+  const code = keepLayout(view.drawn?.text ?? drawnText(view)).trimEnd();
   if (!code) return '';
   const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);

@@ -5,6 +5,7 @@ import { fieldValue, isPassword, placeholderOf } from '../dom/states.js';
 import { cut, normalize } from '../dom/text.js';
 import { attribute, selectAll, tagOf, textContentOf, treeOf } from '../dom/tree.js';
 import { shownRole } from './clickable.js';
+import { svgTitleOf } from './graphics.js';
 import { drawnText, newView } from './view.js';
 import { Walk } from './walk.js';
 
@@ -82,7 +83,9 @@ export class Namer {
       view.namedByContent = content !== '' && !this.replacedText;
       if (content) return content;
     }
-    return normalize(attribute(el, 'title') ?? '') || placeholderOf(el);
+    const fallback = normalize(attribute(el, 'title') ?? '') || placeholderOf(el);
+    // All that it shows may be hidden from screen readers.
+    return fallback || (view.control && !holdsValue(view) && view.controlCount === 0 && view.textLength > 0 ? normalize(drawnText(view)) : '');
   }
 
   /**
@@ -161,6 +164,8 @@ export class Namer {
         text += child;
       } else if (child.el === named || isSelfContained(child)) {
         text += ' ';
+      } else if (child.muted && !view.muted) {
+        if (!child.control) this.replacedText ||= child.textLength > 0;
       } else {
         const part = this.partText(child, named, followReferences);
         text += child.block || (child.boxed && part) ? ` ${part} ` : part;
@@ -224,14 +229,12 @@ function nativeName({ el, tag, children }) {
       return normalize(attribute(el, 'alt') ?? '');
     case 'input':
       return el instanceof HTMLInputElement ? buttonCaption(el) : '';
-    case 'svg':
-      return normalize(el.querySelector(':scope > title')?.textContent ?? '');
     case 'fieldset': {
       const legend = children.find(child => typeof child !== 'string' && child.tag === 'legend');
       return typeof legend === 'object' ? normalize(drawnText(legend)) : '';
     }
     default:
-      return '';
+      return tag !== 'span' && tag !== 'a' && el instanceof SVGElement ? svgTitleOf(el) : '';
   }
 }
 

@@ -3,7 +3,9 @@
 import { CHECKABLE_ROLES } from '../dom/roles.js';
 import { checkedOf, fieldValue, isPassword, isRequired, optionText, placeholderOf } from '../dom/states.js';
 import { cut, keepLayout, normalize, quoted } from '../dom/text.js';
-import { attribute, matchesCss } from '../dom/tree.js';
+import { attribute, matchesCss, selectWithin } from '../dom/tree.js';
+import { apparentStateOf } from './apparent.js';
+import { hasDragCursor } from './clickable.js';
 import { buttonCaption, holdsValue } from './names.js';
 import { drawnText } from './view.js';
 
@@ -19,6 +21,7 @@ const MAX_OPTIONS_CHARS = 600;
 export function displayedValue(view) {
   const { el, tag, role } = view;
   if (isPassword(el)) return '';
+  if (view.drawn) return keepLayout(view.drawn.text);
   if (tag === 'input' || tag === 'textarea' || tag === 'select' || role === 'textbox' || role === 'searchbox') {
     return keepLayout(fieldValue(el));
   }
@@ -33,10 +36,10 @@ export function displayedValue(view) {
  * @param {View} view
  */
 export function hintOf({ el, children }) {
-  const icon = children.find(child => typeof child !== 'string');
+  const icon = children.find(child => typeof child !== 'string')?.el ?? selectWithin(el, ':scope > [aria-hidden]')[0];
   const clues = [
     ...['href', 'name', 'data-testid', 'id'].map(name => attribute(el, name)),
-    icon && (attribute(icon.el, 'data-testid') ?? attribute(icon.el, 'class')),
+    icon && (attribute(icon, 'data-testid') ?? attribute(icon, 'class')),
     attribute(el, 'class'),
   ];
   const clue = clues.find(text => text && /^(?!javascript:|data:).*[a-z]{3}/i.test(text));
@@ -64,7 +67,46 @@ export function statesOf(view, name) {
     }
     if (tag !== 'button') states += constraintStates(view);
   }
-  return view.disabled || (tag !== 'a' && matchesCss(el, ':disabled')) ? `${states} disabled` : states;
+  const apparent = holdsValue(view) || CHECKABLE_ROLES.has(view.role) ? '' : apparentStateOf(view);
+  if (apparent && apparent !== 'disabled') states += ` ${apparent}`;
+  if (view.role === 'grip' && view.cursor.endsWith('-resize')) states += ` resize=${view.cursor.replace('-resize', '')}`;
+  else if (view.role !== 'grip' && !states.includes(' draggable') && hasDragCursor(view)) states += ' draggable';
+  if (view.disabled || apparent === 'disabled' || (tag !== 'a' && matchesCss(el, ':disabled'))) states += ' disabled';
+  return states + placeStates(view) + (view.unseen ? ' unseen' : '');
+}
+
+/**
+ * The states that controls share with containers.
+ * @param {View} view
+ */
+export function placeStates(view) {
+  const { rows, column } = view;
+  return `${rows && ` rows=${rows}`}${column && ` column=${quoted(column)}`}${isBusyView(view) ? ' busy' : ''}`;
+}
+
+/** @param {View} view */
+export function isBusyView({ el, annotated, shown }) {
+  return annotated && shown && attribute(el, 'aria-busy') === 'true';
+}
+
+/**
+ * Whether Enter breaks the line in it.
+ * @param {View} view
+ */
+function isMultiline({ el, tag, role, block }) {
+  if (tag === 'textarea') return role === 'textbox';
+  if (tag === 'input' || role !== 'textbox') return false;
+  const stated = attribute(el, 'aria-multiline');
+  return stated === null ? block && el instanceof HTMLElement && el.isContentEditable : stated === 'true';
+}
+
+/**
+ * A suggestion's value is what has to be typed, and its label is what tells it from the others.
+ * @param {HTMLOptionElement} option
+ */
+export function suggestionText(option) {
+  const [value, label] = [normalize(option.value), optionText(option)];
+  return label && label !== value ? `${value} (${label})` : value;
 }
 
 /**
@@ -76,7 +118,10 @@ function valueStates(view, name) {
   if (isPassword(el)) return fieldValue(el) ? ' value=hidden' : ' type=password';
   const value = displayedValue(view);
   let states = value ? ` value=${quoted(value.length > MAX_INLINE_VALUE_CHARS ? cut(value, 60) : value)}` : '';
-  if (el instanceof HTMLSelectElement) return `${states} options=${optionsOf(el)}${el.multiple ? ' multiple' : ''}`;
+  if (el instanceof HTMLSelectElement) return `${states} options=${optionsOf(el, optionText)}${el.multiple ? ' multiple' : ''}`;
+  if (el instanceof HTMLInputElement && el.list?.options.length) states += ` options=${optionsOf(el.list, suggestionText)}`;
+  if (isMultiline(view)) states += ' multiline';
+  if (view.drawn?.painted) states += ' painted';
   if (el instanceof HTMLInputElement && /^(date|time|month|week|color)/.test(el.type)) states += ` type=${el.type}`;
   if (view.role === 'slider') {
     for (const bound of ['min', 'max']) {
@@ -88,14 +133,16 @@ function valueStates(view, name) {
   return placeholder && placeholder !== name ? `${states} placeholder=${quoted(cut(placeholder, 200))}` : states;
 }
 
-/** @param {HTMLSelectElement} select */
-function optionsOf(select) {
-  const { options } = select;
+/**
+ * @param {HTMLSelectElement|HTMLDataListElement} list
+ * @param {(option: HTMLOptionElement) => string} textOfOption
+ */
+function optionsOf({ options }, textOfOption) {
   const labels = [];
   let index = 0;
   for (let chars = 0; index < options.length && chars < MAX_OPTIONS_CHARS; index++) {
     if (options[index].hidden) continue;
-    const label = cut(optionText(options[index]), 120).replaceAll('|', '\\|');
+    const label = cut(textOfOption(options[index]), 120).replaceAll('|', '\\|');
     labels.push(label);
     chars += label.length + 1;
   }

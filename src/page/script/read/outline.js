@@ -5,8 +5,14 @@ import { CHECKABLE_ROLES, roleOf } from '../dom/roles.js';
 import { normalize } from '../dom/text.js';
 import { containsDeep, pageRoot } from '../dom/tree.js';
 import { isOperatedByLabel, veilOver } from '../dom/visibility.js';
+import { nameColumns } from './columns.js';
+import { joinEditors } from './editors.js';
+import { markCanvases } from './graphics.js';
+import { arrangeGrid, countSets, estimateRows } from './grids.js';
+import { removeTwins } from './muted.js';
 import { Namer, holdsValue } from './names.js';
-import { drawnText, newView } from './view.js';
+import { resolveUnseen } from './unseen.js';
+import { drawnText, isInOutline, newView } from './view.js';
 import { Walk } from './walk.js';
 
 /** @typedef {import('./view.js').View} View */
@@ -29,10 +35,30 @@ export function outlineOf(scope) {
   // The walk itself may have found a dialog, in a shadow root.
   const modal = walk.metDialog ? topModal() : walk.modal;
   if (modal !== walk.modal) ({ walk, root } = walkFrom(scope, modal));
+  if (root) revise(walk, root);
   const namer = new Namer();
   for (const label of walk.labels) namer.views.set(label.el, label);
   addHiddenInputs(walk);
   return { root, namer, captions: captionsOf(walk.fields, namer), incomplete: walk.incomplete };
+}
+
+/**
+ * Corrects the views by what only their surroundings can tell.
+ * @param {Walk} walk
+ * @param {View} root
+ */
+function revise(walk, root) {
+  const { found } = walk;
+  joinEditors(found.editors);
+  removeTwins(found.muted, root);
+  resolveUnseen(walk.paint.unseen, walk.fields);
+  markCanvases(found.canvases.filter(isInOutline));
+  found.grids.filter(isInOutline).forEach(arrangeGrid);
+  countSets(found.setItems);
+  found.panes.forEach(estimateRows);
+  nameColumns([...found.headerRows], found.boards);
+  walk.labels = walk.labels.filter(isInOutline);
+  walk.fields = walk.fields.filter(isInOutline);
 }
 
 /**

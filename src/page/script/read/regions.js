@@ -2,7 +2,7 @@
 
 import { idOf } from '../dom/ids.js';
 import { LANDMARK_ROLES, wordSet } from '../dom/roles.js';
-import { cut, normalize } from '../dom/text.js';
+import { cut, normalize, quoted } from '../dom/text.js';
 import { attribute, rectOf } from '../dom/tree.js';
 import { firstHeadingText, shownFrameIds } from './data.js';
 import { buttonCaption, holdsValue } from './names.js';
@@ -78,7 +78,8 @@ function regionText(view, others) {
       text += view.keepsLines ? child : child.replaceAll('\n', ' ');
     } else {
       const gap = startsLine(child) ? '\n' : child.boxed ? ' ' : '';
-      text += others.has(child) ? '\n' : gap + regionText(child, others) + gap;
+      const inner = others.has(child) ? '\n' : regionText(child, others);
+      text += gap + (child.unseen && inner.trim() ? ` unseen ${quoted(normalize(inner))} ` : inner) + gap;
     }
   }
   return text;

@@ -1,17 +1,20 @@
 // Writes the outline in the snapshot's notation.
 
 import { addressNumberOf } from '../dom/addresses.js';
+import { drawnOnPage, turningSpinners } from '../dom/blank.js';
 import { frameIdOf } from '../dom/bridge.js';
 import { idOf } from '../dom/ids.js';
 import { isOnScreen } from '../dom/modal.js';
-import { LANDMARK_ROLES, wordSet } from '../dom/roles.js';
+import { CHECKABLE_ROLES, LANDMARK_ROLES, wordSet } from '../dom/roles.js';
 import { fieldValue } from '../dom/states.js';
 import { cut, keepLayout, normalize, quoted } from '../dom/text.js';
 import { activeElement, attribute, baseUrlOf, rectOf } from '../dom/tree.js';
+import { isShown } from '../dom/visibility.js';
+import { errorShownFor } from './apparent.js';
 import { shownRole } from './clickable.js';
 import { Lines } from './lines.js';
 import { MAX_CAPTION_CHARS, MAX_NAME_CHARS, holdsValue, isCard, isSelfContained } from './names.js';
-import { MAX_INLINE_VALUE_CHARS, displayedValue, hintOf, statesOf } from './notation.js';
+import { MAX_INLINE_VALUE_CHARS, displayedValue, hintOf, isBusyView, placeStates, statesOf } from './notation.js';
 import { outlineOf } from './outline.js';
 import { TableGrid, bulletOf, headingMark } from './structure.js';
 import { closestView, drawnText, startsLine } from './view.js';
@@ -30,9 +33,20 @@ export function snapshot({ scope, interactiveOnly, maxChars }) {
   if (outline.root) writer.write(outline.root);
   const { out, frames, movedLinks, elementCount } = writer;
   out.end();
-  const text = out.lines.join('\n');
+  const remark = scope ? '' : remarkOnPage(out.lines.length === 0);
+  const text = (remark ? [...out.lines, remark] : out.lines).join('\n');
   const viewport = text.length > maxChars || frames.length > 0 ? rangesOnScreen(out.owners) : [];
+  if (remark && viewport.length > 0) viewport.push([out.lines.length, out.lines.length]);
   return { text, frames, viewport, movedLinks, elementCount, incomplete: outline.incomplete || out.chars > MAX_PAGE_CHARS };
+}
+
+/**
+ * A last line for a page that should not be taken for finished.
+ * @param {boolean} isEmpty
+ */
+function remarkOnPage(isEmpty) {
+  if (isEmpty && window === top && location.protocol !== 'about:' && drawnOnPage() !== 'content') return '[... the page is blank; it may still be loading]';
+  return turningSpinners().slice(0, 5).some(isShown) ? '[... a spinner is turning; the page may still be loading]' : '';
 }
 
 class SnapshotWriter {
@@ -69,11 +83,28 @@ class SnapshotWriter {
     const spaced = view.block || (view.boxed && view.textLength > 1);
     if (ownLine) out.break();
     else if (spaced) out.space();
-    if (view.role === '' && !view.scrolls) this.writeChildren(view);
+    if (view.unseen && !view.control) this.writeUnseen(view, ownLine);
+    else if (view.role === '' && !view.scrolls && !view.annotated && !view.rows) this.writeChildren(view);
     else this.writeByRole(view, ownLine);
+    if (view.column && !view.control && !this.quiet) out.token(`column=${quoted(view.column)}`, view);
     if (ownLine) out.break();
     else if (spaced) out.space();
     this.quiet = quiet;
+  }
+
+  /**
+   * @param {View} view
+   * @param {boolean} ownLine
+   */
+  writeUnseen(view, ownLine) {
+    const { out } = this;
+    if (view.controlCount === 0 && !view.structured && (view.textLength < MAX_NAME_CHARS || out.joining > 0)) {
+      if (!this.quiet) out.token(`unseen ${quoted(cut(normalize(drawnText(view)), MAX_NAME_CHARS))}`, view);
+    } else if (!this.quiet || view.controlCount > 0) {
+      out.break();
+      out.token('unseen:', view);
+      this.writeIndented(() => this.writeByRole(view, ownLine));
+    }
   }
 
   /**
@@ -85,6 +116,7 @@ class SnapshotWriter {
     const marked = !this.quiet && this.out.joining === 0;
     if (role === 'link') this.writeControl(view);
     else if (role === 'iframe') this.writeFrame(view);
+    else if (role === 'canvas') this.writeCanvas(view);
     else if (role === 'heading' && marked) this.writeHeading(view);
     else if (role === 'listitem' && marked && ownLine) this.writeItem(view);
     else if (role === 'row' && marked) this.writeRow(view);
@@ -105,7 +137,7 @@ class SnapshotWriter {
   writeChildren(view) {
     const { out } = this;
     if (view.tag === 'pre' && view.controlCount === 0 && !view.structured) return this.writeVerbatim(drawnText(view), view);
-    if (view.tag === 'svg' || view.tag === 'canvas') this.writeGraphicName(view, 'img');
+    if (view.tag === 'svg' || (view.tag === 'canvas' && view.role !== 'canvas')) this.writeGraphicName(view, 'img');
     for (const child of view.children) {
       if (typeof child !== 'string') this.write(child);
       else if (this.quiet) continue;
@@ -180,7 +212,7 @@ class SnapshotWriter {
   /** @param {View} view */
   isContainer(view) {
     const { role } = view;
-    if (view.scrolls) return true;
+    if (view.scrolls || view.rows || (isBusyView(view) && role !== 'progressbar')) return true;
     if (view.textLength === 0 && view.controlCount === 0 && !view.structured) return false;
     // A fieldset's legend is written as text, which says all that its name would.
     if (CONTAINER_ROLES_IF_NAMED.has(role)) return view.annotated && this.out.joining === 0 && this.namer.name(view) !== '';
@@ -191,10 +223,22 @@ class SnapshotWriter {
   writeContainer(view) {
     const { out } = this;
     const name = this.namer.name(view);
-    const label = `${view.role || 'pane'}${name && ` ${quoted(name)}`}${view.scrolls ? ' scrollable' : ''}`;
+    const label = `${view.role || 'pane'}${name && ` ${quoted(name)}`}${view.scrolls ? ' scrollable' : ''}${placeStates(view)}`;
     out.break();
     out.token(`[el_${idOf(view.el)}!] ${label}`, view);
+    // What went wrong matters also to a caller who asked only for controls.
+    if (view.role === 'alert' && this.interactiveOnly && view.textLength <= MAX_NAME_CHARS) this.quiet = false;
     this.writeIndented(() => this.writeChildren(view));
+  }
+
+  /** @param {View} view */
+  writeCanvas(view) {
+    const name = view.annotated ? this.namer.referencedName(view) || this.namer.ownName(view) : '';
+    const isDescribed = view.textLength > 0 || view.controlCount > 0;
+    const state = isDescribed ? '' : ' painted';
+    if (view.control) this.writeElement(view, name, (name ? '' : hintOf(view)) + state);
+    else this.out.token(`[el_${idOf(view.el)}!] canvas${name && ` ${quoted(name)}`}${state}`, view);
+    if (isDescribed) this.writeIndented(() => this.writeChildren(view));
   }
 
   /** @param {() => void} writeInner */
@@ -297,7 +341,11 @@ class SnapshotWriter {
     const { el } = view;
     const address = view.tag === 'a' || view.tag === 'area' ? addressNumberOf(el, this.base) : 0;
     if (address > 0) this.movedLinks.push([idOf(el), address]);
-    const states = extra + statesOf(view, name) + (el === this.focused ? ' focused' : '');
+    let states = extra + statesOf(view, name) + (el === this.focused ? ' focused' : '');
+    if (this.interactiveOnly && (holdsValue(view) || CHECKABLE_ROLES.has(view.role))) {
+      const error = errorShownFor(view, this.namer, / invalid( |$)/.test(states));
+      if (error && !name.includes(error)) states += ` error=${quoted(error)}`;
+    }
     this.out.token(`[el_${idOf(el)}] ${shownRole(view)} ${quoted(name)}${states}`, view);
     this.elementCount++;
   }

@@ -21,10 +21,12 @@ export class TableGrid {
    * @returns {(View|null)[]|null} null for a layout row; null cells are covered by a neighbour's span
    */
   cellsOf(row) {
-    if (row.structured || closestView(row, at => at.tag === 'table' || /^(table|grid|treegrid)$/.test(at.role))?.role === '') return null;
+    if (row.structured) return null;
     /** @type {View[]} */
     const cells = [];
     if (!collectCells(row, cells)) return null;
+    const isLayout = closestView(row, at => at.tag === 'table' || /^(table|grid|treegrid)$/.test(at.role))?.role === '';
+    if (isLayout && !cells.some(cell => cell.annotated && CELL_ROLES.has(attribute(cell.el, 'role') ?? ''))) return null;
     if (cells.some(cell => cell.multiline && cell.textLength > MAX_DATA_CELL_CHARS)) return null;
     const taken = this.spans.get(row.parent) ?? [];
     this.spans.set(row.parent, taken);

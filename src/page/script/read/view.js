@@ -20,6 +20,19 @@
  * @property {boolean} scrolls
  * @property {boolean} pointer it has the pointer cursor
  * @property {boolean} structured it holds a table, frame, landmark, dialog or composite widget
+ * @property {boolean} muted it is under `aria-hidden`
+ * @property {''|'faint'|'away'|'inkless'|'blended'} unseen it is transparent, off the page or clipped, has letters of
+ *   no size or colour, or has letters of the colour behind them
+ * @property {boolean} removed
+ * @property {boolean} struck
+ * @property {boolean} placed coordinates or a transform say where it is
+ * @property {boolean} holdsPlaced
+ * @property {boolean} arranges it is a flex or grid box
+ * @property {number} order as in CSS
+ * @property {string} cursor '' inside a link or button
+ * @property {string} rows which of its rows are drawn; '' for all
+ * @property {string} column the header above it, when only its place says which that is
+ * @property {import('../dom/sink.js').DrawnDocument|undefined} drawn an editor's text
  * @property {number} controlCount controls under it
  * @property {number} textLength roughly, of the text under it
  * @property {number} looseLength the part of that outside controls
@@ -39,8 +52,34 @@ export function newView(el, tag, parent) {
     shown: true, annotated: false, control: false, disabled: parent !== null && parent.disabled,
     block: false, boxed: false, sideBySide: false, multiline: false, keepsLines: false, scrolls: false,
     pointer: false, structured: false, controlCount: 0, textLength: 0, looseLength: 0,
+    muted: parent !== null && parent.muted, unseen: '', removed: false, struck: false, placed: false, holdsPlaced: false,
+    arranges: false, order: 0, cursor: '', rows: '', column: '', drawn: undefined,
     name: undefined, namedByContent: false,
   };
+}
+
+/**
+ * Takes a complete view out of the outline, and out of its ancestors' counts.
+ * @param {View} view
+ */
+export function removeView(view) {
+  const { parent } = view;
+  const index = parent ? parent.children.indexOf(view) : -1;
+  if (!parent || index < 0) return;
+  view.removed = true;
+  parent.children.splice(index, 1, ...(view.block ? [' '] : []));
+  let loose = view.control || view.tag === 'label' ? 0 : view.looseLength;
+  for (let at = /** @type {View|null} */ (parent); at; at = at.parent) {
+    at.textLength -= view.textLength;
+    at.controlCount -= view.controlCount + (view.control ? 1 : 0);
+    at.looseLength -= loose;
+    if (at.control || at.tag === 'label') loose = 0;
+  }
+}
+
+/** @param {View} view */
+export function isInOutline(view) {
+  return closestView(view, at => at.removed) === null;
 }
 
 /**

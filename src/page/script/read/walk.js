@@ -1,15 +1,21 @@
 // The one pass over the DOM that turns it into views. Its cost is calls into the browser, so each is rationed.
 
-import { frameIdOf, hasClickListener, noteClickListener, suspectHost } from '../dom/bridge.js';
+import { frameIdOf, hasClickListener, internalAriaOf, noteClickListener, suspectHost } from '../dom/bridge.js';
 import { noteDialog } from '../dom/modal.js';
 import { CONTROL_ROLES, LANDMARK_ROLES, authoredRole, implicitRole, wordSet } from '../dom/roles.js';
+import { isAriaHidden } from '../dom/sight.js';
+import { hasEditContext } from '../dom/sink.js';
 import { isPassword } from '../dom/states.js';
 import { tagFactsOf } from '../dom/tags.js';
 import { cut } from '../dom/text.js';
 import { attribute, extentOf, firstChildOf, nextSiblingOf, nodeTypeOf, shadowRootOf } from '../dom/tree.js';
-import { displayOf, escapesVeil, isCollapsed, isFadedOut, isHiddenByAttribute, isPanel } from '../dom/visibility.js';
+import { displayOf, escapesVeil, isCollapsed, isFadedOut, isInert, isPanel } from '../dom/visibility.js';
 import { promoteClickable } from './clickable.js';
 import { GeneratedText } from './generated.js';
+import { adoptLabels, describesItself, promoteTitled, svgTitleOf } from './graphics.js';
+import { isWorthUnmuting } from './muted.js';
+import { sortByPlace, sortByStyle } from './order.js';
+import { Look, Paint, shiftMark } from './paint.js';
 import { newView, startsLine } from './view.js';
 
 /** @typedef {import('./view.js').View} View */
@@ -22,7 +28,11 @@ import { newView, startsLine } from './view.js';
  * @property {Element|null} veil
  * @property {Node|null} next
  * @property {Node[]|null} rest the children still to come, last first, when they are not simply siblings
- * @property {string} look its classes, or else its tag
+ * @property {string} classes its classes, or else its tag
+ * @property {Look} look
+ * @property {number} ownLength of the text directly in it
+ * @property {boolean} hasBoxes false in a canvas, whose children are not laid out
+ * @property {boolean} reordered a child has a CSS `order`
  * @property {boolean} inLink
  */
 
@@ -32,6 +42,9 @@ const MAX_WRAPPER_DEPTH = 200;
 const MAX_VIEW_DEPTH = 300;
 const STRUCTURE_ROLES = wordSet('alertdialog dialog grid iframe menu table tablist tree treegrid');
 const PRESS_ATTRIBUTES = wordSet('onclick ondblclick onmousedown onmouseup onpointerdown onpointerup');
+/** What an element's attributes say of it. */
+const ANNOTATED = 1;
+const STYLED_ALONE = 2;
 const attributeNamesOf = Element.prototype.getAttributeNames;
 
 export class Walk {
@@ -51,7 +64,30 @@ export class Walk {
     this.labels = [];
     /** @type {View[]} controls that a label can name */
     this.fields = [];
+    /** What needs another look once the whole page is known. */
+    this.found = {
+      /** @type {View[]} the outermost under `aria-hidden` */
+      muted: [],
+      /** @type {View[]} */
+      editors: [],
+      /** @type {View[]} */
+      canvases: [],
+      /** @type {View[]} */
+      grids: [],
+      /** @type {Set<View>} */
+      headerRows: new Set(),
+      /** @type {View[]} those with `aria-setsize` */
+      setItems: [],
+      /** @type {View[]} those that scroll, or place their rows by coordinates */
+      panes: [],
+      /** @type {View[]} those with a child that is placed by coordinates */
+      boards: [],
+    };
     this.generated = new GeneratedText();
+    this.paint = new Paint();
+    /** @type {Text|null} the text that the next would run on from */
+    this.openText = null;
+    this.openData = '';
   }
 
   /**
@@ -75,7 +111,7 @@ export class Walk {
       level.next = level.rest ? level.rest.pop() ?? null : nextSiblingOf(node);
       const type = nodeTypeOf(node);
       if (type === 3) {
-        if (level.view.shown) this.addText(level, /** @type {Text} */ (node).data);
+        if (level.view.shown) this.addText(level, /** @type {Text} */ (node));
       } else if (type === 1) {
         const inner = this.enter(/** @type {Element} */ (node), level, level.veil);
         if (inner) levels.push(inner);
@@ -86,9 +122,15 @@ export class Walk {
 
   /**
    * @param {Level} level
-   * @param {string} text
+   * @param {Text} node
    */
-  addText({ view, style }, text) {
+  addText(level, node) {
+    const { view, style } = level;
+    let text = node.data;
+    const mayBeShifted = this.openText && text.charCodeAt(0) > 32 && /^[-+−]?\d/.test(text) && /[\p{L}\d)]$/u.test(this.openData.slice(-1));
+    if (mayBeShifted && this.openText && level.hasBoxes) text = shiftMark(this.openText, node) + text;
+    this.openText = node;
+    this.openData = text;
     const length = text.trim().length;
     if (length === 0 && !view.keepsLines) {
       if (text && view.children.at(-1) !== ' ') view.children.push(' ');
@@ -100,6 +142,7 @@ export class Walk {
     view.children.push(length > room ? cut(text, room) : text);
     view.textLength += length;
     view.looseLength += length;
+    level.ownLength += length;
     this.chars += length;
   }
 
@@ -112,9 +155,10 @@ export class Walk {
   enter(el, outer, veil) {
     const facts = tagFactsOf(el);
     if (facts.undrawn) return null;
-    const annotated = isAnnotated(el);
-    if (!annotated && facts.shape && !hasClickListener(el)) return null;
-    if (annotated && !this.includeHidden && isHiddenByAttribute(el)) return null;
+    const marks = attributeMarksOf(el);
+    const annotated = (marks & ANNOTATED) !== 0 || (facts.custom && internalAriaOf(el) !== undefined);
+    if (!annotated && facts.shape && !hasClickListener(el) && svgTitleOf(el) === '') return null;
+    if (annotated && !this.includeHidden && isInert(el)) return null;
     const style = getComputedStyle(el);
     const display = displayOf(el, facts, style);
     if ((display === 'none' || display === '') && !this.includeHidden) return null;
@@ -122,6 +166,7 @@ export class Walk {
     const parent = outer ? outer.view : null;
     const view = newView(el, facts.tag, parent);
     view.annotated = annotated;
+    if (annotated && !this.includeHidden && isAriaHidden(el)) view.muted = true;
     if (veil && escapesVeil(el, style, veil, this.modal)) veil = null;
     if (isPanel(facts, display) && !this.includeHidden) {
       if (isFadedOut(style)) return null;
@@ -133,13 +178,19 @@ export class Walk {
     setFlow(view, display, style);
     this.setRole(view);
     const inLink = view.role === 'link' || view.role === 'button' || (outer !== null && outer.inLink);
-    view.pointer = inLink || style.cursor === 'pointer';
+    if (!inLink) view.cursor = style.cursor;
+    view.pointer = inLink || view.cursor === 'pointer';
+    if (view.control || (view.block && (!parent?.arranges || view.role !== ''))) this.openText = null;
     if (parent && view.depth > (view.role === '' ? MAX_WRAPPER_DEPTH : MAX_VIEW_DEPTH)) dissolve(view, parent);
     else parent?.children.push(view);
 
+    const classes = attribute(el, 'class') ?? facts.tag;
+    const look = outer && marks === 0 ? outer.look.under(classes) : new Look();
+    const hasBoxes = facts.tag !== 'canvas' && (outer === null || outer.hasBoxes);
     /** @type {Level} */
-    const level = { view, facts, style, veil, next: null, rest: null, look: attribute(el, 'class') ?? facts.tag, inLink };
-    if (!facts.opaque && view.role !== 'iframe' && !(view.role === 'textbox' && isPassword(el))) openChildren(level);
+    const level = { view, facts, style, veil, next: null, rest: null, classes, look, inLink, ownLength: 0, hasBoxes, reordered: false };
+    const isOpaque = facts.tag === 'canvas' ? !describesItself(el) : facts.opaque;
+    if (!isOpaque && view.role !== 'iframe' && !(view.role === 'textbox' && isPassword(el))) openChildren(level);
     return level;
   }
 
@@ -153,8 +204,14 @@ export class Walk {
       noteDialog(el);
       this.metDialog = true;
     }
+    if (tag === 'textarea' || (view.annotated && role === 'textbox' && tag !== 'input')) this.found.editors.push(view);
+    else if (view.annotated && role === '' && attribute(el, 'tabindex') !== null && hasEditContext(el)) this.found.editors.push(view);
     if (!view.shown) return;
     view.role = role;
+    if (tag === 'canvas') this.found.canvases.push(view);
+    if (role === 'columnheader' && view.parent) this.found.headerRows.add(view.parent);
+    if (view.annotated && (role === 'grid' || role === 'treegrid' || role === 'table')) this.found.grids.push(view);
+    if (view.annotated && role !== '' && attribute(el, 'aria-setsize') !== null) this.found.setItems.push(view);
     view.control = CONTROL_ROLES.has(role) || CONTROL_ROLES.has(implicit) ||
       ((role === 'video' || role === 'audio') && attribute(el, 'controls') !== null);
     if (tag === 'label') this.labels.push(view);
@@ -174,17 +231,44 @@ export class Walk {
     if (view.children === parent?.children) {
       if (view.block) view.children.push(' ');
     } else {
-      if (view.shown && !facts.opaque) this.generated.addTo(view, level.look, outer ? outer.look : '');
-      if (!view.control && !level.inLink) promoteClickable(view);
+      if (view.shown && !facts.opaque) this.generated.addTo(view, level.classes, outer ? outer.classes : '');
+      if (outer ? outer.hasBoxes : true) this.finish(level);
+      if (parent && view.muted && !parent.muted) {
+        view.removed = !isWorthUnmuting(view, outer?.hasBoxes ?? true);
+        if (view.removed) return void parent.children.pop();
+        this.found.muted.push(view);
+      }
     }
-    if (!parent) return;
+    if (!parent || !outer) return;
+    if (view.placed) parent.holdsPlaced = true;
+    if (view.order !== 0) outer.reordered = true;
+    if (view.block && !parent.arranges) this.openText = null;
     parent.textLength += view.textLength;
     parent.controlCount += view.controlCount + (view.control ? 1 : 0);
     if (!view.control && view.tag !== 'label') parent.looseLength += view.looseLength;
     if (view.structured || (role !== '' && (STRUCTURE_ROLES.has(role) || LANDMARK_ROLES.has(role)))) parent.structured = true;
+    else if (role === 'row' && view.annotated) parent.structured = true;
     if (view.multiline ? !view.control : startsLine(view) && view.textLength > 0 && view.textLength < parent.textLength) {
       parent.multiline = true;
     }
+  }
+
+  /**
+   * Takes the evidence that needs an element's box, and its content complete.
+   * @param {Level} level
+   */
+  finish({ view, facts, style, look, ownLength, inLink, reordered }) {
+    if (view.tag === 'g' || view.tag === 'svg') adoptLabels(view);
+    if (!view.control && !inLink) promoteClickable(view);
+    if (facts.shape || view.tag === 'g') promoteTitled(view);
+    if (this.includeHidden || !(view.textLength > 0 || view.control || view.controlCount > 0 || view.role === 'gridcell')) return;
+    this.paint.inspect(view, style, look, ownLength);
+    if (view.arranges && view.children.length > 1) {
+      const isReversed = !view.sideBySide && style.flexDirection === 'column-reverse';
+      if (reordered || isReversed) sortByStyle(view, isReversed);
+    }
+    if (view.holdsPlaced) this.found.boards.push(view);
+    if ((view.holdsPlaced && sortByPlace(view)) || view.scrolls) this.found.panes.push(view);
   }
 }
 
@@ -201,16 +285,18 @@ function dissolve(view, parent) {
 /**
  * Also notes the listeners that are written as attributes.
  * @param {Element} el
+ * @returns {number} `ANNOTATED` and `STYLED_ALONE`, as bits
  */
-function isAnnotated(el) {
-  let annotated = false;
+function attributeMarksOf(el) {
+  let marks = 0;
   for (const name of attributeNamesOf.call(el)) {
-    if (name === 'class' || name === 'href' || name === 'title' || name === 'id') continue;
-    if (name === 'role' || name.startsWith('aria-') || name === 'tabindex' || name === 'inert') annotated = true;
-    else if (name === 'contenteditable' || name === 'draggable') annotated = true;
+    if (name === 'class' || name === 'href' || name === 'title') continue;
+    if (name === 'style' || name === 'id' || name.startsWith('data-')) marks |= STYLED_ALONE;
+    else if (name === 'role' || name.startsWith('aria-') || name === 'tabindex' || name === 'inert') marks |= ANNOTATED;
+    else if (name === 'contenteditable' || name === 'draggable') marks |= ANNOTATED;
     else if (PRESS_ATTRIBUTES.has(name)) noteClickListener(el);
   }
-  return annotated;
+  return marks;
 }
 
 /**
@@ -229,6 +315,7 @@ function setFlow(view, display, style) {
   } else if (!display.includes('math') && display !== 'ruby') {
     view.boxed = true;
     view.block = !display.startsWith('inline');
+    view.arranges = display.endsWith('flex') || display.endsWith('grid');
     view.sideBySide = display === 'table-row' || (display.endsWith('flex') && style.flexDirection.startsWith('row'));
   }
 }

@@ -1,4 +1,5 @@
 // Waits for evidence that what an action started is over.
+import { awaitsItsApp } from '../dom/blank.js';
 import { askHook, onWorkFinished, runsCallbacks } from '../dom/bridge.js';
 
 /** Bounds a wait for an event that may never come, as a frame does not while off screen. */
@@ -97,7 +98,7 @@ function isAnimating(since, until) {
 /** @param {number} since */
 function isLoading(since) {
   if (performance.timeOrigin + RECHECK_MS < since) return false;
-  if (document.readyState !== 'complete') return true;
+  if (document.readyState !== 'complete' || awaitsItsApp()) return true;
   // An immediate refresh is a redirect that has not started yet.
   const refresh = document.querySelector('meta[http-equiv="refresh" i]')?.getAttribute('content') ?? '';
   return parseFloat(refresh) < 1 && performance.now() < SHORT_ANIMATION_MS + loadEnd();

@@ -1,0 +1,26 @@
+// Text fields that no person can reach. Pages plant them to catch programs that fill in forms.
+
+import { ancestorsOf, isTransparent, isTuckedAway, liesOffPage } from './sight.js';
+import { drawingBoxOf } from './sink.js';
+import { activeElement, attribute, containsDeep, rectOf } from './tree.js';
+
+/** @param {Element} el */
+export function isTrapField(el) {
+  if (!(el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && /^(text|email|url|tel|password|number|search)$/.test(el.type)))) return false;
+  const rect = rectOf(el);
+  const isSkipped = el.tabIndex < 0;
+  const hideout = [el, ...ancestorsOf(el).take(3)].find(at => isTuckedAway(at, getComputedStyle(at)));
+  const isOff = liesOffPage(el, rect);
+  if (!isOff && !hideout && !(isSkipped && isTransparent(el))) return false;
+  // Widgets hide their real field too, but leave it in the tab order, or show its label.
+  if (attribute(el, 'role') === 'combobox' || el === activeElement() || drawingBoxOf(el)) return false;
+  const labels = Array.from(el.labels ?? []);
+  if (labels.some(label => !(hideout && containsDeep(hideout, label)) && isReadable(label))) return false;
+  return isOff || isSkipped || labels.some(label => hideout && containsDeep(hideout, label));
+}
+
+/** @param {Element} label */
+function isReadable(label) {
+  const rect = rectOf(label);
+  return rect.width > 2 && rect.height > 2 && !isTransparent(label) && !liesOffPage(label, rect);
+}
