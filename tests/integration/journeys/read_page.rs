@@ -52,7 +52,7 @@ async fn content_is_clean_markdown() {
     let page = r#"<meta charset=utf-8><style>p { color: red }</style><script>let unseen</script>
         <h1>Guide <small>v2</small></h1>
         <p>Some <b>bold </b>and <em>slanted</em> text, <code>a*b</code> and <a href="/a (1)">a link</a>.<br>Größe 2*3</p>
-        <p hidden>Hidden</p><p aria-hidden=true>Decor</p><p># Not a heading</p><p>10<sup>6</sup> sold!<a href=/b>More</a></p>
+        <p hidden>Hidden</p><p aria-hidden=true>* * *</p><p># Not a heading</p><p>10<sup>6</sup> sold!<a href=/b>More</a></p>
         <ul><li>One<ol start=3><li>Three<li>Four</ol><li>Two</ul>
         <blockquote><p>Quoted</p></blockquote>
         <pre><code class=language-rust>fn main() {

@@ -78,7 +78,7 @@ export function drawnDocumentIn(box) {
     else text += '\n'.repeat(Math.min(Math.max(gap + 1, 0), 100)) + line.text;
   });
   const first = isNumbered ? parseInt(numbers[0].text, 10) : 1;
-  text = text.replaceAll('\u00a0', ' ').replaceAll('\u200b', '').replace(/\n+$/, '');
+  text = text.replaceAll('\u00a0', ' ').replaceAll('\u200b', '').trimEnd();
   return { text, rows: drawnRange(box, lines, pitch, first, first + text.split('\n').length - 1), painted: false };
 }
 

@@ -113,9 +113,10 @@ export function shownRole(view) {
 }
 
 /** @param {View} view */
-function declaresInteraction({ el, role }) {
+function declaresInteraction({ el, role, tag }) {
   if (attribute(el, 'draggable') === 'true') return true;
   if (attribute(el, 'tabindex') === null) return false;
+  if (tag === 'a' && attribute(el, 'tabindex') === '0') return true;
   if (role === 'gridcell' || role === 'scrollbar') return true;
   return ['aria-expanded', 'aria-haspopup', 'aria-pressed', 'aria-selected', 'aria-sort', 'aria-valuenow']
     .some(name => attribute(el, name) !== null);

@@ -1,5 +1,6 @@
 // Makes one field of an editor: its sink gets the drawn text as a value, and the drawing goes.
 
+import { CONTROL_ROLES } from '../dom/roles.js';
 import { drawingBoxOf, drawnDocumentIn, editedLinesOf } from '../dom/sink.js';
 import { isPassword } from '../dom/states.js';
 import { closestView, drawnText, eachView, isInOutline, removeView } from './view.js';
@@ -39,15 +40,16 @@ function joinSink(sink, box) {
   };
   frame.children.forEach(keepWidgets);
   for (const child of [...frame.children]) if (typeof child !== 'string') removeView(child);
+  frame.looseLength = 0;
   Object.assign(sink, { role: sink.role || 'textbox', shown: true, control: true, unseen: '', children: [], textLength: 0 });
   frame.children = parts;
   for (const part of parts) Object.assign(part, { parent: frame, removed: false, block: true });
   for (let at = /** @type {View|null} */ (frame); at; at = at.parent) {
     at.controlCount += parts.length;
     // The wrappers listen for presses only to pass the focus on.
-    if (at.role === 'clickable' && at.looseLength <= 0) Object.assign(at, { role: '', control: false });
+    if (at.control && !CONTROL_ROLES.has(at.role) && at.looseLength <= 0) Object.assign(at, { role: '', control: false });
   }
-  Object.assign(frame, { scrolls: false, multiline: true, ...(frame.role === 'clickable' && { role: '', control: false }) });
+  Object.assign(frame, { scrolls: false, multiline: true });
 }
 
 /** @param {View} host */

@@ -10,6 +10,9 @@ import { closestView, drawnText, eachView, isInOutline, removeView } from './vie
 const TELLING_TEXT = /[\p{L}\p{N}★☆⭐✓✔✅❌✗✘☑☐⚠]/u;
 const MAX_ICON_PX = 100;
 const NEIGHBOURS = 2;
+const LEAST_FOLDED_LINKS = 2;
+const LEAST_FOLDED_CHARS = 100;
+const LEAST_PAGE_CHARS_TO_FOLD = 3000;
 
 /**
  * @param {View} view the outermost muted one, with its content complete
@@ -19,7 +22,7 @@ export function isWorthUnmuting(view, hasBoxes) {
   if (!hasBoxes || (view.textLength === 0 && view.controlCount === 0 && !view.control && !view.structured)) return false;
   if (view.control && view.textLength === 0 && view.role === 'clickable') {
     // A backdrop listens for the click that dismisses its dialog.
-    if (rectOf(view.el).width > MAX_ICON_PX && rectOf(view.el).height > MAX_ICON_PX) return false;
+    if (rectOf(view.el).width > MAX_ICON_PX || rectOf(view.el).height > MAX_ICON_PX) return false;
   } else if (!view.control && view.controlCount === 0 && !view.structured) {
     const text = drawnText(view).trim();
     const inControl = closestView(view, at => at.control) !== null;
@@ -71,6 +74,20 @@ export function removeTwins(muted, root) {
   }
 }
 
+/**
+ * A long page's menus and advertisements, which their author hid from readers, are worth one line until they are asked for.
+ * @param {View} view
+ * @param {View} root
+ * @returns {number} how many links it has, if it is such a block; else 0
+ */
+export function foldedLinksIn(view, root) {
+  const isAside = root.textLength >= LEAST_PAGE_CHARS_TO_FOLD && view.textLength < root.textLength / 4;
+  if (!view.parent || view.parent.muted || view.control || !isAside || view.textLength < LEAST_FOLDED_CHARS || view.looseLength > view.textLength * 0.7) return 0;
+  let links = 0;
+  eachView(view, inner => (links += +(inner.control && inner.tag === 'a')));
+  return links >= LEAST_FOLDED_LINKS && links >= view.controlCount * 0.75 ? links : 0;
+}
+
 /** @param {string} text */
 const wordsOf = text => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
@@ -91,7 +108,10 @@ function repeatsNeighbour(view) {
       const said = wordsOf(saidBy(other, letters.length * 3 + 80, false));
       // A formula for screen readers has the same letters as the drawn one, in another order.
       const isSame = isView && other.unseen ? [...said.join('')].sort().join('') === [...letters].sort().join('') : said.join('') === letters;
-      if (isSame && isView) eachView(other, inner => (inner.unseen = ''));
+      if (isSame && isView && other.unseen) {
+        eachView(other, inner => (inner.unseen = ''));
+        other.block = view.block;
+      }
       if (isSame) return true;
       const isHeard = !isView || !other.unseen || closestView(parent, outer => outer.control) !== null;
       if (!isControl && isHeard && (other === label || !view.block || words.length > 2) && ` ${said.join(' ')} `.includes(` ${words.join(' ')} `)) return true;

@@ -35,8 +35,9 @@ export function displayedValue(view) {
  * The best clue in the markup to what a control without a name is for.
  * @param {View} view
  */
-export function hintOf({ el, children }) {
-  const icon = children.find(child => typeof child !== 'string')?.el ?? selectWithin(el, ':scope > [aria-hidden]')[0];
+export function hintOf({ el, children, drawn, role, cursor }) {
+  if (role === 'grip' && cursor.endsWith('-resize')) return '';
+  const icon = drawn ? undefined : children.find(child => typeof child !== 'string')?.el ?? selectWithin(el, ':scope > [aria-hidden]')[0];
   const clues = [
     ...['href', 'name', 'data-testid', 'id'].map(name => attribute(el, name)),
     icon && (attribute(icon, 'data-testid') ?? attribute(icon, 'class')),

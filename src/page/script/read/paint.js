@@ -8,8 +8,8 @@ import { closestView, newView } from './view.js';
 
 /** Text this long could be an instruction, so nothing about it is taken on trust. */
 const SENTENCE_CHARS = 40;
-const SAMPLES_OF_A_LOOK = 3;
-const EXACTLY_READ_ELEMENTS = 300;
+const SAMPLES_OF_A_LOOK = 2;
+const EXACTLY_READ_ELEMENTS = 150;
 const LEAST_FONT_PX = 4;
 const LEAST_COLOUR_DISTANCE = 12;
 const MAX_LAYERS = 3000;
@@ -21,6 +21,8 @@ export class Look {
     this.inner = null;
     this.plainBoxes = 0;
     this.plainTexts = 0;
+    /** A colour of text that was found to show. */
+    this.ink = '';
   }
 
   /** @param {string} classes */
@@ -51,8 +53,10 @@ export class Paint {
    */
   inspect(view, style, look, ownLength) {
     const isExact = this.read++ < EXACTLY_READ_ELEMENTS;
-    if (ownLength > 0 && (isExact || ownLength >= SENTENCE_CHARS || look.plainTexts < SAMPLES_OF_A_LOOK)) {
+    const isDoubtful = ownLength > 0 && (isExact || look.plainTexts < SAMPLES_OF_A_LOOK);
+    if (isDoubtful || (ownLength >= SENTENCE_CHARS && (style.webkitTextFillColor !== look.ink || parseFloat(style.fontSize) < LEAST_FONT_PX))) {
       look.plainTexts += this.inspectText(view, style) ? 1 : -Infinity;
+      if (look.plainTexts >= SAMPLES_OF_A_LOOK) look.ink ||= style.webkitTextFillColor;
     }
     if (isExact || look.plainBoxes < SAMPLES_OF_A_LOOK) look.plainBoxes += this.inspectBox(view, style) ? 1 : -Infinity;
     else if (ownLength >= SENTENCE_CHARS && Number(style.opacity) < FAINTEST_OPACITY) this.note(view, 'faint');
@@ -114,7 +118,7 @@ export class Paint {
     if (parseFloat(style.fontSize) < LEAST_FONT_PX) return 'inkless';
     const ink = style.webkitTextFillColor;
     const isClear = ink.length > 18 || ink[3] === 'a' ? alphaOf(ink) < FAINTEST_OPACITY : false;
-    if ((isClear || isSameColour(ink, this.backdropOf(view))) && !isOutlined(view, style)) {
+    if ((isClear || (isSameColour(ink, this.backdropOf(view)) && !liesOnPicture(view))) && !isOutlined(view, style)) {
       const layer = this.layerBehind(view, isClear);
       if (!isClear && !layer) return 'blended';
       // Clear text over a canvas is what a document viewer lays over the words that it has painted.
@@ -133,9 +137,8 @@ export class Paint {
     if (!view) return rootBackdrop();
     let colour = this.backdrops.get(view);
     if (colour === undefined) {
-      const { backgroundColor, backgroundImage } = getComputedStyle(view.el);
-      if (backgroundImage !== 'none') colour = '';
-      else if (backgroundColor !== 'rgba(0, 0, 0, 0)') colour = alphaOf(backgroundColor) === 1 ? backgroundColor : '';
+      const { backgroundColor } = getComputedStyle(view.el);
+      if (backgroundColor !== 'rgba(0, 0, 0, 0)') colour = alphaOf(backgroundColor) === 1 ? backgroundColor : '';
       else colour = view.parent || view.tag === 'body' ? this.backdropOf(view.parent) : '';
       this.backdrops.set(view, colour);
     }
@@ -166,6 +169,15 @@ export class Paint {
 /** @param {CSSStyleDeclaration} style */
 function paintsBackground(style) {
   return style.backgroundImage !== 'none' || alphaOf(style.backgroundColor) > 0;
+}
+
+/**
+ * Whether a background image lies between the text and the nearest background colour.
+ * @param {View} view
+ */
+function liesOnPicture(view) {
+  const painted = closestView(view, at => paintsBackground(getComputedStyle(at.el)));
+  return painted !== null && getComputedStyle(painted.el).backgroundImage !== 'none';
 }
 
 function rootBackdrop() {

@@ -13,6 +13,7 @@ import { isShown } from '../dom/visibility.js';
 import { errorShownFor } from './apparent.js';
 import { shownRole } from './clickable.js';
 import { Lines } from './lines.js';
+import { foldedLinksIn } from './muted.js';
 import { MAX_CAPTION_CHARS, MAX_NAME_CHARS, holdsValue, isCard, isSelfContained } from './names.js';
 import { MAX_INLINE_VALUE_CHARS, displayedValue, hintOf, isBusyView, placeStates, statesOf } from './notation.js';
 import { outlineOf } from './outline.js';
@@ -23,6 +24,7 @@ import { MAX_PAGE_CHARS } from './walk.js';
 
 /** @typedef {import('./view.js').View} View */
 
+const MAX_PREVIEW_CHARS = 30;
 const CONTAINER_ROLES = wordSet('alert alertdialog dialog log menu menubar tablist tabpanel tree');
 const CONTAINER_ROLES_IF_NAMED = wordSet('form grid group radiogroup region toolbar');
 
@@ -54,7 +56,8 @@ class SnapshotWriter {
    * @param {import('./outline.js').Outline} outline
    * @param {boolean} interactiveOnly
    */
-  constructor({ namer, captions }, interactiveOnly) {
+  constructor({ root, namer, captions }, interactiveOnly) {
+    this.root = root;
     this.namer = namer;
     this.captions = captions;
     this.interactiveOnly = interactiveOnly;
@@ -83,7 +86,9 @@ class SnapshotWriter {
     const spaced = view.block || (view.boxed && view.textLength > 1);
     if (ownLine) out.break();
     else if (spaced) out.space();
-    if (view.unseen && !view.control) this.writeUnseen(view, ownLine);
+    const folded = view.muted && this.root ? foldedLinksIn(view, this.root) : 0;
+    if (folded > 0) out.token(`[el_${idOf(view.el)}!] folded ${quoted(cut(normalize(drawnText(view)), MAX_PREVIEW_CHARS))} links=${folded}`, view);
+    else if (view.unseen && !view.control) this.writeUnseen(view, ownLine);
     else if (view.role === '' && !view.scrolls && !view.annotated && !view.rows) this.writeChildren(view);
     else this.writeByRole(view, ownLine);
     if (view.column && !view.control && !this.quiet) out.token(`column=${quoted(view.column)}`, view);
@@ -201,6 +206,8 @@ class SnapshotWriter {
     out.token('|', row);
     for (const cell of cells) {
       if (cell) this.write(cell);
+      const sort = cell?.annotated && !cell.control ? attribute(cell.el, 'aria-sort') : null;
+      if (sort === 'ascending' || sort === 'descending') out.token(`sort=${sort}`, row);
       out.token('|', row);
     }
     if (row.control) this.writeElement(row, this.namer.shownName(row), '');

@@ -23,6 +23,8 @@ export function resolveUnseen(unseen, fields) {
     const fate = isPart ? 'stays' : belongsToTrap(view, traps) ? 'goes' : fateOf(view);
     if (fate === 'goes') removeView(view);
     else if (fate === 'stays') view.unseen = '';
+    // A label that is taken out of the flow does not break the sentence that it is in.
+    if (view.placed && !view.multiline && view.parent?.children.some(child => typeof child === 'string' && child.trim())) view.block = false;
   }
 }
 

@@ -42,9 +42,6 @@ const MAX_WRAPPER_DEPTH = 200;
 const MAX_VIEW_DEPTH = 300;
 const STRUCTURE_ROLES = wordSet('alertdialog dialog grid iframe menu table tablist tree treegrid');
 const PRESS_ATTRIBUTES = wordSet('onclick ondblclick onmousedown onmouseup onpointerdown onpointerup');
-/** What an element's attributes say of it. */
-const ANNOTATED = 1;
-const STYLED_ALONE = 2;
 const attributeNamesOf = Element.prototype.getAttributeNames;
 
 export class Walk {
@@ -156,7 +153,7 @@ export class Walk {
     const facts = tagFactsOf(el);
     if (facts.undrawn) return null;
     const marks = attributeMarksOf(el);
-    const annotated = (marks & ANNOTATED) !== 0 || (facts.custom && internalAriaOf(el) !== undefined);
+    const annotated = marks === null || (facts.custom && internalAriaOf(el) !== undefined);
     if (!annotated && facts.shape && !hasClickListener(el) && svgTitleOf(el) === '') return null;
     if (annotated && !this.includeHidden && isInert(el)) return null;
     const style = getComputedStyle(el);
@@ -185,7 +182,7 @@ export class Walk {
     else parent?.children.push(view);
 
     const classes = attribute(el, 'class') ?? facts.tag;
-    const look = outer && marks === 0 ? outer.look.under(classes) : new Look();
+    const look = outer && marks !== null ? outer.look.under(classes + marks) : new Look();
     const hasBoxes = facts.tag !== 'canvas' && (outer === null || outer.hasBoxes);
     /** @type {Level} */
     const level = { view, facts, style, veil, next: null, rest: null, classes, look, inLink, ownLength: 0, hasBoxes, reordered: false };
@@ -285,18 +282,22 @@ function dissolve(view, parent) {
 /**
  * Also notes the listeners that are written as attributes.
  * @param {Element} el
- * @returns {number} `ANNOTATED` and `STYLED_ALONE`, as bits
+ * @returns {string|null} what besides its classes may set its style apart; null when it is annotated
  */
 function attributeMarksOf(el) {
-  let marks = 0;
+  let marks = '';
+  let annotated = false;
   for (const name of attributeNamesOf.call(el)) {
     if (name === 'class' || name === 'href' || name === 'title') continue;
-    if (name === 'style' || name === 'id' || name.startsWith('data-')) marks |= STYLED_ALONE;
-    else if (name === 'role' || name.startsWith('aria-') || name === 'tabindex' || name === 'inert') marks |= ANNOTATED;
-    else if (name === 'contenteditable' || name === 'draggable') marks |= ANNOTATED;
+    // An id with a number in it is one of a series.
+    if (name === 'id') marks += /\d/.test(attribute(el, name) ?? '') ? '#' : `#${attribute(el, name)}`;
+    else if (name === 'style') marks += attribute(el, name);
+    else if (name.startsWith('data-')) marks += name;
+    else if (name === 'role' || name.startsWith('aria-') || name === 'tabindex' || name === 'inert') annotated = true;
+    else if (name === 'contenteditable' || name === 'draggable') annotated = true;
     else if (PRESS_ATTRIBUTES.has(name)) noteClickListener(el);
   }
-  return marks;
+  return annotated ? null : marks;
 }
 
 /**
