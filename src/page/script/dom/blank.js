@@ -1,6 +1,6 @@
 // Signs that a page has not finished drawing itself.
 
-import { alphaOf, isTransparent } from './sight.js';
+import { alphaOf, isTransparent, isTuckedAway } from './sight.js';
 import { firstChildOf, matchesCss, nextSiblingOf, pageRoot, rectOf, shadowRootOf } from './tree.js';
 
 /** A picture smaller than this, alone on a page, is the logo of a splash screen. */
@@ -17,6 +17,7 @@ export function drawnOnPage() {
   for (let el = pending.pop(); el; el = pending.pop()) {
     const style = getComputedStyle(el);
     if (style.display === 'none' || style.display === '' || matchesCss(el, 'noscript')) continue;
+    if (/absolute|fixed/.test(style.position) && isTuckedAway(el, style)) continue;
     const isVisible = style.visibility === 'visible';
     if (isVisible && matchesCss(el, 'a[href],button,input,select,textarea,iframe,embed,object,video,audio,canvas,[contenteditable],img[alt]:not([alt=""])')) return 'content';
     const { width, height } = rectOf(el);

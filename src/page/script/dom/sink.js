@@ -12,6 +12,8 @@ import { attribute, extentOf, matchesCss, parentOf, rectOf } from './tree.js';
  */
 
 const MAX_SURFACE_SEARCH = 400;
+/** A pane that holds the lines is padded, to push its own scroll bars out of sight. */
+const SCROLLBAR_ROOM_PX = 50;
 const NOT_A_LINE = 'textarea,input,select,button,style,script,svg,[role=button],[role=listbox],[role=dialog],[role=tooltip],[role=alert],[aria-live]';
 
 /** @param {Element} el */
@@ -71,15 +73,17 @@ export function drawnDocumentIn(box) {
   const isNumbered = numbers.length > 0 && numbers.every((number, index) => index === 0 || parseInt(number.text, 10) === parseInt(numbers[index - 1].text, 10) + 1);
   const blanks = Array.from(lines[0].el.parentElement?.children ?? [], rectOf)
     .filter(rect => rect.top < lines[0].rect.top - pitch / 2 && Math.abs(rect.height - pitch) < 1 && rect.left === lines[0].rect.left);
-  let text = '\n'.repeat(blanks.length);
+  const first = isNumbered ? parseInt(numbers[0].text, 10) : 1;
+  let text = '\n'.repeat(isNumbered ? numbers.filter(number => number.rect.top < lines[0].rect.top - pitch / 2).length : blanks.length);
   lines.forEach((line, index) => {
     const gap = index === 0 ? -1 : Math.round((line.rect.top - lines[index - 1].rect.bottom) / pitch);
     if (gap >= 0 && isNumbered && Number.isNaN(numberOf(line))) text += line.text.trimStart();
     else text += '\n'.repeat(Math.min(Math.max(gap + 1, 0), 100)) + line.text;
   });
-  const first = isNumbered ? parseInt(numbers[0].text, 10) : 1;
   text = text.replaceAll('\u00a0', ' ').replaceAll('\u200b', '').trimEnd();
-  return { text, rows: drawnRange(box, lines, pitch, first, first + text.split('\n').length - 1), painted: false };
+  const last = first + (isNumbered ? numbers.length : text.split('\n').length) - 1;
+  const below = linesBelow(box, lines[0].el, Math.max(lines[lines.length - 1].rect.bottom, numbers.at(-1)?.rect.bottom ?? 0), pitch);
+  return { text, rows: first > 1 || below > 0 ? `${first}-${last}/${below > 0 ? '~' : ''}${last + below}` : '', painted: false };
 }
 
 /**
@@ -103,7 +107,7 @@ function textBlocksIn(box) {
   };
   visit(box, null);
   const frame = rectOf(box);
-  return blocks.filter(({ text, rect }) => text !== '' && rect.height > 4 && rect.right > frame.left && rect.bottom > frame.top - 5000);
+  return blocks.filter(({ text, rect }) => text.replaceAll('\u200b', '').trim() !== '' && rect.height > 4 && rect.right > frame.left && rect.bottom > frame.top - 5000);
 }
 
 /**
@@ -123,20 +127,20 @@ function partGutter(blocks) {
 }
 
 /**
+ * About how many lines follow those that are drawn, by the height that the editor keeps for them.
  * @param {Element} box
- * @param {DrawnLine[]} lines
+ * @param {Element} line any of its lines
+ * @param {number} bottom of the last that is drawn
  * @param {number} pitch
- * @param {number} first
- * @param {number} last
  */
-function drawnRange(box, lines, pitch, first, last) {
-  const reachesBottom = lines[lines.length - 1].rect.bottom > rectOf(box).bottom - pitch;
-  if (!reachesBottom) return first > 1 ? `${first}-${last}/${last}` : '';
-  const panes = Array.from(box.children).filter(el => /auto|scroll/.test(getComputedStyle(el).overflowY));
-  const height = Math.max(0, ...panes.map(pane => pane.scrollHeight)) || (lines[0].el.parentElement?.offsetHeight ?? 0);
-  const total = Math.round(height / pitch);
-  // Editors pad the end of their text by a few lines.
-  return first > 1 || total > last + 4 ? `${first}-${last}/~${Math.max(total, last)}` : '';
+function linesBelow(box, line, bottom, pitch) {
+  const frame = rectOf(box);
+  if (bottom < frame.bottom - pitch) return 0;
+  const panes = Array.from(box.children).filter(el => /auto|scroll/.test(getComputedStyle(el).overflowY) && el.scrollHeight > el.clientHeight);
+  const pane = panes.find(el => !el.contains(line)) ?? panes[0];
+  const sheet = ancestorsOf(line).take(3).find(at => at !== box && box.contains(at) && rectOf(at).height > frame.height);
+  const end = pane ? frame.top + pane.scrollHeight - pane.scrollTop - (pane.contains(line) ? SCROLLBAR_ROOM_PX : 0) : sheet ? rectOf(sheet).bottom : bottom;
+  return Math.max(Math.floor((end - bottom) / pitch + 0.25), 0);
 }
 
 /**

@@ -28,7 +28,8 @@ function joinSink(sink, box) {
   sink.rows = sink.drawn.rows;
   // A sink that holds text of its own while nothing is drawn knows best.
   if (sink.drawn.text === '' && !sink.drawn.painted && sink.el instanceof HTMLTextAreaElement && /\w/.test(sink.el.value)) sink.drawn.text = sink.el.value;
-  if (!frame) return;
+  Object.assign(sink, { role: sink.role || 'textbox', shown: true, unseen: '' });
+  if (!frame) return void (sink.control = true);
   /** @type {View[]} */
   const parts = [sink];
   /** @param {View|string} part */
@@ -41,7 +42,7 @@ function joinSink(sink, box) {
   frame.children.forEach(keepWidgets);
   for (const child of [...frame.children]) if (typeof child !== 'string') removeView(child);
   frame.looseLength = 0;
-  Object.assign(sink, { role: sink.role || 'textbox', shown: true, control: true, unseen: '', children: [], textLength: 0 });
+  Object.assign(sink, { control: true, children: [], textLength: 0 });
   frame.children = parts;
   for (const part of parts) Object.assign(part, { parent: frame, removed: false, block: true });
   for (let at = /** @type {View|null} */ (frame); at; at = at.parent) {

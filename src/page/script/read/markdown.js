@@ -267,7 +267,7 @@ function linkTarget(url) {
 
 /** @param {View} view */
 function fenced(view) {
-  const code = keepLayout(view.drawn?.text ?? drawnText(view)).trimEnd();
+  const code = keepLayout(view.drawn?.text ?? drawnText(view, inner => inner.unseen !== '')).trimEnd();
   if (!code) return '';
   const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);

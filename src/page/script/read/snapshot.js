@@ -24,6 +24,7 @@ import { MAX_PAGE_CHARS } from './walk.js';
 
 /** @typedef {import('./view.js').View} View */
 
+const MAX_REPEATED_HINTS = 5;
 const MAX_PREVIEW_CHARS = 30;
 const CONTAINER_ROLES = wordSet('alert alertdialog dialog log menu menubar tablist tabpanel tree');
 const CONTAINER_ROLES_IF_NAMED = wordSet('form grid group radiogroup region toolbar');
@@ -35,7 +36,7 @@ export function snapshot({ scope, interactiveOnly, maxChars }) {
   if (outline.root) writer.write(outline.root);
   const { out, frames, movedLinks, elementCount } = writer;
   out.end();
-  const remark = scope ? '' : remarkOnPage(out.lines.length === 0);
+  const remark = scope ? '' : remarkOnPage(out.lines.length);
   const text = (remark ? [...out.lines, remark] : out.lines).join('\n');
   const viewport = text.length > maxChars || frames.length > 0 ? rangesOnScreen(out.owners) : [];
   if (remark && viewport.length > 0) viewport.push([out.lines.length, out.lines.length]);
@@ -44,10 +45,11 @@ export function snapshot({ scope, interactiveOnly, maxChars }) {
 
 /**
  * A last line for a page that should not be taken for finished.
- * @param {boolean} isEmpty
+ * @param {number} lineCount a blank page may still have a skip link or two
  */
-function remarkOnPage(isEmpty) {
-  if (isEmpty && window === top && location.protocol !== 'about:' && drawnOnPage() !== 'content') return '[... the page is blank; it may still be loading]';
+function remarkOnPage(lineCount) {
+  const drawn = lineCount <= 3 && window === top && location.protocol !== 'about:' ? drawnOnPage() : 'content';
+  if (drawn === 'nothing' || (drawn === 'shapes' && lineCount === 0)) return '[... the page is blank; it may still be loading]';
   return turningSpinners().slice(0, 5).some(isShown) ? '[... a spinner is turning; the page may still be loading]' : '';
 }
 
@@ -72,6 +74,8 @@ class SnapshotWriter {
     /** @type {[number, number][]} the id and address number of each link that has left its first address */
     this.movedLinks = [];
     this.elementCount = 0;
+    /** The latest hint, and how many controls in a row have had it. */
+    this.hints = { text: '', count: 0, next: 0 };
     this.focused = activeElement();
     this.base = baseUrlOf(document);
   }
@@ -141,7 +145,7 @@ class SnapshotWriter {
   /** @param {View} view */
   writeChildren(view) {
     const { out } = this;
-    if (view.tag === 'pre' && view.controlCount === 0 && !view.structured) return this.writeVerbatim(drawnText(view), view);
+    if (view.tag === 'pre' && view.controlCount === 0 && !view.structured) return this.writeVerbatim(drawnText(view, inner => inner.unseen !== ''), view);
     if (view.tag === 'svg' || (view.tag === 'canvas' && view.role !== 'canvas')) this.writeGraphicName(view, 'img');
     for (const child of view.children) {
       if (typeof child !== 'string') this.write(child);
@@ -305,10 +309,21 @@ class SnapshotWriter {
     const caption = view.textLength > 0 ? normalize(drawnText(view)) : '';
     const isSaid = name.toLowerCase().includes(caption.toLowerCase());
     const isLong = !isSaid && (hasParts || caption.length > MAX_CAPTION_CHARS);
-    if (!name && !caption) this.writeElement(view, name, hintOf(view));
+    if (!name && !caption) this.writeElement(view, name, this.freshHint(view));
     else this.writeElement(view, name, isSaid || isLong ? '' : ` text=${quoted(caption)}`);
     if (isLong) this.writeIndented(() => this.writeChildren(view));
     else if (hasParts) this.writeQuietly(view);
+  }
+
+  /**
+   * The hundreds of squares of a heat map need not each repeat their class.
+   * @param {View} view
+   */
+  freshHint(view) {
+    const [text, last] = [hintOf(view), this.hints];
+    const count = text === last.text && this.elementCount === last.next ? last.count + 1 : 1;
+    this.hints = { text, count, next: this.elementCount + 1 };
+    return count > MAX_REPEATED_HINTS ? '' : text;
   }
 
   /**

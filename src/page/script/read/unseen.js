@@ -3,7 +3,7 @@
 import { isOnScreen } from '../dom/modal.js';
 import { isTrapField } from '../dom/trap.js';
 import { attribute, rectOf } from '../dom/tree.js';
-import { closestView, isInOutline, removeView } from './view.js';
+import { closestView, eachView, isInOutline, removeView } from './view.js';
 
 /** @typedef {import('./view.js').View} View */
 
@@ -23,9 +23,16 @@ export function resolveUnseen(unseen, fields) {
     const fate = isPart ? 'stays' : belongsToTrap(view, traps) ? 'goes' : fateOf(view);
     if (fate === 'goes') removeView(view);
     else if (fate === 'stays') view.unseen = '';
+    else if (!view.control && view.controlCount === 1 && view.looseLength === 0) passMarkToControl(view);
     // A label that is taken out of the flow does not break the sentence that it is in.
     if (view.placed && !view.multiline && view.parent?.children.some(child => typeof child === 'string' && child.trim())) view.block = false;
   }
+}
+
+/** @param {View} wrapper */
+function passMarkToControl(wrapper) {
+  const how = wrapper.unseen;
+  eachView(wrapper, view => (view.unseen = view.control ? how : ''));
 }
 
 /**

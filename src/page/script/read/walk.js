@@ -261,7 +261,7 @@ export class Walk {
     if (this.includeHidden || !(view.textLength > 0 || view.control || view.controlCount > 0 || view.role === 'gridcell')) return;
     this.paint.inspect(view, style, look, ownLength);
     if (view.arranges && view.children.length > 1) {
-      const isReversed = !view.sideBySide && style.flexDirection === 'column-reverse';
+      const isReversed = style.flexDirection.endsWith('reverse');
       if (reordered || isReversed) sortByStyle(view, isReversed);
     }
     if (view.holdsPlaced) this.found.boards.push(view);
