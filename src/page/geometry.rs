@@ -9,10 +9,10 @@ pub struct Point {
 }
 
 impl Point {
-/// The point at that part of the way to `to`.
-pub fn towards(self, to: Self, part: f64) -> Self {
-Self { x: self.x + (to.x - self.x) * part, y: self.y + (to.y - self.y) * part }
-}
+    /// The point at that part of the way to `to`.
+    pub fn towards(self, to: Self, part: f64) -> Self {
+        Self { x: self.x + (to.x - self.x) * part, y: self.y + (to.y - self.y) * part }
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

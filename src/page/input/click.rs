@@ -34,10 +34,13 @@ impl Clicker<'_> {
                 match traits.select {
                     Some(select) => NativeSelect(self.0).pick_option(&resolved, select, traits.disabled).await,
                     None if traits.for_screen_readers => {
-    self.0.progress.touch()?;
-    Script(self.0.tab).ask_if_there(&resolved.element, Activate {}, resolved.deadline).await.map(|_| Attempt::Done(()))
-}
-None => Presser(self.0).click(&resolved, press).await,
+                        self.0.progress.touch()?;
+                        Script(self.0.tab)
+                            .ask_if_there(&resolved.element, Activate {}, resolved.deadline)
+                            .await
+                            .map(|_| Attempt::Done(()))
+                    }
+                    None => Presser(self.0).click(&resolved, press).await,
                 }
             });
         clicked.await

@@ -1,11 +1,20 @@
 //! Dates, times and colours, which have a form of their own.
 
-use super::{click::Clicker, keyboard::Keyboard, typed::{Typed, not_editable}};
+use super::{
+    click::Clicker,
+    keyboard::Keyboard,
+    typed::{Typed, not_editable},
+};
 use crate::{
     contract::{Error, Result},
     page::{
         locate::{Resolved, Target},
-        script::{Answer, input::{BeginFormatted, FinishFormatted, FormattedBegun, HoldsKeys, PlanSegments, SegmentPlan, ShownValue}},
+        script::{
+            Answer,
+            input::{
+                BeginFormatted, FinishFormatted, FormattedBegun, HoldsKeys, PlanSegments, SegmentPlan, ShownValue,
+            },
+        },
         tab::{Driver, Script},
     },
 };
@@ -14,7 +23,11 @@ use crate::{
 pub struct Dates<'a>(pub Driver<'a>);
 
 impl Dates<'_> {
-    pub async fn set_native(self, Resolved { target, element, deadline, .. }: &Resolved<'_>, text: &str) -> Result<Typed> {
+    pub async fn set_native(
+        self,
+        Resolved { target, element, deadline, .. }: &Resolved<'_>,
+        text: &str,
+    ) -> Result<Typed> {
         let (script, progress) = (Script(self.0.tab), self.0.progress);
         let effect = progress.effect();
         progress.touch()?;
@@ -36,7 +49,11 @@ impl Dates<'_> {
     }
 
     /// For a scripted field with a spin button for each part.
-    pub async fn set_segments(self, Resolved { target, element, deadline, .. }: &Resolved<'_>, text: &str) -> Result<Typed> {
+    pub async fn set_segments(
+        self,
+        Resolved { target, element, deadline, .. }: &Resolved<'_>,
+        text: &str,
+    ) -> Result<Typed> {
         let script = Script(self.0.tab);
         let (value, parts) = match script.ask_about(element, PlanSegments { text }, *deadline).await? {
             SegmentPlan::Ready { value, parts } => (value, parts),
@@ -48,7 +65,10 @@ impl Dates<'_> {
         }
         for part in &parts {
             if !script.ask_about(&element.sibling(part.id), HoldsKeys { keys: &part.keys }, *deadline).await? {
-                return Err(not_editable(target, &format!("it does not show {value}, which may not exist or be allowed")));
+                return Err(not_editable(
+                    target,
+                    &format!("it does not show {value}, which may not exist or be allowed"),
+                ));
             }
         }
         Ok(Typed::exactly(Some(value)))

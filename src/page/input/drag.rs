@@ -16,7 +16,7 @@ use crate::{
         locate::{Attempt, Locator, Target, or_retry},
         script::{
             Answer, Purpose,
-            input::{AwaitLongPress, FindDropPoint, DragPhase, Intent, Taker, TakerOf},
+            input::{AwaitLongPress, DragPhase, FindDropPoint, Intent, Taker, TakerOf},
             tab::NextFrame,
         },
         tab::{Driver, Frames, Script},
@@ -76,8 +76,9 @@ impl Dragger<'_> {
         let mut saw = false;
         for document in Frames(self.0.tab).shown_documents(deadline).await? {
             // A document that has gone did so because of the drop.
-            let taker = Script(self.0.tab).ask(&document, TakerOf { r#type: DragPhase::Drop }, deadline.for_answer()).await?;
-saw |= taker != Answer::Given(Taker::Unseen);
+            let taker =
+                Script(self.0.tab).ask(&document, TakerOf { r#type: DragPhase::Drop }, deadline.for_answer()).await?;
+            saw |= taker != Answer::Given(Taker::Unseen);
         }
         Ok(saw)
     }
@@ -126,9 +127,10 @@ impl Gesture<'_> {
             let deadline = self.deadline;
             to = Locator(self.driver)
                 .retry(target, Purpose::Any, deadline, |resolved| async move {
-                    let corner = Frames(tab).lift(&resolved.element.document, Point { x: 0.0, y: 0.0 }, deadline).await?;
-let from = Point { x: from.x - corner.x, y: from.y - corner.y };
-let centre = Script(tab).ask_about(&resolved.element, FindDropPoint { from }, deadline).await?;
+                    let corner =
+                        Frames(tab).lift(&resolved.element.document, Point { x: 0.0, y: 0.0 }, deadline).await?;
+                    let from = Point { x: from.x - corner.x, y: from.y - corner.y };
+                    let centre = Script(tab).ask_about(&resolved.element, FindDropPoint { from }, deadline).await?;
                     Frames(tab).lift(&resolved.element.document, centre, deadline).await.map(Attempt::Done)
                 })
                 .await?;
@@ -158,4 +160,3 @@ let centre = Script(tab).ask_about(&resolved.element, FindDropPoint { from }, de
         Script(tab).ask(&document, NextFrame {}, self.deadline.for_answer()).await.map(drop)
     }
 }
-

@@ -4,7 +4,10 @@ use super::keyboard::Keyboard;
 use crate::{
     contract::Result,
     page::{
-        script::{Answer, input::{Fidelity, PasteText, ReadBack, ReadEditor}},
+        script::{
+            Answer,
+            input::{Fidelity, PasteText, ReadBack, ReadEditor},
+        },
         tab::{Document, Driver, Script},
     },
 };
@@ -28,7 +31,11 @@ impl Editor<'_> {
     /// The best way in, and the one to try if that does not give the exact text.
     pub fn methods_for(&self, text: &str) -> [Method; 2] {
         // Keys bring up the mentions and suggestions of a line of prose.
-        if self.is_code || text.contains('\n') { [Method::Paste, Method::Insert] } else { [Method::Keys, Method::Paste] }
+        if self.is_code || text.contains('\n') {
+            [Method::Paste, Method::Insert]
+        } else {
+            [Method::Keys, Method::Paste]
+        }
     }
 
     pub async fn put(&self, text: &str, method: Method) -> Result<()> {
@@ -38,7 +45,9 @@ impl Editor<'_> {
             _ if text.is_empty() => Ok(()),
             Method::Keys => keyboard.enter_paced(text, Some(self.document)).await.map(drop),
             Method::Paste if paste.await? != Answer::Given(false) => Ok(()),
-            Method::Paste | Method::Insert => keyboard.insert(text, Some(self.document).filter(|_| !self.is_code)).await,
+            Method::Paste | Method::Insert => {
+                keyboard.insert(text, Some(self.document).filter(|_| !self.is_code)).await
+            }
         }
     }
 
@@ -46,7 +55,10 @@ impl Editor<'_> {
     pub async fn read_back(&self, text: &str, clear: bool) -> Result<Option<ReadBack>> {
         let read = async |by_copy| {
             let deadline = self.driver.progress.element_deadline().for_answer();
-            Script(self.driver.tab).ask(self.document, ReadEditor { text, clear, by_copy }, deadline).await.map(Answer::unless_gone)
+            Script(self.driver.tab)
+                .ask(self.document, ReadEditor { text, clear, by_copy }, deadline)
+                .await
+                .map(Answer::unless_gone)
         };
         let drawn = read(false).await?;
         if !self.is_code || drawn.as_ref().is_none_or(|drawn| drawn.fidelity == Fidelity::Exact) {

@@ -1,11 +1,25 @@
 //! Puts a value into whatever kind of field a target is.
 
-use super::{aim::Aimer, click::Clicker, dates::Dates, keyboard::Keyboard, mouse::Press, press::Presser, select::Selects, slider::Slider, text_entry::TextEntry, typed::{Typed, not_editable}};
+use super::{
+    aim::Aimer,
+    click::Clicker,
+    dates::Dates,
+    keyboard::Keyboard,
+    mouse::Press,
+    press::Presser,
+    select::Selects,
+    slider::Slider,
+    text_entry::TextEntry,
+    typed::{Typed, not_editable},
+};
 use crate::{
     contract::Result,
     page::{
         locate::{Attempt, Locator, Resolved, Target, or_retry},
-        script::{Answer, Purpose, input::{FieldKind, Intent, PageControl, ShownValue, UnlocksOnFocus}},
+        script::{
+            Answer, Purpose,
+            input::{FieldKind, Intent, PageControl, ShownValue, UnlocksOnFocus},
+        },
         tab::{Driver, Element, Frames, Script},
     },
 };
@@ -16,7 +30,8 @@ pub struct Fields<'a>(pub Driver<'a>);
 impl Fields<'_> {
     pub async fn fill(self, target: &Target, text: &str, clear: bool) -> Result<Typed> {
         let (driver, deadline) = (self.0, self.0.progress.element_deadline());
-        let (field, kind) = Locator(driver).retry(target, Purpose::Field, deadline, |resolved| self.reach(resolved)).await?;
+        let (field, kind) =
+            Locator(driver).retry(target, Purpose::Field, deadline, |resolved| self.reach(resolved)).await?;
         let by_id = Target::Id(field.element.id());
         match kind {
             FieldKind::Select | FieldKind::Widget => {
@@ -66,5 +81,4 @@ impl Fields<'_> {
         }
         Err(not_editable(target, "it is read-only"))
     }
-
 }

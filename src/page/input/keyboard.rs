@@ -35,7 +35,11 @@ impl Keyboard<'_> {
         // As under a finger, what the key starts has begun before it comes up.
         let down = tab.finish(deadline, tab.channel.call(chord.key.down(modifiers))).await;
         let up = tab.channel.call(chord.key.event("keyUp", modifiers));
-        let struck = async { down?; tab.finish(deadline, up).await.map(drop) }.await;
+        let struck = async {
+            down?;
+            tab.finish(deadline, up).await.map(drop)
+        }
+        .await;
         for (index, key) in modifier_keys.iter().enumerate().rev() {
             tab.channel.send(key.event("keyUp", held(index)));
         }
@@ -115,5 +119,5 @@ fn pieces(text: &str) -> Vec<&str> {
     }
     let keyed_from = text.char_indices().rev().take(MAX_KEYED_CHARS).find(|(_, letter)| !letter.is_whitespace());
     let (bulk, last) = text.split_at(keyed_from.map_or(text.len(), |(at, _)| at));
-[bulk].into_iter().chain(last.split_inclusive(|_| true)).collect()
+    [bulk].into_iter().chain(last.split_inclusive(|_| true)).collect()
 }

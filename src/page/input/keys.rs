@@ -149,7 +149,11 @@ pub struct Chord {
 impl Chord {
     /// What a person presses for a character. A remote screen needs Shift as a key of its own.
     pub(super) fn for_character(character: char) -> Self {
-        let named = match character { '\n' => Key::named("Enter"), '\t' => Key::named("Tab"), _ => None };
+        let named = match character {
+            '\n' => Key::named("Enter"),
+            '\t' => Key::named("Tab"),
+            _ => None,
+        };
         let key = named.unwrap_or_else(|| Key::of_char(character));
         Self { modifiers: key.shifted.then_some(Modifier::Shift).into_iter().collect(), key }
     }

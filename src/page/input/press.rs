@@ -25,7 +25,7 @@ impl Presser<'_> {
         let (mouse, deadline) = (Mouse(self.0), resolved.deadline);
         let point = or_retry!(self.press(resolved, press).await?);
         mouse.up(point, press, 1, deadline).await?;
-if self.was_click_lost(resolved).await? {
+        if self.was_click_lost(resolved).await? {
             return Err(lost_click(resolved.target));
         }
         for count in 2..=press.count {
@@ -46,7 +46,7 @@ if self.was_click_lost(resolved).await? {
         }
         let point = or_retry!(aimer.aim(resolved, Intent::Press).await?);
         let effect = progress.effect();
-tab.update(|state| state.press = PressProgress::Unseen);
+        tab.update(|state| state.press = PressProgress::Unseen);
         progress.touch().inspect_err(|_| aimer.disarm(document))?;
         let answer = async {
             mouse.down(point, press, 1, deadline).await?;
@@ -89,8 +89,11 @@ tab.update(|state| state.press = PressProgress::Unseen);
         if tab.read(|state| state.press) == PressProgress::Clicked {
             return Ok(false);
         }
-        let answer = Script(tab).ask(&resolved.element.document, WasClickLost {}, resolved.deadline.for_answer()).await?;
-        Ok(answer.unless_gone().unwrap_or_else(|| tab.read(|state| state.press) == PressProgress::Arrived { needs_click: true }))
+        let answer =
+            Script(tab).ask(&resolved.element.document, WasClickLost {}, resolved.deadline.for_answer()).await?;
+        Ok(answer
+            .unless_gone()
+            .unwrap_or_else(|| tab.read(|state| state.press) == PressProgress::Arrived { needs_click: true }))
     }
 
     pub async fn move_onto(self, resolved: &Resolved<'_>) -> Result<Attempt<()>> {

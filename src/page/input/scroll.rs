@@ -6,7 +6,8 @@ use crate::{
     page::{
         geometry::Point,
         locate::{Attempt, Locator, Target},
-        script::{Answer, Purpose,
+        script::{
+            Answer, Purpose,
             input::{FinishWheel, Reveal, Scroll, Scrolled},
         },
         tab::{Driver, Frames, Script},
@@ -48,11 +49,12 @@ impl Scroller<'_> {
         progress.touch()?;
         match Script(tab).ask(&document, Scroll { scope, by }, deadline.for_answer()).await?.unless_gone() {
             Some(Scrolled::AtEnd) => Ok(Some("Already at the end: nothing moved.".into())),
-Some(Scrolled::WheelAt(point)) => {
-    Mouse(self.0).wheel(Frames(tab).lift(&document, point, deadline).await?, by).await?;
-    let was_taken = Script(tab).ask(&document, FinishWheel {}, deadline.for_answer()).await?;
-    Ok((was_taken == Answer::Given(false)).then(|| "The mouse wheel was turned there, but nothing was seen to scroll.".into()))
-}
+            Some(Scrolled::WheelAt(point)) => {
+                Mouse(self.0).wheel(Frames(tab).lift(&document, point, deadline).await?, by).await?;
+                let was_taken = Script(tab).ask(&document, FinishWheel {}, deadline.for_answer()).await?;
+                Ok((was_taken == Answer::Given(false))
+                    .then(|| "The mouse wheel was turned there, but nothing was seen to scroll.".into()))
+            }
             Some(Scrolled::Moved) | None => Ok(None),
         }
     }

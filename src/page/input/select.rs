@@ -1,11 +1,19 @@
 //! Picks options: in a native select, among a field's suggestions, or in a scripted combobox or listbox.
 
-use super::{aim::Aimer, native_select::{NativeSelect, refusal}, text_entry::TextEntry, widget::Widget};
+use super::{
+    aim::Aimer,
+    native_select::{NativeSelect, refusal},
+    text_entry::TextEntry,
+    widget::Widget,
+};
 use crate::{
     contract::{Code, Error, Result},
     page::{
         locate::{Attempt, Locator, Resolved, Target, or_retry},
-        script::{Purpose, input::{Blur, Choice, FieldKind, FindSuggestion, Intent}},
+        script::{
+            Purpose,
+            input::{Blur, Choice, FieldKind, FindSuggestion, Intent},
+        },
         tab::{Driver, Script},
     },
 };
@@ -44,7 +52,9 @@ impl Selects<'_> {
             refused => return refusal(refused, target),
         };
         or_retry!(Aimer(self.0).aim(field, Intent::Focus).await?);
-        if let Some(note) = (TextEntry { driver: self.0, target, field: element, clear: true }).enter(&value).await?.note {
+        if let Some(note) =
+            (TextEntry { driver: self.0, target, field: element, clear: true }).enter(&value).await?.note
+        {
             return Err(Code::ElementNotEditable.because(format!("{target} did not take the suggestion. {note}")));
         }
         // Picking a suggestion makes a `change` event, and so does leaving the field.

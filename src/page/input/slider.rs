@@ -1,7 +1,12 @@
 //! Sliders, and spin buttons that take no text. They are moved by real keys or the pointer, since many apps take a
 //! value only when one of those is let go.
 
-use super::{keyboard::Keyboard, mouse::{Mouse, Press}, press::Presser, typed::{Typed, not_editable}};
+use super::{
+    keyboard::Keyboard,
+    mouse::{Mouse, Press},
+    press::Presser,
+    typed::{Typed, not_editable},
+};
 use crate::{
     contract::{Result, quote},
     page::{
@@ -36,8 +41,12 @@ impl Slider<'_> {
         }
         match self.read(None, began).await? {
             scale if scale.is_at(wanted) => Ok(Typed::exactly(Some(wanted.to_string()))),
-            Scale { now: Some(now), .. } => Err(not_editable(target, &format!("it would not go to {wanted}, and is at {now}"))),
-            Scale { now: None, .. } => Err(not_editable(target, "it does not tell its value. Drag it, or press keys on it")),
+            Scale { now: Some(now), .. } => {
+                Err(not_editable(target, &format!("it would not go to {wanted}, and is at {now}")))
+            }
+            Scale { now: None, .. } => {
+                Err(not_editable(target, "it does not tell its value. Drag it, or press keys on it"))
+            }
         }
     }
 
@@ -94,7 +103,11 @@ impl Slider<'_> {
         if Script(tab).ask_about(element, TrackOf {}, deadline).await?.is_none() {
             return Ok(false);
         }
-        let Attempt::Done(mut point) = Presser(self.driver).press(&Resolved { deadline, ..self.resolved.clone() }, &press).await? else { return Ok(false) };
+        let Attempt::Done(mut point) =
+            Presser(self.driver).press(&Resolved { deadline, ..self.resolved.clone() }, &press).await?
+        else {
+            return Ok(false);
+        };
         let dragged: Result<()> = async {
             // Only now, because the press may have scrolled.
             let Some((start, end)) = Script(tab).ask_about(element, TrackOf {}, deadline).await? else { return Ok(()) };
@@ -147,7 +160,9 @@ impl Slider<'_> {
     }
 
     async fn focus(&self) -> Result<bool> {
-        Script(self.driver.tab).ask_about(&self.resolved.element, Focus {}, self.driver.progress.element_deadline()).await
+        Script(self.driver.tab)
+            .ask_about(&self.resolved.element, Focus {}, self.driver.progress.element_deadline())
+            .await
     }
 
     async fn press(&self, key: &str, from: Option<f64>) -> Result<Scale> {
@@ -179,7 +194,7 @@ fn is_worth_another_step(from: Option<f64>, to: Option<f64>, wanted: f64) -> boo
 /// A number as people write it: `650`, `$1,200`, `40 %`.
 fn number_in(text: &str) -> Option<f64> {
     let bare = text.trim_start_matches(|letter: char| !(letter.is_ascii_digit() || "-.".contains(letter)));
-let bare = bare.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+    let bare = bare.trim_end_matches(|letter: char| !letter.is_ascii_digit());
     let is_grouped = bare.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
     bare.replace(',', if is_grouped { "" } else { "." }).parse().ok().filter(|number: &f64| number.is_finite())
 }
@@ -190,7 +205,8 @@ mod tests {
 
     #[test]
     fn numbers_are_read_as_people_write_them() {
-        for (text, number) in [(" 650 ", 650.0), ("$1,200.50", 1200.5), ("40 %", 40.0), ("-0,5", -0.5), ("3 kg.", 3.0)] {
+        for (text, number) in [(" 650 ", 650.0), ("$1,200.50", 1200.5), ("40 %", 40.0), ("-0,5", -0.5), ("3 kg.", 3.0)]
+        {
             assert_eq!(number_in(text), Some(number), "{text}");
         }
         assert_eq!(["", "Medium", "1 of 5", "2031-04-17"].map(number_in), [None; 4]);

@@ -1,11 +1,18 @@
 //! Types into whatever takes text, and checks that it took it.
 
-use super::{editor::Editor, keyboard::Keyboard, typed::{Typed, not_editable}};
+use super::{
+    editor::Editor,
+    keyboard::Keyboard,
+    typed::{Typed, not_editable},
+};
 use crate::{
     contract::{Code, Result},
     page::{
         locate::Target,
-        script::{Answer, input::{BeginTyping, Fidelity, FinishTyping, PasteText, ReadBack, Shape, TypingBegun}},
+        script::{
+            Answer,
+            input::{BeginTyping, Fidelity, FinishTyping, PasteText, ReadBack, Shape, TypingBegun},
+        },
         tab::{Driver, Element, Script},
     },
 };
@@ -39,16 +46,18 @@ impl TextEntry<'_> {
         let Self { driver: Driver { tab, progress }, target, field, clear } = *self;
         let (keyboard, effect) = (Keyboard(self.driver), progress.effect());
         progress.touch()?;
-        let (shape, empty) = match Script(tab).ask_about(field, BeginTyping { text, clear }, progress.element_deadline()).await? {
-            TypingBegun::Ready { shape, empty } => (shape, empty),
-            TypingBegun::Disabled => {
-                return Err(Code::ElementDisabled.because(format!("{target} became disabled as it took the focus. Nothing was typed.")));
-            }
-            TypingBegun::Refused { reason } => {
-                progress.rewind(effect);
-                return Err(not_editable(target, &reason));
-            }
-        };
+        let (shape, empty) =
+            match Script(tab).ask_about(field, BeginTyping { text, clear }, progress.element_deadline()).await? {
+                TypingBegun::Ready { shape, empty } => (shape, empty),
+                TypingBegun::Disabled => {
+                    return Err(Code::ElementDisabled
+                        .because(format!("{target} became disabled as it took the focus. Nothing was typed.")));
+                }
+                TypingBegun::Refused { reason } => {
+                    progress.rewind(effect);
+                    return Err(not_editable(target, &reason));
+                }
+            };
         if shape == Shape::Code {
             keyboard.press_named(if clear { "Control+a" } else { "Control+End" }).await?;
         }
@@ -62,8 +71,12 @@ impl TextEntry<'_> {
     async fn by_keys(&self, text: &str) -> Result<Option<ReadBack>> {
         let is_whole = Keyboard(self.driver).enter_paced(text, Some(&self.field.document)).await?;
         Ok(match self.finish(text).await? {
-            Some(ReadBack { fidelity: Fidelity::Rejected, value }) => Some(ReadBack { fidelity: Fidelity::Rejected, value }),
-            read_back if !is_whole => Some(ReadBack { fidelity: Fidelity::Partial, value: read_back.and_then(|it| it.value) }),
+            Some(ReadBack { fidelity: Fidelity::Rejected, value }) => {
+                Some(ReadBack { fidelity: Fidelity::Rejected, value })
+            }
+            read_back if !is_whole => {
+                Some(ReadBack { fidelity: Fidelity::Partial, value: read_back.and_then(|it| it.value) })
+            }
             read_back => read_back,
         })
     }
@@ -111,6 +124,10 @@ impl TextEntry<'_> {
 
     async fn finish(&self, text: &str) -> Result<Option<ReadBack>> {
         let deadline = self.driver.progress.element_deadline().for_answer();
-        Ok(Script(self.driver.tab).ask(&self.field.document, FinishTyping { text }, deadline).await?.unless_gone().flatten())
+        Ok(Script(self.driver.tab)
+            .ask(&self.field.document, FinishTyping { text }, deadline)
+            .await?
+            .unless_gone()
+            .flatten())
     }
 }

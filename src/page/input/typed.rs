@@ -2,7 +2,10 @@
 
 use crate::{
     contract::{Code, Error, Result},
-    page::{locate::Target, script::input::{Fidelity, ReadBack}},
+    page::{
+        locate::Target,
+        script::input::{Fidelity, ReadBack},
+    },
 };
 
 pub struct Typed {
@@ -27,7 +30,10 @@ impl Typed {
             Fidelity::Exact => return Ok(Self::exactly(value)),
             Fidelity::Unreadable => return Ok(Self::unreadable()),
             Fidelity::Rejected => {
-                return Err(not_editable(target, "the page rejected what was typed. It may be read-only, or want digits or another format"));
+                return Err(not_editable(
+                    target,
+                    "the page rejected what was typed. It may be read-only, or want digits or another format",
+                ));
             }
             Fidelity::Reformatted => "The field changed the text's format.",
             Fidelity::Partial => "The field kept only part of the text, or changed it.",

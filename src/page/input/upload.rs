@@ -9,7 +9,11 @@ use crate::{
     page::{
         deadline::{Deadline, Mark},
         locate::{Attempt, Locator, Resolved, Target, or_retry},
-        script::{Answer, Purpose, tab::NextFrame, input::{DragPhase, Intent, Taker, TakerOf}},
+        script::{
+            Answer, Purpose,
+            input::{DragPhase, Intent, Taker, TakerOf},
+            tab::NextFrame,
+        },
         tab::{Document, Driver, Script, Settler},
     },
 };
@@ -34,7 +38,7 @@ impl Uploader<'_> {
         let deadline = progress.element_deadline();
         tab.update(|state| state.chooser = None);
         let began = Mark::now();
-let clicked = Locator(self.0).retry(target, Purpose::Upload, deadline, |resolved| async move {
+        let clicked = Locator(self.0).retry(target, Purpose::Upload, deadline, |resolved| async move {
             let traits = Aimer(self.0).traits(&resolved).await?;
             if !traits.file_input {
                 or_retry!(Presser(self.0).click(&resolved, &Press::default()).await?);
@@ -67,8 +71,11 @@ let clicked = Locator(self.0).retry(target, Purpose::Upload, deadline, |resolved
         let deadline = progress.element_deadline();
         let Ok(Attempt::Done(point)) = Aimer(self.0).aim(zone, Intent::Point).await else { return Ok(Taker::Unseen) };
         let data = json!({ "items": [], "files": paths, "dragOperationsMask": COPY_OPERATION });
-        let send = |r#type| tab.finish(deadline, tab.channel.call(DragEvent { r#type, x: point.x, y: point.y, data: data.clone() }));
-        let taker_of = async |r#type| Script(tab).ask(&zone.element.document, TakerOf { r#type }, deadline.for_answer()).await;
+        let send = |r#type| {
+            tab.finish(deadline, tab.channel.call(DragEvent { r#type, x: point.x, y: point.y, data: data.clone() }))
+        };
+        let taker_of =
+            async |r#type| Script(tab).ask(&zone.element.document, TakerOf { r#type }, deadline.for_answer()).await;
         progress.touch()?;
         send("dragEnter").await?;
         // A zone may lay a target of its own over itself once files come near. It answers to a move within that.
@@ -91,7 +98,8 @@ let clicked = Locator(self.0).retry(target, Purpose::Upload, deadline, |resolved
         });
         let (document, chooser) = match tab.race(patience.for_answer(), opened).await {
             Err(error) if error.code == Code::Timeout => {
-                let detail = format!("{target} is not a file input, opened no file chooser when clicked, and takes no drop.");
+                let detail =
+                    format!("{target} is not a file input, opened no file chooser when clicked, and takes no drop.");
                 return Err(Code::ElementNotEditable.because(detail));
             }
             opened => opened?,
@@ -101,7 +109,9 @@ let clicked = Locator(self.0).retry(target, Purpose::Upload, deadline, |resolved
             let detail = format!("{target} opens the File System Access picker, which cannot be answered.");
             return Err(Code::NotSupported.because(detail));
         };
-        let Some(Argument::ObjectId(handle)) = tab.finish(progress.element_deadline(), document.handle_of(node)).await? else {
+        let Some(Argument::ObjectId(handle)) =
+            tab.finish(progress.element_deadline(), document.handle_of(node)).await?
+        else {
             return Err(Code::ElementNotEditable.because(format!("The file input behind {target} has gone.")));
         };
         let input = FileInput { document: &document, handle, multiple: chooser.mode == "selectMultiple" };

@@ -1,12 +1,17 @@
 //! Picks options in a scripted combobox or listbox.
 
-use super::{click::Clicker, keyboard::Keyboard, keys::Modifier, mouse::Press, native_select::refusal, text_entry::TextEntry};
+use super::{
+    click::Clicker, keyboard::Keyboard, keys::Modifier, mouse::Press, native_select::refusal, text_entry::TextEntry,
+};
 use crate::{
     contract::Result,
     page::{
         deadline::Mark,
         locate::{Attempt, Target},
-        script::{ElementCall, LocalId, Purpose, input::{Blur, Choice, FindOption, OpenerOf, Popup, PopupOf, SearchBoxOf, StrayOptions}},
+        script::{
+            ElementCall, LocalId, Purpose,
+            input::{Blur, Choice, FindOption, OpenerOf, Popup, PopupOf, SearchBoxOf, StrayOptions},
+        },
         tab::{Driver, Element, Script, Settler},
     },
 };
@@ -66,7 +71,9 @@ impl Widget<'_> {
         match (&choice, search_box) {
             (Choice::Missing { .. }, Some(search_box)) => {
                 let began = Mark::now();
-                TextEntry { driver, target, field: &self.element.sibling(search_box), clear: true }.enter(value).await?;
+                TextEntry { driver, target, field: &self.element.sibling(search_box), clear: true }
+                    .enter(value)
+                    .await?;
                 // The options for part of the text may still be replaced.
                 self.settle(began).await?;
             }
@@ -104,7 +111,9 @@ impl Widget<'_> {
                 (Popup::Apart, Closing::ClickOpener) => {
                     let at_once = self.driver.progress.for_command(Some(std::time::Duration::ZERO));
                     let opener = Target::Id(self.element.sibling(self.ask(OpenerOf {}).await?).id());
-                    let _ = Clicker(Driver { progress: &at_once, ..self.driver }).click(&opener, Purpose::Any, &Press::default()).await;
+                    let _ = Clicker(Driver { progress: &at_once, ..self.driver })
+                        .click(&opener, Purpose::Any, &Press::default())
+                        .await;
                 }
                 (Popup::Inside, Closing::ClickOpener) => {}
                 (_, Closing::LeaveField) => drop(self.ask_if_there(Blur {}).await?),
@@ -136,7 +145,10 @@ impl Widget<'_> {
 
     /// None if the choice has taken the widget or its page away.
     async fn ask_if_there<C: ElementCall>(&self, call: C) -> Result<Option<C::Reply>> {
-        Ok(Script(self.driver.tab).ask_if_there(&self.element, call, self.driver.progress.element_deadline()).await?.unless_gone())
+        Ok(Script(self.driver.tab)
+            .ask_if_there(&self.element, call, self.driver.progress.element_deadline())
+            .await?
+            .unless_gone())
     }
 }
 

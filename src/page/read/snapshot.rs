@@ -124,5 +124,5 @@ async fn diff_for(request: &SnapshotRequest, previous: Option<Baseline>, latest:
     let text = latest.text.clone();
     let diff = tokio::task::spawn_blocking(move || changes(&previous.text, &text)).await.ok()?;
     let room = request.max_chars.min(latest.text.chars().count().max(NO_CHANGE.len()));
-(diff.chars().count() <= room).then_some(diff)
+    (diff.chars().count() <= room).then_some(diff)
 }

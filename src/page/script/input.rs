@@ -174,10 +174,15 @@ pub enum Shape {
 #[derive(Deserialize)]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum TypingBegun {
-    Ready { shape: Shape, empty: bool },
+    Ready {
+        shape: Shape,
+        empty: bool,
+    },
     /// The field disabled itself as it took the focus.
     Disabled,
-    Refused { reason: String },
+    Refused {
+        reason: String,
+    },
 }
 
 /// How near what a field holds is to what was typed.
@@ -209,8 +214,12 @@ pub enum SegmentPlan {
 #[derive(Deserialize)]
 #[serde(tag = "state", rename_all = "camelCase")]
 pub enum Approach {
-    Ready { key: String },
-    OffScale { nearest: f64 },
+    Ready {
+        key: String,
+    },
+    OffScale {
+        nearest: f64,
+    },
     /// It is no native slider.
     Scripted,
 }
@@ -255,7 +264,9 @@ pub enum Choice {
         keep: bool,
     },
     /// What to type for one of a field's suggestions.
-    Suggested { value: String },
+    Suggested {
+        value: String,
+    },
     Missing {
         wanted: String,
         offered: Vec<String>,
@@ -276,5 +287,5 @@ pub enum Scrolled {
     Moved,
     AtEnd,
     /// What is there may scroll by script, so the wheel must be turned.
-WheelAt(Point),
+    WheelAt(Point),
 }

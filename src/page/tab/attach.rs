@@ -93,7 +93,9 @@ fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
 
 fn note_signal(tab: &Tab, signal: Signal) {
     match signal {
-        Signal::PressArrived { needs_click } => tab.update(|state| state.press = PressProgress::Arrived { needs_click }),
-Signal::ClickArrived => tab.update(|state| state.press = PressProgress::Clicked),
+        Signal::PressArrived { needs_click } => {
+            tab.update(|state| state.press = PressProgress::Arrived { needs_click })
+        }
+        Signal::ClickArrived => tab.update(|state| state.press = PressProgress::Clicked),
     }
 }

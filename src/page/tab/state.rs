@@ -69,9 +69,9 @@ pub struct Visit {
 /// How far the latest press is known to have got, by its own signals.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PressProgress {
-Unseen,
-Arrived { needs_click: bool },
-Clicked,
+    Unseen,
+    Arrived { needs_click: bool },
+    Clicked,
 }
 
 pub struct OpenDialog {

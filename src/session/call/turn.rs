@@ -155,7 +155,8 @@ impl Turn {
     }
 
     async fn fresh_page(&self) -> Option<FreshPage> {
-        let (state, _) = Viewer(&self.call).snapshot(&*self.call.tab().ok()?, &self.call.options.snapshot, true).await.ok()?;
+        let (state, _) =
+            Viewer(&self.call).snapshot(&*self.call.tab().ok()?, &self.call.options.snapshot, true).await.ok()?;
         Some(FreshPage { state, events: self.events().await })
     }
 

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
 use uuid::Uuid;
 
-use super::command::Command;
 use crate::{
     contract::{ActionName, Result, TabId, quote},
     page::{
@@ -16,8 +14,6 @@ use crate::{
     tools::type_text::INTERRUPTED_NOTE,
 };
 
-#[derive(Deserialize)]
-#[serde(try_from = "Command")]
 pub struct CheckedCommand {
     pub name: ActionName,
     pub action: Action,
@@ -88,9 +84,9 @@ impl CheckedCommand {
             Action::DragOnto(source, onto) => return Dragger(driver).drag(source, DropPoint::On(onto)).await,
             Action::DragBy(source, offset) => return Dragger(driver).drag(source, DropPoint::By(*offset)).await,
             Action::Fill(target, text) => {
-let typed = Fields(driver).fill(target, text, true).await?;
-let held = typed.value.map(|value| format!(" It holds {}.", quote(&value))).unwrap_or_default();
-return Ok(typed.note.map(|note| note + &held));
+                let typed = Fields(driver).fill(target, text, true).await?;
+                let held = typed.value.map(|value| format!(" It holds {}.", quote(&value))).unwrap_or_default();
+                return Ok(typed.note.map(|note| note + &held));
             }
             Action::Select(target, values) => return Selects(driver).select(target, values).await,
             Action::Check(target, checked) => Checkboxes(driver).set(target, *checked).await?,
@@ -101,7 +97,9 @@ return Ok(typed.note.map(|note| note + &held));
                 Keyboard(driver).press(chord).await?;
             }
             Action::Scroll(target, by) => return Scroller(driver).scroll_by(target.as_ref(), *by).await,
-            Action::Upload(target, ids) => return Uploader(driver).upload(target, &Files(call).stage(ids).await?).await,
+            Action::Upload(target, ids) => {
+                return Uploader(driver).upload(target, &Files(call).stage(ids).await?).await;
+            }
             Action::WaitFor(target, shown) => Locator(driver).wait_for(target, *shown).await?,
             Action::Wait(span) => Actions(call).wait(*span).await?,
             Action::ClearConsole => call.logs().clear_console(driver.tab.id),

@@ -81,6 +81,12 @@ enum Visibility {
     Hidden,
 }
 
+impl<'de> Deserialize<'de> for CheckedCommand {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Command::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+    }
+}
+
 impl TryFrom<Command> for CheckedCommand {
     type Error = String;
 

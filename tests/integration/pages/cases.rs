@@ -29,7 +29,7 @@ macro_rules! kinds {
     )*};
 }
 
-kinds!(apps core dialogs drags frames hostile ids popups seeing seeing_apps selects settling shadow snapshot targets typing);
+kinds!(apps core dialogs drags frames hostile ids input popups seeing seeing_apps selects settling shadow snapshot targets typing);
 
 #[tokio::test]
 async fn core_on_every_other_browser() {

@@ -3,6 +3,7 @@
 mod act;
 mod case_run;
 mod cases;
+mod editors;
 mod evaluate;
 mod floods;
 mod logs;

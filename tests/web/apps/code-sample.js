@@ -4,5 +4,6 @@ import { say } from './say.js';
 export const SAMPLE = 'def old():\n    return "OLD CONTENT"\n';
 
 export function offerSave(currentText) {
+  Object.assign(window, { currentText });
   document.querySelector('#save').onclick = () => say(JSON.stringify(currentText()));
 }

@@ -1,5 +1,5 @@
 // Fields that are no form controls: a date in several parts, and a screen that reads keys itself.
-import { matchesCss, selectWithin, parentOf } from '?';
+import { matchesCss, parentOf, selectWithin } from './tree.js';
 
 const MAX_SEGMENTS = 8;
 

@@ -1,9 +1,9 @@
 // Decides whether an element can be acted on now, and where.
-import { reaches, matchesCss, frameOwnerOf } from '../dom/bridge.js';
+import { frameOwnerOf } from '../dom/bridge.js';
 import { idOf, liveElement } from '../dom/ids.js';
-import { barOver, boxOf, boxesOf, centreOf, elementAt, fillsViewport, findPoint, isControlTag, selfAndAncestors, surfacesOf } from '../dom/point.js';
+import { barOver, boxOf, boxesOf, centreOf, elementAt, fillsViewport, findPoint, isControlTag, reaches, selfAndAncestors, surfacesOf } from '../dom/point.js';
 import { isDisabled } from '../dom/states.js';
-import { activeElement, containsDeep, parentOf } from '../dom/tree.js';
+import { activeElement, containsDeep, matchesCss, parentOf } from '../dom/tree.js';
 import { isShown, pictureOf } from '../dom/visibility.js';
 import { describeCover } from '../locate/describe.js';
 import { liftPoint } from '../tab/frames.js';

@@ -1,18 +1,24 @@
 // Calls that prepare an element for real input, and tell afterwards what came of it.
-import { activeElement, containsDeep, wasClickLost, finishWheel, takerOf, pasteText, readEditor, beginFormatted, finishFormatted, planSegments, holdsKeys, readScale, approachValue, trackOf, searchBoxOf, popupOf, findSuggestion, inScope, onElement } from '../call.js';
+import { inScope, onElement } from '../call.js';
 import { idOf } from '../dom/ids.js';
 import { surfacesOf } from '../dom/point.js';
-import { isHovered, pageRoot } from '../dom/tree.js';
+import { activeElement, containsDeep, isHovered, pageRoot } from '../dom/tree.js';
 import { letReact } from '../tab/settle.js';
 import { aim, aimThroughFrame, dropPoint, reveal } from './aim.js';
-import { afterKey, beginTyping, controlOf, fieldKind, finishTyping, setFormatted, shownValue, takeFocus } from './field.js';
-import { confirmPress, disarmGuard, takeDrop, wasReleaseLost } from './guard.js';
+import { takerOf } from './drop.js';
+import { pasteText, readEditor } from './editor.js';
+import { controlOf, fieldKind, shownValue, takeFocus } from './field.js';
+import { beginFormatted, finishFormatted } from './formatted.js';
+import { confirmPress, disarmGuard, wasClickLost } from './guard.js';
 import { insertLines } from './insert.js';
 import { followLink, inspectLink } from './link.js';
-import { beginChoice, beginChoiceByText, finishChoice, watchChoice } from './options.js';
-import { scrollPane } from './scroll.js';
+import { beginChoice, beginChoiceByText, findSuggestion, finishChoice, watchChoice } from './options.js';
+import { finishWheel, scrollPane } from './scroll.js';
+import { holdsKeys, planSegments } from './segments.js';
+import { approachValue, readScale, trackOf } from './slider.js';
 import { traitsOf } from './traits.js';
-import { findOption, openerOf, strayOptions } from './widget.js';
+import { afterKey, beginTyping, finishTyping } from './typing.js';
+import { findOption, openerOf, popupOf, searchBoxOf, strayOptions } from './widget.js';
 
 /** @import { Call, ElementCall, ScopedCall } from '../call.js' */
 /** @import { Point } from '../dom/point.js' */

@@ -1,15 +1,14 @@
 // What a page makes of a drag that is let go over it.
-import { parentOf } from '?';
+import { parentOf } from '../dom/tree.js';
 
 /** @type {{event: Event, passedUntaken: boolean} | undefined} the latest `dragover` or `drop` */
 let latestDrag;
 
 /** @param {Event} event */
 function noteDrag(event) {
-  const noted = (latestDrag = { event, passedUntaken: false });
   // Pages cancel every drop at the top, only to keep the browser from opening the file.
   const outermost = event.composedPath().find(at => at instanceof Element && parentOf(at) === document.body);
-  noted.passedUntaken = !outermost;
+  const noted = (latestDrag = { event, passedUntaken: !outermost });
   outermost?.addEventListener(event.type, () => (noted.passedUntaken = !event.defaultPrevented), { once: true });
 }
 

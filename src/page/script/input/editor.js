@@ -1,6 +1,14 @@
 // Pastes into an editor and reads it back. An editor keeps its text in a model of its own, which it indents and
 // completes for keys, but not for a paste.
-import { activeElement, parentOf, cut, isPassword, isAriaHidden, drawingBoxOf, drawnDocumentIn, hasEditContext, letReact, nextChange, nextFrame, FIELD_REACTION_MS, MAX_VALUE_CHARS, heldText, typedField, fidelityOf, lettersOf } from '?';
+import { isAriaHidden } from '../dom/sight.js';
+import { drawingBoxOf, drawnDocumentIn, hasEditContext } from '../dom/sink.js';
+import { isPassword } from '../dom/states.js';
+import { cut } from '../dom/text.js';
+import { activeElement, parentOf } from '../dom/tree.js';
+import { letReact, nextChange, nextFrame } from '../tab/settle.js';
+import { fidelityOf, lettersOf } from './fidelity.js';
+import { FIELD_REACTION_MS, MAX_VALUE_CHARS, heldText } from './field.js';
+import { typedField } from './typing.js';
 
 /** @import { Fidelity } from './fidelity.js' */
 

@@ -1,5 +1,10 @@
 // What kind of field an element is.
-import { roleOf, fieldValue, isPassword, cut, activeElement, attribute, containsDeep, matchesCss, selectWithin, drawingBoxOf, hasEditContext, segmentsOf, takesRawKeys } from '?';
+import { segmentsOf, takesRawKeys } from '../dom/composites.js';
+import { roleOf } from '../dom/roles.js';
+import { drawingBoxOf, hasEditContext } from '../dom/sink.js';
+import { fieldValue, isPassword } from '../dom/states.js';
+import { cut } from '../dom/text.js';
+import { activeElement, attribute, containsDeep, matchesCss, selectWithin } from '../dom/tree.js';
 
 const SET_WHOLE = /^(date|time|datetime-local|month|week|color)$/;
 const NOT_FOR_TEXT = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);

@@ -1,5 +1,9 @@
 // Gives a date, time or colour input its value. Typed digits would mean something else in each locale.
-import { runsCallbacks, activeElement, treeOf, letReact, FIELD_REACTION_MS, announceChange, isoValue } from '?';
+import { runsCallbacks } from '../dom/bridge.js';
+import { activeElement, treeOf } from '../dom/tree.js';
+import { letReact } from '../tab/settle.js';
+import { isoValue } from './dates.js';
+import { FIELD_REACTION_MS, announceChange } from './field.js';
 
 /** The form that each type's value takes. */
 const FORMATS = new Map([

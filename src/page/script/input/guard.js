@@ -1,8 +1,8 @@
 // Checks each press as it arrives, and swallows one that would land on anything but its target. The page can change
 // between aiming and pressing, and only the event itself proves where a press went.
-import { closedRootOf, containsDeep, runsCallbacks, signalService, wantsWholeClick } from '../dom/bridge.js';
+import { closedRootOf, runsCallbacks, signalService, wantsWholeClick } from '../dom/bridge.js';
 import { boxOf, centreOf, elementAt, findPoint, isControlTag, listensForClicks, reaches, selfAndAncestors } from '../dom/point.js';
-import { isHovered, matchesCss } from '../dom/tree.js';
+import { containsDeep, isHovered, matchesCss } from '../dom/tree.js';
 import { finishGlide, mayMove } from './motion.js';
 
 const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];

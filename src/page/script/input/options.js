@@ -1,8 +1,8 @@
 // Chooses among the options of a list, by value or label.
-import { innerTextOf, runsCallbacks } from '../dom/bridge.js';
+import { runsCallbacks } from '../dom/bridge.js';
 import { isDisabled } from '../dom/states.js';
 import { cut, normalize } from '../dom/text.js';
-import { activeElement, attribute } from '../dom/tree.js';
+import { activeElement, attribute, innerTextOf } from '../dom/tree.js';
 import { nameOf } from '../read/names.js';
 import { announceChange } from './field.js';
 

@@ -1,7 +1,7 @@
 // Scrolls the pane that a wheel would.
-import { containsDeep, findPoint, matchesCss, topModal } from '../dom/modal.js';
-import { boxOf, centreOf, elementAt, selfAndAncestors } from '../dom/point.js';
-import { extentOf, pageRoot } from '../dom/tree.js';
+import { topModal } from '../dom/modal.js';
+import { boxOf, centreOf, elementAt, findPoint, selfAndAncestors } from '../dom/point.js';
+import { containsDeep, extentOf, matchesCss, pageRoot } from '../dom/tree.js';
 import { nextFrame } from '../tab/settle.js';
 
 /** @typedef {import('../dom/point.js').Point} Point */

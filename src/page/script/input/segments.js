@@ -1,5 +1,10 @@
 // Splits a date or time over the spin buttons of a scripted date field.
-import { attribute, textContentOf, segmentsOf, idOf, isoValue, letReact, nextFrame, FIELD_REACTION_MS } from '?';
+import { segmentsOf } from '../dom/composites.js';
+import { idOf } from '../dom/ids.js';
+import { attribute, textContentOf } from '../dom/tree.js';
+import { letReact, nextFrame } from '../tab/settle.js';
+import { isoValue } from './dates.js';
+import { FIELD_REACTION_MS } from './field.js';
 
 /** In the order in which they are typed, so that no day is cut to fit the month that was there before. */
 const UNITS = ['year', 'month', 'day', 'hour', 'minute', 'second', 'period'];

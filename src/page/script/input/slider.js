@@ -1,5 +1,10 @@
 // Sliders, and spin buttons that take no text: what they hold, and where the pointer moves them.
-import { attribute, boxOf, centreOf, selfAndAncestors, roleOf, normalize, letReact, nextFrame, FIELD_REACTION_MS, announceChange } from '?';
+import { boxOf, centreOf, selfAndAncestors } from '../dom/point.js';
+import { roleOf } from '../dom/roles.js';
+import { normalize } from '../dom/text.js';
+import { attribute } from '../dom/tree.js';
+import { letReact, nextFrame } from '../tab/settle.js';
+import { FIELD_REACTION_MS, announceChange } from './field.js';
 
 /** @import { Point } from '../dom/point.js' */
 /** @typedef {{now: number | null, min: number | null, max: number | null, text: string}} Scale */

@@ -1,5 +1,12 @@
 // Prepares a field for key presses, and tells afterwards what it made of them.
-import { askHook, roleOf, isDisabled, isPassword, activeElement, attribute, containsDeep, parentOf, rectOf, selectWithin, drawingBoxOf, hasEditContext, letReact, nextFrame, FIELD_REACTION_MS, heldText, shownValue, takesText, fidelityOf, lettersOf } from '?';
+import { askHook } from '../dom/bridge.js';
+import { roleOf } from '../dom/roles.js';
+import { drawingBoxOf, hasEditContext } from '../dom/sink.js';
+import { isDisabled, isPassword } from '../dom/states.js';
+import { activeElement, attribute, containsDeep, parentOf, rectOf, selectWithin } from '../dom/tree.js';
+import { letReact, nextFrame } from '../tab/settle.js';
+import { fidelityOf, lettersOf } from './fidelity.js';
+import { FIELD_REACTION_MS, heldText, shownValue, takesText } from './field.js';
 
 /** @import { Fidelity } from './fidelity.js' */
 

@@ -1,9 +1,10 @@
 // Scripted comboboxes and listboxes.
-import { activeElement, matchesCss, textContentOf, takesText, idOf } from '../dom/ids.js';
+import { idOf } from '../dom/ids.js';
 import { boxOf, findPoint, selfAndAncestors } from '../dom/point.js';
 import { roleOf } from '../dom/roles.js';
-import { attribute, containsDeep, extentOf, selectWithin, treeOf } from '../dom/tree.js';
+import { activeElement, attribute, containsDeep, extentOf, matchesCss, selectWithin, textContentOf, treeOf } from '../dom/tree.js';
 import { findBySelector } from '../locate/find.js';
+import { takesText } from './field.js';
 import { matchOption } from './options.js';
 import { movePane, paneAround } from './scroll.js';
 

@@ -1,5 +1,6 @@
 // Finds elements by their text or by a selector.
 
+import { segmentsOf, takesRawKeys } from '../dom/composites.js';
 import { topModal } from '../dom/modal.js';
 import { isOutOfReach } from '../dom/point.js';
 import { CHECKABLE_ROLES } from '../dom/roles.js';
@@ -35,7 +36,7 @@ export function findByText(text, purpose) {
   if (!root || wanted.squeezed === '') return undefined;
   /** @type {View[]} */
   const controls = [];
-  eachView(root, view => view.control && suits(view, purpose) && controls.push(view));
+  eachView(root, view => (view.control || (purpose === 'field' && segmentsOf(view.el).length > 0)) && suits(view, purpose) && controls.push(view));
 
   let matches = matchNotation(text, controls, outline);
   if (matches.length === 0) {
@@ -113,7 +114,7 @@ function suits(view, purpose) {
     case 'action':
       return view.role !== 'link';
     case 'field':
-      return holdsValue(view) || attribute(view.el, 'aria-haspopup') === 'listbox';
+      return holdsValue(view) || attribute(view.el, 'aria-haspopup') === 'listbox' || takesRawKeys(view.el) || segmentsOf(view.el).length > 0;
     case 'check':
       return CHECKABLE_ROLES.has(view.role) || matchesCss(view.el, '[aria-checked],[aria-pressed],[type=checkbox],[type=radio]');
     default:
