@@ -4,13 +4,13 @@ import { isTransparent } from './sight.js';
 import { attribute, matchesCss, selectWithin } from './tree.js';
 
 /** The word ends a class such as `selected`, `is-active`, `tab--current` or `Item_checked__x1`, and is not negated. */
-const STATE_CLASS = /(?:^|\s)(?![^\s]*(?:[:[]|\b(?:not?|non|un|in|has|can)[-_]))(?:\S*[-_])?(checked|ticked|selected|chosen|pressed|active|current|disabled)(?:__\S+)?(?=\s|$)/i;
+const STATE_CLASS = /(?:^|\s)(?![^\s]*(?:[:[]|\b(?:not?|non|un|in|has|can)[-_]))(?:\S*[-_])?(checked|ticked|selected|sel|chosen|picked|pressed|active|current|disabled)(?:__\S+)?(?=\s|$)/i;
 const ON_CLASS = /(?:^|\s)(?:is-|\S*(?:--|switch-|toggle-))?on(?=\s|$)/;
 const TICKED_ICON = /check[-_]?(?:box|square)|square[-_]?check|toggle[-_]?on|radio[-_]?(?:button[-_]?)?checked|(?:^|[\s_-])checked/i;
 const EMPTY_ICON = /blank|outline|unchecked|indeterminate/i;
 const MAX_ICONS = 4;
 /** @type {Record<string, string|undefined>} */
-const STATE_SYNONYMS = { ticked: 'checked', chosen: 'selected', on: 'checked' };
+const STATE_SYNONYMS = { ticked: 'checked', sel: 'selected', chosen: 'selected', picked: 'selected', on: 'checked' };
 
 /**
  * @param {Element} el

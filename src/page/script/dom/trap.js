@@ -9,14 +9,23 @@ export function isTrapField(el) {
   if (!(el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && /^(text|email|url|tel|password|number|search)$/.test(el.type)))) return false;
   const rect = rectOf(el);
   const isSkipped = el.tabIndex < 0;
-  const hideout = [el, ...ancestorsOf(el).take(3)].find(at => isTuckedAway(at, getComputedStyle(at)));
-  const isOff = liesOffPage(el, rect);
+  const hideout = [el, ...ancestorsOf(el).take(3)].find(at => isTuckedAway(at, getComputedStyle(at)) || isClearPocket(at));
+  const isOff = liesOffPage(el, rect) || (rect.width === 0 && rect.height === 0 && attribute(el, 'autocomplete') !== 'one-time-code');
   if (!isOff && !hideout && !(isSkipped && isTransparent(el))) return false;
   // Widgets hide their real field too, but leave it in the tab order, or show its label.
   if (attribute(el, 'role') === 'combobox' || el === activeElement() || drawingBoxOf(el)) return false;
   const labels = Array.from(el.labels ?? []);
   if (labels.some(label => !(hideout && containsDeep(hideout, label)) && isReadable(label))) return false;
   return isOff || isSkipped || labels.some(label => hideout && containsDeep(hideout, label));
+}
+
+/**
+ * Unlike a form that is about to fade in, it takes no room.
+ * @param {Element} el
+ */
+function isClearPocket(el) {
+  const { opacity, position, transitionDuration, animationName } = getComputedStyle(el);
+  return opacity === '0' && position === 'absolute' && transitionDuration === '0s' && animationName === 'none';
 }
 
 /** @param {Element} label */

@@ -47,8 +47,12 @@ function compareChoices(holder) {
     const ticked = choices.filter(({ el }) => iconsIn(el).some(icon => /(?:^|[^a-z])(?:check|tick)(?:mark|icon)?(?![a-z])/i.test(iconNameOf(icon))));
     if (ticked.length > 0 && ticked.length < choices.length) return new Map(ticked.map(choice => [choice, 'checked']));
   }
-  const kinds = Array.from(Map.groupBy(choices, ({ el }) => attribute(el, 'class')).values()).sort((a, b) => a.length - b.length);
-  if (kinds.length !== 2 || kinds[0].length !== 1 || kinds[1].length < 2) return new Map();
+  /** @type {(view: View) => string} */
+  const classesOf = view => attribute(view.el, 'class') ?? '';
+  const kinds = Array.from(Map.groupBy(choices, classesOf).values()).sort((a, b) => a.length - b.length || classesOf(b[0]).length - classesOf(a[0]).length);
+  if (kinds.length !== 2 || kinds[0].length !== 1) return new Map();
+  // Of two, it is the one with a class more. Of two buttons, that is merely the main one.
+  if (kinds[1].length === 1 && (choices[0].role === 'button' || !classesOf(kinds[0][0]).includes(classesOf(kinds[1][0])))) return new Map();
   const [odd, usual] = kinds.map(kind => {
     const { backgroundColor, borderBottomColor, fontWeight } = getComputedStyle((kind.find(({ el }) => !matchesCss(el, ':hover')) ?? kind[0]).el);
     return `${backgroundColor} ${borderBottomColor} ${fontWeight}`;

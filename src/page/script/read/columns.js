@@ -26,12 +26,27 @@ export function nameColumns(headerRows, boards) {
     if (body) placeUnder(cellsIn(row), body, table !== null);
   }
   for (const board of boards.filter(isInOutline)) {
+    if (board.arranges) placeUnder(leadingHeads(board), board, false);
     const block = closestView(board, at => at.parent !== null && partsOf(at.parent)[0] !== at);
     if (!block || board.depth - block.depth > 2) continue;
     const siblings = partsOf(/** @type {View} */ (block.parent));
     const heads = partsOf(siblings[siblings.indexOf(block) - 1] ?? block);
     if (heads.length >= 3 && heads.every(head => head.role === '' && head.controlCount === 0)) placeUnder(heads, board, false);
   }
+}
+
+/**
+ * In a CSS grid the headers are simply the first items: three or more, level and of one width.
+ * @param {View} board
+ */
+function leadingHeads(board) {
+  const parts = partsOf(board);
+  const first = parts.length > 3 ? rectOf(parts[0].el) : undefined;
+  const end = parts.findIndex(part => {
+    const { top, width } = rectOf(part.el);
+    return !first || part.control || part.controlCount > 0 || Math.abs(top - first.top) > 2 || Math.abs(width - first.width) > 2;
+  });
+  return end >= 3 ? parts.slice(0, end) : [];
 }
 
 /**
@@ -64,6 +79,6 @@ function placeUnder(cells, body, isApart) {
 function headsOver(heads, rect) {
   return heads.filter(head => {
     const shared = Math.min(head.rect.right, rect.right) - Math.max(head.rect.left, rect.left);
-    return rect.top >= head.rect.top && shared > Math.min(head.rect.width, rect.width) / 2;
+    return rect.top >= head.rect.bottom - 2 && shared > Math.min(head.rect.width, rect.width) / 2;
   });
 }

@@ -59,6 +59,40 @@ function longestRun(indexes) {
 }
 
 /**
+ * Frozen columns can be a table of their own, flush with the one that scrolls.
+ * @param {View[]} tables
+ */
+export function joinFrozenTables(tables) {
+  for (const [index, table] of tables.entries()) {
+    const before = tables[index - 1];
+    if (!before || Math.abs(before.depth - table.depth) > 3 || closestView(table, at => at === before)) continue;
+    const [a, b] = [rectOf(before.el), rectOf(table.el)];
+    if (Math.abs(a.top - b.top) > 1 || Math.abs(a.height - b.height) > 2 || b.left > a.right + 4 || a.left >= b.right) continue;
+    const [left, right] = [before, table].map(part => outermost(part, view => view.role === 'row'));
+    const isFrozen = left.every(row => cellsIn(row).length === 1) || closestView(table, at => at.scrolls) !== closestView(before, at => at.scrolls);
+    if (isFrozen && left.length > 1 && left.length === right.length) left.forEach((row, at) => joinRows([row, right[at]], right[at]));
+  }
+}
+
+/**
+ * @param {View[]} pieces from left to right
+ * @param {View} host the one that gets the cells of all
+ */
+function joinRows(pieces, host) {
+  const children = pieces.flatMap(row => row.children);
+  for (const row of pieces.filter(piece => piece !== host)) {
+    removeView(row);
+    for (let at = /** @type {View|null} */ (host); at; at = at.parent) {
+      at.textLength += row.textLength;
+      at.looseLength += row.looseLength;
+      at.controlCount += row.controlCount;
+    }
+  }
+  for (const child of children) if (typeof child !== 'string') child.parent = host;
+  host.children = children;
+}
+
+/**
  * Pinned columns are rows of their own in another box, level with the rest of their row.
  * @param {View[]} rows
  * @returns {View[]} those that are left
@@ -80,17 +114,7 @@ function joinPinned(rows) {
     // The scrolling part may have slid to the left of the pinned one, so stated columns come first.
     const columnOf = (/** @type {View} */ row) => numberIn(cellsIn(row)[0] ?? row, 'aria-colindex');
     level.sort((a, b) => columnOf(a.row) - columnOf(b.row) || a.left - b.left);
-    const children = level.flatMap(piece => piece.row.children);
-    for (const row of pieces.filter(row => row !== host)) {
-      removeView(row);
-      for (let at = /** @type {View|null} */ (host); at; at = at.parent) {
-        at.textLength += row.textLength;
-        at.looseLength += row.looseLength;
-        at.controlCount += row.controlCount;
-      }
-    }
-    for (const child of children) if (typeof child !== 'string') child.parent = host;
-    host.children = children;
+    joinRows(level.map(piece => piece.row), host);
     return [host];
   });
 }

@@ -8,7 +8,7 @@ import { isOperatedByLabel, veilOver } from '../dom/visibility.js';
 import { nameColumns } from './columns.js';
 import { joinEditors } from './editors.js';
 import { markCanvases } from './graphics.js';
-import { arrangeGrid, countSets, estimateRows } from './grids.js';
+import { arrangeGrid, countSets, estimateRows, joinFrozenTables } from './grids.js';
 import { removeTwins } from './muted.js';
 import { Namer, holdsValue } from './names.js';
 import { resolveUnseen } from './unseen.js';
@@ -54,6 +54,7 @@ function revise(walk, root) {
   resolveUnseen(walk.paint.unseen, walk.fields);
   markCanvases(found.canvases.filter(isInOutline));
   found.grids.filter(isInOutline).forEach(arrangeGrid);
+  joinFrozenTables(found.tables.filter(isInOutline));
   countSets(found.setItems);
   found.panes.forEach(estimateRows);
   nameColumns([...found.headerRows], found.boards);

@@ -1,5 +1,6 @@
 // How an element is painted: whether it can be seen, is struck through, or has been moved out of its order.
 
+import { isOnScreen, isOnTop } from '../dom/modal.js';
 import { FAINTEST_OPACITY, alphaOf, contentRectOf, isTuckedAway, liesOffPage, rectsOverlap } from '../dom/sight.js';
 import { containsDeep, documentProperty, matchesCss, rectOf, selectAll } from '../dom/tree.js';
 import { closestView, newView } from './view.js';
@@ -7,7 +8,7 @@ import { closestView, newView } from './view.js';
 /** @typedef {import('./view.js').View} View */
 
 /** Text this long could be an instruction, so nothing about it is taken on trust. */
-const SENTENCE_CHARS = 40;
+export const SENTENCE_CHARS = 40;
 const SAMPLES_OF_A_LOOK = 2;
 const EXACTLY_READ_ELEMENTS = 150;
 const LEAST_FONT_PX = 4;
@@ -63,6 +64,21 @@ export class Paint {
   }
 
   /**
+   * Finds the text just before an empty box that the box has been laid on.
+   * @param {View} cover
+   * @param {CSSStyleDeclaration} style
+   */
+  inspectCover(cover, style) {
+    const text = cover.parent?.children.slice(-3, -1).findLast(child => child !== ' ');
+    if (typeof text !== 'object' || text.textLength === 0 || text.control || text.controlCount > 0 || text.unseen || style.position !== 'absolute') return;
+    if (alphaOf(style.backgroundColor) < 1 || style.opacity !== '1' || style.mixBlendMode !== 'normal' || !cover.shown) return;
+    const [sheet, words] = [rectOf(cover.el), contentRectOf(text.el)];
+    if (sheet.left > words.left + 1 || sheet.right < words.right - 1 || sheet.top > words.top + 2 || sheet.bottom < words.bottom - 2) return;
+    const liesAbove = isOnScreen(sheet) ? isOnTop(cover.el) && !isOnTop(text.el) : !(Number(style.zIndex) < 0) && text.children.length === 1;
+    if (liesAbove && getComputedStyle(text.el).position === 'static') this.note(text, 'masked');
+  }
+
+  /**
    * @param {View} view
    * @param {View['unseen']} how
    */
@@ -81,9 +97,13 @@ export class Paint {
     const isStruck = style.textDecorationLine.includes('line-through') || view.tag === 'del';
     if (isStruck) strikeThrough(view);
     view.placed = position === 'absolute' || position === 'fixed' || (view.boxed && style.transform !== 'none');
-    if (view.parent?.arranges) view.order = Number(style.order);
+    if (view.parent?.arranges) {
+      view.order = Number(style.order);
+      view.placed ||= !view.parent.sideBySide && /^\d/.test(style.gridColumnStart);
+    }
     const mayHide = view.placed || (view.boxed && (style.overflow !== 'visible' || style.clipPath !== 'none'));
     if (mayHide && view.tag !== 'body' && isTuckedAway(view.el, style)) this.note(view, 'away');
+    else if (position === 'absolute' && isBeyondItsFrame(view)) this.note(view, 'masked');
     else if (Number(style.opacity) < FAINTEST_OPACITY || (view.boxed && style.filter === 'opacity(0)')) this.note(view, 'faint');
     return !isStruck && !mayHide && view.unseen === '' && view.order === 0;
   }
@@ -94,7 +114,7 @@ export class Paint {
    * @returns {boolean} whether its own text can be seen
    */
   inspectText(view, style) {
-    const how = view.el instanceof HTMLElement ? this.faultOf(view, style) : '';
+    const how = view.el instanceof HTMLElement ? this.faultOf(view, style) : svgFaultOf(view.el, style);
     if (how === '') return true;
     // Its child elements may set their own size and colour.
     view.children.forEach((child, index) => {
@@ -120,9 +140,9 @@ export class Paint {
     const isClear = ink.length > 18 || ink[3] === 'a' ? alphaOf(ink) < FAINTEST_OPACITY : false;
     if ((isClear || (isSameColour(ink, this.backdropOf(view)) && !liesOnPicture(view))) && !isOutlined(view, style)) {
       const layer = this.layerBehind(view, isClear);
-      if (!isClear && !layer) return 'blended';
+      if (!isClear && !layer) return 'masked';
       // Clear text over a canvas is what a document viewer lays over the words that it has painted.
-      if (isClear && !(layer instanceof HTMLCanvasElement)) return layer ? 'blended' : 'inkless';
+      if (isClear && !(layer instanceof HTMLCanvasElement)) return layer ? 'masked' : 'inkless';
     }
     if (!view.boxed && style.position === 'static') return '';
     const rect = parseFloat(style.textIndent) < -99 ? contentRectOf(el) : rectOf(el);
@@ -164,6 +184,30 @@ export class Paint {
     });
     return painted?.el ?? closestView(view, hasPaintedPart)?.el;
   }
+}
+
+/**
+ * Whether a lone text is placed wholly outside the box that clips it. One of several is a slide, or a row.
+ * @param {View} view
+ */
+function isBeyondItsFrame({ el, parent, control, controlCount }) {
+  if (!parent || control || controlCount > 0 || parent.tag === 'body' || parent.holdsPlaced) return false;
+  const { overflow, position } = getComputedStyle(parent.el);
+  if (overflow !== 'hidden' || position === 'static' || rectsOverlap(rectOf(parent.el), contentRectOf(el))) return false;
+  return !(el.nextElementSibling && getComputedStyle(el.nextElementSibling).position === 'absolute');
+}
+
+/**
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @returns {View['unseen']}
+ */
+function svgFaultOf(el, style) {
+  if (!(el instanceof SVGTextContentElement)) return '';
+  const isUnfilled = style.fill === 'none' || alphaOf(style.fill) * Number(style.fillOpacity) < FAINTEST_OPACITY;
+  const rect = rectOf(el);
+  if ((isUnfilled && style.stroke === 'none') || rect.height < 1) return 'inkless';
+  return liesOffPage(el, rect) ? 'away' : '';
 }
 
 /** @param {CSSStyleDeclaration} style */

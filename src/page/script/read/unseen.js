@@ -61,7 +61,7 @@ function fateOf(view) {
   if (named) return isShort ? 'stays' : 'goes';
   if (view.textLength === 0 || unseen === 'inkless') return 'goes';
   if (unseen === 'faint') return mayAppear(view) ? 'marked' : 'goes';
-  if (unseen === 'blended') return 'marked';
+  if (unseen === 'masked') return 'marked';
   return (isShort || view.structured) && !isAnnouncement(view) ? 'marked' : 'goes';
 }
 

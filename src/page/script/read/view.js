@@ -21,8 +21,8 @@
  * @property {boolean} pointer it has the pointer cursor
  * @property {boolean} structured it holds a table, frame, landmark, dialog or composite widget
  * @property {boolean} muted it is under `aria-hidden`
- * @property {''|'faint'|'away'|'inkless'|'blended'} unseen it is transparent, off the page or clipped, has letters of
- *   no size or colour, or has letters of the colour behind them
+ * @property {''|'faint'|'away'|'inkless'|'masked'} unseen it is transparent, off the page or clipped, has letters of
+ *   no size or colour, or is masked: by the colour behind it, a cover, or the edge of its box
  * @property {boolean} removed
  * @property {boolean} struck
  * @property {boolean} placed coordinates or a transform say where it is

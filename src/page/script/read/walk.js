@@ -15,7 +15,7 @@ import { GeneratedText } from './generated.js';
 import { adoptLabels, describesItself, promoteTitled, svgTitleOf } from './graphics.js';
 import { isWorthUnmuting } from './muted.js';
 import { sortByPlace, sortByStyle } from './order.js';
-import { Look, Paint, shiftMark } from './paint.js';
+import { Look, Paint, SENTENCE_CHARS, shiftMark } from './paint.js';
 import { newView, startsLine } from './view.js';
 
 /** @typedef {import('./view.js').View} View */
@@ -71,6 +71,8 @@ export class Walk {
       canvases: [],
       /** @type {View[]} */
       grids: [],
+      /** @type {View[]} */
+      tables: [],
       /** @type {Set<View>} */
       headerRows: new Set(),
       /** @type {View[]} those with `aria-setsize` */
@@ -205,6 +207,7 @@ export class Walk {
     else if (view.annotated && role === '' && attribute(el, 'tabindex') !== null && hasEditContext(el)) this.found.editors.push(view);
     if (!view.shown) return;
     view.role = role;
+    if (tag === 'table') this.found.tables.push(view);
     if (tag === 'canvas') this.found.canvases.push(view);
     if (role === 'columnheader' && view.parent) this.found.headerRows.add(view.parent);
     if (view.annotated && (role === 'grid' || role === 'treegrid' || role === 'table')) this.found.grids.push(view);
@@ -258,8 +261,10 @@ export class Walk {
     if (view.tag === 'g' || view.tag === 'svg') adoptLabels(view);
     if (!view.control && !inLink) promoteClickable(view);
     if (facts.shape || view.tag === 'g') promoteTitled(view);
+    if (view.block && view.children.length === 0 && !this.includeHidden) this.paint.inspectCover(view, style);
     if (this.includeHidden || !(view.textLength > 0 || view.control || view.controlCount > 0 || view.role === 'gridcell')) return;
-    this.paint.inspect(view, style, look, ownLength);
+    // A few words in a link name it whether they are seen or not.
+    this.paint.inspect(view, style, look, inLink && !view.muted && ownLength < SENTENCE_CHARS ? 0 : ownLength);
     if (view.arranges && view.children.length > 1) {
       const isReversed = style.flexDirection.endsWith('reverse');
       if (reordered || isReversed) sortByStyle(view, isReversed);
