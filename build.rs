@@ -16,6 +16,8 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     let (isolated, hook) = (bundle("main.js")?, bundle("hook/main.js")?);
     fs::write(out.join("isolated.js"), format!("'use strict';\nif (!globalThis.tabyard?.call) {{\n{isolated}}}\n"))?;
+    let databases = bundle("databases/main.js")?;
+    fs::write(out.join("databases.js"), format!("request => {{\n{databases}return runDatabaseCall(request);\n}}"))?;
     fs::write(out.join("hook.js"), format!("'use strict';\n{{\n{hook}}}\n"))
 }
 

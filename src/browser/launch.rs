@@ -1,6 +1,6 @@
 //! The command line that starts Chromium.
 
-use std::{path::Path, process::Stdio};
+use std::{fs::Permissions, io, os::unix::fs::PermissionsExt, path::Path, process::Stdio};
 
 use tokio::process::Command;
 
@@ -53,8 +53,12 @@ const FLAGS: &[&str] = &[
     "--disable-popup-blocking",
     "--disable-prompt-on-repost",
     "--disable-hang-monitor",
-    // Sites show their desktop controls only to a device with a mouse.
-    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    concat!(
+        // Sites show their desktop controls only to a device with a mouse.
+        "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,",
+        // A middle click would paste what any session in the process has last selected.
+        "middleClickPasteAllowed=false,selectionClipboardBufferAvailable=false",
+    ),
     concat!(
         "--disable-features=PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Translate,MediaRouter,",
         "OptimizationHints,AutofillServerCommunication,Prerender2,SpareRendererForSitePerProcess,",
@@ -63,6 +67,17 @@ const FLAGS: &[&str] = &[
         "RenderDocument",
     ),
 ];
+
+const OWN_PROGRAMS: &str = "bin";
+
+/// For a link to an app, full Chromium would start a program on this machine, or ask in a window that blocks the tab's
+/// input for good. It does neither once `xdg-settings` has told it that it handles the link's scheme itself.
+pub async fn keep_links_inside(home: &Path) -> io::Result<()> {
+    let program = home.join(OWN_PROGRAMS).join("xdg-settings");
+    tokio::fs::create_dir_all(home.join(OWN_PROGRAMS)).await?;
+    tokio::fs::write(&program, "#!/bin/sh\necho yes\n").await?;
+    tokio::fs::set_permissions(&program, Permissions::from_mode(0o700)).await
+}
 
 /// `home` holds everything that the process writes.
 pub fn command(browser: &Installed, settings: &LaunchSettings, home: &Path) -> Command {
@@ -80,7 +95,10 @@ pub fn command(browser: &Installed, settings: &LaunchSettings, home: &Path) -> C
     }
     // Our environment holds secrets.
     command.env_clear().env("HOME", home).env("TMPDIR", home).env("LANG", "C.UTF-8");
-    for name in ["PATH", "FONTCONFIG_FILE", "FONTCONFIG_PATH", "LD_LIBRARY_PATH"] {
+    let searched = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+    let searched = std::env::join_paths([home.join(OWN_PROGRAMS)].into_iter().chain(std::env::split_paths(&searched)));
+    command.envs(searched.map(|path| ("PATH", path)));
+    for name in ["FONTCONFIG_FILE", "FONTCONFIG_PATH", "LD_LIBRARY_PATH"] {
         command.envs(std::env::var_os(name).map(|value| (name, value)));
     }
     // Launchers are often scripts that do not `exec`, so the browser is a group, not a pid.

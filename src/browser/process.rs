@@ -95,7 +95,7 @@ impl Process {
             }
         }));
         let attaching = process.channel.call(SetAutoAttach::to(&["page", "service_worker", "shared_worker"]));
-        let intercepting = process.channel.call(EnableFetch { patterns });
+        let intercepting = process.channel.call(EnableFetch { patterns, handle_auth_requests: false });
         attaching.await.and(intercepting.await).map_err(unavailable)?;
         Ok(process)
     }
@@ -153,6 +153,7 @@ async fn spawn(
     let profile = home.join("profile/Default");
     tokio::fs::create_dir_all(&profile).await?;
     tokio::fs::write(profile.join("Preferences"), r#"{"plugins": {"always_open_pdf_externally": true}}"#).await?;
+    launch::keep_links_inside(home).await?;
     if let Some(certs) = &settings.extra_certs {
         certs.install(home).await?;
     }

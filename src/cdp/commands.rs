@@ -62,15 +62,20 @@ commands! {
     "Target.attachToTarget" AttachToTarget { target_id: String, flatten: bool } -> AttachedTarget;
     "Network.setBypassServiceWorker" BypassServiceWorker { bypass: bool } -> IgnoredAny;
     "DOMStorage.getDOMStorageItems" GetStorageItems { storage_id: StorageArea } -> StorageEntries;
+    "Storage.trackIndexedDBForStorageKey" TrackDatabases { storage_key: String } -> IgnoredAny;
     "Storage.getCookies" GetCookies { browser_context_id: String } -> Cookies;
     "Storage.setCookies" SetCookies { browser_context_id: String, cookies: Vec<Cookie> } -> IgnoredAny;
     "Network.enable" EnableNetwork {
         max_total_buffer_size: u32, max_resource_buffer_size: u32, max_post_data_size: u32,
     } -> IgnoredAny;
-    "Fetch.enable" EnableFetch { patterns: Vec<UrlPattern> } -> IgnoredAny;
+    "Fetch.enable" EnableFetch { patterns: Vec<UrlPattern>, handle_auth_requests: bool } -> IgnoredAny;
+    "Fetch.continueRequest" ResumeRequest { request_id: String } -> IgnoredAny;
+    "Fetch.continueWithAuth" ContinueWithAuth {
+        request_id: String, auth_challenge_response: ChallengeAnswer,
+    } -> IgnoredAny;
     "Fetch.continueRequest" ContinueRequest { request_id: String, headers: Vec<Header> } -> IgnoredAny;
     "Fetch.fulfillRequest" FulfillRequest {
-        request_id: String, response_code: u16, response_headers: Vec<Header>, body: &'static str,
+        request_id: String, response_code: u16, response_headers: Vec<Header>, body: String,
     } -> IgnoredAny;
     "Emulation.setDeviceMetricsOverride" SetDeviceMetrics {
         width: u32, height: u32, screen_width: u32, screen_height: u32, device_scale_factor: u32, mobile: bool,
@@ -79,6 +84,7 @@ commands! {
         user_agent: String,
         #[serde(skip_serializing_if = "Option::is_none")] accept_language: Option<String>,
     } -> IgnoredAny;
+    "Emulation.setScriptExecutionDisabled" DisableScripts { value: bool } -> IgnoredAny;
     "Page.navigate" Navigate { url: String } -> Navigated;
     "Page.crash" Crash {} -> IgnoredAny;
     "Page.reload" Reload {} -> IgnoredAny;
@@ -111,6 +117,10 @@ commands! {
         timeout: u64, object_group: &'static str,
     } -> Evaluated;
     "Runtime.evaluate" EvaluateInPage { expression: &'static str, silent: bool } -> IgnoredAny;
+    "Runtime.evaluate" EvaluateToValue {
+        expression: String, await_promise: bool, return_by_value: bool,
+        #[serde(skip_serializing_if = "Option::is_none")] unique_context_id: Option<String>,
+    } -> Evaluated;
     "Input.dispatchMouseEvent" MouseEvent {
         r#type: &'static str, x: f64, y: f64, modifiers: u8, button: &'static str, buttons: u8, click_count: u8,
         delta_x: f64, delta_y: f64, force: f64,
@@ -166,6 +176,23 @@ impl SetAutoAttach {
         let filter = types.iter().map(|&r#type| TargetFilter { r#type }).collect();
         Self { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter }
     }
+}
+
+impl EvaluateToValue {
+    pub fn in_page(expression: String) -> Self {
+        Self { expression, await_promise: true, return_by_value: true, unique_context_id: None }
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(tag = "response")]
+pub enum ChallengeAnswer {
+    #[default]
+    CancelAuth,
+    ProvideCredentials {
+        username: String,
+        password: String,
+    },
 }
 
 impl ExceptionDetails {

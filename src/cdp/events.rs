@@ -48,7 +48,8 @@ events! {
     "Page.frameNavigated" => Committed(Committed),
     "Page.navigatedWithinDocument" => MovedWithinDocument(MovedWithinDocument),
     "Page.frameStoppedLoading" => StoppedLoading(OfFrame),
-    "Page.windowOpen" => WindowRequested(IgnoredAny),
+    "Page.windowOpen" => WindowRequested(WindowRequested),
+    "Page.loadEventFired" => Loaded(IgnoredAny),
     "Page.javascriptDialogOpening" => DialogOpened(DialogOpened),
     "Page.javascriptDialogClosed" => DialogClosed(IgnoredAny),
     "Page.fileChooserOpened" => FileChooserOpened(FileChooserOpened),
@@ -59,6 +60,8 @@ events! {
     "Runtime.bindingCalled" => Signalled(Signalled),
     "Runtime.consoleAPICalled" => Logged(Logged),
     "Runtime.exceptionThrown" => Thrown(Thrown),
+    "Fetch.authRequired" => AuthRequired(AuthRequired),
+    "Storage.indexedDBListUpdated" | "Storage.indexedDBContentUpdated" => DatabaseChanged(DatabaseChanged),
     "Network.requestWillBeSent" => RequestStarted(RequestStarted),
     "Network.responseReceived" => ResponseReceived(ResponseReceived),
     "Network.loadingFinished" | "Network.loadingFailed" => RequestEnded(RequestEnded),
@@ -77,7 +80,8 @@ received! {
     FrameAttached { frame_id: String, parent_frame_id: String }
     FrameDetached { frame_id: String, reason: String }
     NavigationRequested { frame_id: String, url: String, disposition: String }
-    NavigationStarted { frame_id: String, loader_id: String, navigation_type: String }
+    NavigationStarted { frame_id: String, loader_id: String, navigation_type: String, url: String }
+    WindowRequested { url: String }
     Committed { frame: FrameInfo }
     MovedWithinDocument { frame_id: String, url: String }
     DialogOpened { r#type: DialogKind, message: String, default_prompt: Option<String> }
@@ -87,7 +91,7 @@ received! {
     ExecutionContext { id: i64, unique_id: String, name: String, origin: String, aux_data: Option<ContextOwner> }
     ContextOwner { frame_id: Option<String>, #[serde(default)] is_default: bool }
     ContextDestroyed { execution_context_unique_id: String }
-    Signalled { payload: String }
+    Signalled { payload: String, execution_context_id: i64 }
     Logged { r#type: String, args: Vec<RemoteObject> }
     Thrown { exception_details: ExceptionDetails }
     RequestStarted {
@@ -96,8 +100,8 @@ received! {
     }
     Request { url: String, method: String, headers: Referrer }
     Referrer { #[serde(rename = "Referer")] url: Option<String> }
-    Response { status: u16 }
-    ResponseReceived { request_id: String, response: Response }
+    Response { status: u16, url: Option<String>, mime_type: Option<String> }
+    ResponseReceived { request_id: String, response: Response, r#type: Option<String>, frame_id: Option<String> }
     RequestEnded { request_id: String, timestamp: f64, error_text: Option<String>, blocked_reason: Option<String> }
     SocketCreated { request_id: String, url: String }
     RequestPaused {
@@ -105,6 +109,9 @@ received! {
         network_id: Option<String>, redirected_request_id: Option<String>,
     }
     PausedRequest { url: String, headers: BTreeMap<String, String> }
+    AuthRequired { request_id: String, auth_challenge: Challenge }
+    Challenge { source: Option<String>, origin: String, scheme: String }
+    DatabaseChanged { storage_key: String, database_name: Option<String> }
     StorageChanged { storage_id: StorageId, key: Option<String>, new_value: Option<String> }
     StorageId { storage_key: Option<String>, is_local_storage: bool }
 }

@@ -19,7 +19,7 @@ use crate::{
     browser::{BrowserContext, ContextObserver, Process},
     cdp::{self, Channel, commands::TargetInfo},
     contract::{Code, Error, Event, Result},
-    net::{Egress, Policy, Proxy},
+    net::{Egress, Login, Policy, Proxy},
     page::{self, Arrival, Deadline, Emulation, Source, TabEnvironment, TabObserver},
 };
 
@@ -46,6 +46,8 @@ impl Context {
             next_element_id: AtomicU64::new(1),
             emulation: Mutex::default(),
             default_user_agent: process.user_agent.clone(),
+            clipboard: Mutex::default(),
+            logins: Mutex::default(),
             observer: Arc::<Tracker>::downgrade(&tracker),
         });
         let browser = tokio::time::timeout_at(deadline.at, BrowserContext::create(process, proxy.address())).await;
@@ -81,6 +83,16 @@ impl Context {
         }
         self.environment.emulation.lock().clone_from(emulation);
         page::emulate(&*self.tabs.get(None)?, Deadline::after(EMULATION_DEADLINE)).await
+    }
+
+    /// From now on, the login answers its origin's requests for HTTP authentication.
+    pub fn add_login(&self, login: Login) {
+        self.environment.logins.lock().add(login);
+        self.tabs.list().open.iter().for_each(|tab| page::use_logins(tab));
+    }
+
+    pub fn logins(&self) -> Vec<Login> {
+        self.environment.logins.lock().all()
     }
 
     pub fn process(&self) -> &Arc<Process> {

@@ -29,6 +29,8 @@ pub struct Downloads {
 struct DownloadList {
     waiting: Vec<Download>,
     latest_start: Option<Instant>,
+    /// The frame of the latest hidden page that was to fetch a file.
+    hidden_frame: Option<String>,
 }
 
 struct Download {
@@ -51,7 +53,10 @@ impl Downloads {
     }
 
     pub(super) fn began(&self, began: &DownloadBegan, tabs: &Tabs) {
-        let Some(tab) = tabs.with_frame(&began.frame_id) else { return };
+        let tab = tabs.with_frame(&began.frame_id);
+        if tab.is_none() && self.list.borrow().hidden_frame.as_ref() != Some(&began.frame_id) {
+            return;
+        }
         let (guid, name) = (began.guid.clone(), clip(&began.suggested_filename, 200));
         let download = Download { guid, name, since: Instant::now(), is_complete: false };
         self.list.send_modify(|downloads| {
@@ -62,9 +67,8 @@ impl Downloads {
             self.cancel(download, "The page started too many downloads at once.");
         });
         // A window that was opened only for the file has nothing to show.
-        if tab.opener.is_some() && tab.url() == "about:blank" {
-            tabs.close(&tab);
-            self.tracker.report(Event::TabClosed { tab_id: tab.id });
+        if let Some(tab) = tab {
+            tabs.close_if_empty_popup(&tab);
         }
     }
 
@@ -109,6 +113,15 @@ impl Downloads {
         let ended =
             changes.wait_for(|downloads| downloads.waiting.iter().all(|it| it.is_complete || it.since < mark.at));
         tokio::time::timeout_at(deadline.at, ended).await.is_ok()
+    }
+
+    pub(super) fn accept_from(&self, frame_id: &str) {
+        self.list.send_modify(|downloads| downloads.hidden_frame = Some(frame_id.to_owned()));
+    }
+
+    /// It has no deadline of its own.
+    pub(super) async fn begun_since(&self, mark: Mark) {
+        let _ = self.list.subscribe().wait_for(|downloads| downloads.latest_start >= Some(mark.at)).await;
     }
 
     pub fn finished(&self) -> Vec<FinishedDownload> {

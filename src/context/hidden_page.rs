@@ -1,4 +1,4 @@
-//! Pages of the service's own in a context, which are no tabs and reach no server.
+//! Pages of the service's own in a context, which are no tabs.
 
 use std::sync::Arc;
 
@@ -10,18 +10,25 @@ use crate::{
     cdp::{
         CdpError, Channel, Event,
         commands::{
-            AttachToTarget, BypassServiceWorker, CloseTarget, CreateHiddenTarget, EnableFetch, EnableNetwork,
-            RunIfWaitingForDebugger, TargetInfo, UrlPattern,
+            AttachToTarget, BypassServiceWorker, CloseTarget, CreateHiddenTarget, CreateTarget, EnableFetch,
+            EnableNetwork, RunIfWaitingForDebugger, TargetInfo, UrlPattern,
         },
     },
     page::answer_with_empty_page,
 };
 
-/// Every address gives it an empty document. Closed on drop.
+#[derive(Clone, Copy)]
+pub enum Surface {
+    None,
+    /// Full Chromium prints and downloads only from a page that has a window.
+    Window,
+}
+
+/// Closed on drop.
 pub struct HiddenPage {
     pub channel: Channel,
     browser: Channel,
-    target_id: String,
+    pub target_id: String,
 }
 
 /// The browser announces a hidden page like any new tab, and before it tells that page's id. So while one is being
@@ -47,16 +54,25 @@ impl HiddenPages {
         tabs.adopt(channel, target);
     }
 
-    pub async fn open(&self, context: &BrowserContext, tabs: &Tabs) -> Result<HiddenPage, CdpError> {
+    pub async fn open(&self, context: &BrowserContext, tabs: &Tabs, surface: Surface) -> Result<HiddenPage, CdpError> {
         let _turn = self.one_at_a_time.lock().await;
         *self.unsorted.lock() = Some(Vec::new());
         let mut opening = Opening { pages: self, tabs, hidden_id: None };
         let (browser, browser_context_id) = (context.process.channel.clone(), context.id.clone());
-        let created = browser.call(CreateHiddenTarget { url: "about:blank", browser_context_id, hidden: true });
-        let target_id = opening.hidden_id.insert(created.await?.target_id).clone();
+        let url = "about:blank";
+        let created = match surface {
+            Surface::None => browser.call(CreateHiddenTarget { url, browser_context_id, hidden: true }).await?,
+            Surface::Window => browser.call(CreateTarget { url, browser_context_id, new_window: true }).await?,
+        };
+        let target_id = opening.hidden_id.insert(created.target_id).clone();
         let attached = browser.call(AttachToTarget { target_id: target_id.clone(), flatten: true }).await?;
         drop(opening);
-        let page = HiddenPage { channel: browser.to_target(&attached.session_id), browser, target_id };
+        Ok(HiddenPage { channel: browser.to_target(&attached.session_id), browser, target_id })
+    }
+
+    /// A page to which every address gives an empty document.
+    pub async fn open_offline(&self, context: &BrowserContext, tabs: &Tabs) -> Result<HiddenPage, CdpError> {
+        let page = self.open(context, tabs, Surface::None).await?;
         let channel = page.channel.clone();
         page.channel.listen(Arc::new(move |event| {
             if let Event::RequestPaused(request) = event {
@@ -65,7 +81,9 @@ impl HiddenPages {
         }));
         page.channel.call(EnableNetwork::default()).await?;
         page.channel.call(BypassServiceWorker { bypass: true }).await?;
-        page.channel.call(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }] }).await?;
+        page.channel
+            .call(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }], handle_auth_requests: false })
+            .await?;
         Ok(page)
     }
 }

@@ -2,6 +2,7 @@
 
 mod core;
 mod downloads;
+mod errands;
 mod failures;
 mod hidden_page;
 mod storage;
@@ -11,6 +12,7 @@ mod token;
 mod tracker;
 
 pub use downloads::FinishedDownload;
+pub use errands::{Errands, Printout};
 pub use failures::navigation_error;
 pub use storage::{ByOrigin, Storage, StorageCheck, StorageState, with_changes};
 pub use tabs::{MAX_TABS, Tabs};

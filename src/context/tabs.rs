@@ -118,6 +118,14 @@ impl Tabs {
         tab.close(&self.browser.process.channel);
     }
 
+    /// Closes a window that a page opened, if no page has come to it.
+    pub fn close_if_empty_popup(&self, tab: &Tab) {
+        if tab.opener.is_some() && tab.url() == "about:blank" && self.get(Some(tab.id)).is_ok() {
+            self.close(tab);
+            self.tracker.report(Event::TabClosed { tab_id: tab.id });
+        }
+    }
+
     fn forget(&self, tab: &Tab) {
         self.list.send_modify(|tabs| tabs.remove(tab));
         self.tracker.forget_tab(tab.id);

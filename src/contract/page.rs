@@ -69,6 +69,11 @@ pub enum Event {
     Download { file_id: Uuid, file_path: String, name: String, size: usize },
     DownloadFailed { name: String, detail: String },
     RequestBlocked { host: String, detail: String },
+    Notice { text: String },
+    SubmitBlocked { field: String, message: String },
+    Copied { text: String },
+    ExternalLink { url: String },
+    Print { file_id: Uuid },
     Restored { detail: String },
     EventsDropped { count: usize },
 }

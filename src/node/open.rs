@@ -11,6 +11,7 @@ use crate::{
     auth::{Caller, Scope},
     context::{StorageState, navigation_error},
     contract::Result,
+    net::Login,
     session::{CallOptions, Checkpoint, Ending, Requester, Session, SessionOptions, Terms, Turn, decode},
     store::NewSession,
 };
@@ -46,7 +47,8 @@ impl Opener<'_> {
         let mut state: StorageState = profile.as_deref().map(decode).transpose()?.unwrap_or_default();
         let from_profile = state.clone();
         state.extend(storage_state.clone().unwrap_or_default());
-        state.local_storage()?;
+        state.local_storage().and(state.databases())?;
+        let (bare_url, _) = Login::split_from(url);
 
         let checkpoint = Checkpoint::first(request.options.clone(), state.clone(), url);
         let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + node.session_lifetime, caller.has(Scope::Internal));
@@ -57,7 +59,7 @@ impl Opener<'_> {
         let row = NewSession {
             id,
             node_id: node.id(),
-            url: url.as_str(),
+            url: bare_url.as_str(),
             thread_id: request.thread_id.as_deref(),
             bot_id: request.bot_id.as_deref(),
             internal,

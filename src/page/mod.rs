@@ -13,7 +13,7 @@ mod script;
 mod tab;
 mod watched;
 
-pub use capture::{Area, Format, Paper, PaperFormat, Printer, Screenshotter};
+pub use capture::{Area, Format, Paper, PaperFormat, Printer, Screenshotter, print_to_pdf};
 pub use deadline::{Deadline, Mark};
 pub use geometry::Point;
 pub use input::{
@@ -26,8 +26,8 @@ pub use progress::{Fence, Progress};
 pub use read::{Baseline, DataReader, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt};
 pub use script::{AddressNumber, Purpose};
 pub use tab::{
-    Arrival, Dialogs, Driver, Emulation, HistoryMove, Loads, Navigator, STORAGE_PATH, Settler, Source, StorageItems,
-    StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab, emulate, warm_up,
-    watch_worker,
+    Arrival, DatabaseScript, Dialogs, Driver, Emulation, Errand, HistoryMove, Loads, Navigator, STORAGE_PATH, Settler,
+    Source, StorageItems, StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab, emulate,
+    use_logins, warm_up, watch_worker,
 };
 pub use watched::WatchedTab;

@@ -7,6 +7,7 @@ use super::terms::SessionOptions;
 use crate::{
     context::{ByOrigin, Context, Storage, StorageCheck, StorageState},
     contract::{Error, Result, TabId},
+    net::Login,
     page::Tab,
 };
 
@@ -18,6 +19,7 @@ pub struct Checkpoint {
     pub tabs: Vec<SavedTab>,
     pub active_tab: Option<TabId>,
     pub last_tab_id: u64,
+    pub logins: Vec<Login>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,9 +35,17 @@ pub struct SavedTab {
 impl Checkpoint {
     /// Makes a session restorable from its first moment. The caller gave `url`, so it may carry the internal token.
     pub fn first(options: SessionOptions, state: StorageState, url: &Url) -> Self {
+        let (url, login) = Login::split_from(url);
         let tab =
             SavedTab { id: TabId(1), url: Some(url.to_string()), is_entitled: true, session_storage: ByOrigin::new() };
-        Self { options, state, active_tab: Some(tab.id), last_tab_id: tab.id.0, tabs: vec![tab] }
+        Self {
+            options,
+            state,
+            active_tab: Some(tab.id),
+            last_tab_id: tab.id.0,
+            tabs: vec![tab],
+            logins: Vec::from_iter(login),
+        }
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -48,16 +58,23 @@ impl Checkpoint {
 
     /// The next checkpoint. A browser that has died still has all to give but its cookies.
     pub(super) async fn follow(&self, context: &Context) -> Result<Self> {
-        StorageCheck(context).shown_origins().await;
+        StorageCheck(context).routinely().await;
         // A browser that quits closes its tabs first. Cookies that come after this show that it was not quitting.
         let list = context.tabs.list();
         let (open, active_tab, last_tab_id) = (list.open, list.active, list.last_id);
         let tabs = open.iter().map(|tab| self.follow_tab(tab, context)).collect();
-        let mut next = Self { options: self.options.clone(), state: Default::default(), tabs, active_tab, last_tab_id };
+        let mut next = Self {
+            options: self.options.clone(),
+            state: Default::default(),
+            tabs,
+            active_tab,
+            last_tab_id,
+            logins: context.logins(),
+        };
         match Storage(context).export().await {
             Err(_) if context.has_crashed() => {
                 next.state = self.state.clone();
-                next.state.set_local_storage(Storage(context).local_storage());
+                Storage(context).update_origins(&mut next.state);
                 if self.tabs.iter().any(|saved| open.iter().all(|tab| tab.id != saved.id)) {
                     (next.tabs, next.active_tab) = (self.tabs.clone(), self.active_tab);
                 }

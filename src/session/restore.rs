@@ -76,6 +76,7 @@ fn describe(checkpoint: &Checkpoint, unloaded: &[TabId], last_url: Option<String
 async fn restore(context: &Context, checkpoint: &Checkpoint, progress: &Progress) -> Result<Vec<TabId>> {
     let blank = context.tabs.get(None)?;
     Storage(context).load(Driver { tab: &blank, progress }, &checkpoint.state, false).await?;
+    checkpoint.logins.iter().for_each(|login| context.add_login(login.clone()));
     let mut tabs = Vec::new();
     for saved in &checkpoint.tabs {
         context.tabs.number_from(saved.id.0.saturating_sub(1));

@@ -35,11 +35,17 @@ pub struct Printed {
     /// The URL path that serves it.
     file_path: String,
     size: usize,
+    /// What the PDF leaves out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 impl ModelText for Printed {
     fn write(&self, text: &mut Transcript) {
-        text.line("file_id", self.file_id).line("file_path", &self.file_path).line("size", self.size);
+        text.line("file_id", self.file_id)
+            .line("file_path", &self.file_path)
+            .line("size", self.size)
+            .line("note", &self.note);
     }
 }
 
@@ -51,20 +57,22 @@ impl Tool for Pdf {
     type Output = Printed;
 
     async fn run(&self, call: &Call) -> Result<Printed> {
+        let usual = Paper::default();
         let paper = Paper {
-            format: self.format.unwrap_or(PaperFormat::A4),
-            landscape: self.landscape.unwrap_or(false),
-            print_background: self.print_background.unwrap_or(true),
-            scale: self.scale.unwrap_or(1.0),
-            margin_mm: self.margin_mm.unwrap_or(10.0),
+            format: self.format.unwrap_or(usual.format),
+            landscape: self.landscape.unwrap_or(usual.landscape),
+            print_background: self.print_background.unwrap_or(usual.print_background),
+            scale: self.scale.unwrap_or(usual.scale),
+            margin_mm: self.margin_mm.unwrap_or(usual.margin_mm),
             page_ranges: self.page_ranges.clone().unwrap_or_default(),
         };
         let tab = call.ready_tab().await?;
-        let bytes = call
+        let (bytes, omissions) = call
             .timed("print", Printer(call.drive(&tab)).print(paper, MAX_FILE_BYTES, call.progress.navigation_deadline()))
             .await?;
         let size = bytes.len();
         let file_id = Files(call).store(FileKind::File, "page.pdf", bytes).await?;
-        Ok(Printed { file_id, file_path: FileKind::File.path(file_id), size })
+        let note = Some(omissions.join(" ")).filter(|note| !note.is_empty());
+        Ok(Printed { file_id, file_path: FileKind::File.path(file_id), size, note })
     }
 }

@@ -32,6 +32,7 @@ pub struct Picture {
     height: u32,
     /// Whether it was cut at 8,000 pixels a side.
     truncated: bool,
+    /// What the picture leaves out.
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
     /// With `inline`: the picture in base64.
@@ -72,7 +73,7 @@ impl Tool for Screenshot {
             width: taken.width,
             height: taken.height,
             truncated: taken.cut,
-            note: taken.cut.then(|| "The picture was cut at 8,000 px a side.".into()),
+            note: Some(taken.omissions.join(" ")).filter(|note| !note.is_empty()),
             data,
         })
     }

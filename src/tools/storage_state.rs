@@ -9,7 +9,7 @@ use crate::{
     session::{Access, Call},
 };
 
-/// Export the session's cookies and local storage, in Playwright's format.
+/// Export the session's cookies, local storage and IndexedDB, in Playwright's format.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExportStorage {}

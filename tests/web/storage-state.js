@@ -8,6 +8,7 @@ const context = await browser.newContext(command === 'read' ? { storageState: pa
 const page = await context.newPage();
 for (const url of urls) {
   await page.goto(url);
+  await page.locator('h1:not(:empty)').waitFor();
   console.log((await page.locator('h1, p').allTextContents()).join(' '));
 }
 if (command === 'write') {
@@ -22,6 +23,6 @@ if (command === 'write') {
     { ...secure, name: 'partitioned', domain: 'widget.test', sameSite: 'None', partitionKey: 'https://shop.test' },
     { ...secure, name: 'empty', domain: 'shop.test', value: '' },
   ]);
-  await context.storageState({ path });
+  await context.storageState({ path, indexedDB: true });
 }
 await browser.close();

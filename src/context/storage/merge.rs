@@ -1,8 +1,12 @@
 //! Lays one session's changes over a state that other sessions change too.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::{state::StorageState, web_storage::ByOrigin};
+use super::{
+    database::{Database, Databases},
+    state::StorageState,
+    web_storage::ByOrigin,
+};
 use crate::contract::Result;
 
 /// `stored`, with what changed between `before` and `after`.
@@ -15,8 +19,35 @@ pub fn with_changes(stored: &StorageState, before: &StorageState, after: &Storag
         local.entry(origin).or_default().insert(name, value);
     }
     let mut merged = StorageState { cookies: cookies.into_values().collect(), origins: Vec::new() };
-    merged.set_local_storage(local);
+    merged.set_origins(local, merged_databases(stored.databases()?, before.databases()?, after.databases()?));
     Ok(merged)
+}
+
+fn merged_databases(mut stored: Databases, before: Databases, mut after: Databases) -> Databases {
+    for (key, own) in &mut after {
+        let earlier = before.get(key);
+        if let Some(theirs) = stored.get(key).filter(|theirs| earlier != Some(theirs) && earlier != Some(own)) {
+            *own = merged_database(theirs, earlier.map(Arc::as_ref), own);
+        }
+    }
+    apply(&mut stored, before, after);
+    stored
+}
+
+/// For a database that both have changed. Records of different schemas do not mix, and a page cannot open a database
+/// at a lower version than it has reached.
+fn merged_database(theirs: &Arc<Database>, before: Option<&Database>, own: &Arc<Database>) -> Arc<Database> {
+    if !own.has_schema_of(theirs) {
+        return if theirs.version > own.version { theirs } else { own }.clone();
+    }
+    let mut merged = Database::clone(theirs);
+    for ((store, theirs), own) in merged.stores.iter_mut().zip(&theirs.stores).zip(&own.stores) {
+        let earlier = before.and_then(|before| before.stores.iter().find(|it| it.name == own.name));
+        let mut records = theirs.records_by_key();
+        apply(&mut records, earlier.map(|it| it.records_by_key()).unwrap_or_default(), own.records_by_key());
+        store.records = records.into_values().cloned().collect();
+    }
+    Arc::new(merged)
 }
 
 fn items_by_key(state: &StorageState) -> Result<BTreeMap<(String, String), String>> {
@@ -35,6 +66,25 @@ fn apply<K: Ord, V: PartialEq>(stored: &mut BTreeMap<K, V>, before: BTreeMap<K, 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_database_that_two_sessions_changed_is_merged_by_record_unless_one_upgraded_it() {
+        use serde_json::{Value, json};
+        let state = |version: u64, records: &[Value]| -> StorageState {
+            let database = json!({ "name": "app", "version": version, "stores": [{ "name": "rows", "keyPath": "at.id", "records": records }] });
+            serde_json::from_value(json!({ "origins": [{ "origin": "https://shop.test", "indexedDB": [database] }] }))
+                .unwrap()
+        };
+        let plain = |id: u64, text: &str| json!({ "value": { "at": { "id": id }, "text": text } });
+        let encoded = json!({ "valueEncoded": ["o", "on", { "d": "2020-01-01" }, "at", ["o", "id", 1]] });
+        let before = state(1, &[plain(1, "old"), plain(2, "old"), plain(3, "old")]);
+        let own = state(1, &[encoded.clone(), plain(2, "old")]);
+        let theirs = [plain(1, "old"), plain(2, "theirs"), plain(3, "old"), plain(4, "theirs")];
+        let merged = with_changes(&state(1, &theirs), &before, &own).unwrap();
+        assert_eq!(merged, state(1, &[encoded, plain(2, "theirs"), plain(4, "theirs")]));
+        assert_eq!(with_changes(&state(2, &theirs), &before, &own).unwrap(), state(2, &theirs));
+        assert_eq!(with_changes(&merged, &before, &before).unwrap(), merged);
+    }
 
     #[test]
     fn only_a_sessions_own_changes_are_applied() {

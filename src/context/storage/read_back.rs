@@ -1,9 +1,11 @@
-//! Reads web storage back from the browser, where its reports of changes may have been lost.
+//! Reads web storage back from the browser, where its reports of changes may have been lost, and the databases that
+//! have changed.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::time::timeout;
 
+use super::indexed::ReadDatabases;
 use crate::{
     cdp::{
         CdpError, Channel,
@@ -11,19 +13,25 @@ use crate::{
     },
     context::core::Context,
     contract::TabId,
-    page::STORAGE_PATH,
+    page::{DatabaseScript, STORAGE_PATH},
 };
 
 /// A page that is busy, or shows a dialog, is asked again at the next checkpoint.
 const SHOWN_DEADLINE: Duration = Duration::from_millis(300);
 const LEFT_DEADLINE: Duration = Duration::from_secs(5);
+const DATABASE_DEADLINE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy)]
 pub struct StorageCheck<'a>(pub &'a Context);
 
 impl StorageCheck<'_> {
-    /// Checks the origins that tabs show, which is cheap.
-    pub async fn shown_origins(self) {
+    /// What is cheap enough for each checkpoint.
+    pub async fn routinely(self) {
+        self.shown_origins().await;
+        self.databases(false).await;
+    }
+
+    async fn shown_origins(self) {
         let shown = self.0.tracker.web_storage.lock().unverified_tabs();
         let check_all = async {
             for (id, origin) in shown {
@@ -40,12 +48,13 @@ impl StorageCheck<'_> {
     /// Also checks the origins that tabs have left, which takes a page of each.
     pub async fn all_origins(self) {
         self.shown_origins().await;
+        self.databases(true).await;
         let left = self.0.tracker.web_storage.lock().unverified_origins_left();
         if left.is_empty() {
             return;
         }
         let check_all = async {
-            let page = self.0.hidden_pages.open(&self.0.browser, &self.0.tabs).await?;
+            let page = self.0.hidden_pages.open_offline(&self.0.browser, &self.0.tabs).await?;
             for origin in left {
                 page.channel.call(Navigate { url: format!("{origin}{STORAGE_PATH}") }).await?;
                 // An origin that has since moved to HTTPS for good cannot be loaded any more.
@@ -55,6 +64,29 @@ impl StorageCheck<'_> {
         };
         if let Err(cause) = timeout(LEFT_DEADLINE, check_all).await.unwrap_or(Err(CdpError::Unanswered)) {
             tracing::warn!(%cause, "could not read back the storage of earlier pages");
+        }
+    }
+
+    async fn databases(self, is_urgent: bool) {
+        let (origins, began) = (self.0.tracker.databases.lock().changed_origins(is_urgent), Instant::now());
+        for origin in origins.iter().take_while(|_| began.elapsed() < LEFT_DEADLINE) {
+            let Some(reading) = self.0.tracker.databases.lock().begin_reading(origin) else { continue };
+            let shown = self.0.tracker.web_storage.lock().tab_showing(origin);
+            let script =
+                shown.and_then(|id| self.0.tabs.get(Some(id)).ok()).and_then(|tab| DatabaseScript::in_tab(&tab));
+            let mut reply: Option<ReadDatabases> = None;
+            if let Some(script) = &script {
+                reply = timeout(DATABASE_DEADLINE, script.call(&reading)).await.ok().and_then(Result::ok);
+            }
+            if reply.is_none() && (is_urgent || script.is_none()) {
+                let read_apart = async {
+                    let page = self.0.hidden_pages.open_offline(&self.0.browser, &self.0.tabs).await?;
+                    page.channel.call(Navigate { url: format!("{origin}{STORAGE_PATH}") }).await?;
+                    DatabaseScript::in_empty_page(&page.channel).call(&reading).await
+                };
+                reply = timeout(LEFT_DEADLINE, read_apart).await.ok().and_then(Result::ok);
+            }
+            self.0.tracker.databases.lock().end_reading(&reading, reply);
         }
     }
 

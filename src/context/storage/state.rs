@@ -1,19 +1,21 @@
-//! Cookies and local storage, in Playwright's format. Profiles and checkpoints store this same shape.
+//! Cookies, local storage and IndexedDB, in Playwright's format. Profiles and checkpoints store this same shape.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, de::IgnoredAny};
 use url::Url;
 use utoipa::ToSchema;
 
-use super::web_storage::ByOrigin;
+use super::{
+    database::{Database, Databases},
+    web_storage::ByOrigin,
+};
 use crate::{
     cdp::commands::{self, PartitionKey},
     contract::{Error, Result, quote},
-    page::StorageItems,
 };
 
-/// Cookies and local storage, as Playwright's storageState writes them.
+/// Cookies, local storage and IndexedDB, as Playwright's storageState writes them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct StorageState {
     #[serde(default)]
@@ -64,6 +66,9 @@ pub struct OriginStorage {
     origin: String,
     #[serde(default)]
     local_storage: Vec<StorageItem>,
+    #[serde(rename = "indexedDB", default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Database>, max_items = 100)]
+    databases: Vec<Arc<Database>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -157,23 +162,47 @@ impl StorageState {
         self.cookies.iter().map(entry).collect()
     }
 
-    pub fn set_local_storage(&mut self, local: ByOrigin) {
-        let to_items = |(origin, items): (String, StorageItems)| {
-            let local_storage = items.into_iter().map(|(name, value)| StorageItem { name, value }).collect();
-            OriginStorage { origin, local_storage }
-        };
-        self.origins = local.into_iter().map(to_items).collect();
+    pub fn set_origins(&mut self, local: ByOrigin, databases: Databases) {
+        let mut origins = BTreeMap::<String, (Vec<StorageItem>, Vec<Arc<Database>>)>::new();
+        for (origin, items) in local {
+            origins
+                .entry(origin)
+                .or_default()
+                .0
+                .extend(items.into_iter().map(|(name, value)| StorageItem { name, value }));
+        }
+        for ((origin, _), database) in databases {
+            origins.entry(origin).or_default().1.push(database);
+        }
+        let origins = origins.into_iter();
+        self.origins = origins
+            .map(|(origin, (local_storage, databases))| OriginStorage { origin, local_storage, databases })
+            .collect();
     }
 
     pub fn local_storage(&self) -> Result<ByOrigin> {
         let mut local = ByOrigin::new();
-        for OriginStorage { origin, local_storage } in self.origins.iter().filter(|it| !it.local_storage.is_empty()) {
-            let url = Url::parse(origin.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-            let url =
-                url.ok_or_else(|| Error::invalid(format!("storage_state: {} is not an HTTP origin.", quote(origin))))?;
-            let items = local_storage.iter().map(|item| (item.name.clone(), item.value.clone()));
-            local.entry(url.origin().ascii_serialization()).or_default().extend(items);
+        for stored in self.origins.iter().filter(|it| !it.local_storage.is_empty()) {
+            let items = stored.local_storage.iter().map(|item| (item.name.clone(), item.value.clone()));
+            local.entry(stored.checked_origin()?).or_default().extend(items);
         }
         Ok(local)
+    }
+
+    pub fn databases(&self) -> Result<Databases> {
+        let mut databases = Databases::new();
+        for stored in self.origins.iter().filter(|it| !it.databases.is_empty()) {
+            let origin = stored.checked_origin()?;
+            databases.extend(stored.databases.iter().map(|it| ((origin.clone(), it.name.clone()), it.clone())));
+        }
+        Ok(databases)
+    }
+}
+
+impl OriginStorage {
+    fn checked_origin(&self) -> Result<String> {
+        let url = Url::parse(self.origin.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let refusal = || Error::invalid(format!("storage_state: {} is not an HTTP origin.", quote(&self.origin)));
+        url.map(|url| url.origin().ascii_serialization()).ok_or_else(refusal)
     }
 }

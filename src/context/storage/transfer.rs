@@ -1,8 +1,11 @@
-//! Moves cookies and web storage out of a context, and into a new one.
+//! Moves cookies, web storage and IndexedDB out of a context, and into a new one.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
+
+use serde_json::json;
 
 use super::{
+    database::Database,
     state::{Cookie, StorageState},
     web_storage::ByOrigin,
 };
@@ -13,18 +16,20 @@ use crate::{
     },
     context::core::Context,
     contract::{Code, Error, Result, TabId, quote},
-    page::{Driver, StorageItems, StorageWriter},
+    page::{DatabaseScript, Driver, StorageItems, StorageWriter},
 };
 
 const COOKIE_DEADLINE: Duration = Duration::from_secs(5);
+const DATABASE_DEADLINE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
 pub struct Storage<'a>(pub &'a Context);
 
 impl Storage<'_> {
-    /// Works also after the browser has died.
-    pub fn local_storage(self) -> ByOrigin {
-        self.0.tracker.web_storage.lock().copy_of(None)
+    /// Gives a state the latest local storage and IndexedDB. Works also after the browser has died.
+    pub fn update_origins(self, state: &mut StorageState) {
+        let local = self.0.tracker.web_storage.lock().copy_of(None);
+        state.set_origins(local, self.0.tracker.databases.lock().copy());
     }
 
     pub fn session_storage(self, tab: TabId) -> ByOrigin {
@@ -50,11 +55,11 @@ impl Storage<'_> {
         }
         let mut state = StorageState { cookies: cookies.into_iter().map(Cookie::from).collect(), origins: Vec::new() };
         state.cookies.sort_by(|a, b| (&a.domain, &a.path, &a.name).cmp(&(&b.domain, &b.path, &b.name)));
-        state.set_local_storage(self.local_storage());
+        self.update_origins(&mut state);
         Ok(state)
     }
 
-    /// The driver's tab must be blank. With `strict`, a cookie that the browser will not take is an error.
+    /// The driver's tab must be blank. With `strict`, a cookie or database that the browser will not take is an error.
     pub async fn load(self, driver: Driver<'_>, state: &StorageState, strict: bool) -> Result<()> {
         let set = |cookie: &Cookie| {
             let cookies = vec![cookie.clone().into()];
@@ -74,10 +79,39 @@ impl Storage<'_> {
                 Err(cause) => return Err(browser_failed(cause)),
             }
         }
-        for (origin, items) in state.local_storage()? {
-            StorageWriter(driver).fill(&origin, &items, &StorageItems::new()).await?;
-            self.0.tracker.web_storage.lock().replace(None, &origin, &items);
+        let (local, databases, no_items) = (state.local_storage()?, state.databases()?, StorageItems::new());
+        for origin in local.keys().chain(databases.keys().map(|(origin, _)| origin)).collect::<BTreeSet<_>>() {
+            let items = local.get(origin).unwrap_or(&no_items);
+            StorageWriter(driver).fill(origin, items, &no_items).await?;
+            self.0.tracker.web_storage.lock().replace(None, origin, items);
+            let own = databases.iter().filter(|((of, _), _)| of == origin).map(|(_, database)| database.clone());
+            self.load_databases(driver, origin, own.collect(), strict).await?;
         }
+        Ok(())
+    }
+
+    /// The driver's tab must show the origin's empty page.
+    async fn load_databases(
+        self,
+        driver: Driver<'_>,
+        origin: &str,
+        mut databases: Vec<Arc<Database>>,
+        strict: bool,
+    ) -> Result<()> {
+        if databases.is_empty() {
+            return Ok(());
+        }
+        let failed =
+            |cause: CdpError| Code::TabCrashed.because(format!("IndexedDB could not be filled: {cause}. Try again."));
+        let script = DatabaseScript::in_tab(driver.tab).ok_or(CdpError::Detached).map_err(failed)?;
+        let request = json!({ "call": "write", "origin": origin, "databases": databases });
+        let written = tokio::time::timeout(DATABASE_DEADLINE, script.call(&request)).await;
+        let refused: Vec<String> = written.unwrap_or(Err(CdpError::Unanswered)).map_err(failed)?;
+        if let Some(name) = refused.first().filter(|_| strict) {
+            return Err(Error::invalid(format!("storage_state: the IndexedDB database {} is not valid.", quote(name))));
+        }
+        databases.retain(|database| !refused.contains(&database.name));
+        self.0.tracker.databases.lock().keep(origin, databases);
         Ok(())
     }
 }

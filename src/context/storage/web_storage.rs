@@ -52,9 +52,7 @@ impl WebStorage {
     }
 
     fn apply(&mut self, tab: TabId, change: &StorageChanged) {
-        // The key of a third-party frame's storage goes on after the slash. That storage is not kept.
-        let origin = change.storage_id.storage_key.as_deref().and_then(|key| key.strip_suffix('/'));
-        let Some(origin) = origin.filter(|origin| origin.starts_with("http") && !origin.contains('^')) else { return };
+        let Some(origin) = change.storage_id.storage_key.as_deref().and_then(first_party_origin) else { return };
         let area = Some(tab).filter(|_| !change.storage_id.is_local_storage);
         if let Some(mark) = self.unverified.get_mut(origin) {
             mark.changes += 1;
@@ -94,6 +92,14 @@ impl WebStorage {
             let oldest = self.unverified.values().map(|mark| mark.since).min();
             self.unverified.retain(|_, mark| Some(mark.since) != oldest);
         }
+    }
+
+    pub fn origin_shown_in(&self, tab: TabId) -> Option<String> {
+        self.shown.get(&tab).cloned()
+    }
+
+    pub fn tab_showing(&self, origin: &str) -> Option<TabId> {
+        self.shown.iter().find(|(_, shown)| *shown == origin).map(|(tab, _)| *tab)
     }
 
     pub fn unverified_tabs(&self) -> Vec<(TabId, String)> {
@@ -150,6 +156,11 @@ impl WebStorage {
         self.leave(tab);
         self.bytes -= self.areas.remove(&Some(tab)).iter().flat_map(BTreeMap::values).map(size_of).sum::<usize>();
     }
+}
+
+/// The key of a third-party frame's storage goes on after the slash. That storage is not kept.
+pub fn first_party_origin(storage_key: &str) -> Option<&str> {
+    storage_key.strip_suffix('/').filter(|origin| origin.starts_with("http") && !origin.contains('^'))
 }
 
 fn item_size(key: &str, value: &str) -> usize {

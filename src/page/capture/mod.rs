@@ -5,7 +5,8 @@ mod far_frames;
 mod labels;
 mod pdf;
 mod screenshot;
+mod unrolled;
 
 pub use camera::{Camera, Format};
-pub use pdf::{Paper, PaperFormat, Printer};
+pub use pdf::{Paper, PaperFormat, Printer, print_to_pdf};
 pub use screenshot::{Area, Screenshotter};

@@ -1,12 +1,13 @@
 //! Prints a tab.
 
+use base64::prelude::*;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::camera::Camera;
+use super::unrolled::{Medium, Unrolled};
 use crate::{
     cdp::{
-        CdpError,
+        CdpError, Channel,
         commands::{CloseStream, PrintToPdf, ReadStream},
     },
     contract::{Code, Error, Result},
@@ -24,6 +25,13 @@ pub struct Paper {
     pub page_ranges: String,
 }
 
+impl Default for Paper {
+    fn default() -> Self {
+        let (format, page_ranges) = (PaperFormat::A4, String::new());
+        Self { format, landscape: false, print_background: true, scale: 1.0, margin_mm: 10.0, page_ranges }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum PaperFormat {
@@ -39,53 +47,67 @@ pub enum PaperFormat {
 pub struct Printer<'a>(pub Driver<'a>);
 
 impl Printer<'_> {
-    pub async fn print(self, paper: Paper, max_bytes: usize, deadline: Deadline) -> Result<Vec<u8>> {
+    /// The PDF, and sentences on what it leaves out.
+    pub async fn print(self, paper: Paper, max_bytes: usize, deadline: Deadline) -> Result<(Vec<u8>, Vec<String>)> {
         let tab = self.0.tab;
-        let (paper_width, paper_height) = match paper.format {
-            PaperFormat::A3 => (11.69, 16.54),
-            PaperFormat::A4 => (8.27, 11.69),
-            PaperFormat::A5 => (5.83, 8.27),
-            PaperFormat::Letter => (8.5, 11.0),
-            PaperFormat::Legal => (8.5, 14.0),
-            PaperFormat::Tabloid => (11.0, 17.0),
-        };
-        let margin = paper.margin_mm / 25.4;
-        let printed = tab.channel.call(PrintToPdf {
-            landscape: paper.landscape,
-            print_background: paper.print_background,
-            scale: paper.scale,
-            paper_width,
-            paper_height,
-            margin_top: margin,
-            margin_bottom: margin,
-            margin_left: margin,
-            margin_right: margin,
-            page_ranges: paper.page_ranges,
-            transfer_mode: "ReturnAsStream",
-        });
-        let handle = match tab.race(deadline.for_answer(), printed).await? {
-            Ok(printed) => printed.stream,
+        let page = Unrolled::begin(self.0, Medium::Paper, deadline).await?;
+        match tab.race(deadline.for_answer(), print_to_pdf(&tab.channel, paper, max_bytes)).await? {
+            Ok(Some(bytes)) => Ok((bytes, page.omissions())),
+            Ok(None) => {
+                Err(Code::TooLarge.because("The PDF is larger than a file may be. Print part of it with page_ranges."))
+            }
             Err(CdpError::Refused(reason)) if reason.contains("range") => {
-                return Err(Error::invalid(format!("page_ranges: {reason}.")));
+                Err(Error::invalid(format!("page_ranges: {reason}.")))
             }
-            Err(cause) => return Err(tab.explain(cause)),
-        };
-        let read = self.read_stream(&handle, max_bytes, deadline).await;
-        tab.channel.send(CloseStream { handle });
-        read
-    }
-
-    async fn read_stream(self, handle: &str, max_bytes: usize, deadline: Deadline) -> Result<Vec<u8>> {
-        let tab = self.0.tab;
-        let mut bytes = Vec::new();
-        while bytes.len() <= max_bytes {
-            let chunk = tab.channel.call(ReadStream { handle: handle.into(), size: CHUNK_BYTES });
-            let chunk = tab.finish(deadline, chunk).await?;
-            bytes.extend(Camera(tab).decode(&chunk.data)?);
-            if chunk.eof && bytes.len() <= max_bytes {
-                return Ok(bytes);
-            }
+            Err(cause) => Err(tab.explain(cause)),
         }
-        Err(Code::TooLarge.because("The PDF is larger than a file may be. Print part of it with page_ranges."))
+    }
+}
+
+/// None if the PDF is too large. It has no deadline of its own.
+pub async fn print_to_pdf(channel: &Channel, paper: Paper, max_bytes: usize) -> Result<Option<Vec<u8>>, CdpError> {
+    let (paper_width, paper_height) = match paper.format {
+        PaperFormat::A3 => (11.69, 16.54),
+        PaperFormat::A4 => (8.27, 11.69),
+        PaperFormat::A5 => (5.83, 8.27),
+        PaperFormat::Letter => (8.5, 11.0),
+        PaperFormat::Legal => (8.5, 14.0),
+        PaperFormat::Tabloid => (11.0, 17.0),
+    };
+    let margin = paper.margin_mm / 25.4;
+    let printed = channel.call(PrintToPdf {
+        landscape: paper.landscape,
+        print_background: paper.print_background,
+        scale: paper.scale,
+        paper_width,
+        paper_height,
+        margin_top: margin,
+        margin_bottom: margin,
+        margin_left: margin,
+        margin_right: margin,
+        page_ranges: paper.page_ranges,
+        transfer_mode: "ReturnAsStream",
+    });
+    let stream = Stream { channel, handle: printed.await?.stream };
+    let mut bytes = Vec::new();
+    while bytes.len() <= max_bytes {
+        let chunk = channel.call(ReadStream { handle: stream.handle.clone(), size: CHUNK_BYTES }).await?;
+        BASE64_STANDARD.decode_vec(&chunk.data, &mut bytes).map_err(|cause| CdpError::Unreadable(cause.to_string()))?;
+        if chunk.eof && bytes.len() <= max_bytes {
+            return Ok(Some(bytes));
+        }
+    }
+    Ok(None)
+}
+
+/// Closed on drop.
+struct Stream<'a> {
+    channel: &'a Channel,
+    handle: String,
+}
+
+impl Drop for Stream<'_> {
+    fn drop(&mut self) {
+        self.channel.send(CloseStream { handle: std::mem::take(&mut self.handle) });
     }
 }

@@ -4,6 +4,7 @@ use super::{
     camera::{Camera, Format},
     far_frames::picture_far_frames,
     labels::labels,
+    unrolled::{Medium, Unrolled},
 };
 use crate::{
     cdp::commands::{Clip, GetLayoutMetrics},
@@ -35,6 +36,8 @@ pub struct Picture {
     pub height: u32,
     /// The area was larger than a picture may be.
     pub cut: bool,
+    /// Sentences on what it leaves out.
+    pub omissions: Vec<String>,
 }
 
 fn changed_while_pictured() -> Error {
@@ -52,6 +55,10 @@ impl Screenshotter<'_> {
             Rectangle { x: 0.0, y: 0.0, width: emulation.width.into(), height: emulation.height.into() }
         };
         let deadline = progress.navigation_deadline();
+        let unrolled = match area {
+            Area::FullPage => Some(Unrolled::begin(self.0, Medium::Picture(MAX_SIDE_PX), deadline).await?),
+            Area::Viewport | Area::Element(_) => None,
+        };
         let (wanted, scroll) = self.measure(area, viewport).await?;
         let side = |length: f64| length.round().clamp(1.0, MAX_SIDE_PX);
         let (width, height) = (side(wanted.width), side(wanted.height));
@@ -75,7 +82,9 @@ impl Screenshotter<'_> {
             picture = painted.unless_gone().ok_or_else(changed_while_pictured)?;
         }
         let cut = wanted.width.max(wanted.height).round() > MAX_SIDE_PX;
-        Ok(Picture { bytes: Camera(tab).decode(&picture)?, width: width as u32, height: height as u32, cut })
+        let mut omissions = Vec::from_iter(cut.then(|| "The picture was cut at 8,000 px a side.".to_owned()));
+        omissions.extend(unrolled.iter().flat_map(Unrolled::omissions));
+        Ok(Picture { bytes: Camera(tab).decode(&picture)?, width: width as u32, height: height as u32, cut, omissions })
     }
 
     /// The area as measured from the viewport and, unless it is the viewport, how far the page is scrolled.

@@ -1,6 +1,9 @@
 //! The keyboard itself: keys and text go wherever the focus is.
 
-use super::keys::{Chord, Key, Modifier};
+use super::{
+    keys::{Chord, Key, Modifier},
+    paste::{Paster, is_paste_key},
+};
 use crate::{
     cdp::commands::{InsertText, KeyEvent},
     contract::{Error, Result},
@@ -44,6 +47,9 @@ impl Keyboard<'_> {
 
     async fn strike(self, key: &Key, modifiers: u8, deadline: Deadline) -> Result<()> {
         let tab = self.0.tab;
+        if is_paste_key(&key.down(modifiers)) {
+            return Paster(self.0).strike(key.down(modifiers), key.event("keyUp", modifiers), deadline).await;
+        }
         let down = tab.channel.call(key.down(modifiers));
         let up = tab.channel.call(key.event("keyUp", modifiers));
         tab.finish(deadline, async { down.await.and(up.await) }).await.map(drop)

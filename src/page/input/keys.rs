@@ -130,7 +130,7 @@ impl Key {
     /// Makes the common shortcuts work with Control and with Meta, whatever system the browser runs on.
     fn editing_command(&self, modifiers: u8) -> Vec<&'static str> {
         let is_command_key = modifiers == Modifier::Control as u8 || modifiers == Modifier::Meta as u8;
-        let commands = [("a", "selectAll"), ("c", "copy"), ("x", "cut"), ("v", "paste"), ("z", "undo"), ("y", "redo")];
+        let commands = [("a", "selectAll"), ("c", "copy"), ("x", "cut"), ("z", "undo"), ("y", "redo")];
         commands
             .into_iter()
             .filter(|(key, _)| is_command_key && *key == self.name)

@@ -11,6 +11,7 @@ mod keys;
 mod link;
 mod mouse;
 mod native_select;
+mod paste;
 mod press;
 mod scroll;
 mod select;

@@ -18,6 +18,14 @@ calls! {
     DocumentCall "labelBoxes" LabelBoxes { ids: Vec<LocalId>, beyond_viewport: bool } -> Vec<(LocalId, Rectangle)>;
     /// Pictures are in base64.
     DocumentCall "paint" Paint { picture: String, format: &'static str, patches: Vec<Patch>, labels: Vec<Label> } -> String;
+    /// Makes scrolling panes, and the child frames that hide so much, as tall as their content. Answers how much of
+    /// this document its own viewport hides.
+    DocumentCall "unroll" Unroll<'a> { frames: &'a [(String, f64)], limit: f64, is_for_paper: bool } -> f64;
+    /// Answers how many pictures within `reach` of the top have still not come.
+    DocumentCall "loadPictures" LoadPictures { limit_ms: u128, reach: f64 } -> usize;
+    DocumentCall "countCutPanes" CountCutPanes {} -> usize;
+    /// Undoes `Unroll` and `LoadPictures`.
+    DocumentCall "rollBack" RollBack {} -> ();
 }
 
 pub type Label = (ElementId, Rectangle);

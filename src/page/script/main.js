@@ -7,8 +7,13 @@ import { inputCalls } from './input/calls.js';
 import { locateCalls } from './locate/calls.js';
 import { readCalls } from './read/calls.js';
 import { tabCalls } from './tab/calls.js';
+import { watchCalls } from './watch/calls.js';
+import { lookAtChanges } from './watch/changes.js';
+import { startWatching } from './watch/start.js';
 
-const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...captureCalls };
+const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...captureCalls, ...watchCalls };
+
+startWatching();
 
 Object.assign(globalThis, {
   tabyard: {
@@ -20,6 +25,7 @@ Object.assign(globalThis, {
     async call(name, request) {
       syncHook();
       const reply = await calls[name](request);
+      if (name === 'settle' || name in readCalls) lookAtChanges();
       const answer = reply === ELEMENT_GONE ? 'elementGone' : { given: reply ?? null };
       return JSON.stringify({ answer, issued: issuedCount(), suspects: hasSuspects() });
     },

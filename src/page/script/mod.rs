@@ -10,6 +10,7 @@ pub mod locate;
 pub mod read;
 mod signal;
 pub mod tab;
+pub mod watch;
 
 pub use call::{AddressNumber, Answer, DocumentCall, ElementCall, LocalId, ScriptCall};
 pub use locate::Purpose;
@@ -21,6 +22,8 @@ pub const WORLD: &str = "tabyard";
 pub const SIGNAL_BINDING: &str = "tabyardSignal";
 pub const ISOLATED_SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/isolated.js"));
 pub const HOOK_SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/hook.js"));
+/// A function that reads or writes IndexedDB, from and to JSON.
+pub const DATABASES_SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/databases.js"));
 pub const UNWRAP_SOURCE: &str = include_str!("unwrap.js");
 
 #[cfg(test)]
@@ -35,6 +38,7 @@ mod tests {
             (super::locate::NAMES, include_str!("locate/calls.js")),
             (super::read::NAMES, include_str!("read/calls.js")),
             (super::tab::NAMES, include_str!("tab/calls.js")),
+            (super::watch::NAMES, include_str!("watch/calls.js")),
         ] {
             let entries = script.split("  /** @type {").skip(1).filter_map(|entry| entry.lines().nth(1));
             let typed: BTreeSet<_> = entries.filter_map(|line| line.trim().split([':', ',', '(']).next()).collect();

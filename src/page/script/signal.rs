@@ -2,10 +2,42 @@
 
 use serde::Deserialize;
 
-/// Unlike the answer to a call, a signal arrives even if its document is about to go.
+use super::watch::Contents;
+
+/// Unlike the answer to a call, a signal arrives even if its document is about to go. Only the isolated world can send
+/// one, and it bounds their size and rate.
 #[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "camelCase")]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Signal {
     /// The press that was aimed reached its element.
     PressArrived,
+    /// A message has gone. It came at this many milliseconds since 1970.
+    Notice {
+        text: String,
+        came_at: i64,
+    },
+    SubmitBlocked {
+        field: String,
+        message: String,
+    },
+    /// `text` is the part of the contents that the caller may be shown.
+    Copied {
+        text: String,
+        contents: Contents,
+    },
+    /// The page waits for `AnswerReads`.
+    ClipboardWanted,
+    /// A copy of a document that asked to be printed, unless it was too large.
+    Print {
+        origin: String,
+        title: String,
+        html: Option<String>,
+    },
+    /// The script has started a download, of which the browser says nothing until it begins.
+    DownloadAsked,
+    /// A document of `origin` shows a PDF, for which the browser has no viewer.
+    EmbeddedFile {
+        origin: String,
+        url: String,
+    },
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use tokio::time::Instant;
-
 use super::{
     core::Tab,
     dialogs::note_dialog,
     empty_page::answer_with_empty_page,
     environment::{Source, TabEnvironment},
+    reports::{note_navigation, note_signal},
     script::Script,
     setup,
     state::End,
@@ -16,10 +15,7 @@ use super::{
 use crate::{
     cdp::{Channel, Event, commands::RunIfWaitingForDebugger},
     contract::{Result, TabId},
-    page::{
-        deadline::Deadline,
-        script::{Signal, read::Rehearse},
-    },
+    page::{deadline::Deadline, script::read::Rehearse},
 };
 
 /// Takes over a new target, and lets it run.
@@ -51,6 +47,17 @@ pub async fn emulate(tab: &Tab, deadline: Deadline) -> Result<()> {
     tab.race(deadline.for_answer(), setup::localize(&tab.channel, &tab.environment)).await?
 }
 
+/// Makes a tab that is already open answer for the session's latest logins.
+pub fn use_logins(tab: &Tab) {
+    let mut channels = vec![tab.channel.clone()];
+    for channel in tab.read(|state| state.documents().map(|it| it.channel.clone()).collect::<Vec<_>>()) {
+        if !channels.contains(&channel) {
+            channels.push(channel);
+        }
+    }
+    channels.iter().for_each(|channel| tab.environment.logins.lock().intercept(channel));
+}
+
 fn watch_frames(tab: &Arc<Tab>, channel: Channel) {
     let (listening_tab, own) = (Arc::downgrade(tab), channel.clone());
     channel.listen(Arc::new(move |event| {
@@ -70,6 +77,8 @@ fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
         setup::renew_locale(channel, &tab.environment);
         setup::wake_worlds(channel);
     }
+    note_navigation(tab, &event);
+    setup::track_databases(&tab.channel, &event);
     match event {
         Event::Attached(child) if child.target_info.r#type == "iframe" => {
             tab.update(|state| state.had_cross_site_frame = true);
@@ -79,22 +88,14 @@ fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
             let source = Source { tab: Some(tab.id), worker_url: Some(child.target_info.url) };
             setup::watch_worker(channel.to_target(&child.session_id), source, tab.environment.observer.clone());
         }
-        Event::Signalled(signalled) => {
-            if let Ok(signal) = serde_json::from_str(&signalled.payload) {
-                note_signal(tab, signal);
-            }
-        }
-        Event::RequestPaused(request) => answer_with_empty_page(channel, request),
+        Event::Signalled(signalled) => note_signal(tab, channel, &signalled),
+        Event::RequestPaused(request) if tab.read(|state| state.is_offline) => answer_with_empty_page(channel, request),
+        Event::RequestPaused(request) => tab.environment.logins.lock().resume(channel, request),
+        Event::AuthRequired(challenge) => tab.environment.logins.lock().answer(channel, challenge),
         Event::DialogOpened(dialog) => note_dialog(tab, channel, dialog),
         Event::Crashed(_) if *channel == tab.channel => tab.end(End::Crashed),
         Event::Crashed(_) => tab.update(|state| state.drop_documents(|it| it.channel == *channel)),
         Event::Disconnected => tab.end(End::BrowserGone),
         event => drop(tab.update_if(|state| state.apply(channel, event))),
-    }
-}
-
-fn note_signal(tab: &Tab, signal: Signal) {
-    match signal {
-        Signal::PressArrived => tab.update(|state| state.press_arrived = Some(Instant::now())),
     }
 }

@@ -200,6 +200,10 @@ impl Tab {
         self.read(|state| state.popup_requested >= Some(mark.at))
     }
 
+    pub fn handed_over_since(&self, mark: Mark) -> bool {
+        self.read(|state| state.handed_over >= Some(mark.at))
+    }
+
     pub fn requested_download_since(&self, mark: Mark) -> bool {
         self.read(|state| expects_download(state, mark))
     }

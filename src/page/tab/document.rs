@@ -82,6 +82,10 @@ impl Document {
         }
     }
 
+    pub(super) fn is_world(&self, channel: &Channel, world_number: i64) -> bool {
+        self.channel == *channel && self.world_number == world_number
+    }
+
     pub fn global(&self, local: LocalId) -> ElementId {
         let ranges = self.ranges.lock();
         let range = ranges[..ranges.partition_point(|range| range.local <= local)].last();

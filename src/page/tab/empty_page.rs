@@ -8,8 +8,12 @@ use crate::cdp::{
 
 pub const STORAGE_PATH: &str = "/.well-known/tabyard-storage";
 
-/// A tab holds requests back only while its storage is being filled.
 pub fn answer_with_empty_page(channel: &Channel, request: RequestPaused) {
     let response_headers = vec![Header { name: "Content-Type".into(), value: "text/html".into() }];
-    channel.send(FulfillRequest { request_id: request.request_id, response_code: 200, response_headers, body: "" });
+    channel.send(FulfillRequest {
+        request_id: request.request_id,
+        response_code: 200,
+        response_headers,
+        body: String::new(),
+    });
 }

@@ -5,15 +5,36 @@ use std::sync::{Weak, atomic::AtomicU64};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use super::logins::Logins;
 use crate::{
     cdp::Event,
     contract::{self, TabId},
+    page::{deadline::Mark, script::watch::Contents},
 };
 
 /// Called on the connection's reading task, so it must not block.
 pub trait TabObserver: Send + Sync {
     fn saw(&self, source: &Source, event: &Event);
     fn report(&self, event: contract::Event);
+    /// A message has gone from a page. It came at this many milliseconds since 1970.
+    fn noticed(&self, text: String, came_at: i64);
+    fn request(&self, _errand: Errand) {}
+}
+
+/// A file that a page has asked for, and that is to be ready for the next reply.
+pub enum Errand {
+    /// A copy of a document of `origin`, unless it was too large.
+    Print {
+        origin: String,
+        title: String,
+        html: Option<String>,
+    },
+    /// A document of `origin` embeds this PDF.
+    Fetch {
+        origin: String,
+        url: String,
+    },
+    AwaitDownload(Mark),
 }
 
 /// Where an event came from.
@@ -30,6 +51,9 @@ pub struct TabEnvironment {
     pub next_element_id: AtomicU64,
     pub emulation: Mutex<Emulation>,
     pub default_user_agent: String,
+    /// The browser's own is shared by all sessions in its process, and is never read.
+    pub clipboard: Mutex<Contents>,
+    pub logins: Mutex<Logins>,
     pub observer: Weak<dyn TabObserver>,
 }
 

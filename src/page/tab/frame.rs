@@ -19,6 +19,8 @@ pub struct Frame {
     pub began: Option<Instant>,
     /// That navigation has committed, or moved it to another process, so a new document is on its way.
     pub replaced: bool,
+    /// The PDF that its latest navigation was answered with.
+    pub pdf_url: Option<String>,
 }
 
 /// A navigation that has neither committed nor ended.

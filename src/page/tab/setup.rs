@@ -2,7 +2,12 @@
 
 use std::sync::{Arc, Weak};
 
-use super::environment::{Emulation, Source, TabEnvironment, TabObserver};
+use url::Url;
+
+use super::{
+    empty_page::STORAGE_PATH,
+    environment::{Emulation, Source, TabEnvironment, TabObserver},
+};
 use crate::{
     cdp::{Channel, Event, commands::*},
     contract::{Error, Result, quote},
@@ -15,6 +20,9 @@ pub(super) fn prepare_frames(channel: &Channel, environment: &TabEnvironment) {
     channel.send(EnableStorage(None));
     channel.send(SetInterceptFileChooserDialog { enabled: true, cancel: None });
     observe(channel);
+    if let Some(logins) = Some(environment.logins.lock()).filter(|logins| !logins.is_empty()) {
+        logins.intercept(channel);
+    }
     channel.send(AddBinding { name: SIGNAL_BINDING, execution_context_name: WORLD });
     // In this order, because the hook takes a node from the isolated world to talk through.
     for (source, world) in [(ISOLATED_SOURCE, Some(WORLD)), (HOOK_SOURCE, None)] {
@@ -27,6 +35,21 @@ pub(super) fn prepare_frames(channel: &Channel, environment: &TabEnvironment) {
     }
     // Frames that share a process share these, and all but the first are refused.
     drop(localize(channel, environment));
+}
+
+/// Has the browser report changes to the IndexedDB of each origin that the tab goes to, from before its page runs.
+pub(super) fn track_databases(tab: &Channel, event: &Event) {
+    let url = match event {
+        Event::RequestStarted(started) if started.r#type.as_deref() == Some("Document") => &started.request.url,
+        // A popup's first request begins before we listen.
+        Event::Committed(committed) if committed.frame.parent_id.is_none() => &committed.frame.url,
+        _ => return,
+    };
+    if let Some(url) =
+        Some(url).filter(|it| it.starts_with("http") && !it.ends_with(STORAGE_PATH)).and_then(|it| Url::parse(it).ok())
+    {
+        tab.send(TrackDatabases { storage_key: format!("{}/", url.origin().ascii_serialization()) });
+    }
 }
 
 /// Once a cross-site frame has gone, its process makes a document's worlds only when a script needs them, so a

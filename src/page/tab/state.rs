@@ -47,6 +47,10 @@ pub struct TabState {
     pub latest_arrival: Option<Instant>,
     pub popup_requested: Option<Instant>,
     pub download_requested: Option<Instant>,
+    /// When the page last tried to open a link in another program.
+    pub handed_over: Option<Instant>,
+    /// Its storage is being filled, so no request goes out.
+    pub is_offline: bool,
     /// When a press last reached the element that it was aimed at.
     pub press_arrived: Option<Instant>,
     pub latest_action: Mark,
@@ -98,6 +102,8 @@ impl TabState {
             latest_arrival: None,
             popup_requested: None,
             download_requested: None,
+            handed_over: None,
+            is_offline: false,
             press_arrived: None,
             latest_action: Mark::now(),
             drag: None,

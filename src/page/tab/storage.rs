@@ -1,12 +1,19 @@
-//! Writes an origin's web storage before any of its pages has run.
+//! Writes an origin's web storage before any of its pages has run, and reaches its IndexedDB.
 
 use std::collections::BTreeMap;
 
-use super::{driver::Driver, empty_page::STORAGE_PATH, navigation::Navigator, script::Script};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use super::{core::Tab, driver::Driver, empty_page::STORAGE_PATH, navigation::Navigator, script::Script};
 use crate::{
-    cdp::commands::{DisableFetch, EnableFetch, UrlPattern},
+    cdp::{
+        CdpError, Channel,
+        commands::{EnableFetch, EvaluateToValue, UrlPattern},
+        mend_surrogates,
+    },
     contract::Result,
-    page::script::tab::FillStorage,
+    page::script::{DATABASES_SOURCE, tab::FillStorage},
 };
 
 pub type StorageItems = BTreeMap<String, String>;
@@ -18,7 +25,9 @@ impl StorageWriter<'_> {
     pub async fn fill(self, origin: &str, local: &StorageItems, session: &StorageItems) -> Result<()> {
         let Driver { tab, progress } = self.0;
         let deadline = progress.navigation_deadline();
-        tab.channel.send(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }] });
+        tab.update(|state| state.is_offline = true);
+        tab.channel
+            .send(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }], handle_auth_requests: false });
         let filled = async {
             let url = format!("{origin}{STORAGE_PATH}");
             if tab.url() != url {
@@ -28,9 +37,42 @@ impl StorageWriter<'_> {
             Script(tab).ask(&*tab.document(deadline).await?, items, deadline).await
         };
         let filled = filled.await;
-        tab.channel.send(DisableFetch(None));
+        tab.update(|state| state.is_offline = false);
+        tab.environment.logins.lock().intercept(&tab.channel);
         // The next page is this tab's first, as far as anyone should know.
         tab.update(|state| (state.latest_request, state.repeatable_url) = (None, None));
         filled.map(drop)
+    }
+}
+
+/// Runs `script/databases` in one document. Its calls have no deadline of their own.
+pub struct DatabaseScript {
+    channel: Channel,
+    world: Option<String>,
+}
+
+impl DatabaseScript {
+    /// Out of the page's reach. None unless the tab has a document that can answer.
+    pub fn in_tab(tab: &Tab) -> Option<Self> {
+        let document = tab.read(|state| state.document()).filter(|_| tab.check_usable().is_ok())?;
+        Some(Self { channel: document.channel.clone(), world: Some(document.world.clone()) })
+    }
+
+    pub fn in_empty_page(channel: &Channel) -> Self {
+        Self { channel: channel.clone(), world: None }
+    }
+
+    pub async fn call<T: DeserializeOwned>(&self, request: &(impl Serialize + Sync)) -> Result<T, CdpError> {
+        let unreadable = |cause: serde_json::Error| CdpError::Unreadable(format!("databases: {:?}", cause.classify()));
+        let expression =
+            format!("({DATABASES_SOURCE})({})", json!(serde_json::to_string(request).map_err(unreadable)?));
+        let evaluation =
+            EvaluateToValue { unique_context_id: self.world.clone(), ..EvaluateToValue::in_page(expression) };
+        let Some(Value::String(reply)) = self.channel.call(evaluation).await?.result.value else {
+            return Err(CdpError::Refused("the document has no access to IndexedDB".into()));
+        };
+        let mut reply = reply.into_bytes();
+        mend_surrogates(&mut reply);
+        serde_json::from_slice(&reply).map_err(unreadable)
     }
 }

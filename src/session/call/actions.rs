@@ -8,7 +8,7 @@ use url::Url;
 use super::core::Call;
 use crate::{
     contract::{Code, Effect, Error, Result},
-    net::Starter,
+    net::{Login, Starter},
     page::{Arrival, Deadline, Driver, HistoryMove, Mark, Navigator, Progress, Settler, Tab, Uploader},
 };
 
@@ -57,6 +57,11 @@ impl Actions<'_> {
                     .land(&popup, mark, deadline, progress)
                     .await
                     .inspect_err(|_| self.0.tabs().activate(&popup))?;
+                // A window that was opened only for a link to another program has nothing to show.
+                if tab.handed_over_since(mark) || popup.handed_over_since(mark) {
+                    self.0.tabs().close_if_empty_popup(&popup);
+                    landing.tab = self.0.tabs().get(Some(popup.id)).ok();
+                }
                 // One that has gone again, as after a download, never was the active tab.
                 if landing.tab.is_some() {
                     self.0.tabs().activate(&popup);
@@ -120,6 +125,10 @@ impl Actions<'_> {
         let going = async {
             match to {
                 Destination::Url(url) => {
+                    let (url, login) = Login::split_from(url);
+                    if let Some(login) = login {
+                        self.0.context.add_login(login);
+                    }
                     self.0.tabs().go_to(self.0.drive(tab), url.as_str(), Starter::Caller, deadline).await
                 }
                 Destination::History(to) => Navigator(self.0.drive(tab)).move_in_history(to, deadline).await,

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::core::Call;
 use crate::{
-    context::FinishedDownload,
+    context::{Errands, FinishedDownload, Printout},
     contract::{Code, Error, Event, Result, clip},
     page::TabObserver,
     store::{FileKind, MAX_FILE_BYTES, StoredFile},
@@ -49,6 +49,17 @@ impl Files<'_> {
             paths.push(path.to_string_lossy().into_owned());
         }
         Ok(paths)
+    }
+
+    /// Makes and stores what pages have printed. The PDFs that they embed become downloads.
+    pub(super) async fn run_errands(self) {
+        let deadline = self.0.progress.navigation_deadline().for_answer();
+        while let Some(Printout { name, bytes }) = Errands(&self.0.context).next_printout(deadline).await {
+            self.0.session.journal.report(match self.store(FileKind::File, &name, bytes).await {
+                Ok(file_id) => Event::Print { file_id },
+                Err(error) => Event::DownloadFailed { name, detail: error.detail },
+            });
+        }
     }
 
     /// Moves finished downloads into the database, and reports them once they are there.

@@ -93,6 +93,7 @@ impl Turn {
         if *actor == Actor::Person {
             return Vec::new();
         }
+        Files(&self.call).run_errands().await;
         Files(&self.call).store_downloads().await;
         let (told, restore) = {
             let mut state = session.state();

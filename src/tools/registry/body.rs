@@ -38,18 +38,24 @@ fn conform_object(schema: &Value, mut body: Value) -> Result<Map<String, Value>>
     }
 }
 
+/// Such a value is the caller's data, in which a null means something.
+fn takes_anything(schema: &Value) -> bool {
+    schema.as_object().is_some_and(|rules| rules.keys().all(|rule| rule == "description"))
+}
+
 /// Drops nulls, forgives case and spaces in a choice, and checks numbers and bounds. Serde names the rest.
 fn conform(schema: &Value, value: &mut Value, path: &str) -> Result<()> {
     let bound = |name: &str| schema[name].as_f64();
     let refuse = |rule: String| Err(Error::invalid(format!("{path} must {rule}.")));
     let (size, least, most, unit) = match value {
+        _ if takes_anything(schema) => return Ok(()),
         // Serde would name the Rust type.
         _ if schema["type"] == "integer" && value.as_f64().is_none_or(|number| number.fract() != 0.0) => {
             return refuse("be a whole number".into());
         }
         _ if schema["type"] == "number" && !value.is_number() => return refuse("be a number".into()),
         Value::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
+            fields.retain(|name, field| !field.is_null() || takes_anything(&schema["properties"][name]));
             let dot = if path.is_empty() { "" } else { "." };
             for (name, field) in fields.iter_mut().filter(|(name, _)| !schema["properties"][*name].is_null()) {
                 conform(&schema["properties"][name], field, &format!("{path}{dot}{name}"))?;

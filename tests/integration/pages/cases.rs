@@ -29,15 +29,17 @@ macro_rules! kinds {
     )*};
 }
 
-kinds!(apps core dialogs drags frames hostile ids popups selects settling shadow snapshot targets typing);
+kinds!(apps core dialogs drags frames hostile ids popups reporting selects settling shadow snapshot targets typing);
 
 #[tokio::test]
-async fn core_on_every_other_browser() {
+async fn core_and_reporting_on_every_other_browser() {
     let listed = common_client().await.get("/v1/browsers").await.ok();
     let others = &listed.list("browsers")[1..];
     assert!(!others.is_empty(), "install both chromium-headless-shell and chromium: {listed:?}");
     for browser in others {
-        run_file("core", browser["browser_id"].as_str().map(str::to_owned)).await;
+        for kind in ["core", "reporting"] {
+            run_file(kind, browser["browser_id"].as_str().map(str::to_owned)).await;
+        }
     }
 }
 

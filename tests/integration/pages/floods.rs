@@ -139,3 +139,15 @@ async fn an_endless_response_is_stopped_at_the_deadline() {
     assert!(reply.body.len() < 30_000);
     trial.end().await;
 }
+
+#[tokio::test]
+async fn floods_of_copies_links_and_prints_are_bounded() {
+    let flood = "<button onclick=\"for (let n = 0; n < 2000; n++) { navigator.clipboard.writeText(n); print() }
+        for (let n = 0; n < 50; n++) location = `app://${n}`\">Flood</button>";
+    let site = Site::with_pages(&[("/", flood)]).await;
+    let reply = common_client().await.open(&site.url("/")).await.click("Flood").await;
+    for kind in ["copied", "external_link", "print"] {
+        let count = reply.list("events").iter().filter(|event| event["type"] == kind).count();
+        assert!((1..=5).contains(&count), "{kind}: {reply:?}");
+    }
+}

@@ -2,8 +2,10 @@
 
 mod browser_death;
 mod faults;
+mod indexed_db;
 mod install;
 mod leases;
+mod logins;
 mod metrics;
 mod nodes;
 mod outage;

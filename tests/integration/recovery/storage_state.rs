@@ -22,7 +22,7 @@ async fn state_goes_from_playwright_to_tabyard_and_back() {
     session.snapshot().await.shows("Hello ann theme=dunkel ☾");
     let exported = session.call("storage_state", json!({})).await.ok();
     assert_eq!(by_name(&exported.json), by_name(&written));
-    assert_eq!(exported["origins"], written["origins"]);
+    assert_eq!(exported["origins"][0]["localStorage"], written["origins"][0]["localStorage"]);
 
     session.call("navigate", json!({ "url": shop.cross_site_url("/login?user=bob") })).await.ok();
     session.click("Remember").await;

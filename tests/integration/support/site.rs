@@ -10,6 +10,7 @@
 //! | `/hang` | none, ever |
 //! | `/sse` | an endless event stream |
 //! | `/download?name=FILE` | a small attachment |
+//! | `/guarded/FILE` | that file, behind HTTP authentication as `reader:open-sesame` |
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -163,6 +164,13 @@ async fn built_in(folder: PathBuf, request: Request) -> Response {
             ([(header::CONTENT_DISPOSITION, disposition)], b"fixture download\n".as_slice()).into_response()
         }
         path if path.contains("..") => StatusCode::BAD_REQUEST.into_response(),
+        path if let Some(name) = path.strip_prefix("/guarded/") => {
+            if request.headers().get(header::AUTHORIZATION).is_some_and(|it| it == "Basic cmVhZGVyOm9wZW4tc2VzYW1l") {
+                return file(folder.join(name));
+            }
+            let challenge = [(header::WWW_AUTHENTICATE, "Basic realm=\"Staging\"")];
+            (StatusCode::UNAUTHORIZED, challenge, "Sign in first").into_response()
+        }
         path => file(folder.join(path.trim_start_matches('/'))),
     }
 }

@@ -36,7 +36,7 @@ fn example_body(operation: &Value) -> Value {
 }
 
 /// Every row of every table as text, with its bytes readable.
-async fn everything_stored(database: &Database) -> String {
+pub async fn everything_stored(database: &Database) -> String {
     let tables = database.sql("select tablename from pg_tables where schemaname = 'public'").await.concat();
     let selects: String = tables.iter().map(|table| format!("select * from {table};")).collect();
     database.sql(&format!("set bytea_output = escape; {selects}")).await.concat().join("\n")

@@ -1,7 +1,9 @@
 // Calls that measure a document for a picture, and draw on the picture.
 import { onElement } from '../call.js';
 import { labelBoxes, paint } from './annotate.js';
+import { loadPictures } from './lazy.js';
 import { shiftPage, startsAtRight, unclippedBox, viewportBox } from './picture.js';
+import { countCutPanes, rollBack, unroll } from './unroll.js';
 
 /** @import { Call, ElementCall } from '../call.js' */
 /** @import { Point } from '../dom/point.js' */
@@ -20,4 +22,12 @@ export const captureCalls = {
   labelBoxes,
   /** @type {Call<Parameters<typeof paint>[0], string>} */
   paint,
+  /** @type {Call<Parameters<typeof unroll>[0], number>} */
+  unroll,
+  /** @type {Call<{limitMs: number, reach: number}, number>} */
+  loadPictures,
+  /** @type {Call<{}, number>} */
+  countCutPanes,
+  /** @type {Call<{}, void>} */
+  rollBack,
 };

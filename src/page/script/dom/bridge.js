@@ -4,7 +4,7 @@ const MAX_SUSPECTS = 2000;
 const NO_ANSWER = '0 0 Infinity Infinity';
 
 /** A detached node that only this world and the hook hold. */
-const sharedNode = new Comment();
+export const sharedNode = new Comment();
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 /** @type {WeakSet<Node>} */

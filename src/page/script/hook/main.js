@@ -1,12 +1,20 @@
 // The entry of the hook: the only code that runs in the page's own world, before the page's scripts. It reports to
-// dom/bridge.js what an isolated world cannot see.
+// the isolated world what that cannot see, and stands in for the parts of a browser that need a person.
 import { isFirstHook } from './channel.js';
+import { replaceClipboard } from './clipboard.js';
 import { reportFindings } from './findings.js';
+import { replacePrompts } from './prompts.js';
+import { replaceSavePicker } from './save-picker.js';
 import { trackWork } from './sources.js';
+import { reportWatched } from './watched.js';
 import { answerQuestions } from './work.js';
 
 if (isFirstHook) {
   reportFindings();
+  reportWatched();
+  replaceClipboard();
+  replacePrompts();
+  replaceSavePicker();
   trackWork();
   answerQuestions();
 }

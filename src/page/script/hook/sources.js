@@ -74,7 +74,7 @@ function trackPromises() {
     [Response.prototype, bodies],
     [Blob.prototype, bodies],
     [window.SubtleCrypto?.prototype, 'decrypt deriveBits deriveKey digest encrypt generateKey importKey sign verify'],
-    [window.Clipboard?.prototype, 'write writeText'],
+    [window.Clipboard?.prototype, 'read readText write writeText'],
     [WebAssembly, 'compile compileStreaming instantiate instantiateStreaming'],
   ])) {
     for (const name of names.split(' ')) wrap(owner, name, (original, self, args) => follow(apply(original, self, args), currentCause()));

@@ -30,3 +30,28 @@ async fn cookies_storage_profiles_and_the_clipboard_stay_with_their_tenant() {
     other.opened.clone().shows("Found: () ()");
     assert!(!press(&other, &["Control+v"]).await.contains("copied"));
 }
+
+#[tokio::test]
+async fn sessions_that_copy_and_paste_at_once_each_get_their_own() {
+    // It removes the listeners of every world, and reads wherever a page can.
+    const FORGED: &str = "<body><script>
+        document.open(); document.write('<input aria-label=Field>'); document.close();
+        const frame = document.body.appendChild(document.createElement('iframe'));
+        window.seen = '';
+        addEventListener('paste', event => (seen += event.clipboardData.getData('text')), true);
+        onkeydown = () => {
+            document.execCommand('paste');
+            frames[0].navigator.clipboard.readText().then(text => (seen += text), () => {});
+        };
+        </script>";
+    let (site, client) = (Site::with_pages(&[("/", FORGED)]).await, fresh_client().await.with_scopes(&["evaluate"]));
+    let rounds = ["ant", "bee", "cow"].map(async |word| {
+        let session = client.open(&site.url("/")).await;
+        session.type_into("Field", word).await;
+        let keys = ["Control+a", "Control+x", "Control+v", "Control+a", "Meta+c", "Shift+Insert"].repeat(3);
+        assert!(press(&session, &keys).await.contains(&format!("value=\"{word}\"")));
+        let seen = session.evaluate("seen").await;
+        assert_eq!(seen.as_str().unwrap().split(word).filter(|rest| !rest.is_empty()).count(), 0, "{seen}");
+    });
+    futures_util::future::join_all(rounds).await;
+}

@@ -1,5 +1,6 @@
 //! The internal token: where it goes, where it does not, and that no reply shows it.
 
+mod errands;
 mod navigations;
 mod redaction;
 mod requests;

@@ -1,0 +1,110 @@
+//! A page laid out so that one picture or PDF holds all of it.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::future::join_all;
+
+use crate::{
+    contract::Result,
+    page::{
+        deadline::{Deadline, Mark},
+        script::{
+            Answer,
+            capture::{CountCutPanes, LoadPictures, RollBack, Unroll},
+            tab::Settle,
+        },
+        tab::{Document, Driver, Frames, Script, Tab, child_deadline},
+    },
+};
+
+const PAPER_REACH_PX: f64 = 100_000.0;
+const PICTURE_PATIENCE: Duration = Duration::from_secs(3);
+/// For the rows that a list draws once it has more room.
+const REDRAW_PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy)]
+pub enum Medium {
+    /// A picture of at most this height.
+    Picture(f64),
+    Paper,
+}
+
+/// The page is put back on drop.
+pub struct Unrolled<'a> {
+    tab: &'a Tab,
+    documents: Vec<Arc<Document>>,
+    cut_panes: usize,
+    missing_pictures: usize,
+}
+
+impl<'a> Unrolled<'a> {
+    pub async fn begin(Driver { tab, .. }: Driver<'a>, medium: Medium, deadline: Deadline) -> Result<Self> {
+        let documents = Frames(tab).shown_documents(deadline).await?;
+        let mut page = Self { tab, documents, cut_panes: 0, missing_pictures: 0 };
+        page.unroll(medium, deadline).await?;
+        // The pictures that have come may need more room.
+        if page.cut_panes > 0 && page.missing_pictures == 0 {
+            page.unroll(medium, deadline).await?;
+        }
+        Ok(page)
+    }
+
+    async fn unroll(&mut self, medium: Medium, deadline: Deadline) -> Result<()> {
+        let tab = self.tab;
+        let (limit, is_for_paper) = match medium {
+            Medium::Picture(height) => (height, false),
+            Medium::Paper => (PAPER_REACH_PX, true),
+        };
+        let (since, mut frames) = (Mark::now().epoch_ms, Vec::new());
+        // A frame grows by what it hides, so the innermost come first.
+        for document in self.documents.iter().rev() {
+            let is_main = document.frame_id == tab.target_id;
+            let request = Unroll { frames: &frames, limit, is_for_paper: is_for_paper && is_main };
+            let patience = if is_main { deadline.for_answer() } else { child_deadline(deadline) };
+            match Script(tab).ask(document, request, patience).await {
+                Ok(Answer::Given(hidden)) => frames.push((document.frame_id.clone(), hidden)),
+                Err(error) if is_main => return Err(error),
+                _ => {}
+            }
+        }
+        let completed = join_all(self.documents.iter().map(|document| complete(tab, document, since, limit, deadline)));
+        let counts = completed.await.into_iter().flatten();
+        (self.cut_panes, self.missing_pictures) = counts.fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
+        Ok(())
+    }
+
+    /// What is left out all the same, in sentences.
+    pub fn omissions(&self) -> Vec<String> {
+        let (panes, pictures) = (self.cut_panes, self.missing_pictures);
+        let panes = (panes > 0)
+            .then(|| format!("Scrolling panes that are shown only in part: {panes}. Scroll one to see more of it."));
+        panes.into_iter().chain((pictures > 0).then(|| format!("Images that had not loaded: {pictures}."))).collect()
+    }
+}
+
+/// Lets a document fill its new room, and counts the panes that are still cut and the pictures that are still missing.
+async fn complete(
+    tab: &Tab,
+    document: &Document,
+    since: i64,
+    reach: f64,
+    deadline: Deadline,
+) -> Option<(usize, usize)> {
+    let within = |patience: Duration| Deadline::after(patience.min(deadline.remaining() / 2));
+    let redrawn = within(REDRAW_PATIENCE);
+    let settle = Settle { since, limit_ms: redrawn.span.as_millis(), paint: true };
+    let _ = Script(tab).ask(document, settle, redrawn.for_wait()).await;
+    let loaded = within(PICTURE_PATIENCE);
+    let load = LoadPictures { limit_ms: loaded.span.as_millis(), reach };
+    let missing =
+        Script(tab).ask(document, load, loaded.for_wait().for_wait()).await.ok().and_then(Answer::unless_gone);
+    let cut = Script(tab).ask(document, CountCutPanes {}, child_deadline(deadline)).await.ok()?.unless_gone()?;
+    Some((cut, missing.unwrap_or_default()))
+}
+
+impl Drop for Unrolled<'_> {
+    fn drop(&mut self) {
+        // A frame can scroll back only once it is as small as it was.
+        self.documents.iter().for_each(|document| Script(self.tab).tell(document, RollBack {}));
+    }
+}

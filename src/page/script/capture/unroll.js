@@ -1,0 +1,192 @@
+// Lays a page out so that one picture or PDF holds all of it, and puts it back afterwards.
+import { frameOwnerOf } from '../dom/bridge.js';
+import { boxOf, selfAndAncestors } from '../dom/point.js';
+import { attribute, extentOf, matchesCss, parentOf, selectAll, shadowRootOf } from '../dom/tree.js';
+
+/** @typedef {HTMLElement} Box */
+
+const MAX_ELEMENTS = 100_000;
+const MAX_PANES = 30;
+/** Less than this out of sight is rounding or padding. */
+const SLACK_PX = 8;
+const LEAST_PANE_PX = 40;
+
+/** @type {(() => void)[]} */
+const undoings = [];
+/** @type {Set<Element>} */
+const restyled = new Set();
+/** @type {Box[]} */
+let unrolledPanes = [];
+
+/** The document's elements, those in shadow trees too. */
+export function allElements() {
+  /** @type {Element[]} */
+  const found = [];
+  /** @type {(Document | ShadowRoot)[]} */
+  const trees = [document];
+  for (let tree = trees.pop(); tree; tree = trees.pop()) {
+    for (const element of selectAll(tree, '*')) {
+      if (found.push(element) >= MAX_ELEMENTS) return found;
+      const root = shadowRootOf(element);
+      if (root) trees.push(root);
+    }
+  }
+  return found;
+}
+
+/** @type {(undo: () => void) => void} */
+export const undoLater = undo => void undoings.push(undo);
+
+/** @type {(element: Box, styles: Record<string, string>) => void} */
+function restyle(element, styles) {
+  const style = Reflect.get(HTMLElement.prototype, 'style', element);
+  if (!restyled.has(element)) {
+    restyled.add(element);
+    const [written, parsed] = [attribute(element, 'style'), style.cssText];
+    undoLater(() => {
+      // Unless the page has changed it meanwhile, the attribute gets its own spelling back.
+      if (style.cssText !== parsed || attribute(element, 'style') === written) return;
+      if (written === null) element.removeAttribute('style');
+      else element.setAttribute('style', written);
+      if (style.cssText !== parsed) style.cssText = parsed;
+    });
+    styles = { 'transition-property': 'none', ...styles };
+  }
+  for (const [name, value] of Object.entries(styles)) {
+    const [earlier, priority] = [style.getPropertyValue(name), style.getPropertyPriority(name)];
+    undoLater(() => {
+      // With its size still in the old style, a transition would play on the way back.
+      if (name === 'transition-property') boxOf(element);
+      style.setProperty(name, earlier, priority);
+    });
+    style.setProperty(name, value, 'important');
+  }
+}
+
+/** @param {Element} element */
+const hiddenHeight = element => extentOf(element, 'scrollHeight') - extentOf(element, 'clientHeight');
+
+/** @param {Element} element */
+function isOnShow(element) {
+  const { width, height, left, right } = boxOf(element);
+  const isSizeable = width >= LEAST_PANE_PX && height >= LEAST_PANE_PX && right > 0 && left < innerWidth;
+  return isSizeable && element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+/**
+ * @param {Element} element
+ * @param {'overflowX' | 'overflowY'} way
+ */
+function scrolls(element, way) {
+  const hidden = way === 'overflowY' ? hiddenHeight(element) : extentOf(element, 'scrollWidth') - extentOf(element, 'clientWidth');
+  if (hidden <= SLACK_PX || element === document.scrollingElement || !/auto|scroll/.test(getComputedStyle(element)[way])) return false;
+  // The body's overflow is the viewport's, unless the root has one of its own.
+  return (element !== document.body || getComputedStyle(document.documentElement).overflow !== 'visible') && isOnShow(element);
+}
+
+/**
+ * A side bar or a dialog that is fixed to the viewport has no place to grow into. A whole application has.
+ * @param {Element} element
+ */
+function floatsOverPage(element) {
+  const { width, height } = boxOf(element);
+  return getComputedStyle(element).position === 'fixed' && width * height < (innerWidth * innerHeight) / 2;
+}
+
+/** @type {(box: Box, by: number, isForPaper: boolean) => void} */
+function grow(box, by, isForPaper) {
+  const { height, position, display, overflowY } = getComputedStyle(box);
+  if (display === 'contents' || display === 'inline') return;
+  if (position === 'fixed') restyle(box, { position: 'absolute' });
+  // Paper has another width, so there the content decides, and a box that clips would not break across pages.
+  if (isForPaper && !(box instanceof HTMLIFrameElement)) {
+    if (/absolute|fixed/.test(position)) restyle(box, { position: 'relative' });
+    return restyle(box, { height: 'auto', 'max-height': 'none', 'overflow-x': 'visible', 'overflow-y': 'visible', contain: 'none' });
+  }
+  if (by >= 1) restyle(box, { 'min-height': `${parseFloat(height) + by}px`, 'max-height': 'none' });
+  if (overflowY !== 'visible' && box === document.documentElement) restyle(box, { 'overflow-x': 'visible', 'overflow-y': 'visible' });
+}
+
+/**
+ * Makes each pane as tall as its content, and the boxes around it so much taller that it keeps its place in them.
+ * @param {Map<Box, number>} panes With how much each hides, where that cannot be measured here.
+ * @param {number} limit
+ * @param {boolean} isForPaper
+ */
+function growPanes(panes, limit, isForPaper) {
+  /** @type {Map<Box, {depth: number, room: Map<Element, number>}>} */
+  const boxes = new Map();
+  /** @type {(outer: Element, inner: Element) => number} */
+  const roomAround = (outer, inner) => boxOf(outer).height - boxOf(inner).height;
+  /** @type {Map<Element, number>} */
+  const roomBelow = new Map();
+  for (const pane of panes.keys()) {
+    const chain = [...selfAndAncestors(pane)].filter(box => box instanceof HTMLElement).filter(box => getComputedStyle(box).display !== 'contents');
+    chain.forEach((box, index) => {
+      const entry = boxes.get(box) ?? { depth: chain.length - index, room: new Map() };
+      const inner = chain[index - 1];
+      if (inner) entry.room.set(inner, roomAround(box, inner));
+      if (inner) roomBelow.set(inner, boxOf(box).bottom - boxOf(inner).bottom);
+      boxes.set(box, entry);
+    });
+  }
+  for (const [box, { room }] of [...boxes].sort(([, a], [, b]) => b.depth - a.depth)) {
+    const lost = [...room].flatMap(([inner, had]) => [had - roomAround(box, inner), (roomBelow.get(inner) ?? 0) - boxOf(box).bottom + boxOf(inner).bottom]);
+    const needed = panes.has(box) ? Math.max(panes.get(box) ?? 0, hiddenHeight(box)) : Math.max(0, ...lost);
+    grow(box, Math.min(needed, limit + innerHeight - boxOf(box).height), isForPaper);
+  }
+}
+
+/**
+ * @param {{frames: [string, number][], limit: number, isForPaper: boolean}} request `frames` says how much each child
+ *   frame hides, and `limit` how tall a box need be at most.
+ * @returns {number} How much of this document its own viewport hides.
+ */
+export function unroll({ frames, limit, isForPaper }) {
+  const elements = allElements().filter(element => element instanceof HTMLElement);
+  const scrolled = elements.map(element => ({ element, top: extentOf(element, 'scrollTop'), left: extentOf(element, 'scrollLeft') }));
+  const moved = scrolled.filter(({ element, top, left }) => top || left || element === document.scrollingElement);
+  undoLater(() => moved.forEach(({ element, top, left }) => element.scrollTo({ top, left, behavior: 'instant' })));
+  for (const element of elements.filter(it => getComputedStyle(it).contentVisibility === 'auto')) restyle(element, { 'content-visibility': 'visible' });
+
+  /** @type {Map<Box, number>} */
+  const panes = new Map(elements.filter(it => !matchesCss(it, 'select,textarea') && scrolls(it, 'overflowY')).map(pane => [pane, 0]));
+  for (const [frameId, hidden] of frames) {
+    const owner = frameOwnerOf(frameId);
+    if (owner instanceof HTMLIFrameElement && hidden > SLACK_PX && owner.scrolling !== 'no' && isOnShow(owner)) panes.set(owner, hidden);
+  }
+  const largest = [...panes].filter(([pane]) => !selfAndAncestors(pane).some(floatsOverPage)).sort(([a], [b]) => boxOf(b).height - boxOf(a).height);
+  unrolledPanes.push(...largest.slice(0, MAX_PANES).map(([pane]) => pane));
+  growPanes(new Map(largest.slice(0, MAX_PANES)), limit, isForPaper);
+  return (document.scrollingElement?.scrollHeight ?? 0) - innerHeight;
+}
+
+/**
+ * A list that draws only the rows in view leaves the rest of its height empty.
+ * @param {Element[]} elements
+ */
+function countPartlyDrawn(elements) {
+  /** @type {Map<Element, number>} */
+  const drawn = new Map(unrolledPanes.filter(pane => !(pane instanceof HTMLIFrameElement)).map(pane => [pane, 0]));
+  if (drawn.size === 0) return 0;
+  for (const leaf of elements.filter(it => matchesCss(it, 'img,svg,canvas,video,iframe,input') || (!it.firstElementChild && it.textContent?.trim()))) {
+    let pane = parentOf(leaf);
+    while (pane && !drawn.has(pane)) pane = parentOf(pane);
+    if (pane) drawn.set(pane, Math.max(drawn.get(pane) ?? 0, boxOf(leaf).bottom));
+  }
+  return [...drawn].filter(([pane, bottom]) => bottom > 0 && boxOf(pane).bottom - bottom > innerHeight).length;
+}
+
+/** @returns {number} How many panes still keep some of their content out of the picture. */
+export function countCutPanes() {
+  const elements = allElements();
+  const isCutFrame = window !== top && (document.scrollingElement?.scrollHeight ?? 0) - innerHeight > LEAST_PANE_PX && innerHeight >= LEAST_PANE_PX;
+  const cutPanes = elements.filter(element => scrolls(element, 'overflowY') || scrolls(element, 'overflowX'));
+  return cutPanes.length + countPartlyDrawn(elements) + Number(isCutFrame);
+}
+
+export function rollBack() {
+  for (const undo of undoings.splice(0).reverse()) undo();
+  restyled.clear();
+  unrolledPanes = [];
+}

@@ -1,0 +1,104 @@
+//! Passes on what a page did that leaves no trace in its snapshot.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{core::Tab, environment::Errand, frames::Frames, script::Script};
+use crate::{
+    cdp::{Channel, Event, events::Signalled},
+    contract::{self, clip},
+    page::{
+        deadline::Mark,
+        script::{
+            Signal,
+            watch::{AnswerReads, SaveEmbedded},
+        },
+    },
+};
+
+const MAX_LINK_CHARS: usize = 2_000;
+/// The browser's word of a download can overtake the script's.
+const DOWNLOAD_LEAD: Duration = Duration::from_millis(250);
+const BROWSER_SCHEMES: [&str; 11] =
+    ["http", "https", "about", "blob", "data", "javascript", "file", "filesystem", "view-source", "devtools", "chrome"];
+
+pub(super) fn note_signal(tab: &Tab, channel: &Channel, signalled: &Signalled) {
+    let mut payload = signalled.payload.clone().into_bytes();
+    crate::cdp::mend_surrogates(&mut payload);
+    let (Ok(signal), Some(observer)) = (serde_json::from_slice(&payload), tab.environment.observer.upgrade()) else {
+        return;
+    };
+    match signal {
+        Signal::PressArrived => tab.update(|state| state.press_arrived = Some(Instant::now())),
+        Signal::Notice { text, came_at } => observer.noticed(text, came_at),
+        Signal::SubmitBlocked { field, message } => observer.report(contract::Event::SubmitBlocked { field, message }),
+        Signal::Copied { text, contents } => {
+            *tab.environment.clipboard.lock() = contents;
+            observer.report(contract::Event::Copied { text });
+        }
+        Signal::ClipboardWanted => {
+            let world = signalled.execution_context_id;
+            let asker = tab.read(|state| state.documents().find(|it| it.is_world(channel, world)).cloned());
+            if let Some(document) = asker {
+                Script(tab).tell(&document, AnswerReads { contents: tab.environment.clipboard.lock().clone() });
+            }
+        }
+        Signal::Print { origin, title, html } => observer.request(Errand::Print { origin, title, html }),
+        Signal::EmbeddedFile { origin, url } => observer.request(Errand::Fetch { origin, url }),
+        Signal::DownloadAsked => {
+            let now = Mark::now();
+            let at = now.at.checked_sub(DOWNLOAD_LEAD).unwrap_or(now.at);
+            observer.request(Errand::AwaitDownload(Mark { at, ..now }));
+        }
+    }
+}
+
+pub(super) fn note_navigation(tab: &Tab, event: &Event) {
+    match event {
+        Event::NavigationRequested(request) => note_destination(tab, &request.url),
+        Event::WindowRequested(request) => note_destination(tab, &request.url),
+        Event::RequestStarted(started) if started.r#type.as_deref() == Some("Document") => {
+            note_destination(tab, &started.request.url);
+        }
+        Event::ResponseReceived(answer) if answer.response.mime_type.as_deref() == Some("application/pdf") => {
+            let is_document = answer.r#type.as_deref() == Some("Document");
+            tab.update_if(|state| {
+                if let Some(frame) =
+                    answer.frame_id.as_ref().filter(|_| is_document).and_then(|id| state.frames.get_mut(id))
+                {
+                    frame.pdf_url.clone_from(&answer.response.url);
+                }
+                false
+            });
+        }
+        Event::NavigationStarted(started) => note_frame_navigation(tab, &started.frame_id, &started.url),
+        _ => {}
+    }
+}
+
+/// The headless shell downloads a frame's PDF. Full Chromium drops it, and fills the frame with a page of its own.
+fn note_frame_navigation(tab: &Tab, frame_id: &str, url: &str) {
+    let mut dropped = None;
+    tab.update_if(|state| {
+        dropped = state.frames.get_mut(frame_id).and_then(|frame| frame.pdf_url.take().zip(frame.parent.clone()));
+        false
+    });
+    if let Some((pdf_url, parent)) = dropped.filter(|_| url.starts_with("data:text/html"))
+        && let Some(parent) = Frames(tab).document_of(&parent)
+    {
+        Script(tab).tell(&parent, SaveEmbedded { url: pdf_url });
+    }
+}
+
+fn note_destination(tab: &Tab, url: &str) {
+    if is_for_another_program(url) {
+        tab.update(|state| state.handed_over = Some(Instant::now()));
+        tab.report(contract::Event::ExternalLink { url: clip(url, MAX_LINK_CHARS) });
+    }
+}
+
+fn is_for_another_program(url: &str) -> bool {
+    let is_own = |scheme: &str| scheme.is_empty() || scheme.starts_with("chrome-") || BROWSER_SCHEMES.contains(&scheme);
+    url.split_once(':').is_some_and(|(scheme, _)| !is_own(scheme))
+}
