@@ -4,6 +4,7 @@ use url::Url;
 
 use crate::{
     contract::{Code, Error, NavigationSource, Result, quote},
+    net::Login,
     page::Tab,
     session::Call,
 };
@@ -22,7 +23,9 @@ impl Guard<'_> {
             && !is_at(call, tab, expected)?
         {
             let advice = "Check observed_url, then read with that as expected_url, or with only navigation_source.";
-            format!("The tab is not at {}. {advice}", quote(expected))
+            let without_login = call.resolve(expected).ok().map(|url| Login::split_from(&url));
+            let shown = without_login.filter(|(_, login)| login.is_some()).map(|(url, _)| url.to_string());
+            format!("The tab is not at {}. {advice}", quote(shown.as_deref().unwrap_or(expected)))
         } else if let Some(source) = self.source
             && source.document_id.trim() == tab.document_id()
             && is_at(call, tab, &source.url)?

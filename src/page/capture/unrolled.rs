@@ -35,23 +35,24 @@ pub struct Unrolled<'a> {
     documents: Vec<Arc<Document>>,
     cut_panes: usize,
     missing_pictures: usize,
+    medium: Medium,
 }
 
 impl<'a> Unrolled<'a> {
     pub async fn begin(Driver { tab, .. }: Driver<'a>, medium: Medium, deadline: Deadline) -> Result<Self> {
         let documents = Frames(tab).shown_documents(deadline).await?;
-        let mut page = Self { tab, documents, cut_panes: 0, missing_pictures: 0 };
-        page.unroll(medium, deadline).await?;
+        let mut page = Self { tab, documents, cut_panes: 0, missing_pictures: 0, medium };
+        page.unroll(deadline).await?;
         // The pictures that have come may need more room.
         if page.cut_panes > 0 && page.missing_pictures == 0 {
-            page.unroll(medium, deadline).await?;
+            page.unroll(deadline).await?;
         }
         Ok(page)
     }
 
-    async fn unroll(&mut self, medium: Medium, deadline: Deadline) -> Result<()> {
+    async fn unroll(&mut self, deadline: Deadline) -> Result<()> {
         let tab = self.tab;
-        let (limit, is_for_paper) = match medium {
+        let (limit, is_for_paper) = match self.medium {
             Medium::Picture(height) => (height, false),
             Medium::Paper => (PAPER_REACH_PX, true),
         };
@@ -75,10 +76,16 @@ impl<'a> Unrolled<'a> {
 
     /// What is left out all the same, in sentences.
     pub fn omissions(&self) -> Vec<String> {
-        let (panes, pictures) = (self.cut_panes, self.missing_pictures);
-        let panes = (panes > 0)
-            .then(|| format!("Scrolling panes that are shown only in part: {panes}. Scroll one to see more of it."));
-        panes.into_iter().chain((pictures > 0).then(|| format!("Images that had not loaded: {pictures}."))).collect()
+        // The headless shell prints only what the tab's own process draws.
+        let is_far = |document: &&Arc<Document>| document.channel != self.tab.channel;
+        let far_frames = self.documents.iter().filter(|_| matches!(self.medium, Medium::Paper)).filter(is_far).count();
+        let counted = [
+            (self.cut_panes, "Scrolling panes that are shown only in part", " Scroll one to see more of it."),
+            (self.missing_pictures, "Images that had not loaded", ""),
+            (far_frames, "Frames of other sites, which may be blank", " A screenshot shows them."),
+        ];
+        let found = counted.into_iter().filter(|(count, ..)| *count > 0);
+        found.map(|(count, what, advice)| format!("{what}: {count}.{advice}")).collect()
     }
 }
 

@@ -29,7 +29,7 @@ macro_rules! kinds {
     )*};
 }
 
-kinds!(apps core dialogs drags frames hostile ids popups reporting selects settling shadow snapshot targets typing);
+kinds!(apps core dialogs drags frames hostile ids popups reporting reporting_apps selects settling shadow snapshot targets typing);
 
 #[tokio::test]
 async fn core_and_reporting_on_every_other_browser() {

@@ -1,7 +1,7 @@
 // Lays a page out so that one picture or PDF holds all of it, and puts it back afterwards.
 import { frameOwnerOf } from '../dom/bridge.js';
 import { boxOf, selfAndAncestors } from '../dom/point.js';
-import { attribute, extentOf, matchesCss, parentOf, selectAll, shadowRootOf } from '../dom/tree.js';
+import { attribute, extentOf, matchesCss, selectAll, shadowRootOf } from '../dom/tree.js';
 
 /** @typedef {HTMLElement} Box */
 
@@ -15,8 +15,8 @@ const LEAST_PANE_PX = 40;
 const undoings = [];
 /** @type {Set<Element>} */
 const restyled = new Set();
-/** @type {Box[]} */
-let unrolledPanes = [];
+/** @type {Map<Element, number>} With the height of its content. */
+const unrolledPanes = new Map();
 
 /** The document's elements, those in shadow trees too. */
 export function allElements() {
@@ -156,7 +156,7 @@ export function unroll({ frames, limit, isForPaper }) {
     if (owner instanceof HTMLIFrameElement && hidden > SLACK_PX && owner.scrolling !== 'no' && isOnShow(owner)) panes.set(owner, hidden);
   }
   const largest = [...panes].filter(([pane]) => !selfAndAncestors(pane).some(floatsOverPage)).sort(([a], [b]) => boxOf(b).height - boxOf(a).height);
-  unrolledPanes.push(...largest.slice(0, MAX_PANES).map(([pane]) => pane));
+  for (const [pane, isFrame] of largest.slice(0, MAX_PANES)) if (!isFrame) unrolledPanes.set(pane, Math.min(limit, extentOf(pane, 'scrollHeight')));
   growPanes(new Map(largest.slice(0, MAX_PANES)), limit, isForPaper);
   return (document.scrollingElement?.scrollHeight ?? 0) - innerHeight;
 }
@@ -167,14 +167,26 @@ export function unroll({ frames, limit, isForPaper }) {
  */
 function countPartlyDrawn(elements) {
   /** @type {Map<Element, number>} */
-  const drawn = new Map(unrolledPanes.filter(pane => !(pane instanceof HTMLIFrameElement)).map(pane => [pane, 0]));
-  if (drawn.size === 0) return 0;
-  for (const leaf of elements.filter(it => matchesCss(it, 'img,svg,canvas,video,iframe,input') || (!it.firstElementChild && it.textContent?.trim()))) {
-    let pane = parentOf(leaf);
-    while (pane && !drawn.has(pane)) pane = parentOf(pane);
-    if (pane) drawn.set(pane, Math.max(drawn.get(pane) ?? 0, boxOf(leaf).bottom));
+  const drawn = new Map();
+  for (const element of unrolledPanes.size > 0 ? elements : []) {
+    const bottom = ownContentBottom(element);
+    const pane = bottom === undefined ? undefined : selfAndAncestors(element).find(outer => unrolledPanes.has(outer));
+    if (pane) drawn.set(pane, Math.max(drawn.get(pane) ?? 0, Number(bottom) - boxOf(pane).top));
   }
-  return [...drawn].filter(([pane, bottom]) => bottom > 0 && boxOf(pane).bottom - bottom > innerHeight).length;
+  return [...drawn].filter(([pane, height]) => (unrolledPanes.get(pane) ?? 0) - height > innerHeight).length;
+}
+
+/**
+ * Where its picture or its own text ends, if it has either.
+ * @param {Element} element
+ */
+function ownContentBottom(element) {
+  if (matchesCss(element, 'img,svg,canvas,video,iframe,input')) return boxOf(element).bottom;
+  const text = [...Reflect.get(Node.prototype, 'childNodes', element)].findLast(child => child instanceof Text && child.data.trim());
+  if (!text) return undefined;
+  const range = new Range();
+  range.selectNodeContents(text);
+  return range.getBoundingClientRect().bottom;
 }
 
 /** @returns {number} How many panes still keep some of their content out of the picture. */
@@ -188,5 +200,5 @@ export function countCutPanes() {
 export function rollBack() {
   for (const undo of undoings.splice(0).reverse()) undo();
   restyled.clear();
-  unrolledPanes = [];
+  unrolledPanes.clear();
 }

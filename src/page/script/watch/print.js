@@ -7,7 +7,8 @@ import { onHook } from './channel.js';
 
 const MAX_PRINTED_CHARS = 16_000_000;
 const MAX_PRINTED_DEPTH = 400;
-const PRINTS_A_SECOND = 3;
+/** One more than the service keeps, so that it reports a flood. */
+const PRINTS_A_SECOND = 6;
 const UNPRINTED = /^(script|noscript|template|base|meta|embed)$/;
 const VOID_TAGS = /^(area|br|col|hr|img|input|link|source|track|wbr)$/;
 
