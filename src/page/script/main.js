@@ -8,7 +8,7 @@ import { locateCalls } from './locate/calls.js';
 import { readCalls } from './read/calls.js';
 import { tabCalls } from './tab/calls.js';
 import { watchCalls } from './watch/calls.js';
-import { lookAtChanges } from './watch/changes.js';
+import { lookAtChanges, payAttention } from './watch/changes.js';
 import { startWatching } from './watch/start.js';
 
 const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...captureCalls, ...watchCalls };
@@ -24,6 +24,7 @@ Object.assign(globalThis, {
      */
     async call(name, request) {
       syncHook();
+      payAttention();
       const reply = await calls[name](request);
       if (name === 'settle' || name in readCalls) lookAtChanges();
       const answer = reply === ELEMENT_GONE ? 'elementGone' : { given: reply ?? null };

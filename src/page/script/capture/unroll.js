@@ -1,7 +1,7 @@
 // Lays a page out so that one picture or PDF holds all of it, and puts it back afterwards.
 import { frameOwnerOf } from '../dom/bridge.js';
 import { boxOf, selfAndAncestors } from '../dom/point.js';
-import { attribute, extentOf, matchesCss, selectAll, shadowRootOf } from '../dom/tree.js';
+import { attribute, containsDeep, extentOf, matchesCss, selectAll, shadowRootOf } from '../dom/tree.js';
 
 /** @typedef {HTMLElement} Box */
 
@@ -61,6 +61,23 @@ function restyle(element, styles) {
     });
     style.setProperty(name, value, 'important');
   }
+}
+
+/**
+ * Sections that were skipped come back at their true size, so the one in view says where the same place then is.
+ * @param {Element} scroller
+ * @param {Element[]} sections
+ */
+function keepScroll(scroller, sections) {
+  const [top, left] = [extentOf(scroller, 'scrollTop'), extentOf(scroller, 'scrollLeft')];
+  const edge = () => (scroller === document.scrollingElement ? 0 : boxOf(scroller).top);
+  const anchor = top > 0 ? sections.find(section => boxOf(section).bottom > edge() && containsDeep(scroller, section)) : undefined;
+  const offset = () => (anchor ? boxOf(anchor).top - edge() : 0);
+  const earlier = offset();
+  undoLater(() => {
+    scroller.scrollTo({ top, left, behavior: 'instant' });
+    scroller.scrollBy({ top: offset() - earlier, behavior: 'instant' });
+  });
 }
 
 /** @param {Element} element */
@@ -144,10 +161,12 @@ function growPanes(panes, limit, isForPaper) {
  */
 export function unroll({ frames, limit, isForPaper }) {
   const elements = allElements().filter(element => element instanceof HTMLElement);
-  const scrolled = elements.map(element => ({ element, top: extentOf(element, 'scrollTop'), left: extentOf(element, 'scrollLeft') }));
-  const moved = scrolled.filter(({ element, top, left }) => top || left || element === document.scrollingElement);
-  undoLater(() => moved.forEach(({ element, top, left }) => element.scrollTo({ top, left, behavior: 'instant' })));
-  for (const element of elements.filter(it => getComputedStyle(it).contentVisibility === 'auto')) restyle(element, { 'content-visibility': 'visible' });
+  const sections = elements.filter(element => getComputedStyle(element).contentVisibility === 'auto');
+  for (const element of elements) {
+    if (extentOf(element, 'scrollTop') || extentOf(element, 'scrollLeft') || element === document.scrollingElement) keepScroll(element, sections);
+  }
+  // With `auto`, a section keeps the size that it was drawn at once it is skipped again.
+  for (const section of sections) restyle(section, { 'contain-intrinsic-size': 'auto none', 'content-visibility': 'visible' });
 
   /** @type {Map<Box, number>} */
   const panes = new Map(elements.filter(it => !matchesCss(it, 'select,textarea') && scrolls(it, 'overflowY')).map(pane => [pane, 0]));

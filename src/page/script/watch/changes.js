@@ -15,6 +15,8 @@ const LOOK_GAP_MS = 80;
 const LONGEST_LOOK_GAP_MS = 400;
 /** The gap after a look is at least so many times as long as the look took. */
 const GAP_PER_LOOK = 20;
+/** So long after the service's last call, every gap is the longest. */
+const ATTENTION_MS = 3000;
 const MAX_TOUCHED = 40;
 const MAX_RECORDS = 500;
 const MAX_ROOTS = 5000;
@@ -31,6 +33,7 @@ const documentObserver = new MutationObserver(noteRecords);
 let unseenChanges;
 let lookTimer = 0;
 let restsUntil = 0;
+let attendsUntil = performance.now() + ATTENTION_MS;
 let recordCount = 0;
 let hasRoots = false;
 let mayHaveNewRoots = false;
@@ -43,6 +46,10 @@ export const onShadowRoot = listener => void rootListeners.push(listener);
 
 /** @returns {(Document | ShadowRoot)[]} */
 export const knownTrees = () => [document, ...watchedRoots.keys()];
+
+export function payAttention() {
+  attendsUntil = performance.now() + ATTENTION_MS;
+}
 
 function openChanges() {
   if (!unseenChanges) lookTimer = setTimeout(lookAtChanges, Math.max(LOOK_GAP_MS, restsUntil - performance.now()));
@@ -114,7 +121,8 @@ export function lookAtChanges() {
   if (mayHaveNewRoots || (hasRoots && recordCount > MAX_TOUCHED)) findRoots(changes);
   recordCount = 0;
   for (const looker of lookers) looker(changes);
-  restsUntil = performance.now() + Math.min(LONGEST_LOOK_GAP_MS, GAP_PER_LOOK * (performance.now() - began));
+  const gap = began > attendsUntil ? LONGEST_LOOK_GAP_MS : GAP_PER_LOOK * (performance.now() - began);
+  restsUntil = performance.now() + Math.min(LONGEST_LOOK_GAP_MS, gap);
 }
 
 /** @param {Event} event */
