@@ -107,8 +107,11 @@ async fn annotate_marks_what_can_be_seen_and_never_touches_the_page() {
     let viewport = shoot(&session, json!({ "annotate": true })).await;
     let points = [[150, 139], [101, 95], [900, 289], [350, 139], [20, 400]];
     assert_eq!(colours(&session, &viewport, &points).await, [LABEL, LABEL, LABEL, WHITE, WHITE]);
+    assert_eq!(session.evaluate("changes").await, 0);
+    // The pane is unrolled for it, which is the one change that the page sees.
     let whole = shoot(&session, json!({ "annotate": true, "full_page": true })).await;
-    assert_eq!(colours(&session, &whole, &[[150, 139], [150, 1539], [550, 1139]]).await, [LABEL, LABEL, WHITE]);
+    assert_eq!(colours(&session, &whole, &[[150, 139], [150, 1539], [550, 1139]]).await, [LABEL, LABEL, LABEL]);
+    session.evaluate("changes = 0").await;
     assert!(shoot(&session, json!({})).await["data"] == plain["data"]);
 
     let element = shoot(&session, json!({ "annotate": true, "element": "Far" })).await;
@@ -155,7 +158,7 @@ async fn an_element_is_pictured_as_far_as_it_shows_also_from_right_to_left() {
           <button aria-label=Tall style="display:block;width:200px;height:400px;border:0;background:#00f"></button></div>"#;
     let (_site, session) = visit(&[("/", page)]).await;
     let whole = shoot(&session, json!({ "full_page": true, "annotate": true })).await;
-    assert_eq!(colours(&session, &whole, &[[1900, 149], [1900, 100], [1200, 149]]).await, [LABEL, BLUE, RED]);
+    assert_eq!(colours(&session, &whole, &[[1900, 449], [1900, 100], [1200, 149]]).await, [LABEL, BLUE, RED]);
     let part = shoot(&session, json!({ "element": "Tall" })).await;
     assert_eq!((size(&part), colours(&session, &part, &[[0, 0], [199, 99]]).await), ([200, 100], vec![BLUE, BLUE]));
 }
