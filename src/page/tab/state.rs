@@ -48,6 +48,10 @@ pub struct TabState {
     pub popup_requested: Option<Instant>,
     pub download_requested: Option<Instant>,
     pub press: PressProgress,
+    /// When the page last tried to open a link in another program.
+    pub handed_over: Option<Instant>,
+    /// Its storage is being filled, so no request goes out.
+    pub is_offline: bool,
     pub latest_action: Mark,
     pub drag: Option<Value>,
     pub chooser: Option<FileChooserOpened>,
@@ -106,6 +110,8 @@ impl TabState {
             popup_requested: None,
             download_requested: None,
             press: PressProgress::Unseen,
+            handed_over: None,
+            is_offline: false,
             latest_action: Mark::now(),
             drag: None,
             chooser: None,

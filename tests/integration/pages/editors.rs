@@ -29,7 +29,7 @@ impl OpenEditor {
     }
 
     async fn enter(&self, text: &str, clear: bool) -> Reply {
-        self.session.call("type", json!({"element": self.field, "text": text, "clear": clear})).await.ok()
+        self.session.call("type", json!({"element": self.field, "text": text, "clear_first": clear})).await.ok()
     }
 
     async fn held(&self) -> Value {
