@@ -10,7 +10,9 @@ use super::watch::Contents;
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Signal {
     /// The press that was aimed reached its element.
-    PressArrived { needs_click: bool },
+    PressArrived {
+        needs_click: bool,
+    },
     /// So did the click that its release made.
     ClickArrived,
     /// A message has gone. It came at this many milliseconds since 1970.

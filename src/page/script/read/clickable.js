@@ -117,7 +117,8 @@ function declaresInteraction({ el, role, tag }) {
   if (attribute(el, 'draggable') === 'true') return true;
   if (attribute(el, 'tabindex') === null) return false;
   if (tag === 'a' && attribute(el, 'tabindex') === '0') return true;
-  if (role === 'gridcell' || role === 'scrollbar') return true;
+  // A canvas takes the focus to get keys.
+  if (tag === 'canvas' || role === 'gridcell' || role === 'scrollbar') return true;
   return ['aria-expanded', 'aria-haspopup', 'aria-pressed', 'aria-selected', 'aria-sort', 'aria-valuenow']
     .some(name => attribute(el, name) !== null);
 }

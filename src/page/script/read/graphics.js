@@ -76,7 +76,7 @@ export function markCanvases(canvases) {
     const place = `${Math.round(x)} ${Math.round(y)} ${Math.round(width)}`;
     const isLarge = width * height >= LARGE_CANVAS_AREA && Math.min(width, height) >= 50;
     if (!isDescribed(view) && isLarge && places.has(place) && !view.annotated) removeView(view);
-    else if ((isDescribed(view) || (isLarge && !isBackdropCanvas(view))) && /^(|clickable|img)$/.test(view.role)) view.role = 'canvas';
+    else if ((isDescribed(view) || (isLarge && !isBackdropCanvas(view))) && /^(|application|clickable|img)$/.test(view.role)) view.role = 'canvas';
     places.add(place);
   }
 }

@@ -6,10 +6,21 @@ import { collapse } from '../dom/text.js';
 
 const MAX_LINE_CHARS = 1000;
 const MAX_INDENT = 12;
+const MAX_GAP = 80;
+/** Stands for a space that must outlast tidying. It is no character, so no text needs it. */
+const KEPT_SPACE = '\ufdd0';
 const LOOKS_LIKE_STRUCTURE = /^(?:[#|]|- |```)/;
 const LOOKS_LIKE_STATE =
   /^\s*(?:(?:checked|selected|expanded|collapsed|pressed|current|disabled|required|invalid|readonly|focused|multiple|draggable|scrollable|multiline|active|highlighted|unseen|busy|painted)\b|[a-z]+=)/;
 const CLINGS_TO_PREVIOUS = /^[.,;:!?)\]]/;
+
+/**
+ * Marks the runs of spaces in a text to be written as they are.
+ * @param {string} text
+ */
+export function withGapsKept(text) {
+  return text.replace(/[ \t]{2,}|\t/g, gap => KEPT_SPACE.repeat(Math.min(gap.replaceAll('\t', '  ').length, MAX_GAP)));
+}
 
 export class Lines {
   constructor() {
@@ -64,14 +75,12 @@ export class Lines {
   }
 
   /**
-   * A whole line of text whose leading spaces matter.
+   * A whole line of text whose spaces matter.
    * @param {string} text
    * @param {View} owner
    */
   verbatim(text, owner) {
-    const depth = Math.min(text.length - text.trimStart().length, 80);
-    if (text.trim()) this.prefix += ' '.repeat(depth);
-    this.text(text, owner);
+    this.text(withGapsKept(text).replace(/^ /, KEPT_SPACE), owner);
     this.end();
   }
 
@@ -92,11 +101,18 @@ export class Lines {
     const spaced = collapse(this.run);
     this.run = '';
     let text = spaced.trim();
+    let lead = '';
+    if (text.includes(KEPT_SPACE)) {
+      const wide = text.replaceAll(KEPT_SPACE, ' ');
+      lead = wide.slice(0, Math.min(wide.length - wide.trimStart().length, MAX_GAP));
+      text = wide.trim();
+    }
     if (text === '') return;
+    if (this.line === '') this.prefix += lead;
     if (text.includes('[el_')) text = text.replaceAll('[el_', '[el\\_');
     if (this.inRow) text = text.replaceAll('|', '\\|');
     if (this.afterElement && LOOKS_LIKE_STATE.test(text)) text = `\\${text}`;
-    let gap = this.afterElement && text[0] === spaced[0] && CLINGS_TO_PREVIOUS.test(text) ? '' : ' ';
+    let gap = this.afterElement && text[0] === spaced[0] && CLINGS_TO_PREVIOUS.test(text) ? '' : ` ${this.inRow ? lead : ''}`;
     while (text !== '') {
       const end = wrapPoint(text, MAX_LINE_CHARS - this.line.length, this.line === '');
       const piece = text.slice(0, end);

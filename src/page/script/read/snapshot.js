@@ -12,7 +12,7 @@ import { activeElement, attribute, baseUrlOf, rectOf } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
 import { errorShownFor } from './apparent.js';
 import { shownRole } from './clickable.js';
-import { Lines } from './lines.js';
+import { Lines, withGapsKept } from './lines.js';
 import { foldedLinksIn } from './muted.js';
 import { MAX_CAPTION_CHARS, MAX_NAME_CHARS, holdsValue, isCard, isSelfContained } from './names.js';
 import { MAX_INLINE_VALUE_CHARS, displayedValue, hintOf, isBusyView, placeStates, statesOf } from './notation.js';
@@ -144,18 +144,24 @@ class SnapshotWriter {
 
   /** @param {View} view */
   writeChildren(view) {
-    const { out } = this;
     if (view.tag === 'pre' && view.controlCount === 0 && !view.structured) return this.writeVerbatim(drawnText(view, inner => inner.unseen !== ''), view);
     if (view.tag === 'svg' || (view.tag === 'canvas' && view.role !== 'canvas')) this.writeGraphicName(view, 'img');
     for (const child of view.children) {
       if (typeof child !== 'string') this.write(child);
-      else if (this.quiet) continue;
-      else if (!view.keepsLines) out.text(child, view);
-      else child.split('\n').forEach((line, index) => {
-        if (index > 0) out.break();
-        out.text(line, view);
-      });
+      else if (!this.quiet) this.writeText(view.keepsSpaces ? withGapsKept(child) : child, view);
     }
+  }
+
+  /**
+   * @param {string} text
+   * @param {View} view
+   */
+  writeText(text, view) {
+    if (!view.keepsLines) return this.out.text(text, view);
+    text.split('\n').forEach((line, index) => {
+      if (index > 0) this.out.break();
+      this.out.text(line, view);
+    });
   }
 
   /**

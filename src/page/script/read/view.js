@@ -17,6 +17,7 @@
  * @property {boolean} sideBySide its block children sit in a row
  * @property {boolean} multiline
  * @property {boolean} keepsLines line breaks in its text are drawn
+ * @property {boolean} keepsSpaces so are runs of spaces
  * @property {boolean} scrolls
  * @property {boolean} pointer it has the pointer cursor
  * @property {boolean} structured it holds a table, frame, landmark, dialog or composite widget
@@ -50,7 +51,7 @@ export function newView(el, tag, parent) {
   return {
     el, tag, role: '', parent, children: [], depth: parent ? parent.depth + 1 : 0,
     shown: true, annotated: false, control: false, disabled: parent !== null && parent.disabled,
-    block: false, boxed: false, sideBySide: false, multiline: false, keepsLines: false, scrolls: false,
+    block: false, boxed: false, sideBySide: false, multiline: false, keepsLines: false, keepsSpaces: false, scrolls: false,
     pointer: false, structured: false, controlCount: 0, textLength: 0, looseLength: 0,
     muted: parent !== null && parent.muted, unseen: '', removed: false, struck: false, placed: false, holdsPlaced: false,
     arranges: false, order: 0, cursor: '', rows: '', column: '', drawn: undefined,

@@ -131,7 +131,10 @@ export class Walk {
     this.openText = node;
     this.openData = text;
     const length = text.trim().length;
-    if (length === 0 && !view.keepsLines) {
+    // Most blank text is the indentation of the HTML, which is not worth a look at the style.
+    const hasWideGap = (length > 0 || view.keepsLines || !text.includes('\n')) && (text.includes('  ') || text.includes('\t'));
+    if (hasWideGap && /^(preserve|break-spaces)$/.test(style.whiteSpaceCollapse)) view.keepsSpaces = true;
+    if (length === 0 && !view.keepsLines && !(hasWideGap && view.keepsSpaces)) {
       if (text && view.children.at(-1) !== ' ') view.children.push(' ');
       return;
     }
