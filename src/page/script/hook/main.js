@@ -6,6 +6,7 @@ import { reportFindings } from './findings.js';
 import { replacePrompts } from './prompts.js';
 import { replaceSavePicker } from './save-picker.js';
 import { trackWork } from './sources.js';
+import { keepTerminalsReadable } from './terminals.js';
 import { reportWatched } from './watched.js';
 import { answerQuestions } from './work.js';
 
@@ -15,6 +16,7 @@ if (isFirstHook) {
   replaceClipboard();
   replacePrompts();
   replaceSavePicker();
+  keepTerminalsReadable();
   trackWork();
   answerQuestions();
 }

@@ -40,7 +40,7 @@ export function findByText(text, purpose) {
 
   let matches = matchNotation(text, controls, outline);
   if (matches.length === 0) {
-    matches = controls.flatMap(view => matchControl(view, wanted, outline, purpose));
+    matches = withoutSegments(controls.flatMap(view => matchControl(view, wanted, outline, purpose)));
     const isSettled = matches.some(match => match.rank === 0);
     if (!isSettled && (purpose === 'click' || purpose === 'any')) matchPlainText(root, wanted, outline, matches);
   }
@@ -169,6 +169,15 @@ function matchControl(view, wanted, { namer }, purpose) {
     }
   }
   return matches.filter(match => match.rank < NO_MATCH);
+}
+
+/**
+ * The parts of a date share its label, which means the whole date.
+ * @param {Match[]} matches
+ */
+function withoutSegments(matches) {
+  const rankOfWhole = new Map(matches.flatMap(({ el, rank }) => segmentsOf(el).map(segment => [segment, rank])));
+  return matches.filter(({ el, rank }) => rank < (rankOfWhole.get(el) ?? NO_MATCH));
 }
 
 /**
