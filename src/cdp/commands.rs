@@ -129,7 +129,7 @@ commands! {
         r#type: &'static str, modifiers: u8, key: String, code: String, text: String, unmodified_text: String,
         windows_virtual_key_code: u32, commands: Vec<&'static str>,
     } -> IgnoredAny;
-    "Input.dispatchDragEvent" DragEvent { r#type: &'static str, x: f64, y: f64, data: Value } -> IgnoredAny;
+    "Input.dispatchDragEvent" DragEvent { r#type: &'static str, x: f64, y: f64, data: Value, modifiers: u8 } -> IgnoredAny;
 }
 
 received! {

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::{
     code::{Code, Effect},
+    ids::ElementId,
     page::Candidate,
 };
 
@@ -26,6 +27,18 @@ pub enum ActionName {
     WaitFor,
     Wait,
     ClearConsole,
+    Type,
+    Navigate,
+    Dialog,
+}
+
+/// What was at a command's point.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Hit {
+    #[serde(rename = "ref")]
+    pub id: ElementId,
+    pub role: String,
+    pub name: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -38,4 +51,6 @@ pub struct CommandResult {
     pub effect: Effect,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub candidates: Option<Vec<Candidate>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hit: Option<Hit>,
 }

@@ -9,7 +9,7 @@ mod reading;
 mod text;
 
 pub use code::{Code, Effect};
-pub use commands::{ActionName, CommandResult};
+pub use commands::{ActionName, CommandResult, Hit};
 pub use error::{Error, Extensions, Result};
 pub use ids::{ElementId, SessionId, TabId};
 pub use page::{

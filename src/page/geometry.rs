@@ -1,6 +1,10 @@
 //! Points and boxes, in CSS pixels.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
+
+use crate::contract::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Point {
@@ -8,7 +12,24 @@ pub struct Point {
     pub y: f64,
 }
 
+/// A transform of points, in the order of CSS's `matrix3d`.
+pub type Matrix = [f64; 16];
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
 impl Point {
+    /// The browser would take a point outside the viewport, and do nothing.
+    pub fn check_in_viewport(self, (width, height): (u32, u32)) -> Result<()> {
+        if (0.0..f64::from(width)).contains(&self.x) && (0.0..f64::from(height)).contains(&self.y) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("{self} is outside the viewport of {width} by {height}.")))
+    }
+
     /// The point at that part of the way to `to`.
     pub fn towards(self, to: Self, part: f64) -> Self {
         Self { x: self.x + (to.x - self.x) * part, y: self.y + (to.y - self.y) * part }

@@ -17,8 +17,8 @@ pub use capture::{Area, Format, Paper, PaperFormat, Printer, Screenshotter, prin
 pub use deadline::{Deadline, Mark};
 pub use geometry::Point;
 pub use input::{
-    Button, Checkboxes, Chord, Clicker, Dragger, DropPoint, Evaluator, Fields, Keyboard, Links, Modifier, Mouse, Press,
-    Scroller, Selects, Uploader,
+    Button, Checkboxes, Chord, Clicker, Dragger, DropPoint, Evaluator, Fields, Keyboard, Links, Modifier, Mouse,
+    Pointer, Press, Scroller, Selects, Spot, Spots, Typist, Uploader,
 };
 pub use locate::{Locator, Target};
 pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};

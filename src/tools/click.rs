@@ -14,6 +14,8 @@ use crate::{
 pub struct Click {
     /// An id such as el_3, or visible text.
     element: String,
+    /// An id, or a text of the row, card, section or dialog to look in.
+    within: Option<String>,
     /// Match only links, or only buttons and other controls.
     kind: Option<ClickKind>,
 }
@@ -33,7 +35,7 @@ impl Tool for Click {
     type Output = PageState;
 
     async fn run(&self, call: &Call) -> Result<PageState> {
-        let target = Target::id_or_text("element", &self.element)?;
+        let target = Target::id_or_text("element", &self.element)?.within(self.within.as_deref())?;
         let purpose = match self.kind {
             Some(ClickKind::Link) => Purpose::Link,
             Some(ClickKind::Action) => Purpose::Action,

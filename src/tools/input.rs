@@ -92,16 +92,14 @@ impl Tool for Input {
 impl Input {
     fn press(&self) -> Press {
         let modifiers = self.modifiers.clone().unwrap_or_default();
-        Press { button: self.button.unwrap_or_default(), count: self.count.unwrap_or(1), modifiers }
+        Press { button: self.button.unwrap_or_default(), count: self.count.unwrap_or(1), modifiers, ..Press::default() }
     }
 }
 
-/// The browser would take a point outside the viewport, and do nothing.
-fn point_in((width, height): (u32, u32), x: Option<f64>, y: Option<f64>) -> Result<Option<Point>> {
+fn point_in(viewport: (u32, u32), x: Option<f64>, y: Option<f64>) -> Result<Option<Point>> {
     match (x, y) {
         (None, None) => Ok(None),
-        (Some(x), Some(y)) if x < f64::from(width) && y < f64::from(height) => Ok(Some(Point { x, y })),
-        (Some(x), Some(y)) => Err(Error::invalid(format!("{x},{y} is outside the viewport of {width} by {height}."))),
+        (Some(x), Some(y)) => Point { x, y }.check_in_viewport(viewport).map(|()| Some(Point { x, y })),
         _ => Err(Error::invalid("A point needs both its x and its y.")),
     }
 }

@@ -3,6 +3,7 @@
 pub mod open;
 mod read_guard;
 pub mod registry;
+mod viewport_picture;
 
 use registry::Definition;
 

@@ -1,15 +1,15 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::{
+    registry::{ModelText, Takes, Tool, Transcript},
+    viewport_picture::ViewportPicture,
+};
 use crate::{
     contract::{ElementId, PageState, Result},
-    page::{Area, Format, Loads, Ref, Screenshotter, SnapshotRequest, SnapshotScope},
-    session::{Access, Call, Files, Viewer},
-    store::FileKind,
+    page::{Loads, Ref, SnapshotRequest, SnapshotScope},
+    session::{Access, Call, Viewer},
 };
-
-const REMINDER: &str = "The picture shows only the viewport. Act on the snapshot's ids, not on coordinates.";
 
 /// Read the page as text with el_* ids. Actions already return this.
 #[derive(Deserialize, ToSchema)]
@@ -33,16 +33,13 @@ pub struct PageSnapshot {
     /// The interactive elements in the text.
     #[serde(skip_serializing_if = "Option::is_none")]
     refs: Option<Vec<Ref>>,
-    /// The URL path of a PNG of the viewport.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    screenshot_path: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    screenshot_reminder: Option<String>,
+    #[serde(flatten)]
+    screenshot: ViewportPicture,
 }
 
 impl ModelText for PageSnapshot {
     fn write(&self, text: &mut Transcript) {
-        text.part(&self.page).screenshot(self.screenshot_path.as_deref());
+        text.part(&self.page).part(&self.screenshot);
     }
 }
 
@@ -58,17 +55,12 @@ impl Tool for Snapshot {
         if tab.dialog().is_none() {
             Loads(call.drive(&tab)).ready().await?;
         }
-        let scope = SnapshotScope { within: self.scope, interactive_only: self.interactive_only.unwrap_or(false) };
+        let interactive_only = self.interactive_only.unwrap_or(false);
+        let scope = SnapshotScope { within: self.scope, interactive_only, ..call.options.snapshot.scope };
         let with_refs = self.include_refs.unwrap_or(true);
         let request = SnapshotRequest { scope, offset: self.offset, with_refs, ..call.options.snapshot.clone() };
         let (page, refs) = Viewer(call).snapshot(&tab, &request, true).await?;
-        let mut screenshot_path = None;
-        if self.include_screenshot == Some(true) && page.dialog.is_none() {
-            let picture = Screenshotter(call.drive(&tab)).take(&Area::Viewport, Format::Png, false).await?;
-            let id = Files(call).store(FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
-            screenshot_path = Some(FileKind::Screenshot.path(id));
-        }
-        let screenshot_reminder = screenshot_path.as_ref().map(|_| REMINDER.into());
-        Ok(PageSnapshot { page, refs: with_refs.then_some(refs), screenshot_path, screenshot_reminder })
+        let screenshot = ViewportPicture::take(call, &page, self.include_screenshot).await?;
+        Ok(PageSnapshot { page, refs: with_refs.then_some(refs), screenshot })
     }
 }

@@ -16,6 +16,8 @@ pub const INTERRUPTED_NOTE: &str = "A dialog opened or the tab closed before the
 pub struct Type {
     /// An id such as el_3, or the field's label or placeholder.
     element: String,
+    /// An id, or a text of the row, card, section or dialog to look in.
+    within: Option<String>,
     #[schema(max_length = 1_000_000)]
     text: String,
     press_enter: Option<bool>,
@@ -52,7 +54,7 @@ impl Tool for Type {
     type Output = Typed;
 
     async fn run(&self, call: &Call) -> Result<Typed> {
-        let target = Target::id_or_text("element", &self.element)?;
+        let target = Target::id_or_text("element", &self.element)?.within(self.within.as_deref())?;
         let tab = call.ready_tab().await?;
         let mut typed = None;
         let typing = async {

@@ -12,7 +12,7 @@ pub const PREFIX: &str = "browser_";
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
 const UNLISTED: [&str; 5] = ["storage_state", "since", "throttle_ms", "include_refs", "inline"];
 /// Most tools take these, so only the first one describes them.
-const COMMON: [&str; 5] = ["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode"];
+const COMMON: [&str; 7] = ["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "boxes", "within"];
 /// A model seldom nears a bound, and is told of it by the refusal.
 const UNLISTED_KEYWORDS: [&str; 7] = ["title", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 

@@ -6,7 +6,7 @@ use axum::http::request::Parts;
 use base64::prelude::*;
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 
-use super::running::RunningCalls;
+use super::{picture, running::RunningCalls};
 use crate::{
     api::{
         app::App,
@@ -55,14 +55,17 @@ impl ServerHandler for Server {
         let _listed = self.running.list(&sender, context.id, cancellation.clone());
         sender.cancellation = Some(cancellation);
         let arguments = request.arguments.unwrap_or_default().into();
-        let transcript = functions::call(&self.app, sender, &request.name, arguments).await.transcript();
+        let mut transcript = functions::call(&self.app, sender, &request.name, arguments).await.transcript();
 
-        let mut content = vec![ContentBlock::text(transcript.to_string())];
+        let mut image = None;
         if let Some(id) = transcript.picture.as_ref().and_then(|path| path.rsplit('/').next())
-            && let Ok(picture) = files::load(&self.app, &caller, id).await
+            && let Ok(stored) = files::load(&self.app, &caller, id).await
+            && let Some(picture) = picture::fit(stored.bytes).await
         {
-            content.push(ContentBlock::image(BASE64_STANDARD.encode(picture.bytes), picture.content_type));
+            transcript.line("image_scale", picture.scale);
+            image = Some(ContentBlock::image(BASE64_STANDARD.encode(picture.bytes), picture.content_type));
         }
+        let content = [ContentBlock::text(transcript.to_string())].into_iter().chain(image).collect();
         Ok(if transcript.is_success { CallToolResult::success(content) } else { CallToolResult::error(content) }.into())
     }
 }

@@ -1,12 +1,14 @@
 //! The mouse itself: events at points of the viewport, whatever is there.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::keys::Modifier;
 use crate::{
     cdp::commands::MouseEvent,
-    contract::Result,
+    contract::{Code, Result},
     page::{deadline::Deadline, geometry::Point, tab::Driver},
 };
 
@@ -25,11 +27,13 @@ pub struct Press {
     pub button: Button,
     pub count: u8,
     pub modifiers: Vec<Modifier>,
+    /// How long the button stays down.
+    pub hold: Duration,
 }
 
 impl Default for Press {
     fn default() -> Self {
-        Self { button: Button::Left, count: 1, modifiers: Vec::new() }
+        Self { button: Button::Left, count: 1, modifiers: Vec::new(), hold: Duration::ZERO }
     }
 }
 
@@ -64,8 +68,19 @@ impl Mouse<'_> {
         self.send(event_at(point, "mouseMoved"), deadline).await
     }
 
-    pub(super) async fn move_held(self, point: Point, deadline: Deadline) -> Result<()> {
-        self.send(Press::default().event("mouseMoved", point, 0), deadline).await
+    pub(super) async fn move_held(self, point: Point, press: &Press, deadline: Deadline) -> Result<()> {
+        self.send(press.event("mouseMoved", point, 0), deadline).await
+    }
+
+    /// Keeps still for the press's `hold`, unless a dialog opens or the tab ends.
+    pub(super) async fn hold(self, press: &Press) -> Result<()> {
+        if press.hold.is_zero() {
+            return Ok(());
+        }
+        match self.0.tab.race(Deadline::after(press.hold), std::future::pending()).await {
+            Err(error) if error.code == Code::Timeout => Ok(()),
+            interrupted => interrupted,
+        }
     }
 
     /// Moves there and presses. `count` says which click of a series this is.
@@ -88,10 +103,19 @@ impl Mouse<'_> {
     }
 
     pub async fn wheel(self, at: Point, by: Point) -> Result<()> {
+        self.wheel_with(at, by, &[]).await
+    }
+
+    pub(super) async fn wheel_with(self, at: Point, by: Point, modifiers: &[Modifier]) -> Result<()> {
         let progress = self.0.progress;
         progress.touch()?;
         self.send(
-            MouseEvent { delta_x: by.x, delta_y: by.y, ..event_at(at, "mouseWheel") },
+            MouseEvent {
+                delta_x: by.x,
+                delta_y: by.y,
+                modifiers: Modifier::mask(modifiers),
+                ..event_at(at, "mouseWheel")
+            },
             progress.element_deadline(),
         )
         .await

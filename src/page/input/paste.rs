@@ -54,7 +54,7 @@ impl Paster<'_> {
         tab.finish(deadline, released).await.map(drop)
     }
 
-    async fn focused_document(self, deadline: Deadline) -> Result<Arc<Document>> {
+    pub(super) async fn focused_document(self, deadline: Deadline) -> Result<Arc<Document>> {
         let tab = self.0.tab;
         let mut document = tab.document(deadline).await?;
         for _ in 0..MAX_FRAMES {

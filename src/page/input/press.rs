@@ -1,5 +1,7 @@
 //! Presses the mouse on an element, with proof that the press arrived there.
 
+use std::time::Duration;
+
 use super::{
     aim::Aimer,
     mouse::{Mouse, Press},
@@ -17,6 +19,9 @@ use crate::{
     },
 };
 
+/// What a press of this length opens may well take the release, and no click is expected of it.
+const LONG_PRESS: Duration = Duration::from_millis(200);
+
 #[derive(Clone, Copy)]
 pub struct Presser<'a>(pub Driver<'a>);
 
@@ -24,8 +29,9 @@ impl Presser<'_> {
     pub async fn click(self, resolved: &Resolved<'_>, press: &Press) -> Result<Attempt<()>> {
         let (mouse, deadline) = (Mouse(self.0), resolved.deadline);
         let point = or_retry!(self.press(resolved, press).await?);
+        mouse.hold(press).await?;
         mouse.up(point, press, 1, deadline).await?;
-        if self.was_click_lost(resolved).await? {
+        if self.was_click_lost(resolved).await? && press.hold < LONG_PRESS {
             return Err(lost_click(resolved.target));
         }
         for count in 2..=press.count {

@@ -117,7 +117,7 @@ impl Slider<'_> {
             for _ in 0..MAX_POINTER_MOVES {
                 let began = Mark::now();
                 point = start.towards(end, part);
-                Mouse(self.driver).move_held(point, deadline).await?;
+                Mouse(self.driver).move_held(point, &Press::default(), deadline).await?;
                 scale = self.read(scale.now, began).await?;
                 let Some(now) = scale.now.filter(|_| !scale.is_at(wanted)) else { break };
                 (low, high) = if now < wanted { (part, high) } else { (low, part) };

@@ -72,7 +72,10 @@ impl Uploader<'_> {
         let Ok(Attempt::Done(point)) = Aimer(self.0).aim(zone, Intent::Point).await else { return Ok(Taker::Unseen) };
         let data = json!({ "items": [], "files": paths, "dragOperationsMask": COPY_OPERATION });
         let send = |r#type| {
-            tab.finish(deadline, tab.channel.call(DragEvent { r#type, x: point.x, y: point.y, data: data.clone() }))
+            tab.finish(
+                deadline,
+                tab.channel.call(DragEvent { r#type, x: point.x, y: point.y, data: data.clone(), modifiers: 0 }),
+            )
         };
         let taker_of =
             async |r#type| Script(tab).ask(&zone.element.document, TakerOf { r#type }, deadline.for_answer()).await;

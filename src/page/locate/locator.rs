@@ -1,21 +1,23 @@
 //! Looks for a target in every frame, again and again until it can be used.
 
-use std::sync::Arc;
-
-use futures_util::future::join_all;
-
-use super::target::Target;
+use super::{
+    search::{Search, candidates_of, invalid_selector},
+    target::Target,
+    within::{SearchedPlace, places_of},
+};
 use crate::{
     contract::{Candidate, Code, Error, Result},
     page::{
         deadline::Deadline,
         script::{
             Answer, LocalId,
-            locate::{Described, FindSelector, FindText, FirstInvalidSelector, IsShown, Matches, Purpose},
+            locate::{FirstInvalidSelector, IsShown, Purpose},
         },
-        tab::{Document, Driver, Element, Frames, Script, Settler, child_deadline},
+        tab::{Driver, Element, Script, Settler},
     },
 };
+
+const MAX_CANDIDATES: usize = 10;
 
 /// The outcome of one attempt at something that the page may soon allow.
 pub enum Attempt<T> {
@@ -69,10 +71,9 @@ impl Locator<'_> {
     {
         let mut obstacle = None;
         for retries in 0.. {
-            let outcome = match self.locate(target, purpose, deadline).await {
-                Ok(Some(element)) => attempt(Resolved { target, element, retries, deadline }).await,
-                Ok(None) => Ok(Attempt::NotYet(not_found(target, purpose))),
-                Err(error) => Err(error),
+            let outcome = match self.locate(target, purpose, deadline).await? {
+                Attempt::Done(element) => attempt(Resolved { target, element, retries, deadline }).await,
+                Attempt::NotYet(missing) => Ok(Attempt::NotYet(missing)),
             };
             obstacle = match outcome {
                 Ok(Attempt::Done(done)) => return Ok(done),
@@ -92,62 +93,26 @@ impl Locator<'_> {
         Err(obstacle.unwrap_or_else(|| not_found(target, purpose)))
     }
 
-    async fn locate(self, target: &Target, purpose: Purpose, deadline: Deadline) -> Result<Option<Element>> {
+    async fn locate(self, target: &Target, purpose: Purpose, deadline: Deadline) -> Result<Attempt<Element>> {
+        let search = Search { tab: self.0.tab, purpose, deadline };
         let mut best = match target {
-            Target::Id(id) => return self.0.tab.element(*id).map(Some),
-            _ => self.search(target, purpose, deadline).await?,
+            Target::Id(id) => return self.0.tab.element(*id).map(Attempt::Done),
+            Target::Within { target, place } => {
+                let mut places = places_of(search, target, place).await?;
+                if places.len() > 1 {
+                    let candidates = places.into_iter().flat_map(SearchedPlace::candidates);
+                    return Err(ambiguous(&format!("Several rows or sections match {place}"), candidates));
+                }
+                let Some(only) = places.pop() else { return Ok(Attempt::NotYet(no_place(target, place))) };
+                only.best
+            }
+            _ => search.everywhere(target).await?,
         };
-        let count: usize = best.iter().map(|(_, matches)| matches.ids.len()).sum();
-        if count > 1 {
-            return Err(ambiguous(target, best));
+        if best.iter().map(|(_, matches)| matches.ids.len()).sum::<usize>() > 1 {
+            return Err(ambiguous(&format!("Several elements match {target}"), candidates_of(best)));
         }
-        Ok(best.pop().and_then(|(document, matches)| Some(Element { local: *matches.ids.first()?, document })))
-    }
-
-    /// The best matches in each frame that has any as good.
-    async fn search(
-        self,
-        target: &Target,
-        purpose: Purpose,
-        deadline: Deadline,
-    ) -> Result<Vec<(Arc<Document>, Matches)>> {
-        let documents = Frames(self.0.tab).shown_documents(deadline).await?;
-        let mut searches = Vec::new();
-        for (index, document) in documents.iter().enumerate() {
-            let deadline = if index == 0 { deadline.for_answer() } else { child_deadline(deadline) };
-            searches.push(self.search_in(document, target, purpose, deadline));
-        }
-        let mut found = Vec::new();
-        for (index, outcome) in join_all(searches).await.into_iter().enumerate() {
-            match outcome {
-                Ok(Some(matches)) if !matches.ids.is_empty() => found.push((documents[index].clone(), matches)),
-                Err(error) if index == 0 => return Err(error),
-                _ => {}
-            }
-        }
-        let best = found.iter().map(|(_, matches)| matches.grade).min();
-        found.retain(|(_, matches)| Some(matches.grade) == best);
-        Ok(found)
-    }
-
-    /// None if the document has gone.
-    async fn search_in(
-        self,
-        document: &Document,
-        target: &Target,
-        purpose: Purpose,
-        deadline: Deadline,
-    ) -> Result<Option<Matches>> {
-        let script = Script(self.0.tab);
-        match target {
-            Target::Selector(selector) => {
-                let search = FindSelector { selector, hidden: purpose == Purpose::Upload };
-                let found = script.walk(document, &search, deadline).await?.unless_gone();
-                found.map(|matches| matches.ok_or_else(|| invalid_selector(target))).transpose()
-            }
-            Target::Text(text) => Ok(script.walk(document, &FindText { text, purpose }, deadline).await?.unless_gone()),
-            Target::Id(_) => Ok(None),
-        }
+        let element = best.pop().and_then(|(document, found)| Some(Element { local: *found.ids.first()?, document }));
+        Ok(element.map_or_else(|| Attempt::NotYet(not_found(target, purpose)), Attempt::Done))
     }
 
     /// Fails for the first selector that the browser cannot parse.
@@ -177,18 +142,28 @@ impl Locator<'_> {
     }
 
     async fn is_shown(self, target: &Target, must_exist: bool, deadline: Deadline) -> Result<bool> {
-        let Target::Id(id) = target else {
-            return Ok(!self.search(target, Purpose::Any, deadline).await?.is_empty());
+        let tab = self.0.tab;
+        let search = Search { tab, purpose: Purpose::Any, deadline };
+        let shown = async {
+            match target {
+                Target::Id(id) => Script(tab).ask_about(&tab.element(*id)?, IsShown {}, deadline).await,
+                Target::Within { target, place } => {
+                    Ok(places_of(search, target, place).await?.iter().any(|place| !place.best.is_empty()))
+                }
+                _ => Ok(!search.everywhere(target).await?.is_empty()),
+            }
         };
-        match async { Script(self.0.tab).ask_about(&self.0.tab.element(*id)?, IsShown {}, deadline).await }.await {
+        match shown.await {
             Err(error) if error.code == Code::StaleRef && !must_exist => Ok(false),
             shown => shown,
         }
     }
 }
 
-fn invalid_selector(target: &Target) -> Error {
-    Error::invalid(format!("{target} is not a valid CSS selector."))
+fn no_place(target: &Target, place: &Target) -> Error {
+    Code::ElementNotFound.because(format!(
+        "No visible row, card, section or dialog matches {place} and holds {target}. Check the fresh snapshot."
+    ))
 }
 
 fn not_found(target: &Target, purpose: Purpose) -> Error {
@@ -202,14 +177,8 @@ fn not_found(target: &Target, purpose: Purpose) -> Error {
     Code::ElementNotFound.because(format!("No visible {kind} matches {target}. Pick an id from the fresh snapshot."))
 }
 
-fn ambiguous(target: &Target, best: Vec<(Arc<Document>, Matches)>) -> Error {
-    let mut candidates = Vec::new();
-    for (document, matches) in best {
-        for Described { id, role, name, context } in matches.candidates {
-            candidates.push(Candidate { id: document.global(id), role, name, context });
-        }
-    }
+fn ambiguous(what: &str, candidates: impl IntoIterator<Item = Candidate>) -> Error {
     Code::AmbiguousElement
-        .because(format!("Several elements match {target} equally well. Use the id of one of the candidates."))
-        .with(|more| more.candidates = Some(candidates))
+        .because(format!("{what} equally well. Use the id of one of the candidates."))
+        .with(|more| more.candidates = Some(candidates.into_iter().take(MAX_CANDIDATES).collect()))
 }

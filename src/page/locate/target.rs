@@ -11,6 +11,11 @@ pub enum Target {
     Id(ElementId),
     Selector(String),
     Text(String),
+    /// A target in the row, card, section or dialog that an id or a text picks.
+    Within {
+        target: Box<Target>,
+        place: Box<Target>,
+    },
 }
 
 impl Target {
@@ -30,6 +35,20 @@ impl Target {
     pub fn selector(field: &str, input: &str) -> Result<Self> {
         checked(field, input).map(Self::Selector)
     }
+
+    /// The same, narrowed by the caller's `within` if there is one.
+    pub fn within(self, place: Option<&str>) -> Result<Self> {
+        let Some(place) = place else { return Ok(self) };
+        Ok(Self::Within { target: self.into(), place: Self::id_or_text("within", place)?.into() })
+    }
+
+    pub fn css(&self) -> Option<&str> {
+        match self {
+            Self::Selector(css) => Some(css),
+            Self::Within { target, .. } => target.css(),
+            Self::Id(_) | Self::Text(_) => None,
+        }
+    }
 }
 
 fn checked(field: &str, input: &str) -> Result<String> {
@@ -47,6 +66,7 @@ impl fmt::Display for Target {
         match self {
             Self::Id(id) => id.fmt(f),
             Self::Selector(text) | Self::Text(text) => f.write_str(&quote(text)),
+            Self::Within { target, place } => write!(f, "{target} within {place}"),
         }
     }
 }

@@ -14,7 +14,9 @@ pub struct Baseline {
     pub id: String,
     /// Snapshots are compared only when this is the same.
     pub subject: (String, String, SnapshotScope),
+    /// Without boxes, also when the caller was shown them.
     pub text: Arc<str>,
+    pub with_boxes: Option<Arc<str>>,
 }
 
 /// The lines that went, marked `-`, and those that came, marked `+`.

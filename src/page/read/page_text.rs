@@ -34,6 +34,8 @@ const MAX_BYTES: usize = 16 << 20;
 pub struct SnapshotScope {
     pub within: Option<ElementId>,
     pub interactive_only: bool,
+    /// Also shapes, and where everything is.
+    pub boxes: bool,
 }
 
 /// An interactive element that the snapshot's text mentions.
@@ -64,6 +66,7 @@ pub struct PageText {
 struct Reading<'a> {
     tab: &'a Tab,
     interactive_only: bool,
+    boxes: bool,
     max_chars: usize,
     frames_read: AtomicUsize,
 }
@@ -78,7 +81,8 @@ impl Reading<'_> {
     ) -> BoxFuture<'_, Result<Option<PageText>>> {
         Box::pin(async move {
             let Self { tab, interactive_only, max_chars, .. } = *self;
-            let request = ReadText { scope, interactive_only, max_chars };
+            let placement = if self.boxes { Some(Frames(tab).placement(&document, deadline).await?) } else { None };
+            let request = ReadText { scope, interactive_only, max_chars, placement };
             let Answer::Given(own) = Script(tab).walk(&document, &request, deadline).await? else { return Ok(None) };
             let mut children = Vec::new();
             for slot in &own.frames {
@@ -100,13 +104,18 @@ impl Reading<'_> {
 impl PageText {
     /// Waits for a load that is under way, and leaves one that outlasts the deadline alone.
     pub async fn read(tab: &Tab, scope: SnapshotScope, max_chars: usize, deadline: Deadline) -> Result<Self> {
-        let reading =
-            Reading { tab, interactive_only: scope.interactive_only, max_chars, frames_read: AtomicUsize::new(0) };
+        let reading = Reading {
+            tab,
+            interactive_only: scope.interactive_only,
+            boxes: scope.boxes,
+            max_chars,
+            frames_read: AtomicUsize::new(0),
+        };
         let deadline = deadline.for_answer();
         if let Some(id) = scope.within {
             let element = tab.element(id)?;
             let part = reading.read_frame(element.document, Some(element.local), deadline).await?;
-            let whole = SnapshotScope { within: None, interactive_only: true };
+            let whole = SnapshotScope { interactive_only: true, ..SnapshotScope::default() };
             let Self { element_count, title, .. } = Box::pin(Self::read(tab, whole, usize::MAX, deadline)).await?;
             return Ok(Self { element_count, title, ..part.ok_or_else(|| stale(id))? });
         }

@@ -74,11 +74,17 @@ impl Snapshot {
     ) -> Result<Self> {
         let is_wanted = request.mode != SnapshotMode::None;
         let scope = SnapshotScope { interactive_only: request.scope.interactive_only || !is_wanted, ..request.scope };
+        let plain_scope = SnapshotScope { boxes: false, ..scope };
         let page = async {
             tab.check_usable()?;
-            PageText::read(tab, scope, request.max_chars, deadline).await
+            let plain = PageText::read(tab, plain_scope, request.max_chars, deadline).await?;
+            if !(scope.boxes && is_wanted) {
+                return Ok((plain, None));
+            }
+            // The next diff may be without boxes. Its start is read first, so that no change falls between the two.
+            PageText::read(tab, scope, request.max_chars, deadline).await.map(|page| (page, Some(plain.text)))
         };
-        let mut page = match page.await {
+        let (mut page, plain) = match page.await {
             Err(error) if error.code == Code::DialogOpen && tab.dialog().is_some() => {
                 let text = error.detail.replace("[el_", r"[el\u005f");
                 return Ok(Self { text, title: tab.title().await, ..Self::default() });
@@ -96,7 +102,9 @@ impl Snapshot {
         let text: Arc<str> = std::mem::take(&mut page.text).into();
         let url = tab.url().split('#').next().unwrap_or_default().to_owned();
         let id = format!("snap_{:08x}", rand::random::<u32>());
-        let latest = Baseline { id, subject: (tab.document_id(), url, scope), text: text.clone() };
+        let with_boxes = plain.is_some().then(|| text.clone());
+        let subject = (tab.document_id(), url, plain_scope);
+        let latest = Baseline { id, subject, text: plain.map_or_else(|| text.clone(), Arc::from), with_boxes };
         if let Some(diff) = diff_for(request, previous, &latest).await {
             // A diff also vouches for the lines that it leaves out.
             (snapshot.text, snapshot.is_diff, snapshot.addresses) = (diff, true, page.addresses_in(&text));
@@ -121,8 +129,11 @@ async fn diff_for(request: &SnapshotRequest, previous: Option<Baseline>, latest:
     if !is_named || previous.subject != latest.subject {
         return None;
     }
-    let text = latest.text.clone();
-    let diff = tokio::task::spawn_blocking(move || changes(&previous.text, &text)).await.ok()?;
-    let room = request.max_chars.min(latest.text.chars().count().max(NO_CHANGE.len()));
+    let (before, after) = match &latest.with_boxes {
+        Some(text) => (previous.with_boxes?, text.clone()),
+        None => (previous.text, latest.text.clone()),
+    };
+    let room = request.max_chars.min(after.chars().count().max(NO_CHANGE.len()));
+    let diff = tokio::task::spawn_blocking(move || changes(&before, &after)).await.ok()?;
     (diff.chars().count() <= room).then_some(diff)
 }

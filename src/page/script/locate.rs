@@ -8,6 +8,8 @@ calls! {
     DocumentCall "findText" FindText<'a> { text: &'a str, purpose: Purpose } -> Matches;
     /// None if the selector is not valid. With `hidden`, what is not shown matches as a last resort.
     DocumentCall "findSelector" FindSelector<'a> { selector: &'a str, hidden: bool } -> Option<Matches>;
+    /// The rows, cards, sections or dialogs that `within` picks equally well, each with its matches of the target.
+    DocumentCall "findWithin" FindWithin<'a> { within: Naming<'a>, target: Naming<'a>, purpose: Purpose, hidden: bool } -> Vec<Place>;
     DocumentCall "firstInvalidSelector" FirstInvalidSelector<'a> { selectors: &'a [&'a str] } -> Option<String>;
     ElementCall "isShown" IsShown {} -> bool;
 }
@@ -16,6 +18,26 @@ replies! {
     /// A lower grade is better, also across frames.
     Matches { grade: u8, ids: Vec<LocalId>, candidates: Vec<Described> }
     Described { id: LocalId, role: String, name: String, context: String }
+    Place {
+        /// Of the text that picked it. Lower is better.
+        rank: u8,
+        kind: String,
+        itself: Described,
+        matches: Matches,
+        /// The child frames in it.
+        frames: Vec<String>,
+    }
+}
+
+/// A target, as one document is told it.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Naming<'a> {
+    Text(&'a str),
+    Selector(&'a str),
+    Id(LocalId),
+    /// An id of another document.
+    Elsewhere,
 }
 
 /// What kind of element a text should name.

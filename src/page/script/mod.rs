@@ -7,6 +7,7 @@ mod call;
 pub mod capture;
 pub mod input;
 pub mod locate;
+pub mod pointer;
 pub mod read;
 mod signal;
 pub mod tab;
@@ -36,6 +37,7 @@ mod tests {
             (super::capture::NAMES, include_str!("capture/calls.js")),
             (super::input::NAMES, include_str!("input/calls.js")),
             (super::locate::NAMES, include_str!("locate/calls.js")),
+            (super::pointer::NAMES, include_str!("pointer/calls.js")),
             (super::read::NAMES, include_str!("read/calls.js")),
             (super::tab::NAMES, include_str!("tab/calls.js")),
             (super::watch::NAMES, include_str!("watch/calls.js")),

@@ -1,10 +1,13 @@
 //! Calls that read a document. They change nothing in it.
 
 use super::call::{AddressNumber, LocalId, calls, replies};
-use crate::contract::Bounds;
+use crate::{contract::Bounds, page::geometry::Matrix};
 
 calls! {
-    DocumentCall "snapshot" ReadText { scope: Option<LocalId>, interactive_only: bool, max_chars: usize } -> DocumentText;
+    /// With a `placement`, each id gets its box in the tab's viewport.
+    DocumentCall "snapshot" ReadText {
+        scope: Option<LocalId>, interactive_only: bool, max_chars: usize, placement: Option<Vec<Matrix>>,
+    } -> DocumentText;
     DocumentCall "readPage" ReadPage { scope: Option<LocalId>, include_content: bool } -> WithFrames<DocumentData>;
     DocumentCall "readRegions" ReadRegions { scope: Option<LocalId>, max_chars: usize } -> WithFrames<DocumentRegions>;
     /// Reads a sample in a blank page, so that the first real page does not pay for compiling the script.

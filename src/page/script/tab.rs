@@ -1,7 +1,7 @@
 //! Calls that wait on a document, and that relate it to its frames.
 
 use super::call::{calls, replies};
-use crate::page::geometry::Point;
+use crate::page::geometry::{Matrix, Point};
 
 calls! {
     DocumentCall "title" Title {} -> String;
@@ -15,6 +15,8 @@ calls! {
     DocumentCall "shownFrames" ShownFrames<'a> { frame_ids: &'a [String] } -> Vec<String>;
     /// Where a point of a child frame's viewport lies in this one's. None if the frame's element has gone.
     DocumentCall "liftPoint" LiftPoint<'a> { frame_id: &'a str, #[serde(flatten)] point: Point } -> Option<Point>;
+    /// The same for all points at once. None if the frame's element has gone or is flat.
+    DocumentCall "placeFrame" PlaceFrame<'a> { frame_id: &'a str } -> Option<Matrix>;
     DocumentCall "fillStorage" FillStorage<'a> {
         origin: &'a str, local: Vec<(&'a String, &'a String)>, session: Vec<(&'a String, &'a String)>,
     } -> ();

@@ -10,8 +10,8 @@ use crate::{
     contract::{Code, Result},
     page::{
         deadline::Deadline,
-        geometry::{Point, Rectangle},
-        script::tab::{LiftPoint, ShownFrames},
+        geometry::{Matrix, Point, Rectangle},
+        script::tab::{LiftPoint, PlaceFrame, ShownFrames},
     },
 };
 
@@ -101,6 +101,19 @@ impl Frames<'_> {
             inner = parent;
         }
         Ok(point)
+    }
+
+    /// What carries a frame's points into the tab's viewport, frame by frame from the innermost.
+    pub async fn placement(self, document: &Document, deadline: Deadline) -> Result<Vec<Matrix>> {
+        let (script, mut frame_id, mut matrices) = (Script(self.0), document.frame_id.clone(), Vec::new());
+        for parent in self.ancestors_of(document) {
+            script.adopt_frames(&parent, deadline.for_answer()).await?;
+            let placed = script.ask(&parent, PlaceFrame { frame_id: &frame_id }, deadline.for_answer()).await?;
+            // The zero matrix places nothing anywhere.
+            matrices.push(placed.unless_gone().flatten().unwrap_or_default());
+            frame_id.clone_from(&parent.frame_id);
+        }
+        Ok(matrices)
     }
 
     /// Where a box of a frame's viewport lies in the tab's.

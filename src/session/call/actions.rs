@@ -120,8 +120,19 @@ impl Actions<'_> {
 
     /// Takes a tab to a URL that the caller gave, or through its history.
     pub async fn navigate(self, tab: &Arc<Tab>, to: Destination<'_>) -> Result<Landing<()>> {
+        self.navigate_command(tab, &self.0.progress, to).await
+    }
+
+    /// Like [`Self::navigate`], with a deadline and an effect of its own.
+    pub async fn navigate_command(
+        self,
+        tab: &Arc<Tab>,
+        progress: &Progress,
+        to: Destination<'_>,
+    ) -> Result<Landing<()>> {
         self.throttle().await?;
-        let (mark, deadline) = (Settler(self.0.drive(tab)).begin_action(), self.0.progress.navigation_deadline());
+        let driver = Driver { tab, progress };
+        let (mark, deadline) = (Settler(driver).begin_action(), progress.navigation_deadline());
         let going = async {
             match to {
                 Destination::Url(url) => {
@@ -129,13 +140,13 @@ impl Actions<'_> {
                     if let Some(login) = login {
                         self.0.context.add_login(login);
                     }
-                    self.0.tabs().go_to(self.0.drive(tab), url.as_str(), Starter::Caller, deadline).await
+                    self.0.tabs().go_to(driver, url.as_str(), Starter::Caller, deadline).await
                 }
-                Destination::History(to) => Navigator(self.0.drive(tab)).move_in_history(to, deadline).await,
+                Destination::History(to) => Navigator(driver).move_in_history(to, deadline).await,
             }
         };
-        unless_interrupted(self.0.timed("navigate", going).await, &self.0.progress)?;
-        let landing = self.0.timed("settle", self.land(tab, mark, deadline, &self.0.progress)).await?;
+        unless_interrupted(self.0.timed("navigate", going).await, progress)?;
+        let landing = self.0.timed("settle", self.land(tab, mark, deadline, progress)).await?;
         if landing.arrival.stayed && landing.arrival.status.is_none() {
             let detail = "The browser dropped the navigation, as it does for a redirect to mailto: or to an app.";
             return Err(Code::NavigationFailed.because(detail));

@@ -5,12 +5,12 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use crate::{
-    contract::{ActionName, Result, TabId, quote},
+    contract::{ActionName, Error, Hit, Result, TabId, quote},
     page::{
-        Checkboxes, Chord, Clicker, Dragger, Driver, DropPoint, Fields, Keyboard, Loads, Locator, Point, Press,
-        Progress, Purpose, Scroller, Selects, Target, Uploader,
+        Checkboxes, Chord, Clicker, Dialogs, Dragger, Driver, DropPoint, Fields, HistoryMove, Keyboard, Loads, Locator,
+        Modifier, Point, Pointer, Press, Progress, Purpose, Scroller, Selects, Spot, Spots, Target, Typist, Uploader,
     },
-    session::{Actions, Call, Files, Landing},
+    session::{Actions, Call, Destination, Files, Landing},
     tools::type_text::INTERRUPTED_NOTE,
 };
 
@@ -24,8 +24,12 @@ pub enum Action {
     Click(Target, Purpose, Press),
     Hover(Target),
     ScrollTo(Target),
-    DragOnto(Target, Target),
-    DragBy(Target, Point),
+    ClickAt(Spot, Press),
+    HoverAt(Spot),
+    ScrollAt(Spot, Point, Vec<Modifier>),
+    Drag(DragStart, DragEnd, Press),
+    /// At the end of the target's text, or else to whatever has the focus.
+    Type(Option<Target>, String),
     Fill(Target, String),
     Select(Target, Vec<String>),
     Check(Target, bool),
@@ -36,6 +40,21 @@ pub enum Action {
     WaitFor(Target, bool),
     Wait(Duration),
     ClearConsole,
+    Navigate(String),
+    MoveInHistory(HistoryMove),
+    /// Whether to accept it, and a prompt's answer.
+    Dialog(bool, Option<String>),
+}
+
+pub enum DragStart {
+    On(Target),
+    At(Spot),
+}
+
+pub enum DragEnd {
+    On(Target),
+    By(Point),
+    Through(Vec<Point>),
 }
 
 /// Something that the caller should know about a command that succeeded.
@@ -43,48 +62,111 @@ type Remark = Option<String>;
 
 impl CheckedCommand {
     pub fn selectors(&self) -> impl Iterator<Item = &str> {
-        let targets = match &self.action {
-            Action::DragOnto(source, onto) => [Some(source), Some(onto)],
+        let target = match &self.action {
             Action::Click(target, ..)
             | Action::Hover(target)
             | Action::ScrollTo(target)
-            | Action::DragBy(target, _)
+            | Action::Drag(DragStart::On(target), ..)
             | Action::Fill(target, _)
             | Action::Select(target, _)
             | Action::Check(target, _)
             | Action::Upload(target, _)
-            | Action::WaitFor(target, _) => [Some(target), None],
-            Action::Keypress(target, _) | Action::Scroll(target, _) => [target.as_ref(), None],
-            Action::Wait(_) | Action::ClearConsole => [None, None],
-        };
-        targets.into_iter().filter_map(|target| match target? {
-            Target::Selector(css) => Some(css.as_str()),
+            | Action::WaitFor(target, _) => Some(target),
+            Action::Keypress(target, _) | Action::Scroll(target, _) | Action::Type(target, _) => target.as_ref(),
+            _ if let Some(Spot::In(target, _)) = self.spot() => Some(target),
             _ => None,
-        })
+        };
+        let onto = if let Action::Drag(_, DragEnd::On(onto), _) = &self.action { Some(onto) } else { None };
+        target.into_iter().chain(onto).filter_map(Target::css)
     }
 
-    /// Runs in the tab where the last command ended or, if that has closed, in the active one.
-    pub async fn run(&self, call: &Call, tab: Option<TabId>, progress: &Progress) -> Result<Landing<Remark>> {
+    fn spot(&self) -> Option<&Spot> {
+        match &self.action {
+            Action::ClickAt(spot, _)
+            | Action::HoverAt(spot)
+            | Action::ScrollAt(spot, ..)
+            | Action::Drag(DragStart::At(spot), ..) => Some(spot),
+            _ => None,
+        }
+    }
+
+    /// The checks that need the session, but not its page.
+    pub fn check_in(&self, call: &Call) -> Result<()> {
+        if let Some(Spot::InViewport(point)) = self.spot() {
+            point.check_in_viewport(call.viewport())?;
+        }
+        match &self.action {
+            Action::Drag(_, DragEnd::Through(path), _) => {
+                path.iter().try_for_each(|point| point.check_in_viewport(call.viewport()))
+            }
+            Action::Navigate(url) => call.resolve(url).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// The others also work on a tab that a dialog holds, and a navigation on one that has crashed.
+    pub fn needs_ready_tab(&self) -> bool {
+        !matches!(self.action, Action::Navigate(_) | Action::MoveInHistory(_) | Action::Dialog(..))
+    }
+
+    /// Runs in the tab where the last command ended or, if that has closed, in the active one. `hit` is set as soon as
+    /// it is known, so that it outlasts a dialog or a failure.
+    pub async fn run(
+        &self,
+        call: &Call,
+        tab: Option<TabId>,
+        progress: &Progress,
+        hit: &mut Option<Hit>,
+    ) -> Result<Landing<Remark>> {
         let tab = call.tabs().get(tab).or_else(|_| call.tab())?;
         progress.check_wanted()?;
         let driver = Driver { tab: &tab, progress };
-        Loads(driver).ready().await?;
-        let mut landing = Actions(call).perform_command(&tab, progress, self.act(call, driver)).await?;
-        if matches!((&landing.value, &self.action), (None, Action::Fill(..))) {
-            landing.value = Some(Some(INTERRUPTED_NOTE.into()));
+        if self.needs_ready_tab() {
+            Loads(driver).ready().await?;
         }
-        Ok(landing)
+        let url;
+        let destination = match &self.action {
+            Action::Navigate(written) => {
+                url = call.resolve(written)?;
+                call.check_url(&url).await.map(|()| Destination::Url(&url))?
+            }
+            Action::MoveInHistory(step) => Destination::History(*step),
+            _ => {
+                let mut landing = Actions(call).perform_command(&tab, progress, self.act(call, driver, hit)).await?;
+                if matches!((&landing.value, &self.action), (None, Action::Fill(..) | Action::Type(..))) {
+                    landing.value = Some(Some(INTERRUPTED_NOTE.into()));
+                }
+                return Ok(landing);
+            }
+        };
+        let Landing { tab, settled, arrival, .. } = Actions(call).navigate_command(&tab, progress, destination).await?;
+        let remark = arrival.status.filter(|status| *status >= 400).map(|status| format!("HTTP status {status}."));
+        Ok(Landing { value: Some(remark), tab, settled, arrival })
     }
 
-    async fn act(&self, call: &Call, driver: Driver<'_>) -> Result<Remark> {
+    async fn act(&self, call: &Call, driver: Driver<'_>, hit: &mut Option<Hit>) -> Result<Remark> {
+        let reach = |spot| async move { Spots(driver).reach(spot).await.inspect(|it| *hit = Some(it.hit.clone())) };
         match &self.action {
             Action::Click(target, purpose, press) => Clicker(driver).click(target, *purpose, press).await?,
             Action::Hover(target) => Clicker(driver).hover(target).await?,
             Action::ScrollTo(target) => Scroller(driver).scroll_to(target).await?,
-            Action::DragOnto(source, onto) => return Dragger(driver).drag(source, DropPoint::On(onto)).await,
-            Action::DragBy(source, offset) => return Dragger(driver).drag(source, DropPoint::By(*offset)).await,
-            Action::Fill(target, text) => {
-                let typed = Fields(driver).fill(target, text, true).await?;
+            Action::ClickAt(spot, press) => return Pointer(driver).click(&reach(spot).await?, press).await,
+            Action::HoverAt(spot) => Pointer(driver).hover(&reach(spot).await?)?,
+            Action::ScrollAt(spot, by, held) => return Pointer(driver).wheel(&reach(spot).await?, *by, held).await,
+            Action::Drag(start, end, press) => {
+                let drop = match end {
+                    DragEnd::On(onto) => DropPoint::On(onto),
+                    DragEnd::By(offset) => DropPoint::By(*offset),
+                    DragEnd::Through(path) => DropPoint::Through(path),
+                };
+                return match start {
+                    DragStart::On(source) => Dragger(driver).drag(source, drop, press).await,
+                    DragStart::At(spot) => Dragger(driver).drag_from(&reach(spot).await?, drop, press).await,
+                };
+            }
+            Action::Type(None, text) => return Typist(driver).type_text(text).await,
+            Action::Fill(target, text) | Action::Type(Some(target), text) => {
+                let typed = Fields(driver).fill(target, text, matches!(self.action, Action::Fill(..))).await?;
                 let held = typed.value.map(|value| format!(" It holds {}.", quote(&value))).unwrap_or_default();
                 return Ok(typed.note.map(|note| note + &held));
             }
@@ -103,6 +185,8 @@ impl CheckedCommand {
             Action::WaitFor(target, shown) => Locator(driver).wait_for(target, *shown).await?,
             Action::Wait(span) => Actions(call).wait(*span).await?,
             Action::ClearConsole => call.logs().clear_console(driver.tab.id),
+            Action::Dialog(accept, text) => Dialogs(driver).answer(*accept, text.clone()).await?,
+            Action::Navigate(_) | Action::MoveInHistory(_) => return Err(Error::internal("a navigation is no input")),
         }
         Ok(None)
     }

@@ -6,16 +6,20 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::checked::{Action, CheckedCommand};
+use super::{
+    checked::{Action, CheckedCommand, DragEnd, DragStart},
+    points::Coordinates,
+};
 use crate::{
     contract::{ActionName, Error, Result},
-    page::{Button, Modifier, Point, Press, Purpose, Target},
+    page::{Button, HistoryMove, Modifier, Point, Press, Purpose, Spot, Target},
 };
 
 const MAX_TIMEOUT_MS: u64 = 120_000;
+const MAX_TYPED_CHARS: usize = 100_000;
 const MAX_DISTANCE_PX: f64 = 10_000_000.0;
 
-/// The target is one of ref, selector, element or text.
+/// The target is one of ref, selector, element or text. type types to whatever has the focus.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Command {
@@ -29,7 +33,11 @@ pub struct Command {
     element: Option<String>,
     /// Visible text that names the target, not text to type.
     text: Option<String>,
-    /// fill: the text. select: an option's label or value, or several.
+    /// An id, or a text of the row, card, section or dialog that holds the target.
+    within: Option<String>,
+    /// click, hover, scroll, drag: [x, y] in the viewport, or from the target's top left.
+    at: Option<Coordinates>,
+    /// fill, type, dialog: the text. select: an option's label or value, or several.
     value: Option<OneOrMany>,
     /// keypress: such as Enter or Control+a.
     key: Option<String>,
@@ -40,11 +48,19 @@ pub struct Command {
     /// click: 2 is a double click.
     #[schema(minimum = 1, maximum = 10)]
     count: Option<u8>,
-    /// click.
+    /// click: how long the button stays down.
+    #[schema(maximum = 30_000)]
+    hold_ms: Option<u64>,
+    /// click, drag, scroll with at.
     #[schema(max_items = 4)]
     modifiers: Option<Vec<Modifier>>,
     /// drag: the id or selector to drop on.
     target: Option<String>,
+    /// drag: [x, y] in the viewport, instead of target.
+    to: Option<Coordinates>,
+    /// drag: viewport points to pass through, instead of target.
+    #[schema(min_items = 1, max_items = 500)]
+    path: Option<Vec<Coordinates>>,
     /// drag: pixels, instead of target.
     #[serde(alias = "offsetX")]
     offset_x: Option<f64>,
@@ -57,6 +73,12 @@ pub struct Command {
     /// upload.
     #[schema(min_items = 1, max_items = 20)]
     file_ids: Option<Vec<Uuid>>,
+    /// navigate.
+    url: Option<String>,
+    /// navigate: instead of url.
+    history: Option<HistoryMove>,
+    /// dialog.
+    accept: Option<bool>,
     /// waitfor: default visible.
     state: Option<Visibility>,
     /// wait.
@@ -110,29 +132,30 @@ impl Command {
         let needs = |what: &str| Error::invalid(format!("{name} needs {what}"));
         let given = self.take_target()?;
         let target = || given.clone().ok_or_else(|| needs("a target: ref, selector, element or text"));
+        let spot = match name {
+            ActionName::Click | ActionName::Hover | ActionName::Scroll | ActionName::Drag => self.take_spot(&given)?,
+            _ => None,
+        };
+        let target_or_point = || given.clone().ok_or_else(|| needs("a target (ref, selector, element or text) or at"));
         Ok(match name {
             ActionName::Click | ActionName::ClickLink => {
                 let press = Press {
                     button: self.button.take().unwrap_or_default(),
                     count: self.count.take().unwrap_or(1),
                     modifiers: self.modifiers.take().unwrap_or_default(),
+                    hold: Duration::from_millis(self.hold_ms.take().unwrap_or(0)),
                 };
-                Action::Click(
-                    target()?,
-                    if matches!(name, ActionName::Click) { Purpose::Click } else { Purpose::Link },
-                    press,
-                )
+                match (spot, name) {
+                    (Some(spot), _) => Action::ClickAt(spot, press),
+                    (None, ActionName::Click) => Action::Click(target_or_point()?, Purpose::Click, press),
+                    (None, _) => Action::Click(target()?, Purpose::Link, press),
+                }
             }
-            ActionName::Hover => Action::Hover(target()?),
+            ActionName::Hover => {
+                spot.map_or_else(|| target_or_point().map(Action::Hover), |it| Ok(Action::HoverAt(it)))?
+            }
             ActionName::ScrollTo => Action::ScrollTo(target()?),
-            ActionName::Drag => match (self.target.take(), distance(self.offset_x.take(), self.offset_y.take())?) {
-                (Some(onto), _) => Action::DragOnto(
-                    target()?,
-                    onto.parse().map(Target::Id).or_else(|_| Target::selector("target", &onto))?,
-                ),
-                (None, Some(offset)) => Action::DragBy(target()?, offset),
-                (None, None) => return Err(needs("target, or offset_x and offset_y")),
-            },
+            ActionName::Drag => self.take_drag(given, spot)?,
             ActionName::Fill => match self.value.take() {
                 Some(OneOrMany::One(text)) => Action::Fill(target()?, text),
                 _ => return Err(needs("value, as one string")),
@@ -146,16 +169,70 @@ impl Command {
                 Action::Keypress(given, self.key.take().ok_or_else(|| needs("key"))?.parse().map_err(Error::invalid)?)
             }
             ActionName::Scroll => {
-                Action::Scroll(given, distance(self.x.take(), self.y.take())?.ok_or_else(|| needs("x or y"))?)
+                let by = distance(self.x.take(), self.y.take())?.ok_or_else(|| needs("x or y"))?;
+                match spot {
+                    Some(spot) => Action::ScrollAt(spot, by, self.modifiers.take().unwrap_or_default()),
+                    None => Action::Scroll(given, by),
+                }
             }
             ActionName::Upload => Action::Upload(target()?, self.file_ids.take().ok_or_else(|| needs("file_ids"))?),
             ActionName::WaitFor => Action::WaitFor(target()?, self.state.take() != Some(Visibility::Hidden)),
             ActionName::Wait | ActionName::ClearConsole if given.is_some() => {
                 return Err(Error::invalid(format!("{name} takes no target; waitfor waits for an element")));
             }
+            ActionName::Navigate | ActionName::Dialog if given.is_some() => {
+                let field = if matches!(name, ActionName::Dialog) { "a prompt's answer is value" } else { "give url" };
+                return Err(Error::invalid(format!("{name} takes no target; {field}")));
+            }
+            ActionName::Type => Action::Type(given, self.take_text()?.ok_or_else(|| needs("value, the text to type"))?),
+            ActionName::Navigate => match (self.url.take(), self.history.take()) {
+                (Some(url), None) => Action::Navigate(url),
+                (None, Some(step)) => Action::MoveInHistory(step),
+                _ => return Err(needs("either url or history")),
+            },
+            ActionName::Dialog => Action::Dialog(self.accept.take().ok_or_else(|| needs("accept"))?, self.take_text()?),
             ActionName::Wait => Action::Wait(Duration::from_millis(self.ms.take().ok_or_else(|| needs("ms"))?)),
             ActionName::ClearConsole => Action::ClearConsole,
         })
+    }
+
+    fn take_text(&mut self) -> Result<Option<String>> {
+        match self.value.take() {
+            Some(OneOrMany::One(text)) if text.chars().count() <= MAX_TYPED_CHARS => Ok(Some(text)),
+            Some(_) => Err(Error::invalid(format!("value must be one string of at most {MAX_TYPED_CHARS} characters"))),
+            None => Ok(None),
+        }
+    }
+
+    fn take_spot(&mut self, target: &Option<Target>) -> Result<Option<Spot>> {
+        let Some(Coordinates(point)) = self.at.take() else { return Ok(None) };
+        match target.clone() {
+            Some(_) if point.x < 0.0 || point.y < 0.0 => {
+                Err(Error::invalid("beside a target, at counts from its top left and cannot be negative"))
+            }
+            Some(target) => Ok(Some(Spot::In(target, point))),
+            None => Ok(Some(Spot::InViewport(point))),
+        }
+    }
+
+    fn take_drag(&mut self, target: Option<Target>, spot: Option<Spot>) -> Result<Action> {
+        let offset = distance(self.offset_x.take(), self.offset_y.take())?;
+        let mut end = match (self.target.take(), offset, self.to.take(), self.path.take()) {
+            (Some(onto), _, None, None) => {
+                DragEnd::On(onto.parse().map(Target::Id).or_else(|_| Target::selector("target", &onto))?)
+            }
+            (None, Some(offset), None, None) => DragEnd::By(offset),
+            (None, None, Some(to), None) => DragEnd::Through(vec![to.0]),
+            (None, None, None, Some(path)) => DragEnd::Through(path.into_iter().map(|point| point.0).collect()),
+            _ => return Err(Error::invalid("drag needs one of target, to, path, or offset_x and offset_y")),
+        };
+        let start = match (spot, target, &mut end) {
+            (Some(spot), ..) => DragStart::At(spot),
+            (None, Some(target), _) => DragStart::On(target),
+            (None, None, DragEnd::Through(path)) if path.len() > 1 => DragStart::At(Spot::InViewport(path.remove(0))),
+            _ => return Err(Error::invalid("drag needs a start: ref, selector, element, text, at, or a longer path")),
+        };
+        Ok(Action::Drag(start, end, Press { modifiers: self.modifiers.take().unwrap_or_default(), ..Press::default() }))
     }
 
     fn take_target(&mut self) -> Result<Option<Target>> {
@@ -164,8 +241,10 @@ impl Command {
             (_, Some(css), ..) => Target::selector("selector", css),
             (_, _, Some(element), _) => Target::id_or_text("element", element),
             (.., Some(text)) => Target::text("text", text),
+            _ if self.within.is_some() => Err(Error::invalid("within needs a target: ref, selector, element or text")),
             _ => return Ok(None),
-        }
+        }?
+        .within(self.within.as_deref())
         .map(Some)
     }
 
@@ -174,7 +253,10 @@ impl Command {
         macro_rules! first_present {
             ($($field:ident)*) => { None$(.or(self.$field.as_ref().map(|_| stringify!($field))))* };
         }
-        first_present!(value key checked button count modifiers target offset_x offset_y x y file_ids state ms)
+        first_present!(
+            at value key checked button count hold_ms modifiers target to path offset_x offset_y x y file_ids url history
+            accept state ms
+        )
     }
 }
 

@@ -1,5 +1,6 @@
 mod checked;
 mod command;
+mod points;
 
 use std::time::Duration;
 
@@ -7,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use self::{checked::CheckedCommand, command::Command};
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::{
+    registry::{ModelText, Takes, Tool, Transcript},
+    viewport_picture::ViewportPicture,
+};
 use crate::{
     contract::{Code, CommandResult, PageState, Result},
     page::{Deadline, Locator},
@@ -24,6 +28,8 @@ pub struct Act {
     #[schema(value_type = Vec<Command>, min_items = 1, max_items = 100)]
     commands: Vec<CheckedCommand>,
     continue_on_error: Option<bool>,
+    /// Add a picture of the viewport afterwards.
+    include_screenshot: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -32,11 +38,16 @@ pub struct Acted {
     page: PageState,
     /// One for each command that was tried.
     results: Vec<CommandResult>,
+    #[serde(flatten)]
+    screenshot: ViewportPicture,
+    /// Why the picture that was asked for is missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 impl ModelText for Acted {
     fn write(&self, text: &mut Transcript) {
-        text.part(&self.page).part(&self.results);
+        text.part(&self.page).part(&self.results).part(&self.screenshot).line("note", &self.note);
     }
 }
 
@@ -50,17 +61,24 @@ impl Tool for Act {
 
     async fn run(&self, call: &Call) -> Result<Acted> {
         let limit = Deadline::after(BATCH_LIMIT);
-        let tab = call.ready_tab().await?;
+        self.commands.iter().try_for_each(|command| command.check_in(call))?;
+        let needs_ready_tab = self.commands.first().is_some_and(CheckedCommand::needs_ready_tab);
+        let tab = if needs_ready_tab { call.ready_tab().await? } else { call.tab()? };
         let selectors: Vec<_> = self.commands.iter().flat_map(CheckedCommand::selectors).collect();
-        Locator(call.drive(&tab)).check_selectors(&selectors).await?;
+        match Locator(call.drive(&tab)).check_selectors(&selectors).await {
+            // A page that is held or stuck cannot check them, and the first command is there to free it.
+            Err(error) if !needs_ready_tab && error.code != Code::InvalidRequest => {}
+            checked => checked?,
+        }
         let mut last = Landing { value: None, tab: Some(tab), settled: true, arrival: Default::default() };
         let mut results = Vec::new();
         for command in &self.commands {
             let progress = call.progress.for_command(command.timeout);
+            let mut hit = None;
             let outcome = if limit.has_passed() {
                 Err(Code::Timeout.because("The batch has run for five minutes. Send the rest in another call."))
             } else {
-                command.run(call, last.tab.as_deref().map(|tab| tab.id), &progress).await
+                command.run(call, last.tab.as_deref().map(|tab| tab.id), &progress, &mut hit).await
             };
             call.progress.absorb(&progress);
             let (error, detail, candidates) = match outcome.map_err(|error| call.root_cause(error)) {
@@ -71,13 +89,19 @@ impl Tool for Act {
                 Err(error) => (Some(error.code), Some(error.detail), error.more.candidates),
             };
             let (action, effect) = (command.name, progress.effect());
-            results.push(CommandResult { action, success: error.is_none(), error, detail, effect, candidates });
+            results.push(CommandResult { action, success: error.is_none(), error, detail, effect, candidates, hit });
             if error.is_some() && (self.continue_on_error != Some(true) || error == Some(Code::Cancelled)) {
                 break;
             }
         }
         call.keep_results(&results);
-        Ok(Acted { page: Viewer(call).page_state_or_reason(&last).await?, results })
+        let page = Viewer(call).page_state_or_reason(&last).await?;
+        // The commands have run, so their results go out also without a picture.
+        let (screenshot, note) = match ViewportPicture::take(call, &page, self.include_screenshot).await {
+            Ok(screenshot) => (screenshot, None),
+            Err(error) => (ViewportPicture::default(), Some(format!("No picture was taken. {}", error.detail))),
+        };
+        Ok(Acted { page, results, screenshot, note })
     }
 
     fn failure(output: &Acted) -> Option<Code> {

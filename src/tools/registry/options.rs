@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::schema;
 use crate::{
     contract::TabId,
-    page::{SnapshotMode, SnapshotRequest},
+    page::{SnapshotMode, SnapshotRequest, SnapshotScope},
     session::CallOptions,
 };
 
@@ -31,6 +31,8 @@ pub(super) struct Options {
     /// The snapshot_id to diff against.
     #[schema(max_length = 100)]
     since: Option<String>,
+    /// Give each id box=x,y,w,h in the viewport, and list shapes with their colors.
+    boxes: Option<bool>,
 }
 
 /// Which of them a tool takes.
@@ -46,7 +48,7 @@ pub enum Takes {
 
 impl Takes {
     pub(super) fn names(self) -> &'static [&'static str] {
-        const ALL: &[&str] = &["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "since"];
+        const ALL: &[&str] = &["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "since", "boxes"];
         match self {
             Self::Tab => &ALL[..2],
             Self::Settling => &ALL[..3],
@@ -62,15 +64,16 @@ impl Takes {
 }
 
 impl From<Options> for CallOptions {
-    fn from(Options { tab_id, timeout_ms, settle_ms, max_chars, snapshot_mode, since }: Options) -> Self {
+    fn from(Options { tab_id, timeout_ms, settle_ms, max_chars, snapshot_mode, since, boxes }: Options) -> Self {
         let default = SnapshotRequest::default();
         let implied_mode = if since.is_some() { SnapshotMode::Diff } else { default.mode };
         let (mode, max_chars) = (snapshot_mode.unwrap_or(implied_mode), max_chars.unwrap_or(default.max_chars));
+        let scope = SnapshotScope { boxes: boxes.unwrap_or(false), ..default.scope };
         Self {
             tab_id,
             timeout: timeout_ms.map(Duration::from_millis),
             settle: settle_ms.map(Duration::from_millis),
-            snapshot: SnapshotRequest { mode, max_chars, since, ..default },
+            snapshot: SnapshotRequest { mode, max_chars, since, scope, ..default },
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::table::{rows, write_table};
-use crate::contract::{ActionName, Candidate, Code, CommandResult, Effect, Event, FreshPage, PageState};
+use crate::contract::{ActionName, Candidate, Code, CommandResult, Effect, Event, FreshPage, Hit, PageState};
 
 /// Implemented by a reply, to say what of it a model is told. It leaves out what is usual, or of use only to programs.
 pub trait ModelText {
@@ -134,14 +134,16 @@ impl ModelText for Vec<CommandResult> {
             /// Of a failure only: "started" would read as if a finished command were still running.
             effect: Option<Effect>,
             candidates: &'a Option<Vec<Candidate>>,
+            hit: Option<String>,
         }
-        let rows = self.iter().map(|CommandResult { action, success, error, detail, effect, candidates }| Row {
+        let rows = self.iter().map(|CommandResult { action, success, error, detail, effect, candidates, hit }| Row {
             action: *action,
             success: *success,
             error: *error,
             detail,
             effect: error.map(|_| *effect),
             candidates,
+            hit: hit.as_ref().map(|Hit { id, role, name }| format!("{id} {role} {name}").trim_end().to_owned()),
         });
         text.line("results", rows.collect::<Vec<_>>());
     }

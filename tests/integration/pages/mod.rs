@@ -1,6 +1,7 @@
 //! The page engine: snapshots and actions on every kind of page.
 
 mod act;
+mod boxes;
 mod case_run;
 mod cases;
 mod editors;

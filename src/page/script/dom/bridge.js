@@ -11,6 +11,8 @@ const closedRoots = new WeakMap();
 const listenedTo = new WeakSet();
 /** @type {WeakSet<Node>} */
 const wantingClicks = new WeakSet();
+/** @type {WeakSet<Node>} */
+const hearingKeys = new WeakSet();
 /** @type {WeakMap<Element, string>} */
 const frameIds = new WeakMap();
 /** @type {Map<string, WeakRef<Element>>} */
@@ -31,6 +33,7 @@ const carriedNodes = () => Array.from(CSS.highlights.get('tabyard') ?? [], range
 sharedNode.addEventListener('roots', () => adoptRoots(...carriedNodes()));
 sharedNode.addEventListener('presses', () => carriedNodes().forEach(node => listenedTo.add(node)));
 sharedNode.addEventListener('clicks', () => carriedNodes().forEach(node => listenedTo.add(node) && wantingClicks.add(node)));
+sharedNode.addEventListener('keys', () => carriedNodes().forEach(node => hearingKeys.add(node)));
 sharedNode.addEventListener('internals', event => {
   const settings = /** @type {CustomEvent<string>} */ (event).detail.split('\0');
   carriedNodes().forEach((host, index) => {
@@ -83,6 +86,12 @@ export const internalAriaOf = element => internalAria?.get(element);
 
 /** @type {(element: Element) => boolean} */
 export const hasClickListener = element => listenedTo.has(element);
+
+/**
+ * The document stands for the window and for shadow roots too.
+ * @type {(node: Node) => boolean}
+ */
+export const hasKeyListener = node => hearingKeys.has(node);
 
 /**
  * Whether it listens for `click` itself, which takes the release as well as the press.

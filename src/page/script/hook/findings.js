@@ -1,20 +1,22 @@
-// Reports nodes that the isolated world cannot tell from others: closed shadow roots, and what listens for presses.
+// Reports nodes that the isolated world cannot tell from others: closed shadow roots, and what listens for presses or keys.
 import { CustomEvent, Element, HTMLImageElement, Highlight, StaticRange, after, apply, construct, defineProperty, getOwnPropertyDescriptor, isA, listen, proxy, withOwnMethods, wrap } from './builtins.js';
 import { sharedNode, tell } from './channel.js';
 import { watchInternals } from './internals.js';
 import { trackImage } from './work.js';
 
-/** @typedef {'roots' | 'clicks' | 'presses' | 'internals'} Finding A closed root, a node that listens for `click` or for another press event, or one whose ARIA was set from within. */
+/** @typedef {'roots' | 'clicks' | 'presses' | 'keys' | 'internals'} Finding A closed root, a node that listens for `click`, for another press event or for keys, or one whose ARIA was set from within. */
 
 const BATCH = 500;
 const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
+const KEY_EVENTS = ['keydown', 'keypress', 'keyup'];
 
 const { adoptNode } = Document.prototype;
 const pressEvents = withOwnMethods(new Set(PRESS_EVENTS));
+const keyEvents = withOwnMethods(new Set(KEY_EVENTS));
 const { highlights } = CSS;
 const { set: setHighlight, delete: deleteHighlight } = /** @type {any} */ (highlights);
 /** @type {Record<Finding, StaticRange[]>} */
-const unreported = { roots: [], clicks: [], presses: [], internals: [] };
+const unreported = { roots: [], clicks: [], presses: [], keys: [], internals: [] };
 /** What was set on each of the unreported `internals`, with a NUL after each. */
 let settings = '';
 
@@ -39,6 +41,7 @@ const report = (kind, node) => {
 /** @type {(target: any, type: string) => void} */
 const noteListener = (target, type) => {
   if (pressEvents.has(type) && isA(target, Element)) report(type === 'click' ? 'clicks' : 'presses', target);
+  else if (keyEvents.has(type)) report('keys', isA(target, Element) ? target : document);
   else if ((type === 'load' || type === 'error') && isA(target, HTMLImageElement) && !target.isConnected) {
     trackImage(target);
   }
@@ -52,8 +55,8 @@ export function reportFindings() {
   });
   wrap(Element.prototype, 'attachShadow', after((_host, _args, root) => root.mode === 'closed' && report('roots', root)));
   wrap(EventTarget.prototype, 'addEventListener', after((target, args) => noteListener(target, args[0])));
-  for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
-    for (const type of [...PRESS_EVENTS, 'load']) {
+  for (const prototype of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
+    for (const type of prototype === window || prototype === Document.prototype ? KEY_EVENTS : [...PRESS_EVENTS, ...KEY_EVENTS, 'load']) {
       const property = getOwnPropertyDescriptor(prototype, `on${type}`);
       const set = property?.set && proxy(property.set, { apply: after((target, args) => args[0] && noteListener(target, type)) });
       if (set) defineProperty(prototype, `on${type}`, { ...property, set });
@@ -63,6 +66,7 @@ export function reportFindings() {
     flush('roots');
     flush('clicks');
     flush('presses');
+    flush('keys');
     flush('internals');
   });
 }

@@ -1,16 +1,20 @@
 // Calls that find the element which a caller means.
-import { onElement } from '../call.js';
-import { idOf } from '../dom/ids.js';
+import { ELEMENT_GONE, onElement } from '../call.js';
+import { frameIdOf } from '../dom/bridge.js';
+import { idOf, liveElement } from '../dom/ids.js';
 import { isDisabled } from '../dom/states.js';
 import { isShown } from '../dom/visibility.js';
 import { candidateOf } from './describe.js';
-import { findBySelector, findByText } from './find.js';
+import { bestMatches, findBySelector, findByText } from './find.js';
+import { findPlaces } from './within.js';
 
 /** @import { Call, ElementCall } from '../call.js' */
 /** @import { Purpose } from './find.js' */
 
 /** @typedef {{id: number, role: string, name: string, context: string}} Candidate */
 /** @typedef {{grade: number, ids: number[], candidates: Candidate[]}} Matches */
+/** @typedef {{text: string} | {selector: string} | {id: number} | 'elsewhere'} Naming */
+/** @typedef {{rank: number, kind: string, itself: Candidate, matches: Matches, frames: string[]}} FoundPlace */
 
 const MAX_CANDIDATES = 10;
 
@@ -25,6 +29,34 @@ function matchesOf(elements, grade) {
   return { grade, ids: listed.map(idOf), candidates: mayBeAmbiguous ? listed.map(candidateOf) : [] };
 }
 
+/** @param {ReturnType<typeof bestMatches>} found */
+function gradedMatches(found) {
+  return found ? matchesOf(found.elements, found.rank * 4 + (found.control ? 0 : 2) + +isDisabled(found.elements[0])) : matchesOf([], 0);
+}
+
+/**
+ * @param {Naming} target
+ * @param {Purpose} purpose
+ * @param {boolean} hidden
+ * @returns {import('./within.js').Sought}
+ */
+function soughtBy(target, purpose, hidden) {
+  if (target === 'elsewhere') return { elements: [] };
+  if ('text' in target) return { text: target.text, purpose };
+  if ('id' in target) return { elements: [liveElement(target.id) ?? []].flat() };
+  return { elements: isValidSelector(target.selector) ? findBySelector(target.selector, hidden) : [] };
+}
+
+/**
+ * @param {import('./within.js').Place} place
+ * @returns {FoundPlace}
+ */
+function describePlace({ rank, kind, start, matches, frames }) {
+  const found = bestMatches(matches);
+  const candidates = (found?.elements ?? []).slice(0, MAX_CANDIDATES).map(candidateOf);
+  return { rank, kind, itself: candidateOf(start.el), matches: { ...gradedMatches(found), candidates }, frames: frames.flatMap(frame => frameIdOf(frame) ?? []) };
+}
+
 /** @param {string} selector */
 function isValidSelector(selector) {
   try {
@@ -36,10 +68,13 @@ function isValidSelector(selector) {
 
 export const locateCalls = {
   /** @type {Call<{text: string, purpose: Purpose}, Matches>} */
-  findText({ text, purpose }) {
-    const found = findByText(text, purpose);
-    if (!found) return matchesOf([], 0);
-    return matchesOf(found.elements, found.rank * 4 + (found.control ? 0 : 2) + +isDisabled(found.elements[0]));
+  findText: ({ text, purpose }) => gradedMatches(findByText(text, purpose)),
+  /** @type {Call<{within: {text: string} | {id: number}, target: Naming, purpose: Purpose, hidden: boolean}, FoundPlace[]>} */
+  findWithin({ within, target, purpose, hidden }) {
+    const picker = 'text' in within ? within.text : liveElement(within.id);
+    if (picker === undefined) return ELEMENT_GONE;
+    const places = findPlaces(picker, soughtBy(target, purpose, hidden));
+    return places.toSorted((a, b) => +!a.matches.length - +!b.matches.length).slice(0, MAX_CANDIDATES).map(describePlace);
   },
   /** @type {Call<{selector: string, hidden: boolean}, Matches | undefined>} Undefined for an invalid selector. */
   findSelector({ selector, hidden }) {

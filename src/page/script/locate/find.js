@@ -18,36 +18,55 @@ import { closestView, drawnText, eachView } from '../read/view.js';
 /** @typedef {'click'|'link'|'action'|'field'|'check'|'any'} Purpose */
 /** @typedef {{el: Element, view: View, rank: number, tier: number}} Match */
 
-const NO_MATCH = 3;
+export const NO_MATCH = 3;
 const MAX_TWINS = 200;
 /** Within a rank, the lower tier wins. A disabled match is one tier worse. */
-const TIER = { control: 0, value: 2, option: 4, text: 6 };
+export const TIER = { control: 0, value: 2, option: 4, text: 6 };
 
 /**
- * The equally best shown matches. Rank 0 is exact, 1 ignores case and spacing, 2 is part of the text.
  * @param {string} text
  * @param {Purpose} purpose
- * @returns {{rank: 0|1|2, control: boolean, elements: Element[]}|undefined}
  */
 export function findByText(text, purpose) {
   const outline = outlineOf();
-  const { root } = outline;
+  return bestMatches(outline.root ? matchesUnder(outline.root, outline, text, purpose, () => true) : []);
+}
+
+/**
+ * @param {View} root
+ * @param {Outline} outline
+ * @param {string} text
+ * @param {Purpose} purpose
+ * @param {(view: View) => boolean} admits
+ * @returns {Match[]}
+ */
+export function matchesUnder(root, outline, text, purpose, admits) {
   const wanted = new Wanted(text);
-  if (!root || wanted.squeezed === '') return undefined;
+  if (wanted.squeezed === '') return [];
+  const admitted = (/** @type {Match[]} */ found) => found.filter(match => admits(match.view));
   /** @type {View[]} */
   const controls = [];
   eachView(root, view => (view.control || (purpose === 'field' && segmentsOf(view.el).length > 0)) && suits(view, purpose) && controls.push(view));
 
-  let matches = matchNotation(text, controls, outline);
+  let matches = admitted(matchNotation(text, controls, outline));
   if (matches.length === 0) {
-    matches = controls.flatMap(view => matchControl(view, wanted, outline, purpose));
+    matches = admitted(controls.flatMap(view => matchControl(view, wanted, outline, purpose)));
     const isSettled = matches.some(match => match.rank === 0);
     if (!isSettled && (purpose === 'click' || purpose === 'any')) matchPlainText(root, wanted, outline, matches);
+    matches = admitted(matches);
   }
-  if (matches.length === 0 && (purpose === 'field' || purpose === 'check')) matches = matchNearbyText(root, wanted, purpose);
-  if (matches.length === 0 && purpose === 'field') matches = matchFrameTitle(root, wanted, outline);
-  if (matches.length === 0) return undefined;
+  if (matches.length === 0 && (purpose === 'field' || purpose === 'check')) matches = admitted(matchNearbyText(root, wanted, purpose));
+  if (matches.length === 0 && purpose === 'field') matches = admitted(matchFrameTitle(root, wanted, outline));
+  return matches;
+}
 
+/**
+ * The equally best. Rank 0 is exact, 1 ignores case and spacing, 2 is part of the text.
+ * @param {Match[]} matches
+ * @returns {{rank: 0|1|2, control: boolean, elements: Element[]}|undefined}
+ */
+export function bestMatches(matches) {
+  if (matches.length === 0) return undefined;
   const ranked = lowest(matches, match => match.rank);
   const equals = lowest(ranked, match => match.tier + (isDisabled(match.el) ? 1 : 0));
   const best = equals.length > 1 && equals.length <= MAX_TWINS ? lowest(equals, match => +isOutOfReach(match.el)) : equals;
@@ -80,12 +99,12 @@ export function findBySelector(css, includeHidden = false) {
  * struck and raised text.
  * @param {string} text
  */
-function fold(text) {
+export function fold(text) {
   const lower = text.toLowerCase().replace(/~~|(?<=.)\^(?=[-+−]?\d)/g, '');
   return /[^ -~]/.test(lower) ? lower.normalize().replace(/[‘’]/g, "'").replace(/[“”]/g, '"') : lower;
 }
 
-class Wanted {
+export class Wanted {
   /** @param {string} text */
   constructor(text) {
     this.exact = normalize(text);
@@ -107,7 +126,7 @@ class Wanted {
  * @param {View} view
  * @param {Purpose} purpose
  */
-function suits(view, purpose) {
+export function suits(view, purpose) {
   switch (purpose) {
     case 'link':
       return view.role === 'link' || matchesCss(view.el, ':any-link');

@@ -9,7 +9,7 @@ import { snapshot } from './snapshot.js';
 /** @import { Call, ScopedCall } from '../call.js' */
 
 export const readCalls = {
-  /** @type {ScopedCall<{interactiveOnly: boolean, maxChars: number}, ReturnType<typeof snapshot> & {title: string}>} */
+  /** @type {ScopedCall<{interactiveOnly: boolean, maxChars: number, placement: number[][] | null}, ReturnType<typeof snapshot> & {title: string}>} */
   snapshot: inScope((request, scope) => ({ ...snapshot({ ...request, scope }), title: pageTitle() })),
   /** @type {ScopedCall<{includeContent: boolean}, ReturnType<typeof readPage>>} */
   readPage: inScope((request, scope) => readPage({ ...request, scope })),

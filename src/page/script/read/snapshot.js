@@ -11,6 +11,7 @@ import { cut, keepLayout, normalize, quoted } from '../dom/text.js';
 import { activeElement, attribute, baseUrlOf, rectOf } from '../dom/tree.js';
 import { isShown } from '../dom/visibility.js';
 import { errorShownFor } from './apparent.js';
+import { Boxes } from './boxes.js';
 import { shownRole } from './clickable.js';
 import { Lines, withGapsKept } from './lines.js';
 import { foldedLinksIn } from './muted.js';
@@ -29,14 +30,15 @@ const MAX_PREVIEW_CHARS = 30;
 const CONTAINER_ROLES = wordSet('alert alertdialog dialog log menu menubar tablist tabpanel tree');
 const CONTAINER_ROLES_IF_NAMED = wordSet('form grid group radiogroup region toolbar');
 
-/** @param {{scope?: Element, interactiveOnly: boolean, maxChars: number}} options */
-export function snapshot({ scope, interactiveOnly, maxChars }) {
+/** @param {{scope?: Element, interactiveOnly: boolean, maxChars: number, placement?: number[][] | null}} options With a placement, it has boxes. */
+export function snapshot({ scope, interactiveOnly, maxChars, placement }) {
   const outline = outlineOf(scope);
-  const writer = new SnapshotWriter(outline, interactiveOnly);
+  const boxes = placement && outline.root ? new Boxes(outline.root, placement) : undefined;
+  const writer = new SnapshotWriter(outline, interactiveOnly, boxes);
   if (outline.root) writer.write(outline.root);
   const { out, frames, movedLinks, elementCount } = writer;
   out.end();
-  const remark = scope ? '' : remarkOnPage(out.lines.length);
+  const remark = boxes?.remark || (scope ? '' : remarkOnPage(out.lines.length));
   const text = (remark ? [...out.lines, remark] : out.lines).join('\n');
   const viewport = text.length > maxChars || frames.length > 0 ? rangesOnScreen(out.owners) : [];
   if (remark && viewport.length > 0) viewport.push([out.lines.length, out.lines.length]);
@@ -57,8 +59,10 @@ class SnapshotWriter {
   /**
    * @param {import('./outline.js').Outline} outline
    * @param {boolean} interactiveOnly
+   * @param {Boxes|undefined} boxes
    */
-  constructor({ root, namer, captions }, interactiveOnly) {
+  constructor({ root, namer, captions }, interactiveOnly, boxes) {
+    this.boxes = boxes;
     this.root = root;
     this.namer = namer;
     this.captions = captions;
@@ -91,7 +95,8 @@ class SnapshotWriter {
     if (ownLine) out.break();
     else if (spaced) out.space();
     const folded = view.muted && this.root ? foldedLinksIn(view, this.root) : 0;
-    if (folded > 0) out.token(`[el_${idOf(view.el)}!] folded ${quoted(cut(normalize(drawnText(view)), MAX_PREVIEW_CHARS))} links=${folded}`, view);
+    if (folded > 0) out.token(`[el_${idOf(view.el)}!] folded ${quoted(cut(normalize(drawnText(view)), MAX_PREVIEW_CHARS))} links=${folded}${this.boxOf(view)}`, view);
+    else if (!view.control && this.boxes?.shapes.has(view)) this.writeShape(view, this.boxes);
     else if (view.unseen && !view.control) this.writeUnseen(view, ownLine);
     else if (view.role === '' && !view.scrolls && !view.annotated && !view.rows) this.writeChildren(view);
     else this.writeByRole(view, ownLine);
@@ -99,6 +104,21 @@ class SnapshotWriter {
     if (ownLine) out.break();
     else if (spaced) out.space();
     this.quiet = quiet;
+  }
+
+  /** @param {View} view */
+  boxOf(view) {
+    return this.boxes?.statesOf(view) ?? '';
+  }
+
+  /**
+   * @param {View} view
+   * @param {Boxes} boxes
+   */
+  writeShape(view, boxes) {
+    const name = this.namer.name(view) || cut(normalize(drawnText(view)), MAX_NAME_CHARS);
+    this.out.token(`[el_${idOf(view.el)}!] ${boxes.shapes.get(view)?.kind} ${quoted(name)}${this.boxOf(view)}`, view);
+    if (boxes.holders.has(view)) this.writeQuietly(view);
   }
 
   /**
@@ -242,7 +262,7 @@ class SnapshotWriter {
     const name = this.namer.name(view);
     const label = `${view.role || 'pane'}${name && ` ${quoted(name)}`}${view.scrolls ? ' scrollable' : ''}${placeStates(view)}`;
     out.break();
-    out.token(`[el_${idOf(view.el)}!] ${label}`, view);
+    out.token(`[el_${idOf(view.el)}!] ${label}${this.boxOf(view)}`, view);
     // What went wrong matters also to a caller who asked only for controls.
     if (view.role === 'alert' && this.interactiveOnly && view.textLength <= MAX_NAME_CHARS) this.quiet = false;
     this.writeIndented(() => this.writeChildren(view));
@@ -254,7 +274,7 @@ class SnapshotWriter {
     const isDescribed = view.textLength > 0 || view.controlCount > 0;
     const state = isDescribed ? '' : ' painted';
     if (view.control) this.writeElement(view, name, (name ? '' : hintOf(view)) + state);
-    else this.out.token(`[el_${idOf(view.el)}!] canvas${name && ` ${quoted(name)}`}${state}`, view);
+    else this.out.token(`[el_${idOf(view.el)}!] canvas${name && ` ${quoted(name)}`}${state}${this.boxOf(view)}`, view);
     if (isDescribed) this.writeIndented(() => this.writeChildren(view));
   }
 
@@ -275,7 +295,7 @@ class SnapshotWriter {
     const name = this.namer.name(view);
     out.end();
     out.prefix = '';
-    out.token(`[el_${idOf(view.el)}!] iframe ${quoted(name)}`, view);
+    out.token(`[el_${idOf(view.el)}!] iframe ${quoted(name)}${this.boxOf(view)}`, view);
     out.end();
     const frameId = frameIdOf(view.el);
     if (frameId !== undefined) this.frames.push({ line: out.lines.length - 1, frameId, inViewport: isOnScreen(rect) });
@@ -302,7 +322,7 @@ class SnapshotWriter {
   /** @param {View} view */
   writeControl(view) {
     const name = this.namer.name(view);
-    const hasParts = view.controlCount > 0 || view.structured;
+    const hasParts = view.controlCount > 0 || view.structured || this.boxes?.holders.has(view) === true;
     if (holdsValue(view)) return this.writeField(view, name, hasParts);
     if (view.namedByContent) {
       const shown = this.namer.shownName(view);
@@ -374,7 +394,7 @@ class SnapshotWriter {
       const error = errorShownFor(view, this.namer, / invalid( |$)/.test(states));
       if (error && !name.includes(error)) states += ` error=${quoted(error)}`;
     }
-    this.out.token(`[el_${idOf(el)}] ${shownRole(view)} ${quoted(name)}${states}`, view);
+    this.out.token(`[el_${idOf(el)}] ${shownRole(view)} ${quoted(name)}${states}${this.boxOf(view)}`, view);
     this.elementCount++;
   }
 }

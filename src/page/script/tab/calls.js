@@ -1,6 +1,6 @@
 // Calls that wait on a document, and that relate it to its frames.
 import { pageTitle } from '../dom/tree.js';
-import { liftPoint, shownFrames } from './frames.js';
+import { liftPoint, placeFrame, shownFrames } from './frames.js';
 import { nextChange, nextFrame, settle, whenParsed } from './settle.js';
 import { fillStorage } from './storage.js';
 
@@ -22,6 +22,8 @@ export const tabCalls = {
   shownFrames,
   /** @type {Call<{frameId: string} & Point, Point | undefined>} */
   liftPoint,
+  /** @type {Call<{frameId: string}, number[] | undefined>} */
+  placeFrame,
   /** @type {Call<{origin: string, local: [string, string][], session: [string, string][]}, void>} */
   fillStorage,
 };

@@ -47,6 +47,50 @@ export function liftPoint({ frameId, x, y }) {
   return guess;
 }
 
+/**
+ * Where a point of this viewport lies in that of the frame which `owner` holds.
+ * @param {Element} owner
+ * @param {Point} point
+ * @returns {Point | undefined} undefined on the frame's border
+ */
+export function lowerPoint(owner, point) {
+  const { left, top, width, height } = frameViewportOf(owner);
+  const [at, zoom] = [offsetIn(owner, point.x, point.y), owner.currentCSSZoom ?? 1];
+  const [x, y] = [at.x / zoom - left, at.y / zoom - top];
+  return x >= 0 && y >= 0 && x < width && y < height ? { x, y } : undefined;
+}
+
+/**
+ * Measured from the corner of its padding box.
+ * @param {Element} owner
+ */
+function frameViewportOf(owner) {
+  const style = getComputedStyle(owner);
+  const [left, top, right, bottom] = [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(parseFloat);
+  return { left, top, width: owner.clientWidth - left - right, height: owner.clientHeight - top - bottom };
+}
+
+/**
+ * The matrix that does what `liftPoint` does, for any point. Where the four corners go settles it, perspective included.
+ * @param {{frameId: string}} request
+ * @returns {number[] | undefined}
+ */
+export function placeFrame({ frameId }) {
+  const owner = frameOwnerOf(frameId);
+  if (!owner?.isConnected) return undefined;
+  const { width, height } = frameViewportOf(owner);
+  const [a, b, c, d] = [[0, 0], [width, 0], [width, height], [0, height]].map(([x, y]) => /** @type {Point} */ (liftPoint({ frameId, x, y })));
+  const sides = new DOMMatrix([b.x - c.x, b.y - c.y, d.x - c.x, d.y - c.y, 0, 0]);
+  const { x: across, y: down } = sides.inverse().transformPoint({ x: a.x - b.x + c.x - d.x, y: a.y - b.y + c.y - d.y });
+  const matrix = [
+    (b.x - a.x + across * b.x) / width, (b.y - a.y + across * b.y) / width, 0, across / width,
+    (d.x - a.x + down * d.x) / height, (d.y - a.y + down * d.y) / height, 0, down / height,
+    0, 0, 1, 0,
+    a.x, a.y, 0, 1,
+  ];
+  return matrix.every(Number.isFinite) ? matrix : undefined;
+}
+
 /** @param {{frameIds: string[]}} request */
 export function shownFrames({ frameIds }) {
   return frameIds.filter(frameId => {

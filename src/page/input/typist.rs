@@ -1,0 +1,135 @@
+//! Types to whatever has the focus, as a person at the keyboard does: a line break is Enter, and a tab is Tab.
+
+use std::sync::{Arc, atomic::Ordering};
+
+use super::{keyboard::Keyboard, keys::Chord, paste::Paster};
+use crate::{
+    contract::{Code, Effect, Error, Result},
+    page::{
+        deadline::Mark,
+        script::pointer::{Focused, KeyTaker, LookAtFocus},
+        tab::{Document, Driver, Loads, Script},
+    },
+};
+
+/// Of a longer line, a field gets all but the last character at once.
+const MAX_KEYED_LINE_CHARS: usize = 80;
+/// Bounds the time that one command can take.
+const MAX_KEYS: usize = 2_000;
+
+#[derive(Clone, Copy)]
+pub struct Typist<'a>(pub Driver<'a>);
+
+impl Typist<'_> {
+    /// Returns a remark when the text may not have done what the caller expects.
+    pub async fn type_text(self, text: &str) -> Result<Option<String>> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let (mut document, Focused { mut taker, .. }) = self.look(None).await?;
+        let (mut rest, mut tally) = (text.as_str(), Tally::default());
+        for keys in 0.. {
+            let Some(first) = rest.chars().next() else { break };
+            let sent = text.len() - rest.len();
+            let stopped = |reason: &str| self.not_typed(text[..sent].chars().count(), reason);
+            match taker {
+                _ if keys == MAX_KEYS => return Err(stopped(&format!("that took {MAX_KEYS} keys"))),
+                // These two also move the focus, and press what has it.
+                _ if matches!(first, '\n' | '\t') => {}
+                KeyTaker::Readonly => return Err(stopped("the field that has the focus is read-only")),
+                KeyTaker::Nothing | KeyTaker::Frame => {
+                    return Err(stopped("nothing that takes text has the focus. Click a field first, or use fill"));
+                }
+                _ => {}
+            }
+            document.acted_in.store(true, Ordering::Relaxed);
+            let since = Mark::now().epoch_ms;
+            rest = self.send_next(rest, taker, &document).await?;
+            let focused;
+            (document, focused) = self.look(Some((document, since))).await?;
+            if !first.is_control() {
+                tally.add(taker, &focused);
+            }
+            taker = focused.taker;
+        }
+        tally.verdict()
+    }
+
+    /// Sends one key, or most of a long line. Returns what is left.
+    async fn send_next<'t>(self, text: &'t str, taker: KeyTaker, document: &Document) -> Result<&'t str> {
+        let keyboard = Keyboard(self.0);
+        let line = text.split(char::is_control).next().unwrap_or_default();
+        let is_long = line.chars().nth(MAX_KEYED_LINE_CHARS).is_some();
+        if let Some((last, _)) = line.char_indices().next_back()
+            && is_long
+            && matches!(taker, KeyTaker::Field | KeyTaker::Editor)
+        {
+            self.0.progress.touch()?;
+            return keyboard.insert(&text[..last], Some(document)).await.map(|()| &text[last..]);
+        }
+        let mut characters = text.chars();
+        if let Some(character) = characters.next() {
+            keyboard.press(&Chord::for_character(character)).await?;
+        }
+        Ok(characters.as_str())
+    }
+
+    /// What has the focus, once the document that got the latest key has dealt with that.
+    async fn look(self, latest: Option<(Arc<Document>, i64)>) -> Result<(Arc<Document>, Focused)> {
+        let (script, deadline) = (Script(self.0.tab), self.0.progress.element_deadline());
+        let mut refused = false;
+        if let Some((document, since)) = latest
+            && let Some(focused) =
+                script.ask(&document, LookAtFocus { since: Some(since) }, deadline.for_answer()).await?.unless_gone()
+        {
+            if focused.taker.is_field() || focused.taker == KeyTaker::Keys {
+                return Ok((document, focused));
+            }
+            refused = focused.refused;
+        }
+        Loads(self.0).ready().await?;
+        let deadline = self.0.progress.element_deadline();
+        let document = Paster(self.0).focused_document(deadline).await?;
+        let focused = script.ask(&document, LookAtFocus { since: None }, deadline.for_answer()).await?.unless_gone();
+        Ok((document, Focused { taker: focused.map_or(KeyTaker::Nothing, |it| it.taker), refused }))
+    }
+
+    fn not_typed(self, sent: usize, reason: &str) -> Error {
+        Code::ElementNotEditable.because(match self.0.progress.effect() {
+            Effect::Started if sent > 0 => format!("Typing stopped after {sent} characters: {reason}."),
+            _ => format!("Nothing was typed: {reason}."),
+        })
+    }
+}
+
+/// What became of the characters that were sent.
+#[derive(Default)]
+struct Tally {
+    taken: usize,
+    refused: usize,
+    /// These went to no field.
+    stray: usize,
+}
+
+impl Tally {
+    fn add(&mut self, before: KeyTaker, after: &Focused) {
+        if after.refused {
+            self.refused += 1;
+        // A key that opens an editor, as in a grid, has found its field.
+        } else if before.is_field() || after.taker.is_field() {
+            self.taken += 1;
+        } else {
+            self.stray += 1;
+        }
+    }
+
+    fn verdict(self) -> Result<Option<String>> {
+        match self {
+            Self { refused: 0, stray: 0, .. } => Ok(None),
+            Self { refused: 0, stray, .. } => Ok(Some(format!(
+                "No field had the focus for {stray} of the characters. The page got them as key presses."
+            ))),
+            Self { taken: 0, .. } => Err(Code::ElementNotEditable
+                .because("The field that has the focus rejected the text. It may be full, or want another format.")),
+            _ => Ok(Some("The field left out part of the text, or had filled that in itself. Check it.".into())),
+        }
+    }
+}

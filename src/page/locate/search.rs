@@ -1,0 +1,99 @@
+//! One look for a target in a tab's frames.
+
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+
+use super::target::Target;
+use crate::{
+    contract::{Candidate, Error, Result},
+    page::{
+        deadline::Deadline,
+        script::locate::{Described, FindSelector, FindText, Matches, Purpose},
+        tab::{Document, Frames, Script, Tab, child_deadline},
+    },
+};
+
+/// The best matches in each frame that has any as good.
+pub type Best = Vec<(Arc<Document>, Matches)>;
+
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub tab: &'a Tab,
+    pub purpose: Purpose,
+    pub deadline: Deadline,
+}
+
+impl Search<'_> {
+    pub async fn everywhere(self, target: &Target) -> Result<Best> {
+        self.among(Frames(self.tab).shown_documents(self.deadline).await?, target).await
+    }
+
+    pub async fn among(self, documents: Vec<Arc<Document>>, target: &Target) -> Result<Best> {
+        let search =
+            |document: Arc<Document>, deadline| async move { self.search_in(&document, target, deadline).await };
+        Ok(keep_best(self.ask_each(documents, search).await?))
+    }
+
+    /// Asks all at once. A child frame that fails or has gone is left out.
+    pub async fn ask_each<T, F: Future<Output = Result<Option<T>>>>(
+        self,
+        documents: Vec<Arc<Document>>,
+        ask: impl Fn(Arc<Document>, Deadline) -> F,
+    ) -> Result<Vec<(Arc<Document>, T)>> {
+        let is_main = |document: &Document| document.frame_id == self.tab.target_id;
+        let mut questions = Vec::new();
+        for document in &documents {
+            let deadline = if is_main(document) { self.deadline.for_answer() } else { child_deadline(self.deadline) };
+            questions.push(ask(document.clone(), deadline));
+        }
+        let mut answers = Vec::new();
+        for (outcome, document) in join_all(questions).await.into_iter().zip(documents) {
+            match outcome {
+                Ok(Some(answer)) => answers.push((document, answer)),
+                Err(error) if is_main(&document) => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(answers)
+    }
+
+    /// None if the document has gone.
+    async fn search_in(self, document: &Document, target: &Target, deadline: Deadline) -> Result<Option<Matches>> {
+        let (script, purpose) = (Script(self.tab), self.purpose);
+        match target {
+            Target::Selector(selector) => {
+                let search = FindSelector { selector, hidden: purpose == Purpose::Upload };
+                let found = script.walk(document, &search, deadline).await?.unless_gone();
+                found.map(|matches| matches.ok_or_else(|| invalid_selector(target))).transpose()
+            }
+            Target::Text(text) => Ok(script.walk(document, &FindText { text, purpose }, deadline).await?.unless_gone()),
+            Target::Id(id) => {
+                Ok(Some(Matches { grade: 0, ids: Vec::from_iter(document.local(*id)), candidates: Vec::new() }))
+            }
+            Target::Within { .. } => Ok(None),
+        }
+    }
+}
+
+pub fn keep_best(mut found: Vec<(Arc<Document>, Matches)>) -> Best {
+    found.retain(|(_, matches)| !matches.ids.is_empty());
+    let best = found.iter().map(|(_, matches)| matches.grade).min();
+    found.retain(|(_, matches)| Some(matches.grade) == best);
+    found
+}
+
+pub fn candidate_of(document: &Document, Described { id, role, name, context }: Described) -> Candidate {
+    Candidate { id: document.global(id), role, name, context }
+}
+
+pub fn candidates_of(best: Best) -> Vec<Candidate> {
+    let of_frame = |(document, matches): (Arc<Document>, Matches)| {
+        matches.candidates.into_iter().map(move |described| candidate_of(&document, described))
+    };
+    best.into_iter().flat_map(of_frame).collect()
+}
+
+pub fn invalid_selector(target: &Target) -> Error {
+    Error::invalid(format!("{target} is not a valid CSS selector."))
+}

@@ -1,0 +1,32 @@
+// Finds a row's field or cell by the header of its column.
+
+import { normalize } from '../dom/text.js';
+import { rectOf } from '../dom/tree.js';
+import { cellsIn, outermost } from '../read/grids.js';
+import { closestView, drawnText } from '../read/view.js';
+import { TIER, Wanted, suits } from './find.js';
+
+/** @typedef {import('../read/view.js').View} View */
+
+/** @param {View} row */
+export const tableAround = row => closestView(row, at => /^(table|grid|treegrid)$/.test(at.role));
+
+/**
+ * @param {View} row
+ * @param {string} text
+ * @param {import('./find.js').Purpose} purpose
+ * @returns {import('./find.js').Match[]}
+ */
+export function matchColumn(row, text, purpose) {
+  const [table, wanted] = [tableAround(row), new Wanted(text)];
+  const headers = table ? outermost(table, view => view.role === 'columnheader') : [];
+  return headers.filter(header => wanted.rank(normalize(drawnText(header))) < 2).flatMap(header => {
+    const above = rectOf(header.el);
+    const cells = cellsIn(row).filter(({ el }) => Math.abs(rectOf(el).left - above.left) < 3 && Math.abs(rectOf(el).width - above.width) < 3);
+    // Only a grid's cells do anything when they are clicked.
+    const views = purpose === 'field' || purpose === 'check'
+      ? cells.flatMap(cell => outermost(cell, view => view.control && suits(view, purpose)))
+      : cells.filter(cell => cell.role === 'gridcell' && (purpose === 'click' || purpose === 'any'));
+    return views.map(view => ({ el: view.el, view, rank: 1, tier: TIER.text }));
+  });
+}

@@ -1,0 +1,60 @@
+// Says where keys would go, and what became of the latest.
+import { frameIdOf, hasKeyListener } from '../dom/bridge.js';
+import { selfAndAncestors } from '../dom/point.js';
+import { drawingBoxOf } from '../dom/sink.js';
+import { isPassword } from '../dom/states.js';
+import { activeElement, matchesCss } from '../dom/tree.js';
+import { fieldKind, heldText, takesText } from '../input/field.js';
+import { letReact, nextFrame } from '../tab/settle.js';
+
+/** @typedef {'field' | 'editor' | 'picker' | 'keys' | 'page' | 'readonly' | 'nothing' | 'frame'} KeyTaker */
+
+/** A field deals with a key within timers this short. A grid takes longer to open its editor on one. */
+const REACTION_MS = { field: 20, other: 100 };
+const FRAMES_FOR_AN_EDITOR = 3;
+
+/** @type {{focus: Element|null, taker: KeyTaker, held: string, hadSelection: boolean} | undefined} as of the latest look */
+let latestFocus;
+
+/**
+ * @param {Element|null} focus
+ * @returns {KeyTaker}
+ */
+function keyTakerOf(focus) {
+  if (focus && frameIdOf(focus) !== undefined) return 'frame';
+  if (focus && takesText(focus)) {
+    const kind = fieldKind(focus);
+    if (kind === 'readonly' && !drawingBoxOf(focus)) return 'readonly';
+    if (kind !== 'text') return 'picker';
+    // Of a number field, only a whole number can be read.
+    return matchesCss(focus, 'input:not([type=number]),textarea') && !drawingBoxOf(focus) ? 'field' : 'editor';
+  }
+  if (focus instanceof HTMLSelectElement) return 'picker';
+  const listeners = [...(focus ? selfAndAncestors(focus) : [])].filter(at => hasKeyListener(at) || matchesCss(at, '[onkeydown],[onkeypress],[onkeyup]'));
+  if (listeners.length === 0 && !hasKeyListener(document)) return 'nothing';
+  return focus && !matchesCss(focus, 'html,body') ? 'keys' : 'page';
+}
+
+/**
+ * @param {{since: number | null}} request `since` is when the latest key was sent, if one was.
+ * @returns {Promise<{taker: KeyTaker, refused: boolean}>} `refused` if that key left its field as it was
+ */
+export async function lookAtFocus({ since }) {
+  const last = since === null ? undefined : latestFocus;
+  if (last && since !== null) {
+    const isField = last.taker === 'field' || last.taker === 'editor';
+    await letReact(since, isField ? REACTION_MS.field : REACTION_MS.other);
+    // A box of a code passes the focus on once it is full.
+    const mayHandOn = last.focus instanceof HTMLInputElement && (last.focus.value.length === 1 || last.focus.value.length === last.focus.maxLength);
+    const frames = isField ? +mayHandOn : last.taker === 'keys' ? FRAMES_FOR_AN_EDITOR : 1;
+    for (let frame = 0; frame < frames && activeElement() === last.focus; frame++) await nextFrame();
+  }
+  const focus = activeElement();
+  const taker = keyTakerOf(focus);
+  // It is remembered as a password even if the page shows it later.
+  if (focus) isPassword(focus);
+  const held = focus && taker === 'field' ? heldText(focus) : '';
+  const hadSelection = (focus instanceof HTMLInputElement || focus instanceof HTMLTextAreaElement) && focus.selectionStart !== focus.selectionEnd;
+  latestFocus = { focus, taker, held, hadSelection };
+  return { taker, refused: last?.taker === 'field' && last.focus === focus && last.held === held && last.hadSelection === hadSelection };
+}
