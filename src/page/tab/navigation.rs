@@ -52,7 +52,7 @@ impl Navigator<'_> {
                 // Waiting on would pass off wherever the old page goes as a redirect.
                 Some(error) if error == ABORTED && was_cut_short && !navigated.is_download => {
                     Err(Code::NavigationFailed.because(
-                        "The navigation was cut short, as by the old page going elsewhere by ittab. Try again.",
+                        "The navigation was cut short, as by the old page going elsewhere by itself. Try again.",
                     ))
                 }
                 Some(error) if !was_requested && !navigated.is_download => {

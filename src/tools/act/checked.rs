@@ -104,7 +104,7 @@ impl CheckedCommand {
         }
     }
 
-    /// The others also work on a tab that a dialog holds, and a navigation on one that has crashed.
+    /// An answer frees a tab that a dialog holds, and a navigation one that is stuck or has crashed.
     pub fn needs_ready_tab(&self) -> bool {
         !matches!(self.action, Action::Navigate(_) | Action::MoveInHistory(_) | Action::Dialog(..))
     }

@@ -199,7 +199,7 @@ function matchControl(view, wanted, { namer }, purpose) {
  * @returns {boolean} whether the view holds it
  */
 function matchPlainText(view, wanted, outline, matches) {
-  const isGraphic = view.role === 'img' || view.tag === 'svg';
+  const isGraphic = view.role === 'img' || view.tag === 'svg' || view.tag === 'canvas';
   if (view.textLength === 0 && !isGraphic && view.children.length === 0) return false;
   let isDeeper = false;
   for (const child of view.children) {

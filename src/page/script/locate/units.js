@@ -37,7 +37,7 @@ function areLevel(a, b) {
 
 /** @type {(a: View, b: View) => boolean} */
 function areAlike(a, b) {
-  if (a.tag !== b.tag) return false;
+  if (a.tag !== b.tag || a.role !== b.role) return false;
   const [own, others] = [kindClassesOf(a), kindClassesOf(b)];
   if (own.length > 0 && others.length > 0) return own.some(name => others.includes(name));
   // One of them may have a class for its state.

@@ -33,6 +33,9 @@ const MAX_ANCHORS = 50;
 /** @type {(outer: View, inner: View) => boolean} */
 const holdsView = (outer, inner) => closestView(inner, at => at === outer) !== null;
 
+/** @type {(kind: string) => boolean} */
+const isOneThing = kind => RECORD_KINDS.has(kind) || kind.endsWith('dialog');
+
 /** @type {(place: Place) => boolean} */
 const isFruitful = place => place.matches.length > 0 || place.frames.length > 0;
 
@@ -199,6 +202,11 @@ class PlaceSearch {
     const { root, start, kind } = unit;
     const admits = (/** @type {View} */ view) => !belongsToAnother(view, unit, anchor);
     let matches = this.matchesIn(root, admits);
+    // What a message or a filter says of a row must not pick the toolbar's "Refund all" above the rows' "Refund".
+    if (matches.length > 0 && !isTitle(anchor) && !isOneThing(kind)) {
+      const elsewhere = this.matchesIn(root, view => !admits(view));
+      matches = matches.filter(own => !elsewhere.some(other => other.view.control && other.rank <= own.rank));
+    }
     if (matches.length === 0 && kind === 'row') matches = this.matchesByColumn(root);
     const frames = (root.role === 'iframe' ? [root] : outermost(root, view => view.role === 'iframe')).filter(admits);
     return { start, kind, rank: anchor.rank, matches, frames: frames.map(frame => frame.el) };
@@ -233,13 +241,12 @@ function isTitle({ view, isWhole }) {
  */
 function belongsToAnother(view, { start, kind }, anchor) {
   const isNamed = isTitle(anchor) || start === anchor.view;
-  const isOneThing = RECORD_KINDS.has(kind) || kind.endsWith('dialog');
   for (let at = /** @type {View|null} */ (view); at && at !== start && !holdsView(at, anchor.view); at = at.parent) {
     const saysMore = at.looseLength > (view.control ? 0 : view.looseLength) || (at.role === 'row' && at !== view);
     if (!saysMore) continue;
     if (RECORD_KINDS.has(at.role) && (at.role === kind || !(isNamed || kind.endsWith('dialog')))) return true;
     const isCard = at.block && (headsIn(at).length > 0 || hasLikeSibling(at) || !holdsValue(view));
-    if (!isNamed && !isOneThing && isCard) return true;
+    if (!isNamed && !isOneThing(kind) && isCard) return true;
     // A reply is a card inside the card that it answers.
     if (kind === 'card' && at.tag === start.tag && at.el.classList[0] !== undefined && at.el.classList[0] === start.el.classList[0] && at.multiline) return true;
   }
