@@ -1,6 +1,7 @@
 //! MCP, function calling, the dashboard and the examples.
 
 mod clients;
+mod computer_use;
 mod dashboard;
 mod functions;
 mod live_view;
