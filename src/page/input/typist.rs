@@ -1,21 +1,24 @@
 //! Types to whatever has the focus, as a person at the keyboard does: a line break is Enter, and a tab is Tab.
 
-use std::sync::{Arc, atomic::Ordering};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use super::{keyboard::Keyboard, keys::Chord, paste::Paster};
 use crate::{
     contract::{Code, Effect, Error, Result},
     page::{
-        deadline::Mark,
+        deadline::{Deadline, Mark},
         script::pointer::{Focused, KeyTaker, LookAtFocus},
-        tab::{Document, Driver, Loads, Script},
+        tab::{Document, Driver, Loads, Script, Settler},
     },
 };
 
 /// Of a longer line, a field gets all but the last character at once.
 const MAX_KEYED_LINE_CHARS: usize = 80;
-/// Bounds the time that one command can take.
-const MAX_KEYS: usize = 2_000;
+/// No key is sent later than this.
+const TYPING_LIMIT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy)]
 pub struct Typist<'a>(pub Driver<'a>);
@@ -26,12 +29,12 @@ impl Typist<'_> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let (mut document, Focused { mut taker, .. }) = self.look(None).await?;
         let (mut rest, mut tally) = (text.as_str(), Tally::default());
-        for keys in 0.. {
-            let Some(first) = rest.chars().next() else { break };
+        let (limit, mut begins_entry) = (Deadline::after(TYPING_LIMIT), true);
+        while let Some(first) = rest.chars().next() {
             let sent = text.len() - rest.len();
             let stopped = |reason: &str| self.not_typed(text[..sent].chars().count(), reason);
             match taker {
-                _ if keys == MAX_KEYS => return Err(stopped(&format!("that took {MAX_KEYS} keys"))),
+                _ if limit.has_passed() => return Err(stopped("that took two minutes")),
                 // These two also move the focus, and press what has it.
                 _ if matches!(first, '\n' | '\t') => {}
                 KeyTaker::Readonly => return Err(stopped("the field that has the focus is read-only")),
@@ -41,10 +44,16 @@ impl Typist<'_> {
                 _ => {}
             }
             document.acted_in.store(true, Ordering::Relaxed);
-            let since = Mark::now().epoch_ms;
+            let since = Mark::now();
             rest = self.send_next(rest, taker, &document).await?;
+            // A grid opens its editor on an entry's first key, maybe after loading it, and closes it on Enter or Tab. A key
+            // that came in between would start the entry again.
+            if first.is_control() && !rest.is_empty() || begins_entry && !taker.is_field() {
+                Settler(self.0).settle(since, self.0.progress.navigation_deadline()).await?;
+            }
+            begins_entry = first.is_control();
             let focused;
-            (document, focused) = self.look(Some((document, since))).await?;
+            (document, focused) = self.look(Some((document, since.epoch_ms))).await?;
             if !first.is_control() {
                 tally.add(taker, &focused);
             }

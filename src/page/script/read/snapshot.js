@@ -122,6 +122,16 @@ class SnapshotWriter {
   }
 
   /**
+   * A calendar's day is no control, but things are dropped on it.
+   * @param {View} view
+   */
+  writePlacedCell(view) {
+    const name = this.namer.name(view);
+    this.out.token(`[el_${idOf(view.el)}!] gridcell ${quoted(view.namedByContent ? '' : name)}${this.boxOf(view)}`, view);
+    this.writeChildren(view);
+  }
+
+  /**
    * @param {View} view
    * @param {boolean} ownLine
    */
@@ -153,6 +163,7 @@ class SnapshotWriter {
     else if (this.isContainer(view)) this.writeContainer(view);
     else if (role === 'img' || role === 'progressbar' || role === 'meter') this.writeGraphic(view);
     else if (role === 'list') this.writeList(view);
+    else if (role === 'gridcell' && this.boxes) this.writePlacedCell(view);
     else this.writeChildren(view);
   }
 
