@@ -15,15 +15,20 @@ export default {
 
     await agent.act({ action: 'drag', element: 'Supplier visit', target: agent.element(/^(?!gridcell)\w+ "Stocktaking/) });
     await agent.waitFor('Saved Supplier visit');
-    await agent.click('April 15, 2031');
-    await agent.call('dialog', { accept: true, text: 'Tax return' });
+    await agent.act({ action: 'click', element: 'April 15, 2031' }, { action: 'dialog', accept: true, value: 'Tax return' });
     await agent.waitFor('Saved Tax return');
+
+    // An empty day has only its place to go by.
+    await agent.call('snapshot', { boxes: true });
+    await agent.act({ action: 'drag', element: 'Stocktaking', to: agent.middle(/April 11, 2031/) });
+    await agent.waitFor('Saved Stocktaking');
   },
 
   async check(site) {
     assert.deepEqual(await savedByPage(site), [
       { title: 'Supplier visit', day: '2031-04-08' },
       { title: 'Tax return', day: '2031-04-15' },
+      { title: 'Stocktaking', day: '2031-04-11' },
     ]);
   },
 };

@@ -118,6 +118,22 @@ export class Agent {
     return controls.filter(([, , description]) => pattern.test(description)).map(([, id]) => id);
   }
 
+  /**
+   * The x, y, width and height of the first of `ids`, from a reply with boxes.
+   * @param {RegExp} pattern
+   */
+  box(pattern) {
+    const [, box] = new RegExp(`\\[${this.element(pattern)}\\][^[]* box=(\\S+)`).exec(this.reply) ?? [];
+    if (!box) throw new Error(`after call ${this.calls}, ${pattern} has no box`);
+    return box.split(',').map(Number);
+  }
+
+  /** @param {RegExp} pattern */
+  middle(pattern) {
+    const [x, y, width, height] = this.box(pattern);
+    return [x + width / 2, y + height / 2];
+  }
+
   /** @param {Target} target */
   element(target) {
     const element = target instanceof RegExp ? this.ids(target)[0] : target;

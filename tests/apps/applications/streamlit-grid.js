@@ -1,0 +1,48 @@
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fixture } from '../support/application.js';
+
+/** @type {import('../support/application.js').Application} */
+export default {
+  packages: { from: 'pypi', pinned: ['streamlit==1.69.0'] },
+
+  start: ({ installed, port, serve }) =>
+    serve(
+      join(installed, 'bin/streamlit'),
+      [
+        'run',
+        fixture('stock.py'),
+        '--server.address=127.0.0.1',
+        `--server.port=${port}`,
+        '--server.headless=true',
+        '--server.fileWatcherType=none',
+        '--browser.gatherUsageStats=false',
+      ],
+      { ready: '/_stcore/health' },
+    ),
+
+  async task(agent, { url }) {
+    await agent.open(url);
+    await agent.watchFor(/Teapot/);
+    await agent.call('snapshot', { boxes: true });
+    await agent.moment('grid');
+
+    // The picture shows a header and three rows, all equally high.
+    const [, , width, height] = agent.box(/^canvas/);
+    const cell = (/** @type {number} */ across, /** @type {number} */ row) => ({ element: /^canvas/, at: [width * across, (height * (row + 0.5)) / 4] });
+    await agent.act(
+      { action: 'click', ...cell(0.8, 2) },
+      { action: 'type', value: '125\n' },
+      { action: 'click', ...cell(0.2, 3) },
+      { action: 'type', value: 'Tea strainer\n' },
+    );
+    await agent.click('Save stock');
+    await agent.waitFor('Stock saved');
+  },
+
+  async check({ data }) {
+    const stock = JSON.parse(await readFile(join(data, 'stock.json'), 'utf8'));
+    assert.deepEqual(stock, { Item: ['Kettle', 'Teapot', 'Tea strainer'], Count: [12, 125, 30] });
+  },
+};
