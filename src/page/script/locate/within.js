@@ -208,6 +208,8 @@ class PlaceSearch {
       matches = matches.filter(own => !elsewhere.some(other => other.view.control && other.rank <= own.rank));
     }
     if (matches.length === 0 && kind === 'row') matches = this.matchesByColumn(root);
+    // A table in a cell is part of the row around it.
+    if (matches.length === 0 && kind === 'row' && isTitle(anchor)) matches = this.matchesIn(root);
     const frames = (root.role === 'iframe' ? [root] : outermost(root, view => view.role === 'iframe')).filter(admits);
     return { start, kind, rank: anchor.rank, matches, frames: frames.map(frame => frame.el) };
   }

@@ -16,6 +16,19 @@ const FRAMES_FOR_AN_EDITOR = 3;
 /** @type {{focus: Element|null, taker: KeyTaker, held: string, hadSelection: boolean} | undefined} as of the latest look */
 let latestFocus;
 
+let numberEdits = 0;
+const countNumberEdit = () => numberEdits++;
+
+/**
+ * What changes with each key that a field takes. A number that is half typed cannot be read, so its edits are counted.
+ * @param {Element} field
+ */
+function fingerprintOf(field) {
+  if (!matchesCss(field, '[type=number]')) return heldText(field);
+  field.addEventListener('input', countNumberEdit);
+  return String(numberEdits);
+}
+
 /**
  * @param {Element|null} focus
  * @returns {KeyTaker}
@@ -26,8 +39,7 @@ function keyTakerOf(focus) {
     const kind = fieldKind(focus);
     if (kind === 'readonly' && !drawingBoxOf(focus)) return 'readonly';
     if (kind !== 'text') return 'picker';
-    // Of a number field, only a whole number can be read.
-    return matchesCss(focus, 'input:not([type=number]),textarea') && !drawingBoxOf(focus) ? 'field' : 'editor';
+    return matchesCss(focus, 'input,textarea') && !drawingBoxOf(focus) ? 'field' : 'editor';
   }
   if (focus instanceof HTMLSelectElement) return 'picker';
   const listeners = [...(focus ? selfAndAncestors(focus) : [])].filter(at => hasKeyListener(at) || matchesCss(at, '[onkeydown],[onkeypress],[onkeyup]'));
@@ -53,7 +65,7 @@ export async function lookAtFocus({ since }) {
   const taker = keyTakerOf(focus);
   // It is remembered as a password even if the page shows it later.
   if (focus) isPassword(focus);
-  const held = focus && taker === 'field' ? heldText(focus) : '';
+  const held = focus && taker === 'field' ? fingerprintOf(focus) : '';
   const hadSelection = (focus instanceof HTMLInputElement || focus instanceof HTMLTextAreaElement) && focus.selectionStart !== focus.selectionEnd;
   latestFocus = { focus, taker, held, hadSelection };
   return { taker, refused: last?.taker === 'field' && last.focus === focus && last.held === held && last.hadSelection === hadSelection };
