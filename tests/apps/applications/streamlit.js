@@ -1,26 +1,11 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fixture } from '../support/application.js';
+import { streamlitApp } from '../support/streamlit.js';
 
 /** @type {import('../support/application.js').Application} */
 export default {
-  packages: { from: 'pypi', pinned: ['streamlit==1.69.0'] },
-
-  start: ({ installed, port, serve }) =>
-    serve(
-      join(installed, 'bin/streamlit'),
-      [
-        'run',
-        fixture('budget.py'),
-        '--server.address=127.0.0.1',
-        `--server.port=${port}`,
-        '--server.headless=true',
-        '--server.fileWatcherType=none',
-        '--browser.gatherUsageStats=false',
-      ],
-      { ready: '/_stcore/health' },
-    ),
+  ...streamlitApp('budget.py'),
 
   async task(agent, { url }) {
     await agent.open(url);
