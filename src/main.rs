@@ -6,6 +6,7 @@ mod cli;
 mod context;
 mod contract;
 mod dashboard;
+mod extract;
 mod keys;
 mod net;
 mod node;

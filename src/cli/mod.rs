@@ -16,7 +16,7 @@ use self::{
     output::print_line,
     settings::{DownloadSettings, KeySettings, ServeSettings, StorageSettings},
 };
-use crate::{api, auth};
+use crate::{api, auth, extract};
 
 /// Server-side browser sessions for backend services and LLM agents.
 #[derive(Parser)]
@@ -35,6 +35,9 @@ enum Command {
         #[command(flatten)]
         download: DownloadSettings,
     },
+    /// What the service runs to parse a PDF apart from itself
+    #[command(name = extract::PDF_COMMAND, hide = true)]
+    PdfText,
 }
 
 #[derive(clap::Args)]
@@ -65,6 +68,7 @@ pub fn run() -> anyhow::Result<()> {
             print_line(&auth::issue(&settings, tenant.trim(), &scope, ttl).map_err(anyhow::Error::msg)?)
         }
         Command::Openapi => print_line(&format!("{:#}", api::document())),
+        Command::PdfText => Ok(extract::write_pdf_pages()?),
         Command::InstallBrowser { storage, download } => {
             block_on(install_browser::run(download.browser_download_url, &storage.data_dir()?))
         }

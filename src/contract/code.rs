@@ -69,6 +69,8 @@ pub enum Code {
     OptionNotFound,
     /// The element is not a link that works without a click.
     LinkNotFollowable,
+    /// The file is neither text nor a PDF, or is a PDF that is damaged, locked or without text.
+    UnreadableFile,
     /// This `Idempotency-Key` was used for another request.
     IdempotencyKeyReused,
     /// The tenant is over a quota. `Retry-After` says when to try again.
@@ -118,7 +120,7 @@ impl Code {
             SessionClosed => 410,
             TooLarge => 413,
             UnsupportedScheme | ElementNotFound | AmbiguousElement | ElementCovered | ElementDisabled => 422,
-            ElementNotEditable | OptionNotFound | LinkNotFollowable | IdempotencyKeyReused => 422,
+            ElementNotEditable | OptionNotFound | LinkNotFollowable | UnreadableFile | IdempotencyKeyReused => 422,
             QuotaExceeded => 429,
             InternalError => 500,
             NotSupported => 501,

@@ -15,5 +15,5 @@ pub use ids::{ElementId, SessionId, TabId};
 pub use page::{
     Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState, Receipt, TabSummary,
 };
-pub use reading::{Action, Bounds, Form, FormField, Link, Region};
+pub use reading::{Action, Bounds, Form, FormField, Link, Match, Region, Table};
 pub use text::{clip, quote};

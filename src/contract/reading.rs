@@ -63,3 +63,25 @@ pub struct Bounds {
     pub width: i64,
     pub height: i64,
 }
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Table {
+    pub id: ElementId,
+    /// Its label or caption, or the heading before it.
+    pub name: String,
+    /// Several header rows are joined, as in `Q1 / Sales`. Empty when it has no header.
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// How many rows the whole table is known to have.
+    pub row_count: usize,
+    /// Whether these rows end the table, and none is missing from them or from those before `offset`.
+    pub complete: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Match {
+    /// The snapshot's line with its ids. Of a long line, the part around the match.
+    pub text: String,
+    /// The landmarks, headings and column heads over it, from the outside in.
+    pub context: String,
+}

@@ -41,7 +41,14 @@ impl Node {
         let held = lease.clone();
         let fence = Arc::new(move || held.check());
         Arc::new(Self {
-            host: Arc::new(Host { node_id: lease.node_id, store, egress, fence, contexts: stock.clone() }),
+            host: Arc::new(Host {
+                node_id: lease.node_id,
+                store,
+                egress,
+                fence,
+                contexts: stock.clone(),
+                pdf_readers: Default::default(),
+            }),
             sessions: Sessions::new(settings.max_sessions),
             lease,
             pool,

@@ -3,6 +3,7 @@
 
 mod capture;
 mod deadline;
+mod find;
 mod geometry;
 mod input;
 mod locate;
@@ -10,11 +11,14 @@ mod logs;
 mod progress;
 mod read;
 mod script;
+mod sweep;
 mod tab;
+mod tables;
 mod watched;
 
 pub use capture::{Area, Format, Paper, PaperFormat, Printer, Screenshotter, print_to_pdf};
 pub use deadline::{Deadline, Mark};
+pub use find::{Finder, Findings, Query};
 pub use geometry::Point;
 pub use input::{
     Button, Checkboxes, Chord, Clicker, Dragger, DropPoint, Evaluator, Fields, Keyboard, Links, Modifier, Mouse, Press,
@@ -24,10 +28,11 @@ pub use locate::{Locator, Target};
 pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
 pub use progress::{Fence, Progress};
 pub use read::{Baseline, DataReader, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt};
-pub use script::{AddressNumber, Purpose};
+pub use script::{AddressNumber, Purpose, sweep::RowRange};
 pub use tab::{
     Arrival, DatabaseScript, Dialogs, Driver, Emulation, Errand, HistoryMove, Loads, Navigator, STORAGE_PATH, Settler,
     Source, StorageItems, StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab, emulate,
     use_logins, warm_up, watch_worker,
 };
+pub use tables::TableReader;
 pub use watched::WatchedTab;

@@ -15,6 +15,7 @@ use crate::contract::{Effect, Error, Result};
 
 const ELEMENT_TIMEOUT: Duration = Duration::from_secs(5);
 const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(10);
+const SWEEP_TIMEOUT: Duration = Duration::from_secs(60);
 const SETTLE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Fails when this node may no longer act on the session.
@@ -59,6 +60,11 @@ impl Progress {
 
     pub fn navigation_deadline(&self) -> Deadline {
         Deadline::after(self.timeout.unwrap_or(NAVIGATION_TIMEOUT))
+    }
+
+    /// For scrolling through whole lists.
+    pub fn sweep_deadline(&self) -> Deadline {
+        Deadline::after(self.timeout.unwrap_or(SWEEP_TIMEOUT))
     }
 
     /// Input that has begun is finished even after a cancel, so that no field is left half typed.

@@ -10,6 +10,7 @@ use crate::{
     browser::ProcessSlot,
     context::Context,
     contract::{Code, Error, Result},
+    extract::PdfReaders,
     net::{Egress, UrlError, resolve_url},
     page::Fence,
     store::Store,
@@ -21,6 +22,7 @@ pub struct Host {
     pub egress: Arc<Egress>,
     pub fence: Fence,
     pub contexts: Arc<dyn ContextSource>,
+    pub pdf_readers: PdfReaders,
 }
 
 impl Host {

@@ -15,7 +15,9 @@ mod saver;
 mod state;
 mod terms;
 
-pub use call::{Access, Actions, Call, CallOptions, Destination, Files, Landing, Requester, Turn, Viewer, Watcher};
+pub use call::{
+    Access, Actions, Call, CallOptions, Destination, FileText, Files, Landing, Requester, Turn, Viewer, Watcher,
+};
 pub use checkpoint::{Checkpoint, decode};
 pub use ending::Ending;
 pub use host::{ContextSource, Host, Placement};

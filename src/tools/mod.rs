@@ -19,6 +19,7 @@ macro_rules! tools {
 
 tools! {
     snapshot::Snapshot,
+    find::Find,
     click::Click,
     type_text::Type,
     act::Act,
@@ -32,6 +33,7 @@ tools! {
     close_tab::CloseTab,
     screenshot::Screenshot,
     pdf::Pdf,
+    read_file::ReadFile,
     console::Console,
     network::Network,
     evaluate::Evaluate,

@@ -8,17 +8,19 @@ use super::{
     registry::{ModelText, Takes, Tool, Transcript},
 };
 use crate::{
-    contract::{Action, Code, ElementId, Form, Link, NavigationSource, Region, Result, TabId},
-    page::{AddressNumber, DataReader, Deadline, Loads, Tab, excerpt},
+    contract::{Action, Code, ElementId, Error, Form, Link, NavigationSource, Region, Result, TabId, Table},
+    page::{AddressNumber, DataReader, Deadline, Loads, RowRange, Tab, TableReader, excerpt},
     session::{Access, Call, Viewer},
 };
 
-const DEFAULT_MAX_CHARS: usize = 20_000;
+pub const DEFAULT_MAX_CHARS: usize = 20_000;
 /// For each region among others, and for one that is read alone.
 const DEFAULT_REGION_CHARS: usize = 2_000;
 const DEFAULT_SCOPE_CHARS: usize = 200_000;
+const MOST_CHARS: usize = 2_000_000;
+const UNDRAWN: &str = "A table here draws only some of its rows or columns. With scroll, all are gathered.";
 
-/// Read the page as data. Mode page: links with URLs, actions, forms and Markdown. Mode regions: each section's text.
+/// Read the page as data. Mode page: links with URLs, actions, forms and Markdown. Mode regions: each section's text. Mode tables: rows.
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Read {
@@ -28,11 +30,16 @@ pub struct Read {
     pub include_content: Option<bool>,
     /// Only this element or region, by id.
     pub scope: Option<ElementId>,
-    /// Of content or regions (20000), else of links (all).
+    /// Of content, regions or rows (20000), else of links (all).
     #[schema(minimum = 1, maximum = 2_000_000)]
     pub max_chars: Option<usize>,
     /// A next_offset.
     pub offset: Option<usize>,
+    /// Rows of each table.
+    #[schema(minimum = 1, maximum = 1_000_000)]
+    pub limit: Option<usize>,
+    /// Gather the rows that a grid has not drawn.
+    pub scroll: Option<bool>,
     /// Fail unless the tab is at this URL.
     pub expected_url: Option<String>,
     /// From a follow_link receipt. Fail unless the tab has moved on.
@@ -44,6 +51,7 @@ pub struct Read {
 pub enum ReadMode {
     Page,
     Regions,
+    Tables,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -76,15 +84,24 @@ pub struct Found {
     forms: Option<Vec<Form>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     regions: Option<Vec<Region>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tables: Option<Vec<Table>>,
+    /// How to get what is missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
     /// Whether anything was left out.
     truncated: bool,
-    /// The `offset` at which the content, the links or the scope's text goes on.
+    /// The `offset` at which the content, the links, the rows or the scope's text goes on.
     next_offset: Option<usize>,
 }
 
 impl Place {
     pub fn of(tab: &Tab, title: String) -> Self {
         Self { tab_id: tab.id, document_id: tab.document_id(), url: tab.url(), title }
+    }
+
+    pub fn is_in_document_of(&self, tab: &Tab) -> bool {
+        self.document_id == tab.document_id()
     }
 }
 
@@ -105,7 +122,24 @@ impl ModelText for Found {
     fn write(&self, text: &mut Transcript) {
         text.line("links", &self.links).line("actions", &self.actions).line("forms", &self.forms);
         text.line("regions", &self.regions).flag("truncated", self.truncated).line("next_offset", self.next_offset);
+        text.line("note", &self.note).line("tables", self.tables.as_ref().filter(|tables| tables.is_empty()));
         text.body(self.content.as_deref().unwrap_or_default());
+        self.tables.iter().flatten().for_each(|table| table.write(text));
+    }
+}
+
+impl ModelText for Table {
+    fn write(&self, text: &mut Transcript) {
+        let Self { id, name, columns, rows, row_count, complete } = self;
+        let row = |cells: &Vec<String>| {
+            let cells: Vec<_> = cells.iter().map(|cell| cell.replace('|', r"\|").replace("[el_", r"[el\_")).collect();
+            format!("|{}|", cells.join("|"))
+        };
+        let name = serde_json::Value::from(name.as_str()).to_string().replace("[el_", r"[el\u005f");
+        let mut lines = vec![format!("[{id}] table {name} row_count={row_count} complete={complete}")];
+        lines.extend((!columns.is_empty()).then(|| format!("columns: {}", row(columns))));
+        lines.extend(rows.iter().map(row));
+        text.body(&lines.join("\n"));
     }
 }
 
@@ -117,6 +151,9 @@ impl Tool for Read {
     type Output = Reading;
 
     async fn run(&self, call: &Call) -> Result<Reading> {
+        if self.mode != Some(ReadMode::Tables) && (self.limit.is_some() || self.scroll == Some(true)) {
+            return Err(Error::invalid("limit and scroll go with mode tables."));
+        }
         self.read(call, &*call.ready_tab().await?).await
     }
 }
@@ -131,6 +168,9 @@ impl Read {
             let found = match self.mode {
                 Some(ReadMode::Regions) => {
                     call.timed("read", self.regions(tab, deadline)).await.map(|found| (found, HashMap::new()))
+                }
+                Some(ReadMode::Tables) => {
+                    call.timed("read", self.tables(call, tab)).await.map(|found| (found, HashMap::new()))
                 }
                 _ => call.timed("read", self.page(tab, deadline)).await,
             };
@@ -169,11 +209,24 @@ impl Read {
             links: (offset == 0 || !with_content).then_some(page.links),
             actions: (offset == 0).then_some(page.actions),
             forms: (offset == 0).then_some(page.forms),
-            regions: None,
             truncated: page.incomplete || next_offset.is_some(),
             next_offset,
+            ..Found::default()
         };
         Ok((found, page.addresses))
+    }
+
+    async fn tables(&self, call: &Call, tab: &Tab) -> Result<Found> {
+        let max_chars = self.max_chars.unwrap_or(if self.limit.is_some() { MOST_CHARS } else { DEFAULT_MAX_CHARS });
+        let range = RowRange { offset: self.offset.unwrap_or(0), limit: self.limit, max_chars };
+        let read = TableReader(call.drive(tab)).read(self.scope, range, self.scroll.unwrap_or(false)).await?;
+        Ok(Found {
+            truncated: read.incomplete || read.tables.iter().any(|table| !table.complete),
+            next_offset: read.next_offset,
+            note: read.has_undrawn_rows.then(|| UNDRAWN.into()),
+            tables: Some(read.tables),
+            ..Found::default()
+        })
     }
 
     async fn regions(&self, tab: &Tab, deadline: Deadline) -> Result<Found> {
@@ -195,7 +248,7 @@ impl Read {
 }
 
 /// One page of a text, and where the next begins. It keeps the break that it ends at, so that pages join up exactly.
-fn slice(text: &str, offset: usize, max_chars: usize) -> (String, Option<usize>) {
+pub fn slice(text: &str, offset: usize, max_chars: usize) -> (String, Option<usize>) {
     let has_more = text.chars().nth(offset.saturating_add(max_chars)).is_some();
     let at_break = excerpt(text, offset, max_chars).next_offset.unwrap_or(usize::MAX);
     let next_offset = has_more.then(|| at_break.min(offset + max_chars));

@@ -89,7 +89,7 @@ impl DataReader<'_> {
     }
 
     /// Makes a reading call in the scope's document or the main one, then in the frames that it shows.
-    async fn read_frames<T, C: DocumentCall<Reply = WithFrames<T>>>(
+    pub(in crate::page) async fn read_frames<T, C: DocumentCall<Reply = WithFrames<T>>>(
         self,
         call_for: impl Fn(Option<LocalId>) -> C,
         scope: Option<ElementId>,

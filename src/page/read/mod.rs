@@ -9,5 +9,5 @@ mod snapshot;
 pub use budget::excerpt;
 pub use data::DataReader;
 pub use diff::Baseline;
-pub use page_text::{PageText, Ref, SnapshotScope};
+pub use page_text::{MAX_TEXT_BYTES, PageText, Ref, SnapshotScope, addresses_in, renumber};
 pub use snapshot::{Snapshot, SnapshotMode, SnapshotRequest};

@@ -27,7 +27,7 @@ use crate::{
 
 const ID_START: &str = "[el_";
 /// Frames stop being added past this size.
-const MAX_BYTES: usize = 16 << 20;
+pub const MAX_TEXT_BYTES: usize = 16 << 20;
 
 /// Which part of the page a snapshot covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -140,10 +140,10 @@ impl PageText {
         for (index, line) in text.lines().enumerate() {
             while ranges.next_if(|(_, last)| *last < index).is_some() {}
             joined.start_line(ranges.peek().is_some_and(|(first, _)| *first <= index));
-            joined.push_renumbered(line, document);
+            renumber(line, document, &mut joined.text, |id| joined.containers.extend([id]));
             while let Some((slot, child)) = slots.next_if(|(slot, _)| slot.line == index) {
                 let indent = &line[..line.len() - line.trim_start_matches(' ').len()];
-                match child.filter(|child| joined.text.len() + child.text.len() < MAX_BYTES) {
+                match child.filter(|child| joined.text.len() + child.text.len() < MAX_TEXT_BYTES) {
                     Some(child) => joined.push_frame(child, indent, slot.in_viewport),
                     None => joined.text.push_str(" (not loaded)"),
                 }
@@ -157,21 +157,6 @@ impl PageText {
             self.text.push('\n');
         }
         self.on_screen.push(on_screen);
-    }
-
-    /// The script escapes page text that looks like an id, so each one here is real.
-    fn push_renumbered(&mut self, mut line: &str, document: &Document) {
-        while let Some((before, (number, after))) =
-            line.split_once(ID_START).and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
-        {
-            let id = document.global(number.trim_end_matches('!').parse().unwrap_or_default());
-            if number.ends_with('!') {
-                self.containers.insert(id);
-            }
-            let _ = write!(self.text, "{before}[{id}]");
-            line = after;
-        }
-        self.text.push_str(line);
     }
 
     fn push_frame(&mut self, child: Self, indent: &str, frame_on_screen: bool) {
@@ -188,8 +173,7 @@ impl PageText {
 
     /// Each id in `shown`, with the number of the address that it has if it is a link.
     pub fn addresses_in(&self, shown: &str) -> Vec<(ElementId, AddressNumber)> {
-        let ids = shown.split(ID_START).skip(1).filter_map(|rest| rest.split_once(']')?.0.parse().ok()).map(ElementId);
-        ids.map(|id| (id, self.moved_links.get(&id).copied().unwrap_or_default())).collect()
+        addresses_in(shown, &self.moved_links)
     }
 
     /// The interactive elements in `shown`, which is made of this text's lines.
@@ -203,4 +187,24 @@ impl PageText {
         };
         shown.split(ID_START).skip(1).filter_map(parse).collect()
     }
+}
+
+/// Adds a line with the session's ids. The script escapes page text that looks like an id, so each one here is real.
+pub fn renumber(mut line: &str, document: &Document, text: &mut String, mut note_container: impl FnMut(ElementId)) {
+    while let Some((before, (number, after))) =
+        line.split_once(ID_START).and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
+    {
+        let id = document.global(number.trim_end_matches('!').parse().unwrap_or_default());
+        if number.ends_with('!') {
+            note_container(id);
+        }
+        let _ = write!(text, "{before}[{id}]");
+        line = after;
+    }
+    text.push_str(line);
+}
+
+pub fn addresses_in(shown: &str, moved_links: &HashMap<ElementId, AddressNumber>) -> Vec<(ElementId, AddressNumber)> {
+    let ids = shown.split(ID_START).skip(1).filter_map(|rest| rest.split_once(']')?.0.parse().ok()).map(ElementId);
+    ids.map(|id| (id, moved_links.get(&id).copied().unwrap_or_default())).collect()
 }

@@ -6,12 +6,13 @@ import { issuedCount, liveElement } from './dom/ids.js';
 import { inputCalls } from './input/calls.js';
 import { locateCalls } from './locate/calls.js';
 import { readCalls } from './read/calls.js';
+import { sweepCalls } from './sweep/calls.js';
 import { tabCalls } from './tab/calls.js';
 import { watchCalls } from './watch/calls.js';
 import { lookAtChanges, payAttention } from './watch/changes.js';
 import { startWatching } from './watch/start.js';
 
-const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...captureCalls, ...watchCalls };
+const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...captureCalls, ...watchCalls, ...sweepCalls };
 
 startWatching();
 

@@ -9,6 +9,7 @@ pub mod input;
 pub mod locate;
 pub mod read;
 mod signal;
+pub mod sweep;
 pub mod tab;
 pub mod watch;
 
@@ -37,6 +38,7 @@ mod tests {
             (super::input::NAMES, include_str!("input/calls.js")),
             (super::locate::NAMES, include_str!("locate/calls.js")),
             (super::read::NAMES, include_str!("read/calls.js")),
+            (super::sweep::NAMES, include_str!("sweep/calls.js")),
             (super::tab::NAMES, include_str!("tab/calls.js")),
             (super::watch::NAMES, include_str!("watch/calls.js")),
         ] {

@@ -7,6 +7,7 @@ calls! {
     DocumentCall "snapshot" ReadText { scope: Option<LocalId>, interactive_only: bool, max_chars: usize } -> DocumentText;
     DocumentCall "readPage" ReadPage { scope: Option<LocalId>, include_content: bool } -> WithFrames<DocumentData>;
     DocumentCall "readRegions" ReadRegions { scope: Option<LocalId>, max_chars: usize } -> WithFrames<DocumentRegions>;
+    DocumentCall "readLines" ReadLines { scope: Option<LocalId> } -> WithFrames<DocumentLines>;
     /// Reads a sample in a blank page, so that the first real page does not pay for compiling the script.
     DocumentCall "rehearse" Rehearse {} -> ();
 }
@@ -24,6 +25,19 @@ replies! {
         title: String,
     }
     FrameSlot { line: usize, frame_id: String, in_viewport: bool }
+
+    /// A snapshot whose lines are not wrapped.
+    DocumentLines {
+        text: String,
+        /// The column names of each table that has them.
+        heads: Vec<Vec<String>>,
+        /// Each line that is a table's row, and which of the heads are over it.
+        rows: Vec<(usize, usize)>,
+        slots: Vec<FrameSlot>,
+        moved_links: Vec<(LocalId, AddressNumber)>,
+        has_undrawn_rows: bool,
+        incomplete: bool,
+    }
 
     DocumentData { content: String, links: Vec<Link>, actions: Vec<Action>, forms: Vec<Form>, incomplete: bool }
     Link { id: LocalId, text: String, url: String, address: AddressNumber }

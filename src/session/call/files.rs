@@ -29,15 +29,18 @@ impl Files<'_> {
         Ok(id)
     }
 
+    /// What came from the local service is there only for a session that may reach it.
+    pub(super) async fn load(self, id: Uuid) -> Result<StoredFile> {
+        let file = self.0.session.store().file(id).await?;
+        file.filter(|file| self.0.session.is_internal() || !file.internal)
+            .ok_or_else(|| Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first.")))
+    }
+
     /// Copies stored files to where the browser can read them, under their own names.
     pub async fn stage(self, ids: &[Uuid]) -> Result<Vec<String>> {
         let mut paths = Vec::new();
         for id in ids {
-            let file = self.0.session.store().file(*id).await?;
-            let file = file.filter(|file| self.0.session.is_internal() || !file.internal);
-            let file = file.ok_or_else(|| {
-                Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first."))
-            })?;
+            let file = self.load(*id).await?;
             let folder = self.0.context.folder().join(id.to_string());
             let name = std::path::Path::new(&file.name).file_name().filter(|name| name.len() <= 255);
             let path = folder.join(name.unwrap_or("file".as_ref()));

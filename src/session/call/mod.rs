@@ -2,6 +2,7 @@
 
 mod actions;
 mod core;
+mod file_text;
 mod files;
 mod request;
 mod timing;
@@ -10,6 +11,7 @@ mod viewer;
 mod watcher;
 
 pub use actions::{Actions, Destination, Landing};
+pub use file_text::FileText;
 pub use files::Files;
 pub use request::{Access, CallOptions, Requester};
 pub use turn::Turn;

@@ -60,6 +60,11 @@ impl Viewer<'_> {
         self.0.draft.lock().shown.spelled_out.extend(links);
     }
 
+    /// Notes the elements of a reply that has lines of the snapshot, but is no base for a diff.
+    pub fn show_elements(self, elements: Vec<(ElementId, AddressNumber)>) {
+        self.0.draft.lock().shown.elements = elements;
+    }
+
     /// Notes that the reply says that this link has changed.
     pub fn show_changed_link(self, link: ElementId) {
         self.0.draft.lock().shown.changed_link = Some(link);

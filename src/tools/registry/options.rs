@@ -36,6 +36,8 @@ pub(super) struct Options {
 /// Which of them a tool takes.
 #[derive(Clone, Copy)]
 pub enum Takes {
+    /// For a tool that needs no tab.
+    Timeout,
     Tab,
     /// For a tool that touches the page, but replies without a snapshot.
     Settling,
@@ -48,6 +50,7 @@ impl Takes {
     pub(super) fn names(self) -> &'static [&'static str] {
         const ALL: &[&str] = &["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "since"];
         match self {
+            Self::Timeout => &ALL[1..2],
             Self::Tab => &ALL[..2],
             Self::Settling => &ALL[..3],
             Self::PageState => ALL,

@@ -19,7 +19,7 @@ const LAYERS: &[&[&str]] = &[
     &["context"],
     &["page"],
     &["browser"],
-    &["net", "auth", "store", "cdp"],
+    &["net", "auth", "store", "cdp", "extract"],
     &["contract", "keys.rs", "shares.rs"],
 ];
 

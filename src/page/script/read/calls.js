@@ -2,8 +2,10 @@
 import { inScope } from '../call.js';
 import { pageTitle } from '../dom/tree.js';
 import { readPage } from './data.js';
+import { outlineOf } from './outline.js';
 import { readRegions } from './regions.js';
 import { rehearse } from './rehearse.js';
+import { searchLines } from './search.js';
 import { snapshot } from './snapshot.js';
 
 /** @import { Call, ScopedCall } from '../call.js' */
@@ -15,6 +17,8 @@ export const readCalls = {
   readPage: inScope((request, scope) => readPage({ ...request, scope })),
   /** @type {ScopedCall<{maxChars: number}, ReturnType<typeof readRegions>>} */
   readRegions: inScope((request, scope) => readRegions({ ...request, scope })),
+  /** @type {ScopedCall<{}, ReturnType<typeof searchLines>['lines']>} */
+  readLines: inScope((_, scope) => searchLines(outlineOf(scope)).lines),
   /** @type {Call<{}, void>} */
   rehearse,
 };

@@ -23,7 +23,9 @@ export function withGapsKept(text) {
 }
 
 export class Lines {
-  constructor() {
+  /** @param {number} width where lines are wrapped */
+  constructor(width = MAX_LINE_CHARS) {
+    this.width = width;
     /** @type {string[]} */
     this.lines = [];
     /** @type {View[]} for each line, the view that tells where it is on screen */
@@ -67,7 +69,7 @@ export class Lines {
   token(notation, owner) {
     this.owner ??= owner;
     if (this.run !== '') this.flushRun();
-    if (this.line.length + notation.length > MAX_LINE_CHARS) this.wrap();
+    if (this.line.length + notation.length > this.width) this.wrap();
     const { line } = this;
     this.line = line === '' || this.afterOpening ? line + notation : `${line} ${notation}`;
     this.afterOpening = false;
@@ -114,7 +116,7 @@ export class Lines {
     if (this.afterElement && LOOKS_LIKE_STATE.test(text)) text = `\\${text}`;
     let gap = this.afterElement && text[0] === spaced[0] && CLINGS_TO_PREVIOUS.test(text) ? '' : ` ${this.inRow ? lead : ''}`;
     while (text !== '') {
-      const end = wrapPoint(text, MAX_LINE_CHARS - this.line.length, this.line === '');
+      const end = wrapPoint(text, this.width - this.line.length, this.line === '');
       const piece = text.slice(0, end);
       if (this.line === '') this.line = LOOKS_LIKE_STRUCTURE.test(piece) ? `\\${piece}` : piece;
       else if (piece !== '') this.line += gap + piece;

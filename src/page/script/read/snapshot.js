@@ -53,7 +53,7 @@ function remarkOnPage(lineCount) {
   return turningSpinners().slice(0, 5).some(isShown) ? '[... a spinner is turning; the page may still be loading]' : '';
 }
 
-class SnapshotWriter {
+export class SnapshotWriter {
   /**
    * @param {import('./outline.js').Outline} outline
    * @param {boolean} interactiveOnly

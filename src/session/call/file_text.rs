@@ -1,0 +1,49 @@
+//! Gives a session's caller the text of a stored file.
+
+use uuid::Uuid;
+
+use super::{core::Call, files::Files};
+use crate::{
+    cdp::Redactor,
+    contract::{Code, Error, Result, quote},
+    extract::{Content, content_of},
+    store::StoredFile,
+};
+
+pub struct FileText {
+    pub name: String,
+    pub text: String,
+    /// Some bytes were not UTF-8.
+    pub is_lossy: bool,
+}
+
+impl FileText {
+    /// Of a long PDF, it may hold little more than `wanted_chars`.
+    pub async fn read(call: &Call, id: Uuid, wanted_chars: usize) -> Result<Self> {
+        let StoredFile { name, content_type, bytes, .. } = Files(call).load(id).await?;
+        let (host, size) = (&call.session.host, bytes.len());
+        // A download does not come through the browser's pipe, where all other text loses the internal token.
+        let redactor = host.egress.local().token.as_deref().map(Redactor::new).transpose();
+        let redactor = redactor.map_err(Error::internal)?.unwrap_or_default();
+        let censor = move |text: &str| redactor.apply(text).into_owned();
+        let content = tokio::task::spawn_blocking({
+            let censor = censor.clone();
+            move || match content_of(bytes, &content_type) {
+                Content::Text { text, is_lossy } => Content::Text { text: censor(&text), is_lossy },
+                other => other,
+            }
+        });
+        match content.await.map_err(Error::internal)? {
+            Content::Text { text, is_lossy } => Ok(Self { name, text, is_lossy }),
+            Content::Pdf(pdf) => {
+                let patience = call.progress.navigation_deadline().for_answer().span;
+                let text = host.pdf_readers.read(call.session.tenant(), pdf, wanted_chars, patience, censor).await?;
+                Ok(Self { name, text, is_lossy: false })
+            }
+            Content::Other { media_type } => Err(Code::UnreadableFile.because(format!(
+                "{} is {media_type}, of {size} bytes. Only text files and PDFs can be read.",
+                quote(&name)
+            ))),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{
+    read::Place,
+    registry::{ModelText, Takes, Tool, Transcript},
+};
+use crate::{
+    contract::{Code, ElementId, Error, Match, Result},
+    page::{DataReader, Finder, Findings, Loads, Query, Tab},
+    session::{Access, Call, Viewer},
+};
+
+const DEFAULT_LIMIT: usize = 20;
+const UNDRAWN: &str = "A list here draws only some of its rows. With scroll, all are searched.";
+const UNREACHED: &str = "Not every row was reached in time. Raise timeout_ms, or use the page's own filter.";
+const UNREAD: &str = "Part of the page was too large or too slow to search. Use scope.";
+
+/// Search the whole page. Gives only the matching snapshot lines, with their ids.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Find {
+    /// Ignores case.
+    #[schema(max_length = 2000)]
+    text: Option<String>,
+    /// In place of text.
+    #[schema(max_length = 2000)]
+    regex: Option<String>,
+    /// Only this element, by id.
+    scope: Option<ElementId>,
+    /// Default 20.
+    #[schema(minimum = 1, maximum = 1000)]
+    limit: Option<usize>,
+    /// Scroll long lists until a row matches.
+    scroll: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Matches {
+    #[serde(flatten)]
+    place: Place,
+    /// How many matches there are, listed or not.
+    total: usize,
+    matches: Vec<Match>,
+    /// Why there may be more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
+impl ModelText for Matches {
+    fn write(&self, text: &mut Transcript) {
+        let (mut lines, mut latest) = (Vec::new(), "");
+        for Match { text, context } in &self.matches {
+            if context != latest {
+                lines.push(format!("in {}:", if context.is_empty() { "the page" } else { context }));
+                latest = context;
+            }
+            lines.push(format!(" {text}"));
+        }
+        text.part(&self.place).line("total", self.total).line("note", &self.note).body(&lines.join("\n"));
+    }
+}
+
+impl Tool for Find {
+    const NAME: &str = "find";
+    const ACCESS: Access = Access::Read;
+    const TAKES: Takes = Takes::Tab;
+    const EXAMPLE: &str = r#"{"text": "sessions", "limit": 5}"#;
+    type Output = Matches;
+
+    async fn run(&self, call: &Call) -> Result<Matches> {
+        let (query, tab) = (Arc::new(self.query().await?), call.ready_tab().await?);
+        let scroll = self.scroll.unwrap_or(false);
+        let reached_all =
+            !scroll || call.timed("action", Finder(call.drive(&tab)).scroll_to(&query, self.scope)).await?;
+        let (place, found) = call.timed("read", self.search(call, &tab, &query)).await?;
+        let Findings { total, matches, addresses, incomplete, has_undrawn_rows } = found;
+        Viewer(call).show_elements(addresses);
+        let notes = [(!reached_all, UNREACHED), (incomplete, UNREAD), (has_undrawn_rows && !scroll, UNDRAWN)];
+        let note = notes.into_iter().find_map(|(applies, note)| applies.then(|| note.into()));
+        Ok(Matches { place, total, matches, note })
+    }
+}
+
+impl Find {
+    async fn query(&self) -> Result<Query> {
+        // A model may fill in the field that it does not mean with an empty string.
+        let given = |field: &Option<String>| field.clone().filter(|value| !value.is_empty());
+        let (text, regex) = (given(&self.text), given(&self.regex));
+        let compile = || match (text, regex) {
+            (Some(text), None) => Query::text(&text),
+            (None, Some(regex)) => Query::regex(&regex),
+            (None, None) => Err(Error::invalid("Give text or regex: what to look for.")),
+            (Some(_), Some(_)) => Err(Error::invalid("Give text or regex, not both.")),
+        };
+        tokio::task::spawn_blocking(compile).await.map_err(Error::internal)?
+    }
+
+    /// Searches again if the tab moves on meanwhile, so that the ids are those of the reply's document.
+    async fn search(&self, call: &Call, tab: &Tab, query: &Arc<Query>) -> Result<(Place, Findings)> {
+        let deadline = call.progress.navigation_deadline();
+        loop {
+            let place = Place::of(tab, DataReader(tab).title(deadline).await?);
+            match Finder(call.drive(tab)).find(query, self.scope, self.limit.unwrap_or(DEFAULT_LIMIT)).await {
+                Ok(found) if place.is_in_document_of(tab) => return Ok((place, found)),
+                Err(error) if error.code != Code::UrlChanged => return Err(error),
+                _ if deadline.has_passed() => {
+                    return Err(Code::Timeout.because("The page keeps navigating, so it cannot be searched."));
+                }
+                _ => Loads(call.drive(tab)).ready().await?,
+            };
+        }
+    }
+}
