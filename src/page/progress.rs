@@ -15,7 +15,7 @@ use crate::contract::{Effect, Error, Result};
 
 const ELEMENT_TIMEOUT: Duration = Duration::from_secs(5);
 const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(10);
-const SWEEP_TIMEOUT: Duration = Duration::from_secs(60);
+const SWEEP_TIMEOUT: Duration = Duration::from_secs(90);
 const SETTLE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Fails when this node may no longer act on the session.
@@ -67,9 +67,13 @@ impl Progress {
         Deadline::after(self.timeout.unwrap_or(SWEEP_TIMEOUT))
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.cancellation.is_cancelled()
+    }
+
     /// Input that has begun is finished even after a cancel, so that no field is left half typed.
     pub fn check_wanted(&self) -> Result<()> {
-        let is_unwanted = self.cancellation.is_cancelled() && self.effect() == Effect::None;
+        let is_unwanted = self.is_cancelled() && self.effect() == Effect::None;
         if is_unwanted { Err(Error::cancelled()) } else { Ok(()) }
     }
 

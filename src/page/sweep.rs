@@ -13,7 +13,7 @@ use super::{
     },
     tab::{Document, Driver, Element, Frames, Script},
 };
-use crate::contract::{Code, Result};
+use crate::contract::{Code, Error, Result};
 
 /// The script answers between its waits, but may read a large page several times in one step.
 const STEP_PATIENCE: Duration = Duration::from_secs(15);
@@ -38,6 +38,10 @@ impl<'a> Sweep<'a> {
     pub async fn next(&self, deadline: Deadline) -> Result<Swept> {
         let Driver { tab, progress } = self.driver;
         while !deadline.has_passed() {
+            // Unlike typing, it can stop anywhere.
+            if progress.is_cancelled() {
+                return Err(Error::cancelled());
+            }
             progress.touch()?;
             match self.ask(NextStep {}).await? {
                 Step::Waiting => {}

@@ -19,6 +19,8 @@ pub struct PageTables {
     pub incomplete: bool,
     /// A table has rows or columns that only scrolling draws.
     pub has_undrawn_rows: bool,
+    /// A table has some that could not be had at all.
+    pub has_missing_rows: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +75,8 @@ fn one_page(tables: Vec<(ElementId, TableRows)>, range: RowRange) -> PageTables 
     let end = range.offset.saturating_add(count);
 
     let next_offset = tables.iter().any(|(_, table)| goes_on(table, end)).then_some(end);
-    let has_undrawn_rows = tables.iter().any(|(_, table)| table.extent == Extent::Partial);
+    let [has_undrawn_rows, has_missing_rows] =
+        [Extent::Partial, Extent::Missing].map(|extent| tables.iter().any(|(_, table)| table.extent == extent));
     // Among several, those that ended in an earlier page are left out.
     let is_only = tables.len() == 1;
     let listed = tables.into_iter().filter(|(_, it)| range.offset == 0 || is_only || goes_on(it, range.offset));
@@ -83,5 +86,5 @@ fn one_page(tables: Vec<(ElementId, TableRows)>, range: RowRange) -> PageTables 
         rows.truncate(count);
         Table { id, name, columns, rows, row_count, complete }
     });
-    PageTables { tables: tables.collect(), next_offset, incomplete: false, has_undrawn_rows }
+    PageTables { tables: tables.collect(), next_offset, incomplete: false, has_undrawn_rows, has_missing_rows }
 }

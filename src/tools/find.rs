@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    read::Place,
+    read::{Place, first_note},
     registry::{ModelText, Takes, Tool, Transcript},
 };
 use crate::{
@@ -79,8 +79,7 @@ impl Tool for Find {
         let Findings { total, matches, addresses, incomplete, has_undrawn_rows } = found;
         Viewer(call).show_elements(addresses);
         let notes = [(!reached_all, UNREACHED), (incomplete, UNREAD), (has_undrawn_rows && !scroll, UNDRAWN)];
-        let note = notes.into_iter().find_map(|(applies, note)| applies.then(|| note.into()));
-        Ok(Matches { place, total, matches, note })
+        Ok(Matches { place, total, matches, note: first_note(notes) })
     }
 }
 

@@ -19,6 +19,8 @@ const DEFAULT_REGION_CHARS: usize = 2_000;
 const DEFAULT_SCOPE_CHARS: usize = 200_000;
 const MOST_CHARS: usize = 2_000_000;
 const UNDRAWN: &str = "A table here draws only some of its rows or columns. With scroll, all are gathered.";
+const MISSING: &str = "A table here has rows that could not be reached. It may have pages of its own.";
+const SHARED: &str = "The tables share max_chars. For more rows of one, give its id as scope.";
 
 /// Read the page as data. Mode page: links with URLs, actions, forms and Markdown. Mode regions: each section's text. Mode tables: rows.
 #[derive(Default, Deserialize, ToSchema)]
@@ -220,10 +222,12 @@ impl Read {
         let max_chars = self.max_chars.unwrap_or(if self.limit.is_some() { MOST_CHARS } else { DEFAULT_MAX_CHARS });
         let range = RowRange { offset: self.offset.unwrap_or(0), limit: self.limit, max_chars };
         let read = TableReader(call.drive(tab)).read(self.scope, range, self.scroll.unwrap_or(false)).await?;
+        let is_shared = read.next_offset.is_some() && read.tables.len() > 1 && self.limit.is_none();
+        let notes = [(read.has_undrawn_rows, UNDRAWN), (read.has_missing_rows, MISSING), (is_shared, SHARED)];
         Ok(Found {
             truncated: read.incomplete || read.tables.iter().any(|table| !table.complete),
             next_offset: read.next_offset,
-            note: read.has_undrawn_rows.then(|| UNDRAWN.into()),
+            note: first_note(notes),
             tables: Some(read.tables),
             ..Found::default()
         })
@@ -245,6 +249,11 @@ impl Read {
         let truncated = read.incomplete || read.regions.iter().any(|region| region.truncated);
         Ok(Found { regions: Some(read.regions), truncated, next_offset, ..Found::default() })
     }
+}
+
+/// The first of these notes that applies.
+pub fn first_note(notes: impl IntoIterator<Item = (bool, &'static str)>) -> Option<String> {
+    notes.into_iter().find_map(|(applies, note)| applies.then(|| note.into()))
 }
 
 /// One page of a text, and where the next begins. It keeps the break that it ends at, so that pages join up exactly.

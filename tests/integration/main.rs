@@ -7,6 +7,7 @@ pub mod support;
 mod agents;
 mod basics;
 mod calls;
+mod finding;
 mod journeys;
 mod pages;
 mod recovery;

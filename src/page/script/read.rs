@@ -26,7 +26,7 @@ replies! {
     }
     FrameSlot { line: usize, frame_id: String, in_viewport: bool }
 
-    /// A snapshot whose lines are not wrapped.
+    /// A snapshot whose paragraphs are not wrapped.
     DocumentLines {
         text: String,
         /// The column names of each table that has them.

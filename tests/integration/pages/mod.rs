@@ -14,10 +14,10 @@ mod views;
 use crate::support::*;
 
 /// Holds the apps that come from npm.
-const APPS: &str = "tests/web";
+pub const APPS: &str = "tests/web";
 
 /// A session on a page with this HTML, and the site that must outlive it.
-async fn showing(html: &str) -> (Session, Site) {
+pub async fn showing(html: &str) -> (Session, Site) {
     let site = Site::with_pages(&[("/", &format!("<!doctype html>{html}"))]).await;
     (common_client().await.open(&site.url("/")).await, site)
 }

@@ -74,6 +74,7 @@ test('every example works on the page that open_session shows', async () => {
   await call('evaluate', { expression: 'document.body.innerHTML = "<a href=/readyz>Ready</a>"' });
   const page = await send('read');
   await send('follow_link', { element: page.links[0].id, document_id: page.document_id, expected_url: page.url });
+  await send('read_file', { file_id: (await send('pdf')).file_id });
   for (const id of ['navigate', 'open_tab', 'select_tab', 'close_tab']) await send(id);
   await call('select_tab', { tab_id: 'tab_2' });
   await rest('DELETE', `/v1/sessions/${(await send('call_tool')).session_id}`);

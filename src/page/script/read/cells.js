@@ -42,7 +42,8 @@ export class Columns {
     for (const column of new Set(texts.flatMap(row => [...row.keys()]))) {
       const parts = texts.map(row => row.get(column)).filter(Boolean);
       const name = parts.filter((part, index) => part !== parts[index - 1]).join(' / ');
-      if (name || !this.names.has(column)) this.names.set(column, name);
+      // A group's name can be drawn while those of its columns are not.
+      if (name.length >= (this.names.get(column)?.length ?? 0)) this.names.set(column, name);
     }
   }
 

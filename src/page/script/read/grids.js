@@ -99,13 +99,15 @@ function joinRows(pieces, host) {
  */
 function joinPinned(rows) {
   if (rows.every(row => row.parent === rows[0].parent)) return rows;
-  /** @type {Map<string, {row: View, left: number}[]>} */
+  /** @type {Map<string, {row: View, left: number, top: number}[]>} */
   const levels = new Map();
   for (const row of rows) {
     const { top, left, height } = rectOf(row.el);
     const index = numberIn(row, 'aria-rowindex');
-    const key = Number.isFinite(index) ? `#${index}` : height > 0 ? `${Math.round(top)} ${Math.round(height)}` : `?${levels.size}`;
-    levels.set(key, [...(levels.get(key) ?? []), { row, left }]);
+    // A row of totals can have the number of a row that is far from it.
+    const isNumbered = Number.isFinite(index) && Math.abs((levels.get(`#${index}`)?.[0].top ?? top) - top) <= height;
+    const key = isNumbered ? `#${index}` : height > 0 ? `${Math.round(top)} ${Math.round(height)}` : `?${levels.size}`;
+    levels.set(key, [...(levels.get(key) ?? []), { row, left, top }]);
   }
   return Array.from(levels.values()).flatMap(level => {
     const pieces = level.map(piece => piece.row);

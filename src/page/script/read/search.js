@@ -1,4 +1,4 @@
-// A document's snapshot as lines to search: whole however long they are, and with the column heads over each row.
+// A document's snapshot as lines to search: a whole paragraph in each, and with the column heads over each row.
 
 import { cut } from '../dom/text.js';
 import { Columns } from './cells.js';
@@ -9,12 +9,14 @@ import { closestView } from './view.js';
 import { MAX_PAGE_CHARS } from './walk.js';
 
 const MAX_SEARCHED_HEAD_CHARS = 60;
+/** The service needs many times a line's size to search it. */
+const MAX_SEARCHED_LINE_CHARS = 100_000;
 
 /** @param {import('./outline.js').Outline} outline */
 export function searchLines(outline) {
   const { root, namer } = outline;
   const writer = new SnapshotWriter(outline, false);
-  const out = (writer.out = new Lines(Infinity));
+  const out = (writer.out = new Lines(MAX_SEARCHED_LINE_CHARS));
   // Without a root to weigh them against, blocks of links are not folded.
   writer.root = null;
   if (root) writer.write(root);

@@ -2,7 +2,7 @@
 
 import { cut, normalize } from '../dom/text.js';
 import { attribute } from '../dom/tree.js';
-import { cellSpan, dataCellsOf } from './cells.js';
+import { cellSpan, dataCellsOf, statedNumber } from './cells.js';
 import { outermost } from './grids.js';
 import { closestView, drawnText } from './view.js';
 
@@ -80,14 +80,29 @@ function divide(view, rows, heading) {
   const head = headOf(rows);
   const inHead = new Set(head);
   const rest = rows.filter(row => !inHead.has(row));
-  const banner = head.length > 1 ? head.find(row => dataCellsOf(row).length === 1 && cellSpan(dataCellsOf(row)[0], 'colspan') >= widthOf(head)) : undefined;
+  const width = widthOf(head.length > 1 ? head : rows);
+  const banner = head.find(row => width > 1 && dataCellsOf(row).length === 1 && cellSpan(dataCellsOf(row)[0], 'colspan') >= width);
+  const apart = groupsNumberedApart(head, rest);
+  const isFoot = (/** @type {View} */ row) => isIn(row, 'tfoot') || apart.has(row.parent);
   return {
     view,
     title: captionOf(view) ?? banner ?? heading,
     head: head.filter(row => row !== banner),
-    body: rest.filter(row => !isIn(row, 'tfoot')),
-    foot: rest.filter(row => isIn(row, 'tfoot')),
+    body: rest.filter(row => !isFoot(row)),
+    foot: rest.filter(isFoot),
   };
+}
+
+/**
+ * A grid may count its few pinned totals from 1 again, as it does its header rows.
+ * @param {View[]} head
+ * @param {View[]} rest
+ * @returns {Set<View | null>}
+ */
+function groupsNumberedApart(head, rest) {
+  const isFirst = (/** @type {View} */ row) => statedNumber(row, 'aria-rowindex') === 1;
+  const groups = new Set(head.some(isFirst) ? rest.filter(isFirst).map(row => row.parent) : []);
+  return rest.filter(row => groups.has(row.parent)).length < rest.length / 2 ? groups : new Set();
 }
 
 /** @param {View[]} rows */

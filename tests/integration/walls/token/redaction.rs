@@ -12,11 +12,11 @@ const PRINT: &str = r#"
     add('h1', { textContent: token });
     add('p', {}).append(token.slice(0, 9), Object.assign(document.createElement('span'), { textContent: token.slice(9) }));
     add('pre', { textContent: token });
-    add('table', {}).insertRow().insertCell().append(token);
+    add('table', { role: 'table' }).insertRow().insertCell().append(token);
     add('input', { value: token, ariaLabel: 'Field' });
     add('select', {}).add(new Option(token));
     add('a', { href: `/next?${token}`, textContent: token });
-    add('a', { href: 'data:,a', download: token, textContent: 'Save' });
+    add('a', { href: URL.createObjectURL(new Blob([token])), download: token, textContent: 'Save' });
     add('button', { textContent: 'Ask', onclick: () => confirm(token) });
     add('button', { textContent: `Twin ${token}`, onclick() {} });
     add('button', { textContent: `Twin ${token}!`, onclick: () => {} });
@@ -38,6 +38,8 @@ async fn every_reply(session: &Session) -> Vec<Reply> {
         ("snapshot", json!({ "max_chars": 200_000 })),
         ("read", json!({ "include_content": true, "max_chars": 200_000 })),
         ("read", json!({ "mode": "regions" })),
+        ("read", json!({ "mode": "tables" })),
+        ("find", json!({ "regex": ".", "limit": 1000 })),
         ("read", json!({ "expected_url": "http://127.0.0.1/other" })),
         ("console", json!({})),
         ("network", json!({})),
@@ -64,6 +66,9 @@ async fn every_reply(session: &Session) -> Vec<Reply> {
         assert!(reply.status < 500 && (reply.status != 400 || tool == "evaluate"), "{tool}: {reply:?}");
         replies.push(reply);
     }
+    let download =
+        replies.iter().flat_map(|reply| reply["events"].as_array()).flatten().find_map(|it| it.get("file_id"));
+    replies.push(session.call("read_file", json!({ "file_id": download.unwrap() })).await.ok());
     for path in [session.path(), session.path() + "/timeline", "/v1/sessions".to_owned()] {
         replies.push(session.client.get(&path).await.ok());
     }
