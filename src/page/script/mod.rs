@@ -10,6 +10,7 @@ pub mod locate;
 pub mod pointer;
 pub mod read;
 mod signal;
+pub mod sweep;
 pub mod tab;
 pub mod watch;
 
@@ -39,6 +40,7 @@ mod tests {
             (super::locate::NAMES, include_str!("locate/calls.js")),
             (super::pointer::NAMES, include_str!("pointer/calls.js")),
             (super::read::NAMES, include_str!("read/calls.js")),
+            (super::sweep::NAMES, include_str!("sweep/calls.js")),
             (super::tab::NAMES, include_str!("tab/calls.js")),
             (super::watch::NAMES, include_str!("watch/calls.js")),
         ] {
