@@ -1,6 +1,7 @@
 //! Joins the page script's modules, so that building needs no Node.
 
 use std::{
+    collections::HashSet,
     env, fs, io,
     path::{Path, PathBuf},
 };
@@ -21,7 +22,7 @@ fn main() -> io::Result<()> {
     fs::write(out.join("hook.js"), format!("'use strict';\n{{\n{hook}}}\n"))
 }
 
-/// An entry and all that it imports. They share one scope, where a name declared twice is a syntax error.
+/// An entry and all that it imports. They share one scope, so no two may declare the same name.
 fn bundle(entry: &str) -> io::Result<String> {
     let mut bundle = Bundle::default();
     bundle.add(&Path::new(SCRIPTS).join(entry))?;
@@ -32,6 +33,7 @@ fn bundle(entry: &str) -> io::Result<String> {
 struct Bundle {
     code: String,
     added: Vec<PathBuf>,
+    names: HashSet<String>,
     /// The chain of imports that led to the module being added.
     importers: Vec<PathBuf>,
 }
@@ -48,7 +50,11 @@ impl Bundle {
         }
         self.importers.push(module.clone());
         let mut is_in_comment = false;
-        for line in fs::read_to_string(&module)?.lines().map(str::trim) {
+        for line in fs::read_to_string(&module)?.lines() {
+            if let Some(name) = top_level_name(line).filter(|name| !self.names.insert((*name).into())) {
+                return Err(io::Error::other(format!("{name} in {} is also declared elsewhere", module.display())));
+            }
+            let line = line.trim();
             if is_in_comment || line.starts_with("/**") && (line.ends_with("*/") || !line.contains("*/")) {
                 is_in_comment = !line.ends_with("*/");
             } else if let Some(import) = line.strip_prefix("import ") {
@@ -61,4 +67,11 @@ impl Bundle {
         self.added.extend(self.importers.pop());
         Ok(())
     }
+}
+
+/// What a line declares, if it is not indented.
+fn top_level_name(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches("export ").trim_start_matches("async ");
+    let rest = ["function ", "function* ", "const ", "let ", "class "].iter().find_map(|it| line.strip_prefix(it))?;
+    rest.split(|it: char| !it.is_alphanumeric() && it != '_').next().filter(|name| !name.is_empty())
 }

@@ -5,7 +5,7 @@ import { nextFrame } from '../tab/settle.js';
 
 /** The wheel is handled apart from the page, and its scrolling shows a few frames later. */
 const FRAMES_TO_START = 4;
-const MAX_GLIDE_FRAMES = 60;
+export const MAX_GLIDE_FRAMES = 60;
 
 /** @type {{places: () => string, before: string, event?: Event, over: AbortController} | undefined} */
 let wheelWatch;

@@ -2,6 +2,7 @@
 
 import { centreOf, selfAndAncestors } from '../dom/point.js';
 import { containsDeep, extentOf, isInDocument, pageRoot, rectOf } from '../dom/tree.js';
+import { MAX_GLIDE_FRAMES } from '../pointer/wheel.js';
 import { nextFrame } from '../tab/settle.js';
 import { Arrivals } from './arrival.js';
 import { drawnCellsOf, isPinned, roomOf, scrollPaneTo, sidewaysPaneOf, upDownPaneOf, wheeledBoxOf, windowOf } from './panes.js';
@@ -23,7 +24,6 @@ const MAX_FAILED_LEAPS = 3;
 const FAR = 1e8;
 const LONG_WHEEL_TURN = 100_000;
 const SHORTEST_WHEEL_TURN = 10;
-const MAX_GLIDE_FRAMES = 30;
 
 export class Sweep {
   /** @param {Element} list */
