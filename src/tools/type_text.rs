@@ -10,7 +10,7 @@ use crate::{
 
 pub const INTERRUPTED_NOTE: &str = "A dialog opened or the tab closed before the typing was over. Check the field.";
 
-/// Type into a field, editor or terminal, or set a slider, date or select. Returns the page once it has settled.
+/// Type into a field, editor, terminal or grid cell, or set a slider, date or select. Returns the page once it has settled.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Type {
@@ -58,8 +58,8 @@ impl Tool for Type {
         let tab = call.ready_tab().await?;
         let mut typed = None;
         let typing = async {
-            typed = Some(Fields(call.drive(&tab)).fill(&target, &self.text, self.clear_first.unwrap_or(true)).await?);
-            if self.press_enter == Some(true) {
+            let filled = Fields(call.drive(&tab)).fill(&target, &self.text, self.clear_first.unwrap_or(true)).await?;
+            if !typed.insert(filled).is_entered && self.press_enter == Some(true) {
                 Keyboard(call.drive(&tab)).press_named("Enter").await?;
             }
             Ok(())

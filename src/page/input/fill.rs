@@ -2,6 +2,7 @@
 
 use super::{
     aim::Aimer,
+    cell::CellEdit,
     click::Clicker,
     dates::Dates,
     keyboard::Keyboard,
@@ -29,15 +30,36 @@ pub struct Fields<'a>(pub Driver<'a>);
 
 impl Fields<'_> {
     pub async fn fill(self, target: &Target, text: &str, clear: bool) -> Result<Typed> {
-        let (driver, deadline) = (self.0, self.0.progress.element_deadline());
-        let (field, kind) =
-            Locator(driver).retry(target, Purpose::Field, deadline, |resolved| self.reach(resolved)).await?;
+        let (field, kind) = self.locate(target).await?;
+        if kind != FieldKind::Cell {
+            return self.put(target, field, kind, text, clear).await;
+        }
+        let edit = CellEdit::begin(self.0, target, &field.element).await?;
+        let (editor, kind) = self.locate(&edit.editor).await?;
+        let in_editor = self.put(target, editor, kind, text, clear).await?;
+        edit.commit(in_editor, text).await
+    }
+
+    async fn locate(self, target: &Target) -> Result<(Resolved<'_>, FieldKind)> {
+        let deadline = self.0.progress.element_deadline();
+        Locator(self.0).retry(target, Purpose::Field, deadline, |resolved| self.reach(resolved)).await
+    }
+
+    async fn put(
+        self,
+        target: &Target,
+        field: Resolved<'_>,
+        kind: FieldKind,
+        text: &str,
+        clear: bool,
+    ) -> Result<Typed> {
+        let (driver, deadline) = (self.0, field.deadline);
         let by_id = Target::Id(field.element.id());
         match kind {
             FieldKind::Select | FieldKind::Widget => {
                 let note = Selects(driver).select(&by_id, &[text.to_owned()]).await?;
                 let value = Script(driver.tab).ask_if_there(&field.element, ShownValue {}, deadline).await?;
-                Ok(Typed { value: value.unless_gone().flatten(), note })
+                Ok(Typed { note, ..Typed::exactly(value.unless_gone().flatten()) })
             }
             FieldKind::Formatted => Dates(driver).set_native(&field, text).await,
             FieldKind::Segmented => Dates(driver).set_segments(&field, text).await,
@@ -46,7 +68,7 @@ impl Fields<'_> {
                 Clicker(driver).focus(&by_id).await?;
                 Keyboard(driver).strike_each(&text.replace("\r\n", "\n")).await.map(|()| Typed::unreadable())
             }
-            FieldKind::Text | FieldKind::Readonly | FieldKind::Other => {
+            FieldKind::Text | FieldKind::Cell | FieldKind::Readonly | FieldKind::Other => {
                 TextEntry { driver, target, field: &field.element, clear }.enter(text).await
             }
         }

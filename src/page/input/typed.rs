@@ -13,16 +13,18 @@ pub struct Typed {
     pub value: Option<String>,
     /// Says so when that is not exactly what was typed.
     pub note: Option<String>,
+    /// Enter was pressed as part of it.
+    pub is_entered: bool,
 }
 
 impl Typed {
     pub(super) fn exactly(value: Option<String>) -> Self {
-        Self { value, note: None }
+        Self { value, note: None, is_entered: false }
     }
 
     pub(super) fn unreadable() -> Self {
         let note = "The text was sent, but could not be read back. Check the snapshot or a screenshot.";
-        Self { value: None, note: Some(note.into()) }
+        Self { note: Some(note.into()), ..Self::exactly(None) }
     }
 
     pub(super) fn from_read_back(target: &Target, ReadBack { fidelity, value }: ReadBack) -> Result<Self> {
@@ -38,7 +40,7 @@ impl Typed {
             Fidelity::Reformatted => "The field changed the text's format.",
             Fidelity::Partial => "The field kept only part of the text, or changed it.",
         };
-        Ok(Self { value, note: Some(note.into()) })
+        Ok(Self { note: Some(note.into()), ..Self::exactly(value) })
     }
 }
 

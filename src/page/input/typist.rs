@@ -7,7 +7,7 @@ use std::{
 
 use super::{keyboard::Keyboard, keys::Chord, paste::Paster};
 use crate::{
-    contract::{Code, Effect, Error, Result},
+    contract::{Code, Effect, Error, Result, quote},
     page::{
         deadline::{Deadline, Mark},
         script::pointer::{Focused, KeyTaker, LookAtFocus},
@@ -55,6 +55,10 @@ impl Typist<'_> {
             let focused;
             (document, focused) = self.look(Some((document, since.epoch_ms))).await?;
             if !first.is_control() {
+                if let Some(held) = focused.opened_with.as_deref().filter(|held| has_other_text(held, first)) {
+                    let reason = format!("the key opened a field that holds {}. Use fill to replace that", quote(held));
+                    return Err(self.not_typed(text[..sent].chars().count() + 1, &reason));
+                }
                 tally.add(taker, &focused);
             }
             taker = focused.taker;
@@ -98,7 +102,7 @@ impl Typist<'_> {
         let deadline = self.0.progress.element_deadline();
         let document = Paster(self.0).focused_document(deadline).await?;
         let focused = script.ask(&document, LookAtFocus { since: None }, deadline.for_answer()).await?.unless_gone();
-        Ok((document, Focused { taker: focused.map_or(KeyTaker::Nothing, |it| it.taker), refused }))
+        Ok((document, Focused { taker: focused.map_or(KeyTaker::Nothing, |it| it.taker), refused, opened_with: None }))
     }
 
     fn not_typed(self, sent: usize, reason: &str) -> Error {
@@ -107,6 +111,12 @@ impl Typist<'_> {
             _ => format!("Nothing was typed: {reason}."),
         })
     }
+}
+
+/// Some grids put the key that opens an editor after the cell's old text, and some drop it.
+fn has_other_text(held: &str, key: char) -> bool {
+    let letters: String = held.chars().filter(|letter| letter.is_alphanumeric()).collect();
+    !letters.is_empty() && letters.to_lowercase() != key.to_lowercase().to_string()
 }
 
 /// What became of the characters that were sent.
@@ -123,7 +133,7 @@ impl Tally {
         if after.refused {
             self.refused += 1;
         // A key that opens an editor, as in a grid, has found its field.
-        } else if before.is_field() || after.taker.is_field() {
+        } else if before.is_field() || after.taker.is_field() && after.opened_with.as_deref() != Some("") {
             self.taken += 1;
         } else {
             self.stray += 1;

@@ -115,7 +115,7 @@ impl Widget<'_> {
                         .click(&opener, Purpose::Any, &Press::default())
                         .await;
                 }
-                (Popup::Inside, Closing::ClickOpener) => {}
+                (Popup::Over, Closing::ClickOpener) => {}
                 (_, Closing::LeaveField) => drop(self.ask_if_there(Blur {}).await?),
             }
         }

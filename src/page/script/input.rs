@@ -45,6 +45,10 @@ calls! {
     /// None for a password.
     ElementCall "shownValue" ShownValue {} -> Option<String>;
 
+    DocumentCall "focusedEditor" FocusedEditor { cell: LocalId } -> Option<LocalId>;
+    ElementCall "cellText" CellText {} -> String;
+    ElementCall "readCell" ReadCell<'a> { entered: &'a str, before: &'a str } -> ReadBack;
+
     ElementCall "beginFormatted" BeginFormatted<'a> { text: &'a str } -> FormattedBegun;
     /// Answers whether the page let the value stand.
     DocumentCall "finishFormatted" FinishFormatted {} -> bool;
@@ -133,6 +137,8 @@ pub enum FieldKind {
     Select,
     /// A scripted combobox or listbox.
     Widget,
+    /// A grid's cell, which may open an editor.
+    Cell,
     Readonly,
     Other,
 }
@@ -246,8 +252,8 @@ pub enum Taker {
 #[serde(rename_all = "lowercase")]
 pub enum Popup {
     Closed,
-    /// Open, and part of its widget.
-    Inside,
+    /// Open, where it would take a click that is meant for its widget.
+    Over,
     Apart,
 }
 

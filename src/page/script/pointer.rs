@@ -37,6 +37,8 @@ replies! {
         taker: KeyTaker,
         /// The latest key left its field as it was.
         refused: bool,
+        /// What a field holds that the latest key opened.
+        opened_with: Option<String>,
     }
 }
 

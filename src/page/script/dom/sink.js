@@ -155,7 +155,7 @@ export function editedLinesOf(host) {
   const textIn = node => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
     if (node instanceof HTMLBRElement) return node.nextSibling ? '\n' : '';
-    return isAriaHidden(node) || getComputedStyle(node).display === 'none' ? '' : Array.from(node.childNodes, textIn).join('');
+    return isAriaHidden(node) || isPlaceholder(node) || getComputedStyle(node).display === 'none' ? '' : Array.from(node.childNodes, textIn).join('');
   };
   const lines = blocks.filter(block => block.firstChild !== null || attribute(block, 'contenteditable') !== 'false');
   if (lines.length === 0) return null;
@@ -169,3 +169,9 @@ export function editedLinesOf(host) {
   const first = Math.round((rectOf(lines[run]).top - whole.top) / pitch) + 1;
   return { text: lines.slice(run).map(textIn).join('\n'), rows: `${first}-${first + lines.length - run - 1}/~${Math.round(whole.height / pitch)}`, painted: false };
 }
+
+/**
+ * Whether it only prompts for text. A chip or a mention cannot be edited either, but is part of the text.
+ * @param {Element} el
+ */
+const isPlaceholder = el => attribute(el, 'contenteditable') === 'false' && /placeholder/i.test(attribute(el, 'class') ?? '');

@@ -5,6 +5,7 @@ import { surfacesOf } from '../dom/point.js';
 import { activeElement, containsDeep, isHovered, pageRoot } from '../dom/tree.js';
 import { letReact } from '../tab/settle.js';
 import { aim, aimThroughFrame, dropPoint, reveal } from './aim.js';
+import { focusedEditor, readCell, wordsInCell } from './cell.js';
 import { takerOf } from './drop.js';
 import { pasteText, readEditor } from './editor.js';
 import { controlOf, fieldKind, shownValue, takeFocus } from './field.js';
@@ -87,6 +88,13 @@ export const inputCalls = {
   /** @type {ElementCall<{}, string | null>} */
   shownValue: onElement(shownValue),
 
+  /** @type {Call<{cell: number}, number | undefined>} */
+  focusedEditor,
+  /** @type {ElementCall<{}, string>} */
+  cellText: onElement(wordsInCell),
+  /** @type {ElementCall<{entered: string, before: string}, ReadBack>} */
+  readCell: onElement(readCell),
+
   /** @type {ElementCall<{text: string}, ReturnType<typeof beginFormatted>>} */
   beginFormatted: onElement(beginFormatted),
   /** @type {Call<{}, boolean>} */
@@ -120,7 +128,7 @@ export const inputCalls = {
   openerOf: onElement(widget => idOf(openerOf(widget))),
   /** @type {ElementCall<{}, number | undefined>} */
   searchBoxOf: onElement(searchBoxOf),
-  /** @type {ElementCall<{}, 'closed' | 'inside' | 'apart'>} */
+  /** @type {ElementCall<{}, 'closed' | 'over' | 'apart'>} */
   popupOf: onElement(popupOf),
   /** @type {ElementCall<{value: string}, Choice>} */
   findSuggestion: onElement(findSuggestion),

@@ -40,7 +40,7 @@ export function controlOf(element) {
 
 /**
  * @param {Element} field
- * @returns {'text' | 'formatted' | 'stepped' | 'segmented' | 'screen' | 'select' | 'widget' | 'readonly' | 'other'}
+ * @returns {'text' | 'formatted' | 'stepped' | 'segmented' | 'screen' | 'select' | 'widget' | 'cell' | 'readonly' | 'other'}
  */
 export function fieldKind(field) {
   if (field instanceof HTMLSelectElement) return 'select';
@@ -53,6 +53,7 @@ export function fieldKind(field) {
   if (role === 'combobox' || role === 'listbox' || attribute(field, 'aria-haspopup') === 'listbox') return 'widget';
   if (role === 'slider' || role === 'spinbutton') return isReadOnly ? 'readonly' : 'stepped';
   if (segmentsOf(field).length > 0) return 'segmented';
+  if (role === 'gridcell') return isReadOnly ? 'readonly' : 'cell';
   if (!takesRawKeys(field)) return 'other';
   return isReadOnly ? 'readonly' : 'screen';
 }

@@ -2,6 +2,7 @@
 import { idOf } from '../dom/ids.js';
 import { boxOf, findPoint, selfAndAncestors } from '../dom/point.js';
 import { roleOf } from '../dom/roles.js';
+import { rectsOverlap } from '../dom/sight.js';
 import { activeElement, attribute, containsDeep, extentOf, matchesCss, selectWithin, textContentOf, treeOf } from '../dom/tree.js';
 import { findBySelector } from '../locate/find.js';
 import { takesText } from './field.js';
@@ -138,9 +139,10 @@ export function searchBoxOf(widget) {
 /**
  * Whether a widget's popup is drawn. Its `aria-expanded` is often wrong.
  * @param {Element} widget
- * @returns {'closed' | 'inside' | 'apart'} A popup inside the widget would take a click that is meant for the widget.
+ * @returns {'closed' | 'over' | 'apart'}
  */
 export function popupOf(widget) {
-  const [first] = matchesCss(widget, '[role=listbox]') ? [] : shownOptions(widget);
-  return !first ? 'closed' : containsDeep(widget, first) ? 'inside' : 'apart';
+  const options = matchesCss(widget, '[role=listbox]') ? [] : shownOptions(widget);
+  if (options.length === 0) return 'closed';
+  return options.some(option => containsDeep(widget, option) && rectsOverlap(boxOf(option), boxOf(widget))) ? 'over' : 'apart';
 }

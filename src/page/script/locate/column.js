@@ -23,10 +23,9 @@ export function matchColumn(row, text, purpose) {
   return headers.filter(header => wanted.rank(normalize(drawnText(header))) < 2).flatMap(header => {
     const above = rectOf(header.el);
     const cells = cellsIn(row).filter(({ el }) => Math.abs(rectOf(el).left - above.left) < 3 && Math.abs(rectOf(el).width - above.width) < 3);
-    // Only a grid's cells do anything when they are clicked.
-    const views = purpose === 'field' || purpose === 'check'
-      ? cells.flatMap(cell => outermost(cell, view => view.control && suits(view, purpose)))
-      : cells.filter(cell => cell.role === 'gridcell' && (purpose === 'click' || purpose === 'any'));
+    // Only a grid's cells do anything when they are clicked or typed to.
+    const fields = purpose === 'field' || purpose === 'check' ? cells.flatMap(cell => outermost(cell, view => view.control && suits(view, purpose))) : [];
+    const views = fields.length > 0 ? fields : cells.filter(cell => cell.role === 'gridcell' && /^(click|any|field)$/.test(purpose));
     return views.map(view => ({ el: view.el, view, rank: 1, tier: TIER.text }));
   });
 }

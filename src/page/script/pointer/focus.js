@@ -4,7 +4,7 @@ import { selfAndAncestors } from '../dom/point.js';
 import { drawingBoxOf } from '../dom/sink.js';
 import { isPassword } from '../dom/states.js';
 import { activeElement, matchesCss } from '../dom/tree.js';
-import { fieldKind, heldText, takesText } from '../input/field.js';
+import { fieldKind, heldText, shownValue, takesText } from '../input/field.js';
 import { letReact, nextFrame } from '../tab/settle.js';
 
 /** @typedef {'field' | 'editor' | 'picker' | 'keys' | 'page' | 'readonly' | 'nothing' | 'frame'} KeyTaker */
@@ -49,7 +49,7 @@ function keyTakerOf(focus) {
 
 /**
  * @param {{since: number | null}} request `since` is when the latest key was sent, if one was.
- * @returns {Promise<{taker: KeyTaker, refused: boolean}>} `refused` if that key left its field as it was
+ * @returns {Promise<{taker: KeyTaker, refused: boolean, openedWith: string | null}>}
  */
 export async function lookAtFocus({ since }) {
   const last = since === null ? undefined : latestFocus;
@@ -68,5 +68,8 @@ export async function lookAtFocus({ since }) {
   const held = focus && taker === 'field' ? fingerprintOf(focus) : '';
   const hadSelection = (focus instanceof HTMLInputElement || focus instanceof HTMLTextAreaElement) && focus.selectionStart !== focus.selectionEnd;
   latestFocus = { focus, taker, held, hadSelection };
-  return { taker, refused: last?.taker === 'field' && last.focus === focus && last.held === held && last.hadSelection === hadSelection };
+  const refused = last?.taker === 'field' && last.focus === focus && last.held === held && last.hadSelection === hadSelection;
+  const isOpened = focus && taker === 'field' && (last?.taker === 'keys' || last?.taker === 'page');
+  const isHalfTyped = focus instanceof HTMLInputElement && focus.validity.badInput;
+  return { taker, refused, openedWith: isOpened && !isHalfTyped ? shownValue(focus) : null };
 }
