@@ -4,7 +4,7 @@ use super::{
     click::Clicker, keyboard::Keyboard, keys::Modifier, mouse::Press, native_select::refusal, text_entry::TextEntry,
 };
 use crate::{
-    contract::Result,
+    contract::{Code, Error, Result},
     page::{
         deadline::Mark,
         locate::{Attempt, Target},
@@ -44,10 +44,18 @@ impl Widget<'_> {
         }
         // With Control, a click toggles one option in every kind of list.
         let toggle = Press { modifiers: vec![Modifier::Control], ..Press::default() };
-        for option in self.ask_if_there(StrayOptions { values }).await?.unwrap_or_default() {
-            self.click(option, &toggle).await?;
+        let strays = async || Ok::<_, Error>(self.ask_if_there(StrayOptions { values }).await?.unwrap_or_default());
+        let to_toggle = strays().await?;
+        for option in &to_toggle {
+            self.click_and_settle(*option, &toggle).await?;
         }
-        Ok(())
+        if to_toggle.is_empty() || strays().await?.is_empty() {
+            return Ok(());
+        }
+        Err(Code::ElementNotEditable.because(format!(
+            "The options were clicked, but {} does not hold just those. It may limit the choice. Check the snapshot.",
+            self.target
+        )))
     }
 
     /// Opens the widget if need be, types into its search box if the option is not there, and clicks the option.
@@ -59,9 +67,7 @@ impl Widget<'_> {
         let is_closed = |choice: &Choice| matches!(choice, Choice::Missing { offered, .. } if offered.is_empty());
         let mut choice = look(false).await?;
         if is_closed(&choice) {
-            let began = Mark::now();
-            self.click(self.ask(OpenerOf {}).await?, &Press::default()).await?;
-            self.settle(began).await?;
+            self.click_and_settle(self.ask(OpenerOf {}).await?, &Press::default()).await?;
             choice = look(false).await?;
         }
         let mut search_box = self.search_box;
@@ -83,7 +89,7 @@ impl Widget<'_> {
         let mut first_refusal = None;
         loop {
             if let Choice::Found { id, keep } = choice {
-                return if keep { Ok(()) } else { self.click(id, &Press::default()).await };
+                return if keep { Ok(()) } else { self.click_and_settle(id, &Press::default()).await };
             }
             // A search for a missing option hides the others, which the caller needs to hear of.
             let names_none = is_closed(&choice);
@@ -135,8 +141,11 @@ impl Widget<'_> {
         Settler(self.driver).settle(began, self.driver.progress.navigation_deadline()).await
     }
 
-    async fn click(&self, part: LocalId, press: &Press) -> Result<()> {
-        Clicker(self.driver).click(&Target::Id(self.element.sibling(part).id()), Purpose::Any, press).await
+    /// A list whose state is kept on a server shows a choice only later, and a second click would undo it.
+    async fn click_and_settle(&self, part: LocalId, press: &Press) -> Result<()> {
+        let began = Mark::now();
+        Clicker(self.driver).click(&Target::Id(self.element.sibling(part).id()), Purpose::Any, press).await?;
+        self.settle(began).await.map(drop)
     }
 
     async fn ask<C: ElementCall>(&self, call: C) -> Result<C::Reply> {

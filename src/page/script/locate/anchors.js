@@ -16,6 +16,7 @@ import { NO_MATCH, Wanted, fold } from './find.js';
 
 /** Two characters of one word or number. Scripts that are written without spaces have no such pairs. */
 const ONE_WORD = /^[\p{N}\p{Lu}\p{Ll}]{2}$/u;
+const CAPTION_END = / ?[:*：]$/;
 
 /**
  * Whether a cut at that place would split a word or a number.
@@ -85,7 +86,8 @@ function addTextAnchors(view, wanted, anchors) {
   const rank = Math.min(wanted.rank(own), isDeeper ? NO_MATCH : wanted.rank(whole));
   if (rank === NO_MATCH || !view.shown || isPartOfWord(view)) return isDeeper;
   const line = closestView(view, at => at.boxed) ?? view;
-  anchors.push({ view, rank, isWhole: wanted.rank(normalize(drawnText(line, inner => inner.control))) < 2 });
+  const said = normalize(drawnText(line, inner => inner.control));
+  anchors.push({ view, rank, isWhole: [said, said.replace(CAPTION_END, '')].some(text => wanted.rank(text) < 2) });
   return true;
 }
 

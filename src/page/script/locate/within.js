@@ -33,6 +33,9 @@ const MAX_ANCHORS = 50;
 /** @type {(outer: View, inner: View) => boolean} */
 const holdsView = (outer, inner) => closestView(inner, at => at === outer) !== null;
 
+/** @type {(view: View) => boolean} */
+const comesFirst = view => view.parent?.children.find(child => (typeof child === 'string' ? child.trim() : child.textLength > 0)) === view;
+
 /** @type {(kind: string) => boolean} */
 const isOneThing = kind => RECORD_KINDS.has(kind) || kind.endsWith('dialog');
 
@@ -160,13 +163,26 @@ class PlaceSearch {
       if (!unit) continue;
       const place = this.placeIn(unit, anchor);
       if (first) place.matches = place.matches.filter(match => match.rank < 2 && match.view.control);
-      if (isFruitful(place)) return place;
+      if (isFruitful(place)) return (place.matches.length > 1 && this.captionedPlace(path, anchor)) || place;
       first ??= place;
       if (!this.isMereDetail(unit)) break;
     }
     if (!first) return this.nearestPlace(anchor);
     const isWayThere = closestView(anchor.view, at => /^(navigation|menu|tablist|search)$/.test(at.role)) !== null;
     return isWayThere || (holdsValue(anchor.view) && !RECORD_KINDS.has(first.kind)) ? undefined : first;
+  }
+
+  /**
+   * Part of a unit that has the target several times: the smallest box that begins with the anchor and has it too.
+   * @param {View[]} path from the unit down to the anchor
+   * @param {Anchor} anchor
+   */
+  captionedPlace(path, anchor) {
+    for (const view of path.slice(1).reverse()) {
+      if (this.holdsTarget(view)) return this.placeIn({ root: view, start: view, kind: '', peers: [] }, { ...anchor, isWhole: true });
+      if (!comesFirst(view)) break;
+    }
+    return undefined;
   }
 
   /**
@@ -188,7 +204,7 @@ class PlaceSearch {
     for (let view = /** @type {View|null} */ (anchor.view); view; view = view.parent) {
       const place = this.placeIn({ root: view, start: view, kind: '', peers: [] }, { ...anchor, isWhole: anchor.isWhole && isFirst });
       if (isFruitful(place)) return place;
-      isFirst &&= view.parent?.children.find(child => (typeof child === 'string' ? child.trim() : child.textLength > 0)) === view;
+      isFirst &&= comesFirst(view);
     }
     return undefined;
   }
