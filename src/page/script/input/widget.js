@@ -11,6 +11,8 @@ import { movePane, paneAround } from './scroll.js';
 
 /** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
 const CARET_WIDTH_PX = 12;
+/** The chips that show an input's choices lie in the box that is this many levels up, itself included. */
+const LEVELS_TO_CHIPS = 3;
 const LISTS = '[role=listbox],[role=menu]';
 
 /**
@@ -85,6 +87,22 @@ function shownOptions(field) {
 const isInMultipleList = option => option.closest('[aria-multiselectable=true]') !== null;
 
 /**
+ * Some popups give `aria-selected` to the option that the keys are on. A closed widget has to show what it holds, so a lone
+ * "selected" option that it does not show is no more than that.
+ * @param {Element} widget
+ * @param {Element[]} options
+ */
+function chosenAmong(widget, options) {
+  const selected = options.filter(option => isInMultipleList(option) && option.ariaSelected === 'true');
+  if (selected.length !== 1 || matchesCss(widget, '[role=listbox]')) return selected;
+  const label = textContentOf(selected[0]).trim();
+  const around = [...selfAndAncestors(widget).take(widget instanceof HTMLInputElement ? LEVELS_TO_CHIPS : 1)].at(-1) ?? widget;
+  const shown = `${around instanceof HTMLElement ? around.innerText : ''} ${widget instanceof HTMLInputElement ? widget.value : ''}`;
+  const timesShown = shown.split(label).length - 1;
+  return timesShown > (containsDeep(around, selected[0]) ? 1 : 0) ? selected : [];
+}
+
+/**
  * Pages through a list that draws only the options that it is scrolled to.
  * @param {Element} widget
  * @param {() => boolean} isFound
@@ -112,7 +130,7 @@ export async function findOption(widget, { value, scanMs }) {
   if (scanMs > 0 && !('option' in look())) await scanList(widget, () => 'option' in look(), scanMs);
   const match = look();
   if (!('option' in match)) return match;
-  return { state: 'found', id: idOf(match.option), keep: isInMultipleList(match.option) && match.option.ariaSelected === 'true' };
+  return { state: 'found', id: idOf(match.option), keep: chosenAmong(widget, shownOptions(widget)).includes(match.option) };
 }
 
 /**
@@ -123,7 +141,8 @@ export async function findOption(widget, { value, scanMs }) {
 export function strayOptions(widget, { values }) {
   const options = shownOptions(widget).filter(isInMultipleList);
   const wanted = values.map(value => matchOption(options, value)).map(match => 'option' in match && match.option);
-  return options.filter(option => option.ariaSelected === String(!wanted.includes(option))).map(idOf);
+  const chosen = chosenAmong(widget, options);
+  return options.filter(option => (wanted.includes(option) ? option.ariaSelected === 'false' : chosen.includes(option))).map(idOf);
 }
 
 /**

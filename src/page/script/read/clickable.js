@@ -16,6 +16,7 @@ const MAX_ITEM_TEXT = 80;
 const MAX_CARD_CONTROLS = 4;
 const MAX_CARD_HEIGHT = 400;
 const DRAG_CURSOR = /^(grab|move|all-scroll)$|-resize$/;
+const ITEM_STATE_CLASS = /(^|[-_])(active|current|focus(ed)?|highlight(ed)?|hover(ed)?|selected)$/i;
 const MAX_GRIP_PX = 48;
 /** Where frameworks mount, and listen for every click. */
 const APP_ROOT_ID = /^_*(app|root|next|nuxt|gatsby)$/;
@@ -84,11 +85,14 @@ function holdsItems({ role, children, pointer, tag }) {
   const items = children.filter(child => child !== ' ');
   const [first] = items;
   if (role !== '' || tag === 'body' || items.length < (pointer ? 3 : 2) || typeof first === 'string' || first.tag === 'p') return false;
-  const classes = attribute(first.el, 'class');
-  return (first.block || classes !== null) && items.every(item =>
+  const kind = kindClassOf(first);
+  return (first.block || kind !== undefined) && items.every(item =>
     typeof item !== 'string' && item.tag === first.tag && !item.multiline && item.textLength > 0 &&
-    item.textLength <= MAX_ITEM_TEXT && attribute(item.el, 'class')?.split(' ')[0] === classes?.split(' ')[0]);
+    item.textLength <= MAX_ITEM_TEXT && kindClassOf(item) === kind);
 }
+
+/** @type {(item: View) => string | undefined} */
+const kindClassOf = item => attribute(item.el, 'class')?.split(' ').find(name => name !== '' && !ITEM_STATE_CLASS.test(name));
 
 /**
  * A list that takes clicks takes them for its items.
