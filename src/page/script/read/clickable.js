@@ -84,7 +84,9 @@ function isGrip(view) {
 function holdsItems({ role, children, pointer, tag }) {
   const items = children.filter(child => child !== ' ');
   const [first] = items;
-  if (role !== '' || tag === 'body' || items.length < (pointer ? 3 : 2) || typeof first === 'string' || first.tag === 'p') return false;
+  // Two lines under one pointer are a card's title and subtitle, unless one of them is marked.
+  const mayBeCard = pointer && !items.some(item => typeof item !== 'string' && ITEM_STATE_CLASS.test(attribute(item.el, 'class') ?? ''));
+  if (role !== '' || tag === 'body' || items.length < (mayBeCard ? 3 : 2) || typeof first === 'string' || first.tag === 'p') return false;
   const kind = kindClassOf(first);
   return (first.block || kind !== undefined) && items.every(item =>
     typeof item !== 'string' && item.tag === first.tag && !item.multiline && item.textLength > 0 &&
