@@ -3,7 +3,7 @@
 import { cut } from '../dom/text.js';
 import { Columns } from './cells.js';
 import { Lines } from './lines.js';
-import { SnapshotWriter } from './snapshot.js';
+import { SnapshotWriter } from './writer.js';
 import { tablesIn } from './tables.js';
 import { closestView } from './view.js';
 import { MAX_PAGE_CHARS } from './walk.js';
