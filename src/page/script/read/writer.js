@@ -30,7 +30,7 @@ export class SnapshotWriter {
   /**
    * @param {import('./outline.js').Outline} outline
    * @param {boolean} interactiveOnly
-   * @param {Boxes|undefined} boxes
+   * @param {Boxes} [boxes]
    */
   constructor({ root, namer, captions }, interactiveOnly, boxes) {
     this.boxes = boxes;
