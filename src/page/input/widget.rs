@@ -16,6 +16,9 @@ use crate::{
     },
 };
 
+const STILL_OPEN: &str =
+    "The option was clicked, but the list would not close. Some pages take a choice only then, so click beside it.";
+
 pub struct Widget<'a> {
     pub driver: Driver<'a>,
     pub target: &'a Target,
@@ -35,19 +38,18 @@ impl Widget<'_> {
         }
         let is_closed = self.close(began).await;
         chosen?;
-        Ok((!is_closed?).then(|| "The option was clicked, but the list would not close.".into()))
+        Ok((!is_closed?).then(|| STILL_OPEN.into()))
     }
 
     async fn choose_each(&self, values: &[String]) -> Result<()> {
         for value in values {
             self.choose_one(value).await?;
         }
-        // With Control, a click toggles one option in every kind of list.
-        let toggle = Press { modifiers: vec![Modifier::Control], ..Press::default() };
         let strays = async || Ok::<_, Error>(self.ask_if_there(StrayOptions { values }).await?.unwrap_or_default());
         let to_toggle = strays().await?;
         for option in &to_toggle {
-            self.click_and_settle(*option, &toggle).await?;
+            let modifiers = Vec::from_iter(option.needs_control.then_some(Modifier::Control));
+            self.click_and_settle(option.id, &Press { modifiers, ..Press::default() }).await?;
         }
         if to_toggle.is_empty() || strays().await?.is_empty() {
             return Ok(());

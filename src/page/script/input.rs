@@ -67,7 +67,7 @@ calls! {
     DocumentCall "finishChoice" FinishChoice {} -> bool;
     ElementCall "findOption" FindOption<'a> { value: &'a str, scan_ms: u128 } -> Choice;
     /// The options of a multiple list that are chosen and should not be, or the other way round.
-    ElementCall "strayOptions" StrayOptions<'a> { values: &'a [String] } -> Vec<LocalId>;
+    ElementCall "strayOptions" StrayOptions<'a> { values: &'a [String] } -> Vec<StrayOption>;
     /// What to click to open a widget.
     ElementCall "openerOf" OpenerOf {} -> LocalId;
     ElementCall "searchBoxOf" SearchBoxOf {} -> Option<LocalId>;
@@ -116,6 +116,7 @@ replies! {
         /// None for a password, and for what cannot be read.
         value: Option<String>,
     }
+    StrayOption { id: LocalId, needs_control: bool }
     Segment { id: LocalId, keys: String }
     Scale { now: Option<f64>, min: Option<f64>, max: Option<f64>, text: String }
     LinkInspection { url: String, changed: Option<LinkChange>, refusal: Option<String> }

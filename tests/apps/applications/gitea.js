@@ -79,6 +79,8 @@ export default {
     agent.expect('the list of labels is closed again', !/Clear labels|\] listbox/.test(agent.reply));
     await agent.click('Create Issue');
     await agent.watchFor(/Totals ignore tax #1/);
+    await agent.act({ action: 'select', element: /^combobox .*"Labels"/, value: ['question', 'wontfix'] });
+    await agent.watchFor(/removed/);
     await agent.moment('issue');
 
     // The "…" menu has no name. It is the last control before the comment's text.
@@ -92,6 +94,6 @@ export default {
     assert.equal(atob((await api(`${repository}/contents/total.py`)).content), NEW_CODE);
     /** @type {{ title: string, labels: { name: string }[] }} */
     const issue = await api(`${repository}/issues/1`);
-    assert.deepEqual([issue.title, issue.labels.map((label) => label.name)], ['Totals ignore tax', ['bug']]);
+    assert.deepEqual([issue.title, issue.labels.map((label) => label.name)], ['Totals ignore tax', ['question', 'wontfix']]);
   },
 };

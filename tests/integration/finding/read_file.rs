@@ -15,7 +15,7 @@ fn pdf(resources: &str, streams: &[(&str, &[u8])]) -> Vec<u8> {
     )
     .into_bytes();
     for (number, (entries, bytes)) in (4..).zip(streams) {
-        write!(file, "{number} 0 obj <<{entries}/Length {}>> stream\n", bytes.len()).unwrap();
+        writeln!(file, "{number} 0 obj <<{entries}/Length {}>> stream", bytes.len()).unwrap();
         file.extend(bytes.iter().chain(b"\nendstream endobj\n"));
     }
     file.extend(b"trailer <</Root 1 0 R>>\n%%EOF\n");

@@ -122,7 +122,7 @@ export const inputCalls = {
   finishChoice,
   /** @type {ElementCall<{value: string, scanMs: number}, Choice>} */
   findOption: onElement(findOption),
-  /** @type {ElementCall<{values: string[]}, number[]>} */
+  /** @type {ElementCall<{values: string[]}, ReturnType<typeof strayOptions>>} */
   strayOptions: onElement(strayOptions),
   /** @type {ElementCall<{}, number>} */
   openerOf: onElement(widget => idOf(openerOf(widget))),

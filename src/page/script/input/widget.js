@@ -1,18 +1,16 @@
 // Scripted comboboxes and listboxes.
 import { idOf } from '../dom/ids.js';
-import { boxOf, findPoint, selfAndAncestors } from '../dom/point.js';
+import { boxOf, elementAt, findPoint, selfAndAncestors } from '../dom/point.js';
 import { roleOf } from '../dom/roles.js';
-import { rectsOverlap } from '../dom/sight.js';
 import { activeElement, attribute, containsDeep, extentOf, matchesCss, selectWithin, textContentOf, treeOf } from '../dom/tree.js';
 import { findBySelector } from '../locate/find.js';
+import { chosenAmong, straysAmong } from './chosen.js';
 import { takesText } from './field.js';
 import { matchOption } from './options.js';
 import { movePane, paneAround } from './scroll.js';
 
 /** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
 const CARET_WIDTH_PX = 12;
-/** The chips that show an input's choices lie in the box that is this many levels up, itself included. */
-const LEVELS_TO_CHIPS = 3;
 const LISTS = '[role=listbox],[role=menu]';
 
 /**
@@ -83,25 +81,6 @@ function shownOptions(field) {
   return poppedUp.length || expanded !== 'true' ? poppedUp : options;
 }
 
-/** @type {(option: Element) => boolean} */
-const isInMultipleList = option => option.closest('[aria-multiselectable=true]') !== null;
-
-/**
- * Some popups give `aria-selected` to the option that the keys are on. A closed widget has to show what it holds, so a lone
- * "selected" option that it does not show is no more than that.
- * @param {Element} widget
- * @param {Element[]} options
- */
-function chosenAmong(widget, options) {
-  const selected = options.filter(option => isInMultipleList(option) && option.ariaSelected === 'true');
-  if (selected.length !== 1 || matchesCss(widget, '[role=listbox]')) return selected;
-  const label = textContentOf(selected[0]).trim();
-  const around = [...selfAndAncestors(widget).take(widget instanceof HTMLInputElement ? LEVELS_TO_CHIPS : 1)].at(-1) ?? widget;
-  const shown = `${around instanceof HTMLElement ? around.innerText : ''} ${widget instanceof HTMLInputElement ? widget.value : ''}`;
-  const timesShown = shown.split(label).length - 1;
-  return timesShown > (containsDeep(around, selected[0]) ? 1 : 0) ? selected : [];
-}
-
 /**
  * Pages through a list that draws only the options that it is scrolled to.
  * @param {Element} widget
@@ -134,16 +113,10 @@ export async function findOption(widget, { value, scanMs }) {
 }
 
 /**
- * The shown options of a multiple list that are chosen and should not be, or the other way round.
  * @param {Element} widget
  * @param {{values: string[]}} request
  */
-export function strayOptions(widget, { values }) {
-  const options = shownOptions(widget).filter(isInMultipleList);
-  const wanted = values.map(value => matchOption(options, value)).map(match => 'option' in match && match.option);
-  const chosen = chosenAmong(widget, options);
-  return options.filter(option => (wanted.includes(option) ? option.ariaSelected === 'false' : chosen.includes(option))).map(idOf);
-}
+export const strayOptions = (widget, { values }) => straysAmong(widget, shownOptions(widget), values);
 
 /**
  * The search box that a widget focuses in the list that it opens.
@@ -163,5 +136,7 @@ export function searchBoxOf(widget) {
 export function popupOf(widget) {
   const options = matchesCss(widget, '[role=listbox]') ? [] : shownOptions(widget);
   if (options.length === 0) return 'closed';
-  return options.some(option => containsDeep(widget, option) && rectsOverlap(boxOf(option), boxOf(widget))) ? 'over' : 'apart';
+  const found = findPoint(widget);
+  const pressed = 'point' in found ? elementAt(found.point) : null;
+  return pressed && options.some(option => containsDeep(option, pressed)) ? 'over' : 'apart';
 }
