@@ -27,7 +27,7 @@ impl Point {
         if (0.0..f64::from(width)).contains(&self.x) && (0.0..f64::from(height)).contains(&self.y) {
             return Ok(());
         }
-        Err(Error::invalid(format!("{self} is outside the viewport of {width} by {height}.")))
+        Err(Error::invalid(format!("The point {self} is outside the viewport of {width} by {height}.")))
     }
 
     /// The point at that part of the way to `to`.

@@ -33,7 +33,7 @@ pub struct Find {
     /// Default 20.
     #[schema(minimum = 1, maximum = 1000)]
     limit: Option<usize>,
-    /// Scroll long lists until a row matches.
+    /// Scroll long lists until a row matches, for up to 90 s.
     scroll: Option<bool>,
 }
 

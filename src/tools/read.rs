@@ -18,7 +18,8 @@ pub const DEFAULT_MAX_CHARS: usize = 20_000;
 const DEFAULT_REGION_CHARS: usize = 2_000;
 const DEFAULT_SCOPE_CHARS: usize = 200_000;
 const MOST_CHARS: usize = 2_000_000;
-const UNDRAWN: &str = "A table here draws only some of its rows or columns. With scroll, all are gathered.";
+const UNDRAWN: &str = "A table here draws only some of its rows or columns, and offset counts from the first drawn. With scroll, all are gathered.";
+const NO_TABLE: &str = "Nothing here is marked up as a table or grid. Use include_content, or a snapshot with a scope.";
 const MISSING: &str = "A table here has rows that could not be reached. It may have pages of its own.";
 const SHARED: &str = "The tables share max_chars. For more rows of one, give its id as scope.";
 
@@ -223,7 +224,12 @@ impl Read {
         let range = RowRange { offset: self.offset.unwrap_or(0), limit: self.limit, max_chars };
         let read = TableReader(call.drive(tab)).read(self.scope, range, self.scroll.unwrap_or(false)).await?;
         let is_shared = read.next_offset.is_some() && read.tables.len() > 1 && self.limit.is_none();
-        let notes = [(read.has_undrawn_rows, UNDRAWN), (read.has_missing_rows, MISSING), (is_shared, SHARED)];
+        let notes = [
+            (read.tables.is_empty(), NO_TABLE),
+            (read.has_undrawn_rows, UNDRAWN),
+            (read.has_missing_rows, MISSING),
+            (is_shared, SHARED),
+        ];
         Ok(Found {
             truncated: read.incomplete || read.tables.iter().any(|table| !table.complete),
             next_offset: read.next_offset,

@@ -145,6 +145,7 @@ mod tests {
         for (regex, line, found) in [
             (r"\d+", r#"[el_77] link "No. 5""#, Some("5")),
             ("^Oslo$", "| 1 | Oslo | 2 |", Some("Oslo")),
+            ("^199$", r#"[el_1] textbox "Terminal" value="198\n199\n200""#, Some("199")),
             ("/OSLO/i", "Oslo", Some("Oslo")),
             ("/api/", "api /api/", Some("/api/")),
             ("checkbox.*checked", r#"[el_1] checkbox "A" checked"#, Some(r#"checkbox "A" checked"#)),

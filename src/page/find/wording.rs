@@ -90,13 +90,13 @@ impl Wording {
             }
             for string in seen_strings(&line[token.clone()]) {
                 let start = token.start + string.start;
-                self.add_json(&line[start..token.start + string.end], start);
+                self.add_json(&line[start..token.start + string.end], start, between_cells);
             }
             from = token.end;
         }
     }
 
-    fn add_json(&mut self, string: &str, start: usize) {
+    fn add_json(&mut self, string: &str, start: usize, between_lines: char) {
         // The name of a control in brackets follows the bracket at once.
         if !self.text.ends_with('(') {
             self.add(' ', start);
@@ -108,6 +108,10 @@ impl Wording {
                     'u' => {
                         let digits: String = letters.by_ref().take(4).map(|(_, digit)| digit).collect();
                         u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32).unwrap_or(' ')
+                    }
+                    'n' if between_lines == '\n' => {
+                        self.gap = Some('\n');
+                        continue;
                     }
                     'n' | 't' | 'r' => ' ',
                     escaped => escaped,

@@ -174,7 +174,8 @@ fn not_found(target: &Target, purpose: Purpose) -> Error {
         Purpose::Check => "checkbox, radio button or switch",
         Purpose::Click | Purpose::Upload | Purpose::Any => "element",
     };
-    Code::ElementNotFound.because(format!("No visible {kind} matches {target}. Pick an id from the fresh snapshot."))
+    Code::ElementNotFound
+        .because(format!("No visible {kind} matches {target}. Pick an id from the fresh snapshot, or use find."))
 }
 
 fn ambiguous(what: &str, candidates: impl IntoIterator<Item = Candidate>) -> Error {

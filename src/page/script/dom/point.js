@@ -1,5 +1,6 @@
 // Finds a point where a press really reaches an element.
 import { hasClickListener } from './bridge.js';
+import { labelsOf } from './labels.js';
 import { attribute, containsDeep, extentOf, matchesCss, parentOf, selectWithin, shadowRootOf, tagOf, textContentOf, treeOf } from './tree.js';
 import { pictureOf } from './visibility.js';
 
@@ -102,7 +103,7 @@ function areaBoxes(area) {
 export function surfacesOf(element) {
   const caption = captionControlOf(element);
   if (caption) return [caption, element];
-  const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
+  const labels = element instanceof HTMLInputElement ? labelsOf(element) : [];
   const own = boxOf(element);
   const isTuckedAway = own.width < 3 || own.height < 3 || own.right + scrollX < 0 || own.bottom + scrollY < 0;
   return [...(isTuckedAway ? [...labels, element] : [element, ...labels]), ...wrapperOf(element)];

@@ -1,5 +1,6 @@
 // Text fields that no person can reach. Pages plant them to catch programs that fill in forms.
 
+import { labelsOf } from './labels.js';
 import { ancestorsOf, isTransparent, isTuckedAway, liesOffPage } from './sight.js';
 import { drawingBoxOf } from './sink.js';
 import { activeElement, attribute, containsDeep, rectOf } from './tree.js';
@@ -14,7 +15,7 @@ export function isTrapField(el) {
   if (!isOff && !hideout && !(isSkipped && isTransparent(el))) return false;
   // Widgets hide their real field too, but leave it in the tab order, or show its label.
   if (attribute(el, 'role') === 'combobox' || el === activeElement() || drawingBoxOf(el)) return false;
-  const labels = Array.from(el.labels ?? []);
+  const labels = labelsOf(el);
   if (labels.some(label => !(hideout && containsDeep(hideout, label)) && isReadable(label))) return false;
   return isOff || isSkipped || labels.some(label => hideout && containsDeep(hideout, label));
 }

@@ -3,6 +3,7 @@
 // A *veil* is an element that hides others without touching their style: a collapsed box that clips its
 // content, or an `aria-modal` dialog. A positioned element can get out from under one.
 
+import { labelsOf } from './labels.js';
 import { isNativeModal, isOnTop, topModal } from './modal.js';
 import { awaitsLayout, isAriaHidden, isInPlainSight } from './sight.js';
 import { drawingBoxOf } from './sink.js';
@@ -34,7 +35,7 @@ export function isShownUnder(el, modal) {
   if (veilOver(el, modal) === null && style.visibility === 'visible') {
     return style.display === 'contents' ? hasDrawnContent(el) : !isTrapField(el);
   }
-  return isOperatedByLabel(el) && Array.from(el.labels ?? []).some(label => isShownUnder(label, modal));
+  return isOperatedByLabel(el) && labelsOf(el).some(label => isShownUnder(label, modal));
 }
 
 /**

@@ -10,6 +10,8 @@ const FRAME_MS = 16;
 const FRAME_PATIENCE_MS = window === top ? 1000 : 100;
 /** Covers the start of a worker or an event stream. */
 const FEED_PATIENCE_MS = 1500;
+/** An answer on a socket often has several messages, as an echo and then the output. */
+const NEXT_MESSAGE_MS = 50;
 
 /** @type {(start: string, stop: string, kind: Kind, family: string) => void} */
 const trackCallbacks = (start, stop, kind, family) => {
@@ -109,7 +111,7 @@ function trackSenders() {
         // After a message or two, a feed is a loop like any other.
         const cause = deeper(causeOfSender.get(connection) ?? currentCause(), LOOP_REQUESTS / 2 - 1);
         causeOfSender.set(connection, cause);
-        if (name === 'EventSource') begin(connection, cause, 'feed', SHORT_TIMER_MS);
+        if (name !== 'Worker') begin(connection, cause, 'feed', name === 'EventSource' ? SHORT_TIMER_MS : NEXT_MESSAGE_MS);
       });
       return connection;
     };

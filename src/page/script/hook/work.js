@@ -1,5 +1,5 @@
 // The page's unfinished work, with what caused each piece. That tells what an action started from what ran anyway.
-import { CustomEvent, MessagePort, apply, getOwnPropertyDescriptor, isA, listen, now, then, withOwnMethods } from './builtins.js';
+import { CustomEvent, HTMLImageElement, MessagePort, apply, getOwnPropertyDescriptor, isA, listen, now, then, withOwnMethods } from './builtins.js';
 import { sharedNode, tell } from './channel.js';
 
 /**
@@ -45,6 +45,8 @@ const knownCause = () => {
   if (running) return running;
   const { target: sender, type } = (currentEvent && /** @type {Event | undefined} */ (apply(currentEvent, window, []))) ?? {};
   if (type === 'animationiteration' || type === 'timeupdate') return chainFrom(0);
+  // A click on a picture does not descend from whatever loaded that.
+  if (isA(sender, HTMLImageElement) && type !== 'load' && type !== 'error') return undefined;
   return isA(sender, MessagePort) ? portCause : sender && causeOfSender.get(sender);
 };
 /** Work of unknown descent begins a chain of its own: waiting for too much is the lesser fault. */

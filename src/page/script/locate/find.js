@@ -182,6 +182,7 @@ function matchControl(view, wanted, { namer }, purpose) {
   if (view.role === 'combobox' && view.textLength > 0) {
     matches.push({ el, view, rank: wanted.rank(normalize(drawnText(view, inner => inner.control))), tier: TIER.value });
   }
+  if (view.drawn && purpose === 'any') matches.push({ el, view, rank: wanted.rank(normalize(view.drawn.text)), tier: TIER.text });
   if (el instanceof HTMLSelectElement && (purpose === 'click' || purpose === 'action')) {
     for (const option of el.options) {
       if (!option.hidden) matches.push({ el: option, view, rank: wanted.rank(optionText(option)), tier: TIER.option });

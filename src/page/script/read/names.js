@@ -1,9 +1,10 @@
 // Accessible names, by the steps of the accname specification as Chromium takes them.
 
+import { labelsOf } from '../dom/labels.js';
 import { CELL_ROLES, FIELD_ROLES, roleOf, wordSet } from '../dom/roles.js';
 import { fieldValue, isPassword, placeholderOf } from '../dom/states.js';
 import { cut, normalize } from '../dom/text.js';
-import { attribute, selectAll, tagOf, textContentOf, treeOf } from '../dom/tree.js';
+import { attribute, tagOf, textContentOf, treeOf } from '../dom/tree.js';
 import { shownRole } from './clickable.js';
 import { svgTitleOf } from './graphics.js';
 import { drawnText, newView } from './view.js';
@@ -46,8 +47,6 @@ export function describe(el) {
 /** Names elements. It caches what it finds, so it must not outlive one reading of the page. */
 export class Namer {
   constructor() {
-    /** @type {Map<Node, Map<Element, Element[]>>} */
-    this.labelsByTree = new Map();
     /** @type {Map<Element, View>} */
     this.views = new Map();
     this.deadline = 0;
@@ -112,25 +111,8 @@ export class Namer {
   /** @param {View} view */
   labelText({ el, tag }) {
     if (!LABELABLE_TAGS.has(tag) && !tag.includes('-')) return '';
-    const labels = this.labelsOf(el).map(label => this.viewOf(label));
+    const labels = labelsOf(el).map(label => this.viewOf(label));
     return normalize(labels.map(label => this.ownName(label) || this.contentText(label, el, true)).join(' '));
-  }
-
-  /**
-   * An element's own `labels` searches the whole tree, so each tree is indexed once instead.
-   * @param {Element} el
-   */
-  labelsOf(el) {
-    const tree = treeOf(el);
-    let index = this.labelsByTree.get(tree);
-    if (!index) {
-      this.labelsByTree.set(tree, (index = new Map()));
-      for (const label of selectAll(tree, 'label')) {
-        const { control } = /** @type {HTMLLabelElement} */ (label);
-        if (control && !index.get(control)?.push(label)) index.set(control, [label]);
-      }
-    }
-    return index.get(el) ?? [];
   }
 
   /**

@@ -1,5 +1,6 @@
 // The shown page as views, with labels tied to their controls.
 
+import { labelsOf } from '../dom/labels.js';
 import { isNativeModal, topModal } from '../dom/modal.js';
 import { CHECKABLE_ROLES, roleOf } from '../dom/roles.js';
 import { normalize } from '../dom/text.js';
@@ -102,7 +103,7 @@ function captionsOf(fields, namer) {
   for (const field of fields) {
     const takesInput = holdsValue(field) || CHECKABLE_ROLES.has(field.role) || field.tag === 'input';
     if (!takesInput) continue;
-    for (const el of [...namer.labelsOf(field.el), ...namer.referencedBy(field)]) {
+    for (const el of [...labelsOf(field.el), ...namer.referencedBy(field)]) {
       const caption = namer.viewOf(el);
       if ((caption.role !== '' && caption.role !== 'clickable') || caption.structured) continue;
       const text = normalize(drawnText(caption, inner => inner.el === field.el));
