@@ -35,14 +35,18 @@ impl Keyboard<'_> {
             tab.channel.send(key.down(held(index + 1)));
         }
         let (modifiers, deadline) = (held(chord.modifiers.len()), progress.element_deadline());
-        // As under a finger, what the key starts has begun before it comes up.
-        let down = tab.finish(deadline, tab.channel.call(chord.key.down(modifiers))).await;
-        let up = tab.channel.call(chord.key.event("keyUp", modifiers));
-        let struck = async {
-            down?;
-            tab.finish(deadline, up).await.map(drop)
-        }
-        .await;
+        let (down, up) = (chord.key.down(modifiers), chord.key.event("keyUp", modifiers));
+        let struck = if is_paste_key(&down) {
+            Paster(self.0).strike(down, up, deadline).await
+        } else {
+            // As under a finger, what the key starts has begun before it comes up.
+            let pressed = tab.finish(deadline, tab.channel.call(down)).await;
+            let released = tab.channel.call(up);
+            match pressed {
+                Ok(_) => tab.finish(deadline, released).await.map(drop),
+                Err(error) => Err(error),
+            }
+        };
         for (index, key) in modifier_keys.iter().enumerate().rev() {
             tab.channel.send(key.event("keyUp", held(index)));
         }
@@ -53,13 +57,10 @@ impl Keyboard<'_> {
         self.press(&name.parse().map_err(Error::internal)?).await
     }
 
-    async fn strike(self, key: &Key, modifiers: u8, deadline: Deadline) -> Result<()> {
+    async fn strike(self, key: &Key, deadline: Deadline) -> Result<()> {
         let tab = self.0.tab;
-        if is_paste_key(&key.down(modifiers)) {
-            return Paster(self.0).strike(key.down(modifiers), key.event("keyUp", modifiers), deadline).await;
-        }
-        let down = tab.channel.call(key.down(modifiers));
-        let up = tab.channel.call(key.event("keyUp", modifiers));
+        let down = tab.channel.call(key.down(0));
+        let up = tab.channel.call(key.event("keyUp", 0));
         tab.finish(deadline, async { down.await.and(up.await) }).await.map(drop)
     }
 
@@ -110,7 +111,7 @@ impl Keyboard<'_> {
                         KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
                     tab.finish(deadline, tab.channel.call(event)).await?;
                 }
-                Ok(character) if !character.is_control() => self.strike(&Key::of_char(character), 0, deadline).await?,
+                Ok(character) if !character.is_control() => self.strike(&Key::of_char(character), deadline).await?,
                 _ => self.insert(piece, document).await?,
             }
         }
