@@ -56,8 +56,6 @@ const FLAGS: &[&str] = &[
     concat!(
         // Sites show their desktop controls only to a device with a mouse.
         "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,",
-        // A dropped file must never be opened as a page.
-        "navigateOnDragDrop=false,",
         // A middle click would paste what any session in the process has last selected.
         "middleClickPasteAllowed=false,selectionClipboardBufferAvailable=false",
     ),

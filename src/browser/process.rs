@@ -26,7 +26,7 @@ use super::{ContextObserver, LaunchSettings, discovery::Installed, launch, stora
 use crate::{
     cdp::{
         Channel, Connection, Event, Redactor,
-        commands::{EnableFetch, GetVersion, RunIfWaitingForDebugger, SetAutoAttach, UrlPattern},
+        commands::{EnableFetch, FailRequest, GetVersion, RunIfWaitingForDebugger, SetAutoAttach, UrlPattern},
         events::RequestPaused,
     },
     contract::{Code, Error, Result},
@@ -38,6 +38,8 @@ const PING_PERIOD: Duration = Duration::from_secs(2);
 const PING_DEADLINE: Duration = Duration::from_secs(5);
 /// Counted rather than timed, since time also passes while the service itself is paused.
 const MAX_MISSED_PINGS: usize = 3;
+/// The browser opens a file that is dropped on a page. As a page, that file could show any other of this machine.
+const FILE_SCHEME: &str = "file:";
 const MAX_STDERR_BYTES: u64 = 16 << 10;
 
 type OnPaused = Box<dyn Fn(&Process, RequestPaused) + Send + Sync>;
@@ -84,7 +86,7 @@ impl Process {
             return Err(Code::BrowserUnavailable.because(advice));
         };
         let patterns = interception.origins.iter().map(|origin| UrlPattern { url_pattern: format!("{origin}/*") });
-        let patterns = patterns.collect();
+        let patterns = patterns.chain([UrlPattern { url_pattern: format!("{FILE_SCHEME}*") }]).collect();
         let (user_agent, observers, storage_processes) =
             (version.user_agent, Mutex::default(), StorageProcesses::default());
         let process = Arc::new(Self { id, channel, user_agent, home, observers, storage_processes });
@@ -115,6 +117,9 @@ impl Process {
 
     fn route(&self, event: Event, interception: &Interception) {
         match event {
+            Event::RequestPaused(paused) if paused.request.url.starts_with(FILE_SCHEME) => {
+                self.channel.send(FailRequest { request_id: paused.request_id, error_reason: "AccessDenied" });
+            }
             Event::RequestPaused(request) => (interception.on_paused)(self, request),
             Event::Attached(target) => {
                 let context = target.target_info.browser_context_id.as_ref();

@@ -48,6 +48,7 @@ commands! {
     "Browser.setDownloadBehavior" SetDownloadBehavior {
         behavior: &'static str, browser_context_id: String, download_path: String, events_enabled: bool,
     } -> IgnoredAny;
+    "Fetch.failRequest" FailRequest { request_id: String, error_reason: &'static str } -> IgnoredAny;
     "SystemInfo.getProcessInfo" GetProcessInfo {} -> Processes;
     "Target.createTarget" CreateTarget {
         url: &'static str, browser_context_id: String, new_window: bool,

@@ -70,3 +70,19 @@ async fn refuses_what_cannot_take_the_file() {
     upload(&session, json!({ "text": "Plain" }), &[&json!("/srv/report.txt")]).await.refused("invalid_request");
     session.click("Browse").await.lacks("Got").event("file_chooser");
 }
+
+#[tokio::test]
+async fn a_dropped_file_never_becomes_a_page_whatever_the_page_does() {
+    let zone = "<p ondragover='event.preventDefault()' ondrop='event.stopImmediatePropagation()'>Zone</p>";
+    let (site, client) = (Site::with_pages(&[("/", zone)]).await, common_client().await);
+    let file = client.send_file("page.html", "<title>Opened</title><h1>Opened</h1>").await.ok();
+    for browser in client.get("/v1/browsers").await.list("browsers") {
+        let session = client.open_with(json!({ "url": site.url("/"), "browser_id": browser["browser_id"] })).await;
+        let upload = json!({ "action": "upload", "text": "Zone", "file_ids": [file["file_id"]] });
+        session.call("act", json!({ "commands": [upload] })).await.refused("element_not_editable");
+        for tab in session.call("list_tabs", json!({})).await.ok().list("tabs") {
+            let seen = session.call("snapshot", json!({ "tab_id": tab["tab_id"] })).await;
+            assert!(!seen.text().contains("Opened"), "{seen:?}");
+        }
+    }
+}

@@ -1,7 +1,7 @@
 // What a page makes of a drag that is let go over it.
 import { parentOf } from '../dom/tree.js';
 
-/** @type {{event: Event, passedUntaken: boolean} | undefined} the latest `dragover` or `drop` */
+/** @type {{event: Event, passedUntaken: boolean, wasLeft?: boolean} | undefined} the latest `dragover` or `drop` */
 let latestDrag;
 
 /** @param {Event} event */
@@ -10,6 +10,23 @@ function noteDrag(event) {
   const outermost = event.composedPath().find(at => at instanceof Element && parentOf(at) === document.body);
   const noted = (latestDrag = { event, passedUntaken: !outermost });
   outermost?.addEventListener(event.type, () => (noted.passedUntaken = !event.defaultPrevented), { once: true });
+  if (event.type === 'drop') keepFilesFromBrowser(event, () => (latestDrag = { ...noted, wasLeft: true }));
+}
+
+/**
+ * Cancels a drop of files once the page has had its turn, since the browser would try to open them.
+ * @param {Event} event
+ * @param {() => void} noteLeft
+ */
+function keepFilesFromBrowser(event, noteLeft) {
+  if (!(event instanceof DragEvent && event.dataTransfer?.types.includes('Files'))) return;
+  /** @param {Event} passing */
+  const cancelAtEnd = passing => {
+    if (passing !== event || event.defaultPrevented || !(event.cancelBubble || event.currentTarget === window)) return;
+    event.preventDefault();
+    noteLeft();
+  };
+  for (const stop of event.composedPath()) stop.addEventListener('drop', cancelAtEnd, { once: true });
 }
 
 for (const type of ['dragover', 'drop']) addEventListener(type, noteDrag, true);
@@ -23,6 +40,6 @@ export function takerOf({ type }) {
   const latest = latestDrag;
   latestDrag = undefined;
   if (latest?.event.type !== type) return 'unseen';
-  if (!latest.event.defaultPrevented) return 'nobody';
+  if (!latest.event.defaultPrevented || latest.wasLeft) return 'nobody';
   return latest.passedUntaken ? 'page' : 'element';
 }
