@@ -13,8 +13,14 @@ const MAX_OFFERED = 30;
 /** @type {{select: HTMLSelectElement, chosen: HTMLOptionElement[]} | undefined} */
 let choosing;
 
-/** @type {(option: Element) => string} */
-const labelOfOption = option => normalize(option instanceof HTMLOptionElement ? option.label || option.value : nameOf(option) || innerTextOf(option));
+/** It says that an option is chosen, and is no part of what the option is called. */
+const TICK_BESIDE_LABEL = /^[✓✔☑]\s*(?=\S)|(?<=\S)\s*[✓✔☑]$/gu;
+
+/** @param {Element} option */
+function labelOfOption(option) {
+  if (option instanceof HTMLOptionElement) return normalize(option.label || option.value);
+  return normalize(nameOf(option) || innerTextOf(option)).replace(TICK_BESIDE_LABEL, '');
+}
 
 /**
  * @template {Element} T
@@ -33,6 +39,7 @@ export function matchOption(options, wanted) {
     option => valueOf(option) === wanted,
     option => labelOfOption(option).toLowerCase() === loose,
     option => valueOf(option)?.toLowerCase() === loose,
+    option => labelOfOption(option).toLowerCase() === loose.replace(TICK_BESIDE_LABEL, ''),
     // Whole words only, so that a missing "Male" never picks "Female".
     option => loose !== '' && `${labelOfOption(option).toLowerCase()} `.startsWith(`${loose} `),
   ];
