@@ -35,11 +35,11 @@ const FIELDS = {
   'Page.frameAttached': 'frameId parentFrameId',
   'Page.frameDetached': 'frameId reason',
   'Page.frameRequestedNavigation': 'frameId url disposition',
-  'Page.frameStartedNavigating': 'frameId loaderId navigationType',
+  'Page.frameStartedNavigating': 'frameId loaderId navigationType url',
   'Page.frameNavigated': 'frame.id frame.parentId frame.loaderId frame.url frame.urlFragment frame.unreachableUrl',
   'Page.navigatedWithinDocument': 'frameId url',
   'Page.frameStoppedLoading': 'frameId',
-  'Page.windowOpen': '',
+  'Page.windowOpen': 'url',
   'Runtime.executionContextCreated':
     'context.id context.uniqueId context.name context.origin context.auxData.frameId context.auxData.isDefault',
   'Runtime.executionContextDestroyed': 'executionContextUniqueId',

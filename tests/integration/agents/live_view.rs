@@ -4,7 +4,8 @@ use crate::support::*;
 
 const PAGE: &str = r#"<body style="margin: 0; height: 3000px">
     <button style="width: 200px; height: 100px" onclick="this.textContent = 'Pressed'; alert('Hello')">Press</button>
-    <button onclick="confirm('Sure?')">Ask</button>"#;
+    <button onclick="confirm('Sure?')">Ask</button>
+    <p>A diff is given only where it is shorter than the whole page, so this page has a paragraph that stays the same."#;
 
 async fn open_page() -> (Site, Session) {
     let site = Site::with_pages(&[("/", PAGE)]).await;
