@@ -80,7 +80,7 @@ export default {
     await agent.click('Create Issue');
     await agent.watchFor(/Totals ignore tax #1/);
     await agent.act({ action: 'select', element: /^combobox .*"Labels"/, value: ['question', 'wontfix'] });
-    await agent.watchFor(/removed/);
+    await agent.watchFor(/"wontfix" labels/);
     await agent.moment('issue');
 
     // The "…" menu has no name. It is the last control before the comment's text.
