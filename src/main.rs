@@ -1,6 +1,7 @@
 mod api;
 mod auth;
 mod browser;
+mod budget;
 mod cdp;
 mod cli;
 mod context;
@@ -12,7 +13,6 @@ mod net;
 mod node;
 mod page;
 mod session;
-mod shares;
 mod store;
 mod tools;
 

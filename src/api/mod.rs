@@ -3,6 +3,7 @@
 mod answer;
 mod app;
 mod call;
+mod connections;
 mod described;
 mod functions;
 mod input;
@@ -14,5 +15,6 @@ mod router;
 mod routes;
 
 pub use app::App;
+pub use connections::serve;
 pub use openapi::document;
 pub use router::router;

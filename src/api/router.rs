@@ -2,7 +2,15 @@
 
 use std::sync::Arc;
 
-use axum::{Router, extract::DefaultBodyLimit, middleware, response::IntoResponse, routing::post};
+use axum::{
+    Router,
+    body::Bytes,
+    extract::DefaultBodyLimit,
+    http::header::CONTENT_TYPE,
+    middleware,
+    response::IntoResponse,
+    routing::{get, post},
+};
 use tower::ServiceBuilder;
 use tower_http::{ServiceBuilderExt, catch_panic::CatchPanicLayer, request_id::MakeRequestUuid};
 use utoipa_swagger_ui::{Config, SwaggerUi};
@@ -12,7 +20,7 @@ use super::{
     described::described_routes,
     input::MAX_UPLOAD_BYTES,
     mcp,
-    middleware::{Admission, admit, dress_rejection, observe},
+    middleware::{Admission, ForwardedCalls, admit, dress_rejection, observe, track_forwarded},
     openapi::document,
     routes::sessions,
 };
@@ -21,15 +29,19 @@ use crate::{auth::Verifier, contract::Error, dashboard};
 pub fn router(app: Arc<App>, verifier: Verifier) -> Router {
     // The validator would send the document to an outside service.
     let swagger = Config::from("/openapi.json").validator_url("none").filter(true).try_it_out_enabled(true);
+    // Written once, since anyone may ask for it and never read it.
+    let openapi = Bytes::from(document().to_string());
     Router::from(described_routes())
         .route("/v1/sessions", post(sessions::open_session))
         .route("/v1/sessions/{session_id}/{tool}", post(sessions::run_tool))
         .merge(mcp::router(app.clone()))
         .merge(dashboard::router())
-        .merge(SwaggerUi::new("/docs").external_url_unchecked("/openapi.json", document()).config(swagger))
+        .route("/openapi.json", get(([(CONTENT_TYPE, "application/json")], openapi)))
+        .merge(SwaggerUi::new("/docs").config(swagger))
         // From the innermost layer outwards.
         .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
         .layer(middleware::from_fn_with_state(Admission::new(verifier, app.rates.clone()), admit))
+        .layer(middleware::from_fn_with_state(ForwardedCalls::default(), track_forwarded))
         .layer(CatchPanicLayer::custom(|_| Error::internal("a panic").into_response()))
         .layer(middleware::map_response(dress_rejection))
         .layer(middleware::from_fn(observe))

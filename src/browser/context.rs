@@ -16,7 +16,7 @@ use crate::{
 pub struct BrowserContext {
     pub id: String,
     pub process: Arc<Process>,
-    /// Holds downloads, and files on their way to an upload. Created by whoever first writes there.
+    /// Holds downloads. The browser creates it.
     pub folder: PathBuf,
 }
 

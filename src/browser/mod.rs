@@ -1,7 +1,10 @@
 //! Chromium processes and the pool of them.
 
 mod catalog;
+mod children;
 mod context;
+mod cores;
+mod crowding;
 mod discovery;
 mod install;
 mod launch;
@@ -12,8 +15,11 @@ mod process;
 mod scratch;
 mod storage_processes;
 mod trust;
+mod usage;
+mod warden;
 
 pub use context::BrowserContext;
+pub use crowding::CallUnderWay;
 pub use install::{InstallState, InstallStatus, Installer};
 pub use launch::LaunchSettings;
 pub use observer::ContextObserver;

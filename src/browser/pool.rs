@@ -1,7 +1,8 @@
 //! Gives each tenant processes of its own, and keeps one spare for the next tenant to come.
 
 use std::{
-    path::PathBuf,
+    cmp::Reverse,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -9,13 +10,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures_util::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use tokio_util::task::TaskTracker;
 
 use super::{
-    Installer, Interception, LaunchSettings, Process, Scratch, catalog::Catalog, discovery::Installed, memory,
+    Installer, Interception, LaunchSettings, Process, Scratch,
+    catalog::Catalog,
+    cores::core_count,
+    crowding::{CallUnderWay, Crowding},
+    discovery::Installed,
+    warden::{Occupied, Warden},
 };
 use crate::contract::{Code, Error, Result};
 
@@ -45,6 +50,7 @@ pub struct Pool {
     failure: Mutex<Option<(Instant, Error)>>,
     next_id: AtomicU64,
     reapers: TaskTracker,
+    crowding: Arc<Crowding>,
 }
 
 struct Member {
@@ -96,6 +102,7 @@ impl Pool {
             failure: Mutex::default(),
             next_id: AtomicU64::new(1),
             reapers: TaskTracker::new(),
+            crowding: Crowding::new(core_count()),
         }
     }
 
@@ -186,17 +193,37 @@ impl Pool {
         tenancy.is_exclusive || tenancy.tenant.is_some() && tenancy.claimed_at.elapsed() > self.settings.max_process_age
     }
 
-    /// Retires processes that are dead, or empty and idle, old or surplus, and checks the memory of the rest.
-    pub async fn tend(&self) {
-        let mut idle = 0;
-        let retired: Vec<_> = (self.members.lock().extract_if(.., |member| {
+    pub fn scratch_folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// While it lives, other tenants' busy pages give way to this tenant.
+    pub fn begin_call(&self, tenant: &str) -> CallUnderWay {
+        self.crowding.begin_call(tenant)
+    }
+
+    /// It goes on until it is dropped.
+    pub async fn keep_in_bounds(&self) {
+        let occupied = || self.members.lock().iter().filter_map(|member| member.occupied()).collect();
+        Warden::new(self.settings.launch.page_memory_mb, self.crowding.clone()).keep_watch(occupied).await;
+    }
+
+    /// Retires processes that are dead, or empty and idle, old or surplus.
+    pub fn tend(&self) {
+        let mut members = self.members.lock();
+        let mut idle: Vec<_> = members.iter().filter_map(|member| member.tenancy.lock().empty_since()).collect();
+        idle.sort_by_key(|since| Reverse(*since));
+        let is_retired = |member: &mut Arc<Member>| {
             let tenancy = member.tenancy.lock();
-            let is_empty = tenancy.tenant.is_some() && tenancy.slots == 0;
-            idle += usize::from(is_empty);
-            let is_spent = tenancy.idle_since.elapsed() > IDLE_LIMIT || self.takes_no_more(&tenancy);
-            member.is_dead() || is_empty && (is_spent || idle > MAX_IDLE_PROCESSES)
-        }))
-        .collect();
+            let is_surplus =
+                |since| idle.get(MAX_IDLE_PROCESSES).is_some_and(|newest_surplus| since <= *newest_surplus);
+            let is_spent =
+                |since: Instant| since.elapsed() > IDLE_LIMIT || self.takes_no_more(&tenancy) || is_surplus(since);
+            member.is_dead() || tenancy.empty_since().is_some_and(is_spent)
+        };
+        let retired: Vec<_> = members.extract_if(.., is_retired).collect();
+        metrics::gauge!("tabyard_browser_processes").set(members.len() as f64);
+        drop(members);
         for process in retired.iter().filter_map(|member| member.running()) {
             if process.channel.is_closed() {
                 tracing::warn!(process = process.id, "a browser process died");
@@ -204,12 +231,6 @@ impl Pool {
             }
             process.channel.close();
         }
-
-        let in_use = |member: &&Arc<Member>| member.tenancy.lock().slots > 0;
-        let busy: Vec<_> = self.members.lock().iter().filter(in_use).filter_map(|member| member.running()).collect();
-        metrics::gauge!("tabyard_browser_processes").set(self.members.lock().len() as f64);
-        let limit = self.settings.launch.page_memory_mb;
-        join_all(busy.iter().map(|process| memory::end_oversized_pages(process, limit))).await;
     }
 
     pub async fn shut_down(&self) {
@@ -221,6 +242,13 @@ impl Pool {
             }
         }
         self.reapers.wait().await;
+    }
+}
+
+impl Tenancy {
+    /// None for a spare process too.
+    fn empty_since(&self) -> Option<Instant> {
+        (self.tenant.is_some() && self.slots == 0).then_some(self.idle_since)
     }
 }
 
@@ -241,6 +269,12 @@ impl Member {
 
     fn running(&self) -> Option<Arc<Process>> {
         self.process.get()?.clone().ok()
+    }
+
+    fn occupied(&self) -> Option<Occupied> {
+        let tenancy = self.tenancy.lock();
+        let tenant = tenancy.tenant.clone().filter(|_| tenancy.slots > 0)?;
+        Some(Occupied { tenant, sessions: tenancy.slots, process: self.running()? })
     }
 
     fn is_dead(&self) -> bool {

@@ -22,7 +22,10 @@ use tokio::{
 };
 use tokio_util::task::TaskTracker;
 
-use super::{ContextObserver, LaunchSettings, discovery::Installed, launch, storage_processes::StorageProcesses};
+use super::{
+    ContextObserver, LaunchSettings, children::Children, discovery::Installed, launch,
+    storage_processes::StorageProcesses,
+};
 use crate::{
     cdp::{
         Channel, Connection, Event, Redactor,
@@ -57,6 +60,7 @@ pub struct Process {
     pub user_agent: String,
     pub(super) home: PathBuf,
     pub(super) observers: Mutex<HashMap<String, Weak<dyn ContextObserver>>>,
+    pub(super) children: Children,
     storage_processes: StorageProcesses,
 }
 
@@ -89,7 +93,15 @@ impl Process {
         let patterns = patterns.chain([UrlPattern { url_pattern: format!("{FILE_SCHEME}*") }]).collect();
         let (user_agent, observers, storage_processes) =
             (version.user_agent, Mutex::default(), StorageProcesses::default());
-        let process = Arc::new(Self { id, channel, user_agent, home, observers, storage_processes });
+        let process = Arc::new(Self {
+            id,
+            channel,
+            user_agent,
+            home,
+            observers,
+            children: Children::default(),
+            storage_processes,
+        });
         let listening = Arc::downgrade(&process);
         process.channel.listen(Arc::new(move |event| {
             if let Some(process) = listening.upgrade() {

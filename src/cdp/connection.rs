@@ -7,23 +7,22 @@ use std::{
     time::Duration,
 };
 
-use futures_util::StreamExt;
+use bytes::Bytes;
 use headless_chrome::protocol::cdp::types::Method;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 use tokio::{
-    io::{AsyncRead, AsyncWrite, AsyncWriteExt},
+    io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
     sync::{mpsc, oneshot},
 };
-use tokio_util::{
-    codec::{AnyDelimiterCodec, AnyDelimiterCodecError, Decoder, FramedRead},
-    sync::CancellationToken,
-};
+use tokio_util::sync::CancellationToken;
 
 use super::{CdpError, Event, Redactor, mend_surrogates};
 
-const MAX_MESSAGE_BYTES: usize = 96 << 20;
+const MAX_MESSAGE_BYTES: u64 = 96 << 20;
+/// From this size on, a message is read off the runtime.
+const LARGE_MESSAGE_BYTES: usize = 1 << 20;
 const MAX_QUEUED_CALLS: usize = 65_536;
 /// Longer than any deadline that a caller can ask for; it only stops a forgotten call from waiting for ever.
 const LAST_RESORT_DEADLINE: Duration = Duration::from_secs(150);
@@ -31,7 +30,7 @@ const LAST_RESORT_DEADLINE: Duration = Duration::from_secs(150);
 /// Runs on the reading task, so an event's effect is visible before any later reply. It must not block.
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
-type Reply = Result<String, CdpError>;
+type Reply = Result<Bytes, CdpError>;
 /// A target's protocol session, or None for the browser itself.
 type TargetKey = Option<Arc<str>>;
 
@@ -95,14 +94,13 @@ impl Connection {
     }
 
     async fn read_all(self: Arc<Self>, reader: impl AsyncRead + Unpin) {
-        let codec = SkipOversized(AnyDelimiterCodec::new_with_max_length(vec![0], vec![], MAX_MESSAGE_BYTES));
-        let mut messages = FramedRead::with_capacity(reader, codec, 64 << 10);
-        while let Some(Some(Ok(message))) = self.closed.run_until_cancelled(messages.next()).await {
-            let mut message = Vec::from(message);
-            mend_surrogates(&mut message);
-            match serde_json::from_slice(&message) {
-                Ok(incoming) => self.deliver(incoming),
-                Err(cause) => tracing::warn!(%cause, "dropped an unreadable message from the browser"),
+        let mut reader = BufReader::with_capacity(64 << 10, reader);
+        while let Some(Some(message)) = self.closed.run_until_cancelled(next_message(&mut reader)).await {
+            if message.len() < LARGE_MESSAGE_BYTES {
+                self.receive(message);
+            } else {
+                let connection = self.clone();
+                let _ = tokio::task::spawn_blocking(move || connection.receive(message)).await;
             }
         }
         self.closed.cancel();
@@ -111,13 +109,22 @@ impl Connection {
         listeners.values().for_each(|listener| listener(Event::Disconnected));
     }
 
-    fn deliver(&self, message: Incoming<'_>) {
+    fn receive(&self, mut message: Vec<u8>) {
+        mend_surrogates(&mut message);
+        let bytes = Bytes::from(message);
+        match serde_json::from_slice(&bytes) {
+            Ok(incoming) => self.deliver(incoming, &bytes),
+            Err(cause) => tracing::warn!(%cause, "dropped an unreadable message from the browser"),
+        }
+    }
+
+    fn deliver(&self, message: Incoming<'_>, bytes: &Bytes) {
         let body = message.params.map_or("{}", RawValue::get);
         if let Some(id) = message.id {
             let Some((_, caller)) = self.waiting.lock().remove(&id) else { return };
             let _ = caller.send(match message.error {
                 Some(refusal) => Err(CdpError::Refused(refusal.message)),
-                None => Ok(body.to_owned()),
+                None => Ok(message.params.map_or(Bytes::from_static(b"{}"), |_| bytes.slice_ref(body.as_bytes()))),
             });
         } else if let Some(event) = message.method.and_then(|method| Event::parse(method, body, &self.redactor)) {
             match (&event, message.session_id) {
@@ -155,18 +162,18 @@ async fn write_all(mut writer: impl AsyncWrite + Unpin, mut queued: mpsc::Receiv
     }
 }
 
-/// A page can log a string of any size. That costs the message, not the connection.
-struct SkipOversized(AnyDelimiterCodec);
-
-impl Decoder for SkipOversized {
-    type Item = bytes::Bytes;
-    type Error = AnyDelimiterCodecError;
-
-    fn decode(&mut self, buffer: &mut bytes::BytesMut) -> Result<Option<Self::Item>, Self::Error> {
-        match self.0.decode(buffer) {
-            Err(AnyDelimiterCodecError::MaxChunkLengthExceeded) => self.0.decode(buffer),
-            other => other,
+/// Each message has a buffer of its own, so that a large one leaves nothing behind. None once the pipe has closed.
+async fn next_message(reader: &mut (impl AsyncBufRead + Unpin)) -> Option<Vec<u8>> {
+    let mut is_oversized = false;
+    loop {
+        let mut message = Vec::new();
+        (&mut *reader).take(MAX_MESSAGE_BYTES).read_until(0, &mut message).await.ok()?;
+        let has_ended = message.pop()? == 0;
+        if has_ended && !is_oversized {
+            return Some(message);
         }
+        // A page can log a string of any size. That costs the message, not the connection.
+        is_oversized = !has_ended;
     }
 }
 
@@ -207,7 +214,8 @@ impl Channel {
             sent?;
             let reply = tokio::time::timeout(LAST_RESORT_DEADLINE, reply).await.map_err(|_| CdpError::Unanswered)?;
             let json = reply.map_err(|_| CdpError::Closed)??;
-            serde_json::from_str(&waiting.connection.redactor.apply(&json))
+            let json = str::from_utf8(&json).map_err(|cause| CdpError::Unreadable(cause.to_string()))?;
+            serde_json::from_str(&waiting.connection.redactor.apply(json))
                 .map_err(|cause| CdpError::Unreadable(format!("{}: {cause}", M::NAME)))
         }
     }

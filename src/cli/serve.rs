@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use axum::{Router, serve::ListenerExt};
+use axum::Router;
 use futures_util::FutureExt;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use sqlx::postgres::PgConnectOptions;
@@ -92,9 +92,7 @@ async fn serve(
     stop: CancellationToken,
     drain_timeout: Duration,
 ) -> Result<()> {
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let server = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
-    let serving = tokio::spawn(server.into_future());
+    let serving = tokio::spawn(api::serve(listener, router, stop.clone()));
     stop.cancelled().await;
     tracing::info!("shutting down");
     calls.close();
@@ -104,7 +102,7 @@ async fn serve(
         served
     };
     match tokio::time::timeout(drain_timeout, drained).await {
-        Ok(served) => Ok(served??),
+        Ok(served) => Ok(served?),
         Err(_) => {
             tracing::warn!("calls were still under way at TABYARD_DRAIN_TIMEOUT");
             Ok(())

@@ -1,7 +1,6 @@
 //! The part of a session that lives in a browser. It is made before its session, and made again after a crash.
 
 use std::{
-    path::Path,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -97,11 +96,6 @@ impl Context {
 
     pub fn process(&self) -> &Arc<Process> {
         &self.browser.process
-    }
-
-    /// Where the browser writes downloads and reads uploads.
-    pub fn folder(&self) -> &Path {
-        &self.browser.folder
     }
 
     pub fn next_element_id(&self) -> u64 {

@@ -1,12 +1,16 @@
 //! Downloads, from the browser's first word of one until its file is taken.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 use tokio::{sync::watch, time::Instant};
 
 use super::{tabs::Tabs, tracker::Tracker};
 use crate::{
     browser::BrowserContext,
+    budget::{Grant, Share},
     cdp::{
         commands::CancelDownload,
         events::{DownloadBegan, DownloadProgress},
@@ -23,6 +27,7 @@ pub struct Downloads {
     list: watch::Sender<DownloadList>,
     browser: Arc<BrowserContext>,
     tracker: Arc<Tracker>,
+    disk: OnceLock<Share>,
 }
 
 #[derive(Default)]
@@ -38,6 +43,7 @@ struct Download {
     name: String,
     since: Instant,
     is_complete: bool,
+    room: Option<Grant>,
 }
 
 /// It stays on disk, and is offered again, until it is given to [`Downloads::remove`].
@@ -49,7 +55,12 @@ pub struct FinishedDownload {
 
 impl Downloads {
     pub(super) fn new(browser: Arc<BrowserContext>, tracker: Arc<Tracker>) -> Self {
-        Self { list: watch::Sender::default(), browser, tracker }
+        Self { list: watch::Sender::default(), browser, tracker, disk: OnceLock::new() }
+    }
+
+    /// Names the share of the disk that downloads take until they are stored.
+    pub fn count_against(&self, disk: Share) {
+        let _ = self.disk.set(disk);
     }
 
     pub(super) fn began(&self, began: &DownloadBegan, tabs: &Tabs) {
@@ -58,7 +69,8 @@ impl Downloads {
             return;
         }
         let (guid, name) = (began.guid.clone(), clip(&began.suggested_filename, 200));
-        let download = Download { guid, name, since: Instant::now(), is_complete: false };
+        let room = self.disk.get().and_then(|disk| disk.try_take(0).ok());
+        let download = Download { guid, name, since: Instant::now(), is_complete: false, room };
         self.list.send_modify(|downloads| {
             downloads.latest_start = Some(download.since);
             if downloads.waiting.len() < MAX_WAITING {
@@ -75,8 +87,11 @@ impl Downloads {
     pub(super) fn progressed(&self, progress: &DownloadProgress) {
         self.list.send_if_modified(|DownloadList { waiting, .. }| {
             let Some(index) = waiting.iter().position(|download| download.guid == progress.guid) else { return false };
-            if progress.total_bytes.max(progress.received_bytes) > MAX_FILE_BYTES as f64 {
+            let size = progress.total_bytes.max(progress.received_bytes) as usize;
+            if size > MAX_FILE_BYTES {
                 self.cancel(waiting.remove(index), "It was cancelled for being larger than 50 MB.");
+            } else if let Some(Err(no_room)) = waiting[index].room.as_mut().map(|room| room.resize(size)) {
+                self.cancel(waiting.remove(index), &no_room.detail);
             } else if progress.state == "canceled" {
                 self.cancel(waiting.remove(index), "The transfer broke off.");
             } else {

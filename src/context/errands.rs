@@ -46,6 +46,10 @@ pub struct Printout {
 pub struct Errands<'a>(pub &'a Context);
 
 impl Errands<'_> {
+    pub fn are_waiting(self) -> bool {
+        !self.0.tracker.errands.lock().is_empty()
+    }
+
     /// Runs errands until one gives a printout, none is left, or the deadline has passed. Other files become downloads.
     pub async fn next_printout(self, deadline: Deadline) -> Option<Printout> {
         while !deadline.has_passed() {

@@ -75,6 +75,7 @@ pub enum Event {
     ExternalLink { url: String },
     Print { file_id: Uuid },
     Restored { detail: String },
+    ProfileNotSaved { detail: String },
     EventsDropped { count: usize },
 }
 

@@ -6,31 +6,26 @@ use futures_util::StreamExt;
 use tokio::{
     io::AsyncWriteExt,
     process::{Child, Command},
-    sync::Semaphore,
     time::timeout,
 };
 use tokio_util::codec::{FramedRead, LinesCodec};
 
 use super::pdf_process::{MAX_MEMORY_MB, MAX_TIME, PDF_COMMAND, Report};
 use crate::{
+    budget::{Bounds, Budget},
     contract::{Code, Error, Result},
-    shares::Shares,
 };
 
-const AT_ONCE: usize = 3;
-const AT_ONCE_FOR_A_TENANT: usize = 1;
+const READERS: Bounds = Bounds { what: "PDF readers", tenant: 1, node: 3, reserve: 0, light: 1 };
 const QUEUE_PATIENCE: Duration = Duration::from_secs(60);
 const MAX_PAGE_BYTES: usize = 8 << 20;
 const MAX_TEXT_BYTES: usize = 50 << 20;
 
-pub struct PdfReaders {
-    all: Semaphore,
-    shares: Shares,
-}
+pub struct PdfReaders(Budget);
 
 impl Default for PdfReaders {
     fn default() -> Self {
-        Self { all: Semaphore::new(AT_ONCE), shares: Shares::new(AT_ONCE_FOR_A_TENANT) }
+        Self(Budget::new(READERS))
     }
 }
 
@@ -44,11 +39,7 @@ impl PdfReaders {
         patience: Duration,
         censor: impl Fn(&str) -> String,
     ) -> Result<String> {
-        let share = self.shares.of(tenant);
-        let busy = |code: Code| code.because("Other PDFs are being read. Try again.").retry_after(5);
-        let _own = timeout(QUEUE_PATIENCE, share.acquire()).await.map_err(|_| busy(Code::QuotaExceeded))?;
-        let _any = timeout(QUEUE_PATIENCE, self.all.acquire()).await.map_err(|_| busy(Code::AtCapacity))?;
-
+        let _place = self.0.of(tenant).take_within(1, QUEUE_PATIENCE).await?;
         let (mut child, patience) = (start().map_err(Error::internal)?, patience.min(MAX_TIME));
         let mut pages = Pages::default();
         let outcome = timeout(patience, pages.take_from(&mut child, pdf, wanted_chars, censor)).await;

@@ -5,27 +5,24 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use url::Host;
 
 use super::destination::{is_localhost_name, literal_of, name_of};
 use super::network::{LOOPBACK, Network};
-use crate::shares::Shares;
+use crate::budget::{Bounds, Budget};
 
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(8);
-const LOOKUPS_PER_NODE: usize = 256;
-const LOOKUPS_PER_TENANT: usize = 48;
+const LOOKUPS: Bounds = Bounds { what: "name lookups", tenant: 48, node: 256, reserve: 64, light: 4 };
 
 pub(super) struct Resolver {
     network: Arc<dyn Network>,
-    threads: Arc<Semaphore>,
-    shares: Shares,
+    lookups: Budget,
 }
 
 impl Resolver {
     pub fn new(network: Arc<dyn Network>) -> Self {
-        Self { network, threads: Arc::new(Semaphore::new(LOOKUPS_PER_NODE)), shares: Shares::new(LOOKUPS_PER_TENANT) }
+        Self { network, lookups: Budget::new(LOOKUPS) }
     }
 
     /// At least one address, or an error.
@@ -44,12 +41,11 @@ impl Resolver {
     }
 
     async fn look_up(&self, tenant: &str, name: &str) -> io::Result<Vec<IpAddr>> {
-        let share = self.shares.of(tenant).acquire_owned().await.map_err(io::Error::other)?;
-        let thread = self.threads.clone().acquire_owned().await.map_err(io::Error::other)?;
+        let place = self.lookups.of(tenant).take(1).await;
         let lookup = self.network.look_up(name);
-        // A task of its own holds the places until the lookup really ends.
+        // A task of its own holds the place until the lookup really ends.
         let running = tokio::spawn(async move {
-            let _places = (share, thread);
+            let _place = place;
             lookup.await
         });
         running.await?
@@ -67,11 +63,11 @@ mod tests {
     async fn one_tenant_s_slow_names_leave_lookups_for_another() {
         let resolver = Resolver::new(Arc::new(FakeNetwork));
         let [silent, public] = ["silent.test", "public.test"].map(|name| Host::parse(name).unwrap());
-        for _ in 0..2 * LOOKUPS_PER_NODE {
+        for _ in 0..2 * LOOKUPS.node {
             let abandoned = tokio::task::unconstrained(resolver.resolve("flooder", &silent));
             assert!(abandoned.now_or_never().is_none());
         }
-        assert_eq!(resolver.threads.available_permits(), LOOKUPS_PER_NODE - LOOKUPS_PER_TENANT);
+        assert!(resolver.lookups.of("flooder").try_take(1).is_err());
         assert_eq!(resolver.resolve("other", &public).await.unwrap(), [ip("11.0.0.1")]);
     }
 }

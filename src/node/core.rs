@@ -7,7 +7,19 @@ use url::Url;
 use uuid::Uuid;
 
 use super::{lease::Lease, sessions::Sessions, stock::Stock};
-use crate::{browser::Pool, context::TokenGate, contract::Result, net::Egress, session::Host, store::Store};
+use crate::{
+    browser::Pool,
+    budget::{Bounds, Budget},
+    context::TokenGate,
+    contract::Result,
+    net::Egress,
+    session::{Host, Workspace},
+    store::Store,
+};
+
+/// The bytes of replies that may wait for Postgres to come back. Without room, a key stays claimed until it expires.
+const DEFERRED_REPLIES: Bounds =
+    Bounds { what: "memory for unstored replies", tenant: 16 << 20, node: 64 << 20, reserve: 16 << 20, light: 1 << 20 };
 
 pub struct NodeSettings {
     /// Where other nodes reach this one.
@@ -24,6 +36,7 @@ pub struct Node {
     pub(super) lease: Arc<Lease>,
     pub(super) pool: Arc<Pool>,
     pub(super) stock: Arc<Stock>,
+    pub(super) deferred_replies: Budget,
     pub(super) session_lifetime: Duration,
     pub(super) stopping: CancellationToken,
 }
@@ -47,9 +60,10 @@ impl Node {
                 egress,
                 fence,
                 contexts: stock.clone(),
-                pdf_readers: Default::default(),
+                workspace: Workspace::new(pool.scratch_folder()),
             }),
-            sessions: Sessions::new(settings.max_sessions),
+            sessions: Sessions::new(settings.max_sessions, lease.clone()),
+            deferred_replies: Budget::new(DEFERRED_REPLIES),
             lease,
             pool,
             stock,

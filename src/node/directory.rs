@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
 use super::{core::Node, records::authorize, renewal::hold_lease};
@@ -15,7 +15,8 @@ use crate::{
 
 pub enum Located {
     Here(Arc<Session>),
-    Elsewhere(Owner),
+    /// With the end of that node's lease, which moves on for as long as it lives.
+    Elsewhere(Owner, Option<DateTime<Utc>>),
     /// Its node is gone.
     Orphaned(Ownership),
 }
@@ -45,7 +46,7 @@ impl Directory<'_> {
         }
         let is_held = ownership.node_id != self.0.id() && (ownership.lease_holds || !self.0.lease.may_judge_others());
         Ok(match ownership.node_url.clone().filter(|_| is_held) {
-            Some(url) => Located::Elsewhere(Owner { node_id: ownership.node_id, url }),
+            Some(url) => Located::Elsewhere(Owner { node_id: ownership.node_id, url }, ownership.lease_until),
             None => Located::Orphaned(ownership),
         })
     }
@@ -63,7 +64,7 @@ impl Directory<'_> {
 
     /// Makes an orphan this node's. Its context comes with its next call. None means that another node was quicker.
     pub async fn take_over(self, tenant: &str, id: SessionId, found: Ownership) -> Result<Option<Arc<Session>>> {
-        let _one_at_a_time = self.0.sessions.taking_over.lock().await;
+        let _one_at_a_time = self.0.sessions.turn_to_take_over(id).await?;
         if let Some(session) = self.0.sessions.get(id) {
             return Ok(Some(session));
         }

@@ -28,7 +28,7 @@ pub use self::core::{Node, NodeSettings};
 pub use crate::{
     browser::InstallStatus,
     store::{
-        FileKind, KeyStatus, MAX_FILE_BYTES, ProfileInfo, QuotaOverride, SessionFilter, SessionInfo, SessionStatus,
-        Step, StoredFile, Usage,
+        FileKind, KeyStatus, MAX_FILE_BYTES, PIECE_BYTES, ProfileInfo, QuotaOverride, SessionFilter, SessionInfo,
+        SessionStatus, Step, StoredFile, Usage,
     },
 };

@@ -1,22 +1,29 @@
 //! What is stored for a tenant, as far as a caller may see it. Any node can give it.
 
+use bytes::Bytes;
+use futures_util::Stream;
 use uuid::Uuid;
 
 use super::core::Node;
 use crate::{
     auth::{Caller, Scope},
+    budget::Grant,
     contract::{Code, Result, SessionId},
-    store::{ProfileInfo, QuotaOverride, SessionFilter, SessionInfo, Step, StoredFile, TenantStore, Usage},
+    session::Workspace,
+    store::{
+        FileKind, NewFile, ProfileInfo, QuotaOverride, SessionFilter, SessionInfo, Step, StoredFile, TenantStore, Usage,
+    },
 };
 
 pub struct Records<'a> {
     store: TenantStore<'a>,
     caller: &'a Caller,
+    workspace: &'a Workspace,
 }
 
 impl<'a> Records<'a> {
     pub fn of(node: &'a Node, caller: &'a Caller) -> Self {
-        Self { store: node.store().tenant(&caller.tenant), caller }
+        Self { store: node.store().tenant(&caller.tenant), caller, workspace: &node.host.workspace }
     }
 
     pub async fn session(&self, id: SessionId) -> Result<SessionInfo> {
@@ -34,13 +41,24 @@ impl<'a> Records<'a> {
         self.store.steps(id, after, limit).await
     }
 
-    pub async fn add_file(&self, file: &StoredFile) -> Result<Uuid> {
-        self.store.insert_file(file).await
+    /// Returns its id and size.
+    pub async fn add_file(&self, name: &str, content: impl Stream<Item = Result<Bytes>>) -> Result<(Uuid, usize)> {
+        self.store.insert_file(NewFile { kind: FileKind::File, name, internal: false }, content).await
     }
 
     pub async fn file(&self, id: Uuid) -> Result<Option<StoredFile>> {
         let file = self.store.file(id).await?;
         authorize(self.caller, file.as_ref().is_some_and(|file| file.internal)).map(|()| file)
+    }
+
+    pub async fn file_piece(&self, file: &StoredFile, offset: usize) -> Result<Vec<u8>> {
+        self.store.file_piece(file.id, offset).await
+    }
+
+    /// The whole file, and the room that it takes in memory.
+    pub async fn file_bytes(&self, file: &StoredFile) -> Result<(Vec<u8>, Grant)> {
+        let room = self.workspace.memory(&self.caller.tenant, file.size).await?;
+        Ok((self.store.file_bytes(file).await?, room))
     }
 
     /// Returns whether there was one.

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use tokio::sync::Semaphore;
 use uuid::Uuid;
 
 use super::core::Node;
 use crate::{
+    budget::Share,
     contract::{Code, Error, Result},
     store::{KeyStatus, KeyUse, Store},
 };
@@ -15,14 +15,14 @@ use crate::{
 const RETRY_PERIOD: Duration = Duration::from_secs(1);
 const RETRY_DEADLINE: Duration = Duration::from_secs(15 * 60);
 
-/// The keys that may wait for Postgres to come back. Without room, a key stays claimed until it expires.
-static DEFERRED: Semaphore = Semaphore::const_new(1_000);
+const LEAST_DEFERRED_BYTES: usize = 16 << 10;
 
 /// One call's use of a key. Until its reply or its release is written the key stays claimed, so no call is made twice.
 pub struct RequestKey {
     store: Store,
     tenant: String,
     key_use: KeyUse,
+    deferred: Share,
     /// The status and the body. Without them, the key is freed.
     reply: Option<(u16, Bytes)>,
 }
@@ -32,7 +32,8 @@ impl RequestKey {
     pub async fn claim(node: &Node, tenant: &str, key: &str, request: &[u8]) -> Result<(Self, KeyStatus)> {
         let key_use = KeyUse { key: key.to_owned(), id: Uuid::new_v4() };
         let status = node.store().tenant(tenant).claim_key(&key_use, request, node.id()).await;
-        let key = Self { store: node.store().clone(), tenant: tenant.to_owned(), key_use, reply: None };
+        let deferred = node.deferred_replies.of(tenant);
+        let key = Self { store: node.store().clone(), tenant: tenant.to_owned(), key_use, deferred, reply: None };
         match status {
             Ok(status) => Ok((key, status)),
             // The claim may have been committed, and only its answer lost.
@@ -60,7 +61,8 @@ impl RequestKey {
     }
 
     fn defer(self) {
-        let Ok(room) = DEFERRED.try_acquire() else { return };
+        let size = self.reply.as_ref().map_or(0, |(_, body)| body.len());
+        let Ok(room) = self.deferred.try_take(size.max(LEAST_DEFERRED_BYTES)) else { return };
         tokio::spawn(tokio::time::timeout(RETRY_DEADLINE, async move {
             let (_room, mut tries) = (room, tokio::time::interval(RETRY_PERIOD));
             tries.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);

@@ -5,26 +5,36 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::lease::Lease;
 use crate::{
+    budget::{Bounds, Budget, Grant},
     contract::{Code, Result, SessionId},
-    session::{Saver, Session},
-    shares::Shares,
+    session::{Ending, Saver, Session},
 };
 
-const OPENING_DEADLINE: Duration = Duration::from_secs(30);
+const TURN_DEADLINE: Duration = Duration::from_secs(30);
+const LEAST_EXPIRY_GAP: Duration = Duration::from_millis(250);
+/// A session's lifetime runs on the wall clock, which can jump.
+const LONGEST_EXPIRY_GAP: Duration = Duration::from_secs(30);
 
 pub struct Sessions {
     by_id: Arc<Mutex<HashMap<SessionId, Arc<Session>>>>,
     capacity: Arc<Semaphore>,
-    openings: Shares,
-    /// One take-over at a time, so that two calls do not each make the session.
-    pub taking_over: tokio::sync::Mutex<()>,
+    openings: Budget,
+    /// By session.
+    take_overs: Budget,
+    lease: Arc<Lease>,
 }
 
 impl Sessions {
-    pub fn new(capacity: usize) -> Self {
-        let capacity = Arc::new(Semaphore::new(capacity));
-        Self { by_id: Arc::default(), capacity, openings: Shares::new(1), taking_over: tokio::sync::Mutex::default() }
+    pub fn new(capacity: usize, lease: Arc<Lease>) -> Self {
+        Self {
+            by_id: Arc::default(),
+            capacity: Arc::new(Semaphore::new(capacity)),
+            openings: Budget::new(Bounds::one_each("opens at a time")),
+            take_overs: Budget::new(Bounds::one_each("restores at a time")),
+            lease,
+        }
     }
 
     pub fn get(&self, id: SessionId) -> Option<Arc<Session>> {
@@ -41,11 +51,13 @@ impl Sessions {
 
     /// An open reserves room while its quota is checked. A tenant's opens take turns at that, or a flood of them
     /// that is refused in the end would fill the node meanwhile.
-    pub async fn turn_to_open(&self, tenant: &str) -> Result<OwnedSemaphorePermit> {
-        let turn = tokio::time::timeout(OPENING_DEADLINE, self.openings.of(tenant).acquire_owned()).await;
-        turn.ok().and_then(Result::ok).ok_or_else(|| {
-            Code::QuotaExceeded.because("This tenant is opening too many sessions at once.").retry_after(1)
-        })
+    pub async fn turn_to_open(&self, tenant: &str) -> Result<Grant> {
+        self.openings.of(tenant).take_within(1, TURN_DEADLINE).await
+    }
+
+    /// So that two calls do not each make the session.
+    pub async fn turn_to_take_over(&self, id: SessionId) -> Result<Grant> {
+        self.take_overs.of(&id.to_string()).take_within(1, TURN_DEADLINE).await
     }
 
     pub fn reserve(&self) -> Result<OwnedSemaphorePermit> {
@@ -56,17 +68,28 @@ impl Sessions {
         })
     }
 
-    /// Call it once the session's row names this node. The session stays, and is saved, until it ends.
+    /// Call it once the session's row names this node. The session stays, and is saved, until it ends or expires.
     pub fn admit(&self, session: Arc<Session>) {
-        let by_id = self.by_id.clone();
+        let (by_id, lease) = (self.by_id.clone(), self.lease.clone());
         by_id.lock().insert(session.id(), session.clone());
         tokio::spawn(async move {
-            Saver(&session).keep_saving().await;
+            tokio::join!(Saver(&session).keep_saving(), close_once_expired(&session, &lease));
             // It may have left and been taken over again by now.
             let mut by_id = by_id.lock();
             if by_id.get(&session.id()).is_some_and(|known| Arc::ptr_eq(known, &session)) {
                 by_id.remove(&session.id());
             }
         });
+    }
+}
+
+/// Each session has its own wait, so that one whose close is slow holds up no other.
+async fn close_once_expired(session: &Session, lease: &Lease) {
+    let gap = || Ending(session).time_left().clamp(LEAST_EXPIRY_GAP, LONGEST_EXPIRY_GAP);
+    while tokio::time::timeout(gap(), session.ended()).await.is_err() {
+        // Out of touch with the database, a session that looks idle may be refused its calls, or busy on another node.
+        if !lease.was_interrupted() {
+            let _ = Ending(session).close_if_expired().await;
+        }
     }
 }

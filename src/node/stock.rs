@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use tokio::task::JoinHandle;
 
 use crate::{
-    browser::{Pool, Process},
+    browser::{CallUnderWay, Pool, Process},
     context::{Context, TokenGate},
     contract::{Error, Result},
     net::Egress,
@@ -92,5 +92,9 @@ impl ContextSource for Stock {
 
     fn replace(&self, taken: &Context) {
         self.refill(taken.process());
+    }
+
+    fn begin_call(&self, tenant: &str) -> CallUnderWay {
+        self.pool.begin_call(tenant)
     }
 }

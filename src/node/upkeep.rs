@@ -1,4 +1,4 @@
-//! What a node does by itself: renew its lease, expire sessions, keep browsers warm, and clean up.
+//! What a node does by itself: renew its lease, keep browsers warm and in bounds, and clean up.
 
 use std::{sync::Arc, time::Duration};
 
@@ -9,9 +9,9 @@ use super::{
     lease,
     renewal::{hold_lease, renew_lease},
 };
-use crate::{contract::Result, session::Ending};
+use crate::contract::Result;
 
-const TICK: Duration = Duration::from_millis(500);
+const TICK: Duration = Duration::from_secs(1);
 const CLEAN_UP_PERIOD: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]
@@ -23,15 +23,18 @@ impl Upkeep<'_> {
         let node = self.0;
         // Whoever had our address before us is gone, and need not be waited for.
         node.store().maintenance().release_predecessors(Some(node.lease.url.as_str()).filter(|_| !is_alone)).await?;
-        hold_lease(node).await?;
+        renew_lease(node, true).await?;
         announce_counters();
         self.every(lease::RENEWAL_PERIOD, |node| async move { drop(renew_lease(&node, true).await) });
-        self.every(TICK, |node| async move { expire_sessions(&node).await });
-        self.every(2 * TICK, |node| async move {
-            node.pool.tend().await;
+        self.every(TICK, |node| async move { report_gauges(&node) });
+        self.every(TICK, |node| async move {
+            node.pool.tend();
             node.stock.tend().await;
         });
-        self.every(CLEAN_UP_PERIOD, |node| async move { drop(clean_up(&node).await) });
+        self.every(CLEAN_UP_PERIOD, |node| async move { clean_up(&node).await });
+        self.every(TICK, |node| async move { node.store().maintenance().trim_histories().await });
+        let pool = node.pool.clone();
+        tokio::spawn(node.stopping.clone().run_until_cancelled_owned(async move { pool.keep_in_bounds().await }));
         Ok(())
     }
 
@@ -55,29 +58,23 @@ impl Upkeep<'_> {
     }
 }
 
-async fn expire_sessions(node: &Node) {
-    let sessions = node.sessions.all();
-    metrics::gauge!("tabyard_sessions_open").set(sessions.len() as f64);
+fn report_gauges(node: &Node) {
+    metrics::gauge!("tabyard_sessions_open").set(node.sessions.all().len() as f64);
     metrics::gauge!("tabyard_sessions_free").set(node.sessions.room() as f64);
     metrics::gauge!("tabyard_lease_held").set(u8::from(node.lease.holds()));
-    // Out of touch with the database, a session that looks idle may be refused its calls, or busy on another node.
-    for session in sessions.iter().filter(|_| !node.lease.was_interrupted()) {
-        let _ = Ending(session).close_if_expired().await;
-    }
 }
 
-async fn clean_up(node: &Node) -> Result<()> {
+async fn clean_up(node: &Node) {
     const MAX_BATCHES: usize = 50;
     let store = node.store().maintenance();
     if node.lease.may_judge_others() {
-        store.expire_orphans().await?;
+        let _ = store.expire_orphans().await;
     }
     for _ in 0..MAX_BATCHES {
-        if !store.delete_expired().await? {
+        if !store.delete_expired().await {
             break;
         }
     }
-    Ok(())
 }
 
 /// A counter that first shows at 1 gives an alert no increase to see.
@@ -89,6 +86,7 @@ fn announce_counters() {
         "tabyard_browser_crashes_total",
         "tabyard_calls_forwarded_total",
         "tabyard_checkpoint_failures_total",
+        "tabyard_pages_stopped_total",
         "tabyard_requests_refused_total",
     ] {
         metrics::counter!(name).absolute(0);

@@ -10,6 +10,8 @@ use crate::{
 };
 
 const MAX_LINKS: usize = 20_000;
+/// Past this, the tabs that were seen longest ago get a whole snapshot in place of their next diff.
+const MAX_BASELINE_BYTES: usize = 4 << 20;
 
 /// It moves only by [`Self::advance`], when a reply to the caller has been committed.
 #[derive(Default)]
@@ -69,7 +71,7 @@ impl CallerView {
         if let Some((tab, baseline)) = shown.baseline {
             self.baselines.retain(|(id, _)| *id != tab);
             self.baselines.push((tab, baseline));
-            self.baselines.drain(..self.baselines.len().saturating_sub(MAX_TABS));
+            self.forget_old_baselines();
         }
         if let Some(seen) = shown.changed_link.and_then(|link| self.links.get_mut(&link)) {
             seen.was_spelled_out = false;
@@ -86,6 +88,15 @@ impl CallerView {
         // Ids grow, so the lowest belong to the pages that were left longest ago.
         while self.links.len() > MAX_LINKS {
             self.links.pop_first();
+        }
+    }
+
+    fn forget_old_baselines(&mut self) {
+        let size = |(_, it): &(TabId, Baseline)| it.text.len() + it.with_boxes.as_ref().map_or(0, |text| text.len());
+        while self.baselines.len() > MAX_TABS
+            || self.baselines.len() > 1 && self.baselines.iter().map(size).sum::<usize>() > MAX_BASELINE_BYTES
+        {
+            self.baselines.remove(0);
         }
     }
 }

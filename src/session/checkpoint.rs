@@ -32,6 +32,33 @@ pub struct SavedTab {
     pub session_storage: ByOrigin,
 }
 
+/// A session's latest checkpoint, and how far Postgres is behind it.
+pub struct LatestCheckpoint {
+    pub checkpoint: Checkpoint,
+    pub is_stored: bool,
+    /// The state whose changes the session's profile has, where that is not the checkpoint's.
+    pub profile_base: Option<StorageState>,
+    /// The profile's latest save left out what the quota had no room for.
+    pub is_profile_short: bool,
+}
+
+impl LatestCheckpoint {
+    pub fn stored(checkpoint: Checkpoint) -> Self {
+        Self { checkpoint, is_stored: true, profile_base: None, is_profile_short: false }
+    }
+
+    pub fn replace(&mut self, next: Checkpoint, has_profile: bool) {
+        if next == self.checkpoint {
+            return;
+        }
+        let earlier = std::mem::replace(&mut self.checkpoint, next);
+        self.is_stored = false;
+        if has_profile && self.profile_base.is_none() && earlier.state != self.checkpoint.state {
+            self.profile_base = Some(earlier.state);
+        }
+    }
+}
+
 impl Checkpoint {
     /// Makes a session restorable from its first moment. The caller gave `url`, so it may carry the internal token.
     pub fn first(options: SessionOptions, state: StorageState, url: &Url) -> Self {

@@ -10,7 +10,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    checkpoint::Checkpoint,
+    checkpoint::{Checkpoint, LatestCheckpoint},
     host::{Host, Placement},
     journal::Journal,
     queue::{CallQueue, TurnGuard},
@@ -18,18 +18,22 @@ use super::{
     terms::Terms,
 };
 use crate::{
+    budget::{Bounds, Budget, Share},
     contract::{CloseReason, Result, SessionId},
     page::Progress,
     store::TenantStore,
 };
+
+const WATCHERS: Bounds = Bounds { what: "watchers of this session", tenant: 4, node: 4, reserve: 0, light: 4 };
 
 pub struct Session {
     pub(super) terms: Terms,
     pub(super) host: Arc<Host>,
     pub(super) queue: CallQueue,
     pub(super) journal: Arc<Journal>,
-    /// The latest checkpoint. Held while the next is written.
-    pub(super) checkpoint: tokio::sync::Mutex<Checkpoint>,
+    /// Held while the next is written.
+    pub(super) latest: tokio::sync::Mutex<LatestCheckpoint>,
+    pub(super) watchers: Share,
     /// Wakes the writer of checkpoints.
     pub(super) changed: Notify,
     /// Wakes whatever waits, once the session has closed or left this node.
@@ -51,7 +55,8 @@ impl Session {
             host,
             queue: CallQueue::new(),
             journal: Arc::default(),
-            checkpoint: checkpoint.into(),
+            latest: LatestCheckpoint::stored(checkpoint).into(),
+            watchers: Budget::new(WATCHERS).of(""),
             changed: Notify::new(),
             ended: CancellationToken::new(),
             state: Mutex::new(SessionState::new(loss, capacity)),
@@ -73,6 +78,10 @@ impl Session {
 
     pub fn has_ended(&self) -> bool {
         self.ended.is_cancelled()
+    }
+
+    pub async fn ended(&self) {
+        self.ended.cancelled().await;
     }
 
     /// Frees all that the session holds on this node, and leaves its row alone. Without a reason, it lives on elsewhere.
@@ -110,6 +119,7 @@ impl Session {
     pub(super) async fn new_placement(&self) -> Result<Placement> {
         let (Terms { policy, options, .. }, alone) = (&self.terms, self.state().crashes.is_suspect());
         let placement = self.host.contexts.take(self.tenant(), options.browser_id.as_deref(), alone).await?;
+        placement.context.downloads.count_against(self.host.workspace.downloads.of(self.tenant()));
         placement.context.claim(policy.clone(), &options.emulation, self.journal.clone()).await?;
         Ok(placement)
     }

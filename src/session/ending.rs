@@ -1,5 +1,7 @@
 //! The ways in which a session leaves its node.
 
+use std::time::Duration;
+
 use chrono::Utc;
 
 use super::{core::Session, saver::Saver};
@@ -31,6 +33,12 @@ impl Ending<'_> {
         tracing::info!(tenant = session.tenant(), session = %session.id(), ?reason, "session closed");
         session.end(Some(reason));
         Ok(())
+    }
+
+    /// Until it expires, unless a call comes first.
+    pub fn time_left(self) -> Duration {
+        let idle_left = self.0.terms.idle_timeout.saturating_sub(self.0.state().idle_since.elapsed());
+        idle_left.min((self.0.terms.ends_at - Utc::now()).to_std().unwrap_or_default())
     }
 
     pub async fn close_if_expired(self) -> Result<()> {

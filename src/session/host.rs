@@ -6,11 +6,11 @@ use futures_util::future::BoxFuture;
 use url::Url;
 use uuid::Uuid;
 
+use super::{upload_copies::UploadCopy, workspace::Workspace};
 use crate::{
-    browser::ProcessSlot,
+    browser::{CallUnderWay, ProcessSlot},
     context::Context,
     contract::{Code, Error, Result},
-    extract::PdfReaders,
     net::{Egress, UrlError, resolve_url},
     page::Fence,
     store::Store,
@@ -22,7 +22,7 @@ pub struct Host {
     pub egress: Arc<Egress>,
     pub fence: Fence,
     pub contexts: Arc<dyn ContextSource>,
-    pub pdf_readers: PdfReaders,
+    pub workspace: Workspace,
 }
 
 impl Host {
@@ -46,17 +46,22 @@ pub trait ContextSource: Send + Sync {
 
     /// Call it once a context has loaded its first page, with which making the next one would compete.
     fn replace(&self, taken: &Context);
+
+    /// While it lives, other tenants' busy pages give way to this tenant.
+    fn begin_call(&self, tenant: &str) -> CallUnderWay;
 }
 
 /// A context, and the room that it takes in its process. Dropping this ends the context's pages.
 pub struct Placement {
     pub context: Arc<Context>,
+    /// The files that its pages were given.
+    pub(super) uploads: Vec<Arc<UploadCopy>>,
     _slot: ProcessSlot,
 }
 
 impl Placement {
     pub fn new(context: Arc<Context>, slot: ProcessSlot) -> Self {
-        Self { context, _slot: slot }
+        Self { context, uploads: Vec::new(), _slot: slot }
     }
 }
 

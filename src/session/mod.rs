@@ -14,6 +14,8 @@ mod restore;
 mod saver;
 mod state;
 mod terms;
+mod upload_copies;
+mod workspace;
 
 pub use call::{
     Access, Actions, Call, CallOptions, Destination, FileText, Files, Landing, Requester, Turn, Viewer, Watcher,
@@ -24,5 +26,6 @@ pub use host::{ContextSource, Host, Placement};
 pub use saver::Saver;
 pub use state::{Actor, Loss};
 pub use terms::{SessionOptions, Terms};
+pub use workspace::Workspace;
 
 pub use self::core::Session;

@@ -33,7 +33,7 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
         crashed.downloads.give_up("The browser crashed before the file was stored.");
     }
     let loss = session.state().lose_context()?;
-    let checkpoint = session.checkpoint.lock().await.clone();
+    let checkpoint = session.latest.lock().await.checkpoint.clone();
     while !session.state().crashes.is_hopeless() {
         let placement = session.new_placement().await?;
         placement.context.issue_ids_from(loss.next_element_id + ID_GAP);

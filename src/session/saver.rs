@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
-use super::{core::Session, profile::save_profile};
+use super::{checkpoint::LatestCheckpoint, core::Session, profile::save_profile};
 use crate::contract::Result;
 
 /// Keeps the work out of the way of the reply that caused it.
@@ -14,6 +14,11 @@ const LEAST_GAP: Duration = Duration::from_millis(300);
 /// A page can renew its login between calls.
 const LONGEST_GAP: Duration = Duration::from_secs(3);
 const LONGEST_GAP_AFTER_FAILURE: Duration = Duration::from_secs(10);
+/// Bytes a second that a session writes between calls. A checkpoint is written whole, however little has changed.
+const IDLE_RATE: f64 = (64 << 10) as f64;
+/// Bytes a second that a tenant's large checkpoints are written at, one after another.
+const LARGE_RATE: f64 = (8 << 20) as f64;
+const LARGE_BYTES: usize = 128 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Saver<'a>(pub &'a Session);
@@ -23,13 +28,22 @@ impl Saver<'_> {
     pub async fn keep_saving(self) {
         let session = self.0;
         let keep = async {
-            let mut failures = 0;
+            let (mut failures, mut last_size, mut rests_until) = (0, 0, Instant::now());
             loop {
                 if failures == 0 {
-                    let _ = timeout(LONGEST_GAP, session.changed.notified()).await;
+                    let was_called = timeout(LONGEST_GAP, session.changed.notified()).await.is_ok();
                     sleep(DELAY).await;
+                    if !was_called && Instant::now() < rests_until {
+                        // A browser that crashes meanwhile is restored from this.
+                        let _ = self.follow(&mut *session.latest.lock().await).await;
+                        continue;
+                    }
                 }
-                failures = self.count_failures(failures, self.save().await);
+                let outcome = self.save_changes(last_size > LARGE_BYTES).await;
+                if let Ok(written @ 1..) = outcome {
+                    (last_size, rests_until) = (written, Instant::now() + time_for(written, IDLE_RATE));
+                }
+                failures = self.count_failures(failures, outcome.map(drop));
                 sleep(gap_after(failures)).await;
             }
         };
@@ -38,18 +52,46 @@ impl Saver<'_> {
 
     /// Stores the checkpoint, and the profile, where they have changed.
     pub async fn save(self) -> Result<()> {
+        let mut latest = self.0.latest.lock().await;
+        self.follow(&mut latest).await?;
+        self.write(&mut latest).await.map(drop)
+    }
+
+    /// The same, at the tenant's pace. Returns the bytes written.
+    async fn save_changes(self, is_large: bool) -> Result<usize> {
         let session = self.0;
-        let mut saved = session.checkpoint.lock().await;
-        let Some(context) = session.state().live_context() else { return Ok(()) };
-        let latest = saved.follow(&context).await?;
-        if latest == *saved {
-            return Ok(());
+        {
+            let mut latest = session.latest.lock().await;
+            self.follow(&mut latest).await?;
+            if latest.is_stored {
+                return Ok(0);
+            }
+            if !is_large {
+                return self.write(&mut latest).await;
+            }
         }
-        // The profile goes first: what a checkpoint holds no longer counts as a change.
-        save_profile(session, &saved.state, &latest.state).await?;
-        session.store().save_checkpoint(session.id(), session.host.node_id, &latest.to_bytes()?).await?;
-        *saved = latest;
+        let _turn = session.host.workspace.checkpoint_writers.of(session.tenant()).take(1).await;
+        let written = self.write(&mut *session.latest.lock().await).await?;
+        sleep(time_for(written, LARGE_RATE)).await;
+        Ok(written)
+    }
+
+    async fn follow(self, latest: &mut LatestCheckpoint) -> Result<()> {
+        let Some(context) = self.0.state().live_context() else { return Ok(()) };
+        latest.replace(latest.checkpoint.follow(&context).await?, self.0.terms.options.profile.is_some());
         Ok(())
+    }
+
+    async fn write(self, latest: &mut LatestCheckpoint) -> Result<usize> {
+        let session = self.0;
+        // The profile goes first: after a take-over, what a checkpoint holds no longer counts as a change.
+        let mut written = save_profile(session, latest).await?;
+        if !latest.is_stored {
+            let plain = latest.checkpoint.to_bytes()?;
+            session.store().save_checkpoint(session.id(), session.host.node_id, &plain).await?;
+            (latest.is_stored, written) = (true, written + plain.len());
+        }
+        Ok(written)
     }
 
     /// Logs where a run of failures begins and ends, and returns its length so far.
@@ -67,6 +109,10 @@ impl Saver<'_> {
         }
         earlier.saturating_add(1)
     }
+}
+
+fn time_for(bytes: usize, rate: f64) -> Duration {
+    Duration::from_secs_f64(bytes as f64 / rate)
 }
 
 fn gap_after(failures: u32) -> Duration {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::{sync::OwnedSemaphorePermit, time::Instant};
 
-use super::{caller_view::CallerView, crashes::Crashes, host::Placement};
+use super::{caller_view::CallerView, crashes::Crashes, host::Placement, upload_copies::UploadCopy};
 use crate::{
     context::Context,
     contract::{CloseReason, Code, Error, Result},
@@ -98,6 +98,15 @@ impl SessionState {
             self.restores += 1;
         }
         Ok(context)
+    }
+
+    /// Keeps the copy for as long as the context whose page is given it.
+    pub fn keep_upload(&mut self, copy: Arc<UploadCopy>) {
+        if let Phase::Opening(Some(placement)) | Phase::Live(placement) = &mut self.phase
+            && !placement.uploads.iter().any(|kept| Arc::ptr_eq(kept, &copy))
+        {
+            placement.uploads.push(copy);
+        }
     }
 
     /// Gives up a context that has crashed.

@@ -38,3 +38,11 @@ impl SessionOptions {
         Ok(Policy { tenant: tenant.to_owned(), internal, domains: domains.unwrap_or_default() })
     }
 }
+
+impl Terms {
+    /// The most that a picture of the viewport takes.
+    pub fn viewport_bytes(&self) -> usize {
+        let (width, height) = self.options.emulation.viewport();
+        4 * width as usize * height as usize
+    }
+}

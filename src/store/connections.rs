@@ -1,87 +1,104 @@
 //! The one way to a connection: entered for a tenant, with a deadline, and with a share of the pool.
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
-};
+use std::{fmt::Display, time::Duration};
 
 use sqlx::{
-    FromRow, PgPool, Postgres,
-    pool::PoolConnection,
-    postgres::{PgArguments, PgRow},
+    Connection, FromRow, PgPool, Postgres,
+    postgres::{PgArguments, PgConnectOptions, PgPoolOptions, PgRow},
     query::{Query, QueryAs},
 };
 use tokio::{
-    sync::OwnedSemaphorePermit,
-    time::{Instant, timeout, timeout_at},
+    sync::watch,
+    time::{Instant, sleep_until, timeout},
 };
 
+use super::borrowed::Borrowed;
 use crate::{
+    budget::{Bounds, Budget, Grant},
     contract::{Code, Error, Result},
-    shares::Shares,
 };
 
-pub(super) const MAX_CONNECTIONS: u32 = 12;
+const SHARED: Bounds = Bounds { what: "database connections", tenant: 6, node: 10, reserve: 4, light: 1 };
+/// One renews. The other stands in for one that has gone silent.
+const LEASE_CONNECTIONS: u32 = 2;
 const CONNECT_DEADLINE: Duration = Duration::from_secs(3);
 /// Once Postgres is known to be down, a call only checks whether it is back.
-const CONNECT_DEADLINE_WHEN_DOWN: Duration = Duration::from_millis(400);
+const CONNECT_DEADLINE_WHEN_DOWN: Duration = Duration::from_millis(350);
 const QUERY_DEADLINE: Duration = Duration::from_secs(5);
 const BULK_DEADLINE: Duration = Duration::from_secs(60);
-/// So that one tenant's flood leaves connections for the others.
-const CONNECTIONS_PER_TENANT: usize = MAX_CONNECTIONS as usize / 2;
+/// Postgres itself ends a query at its deadline. This much later, its silence is an outage.
+const ANSWER_GRACE: Duration = Duration::from_secs(1);
+/// Clean-up touches every tenant's rows, so it must not hold one's while it waits for another's.
+const MAINTENANCE_LOCK_DEADLINE: &str = "500ms";
 
 pub struct Connections {
-    pool: PgPool,
-    shares: Shares,
-    is_down: AtomicBool,
+    shared: PgPool,
+    shares: Budget,
+    for_lease: PgPool,
+    is_down: watch::Sender<bool>,
+}
+
+/// Whose query it is.
+#[derive(Clone, Copy)]
+pub enum User<'a> {
+    Tenant(&'a str),
+    /// It has a share, as a tenant does.
+    Maintenance,
+    /// It waits for nobody.
+    Lease,
 }
 
 #[derive(Clone, Copy)]
 pub struct Queries<'a> {
     connections: &'a Connections,
-    /// None for maintenance.
-    tenant: Option<&'a str>,
+    user: User<'a>,
     deadline: Duration,
 }
 
 impl Connections {
-    pub fn new(pool: PgPool) -> Self {
-        Self { pool, shares: Shares::new(CONNECTIONS_PER_TENANT), is_down: AtomicBool::new(false) }
+    pub fn new(options: &PgConnectOptions) -> Self {
+        // Entering a connection tests it.
+        let pool = |size| {
+            PgPoolOptions::new().max_connections(size).test_before_acquire(false).connect_lazy_with(options.clone())
+        };
+        Self {
+            shared: pool(SHARED.node as u32),
+            shares: Budget::new(SHARED),
+            for_lease: pool(LEASE_CONNECTIONS),
+            is_down: watch::Sender::new(false),
+        }
     }
 
-    pub fn queries<'a>(&'a self, tenant: Option<&'a str>) -> Queries<'a> {
-        Queries { connections: self, tenant, deadline: QUERY_DEADLINE }
+    pub fn queries<'a>(&'a self, user: User<'a>) -> Queries<'a> {
+        Queries { connections: self, user, deadline: QUERY_DEADLINE }
+    }
+
+    /// How long a call should wait for a sign of life from Postgres.
+    pub fn patience(&self) -> Duration {
+        if *self.is_down.borrow() { CONNECT_DEADLINE_WHEN_DOWN } else { CONNECT_DEADLINE }
     }
 
     pub async fn close(&self) {
-        let _ = timeout(CONNECT_DEADLINE, self.pool.close()).await;
+        let _ = timeout(CONNECT_DEADLINE, async { tokio::join!(self.shared.close(), self.for_lease.close()) }).await;
     }
 
-    /// Both settings are written on every entry, so nothing is left over from the connection's last user.
-    async fn enter(&self, tenant: Option<&str>, deadline: Instant) -> Result<PoolConnection<Postgres>> {
-        const ENTER: &str =
-            "select set_config('tabyard.tenant', $1, false), set_config('tabyard.maintenance', $2, false)";
-        // A restart of Postgres leaves the pool full of dead connections.
-        for _ in 0..=MAX_CONNECTIONS {
-            let acquired = timeout_at(deadline, self.pool.acquire()).await.map_err(|late| self.unavailable(&late))?;
-            let mut connection = acquired.map_err(|cause| self.unavailable(&cause))?;
-            let maintenance = if tenant.is_none() { "on" } else { "off" };
-            let entry = sqlx::query(ENTER).bind(tenant.unwrap_or_default()).bind(maintenance);
-            if let Ok(Ok(_)) = timeout_at(deadline, entry.execute(&mut *connection)).await {
-                self.is_down.store(false, Ordering::Relaxed);
-                return Ok(connection);
-            }
-            connection.close_on_drop();
-        }
-        Err(self.unavailable(&"no connection works"))
+    /// Returns once Postgres is known to be down, but not before a short look for it is over.
+    async fn found_down(&self) -> Error {
+        sleep_until(Instant::now() + CONNECT_DEADLINE_WHEN_DOWN).await;
+        let _ = self.is_down.subscribe().wait_for(|is_down| *is_down).await;
+        unavailable()
     }
 
-    fn unavailable(&self, cause: &dyn std::fmt::Display) -> Error {
-        if !self.is_down.swap(true, Ordering::Relaxed) {
+    fn note_outage(&self, cause: &dyn Display) -> Error {
+        if !self.is_down.send_replace(true) {
             tracing::error!(%cause, "Postgres is unavailable");
         }
-        Code::DatabaseUnavailable.because("The database is unavailable. Sessions are kept; try again.").retry_after(1)
+        unavailable()
     }
+}
+
+pub(super) fn unavailable() -> Error {
+    Code::DatabaseUnavailable.because("The database is unavailable. Sessions are kept; try again.").retry_after(1)
 }
 
 impl Queries<'_> {
@@ -94,9 +111,9 @@ impl Queries<'_> {
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
-        let (mut connection, _share) = self.open().await?;
-        let outcome = timeout(self.deadline, query.fetch_all(&mut *connection)).await;
-        self.judge(connection, outcome.ok())
+        let mut borrowed = self.open().await?;
+        let outcome = timeout(self.deadline + ANSWER_GRACE, query.fetch_all(borrowed.connection()?)).await;
+        self.judge(borrowed, outcome.ok())
     }
 
     pub async fn first<T>(self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<Option<T>>
@@ -108,45 +125,83 @@ impl Queries<'_> {
 
     /// Returns whether any row was affected.
     pub async fn run(self, query: Query<'_, Postgres, PgArguments>) -> Result<bool> {
-        let (mut connection, _share) = self.open().await?;
-        let outcome = timeout(self.deadline, query.execute(&mut *connection)).await;
-        Ok(self.judge(connection, outcome.ok())?.rows_affected() > 0)
+        let mut borrowed = self.open().await?;
+        let outcome = timeout(self.deadline + ANSWER_GRACE, query.execute(borrowed.connection()?)).await;
+        Ok(self.judge(borrowed, outcome.ok())?.rows_affected() > 0)
     }
 
-    async fn open(self) -> Result<(PoolConnection<Postgres>, Option<OwnedSemaphorePermit>)> {
-        let (connections, asked_at) = (self.connections, Instant::now());
-        // Maintenance always waits in full, so that it finds even a distant server again.
-        let Some(tenant) = self.tenant else {
-            return Ok((connections.enter(None, asked_at + CONNECT_DEADLINE).await?, None));
+    async fn open(self) -> Result<Borrowed> {
+        let Connections { shared, shares, for_lease, .. } = self.connections;
+        let share = match self.user {
+            User::Tenant(tenant) => shares.of(tenant),
+            // No tenant has an empty name.
+            User::Maintenance => shares.of(""),
+            // It always waits in full, so that it finds even a distant server again.
+            User::Lease => return self.enter(for_lease, None).await,
         };
-        let share =
-            timeout(BULK_DEADLINE, connections.shares.of(tenant).acquire_owned()).await.ok().and_then(Result::ok);
-        let share = share.ok_or_else(|| {
-            Code::QuotaExceeded.because("This tenant has too many calls waiting for the database.").retry_after(1)
-        })?;
-        let deadline = match connections.is_down.load(Ordering::Relaxed) {
-            true => asked_at + CONNECT_DEADLINE_WHEN_DOWN,
-            false => Instant::now() + CONNECT_DEADLINE,
-        };
-        Ok((connections.enter(Some(tenant), deadline).await?, Some(share)))
+        tokio::select! {
+            entered = async { self.enter(shared, Some(share.take_within(1, BULK_DEADLINE).await?)).await } => entered,
+            refusal = self.connections.found_down() => Err(refusal),
+        }
     }
 
-    fn judge<T>(self, mut connection: PoolConnection<Postgres>, outcome: Option<sqlx::Result<T>>) -> Result<T> {
-        // Connection faults, lost races, exhausted resources and shutdowns; and a standby's refusal to write.
-        const PASSING_STATES: [&str; 5] = ["08", "40", "53", "57", "25006"];
-        match outcome {
-            Some(Ok(value)) => Ok(value),
-            Some(Err(sqlx::Error::Database(cause)))
-                if !cause.code().is_some_and(|code| PASSING_STATES.iter().any(|class| code.starts_with(class))) =>
-            {
-                Err(Error::internal(cause))
+    async fn enter(self, pool: &PgPool, mut place: Option<Grant>) -> Result<Borrowed> {
+        let entering = async {
+            // A restart of Postgres leaves the pool full of dead connections.
+            for _ in 0..=SHARED.node {
+                let connection = pool.acquire().await.map_err(|cause| cause.to_string())?;
+                let mut borrowed = Borrowed::new(connection, place.take());
+                if let Ok(connection) = borrowed.connection()
+                    && self.settings().execute(connection).await.is_ok()
+                {
+                    return Ok(borrowed.with_patience(self.deadline + ANSWER_GRACE));
+                }
+                place = borrowed.discard();
             }
+            Err("no connection works".to_owned())
+        };
+        let entered = timeout(CONNECT_DEADLINE, entering).await.unwrap_or_else(|late| Err(late.to_string()));
+        let borrowed = entered.map_err(|cause| self.connections.note_outage(&cause))?;
+        self.connections.is_down.send_if_modified(std::mem::take);
+        Ok(borrowed)
+    }
+
+    /// All are written on every entry, so nothing is left over from the connection's last user.
+    fn settings(self) -> Query<'static, Postgres, PgArguments> {
+        let (tenant, maintenance, lock_deadline) = match self.user {
+            User::Tenant(tenant) => (tenant, "off", "0"),
+            User::Maintenance => ("", "on", MAINTENANCE_LOCK_DEADLINE),
+            User::Lease => ("", "on", "0"),
+        };
+        let settings = sqlx::query(
+            "select set_config('tabyard.tenant', $1, false), set_config('tabyard.maintenance', $2, false),
+                    set_config('lock_timeout', $3, false), set_config('statement_timeout', $4, false)",
+        );
+        settings.bind(tenant).bind(maintenance).bind(lock_deadline).bind(self.deadline.as_millis().to_string())
+    }
+
+    fn judge<T>(self, mut borrowed: Borrowed, outcome: Option<sqlx::Result<T>>) -> Result<T> {
+        // A query that lost a race, or waited too long. That says nothing about other tenants' queries.
+        const STALLED: [&str; 3] = ["40", "55P03", "57014"];
+        // Connection faults, exhausted resources and shutdowns; and a standby's refusal to write.
+        const OUTAGES: [&str; 4] = ["08", "53", "57", "25006"];
+        let is_among = |states: &[&str], cause: &dyn sqlx::error::DatabaseError| {
+            cause.code().is_some_and(|code| states.iter().any(|state| code.starts_with(state)))
+        };
+        let judged = match outcome {
+            Some(Ok(value)) => Ok(value),
+            Some(Err(sqlx::Error::Database(cause))) if is_among(&STALLED, &*cause) => Err(unavailable()),
+            Some(Err(sqlx::Error::Database(cause))) if !is_among(&OUTAGES, &*cause) => Err(Error::internal(cause)),
             Some(Err(cause @ sqlx::Error::ColumnDecode { .. })) => Err(Error::internal(cause)),
             failure => {
-                connection.close_on_drop();
+                borrowed.discard();
                 let cause = failure.and_then(Result::err).map_or("no answer in time".into(), |cause| cause.to_string());
-                Err(self.connections.unavailable(&cause))
+                return Err(self.connections.note_outage(&cause));
             }
-        }
+        };
+        // They would stay as large as the largest value that has passed through them.
+        borrowed.connection()?.shrink_buffers();
+        borrowed.give_back();
+        judged
     }
 }

@@ -1,10 +1,20 @@
+//! Screenshots and files. They go in and out piece by piece, so that none has to be in memory whole.
+
+use std::pin::pin;
+
+use bytes::Bytes;
+use futures_util::{Stream, TryStreamExt};
 use sqlx::{FromRow, query, query_as};
 use uuid::Uuid;
 
-use super::{TenantStore, storable};
+use super::{TenantStore, connections::unavailable, storable};
 use crate::contract::{Code, Error, Result};
 
 pub const MAX_FILE_BYTES: usize = 50 << 20;
+/// A file is written in parts of about this size.
+const PART_BYTES: usize = 1 << 20;
+/// A file is read in pieces of this size.
+pub const PIECE_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, PartialEq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
@@ -23,14 +33,23 @@ impl FileKind {
     }
 }
 
-#[derive(FromRow)]
+pub struct NewFile<'a> {
+    pub kind: FileKind,
+    pub name: &'a str,
+    /// It came from a session that could reach the local service.
+    pub internal: bool,
+}
+
+/// A file without its bytes.
+#[derive(Clone, FromRow)]
 pub struct StoredFile {
+    pub id: Uuid,
     pub kind: FileKind,
     pub name: String,
     pub content_type: String,
-    /// It came from a session that could reach the local service.
     pub internal: bool,
-    pub bytes: Vec<u8>,
+    #[sqlx(try_from = "i64")]
+    pub size: usize,
 }
 
 pub(super) fn storage_full() -> Error {
@@ -40,29 +59,105 @@ pub(super) fn storage_full() -> Error {
 }
 
 impl TenantStore<'_> {
-    pub async fn insert_file(&self, file: &StoredFile) -> Result<Uuid> {
-        let id = Uuid::new_v4();
+    /// Stores all of the content or none of it, and returns the file's id and size.
+    pub async fn insert_file(
+        &self,
+        file: NewFile<'_>,
+        content: impl Stream<Item = Result<Bytes>>,
+    ) -> Result<(Uuid, usize)> {
+        let (id, mut parts) = (Uuid::new_v4(), 0);
+        let inserting = async {
+            let (mut content, mut last, mut size) = (pin!(content), Vec::new(), 0);
+            while let Some(bytes) = content.try_next().await? {
+                for piece in bytes.chunks(PART_BYTES) {
+                    size += piece.len();
+                    if size > MAX_FILE_BYTES {
+                        return Err(Code::TooLarge.because("A file may be at most 50 MB."));
+                    }
+                    if last.len() >= PART_BYTES {
+                        parts += 1;
+                        self.insert_part((id, parts), std::mem::take(&mut last), size).await?;
+                    }
+                    last.extend_from_slice(piece);
+                }
+            }
+            self.join_parts(id, file, last, size).await.map(|()| (id, size))
+        };
+        let inserted = inserting.await;
+        if parts > 0 && inserted.as_ref().is_err_and(|error| error.code != Code::DatabaseUnavailable) {
+            let _ = self.queries.run(query("delete from file_parts where file_id = $1").bind(id)).await;
+        }
+        inserted
+    }
+
+    async fn insert_part(&self, (id, position): (Uuid, i32), bytes: Vec<u8>, size_so_far: usize) -> Result<()> {
         let insert = query(
-            "insert into files (tenant, id, kind, name, content_type, internal, size, bytes)
-             select $1, $2, $3, $4, $5, $6, length($7), $7 where has_room_for_bytes($1, length($7), $8)",
+            "insert into file_parts (tenant, file_id, position, bytes)
+             select $1, $2, $3, $4 where has_room_for_bytes($1, $5, $6)",
         );
-        let insert = (insert.bind(self.tenant).bind(id).bind(file.kind).bind(storable(&file.name)))
-            .bind(&file.content_type)
-            .bind(file.internal)
-            .bind(&file.bytes)
+        let insert = (insert.bind(self.tenant).bind(id).bind(position).bind(bytes))
+            .bind(size_so_far as i64)
             .bind(self.settings.default_quota.max_stored_bytes);
-        if self.queries.bulk().run(insert).await? { Ok(id) } else { Err(storage_full()) }
+        if self.queries.bulk().run(insert).await? { Ok(()) } else { Err(storage_full()) }
+    }
+
+    async fn join_parts(&self, id: Uuid, file: NewFile<'_>, last: Vec<u8>, size: usize) -> Result<()> {
+        let insert = query_as(
+            "with parts as (
+                 delete from file_parts where tenant = $1 and file_id = $2 returning position, bytes
+             ), whole as materialized (
+                 select coalesce(string_agg(bytes, '' order by position), '') || $7 as bytes from parts
+             ), inserted as (
+                 insert into files (tenant, id, kind, name, content_type, internal, size, bytes)
+                 select $1, $2, $3, $4, $5, $6, $8, bytes from whole
+                 where length(bytes) = $8 and has_room_for_bytes($1, $8, $9) returning 1
+             )
+             select length(bytes) = $8, exists (select from inserted) from whole",
+        );
+        let insert = (insert.bind(self.tenant).bind(id).bind(file.kind).bind(storable(file.name)))
+            .bind(mime_guess::from_path(file.name).first_or_octet_stream().to_string())
+            .bind(file.internal)
+            .bind(last)
+            .bind(size as i64)
+            .bind(self.settings.default_quota.max_stored_bytes);
+        match self.queries.bulk().first(insert).await? {
+            Some((true, true)) => Ok(()),
+            Some((true, false)) => Err(storage_full()),
+            // The parts do not outlast a crash of Postgres.
+            _ => Err(unavailable()),
+        }
     }
 
     pub async fn file(&self, id: Uuid) -> Result<Option<StoredFile>> {
         let file = query_as(
-            "select kind, name, content_type, internal, bytes from files
+            "select id, kind, name, content_type, internal, size from files
              where tenant = $1 and id = $2 and created_at > now() - make_interval(secs => $3)",
         );
-        self.queries
-            .bulk()
-            .first(file.bind(self.tenant).bind(id).bind(self.settings.file_retention.as_secs_f64()))
-            .await
+        self.queries.first(file.bind(self.tenant).bind(id).bind(self.settings.file_retention.as_secs_f64())).await
+    }
+
+    /// At least one byte from `offset` on, which must be inside the file.
+    pub async fn file_piece(&self, id: Uuid, offset: usize) -> Result<Vec<u8>> {
+        let piece = query_as(
+            "select substring(bytes from $3 + 1 for $4) from files where tenant = $1 and id = $2 and length(bytes) > $3",
+        );
+        let piece = piece.bind(self.tenant).bind(id).bind(offset as i32).bind(PIECE_BYTES as i32);
+        let gone = || Code::NotFound.because("The file was deleted while it was being read.");
+        self.queries.first(piece).await?.map(|(bytes,)| bytes).ok_or_else(gone)
+    }
+
+    pub async fn file_bytes(&self, file: &StoredFile) -> Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(file.size);
+        while bytes.len() < file.size {
+            bytes.append(&mut self.file_piece(file.id, bytes.len()).await?);
+        }
+        Ok(bytes)
+    }
+
+    /// Those of the ids that are still files.
+    pub async fn files_among(&self, ids: &[Uuid]) -> Result<Vec<Uuid>> {
+        let found = query_as("select id from files where tenant = $1 and id = any($2)");
+        Ok(self.queries.all(found.bind(self.tenant).bind(ids)).await?.into_iter().map(|(id,)| id).collect())
     }
 
     pub async fn delete_file(&self, id: Uuid, with_internal: bool) -> Result<bool> {

@@ -25,6 +25,8 @@ pub enum KeyStatus {
     Running,
     /// The same request, on a node that died before it stored a reply.
     Lost,
+    /// It was answered with this status, and the reply has made way for newer ones.
+    Forgotten(i32),
     Answered {
         status: u16,
         body: Vec<u8>,
@@ -69,6 +71,7 @@ impl TenantStore<'_> {
                 let body = self.settings.vault.open(&self.reply_binding(key), &sealed)?;
                 KeyStatus::Answered { status: status.try_into().unwrap_or_default(), body }
             }
+            Some(Earlier { status: Some(status), .. }) => KeyStatus::Forgotten(status),
             Some(Earlier { node_is_alive: false, .. }) => KeyStatus::Lost,
             _ => KeyStatus::Running,
         })
@@ -80,6 +83,7 @@ impl TenantStore<'_> {
              where tenant = $1 and key = $2 and attempt = $3",
         );
         let sealed = self.settings.vault.seal(&self.reply_binding(&key_use.key), body)?;
+        self.growth.add_row(self.tenant, sealed.len());
         let store = store.bind(self.tenant).bind(&key_use.key).bind(key_use.id).bind(i32::from(status)).bind(sealed);
         self.queries.run(store.bind(REPLY_LIFETIME.as_secs_f64())).await.map(drop)
     }

@@ -1,9 +1,12 @@
 //! Postgres. Every query goes through [`Store::tenant`] or [`Store::maintenance`], which is what row-level security
 //! keys on.
 
+mod borrowed;
+mod clean_up;
 mod cluster;
 mod connections;
 mod files;
+mod history;
 mod idempotency;
 mod nodes;
 mod profiles;
@@ -17,17 +20,15 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Context;
 pub use cluster::Cluster;
-use connections::{Connections, MAX_CONNECTIONS, Queries};
-pub use files::{FileKind, MAX_FILE_BYTES, StoredFile};
+use connections::{Connections, Queries, User};
+pub use files::{FileKind, MAX_FILE_BYTES, NewFile, PIECE_BYTES, StoredFile};
+use history::Growth;
 pub use idempotency::{KeyStatus, KeyUse};
-pub use profiles::ProfileInfo;
+pub use profiles::{ProfileInfo, ProfileUpdate};
 pub use quotas::{QuotaOverride, Usage};
 pub use sessions::{NewSession, Ownership, SessionFilter, SessionInfo, SessionStatus};
 pub use settings::{Quota, StoreSettings};
-use sqlx::{
-    ConnectOptions, Connection,
-    postgres::{PgConnectOptions, PgPoolOptions},
-};
+use sqlx::{ConnectOptions, Connection, postgres::PgConnectOptions};
 pub use steps::{NewStep, Step};
 pub use vault::Vault;
 
@@ -35,6 +36,7 @@ pub use vault::Vault;
 pub struct Store {
     connections: Arc<Connections>,
     settings: Arc<StoreSettings>,
+    growth: Arc<Growth>,
 }
 
 /// One tenant's rows, and no others.
@@ -42,12 +44,16 @@ pub struct TenantStore<'a> {
     tenant: &'a str,
     queries: Queries<'a>,
     settings: &'a StoreSettings,
+    growth: &'a Growth,
 }
 
 /// Every tenant's rows, for leases and clean-up. No caller's input reaches it.
 pub struct Maintenance<'a> {
     queries: Queries<'a>,
+    /// On connections that nothing else uses.
+    lease_queries: Queries<'a>,
     settings: &'a StoreSettings,
+    growth: &'a Growth,
 }
 
 impl Store {
@@ -65,20 +71,23 @@ impl Store {
             );
         }
         connection.close().await?;
-        // Entering a connection tests it.
-        let pool = PgPoolOptions::new().max_connections(MAX_CONNECTIONS).test_before_acquire(false);
-        Ok(Self {
-            connections: Arc::new(Connections::new(pool.connect_lazy_with(options))),
-            settings: Arc::new(settings),
-        })
+        let connections = Arc::new(Connections::new(&options));
+        Ok(Self { connections, settings: Arc::new(settings), growth: Arc::default() })
     }
 
     pub fn tenant<'a>(&'a self, tenant: &'a str) -> TenantStore<'a> {
-        TenantStore { tenant, queries: self.connections.queries(Some(tenant)), settings: &self.settings }
+        let queries = self.connections.queries(User::Tenant(tenant));
+        TenantStore { tenant, queries, settings: &self.settings, growth: &self.growth }
     }
 
     pub fn maintenance(&self) -> Maintenance<'_> {
-        Maintenance { queries: self.connections.queries(None), settings: &self.settings }
+        let [queries, lease_queries] = [User::Maintenance, User::Lease].map(|user| self.connections.queries(user));
+        Maintenance { queries, lease_queries, settings: &self.settings, growth: &self.growth }
+    }
+
+    /// How long a call should wait for a sign of life from Postgres.
+    pub fn patience(&self) -> Duration {
+        self.connections.patience()
     }
 
     pub async fn close(&self) {

@@ -22,6 +22,14 @@ pub struct ProfileInfo {
 /// Names one write of a profile.
 pub struct Revision(DateTime<Utc>);
 
+#[derive(PartialEq)]
+pub enum ProfileUpdate {
+    Saved,
+    /// It has changed since it was read.
+    Overtaken,
+    NoRoom,
+}
+
 impl TenantStore<'_> {
     fn profile_binding<'a>(&'a self, name: &'a str) -> Binding<'a> {
         Binding { tenant: self.tenant, kind: "profile", name }
@@ -72,14 +80,34 @@ impl TenantStore<'_> {
         found.map(open).transpose()
     }
 
-    /// Returns false if the profile has changed since `read`. The quota stops only new profiles, and never costs a login.
-    pub async fn update_profile(&self, name: &str, read: Revision, plain: &[u8]) -> Result<bool> {
-        let update = query(
-            "update profiles set state = $4, size = length($4), updated_at = greatest(now(), $3 + interval '1 microsecond')
-             where tenant = $1 and name = $2 and updated_at = $3",
+    /// It may take the tenant `overdraft` bytes past its quota.
+    pub async fn update_profile(
+        &self,
+        name: &str,
+        read: Revision,
+        plain: &[u8],
+        overdraft: i64,
+    ) -> Result<ProfileUpdate> {
+        let update = query_as(
+            "with found as (
+                 select length($4) <= size or has_room_for_bytes($1, length($4) - size, $5, $6) as has_room from profiles
+                 where tenant = $1 and name = $2 and updated_at = $3
+             ), updated as (
+                 update profiles
+                 set state = $4, size = length($4), updated_at = greatest(now(), $3 + interval '1 microsecond')
+                 where tenant = $1 and name = $2 and updated_at = $3 and (select has_room from found) returning 1
+             )
+             select has_room, exists (select from updated) from found",
         );
         let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
-        self.queries.run(update.bind(self.tenant).bind(name).bind(read.0).bind(sealed)).await
+        let update = (update.bind(self.tenant).bind(name).bind(read.0).bind(sealed))
+            .bind(self.settings.default_quota.max_stored_bytes)
+            .bind(overdraft);
+        Ok(match self.queries.first(update).await? {
+            Some((true, true)) => ProfileUpdate::Saved,
+            Some((false, _)) => ProfileUpdate::NoRoom,
+            _ => ProfileUpdate::Overtaken,
+        })
     }
 
     pub async fn delete_profile(&self, name: &str) -> Result<bool> {

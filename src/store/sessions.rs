@@ -64,6 +64,7 @@ pub struct Ownership {
     /// None once the node has shut down.
     pub node_url: Option<String>,
     pub lease_holds: bool,
+    pub lease_until: Option<DateTime<Utc>>,
     pub idle_timeout_s: i32,
     pub last_used_at: DateTime<Utc>,
     pub ends_at: DateTime<Utc>,
@@ -100,6 +101,7 @@ impl TenantStore<'_> {
             .bind(self.seal_checkpoint(new.id, new.checkpoint)?)
             .bind(self.settings.default_quota.max_sessions);
         if self.queries.run(insert).await? {
+            self.growth.add_row(self.tenant, new.url.len());
             return Ok(());
         }
         let detail =
@@ -133,7 +135,7 @@ impl TenantStore<'_> {
     pub async fn ownership(&self, id: SessionId) -> Result<Ownership> {
         let ownership = query_as(
             "select close_reason, internal, node_id, nodes.url as node_url, idle_timeout_s, last_used_at, ends_at,
-                    coalesce(lease_until > now(), false) as lease_holds
+                    lease_until, coalesce(lease_until > now(), false) as lease_holds
              from sessions left join nodes on nodes.id = node_id where tenant = $1 and sessions.id = $2",
         );
         self.queries.first(ownership.bind(self.tenant).bind(id)).await?.ok_or_else(Error::session_not_found)

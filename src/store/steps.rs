@@ -9,6 +9,8 @@ use uuid::Uuid;
 use super::{TenantStore, storable};
 use crate::contract::{Code, Result, SessionId};
 
+const UNKNOWN_URL_BYTES: usize = 8 << 10;
+
 /// One call. What was typed is never kept.
 #[derive(Debug, Serialize, ToSchema, FromRow)]
 pub struct Step {
@@ -51,6 +53,8 @@ impl TenantStore<'_> {
              select $2, $1, $7, now() - $8 * interval '1 millisecond', $8, coalesce($9, url), $10, $11 from session",
         );
         let (url, title) = step.place.map(|(url, title)| (storable(&url), storable(&title))).unzip();
+        // A step without a URL gets the session's.
+        self.growth.add_row(self.tenant, step.url.as_ref().or(url.as_ref()).map_or(UNKNOWN_URL_BYTES, String::len));
         let record = (record.bind(self.tenant).bind(step.session_id).bind(step.node_id).bind(url).bind(title))
             .bind(step.next_element_id.cast_signed())
             .bind(step.tool)

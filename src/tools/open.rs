@@ -3,17 +3,16 @@
 use std::{sync::LazyLock, time::Duration};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::registry::{Interface, ModelText, Reply, Takes, Transcribe, Transcript, conclude, split};
+use super::registry::{Interface, JsonBody, ModelText, Reply, Takes, Transcribe, Transcript, conclude, split};
 use crate::{
     auth::Caller,
     context::StorageState,
     contract::{Error, PageState, Result},
     node::{NewSessionRequest, Node, Opener},
     page::Emulation,
-    session::{Actions, Destination, Requester, SessionOptions, Viewer},
+    session::{Actions, CallOptions, Destination, Requester, SessionOptions, Viewer},
 };
 
 const DEFAULT_IDLE_TIMEOUT_S: u64 = 900;
@@ -92,6 +91,15 @@ impl ModelText for Opened {
 }
 
 impl Open {
+    fn read(body: &JsonBody) -> Result<(Self, CallOptions)> {
+        let (tree, large_state) = body.tree_beside("storage_state")?;
+        let (mut open, options) = split::<Self>(&INTERFACE, tree)?;
+        if let Some(text) = large_state {
+            open.storage_state = StorageState::from_large(text)?;
+        }
+        Ok((open, options))
+    }
+
     fn into_request(self, node: &Node) -> Result<NewSessionRequest> {
         let default = Emulation::default();
         let emulation = Emulation {
@@ -129,8 +137,8 @@ fn one_line(field: &str, value: Option<String>) -> Result<Option<String>> {
 }
 
 /// Once the requester has cancelled, nobody can learn the session's id, so the open is undone.
-pub async fn run(node: &Node, caller: &Caller, body: Value, requester: Requester) -> Result<Reply> {
-    let (open, options) = split::<Open>(&INTERFACE, body)?;
+pub async fn run(node: &Node, caller: &Caller, body: &JsonBody, requester: Requester) -> Result<Reply> {
+    let (open, options) = body.read(Open::read).await?;
     let request = open.into_request(node)?;
     let (url, cancellation) = (request.url.clone(), requester.cancellation.clone());
     let turn = Opener(node).open(caller, request, options, requester).await?;

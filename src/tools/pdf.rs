@@ -67,6 +67,7 @@ impl Tool for Pdf {
             page_ranges: self.page_ranges.clone().unwrap_or_default(),
         };
         let tab = call.ready_tab().await?;
+        let _room = Files(call).make_room(false).await?;
         let (bytes, omissions) = call
             .timed("print", Printer(call.drive(&tab)).print(paper, MAX_FILE_BYTES, call.progress.navigation_deadline()))
             .await?;

@@ -54,7 +54,8 @@ impl Tool for ReadFile {
     async fn run(&self, call: &Call) -> Result<FileContent> {
         let (offset, max_chars) = (self.offset.unwrap_or(0), self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
         let file = FileText::read(call, self.id()?, offset.saturating_add(max_chars));
-        let FileText { name, text, is_lossy } = call.timed("read", file).await?;
+        let mut file = call.timed("read", file).await?;
+        let (name, text, is_lossy) = (std::mem::take(&mut file.name), std::mem::take(&mut file.text), file.is_lossy);
         let page = tokio::task::spawn_blocking(move || slice(&text, offset, max_chars));
         let (content, next_offset) = page.await.map_err(Error::internal)?;
         Ok(FileContent { name, content, next_offset, note: is_lossy.then(|| LOSSY.into()) })

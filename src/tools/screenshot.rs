@@ -62,6 +62,7 @@ impl Tool for Screenshot {
             (None, false) => Area::Viewport,
         };
         let (tab, format) = (call.ready_tab().await?, self.format.unwrap_or_default());
+        let _room = Files(call).make_room(matches!(area, Area::Viewport)).await?;
         let taking = Screenshotter(call.drive(&tab)).take(&area, format, self.annotate.unwrap_or(false));
         let taken = call.timed("picture", taking).await?;
         let data = (self.inline == Some(true)).then(|| BASE64_STANDARD.encode(&taken.bytes));

@@ -29,6 +29,7 @@ impl ViewportPicture {
             return Ok(Self::default());
         }
         let tab = call.tabs().get(Some(page.tab_id))?;
+        let _room = Files(call).make_room(true).await?;
         let picture = Screenshotter(call.drive(&tab)).take(&Area::Viewport, Format::Png, false).await?;
         let id = Files(call).store(FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
         Ok(Self { screenshot_path: Some(FileKind::Screenshot.path(id)), screenshot_reminder: Some(REMINDER.into()) })

@@ -8,7 +8,6 @@ use axum::{
 };
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 use utoipa::ToSchema;
@@ -26,7 +25,7 @@ use crate::{
     session::{Ending, Requester},
     tools::{
         self,
-        registry::{Definition, ModelText, Transcript},
+        registry::{Definition, JsonBody, ModelText, Transcript},
     },
 };
 
@@ -53,7 +52,7 @@ impl Dispatcher {
         Ok(Self { node, peers: Peers::new()?, calls })
     }
 
-    pub async fn dispatch(&self, sender: Sender, operation: Operation, body: Value) -> Result<Answer> {
+    pub async fn dispatch(&self, sender: Sender, operation: Operation, body: JsonBody) -> Result<Answer> {
         let job = Arc::new(Job { key: idempotency::key_in(&sender.headers)?, sender, operation, body });
         let cancellation = job.sender.cancellation.clone().unwrap_or_default();
         // Nobody else can learn a new session's id, unless a key lets a retry fetch the reply.
@@ -81,8 +80,8 @@ impl Dispatcher {
     async fn open(&self, job: Arc<Job>, requester: Requester) -> Result<Answer> {
         let node = self.node.clone();
         let opened = self.run_to_end(job.clone(), requester, async move |job, requester| {
-            let reply = tools::open::run(&node, &job.sender.caller, job.body.clone(), requester).await?;
-            Ok(Answer::json(StatusCode::CREATED, &reply))
+            let reply = tools::open::run(&node, &job.sender.caller, &job.body, requester).await?;
+            Ok(Answer::encoded(StatusCode::CREATED, reply.into_json()?.into()))
         });
         match opened.await {
             Err(full) if full.code == Code::AtCapacity => self.forwarder().pass_on(&job).await.ok_or(full),
@@ -106,8 +105,8 @@ impl Dispatcher {
         };
         tool.scope.map_or(Ok(()), |scope| job.sender.caller.require(scope))?;
         let answered = self.run_to_end(job, requester, async move |job, requester| {
-            let reply = tools::registry::run(&session?, tool, job.body.clone(), requester).await?;
-            Ok(Answer::json(StatusCode::OK, &reply))
+            let reply = tools::registry::run(&session?, tool, &job.body, requester).await?;
+            Ok(Answer::encoded(StatusCode::OK, reply.into_json()?.into()))
         });
         answered.await
     }

@@ -38,6 +38,8 @@ impl Forwarder<'_> {
         let is_close = matches!(job.operation, Operation::Close(_));
         let is_repeatable = !matches!(job.operation, Operation::Run(_, tool) if tool.may_change_page());
         let mut checks = interval_at(started + OWNER_CHECK_PERIOD, OWNER_CHECK_PERIOD);
+        // The owner that was found silent, and its lease before that.
+        let mut silent = None;
         loop {
             match self.directory.locate(caller, id).await? {
                 Located::Here(session) => return Ok(Placed::Here(session)),
@@ -50,13 +52,19 @@ impl Forwarder<'_> {
                     }
                     Err(error) => return Err(error),
                 },
-                Located::Elsewhere(_) if job.sender.headers.contains_key(FORWARDED) => return Err(unreachable_owner()),
-                Located::Elsewhere(owner) => match self.send_to_owner(&owner, job, id).await {
+                Located::Elsewhere(..) if job.sender.headers.contains_key(FORWARDED) => return Err(unreachable_owner()),
+                // It goes on renewing its lease, so the session will not move here.
+                Located::Elsewhere(owner, lease)
+                    if silent.is_some_and(|(id, was)| id == owner.node_id && was < lease) =>
+                {
+                    return Err(unreachable_owner());
+                }
+                Located::Elsewhere(owner, lease) => match self.send_to_owner(&owner, job, id).await {
                     Ok(answer) if !has_moved(&answer) => return Ok(Placed::Answered(answer)),
                     Ok(_) => {}
                     Err(_) if is_close => return Err(self.close_unattended(job, id).await),
-                    Err(Undelivered::Unanswered) if !is_repeatable => return Err(lost_in_flight()),
-                    Err(_) => {}
+                    Err(failure) if failure.may_have_arrived && !is_repeatable => return Err(lost_in_flight()),
+                    Err(failure) => silent = failure.was_silent.then_some((owner.node_id, lease)),
                 },
             }
             if started.elapsed() > TAKE_OVER_PATIENCE {
@@ -68,7 +76,7 @@ impl Forwarder<'_> {
 
     async fn send_to_owner(&self, owner: &Owner, job: &Job, id: SessionId) -> Result<Answer, Undelivered> {
         let is_deposed = async || match self.directory.locate(&job.sender.caller, id).await {
-            Ok(Located::Elsewhere(now)) => now != *owner,
+            Ok(Located::Elsewhere(now, _)) => now != *owner,
             located => located.is_ok(),
         };
         self.peers.send_until(owner, job, is_deposed).await
@@ -89,8 +97,8 @@ impl Forwarder<'_> {
             let is_gone = async || self.directory.others().await.is_ok_and(|live| !live.contains(peer));
             match self.peers.send_until(peer, job, is_gone).await {
                 Ok(answer) if answer.status != StatusCode::SERVICE_UNAVAILABLE => return Some(answer),
-                Err(Undelivered::Unanswered) => return Some(lost_in_flight().into()),
-                Ok(_) | Err(Undelivered::Unsent) => {}
+                Err(failure) if failure.may_have_arrived => return Some(lost_in_flight().into()),
+                Ok(_) | Err(_) => {}
             }
         }
         None
@@ -114,6 +122,6 @@ fn unreachable_owner() -> Error {
 
 fn lost_in_flight() -> Error {
     Code::ConnectionFailed
-        .because("The node that ran this call went away, and the call may have taken effect. Take a snapshot before you act again.")
+        .because("The node that ran this call went away or cannot be reached, and the call may have taken effect. Take a snapshot before you act again.")
         .after(Effect::Started)
 }

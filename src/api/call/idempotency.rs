@@ -1,7 +1,7 @@
 //! The `Idempotency-Key` header: a retry gets the first reply, and the call is made once.
 
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::job::{IDEMPOTENCY_KEY, Job};
 use crate::{
@@ -9,6 +9,7 @@ use crate::{
     auth::Scope,
     contract::{Code, Effect, Error, Result},
     node::{KeyStatus, Node, RequestKey},
+    tools::registry::JsonBody,
 };
 
 const MAX_KEY_BYTES: usize = 255;
@@ -30,10 +31,10 @@ pub fn key_in(headers: &HeaderMap) -> Result<Option<String>> {
 pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answer>>) -> Result<Answer> {
     let Some(key) = &job.key else { return work.await };
     let caller = &job.sender.caller;
-    // With the scope in it, a lesser token cannot fetch a page of the local service.
-    let mut request = json!([job.operation.route().1, caller.has(Scope::Internal), job.body]);
-    request.sort_all_objects();
-    let (key, status) = RequestKey::claim(node, &caller.tenant, key, request.to_string().as_bytes()).await?;
+    let (path, is_internal) = (job.operation.route().1, caller.has(Scope::Internal));
+    let request = job.body.read(move |body| Ok(describe(&path, is_internal, body))).await?;
+    let (key, status) = RequestKey::claim(node, &caller.tenant, key, &request).await?;
+    drop(request);
     match status {
         KeyStatus::Granted => {}
         KeyStatus::Answered { status, body } => {
@@ -45,6 +46,13 @@ pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answ
             return Err(
                 Code::IdempotencyKeyReused.because("This Idempotency-Key was used for another request. Use a new key.")
             );
+        }
+        KeyStatus::Forgotten(status) => {
+            let detail = format!(
+                "The first request with this Idempotency-Key was answered with status {status}, but its reply has made \
+                 way for this tenant's newer ones. Take a snapshot before you act again."
+            );
+            return Err(Code::IdempotencyKeyReused.because(detail).after(Effect::Started));
         }
         KeyStatus::Running => {
             let running =
@@ -66,4 +74,14 @@ pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answ
     };
     key.answer(answer.status.as_u16(), answer.body.clone()).await;
     Ok(answer)
+}
+
+/// The same for the same request. With the scope in it, a lesser token cannot fetch a page of the local service.
+fn describe(path: &str, is_internal: bool, body: &JsonBody) -> Vec<u8> {
+    let Ok(tree) = body.tree() else {
+        return [json!([path, is_internal]).to_string().as_bytes(), body.text()].concat();
+    };
+    let mut request = Value::Array(vec![path.into(), is_internal.into(), tree]);
+    request.sort_all_objects();
+    request.to_string().into_bytes()
 }

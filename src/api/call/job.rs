@@ -1,16 +1,18 @@
 //! A call on its way to its session.
 
+use std::sync::Arc;
+
 use axum::{
     extract::FromRequestParts,
     http::{HeaderMap, Method, request::Parts},
 };
-use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    api::{input::outside_token_check, middleware::Admitted},
     auth::Caller,
     contract::{Error, Result, SessionId},
-    tools::registry::Definition,
+    tools::registry::{Definition, JsonBody},
 };
 
 pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
@@ -33,21 +35,27 @@ pub struct Sender {
     pub headers: HeaderMap,
     /// Set for a call that is cancelled by this token or by a hang-up. Any other call outlives its client.
     pub cancellation: Option<CancellationToken>,
+    pub admitted: Arc<Admitted>,
 }
 
 pub struct Job {
     pub sender: Sender,
     pub operation: Operation,
-    pub body: Value,
+    pub body: JsonBody,
     pub key: Option<String>,
 }
 
 impl Sender {
     pub fn of(parts: &Parts) -> Result<Self> {
-        let caller =
-            parts.extensions.get::<Caller>().ok_or_else(|| Error::internal("a route is outside the token check"))?;
+        let (caller, admitted) =
+            parts.extensions.get::<Caller>().zip(parts.extensions.get()).ok_or_else(outside_token_check)?;
         let cancellation = parts.headers.contains_key(CANCELLABLE).then(CancellationToken::new);
-        Ok(Self { caller: caller.clone(), headers: parts.headers.clone(), cancellation })
+        Ok(Self {
+            caller: caller.clone(),
+            headers: parts.headers.clone(),
+            cancellation,
+            admitted: Arc::clone(admitted),
+        })
     }
 }
 

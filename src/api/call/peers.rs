@@ -6,26 +6,37 @@ use axum::{
     body::Bytes,
     http::{HeaderMap, header},
 };
-use http_body_util::{BodyExt, Limited};
-use tokio::time::{Instant, MissedTickBehavior, interval_at};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
+use uuid::Uuid;
 
 use super::job::{CANCELLABLE, FORWARDED, IDEMPOTENCY_KEY, Job};
-use crate::{api::answer::Answer, node::Owner};
+use crate::{
+    api::{answer::Answer, middleware::CALL_ID},
+    node::Owner,
+};
 
 const CONNECT_DEADLINE: Duration = Duration::from_secs(2);
 /// Longer than any call's own deadlines together.
 const REPLY_DEADLINE: Duration = Duration::from_secs(600);
 const FIRST_LIFE_CHECK: Duration = Duration::from_secs(1);
 const LIFE_CHECK_PERIOD: Duration = Duration::from_millis(500);
+const PROBE_PERIOD: Duration = Duration::from_secs(1);
+const PROBE_DEADLINE: Duration = Duration::from_millis(1500);
+/// In a row.
+const MAX_MISSED_PROBES: usize = 3;
+/// Within a reply that has begun.
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 const MAX_REPLY_BYTES: usize = 128 << 20;
 
 pub struct Peers(reqwest::Client);
 
-pub enum Undelivered {
-    /// The other node certainly did not get the call.
-    Unsent,
-    Unanswered,
+pub struct Undelivered {
+    pub may_have_arrived: bool,
+    /// Nothing at all came from the other node: it hangs, or the link to it is down.
+    pub was_silent: bool,
 }
+
+const UNANSWERED: Undelivered = Undelivered { may_have_arrived: true, was_silent: false };
 
 impl Peers {
     pub fn new() -> reqwest::Result<Self> {
@@ -35,7 +46,7 @@ impl Peers {
         client.connect_timeout(CONNECT_DEADLINE).timeout(REPLY_DEADLINE).build().map(Self)
     }
 
-    /// A node that hangs keeps its connections open, so the wait ends when its lease does.
+    /// A node that hangs keeps its connections open, so the wait also ends when it is gone or falls silent.
     pub async fn send_until<F: Future<Output = bool>>(
         &self,
         peer: &Owner,
@@ -50,34 +61,66 @@ impl Peers {
                 checks.tick().await;
             }
         };
-        tokio::select! {
+        let id = Uuid::new_v4();
+        let response = tokio::select! {
             biased;
-            outcome = self.send(&peer.url, job) => outcome,
-            () = gone => Err(Undelivered::Unanswered),
-        }
+            response = self.send(peer, job, id) => response?,
+            () = gone => return Err(UNANSWERED),
+            lost = self.probe_until_lost(peer, id) => return Err(lost),
+        };
+        read_answer(response).await.ok_or(UNANSWERED)
     }
 
     /// Posts a message that has no reply.
     pub async fn notify(&self, peer: &Owner, path: &str, headers: HeaderMap, body: Bytes) {
-        let request = self.0.post(format!("{}{path}", peer.url.trim_end_matches('/'))).timeout(CONNECT_DEADLINE);
+        let request = self.0.post(url_at(peer, path)).timeout(CONNECT_DEADLINE);
         let _ = request.headers(headers).header(FORWARDED, "1").body(body).send().await;
     }
 
-    async fn send(&self, node_url: &str, job: &Job) -> Result<Answer, Undelivered> {
+    async fn send(&self, peer: &Owner, job: &Job, id: Uuid) -> Result<reqwest::Response, Undelivered> {
         let (method, path) = job.operation.route();
-        let request = self.0.request(method, format!("{}{path}", node_url.trim_end_matches('/')));
         let headers = only(&job.sender.headers, &[header::AUTHORIZATION.as_str(), IDEMPOTENCY_KEY, "x-request-id"]);
+        let request = self.0.request(method, url_at(peer, &path)).headers(headers).header(CALL_ID, id.to_string());
         let request = if job.sender.cancellation.is_some() { request.header(CANCELLABLE, "1") } else { request };
-        let response = request.headers(headers).header(FORWARDED, "1").json(&job.body).send().await;
-        let response =
-            response.map_err(|cause| if cause.is_connect() { Undelivered::Unsent } else { Undelivered::Unanswered })?;
-        let (parts, body) = http::Response::from(response).into_parts();
-        let body = Limited::new(body, MAX_REPLY_BYTES).collect().await.map_err(|_| Undelivered::Unanswered)?.to_bytes();
-        metrics::counter!("tabyard_calls_forwarded_total").increment(1);
-        let headers =
-            only(&parts.headers, &["content-type", "retry-after", "link", "server-timing", "idempotent-replayed"]);
-        Ok(Answer { status: parts.status, headers, body })
+        let sent = request.header(FORWARDED, "1").body(job.body.text().clone()).send().await;
+        sent.map_err(|cause| Undelivered { may_have_arrived: !cause.is_connect(), was_silent: cause.is_timeout() })
     }
+
+    /// Returns once the other node keeps not answering, or keeps saying that it has no such call.
+    async fn probe_until_lost(&self, peer: &Owner, id: Uuid) -> Undelivered {
+        let (mut probes, mut missed) = (interval_at(Instant::now() + PROBE_PERIOD, PROBE_PERIOD), 0);
+        probes.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            probes.tick().await;
+            let probe = self.0.get(url_at(peer, "/healthz")).header(CALL_ID, id.to_string()).timeout(PROBE_DEADLINE);
+            let (is_miss, was_silent) = match probe.send().await {
+                Ok(response) => (response.headers().contains_key(CALL_ID), false),
+                // A node that shuts down refuses connections, but finishes its calls.
+                Err(cause) => (cause.is_timeout(), true),
+            };
+            missed = if is_miss { missed + 1 } else { 0 };
+            if missed == MAX_MISSED_PROBES {
+                return Undelivered { was_silent, ..UNANSWERED };
+            }
+        }
+    }
+}
+
+async fn read_answer(mut response: reqwest::Response) -> Option<Answer> {
+    let mut body = Vec::new();
+    while let Some(chunk) = timeout(LONGEST_PAUSE, response.chunk()).await.ok()?.ok()? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_REPLY_BYTES {
+            return None;
+        }
+    }
+    metrics::counter!("tabyard_calls_forwarded_total").increment(1);
+    let kept = ["content-type", "retry-after", "link", "server-timing", "idempotent-replayed"];
+    Some(Answer { status: response.status(), headers: only(response.headers(), &kept), body: body.into() })
+}
+
+fn url_at(peer: &Owner, path: &str) -> String {
+    format!("{}{path}", peer.url.trim_end_matches('/'))
 }
 
 fn only(headers: &HeaderMap, names: &[&str]) -> HeaderMap {

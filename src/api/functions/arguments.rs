@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     api::input::session_id,
     contract::{Error, Result, SessionId, quote},
-    tools::registry::Interface,
+    tools::registry::{Allowance, Interface},
 };
 
 pub struct Arguments(Map<String, Value>);
@@ -14,7 +14,11 @@ impl Arguments {
     /// Some model APIs give them as a string of JSON, which is empty when there are none.
     pub fn new(mut given: Value) -> Result<Self> {
         if let Some(text) = given.as_str() {
-            given = if text.trim().is_empty() { json!({}) } else { text.parse().unwrap_or_default() };
+            given = if text.trim().is_empty() {
+                json!({})
+            } else {
+                Allowance::default().parse(text.as_bytes()).unwrap_or_default()
+            };
         }
         let Value::Object(fields) = given else { return Err(Error::invalid("The arguments must be a JSON object.")) };
         Ok(Self(fields))
@@ -29,7 +33,7 @@ impl Arguments {
 
     pub fn into_body(self, interface: &Interface) -> Value {
         let mut body = self.0.into();
-        unquote(&interface.input, &mut body);
+        unquote(&interface.input, &mut body, &mut Allowance::default());
         body
     }
 
@@ -40,16 +44,16 @@ impl Arguments {
 }
 
 /// Models sometimes quote a number, a flag or a whole list. Where no string is taken, that can mean only one thing.
-fn unquote(schema: &Value, value: &mut Value) {
+fn unquote(schema: &Value, value: &mut Value, allowance: &mut Allowance) {
     let Some(kind) = schema["type"].as_str().filter(|kind| *kind != "string") else { return };
-    if let Some(parsed) = value.as_str().and_then(|text| text.parse().ok()) {
+    if let Some(parsed) = value.as_str().and_then(|text| allowance.parse(text.as_bytes()).ok()) {
         *value = parsed;
     }
     match (kind, value) {
         ("object", Value::Object(fields)) => {
-            fields.iter_mut().for_each(|(name, field)| unquote(&schema["properties"][name], field));
+            fields.iter_mut().for_each(|(name, field)| unquote(&schema["properties"][name], field, allowance));
         }
-        ("array", Value::Array(items)) => items.iter_mut().for_each(|item| unquote(&schema["items"], item)),
+        ("array", Value::Array(items)) => items.iter_mut().for_each(|item| unquote(&schema["items"], item, allowance)),
         _ => {}
     }
 }

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::tools::{TOOLS, open, registry::Definition};
 
-pub const PREFIX: &str = "browser_";
+const PREFIX: &str = "browser_";
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
 const UNLISTED: [&str; 5] = ["storage_state", "since", "throttle_ms", "include_refs", "inline"];
 /// Most tools take these, so only the first one describes them.
@@ -78,4 +78,10 @@ fn describe_common_fields_once(functions: &mut [Function]) {
             field.shift_remove("description");
         }
     }
+}
+
+/// A function's name without its prefix, however it was typed.
+pub fn short_name(name: &str) -> String {
+    let lowered = name.trim().to_lowercase();
+    lowered.strip_prefix(PREFIX).unwrap_or(&lowered).to_owned()
 }

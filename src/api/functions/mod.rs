@@ -6,5 +6,5 @@ mod outcome;
 pub mod routes;
 mod run;
 
-pub use catalogue::FUNCTIONS;
+pub use catalogue::{FUNCTIONS, short_name};
 pub use run::call;

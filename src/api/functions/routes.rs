@@ -13,12 +13,14 @@ use super::{
     catalogue::{FUNCTIONS, Function},
     run::call,
 };
-use crate::api::{
-    answer::{Answer, success},
-    app::App,
-    call::Sender,
-    input::JsonBody,
-    middleware::AskedAsText,
+use crate::{
+    api::{
+        answer::{Answer, success},
+        app::App,
+        call::Sender,
+        middleware::AskedAsText,
+    },
+    tools::registry::JsonBody,
 };
 
 #[derive(Serialize, ToSchema)]
@@ -50,11 +52,11 @@ pub async fn call_tool(
     State(app): State<Arc<App>>,
     Path(name): Path<String>,
     sender: Sender,
-    JsonBody(body): JsonBody,
+    body: JsonBody,
 ) -> Response {
     // Some HTTP libraries list text/plain after JSON by default, so only a first choice counts.
     let wants_text = sender.headers.get(header::ACCEPT).is_some_and(|it| it.as_bytes().starts_with(b"text/plain"));
-    let outcome = call(&app, sender, &name, body).await;
+    let outcome = call(&app, sender, name, body).await;
     if !wants_text {
         return outcome.answer.into_response();
     }

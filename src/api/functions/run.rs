@@ -1,10 +1,8 @@
 //! Runs a model's call.
 
-use serde_json::Value;
-
 use super::{
     arguments::Arguments,
-    catalogue::{FUNCTIONS, PREFIX},
+    catalogue::{FUNCTIONS, short_name},
     outcome::Outcome,
 };
 use crate::{
@@ -14,34 +12,49 @@ use crate::{
         routes::browsers::{self, BrowserList},
     },
     contract::{Code, Error, Result, quote},
-    tools::{self, open, registry::Transcript},
+    tools::{
+        self, open,
+        registry::{JsonBody, Transcribe, Transcript},
+    },
 };
 
-pub async fn call(app: &App, sender: Sender, name: &str, arguments: Value) -> Outcome {
+enum Wanted {
+    /// With the body that the tool's own route would get.
+    Dispatch(Operation, String, Transcribe),
+    BrowserList,
+}
+
+pub async fn call(app: &App, sender: Sender, name: String, arguments: JsonBody) -> Outcome {
     try_call(app, sender, name, arguments).await.unwrap_or_else(Outcome::from)
 }
 
-async fn try_call(app: &App, sender: Sender, name: &str, arguments: Value) -> Result<Outcome> {
-    let mut arguments = Arguments::new(arguments)?;
-    let lowered = name.trim().to_lowercase();
-    let (operation, body, transcribe) = match lowered.strip_prefix(PREFIX).unwrap_or(&lowered) {
+async fn try_call(app: &App, sender: Sender, name: String, arguments: JsonBody) -> Result<Outcome> {
+    match arguments.read(move |given| read_call(&name, Arguments::new(given.tree()?)?)).await? {
+        Wanted::Dispatch(operation, body, transcribe) => {
+            let body = JsonBody::new(&sender.caller.tenant, body);
+            Ok(Outcome::new(app.dispatcher.dispatch(sender, operation, body).await?, transcribe))
+        }
+        Wanted::BrowserList => {
+            Ok(Outcome::new(browsers::describe(app, &sender.caller).await, Transcript::of_reply::<BrowserList>))
+        }
+    }
+}
+
+fn read_call(name: &str, mut arguments: Arguments) -> Result<Wanted> {
+    let (operation, body, transcribe) = match short_name(name).as_str() {
         "open" => (Operation::Open, arguments.into_body(&open::INTERFACE), open::TRANSCRIBE),
         "close" => (
             Operation::Close(arguments.take_session_id()?),
             arguments.into_empty_body()?,
             Transcript::of_reply::<Closed> as _,
         ),
-        "list_browsers" => {
-            arguments.into_empty_body()?;
-            let answer = browsers::describe(app, &sender.caller).await;
-            return Ok(Outcome::new(answer, Transcript::of_reply::<BrowserList>));
-        }
+        "list_browsers" => return arguments.into_empty_body().map(|_| Wanted::BrowserList),
         short => {
             let tool = tools::named(short).filter(|tool| tool.is_for_models()).ok_or_else(|| unknown(name))?;
             (Operation::Run(arguments.take_session_id()?, tool), arguments.into_body(&tool.interface), tool.transcribe)
         }
     };
-    Ok(Outcome::new(app.dispatcher.dispatch(sender, operation, body).await?, transcribe))
+    Ok(Wanted::Dispatch(operation, body.to_string(), transcribe))
 }
 
 fn unknown(name: &str) -> Error {

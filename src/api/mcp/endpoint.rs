@@ -1,6 +1,6 @@
 //! `/mcp`. The MCP library drops notifications when it keeps no sessions, so a cancel is read here first.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::{
     Router,
@@ -24,12 +24,19 @@ use crate::{
     api::{
         app::App,
         call::{FORWARDED, Sender},
-        input::read_body,
+        input::{BODY_DEADLINE, admitted_body},
     },
+    budget::{Bounds, Budget},
     contract::Result,
+    tools::registry::{Allowance, JsonBody},
 };
 
 const PATH: &str = "/mcp";
+const FEW_VALUES: usize = 1_000;
+
+/// The MCP library makes a tree of each message, so those with many values take turns.
+static LARGE_TREES: LazyLock<Budget> =
+    LazyLock::new(|| Budget::new(Bounds { what: "large MCP messages", tenant: 1, node: 4, reserve: 0, light: 1 }));
 
 /// As much of a JSON-RPC message as is needed here.
 #[derive(Default, Deserialize)]
@@ -61,10 +68,15 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
 
 async fn look_first(State(server): State<Server>, request: Request, next: Next) -> Result<Response> {
     let (parts, body) = request.into_parts();
-    let body = read_body(body).await?;
-    let Message { method, params } = serde_json::from_slice(&body).unwrap_or_default();
+    let (sender, body) = (Sender::of(&parts)?, admitted_body(body).await?);
+    let look = |body: &JsonBody| {
+        Ok((Allowance::default().spend(body.text())?, serde_json::from_slice(body.text()).unwrap_or_default()))
+    };
+    let (values, Message { method, params }) = JsonBody::new(&sender.caller.tenant, body.clone()).read(look).await?;
+    let turns = usize::from(values > FEW_VALUES);
+    let _turn = LARGE_TREES.of(&sender.caller.tenant).take_within(turns, BODY_DEADLINE).await?;
     if let ("notifications/cancelled", Some(request)) = (method.as_str(), params.request_id) {
-        cancel(&server, &Sender::of(&parts)?, request, body.clone()).await;
+        cancel(&server, &sender, request, body.clone()).await;
     }
     let mut response = next.run(Request::from_parts(parts, body.into())).await;
     if method == "initialize"

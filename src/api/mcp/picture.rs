@@ -1,9 +1,10 @@
 //! Makes a picture fit what model hosts accept. One that does not fails every later turn of its conversation.
 
-use std::io::Cursor;
+use std::{io::Cursor, sync::LazyLock, time::Duration};
 
 use image::{DynamicImage, ImageFormat, ImageReader, ImageResult, codecs::jpeg::JpegEncoder};
-use tokio::sync::Semaphore;
+
+use crate::budget::{Bounds, Budget};
 
 const MAX_SIDE_PX: u32 = 2_000;
 /// Under 5 MB also in base64.
@@ -11,7 +12,16 @@ const MAX_BYTES: usize = 3_700_000;
 const JPEG_QUALITIES: [u8; 3] = [85, 60, 30];
 
 /// The largest picture takes 256 MB while it is decoded.
-static RESIZING: Semaphore = Semaphore::const_new(1);
+static DECODED_BYTES: LazyLock<Budget> = LazyLock::new(|| {
+    Budget::new(Bounds {
+        what: "memory for scaling pictures",
+        tenant: 256 << 20,
+        node: 320 << 20,
+        reserve: 64 << 20,
+        light: 64 << 20,
+    })
+});
+const ROOM_PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct FittedPicture {
     pub bytes: Vec<u8>,
@@ -21,13 +31,13 @@ pub struct FittedPicture {
 }
 
 /// None if it is no picture that can be read.
-pub async fn fit(bytes: Vec<u8>) -> Option<FittedPicture> {
+pub async fn fit(tenant: &str, bytes: Vec<u8>) -> Option<FittedPicture> {
     let format = image::guess_format(&bytes).ok()?;
     let (width, height) = ImageReader::with_format(Cursor::new(&bytes), format).into_dimensions().ok()?;
     if width.max(height) <= MAX_SIDE_PX && bytes.len() <= MAX_BYTES {
         return Some(FittedPicture { bytes, content_type: format.to_mime_type(), scale: None });
     }
-    let turn = RESIZING.acquire().await.ok()?;
+    let turn = DECODED_BYTES.of(tenant).take_within(4 * width as usize * height as usize, ROOM_PATIENCE).await.ok()?;
     let shrinking = tokio::task::spawn_blocking(move || {
         let _turn = turn;
         shrink(&bytes, format)

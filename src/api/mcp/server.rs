@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::http::request::Parts;
 use base64::prelude::*;
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
+use serde_json::Value;
 
 use super::{picture, running::RunningCalls};
 use crate::{
@@ -14,7 +15,8 @@ use crate::{
         functions,
         routes::files,
     },
-    tools::open::TIPS,
+    node::Records,
+    tools::{open::TIPS, registry::JsonBody},
 };
 
 #[derive(Clone)]
@@ -54,13 +56,14 @@ impl ServerHandler for Server {
         let (caller, cancellation) = (sender.caller.clone(), context.ct.child_token());
         let _listed = self.running.list(&sender, context.id, cancellation.clone());
         sender.cancellation = Some(cancellation);
-        let arguments = request.arguments.unwrap_or_default().into();
-        let mut transcript = functions::call(&self.app, sender, &request.name, arguments).await.transcript();
+        let arguments = JsonBody::new(&caller.tenant, Value::from(request.arguments.unwrap_or_default()).to_string());
+        let mut transcript = functions::call(&self.app, sender, request.name.into(), arguments).await.transcript();
 
         let mut image = None;
         if let Some(id) = transcript.picture.as_ref().and_then(|path| path.rsplit('/').next())
-            && let Ok(stored) = files::load(&self.app, &caller, id).await
-            && let Some(picture) = picture::fit(stored.bytes).await
+            && let Ok(stored) = files::find(&self.app, &caller, id).await
+            && let Ok((bytes, _room)) = Records::of(&self.app.node, &caller).file_bytes(&stored).await
+            && let Some(picture) = picture::fit(&caller.tenant, bytes).await
         {
             transcript.line("image_scale", picture.scale);
             image = Some(ContentBlock::image(BASE64_STANDARD.encode(picture.bytes), picture.content_type));

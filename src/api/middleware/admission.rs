@@ -1,4 +1,4 @@
-//! Lets a request in: a valid token, and room in its tenant's rate.
+//! Lets a request in: a valid token, and room in its tenant's rate and shares.
 
 use std::sync::Arc;
 
@@ -9,21 +9,45 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::{bodies::Bodies, rate::Rates};
-use crate::{
-    auth::Verifier,
-    contract::{Code, Result},
+use super::{
+    admitted::Admitted,
+    bodies::{Arriving, LARGE_BODIES},
+    closing::is_close,
+    rate::Rates,
+    unsent::{UNSENT, count_reply},
 };
+use crate::{
+    api::connections::Connection,
+    auth::Verifier,
+    budget::{Bounds, Budget, Grant},
+    contract::{Code, Effect, Error, Result},
+};
+
+/// Those that run, and those that wait for anything.
+const CALLS: Bounds = Bounds { what: "calls under way", tenant: 512, node: 4096, reserve: 1024, light: 64 };
 
 pub struct Admission {
     verifier: Verifier,
     rates: Rates,
-    bodies: Bodies,
+    calls: Budget,
+    closes: Budget,
+    bodies: Budget,
+    unsent: Budget,
 }
 
 impl Admission {
     pub fn new(verifier: Verifier, rates: Rates) -> Arc<Self> {
-        Arc::new(Self { verifier, rates, bodies: Bodies::new() })
+        let [calls, closes, bodies, unsent] = [CALLS, CALLS, LARGE_BODIES, UNSENT].map(Budget::new);
+        Arc::new(Self { verifier, rates, calls, closes, bodies, unsent })
+    }
+
+    /// Closing frees resources, so it works even for a tenant that is over its rate or has too many other calls.
+    async fn count_call(&self, tenant: &str, is_close: bool) -> Result<Grant> {
+        if is_close {
+            return self.closes.of(tenant).try_take(1);
+        }
+        let call = self.calls.of(tenant).try_take(1)?;
+        self.rates.spend(tenant).await.map(|()| call)
     }
 }
 
@@ -50,11 +74,25 @@ pub async fn admit(State(admission): State<Arc<Admission>>, request: Request, ne
         }
     };
     tracing::Span::current().record("tenant", &caller.tenant);
-    // Closing frees resources, so it works even for a tenant that is over its rate.
-    if !(request.method() == Method::DELETE && path.starts_with("/v1/sessions/")) {
-        admission.rates.spend(&caller.tenant).await?;
-    }
-    let (mut request, _room) = admission.bodies.admit(&caller.tenant, request).await?;
-    request.extensions_mut().insert(caller);
-    Ok(next.run(request).await)
+    let (tenant, (mut parts, body)) = (&caller.tenant, request.into_parts());
+    let body = Arriving::begin(&parts, body).await?;
+    let call = match admission.count_call(tenant, is_close(&parts, body.small())).await {
+        Ok(call) => call,
+        Err(refusal) => return Err(body.refuse(&parts, refusal)),
+    };
+    let connection = parts.extensions.get::<Arc<Connection>>().map(|connection| connection.begin_call(tenant));
+    let (body, room) = body.finish(&parts, &admission.bodies.of(tenant)).await?;
+    let unsent = admission.unsent.of(tenant);
+    let admitted = Arc::new(Admitted { unsent, _call: call, _body: room, _connection: connection });
+    parts.extensions.insert(admitted.clone());
+    parts.extensions.insert(caller);
+    let may_have_acted = parts.method == Method::POST;
+    let response = next.run(Request::from_parts(parts, body)).await;
+    count_reply(response, admitted).await.map_err(|error| if may_have_acted { reply_dropped(error) } else { error })
+}
+
+fn reply_dropped(error: Error) -> Error {
+    let detail =
+        format!("The call was made, but its reply was dropped. Take a snapshot before you act again. {}", error.detail);
+    Error { detail, ..error }.after(Effect::Started)
 }

@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use axum::{
     Extension,
+    body::Body,
     extract::{Multipart, Path, State, multipart::MultipartError},
     http::{StatusCode, header},
     response::IntoResponse,
 };
+use futures_util::stream;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
+use tokio::time::{Instant, timeout_at};
+use tracing::Instrument;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -17,11 +21,13 @@ use crate::{
     api::{
         answer::{Answer, Done, success},
         app::App,
+        call::Sender,
         input::{BODY_DEADLINE, late_body},
+        middleware::counted,
     },
     auth::Caller,
     contract::{Code, Error, Result},
-    node::{FileKind, MAX_FILE_BYTES, Records, StoredFile},
+    node::{FileKind, PIECE_BYTES, Records, StoredFile},
 };
 
 const MAX_NAME_BYTES: usize = 200;
@@ -52,34 +58,33 @@ struct Uploaded {
 /// One file of at most 50 MB, to hand to a page with the `upload` action.
 #[utoipa::path(post, path = "/v1/files", tag = "Files", request_body(content = UploadForm, content_type = "multipart/form-data"),
     responses((status = 201, body = Uploaded)))]
-pub async fn upload_file(
-    State(app): State<Arc<App>>,
-    Extension(caller): Extension<Caller>,
-    form: Multipart,
-) -> Result<Answer> {
-    let (name, bytes) = tokio::time::timeout(BODY_DEADLINE, only_file(form)).await.map_err(|_| late_body())??;
-    let (size, content_type) = (bytes.len(), mime_guess::from_path(&name).first_or_octet_stream().to_string());
-    let file = StoredFile { kind: FileKind::File, name, content_type, internal: false, bytes };
-    let file_id = Records::of(&app.node, &caller).add_file(&file).await?;
-    let uploaded = Uploaded { file_id, file_path: FileKind::File.path(file_id), name: file.name, size };
-    Ok(Answer { status: StatusCode::CREATED, ..success(uploaded) })
+pub async fn upload_file(State(app): State<Arc<App>>, sender: Sender, form: Multipart) -> Result<Answer> {
+    // A task of its own clears away the parts of a file whose client has hung up.
+    let storing = tokio::spawn(async move { store_only_file(&app, &sender, form).await }.in_current_span());
+    Ok(Answer { status: StatusCode::CREATED, ..success(storing.await.map_err(Error::internal)??) })
 }
 
-async fn only_file(mut form: Multipart) -> Result<(String, Vec<u8>)> {
-    let too_large = || Code::TooLarge.because("A file may be at most 50 MB.");
-    let refuse = |cause: MultipartError| match cause.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => too_large(),
-        _ => Error::invalid(format!("The multipart body could not be read: {}.", cause.body_text())),
-    };
+async fn store_only_file(app: &App, sender: &Sender, mut form: Multipart) -> Result<Uploaded> {
     let one_file = || Error::invalid("Send exactly one file, as in: curl -F file=@report.pdf");
-    let field = form.next_field().await.map_err(refuse)?.ok_or_else(one_file)?;
+    let (records, deadline) = (Records::of(&app.node, &sender.caller), Instant::now() + BODY_DEADLINE);
+    let field = in_time(deadline, form.next_field()).await?.ok_or_else(one_file)?;
     let name = plain_name(field.file_name().ok_or_else(one_file)?);
-    let bytes = field.bytes().await.map_err(refuse)?;
-    match form.next_field().await.map_err(refuse)? {
-        Some(_) => Err(one_file()),
-        None if bytes.len() > MAX_FILE_BYTES => Err(too_large()),
-        None => Ok((name, bytes.into())),
+    let content = stream::try_unfold(field, move |mut field| async move {
+        Ok(in_time(deadline, field.chunk()).await?.map(|chunk| (chunk, field)))
+    });
+    let (file_id, size) = records.add_file(&name, content).await?;
+    let ending = in_time(deadline, form.next_field()).await.and_then(|next| next.map_or(Ok(()), |_| Err(one_file())));
+    if ending.is_err() {
+        records.delete_file(file_id).await?;
     }
+    ending.map(|()| Uploaded { file_id, file_path: FileKind::File.path(file_id), name, size })
+}
+
+async fn in_time<T>(deadline: Instant, read: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
+    timeout_at(deadline, read).await.map_err(|_| late_body())?.map_err(|cause| match cause.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge.because("A file may be at most 50 MB."),
+        _ => Error::invalid(format!("The multipart body could not be read: {}.", cause.body_text())),
+    })
 }
 
 /// The last part of a path, short enough for any file system. A page judges a file by its extension, so that stays.
@@ -100,10 +105,10 @@ fn plain_name(path: &str) -> String {
     responses((status = 200, content((inline(Binary) = "application/octet-stream"), (inline(Binary) = "*/*")))))]
 pub async fn get_file(
     State(app): State<Arc<App>>,
-    Extension(caller): Extension<Caller>,
+    sender: Sender,
     Path(id): Path<String>,
 ) -> Result<impl IntoResponse> {
-    load(&app, &caller, &id).await.map(serve)
+    find(&app, &sender.caller, &id).await.map(|file| serve(app, sender, file))
 }
 
 /// Get a screenshot
@@ -113,10 +118,10 @@ pub async fn get_file(
     responses((status = 200, content((inline(Binary) = "image/png"), (inline(Binary) = "image/jpeg"), (inline(Binary) = "image/webp")))))]
 pub async fn get_screenshot(
     State(app): State<Arc<App>>,
-    Extension(caller): Extension<Caller>,
+    sender: Sender,
     Path(id): Path<String>,
 ) -> Result<impl IntoResponse> {
-    load_screenshot(&app, &caller, &id).await.map(serve)
+    find_screenshot(&app, &sender.caller, &id).await.map(|file| serve(app, sender, file))
 }
 
 /// Delete a file
@@ -138,25 +143,26 @@ pub async fn delete_file(
 #[utoipa::path(delete, path = "/v1/screenshots/{screenshot_id}", tag = "Files", params(("screenshot_id" = Uuid, Path)),
     responses((status = 200, body = Done)))]
 pub async fn delete_screenshot(app: State<Arc<App>>, caller: Extension<Caller>, id: Path<String>) -> Result<Answer> {
-    load_screenshot(&app, &caller, &id).await?;
+    find_screenshot(&app, &caller, &id).await?;
     delete_file(app, caller, id).await
 }
 
-pub async fn load(app: &App, caller: &Caller, id: &str) -> Result<StoredFile> {
+pub async fn find(app: &App, caller: &Caller, id: &str) -> Result<StoredFile> {
     Records::of(&app.node, caller).file(file_id(id)?).await?.ok_or_else(not_found)
 }
 
-async fn load_screenshot(app: &App, caller: &Caller, id: &str) -> Result<StoredFile> {
-    Some(load(app, caller, id).await?).filter(|file| file.kind == FileKind::Screenshot).ok_or_else(not_found)
+async fn find_screenshot(app: &App, caller: &Caller, id: &str) -> Result<StoredFile> {
+    Some(find(app, caller, id).await?).filter(|file| file.kind == FileKind::Screenshot).ok_or_else(not_found)
 }
 
 /// A page chose these bytes, so nothing in them may run on our origin.
-fn serve(file: StoredFile) -> impl IntoResponse {
+fn serve(app: Arc<App>, sender: Sender, file: StoredFile) -> impl IntoResponse {
     let disposition = if file.kind == FileKind::Screenshot { "inline" } else { "attachment" };
     let ascii_name = file.name.replace(|it: char| !(it.is_ascii_alphanumeric() || "._- ".contains(it)), "_");
     let exact_name = utf8_percent_encode(&file.name, NON_ALPHANUMERIC);
     let headers = [
-        (header::CONTENT_TYPE, file.content_type),
+        (header::CONTENT_TYPE, file.content_type.clone()),
+        (header::CONTENT_LENGTH, file.size.to_string()),
         (
             header::CONTENT_DISPOSITION,
             format!("{disposition}; filename=\"{ascii_name}\"; filename*=UTF-8''{exact_name}"),
@@ -164,7 +170,21 @@ fn serve(file: StoredFile) -> impl IntoResponse {
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'".into()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff".into()),
     ];
-    (headers, file.bytes)
+    (headers, pieces(app, sender, file))
+}
+
+/// Each is fetched when the client has taken the one before.
+fn pieces(app: Arc<App>, sender: Sender, file: StoredFile) -> Body {
+    let pieces = stream::try_unfold((app, sender, file, 0), async |(app, sender, file, offset)| {
+        if offset >= file.size {
+            return Ok(None);
+        }
+        let room = sender.admitted.unsent.take_within(PIECE_BYTES, BODY_DEADLINE).await?;
+        let piece = Records::of(&app.node, &sender.caller).file_piece(&file, offset).await?;
+        let end = offset + piece.len();
+        Ok::<_, Error>(Some((counted(piece.into(), room, sender.admitted.clone()), (app, sender, file, end))))
+    });
+    Body::from_stream(pieces)
 }
 
 fn file_id(text: &str) -> Result<Uuid> {

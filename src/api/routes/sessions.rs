@@ -8,7 +8,6 @@ use axum::{
 };
 use chrono::DateTime;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
@@ -16,18 +15,18 @@ use crate::{
         answer::{Answer, success},
         app::App,
         call::{Closed, Operation, Sender},
-        input::{JsonBody, session_id},
+        input::session_id,
     },
     auth::Caller,
     contract::{Code, Error, Result, quote},
     node::{Records, SessionFilter, SessionInfo, SessionStatus, Step},
-    tools::{self, TOOLS},
+    tools::{self, TOOLS, registry::JsonBody},
 };
 
 const DEFAULT_LIMIT: u32 = 100;
 const MAX_LIMIT: u32 = 1_000;
 
-pub async fn open_session(State(app): State<Arc<App>>, sender: Sender, JsonBody(body): JsonBody) -> Result<Answer> {
+pub async fn open_session(State(app): State<Arc<App>>, sender: Sender, body: JsonBody) -> Result<Answer> {
     app.dispatcher.dispatch(sender, Operation::Open, body).await
 }
 
@@ -35,7 +34,7 @@ pub async fn run_tool(
     State(app): State<Arc<App>>,
     Path((id, name)): Path<(String, String)>,
     sender: Sender,
-    JsonBody(body): JsonBody,
+    body: JsonBody,
 ) -> Result<Answer> {
     let tool = tools::named(&name).ok_or_else(|| {
         let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
@@ -50,7 +49,8 @@ pub async fn run_tool(
 #[utoipa::path(delete, path = "/v1/sessions/{session_id}", tag = "Sessions", params(("session_id" = uuid::Uuid, Path)),
     responses((status = 200, body = Closed)))]
 pub async fn close_session(State(app): State<Arc<App>>, Path(id): Path<String>, sender: Sender) -> Result<Answer> {
-    app.dispatcher.dispatch(sender, Operation::Close(session_id(&id)?), json!({})).await
+    let body = JsonBody::new(&sender.caller.tenant, "{}");
+    app.dispatcher.dispatch(sender, Operation::Close(session_id(&id)?), body).await
 }
 
 #[derive(Serialize, ToSchema)]

@@ -11,12 +11,11 @@ use crate::{
     api::{
         answer::{Answer, success},
         app::App,
-        input::JsonBody,
     },
     auth::{Caller, Scope, check_tenant},
     contract::{Error, Result},
     node::{QuotaOverride, Quotas, Usage},
-    tools::registry::{parse, schema},
+    tools::registry::{JsonBody, parse, schema},
 };
 
 /// Get your usage and quota
@@ -50,10 +49,11 @@ pub async fn set_quota(
     State(app): State<Arc<App>>,
     Extension(caller): Extension<Caller>,
     Path(tenant): Path<String>,
-    JsonBody(body): JsonBody,
+    body: JsonBody,
 ) -> Result<Answer> {
     check_access(&caller, &tenant)?;
-    Quotas(&app.node).set(&tenant, &parse(&schema::standalone::<QuotaOverride>(), body)?).await?;
+    let quota = body.read(|body| parse(&schema::standalone::<QuotaOverride>(), body.tree()?)).await?;
+    Quotas(&app.node).set(&tenant, &quota).await?;
     app.rates.refresh(&tenant).await?;
     Quotas(&app.node).usage(&tenant).await.map(success)
 }

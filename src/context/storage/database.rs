@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+
+use super::records::{Record, Records};
 
 /// By origin and name. They are shared, so that an idle session's checkpoints neither copy nor compare them.
 pub type Databases = BTreeMap<(String, String), Arc<Database>>;
@@ -23,7 +24,8 @@ pub struct Database {
 pub struct ObjectStore {
     pub name: String,
     #[serde(default)]
-    pub records: Vec<Record>,
+    #[schema(value_type = Vec<Record>)]
+    pub records: Records,
     #[serde(default)]
     indexes: Vec<Index>,
     #[serde(default)]
@@ -49,25 +51,6 @@ struct Index {
     unique: bool,
 }
 
-/// A key or value that is plain JSON stands as it is, and any other is encoded.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = ObjectStoreRecord)]
-pub struct Record {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    key: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    key_encoded: Option<Value>,
-    #[serde(default, deserialize_with = "even_if_null", skip_serializing_if = "Option::is_none")]
-    value: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    value_encoded: Option<Value>,
-}
-
-fn even_if_null<'de, D: Deserializer<'de>>(given: D) -> Result<Option<Value>, D::Error> {
-    Value::deserialize(given).map(Some)
-}
-
 impl Database {
     pub fn size(&self) -> usize {
         serde_json::to_vec(self).map_or(usize::MAX, |json| json.len())
@@ -85,32 +68,9 @@ impl Database {
 }
 
 impl ObjectStore {
-    /// The keys are in JSON.
-    pub fn records_by_key(&self) -> BTreeMap<String, &Record> {
-        self.records.iter().map(|record| (self.key_of(record), record)).collect()
-    }
-
-    fn key_of(&self, record: &Record) -> String {
-        let paths = self.key_path.iter().chain(self.key_path_array.iter().flatten());
-        let inline: Option<Vec<_>> = paths.map(|path| record.part(path)).collect();
-        match (record.key.as_ref().or(record.key_encoded.as_ref()), inline) {
-            (Some(key), _) => key.to_string(),
-            (None, Some(parts)) if !parts.is_empty() => serde_json::json!(parts).to_string(),
-            // Such as a key path into a string's `length`. The record then stands for itself.
-            (None, _) => serde_json::json!(record).to_string(),
-        }
-    }
-}
-
-impl Record {
-    fn part(&self, path: &str) -> Option<&Value> {
-        let mut names = path.split('.').filter(|name| !name.is_empty());
-        match &self.value {
-            Some(plain) => names.try_fold(plain, |value, name| value.get(name)),
-            // An object is encoded as `["o", name, value, name, value, ...]`.
-            None => names.try_fold(self.value_encoded.as_ref()?, |value, name| {
-                value.as_array()?.get(1..)?.chunks_exact(2).find(|pair| pair[0] == name).map(|pair| &pair[1])
-            }),
-        }
+    /// Keys and records, both in JSON.
+    pub fn records_by_key(&self) -> BTreeMap<String, &str> {
+        let paths: Vec<_> = self.key_path.iter().chain(self.key_path_array.iter().flatten()).collect();
+        self.records.by_key(&paths)
     }
 }

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     database::{Database, Databases},
+    records::Records,
     state::StorageState,
     web_storage::ByOrigin,
 };
@@ -45,7 +46,7 @@ fn merged_database(theirs: &Arc<Database>, before: Option<&Database>, own: &Arc<
         let earlier = before.and_then(|before| before.stores.iter().find(|it| it.name == own.name));
         let mut records = theirs.records_by_key();
         apply(&mut records, earlier.map(|it| it.records_by_key()).unwrap_or_default(), own.records_by_key());
-        store.records = records.into_values().cloned().collect();
+        store.records = Records::join(records.into_values());
     }
     Arc::new(merged)
 }

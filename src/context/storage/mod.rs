@@ -4,6 +4,7 @@ mod database;
 mod indexed;
 mod merge;
 mod read_back;
+mod records;
 mod state;
 mod transfer;
 mod web_storage;

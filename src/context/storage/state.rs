@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     cdp::commands::{self, PartitionKey},
-    contract::{Error, Result, quote},
+    contract::{Error, Result, clip, quote},
 };
 
 /// Cookies, local storage and IndexedDB, as Playwright's storageState writes them.
@@ -142,6 +142,23 @@ impl StorageState {
         }
         let Given { cookies, origins, .. } = Given::deserialize(given)?;
         Ok(Some(Self { cookies, origins }))
+    }
+
+    /// Reads a caller's state that is too large to be made a tree of first. So it gets none of a body's leniency.
+    pub fn from_large(text: &str) -> Result<Option<Self>> {
+        let given = Self::deserialize_given(&mut serde_json::Deserializer::from_str(text))
+            .map_err(|cause| Error::invalid(format!("storage_state: {}.", clip(&cause.to_string(), 600))))?;
+        let is_too_long = |state: &Self| {
+            state.cookies.len() > 5000
+                || state.origins.len() > 100
+                || state.origins.iter().any(|it| it.databases.len() > 100)
+        };
+        if given.as_ref().is_some_and(is_too_long) {
+            return Err(Error::invalid(
+                "storage_state may have 5000 cookies, 100 origins, and 100 databases an origin.",
+            ));
+        }
+        Ok(given)
     }
 
     /// Lays `newer` over this state.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::{
     database::Database,
@@ -21,6 +21,13 @@ use crate::{
 
 const COOKIE_DEADLINE: Duration = Duration::from_secs(5);
 const DATABASE_DEADLINE: Duration = Duration::from_secs(30);
+
+#[derive(Serialize)]
+#[serde(tag = "call", rename = "write")]
+struct Writing<'a> {
+    origin: &'a str,
+    databases: &'a [Arc<Database>],
+}
 
 #[derive(Clone, Copy)]
 pub struct Storage<'a>(pub &'a Context);
@@ -104,7 +111,7 @@ impl Storage<'_> {
         let failed =
             |cause: CdpError| Code::TabCrashed.because(format!("IndexedDB could not be filled: {cause}. Try again."));
         let script = DatabaseScript::in_tab(driver.tab).ok_or(CdpError::Detached).map_err(failed)?;
-        let request = json!({ "call": "write", "origin": origin, "databases": databases });
+        let request = Writing { origin, databases: &databases };
         let written = tokio::time::timeout(DATABASE_DEADLINE, script.call(&request)).await;
         let refused: Vec<String> = written.unwrap_or(Err(CdpError::Unanswered)).map_err(failed)?;
         if let Some(name) = refused.first().filter(|_| strict) {

@@ -20,6 +20,10 @@ use super::dial::dial;
 use super::network::{Network, SystemNetwork};
 use super::resolver::Resolver;
 use super::{AllowList, AllowedDomains, Failure, LocalService, RefusalReason, UpstreamProxy};
+use crate::budget::{Bounds, Budget};
+
+/// Those that sessions have beyond the few that each is assured of.
+const EXTRA_CONNECTIONS: Bounds = Bounds { what: "connections", tenant: 1024, node: 4096, reserve: 1024, light: 320 };
 
 /// The node's rules for outgoing traffic, shared by every proxy.
 pub struct Egress {
@@ -29,6 +33,7 @@ pub struct Egress {
     network: Arc<dyn Network>,
     resolver: Resolver,
     listeners: Listeners,
+    pub(super) extra_connections: Budget,
 }
 
 /// One session's rights.
@@ -58,7 +63,8 @@ impl Egress {
         network: Arc<dyn Network>,
     ) -> Arc<Self> {
         let resolver = Resolver::new(network.clone());
-        Arc::new(Self { local, allow, upstream, network, resolver, listeners: Listeners::default() })
+        let (listeners, extra_connections) = (Listeners::default(), Budget::new(EXTRA_CONNECTIONS));
+        Arc::new(Self { local, allow, upstream, network, resolver, listeners, extra_connections })
     }
 
     pub fn local(&self) -> &LocalService {

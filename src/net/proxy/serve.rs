@@ -16,13 +16,18 @@ use super::body::{Body, empty_body};
 use super::forward::forward;
 use super::shared::Shared;
 use super::{pool, tunnel};
+use crate::budget::Grant;
 use crate::net::destination::Destination;
 use crate::net::egress::Listener;
 
 pub(super) const MAX_CONNECTIONS: usize = 384;
+/// A session's further connections count against its tenant's share.
+const ASSURED_CONNECTIONS: usize = 64;
 /// Also ends a connection that stays idle between requests.
 const REQUEST_HEAD_TIMEOUT: Duration = Duration::from_secs(120);
 const PAUSE_AFTER_ACCEPT_ERROR: Duration = Duration::from_millis(100);
+
+type Slot = (OwnedSemaphorePermit, Option<Grant>);
 
 /// Makes hyper close the connection without a response.
 #[derive(Debug, thiserror::Error)]
@@ -36,7 +41,7 @@ pub(super) async fn accept_connections(listener: Listener, shared: Arc<Shared>) 
         tokio::select! {
             accepted = listener.socket.accept() => match accepted {
                 Ok((stream, _)) => {
-                    if let Ok(slot) = slots.clone().try_acquire_owned() {
+                    if let Some(slot) = take_slot(&slots, &shared) {
                         shared.spawn(serve_connection(stream, Arc::new(slot), shared.clone()));
                     }
                 }
@@ -50,7 +55,14 @@ pub(super) async fn accept_connections(listener: Listener, shared: Arc<Shared>) 
     }
 }
 
-async fn serve_connection(stream: TcpStream, slot: Arc<OwnedSemaphorePermit>, shared: Arc<Shared>) {
+fn take_slot(slots: &Arc<Semaphore>, shared: &Shared) -> Option<Slot> {
+    let own = slots.clone().try_acquire_owned().ok()?;
+    let is_extra = MAX_CONNECTIONS - slots.available_permits() > ASSURED_CONNECTIONS;
+    let extra = || shared.egress.extra_connections.of(&shared.claim.get()?.policy.tenant).try_take(1).ok();
+    Some((own, if is_extra { Some(extra()?) } else { None }))
+}
+
+async fn serve_connection(stream: TcpStream, slot: Arc<Slot>, shared: Arc<Shared>) {
     if stream.set_nodelay(true).is_err() {
         return;
     }
@@ -68,11 +80,7 @@ async fn serve_connection(stream: TcpStream, slot: Arc<OwnedSemaphorePermit>, sh
     }
 }
 
-async fn answer(
-    request: Request<Incoming>,
-    slot: Arc<OwnedSemaphorePermit>,
-    shared: Arc<Shared>,
-) -> Result<Response<Body>, HangUp> {
+async fn answer(request: Request<Incoming>, slot: Arc<Slot>, shared: Arc<Shared>) -> Result<Response<Body>, HangUp> {
     if request.method() == Method::CONNECT {
         let mut response = Response::new(empty_body());
         if open_tunnel(request, slot, &shared).await.is_none() {
@@ -88,7 +96,7 @@ async fn answer(
     outcome.map_err(|_| HangUp)
 }
 
-async fn open_tunnel(request: Request<Incoming>, slot: Arc<OwnedSemaphorePermit>, shared: &Arc<Shared>) -> Option<()> {
+async fn open_tunnel(request: Request<Incoming>, slot: Arc<Slot>, shared: &Arc<Shared>) -> Option<()> {
     let claim = shared.claim.get()?;
     let destination = Destination::of_authority(request.uri().authority()?.as_str(), None)?;
     let outcome = tunnel::connect(&shared.egress, &claim.policy, &destination).await;

@@ -4,24 +4,31 @@ use uuid::Uuid;
 
 use super::{core::Call, files::Files};
 use crate::{
+    budget::Grant,
     cdp::Redactor,
     contract::{Code, Error, Result, quote},
     extract::{Content, content_of},
     store::StoredFile,
 };
 
+/// A file is in memory as bytes, as text, and as redacted text.
+const COPIES: usize = 3;
+
 pub struct FileText {
     pub name: String,
     pub text: String,
     /// Some bytes were not UTF-8.
     pub is_lossy: bool,
+    _room: Grant,
 }
 
 impl FileText {
     /// Of a long PDF, it may hold little more than `wanted_chars`.
     pub async fn read(call: &Call, id: Uuid, wanted_chars: usize) -> Result<Self> {
-        let StoredFile { name, content_type, bytes, .. } = Files(call).load(id).await?;
-        let (host, size) = (&call.session.host, bytes.len());
+        let (host, file) = (&call.session.host, Files(call).find(id).await?);
+        let room = host.workspace.memory(call.session.tenant(), COPIES * file.size).await?;
+        let bytes = call.session.store().file_bytes(&file).await?;
+        let StoredFile { name, content_type, size, .. } = file;
         // A download does not come through the browser's pipe, where all other text loses the internal token.
         let redactor = host.egress.local().token.as_deref().map(Redactor::new).transpose();
         let redactor = redactor.map_err(Error::internal)?.unwrap_or_default();
@@ -34,11 +41,12 @@ impl FileText {
             }
         });
         match content.await.map_err(Error::internal)? {
-            Content::Text { text, is_lossy } => Ok(Self { name, text, is_lossy }),
+            Content::Text { text, is_lossy } => Ok(Self { name, text, is_lossy, _room: room }),
             Content::Pdf(pdf) => {
                 let patience = call.progress.navigation_deadline().for_answer().span;
-                let text = host.pdf_readers.read(call.session.tenant(), pdf, wanted_chars, patience, censor).await?;
-                Ok(Self { name, text, is_lossy: false })
+                let text =
+                    host.workspace.pdf_readers.read(call.session.tenant(), pdf, wanted_chars, patience, censor).await?;
+                Ok(Self { name, text, is_lossy: false, _room: room })
             }
             Content::Other { media_type } => Err(Code::UnreadableFile.because(format!(
                 "{} is {media_type}, of {size} bytes. Only text files and PDFs can be read.",

@@ -11,6 +11,7 @@ use super::{
     viewer::Viewer,
 };
 use crate::{
+    browser::CallUnderWay,
     context::{Storage, StorageState},
     contract::{Code, Error, Event, FreshPage, Result},
     page::{Driver, STORAGE_PATH},
@@ -24,6 +25,7 @@ pub struct Turn {
     pub call: Call,
     started: Instant,
     _guard: TurnGuard,
+    _precedence: CallUnderWay,
 }
 
 impl Turn {
@@ -37,6 +39,7 @@ impl Turn {
     ) -> Result<Self> {
         let waiting = requester.cancellation.run_until_cancelled(session.take_turn());
         let guard = requester.timing.phase("queue", waiting).await.ok_or_else(Error::cancelled)??;
+        let precedence = session.host.contexts.begin_call(session.tenant());
         if access != Access::Read {
             // An action whose step could not be recorded must not begin.
             let found = requester.timing.phase("db", session.store().ownership(session.id())).await?;
@@ -49,6 +52,7 @@ impl Turn {
             call: Call::new(session.clone(), context, actor, options, requester),
             started: Instant::now(),
             _guard: guard,
+            _precedence: precedence,
         })
     }
 
@@ -62,13 +66,19 @@ impl Turn {
         requester: Requester,
     ) -> Result<Self> {
         let guard = session.take_turn().await?;
+        let precedence = session.host.contexts.begin_call(session.tenant());
         admit.await?;
         let placement = requester.timing.phase("context", session.new_placement()).await?;
         let context = session.state().place(placement)?;
         let started = Instant::now();
         let blank = Driver { tab: &*context.tabs.get(None)?, progress: &session.progress(None, None) };
         Storage(&context).load(blank, state, strict).await?;
-        Ok(Self { call: Call::new(session.clone(), context, Actor::Agent, options, requester), started, _guard: guard })
+        Ok(Self {
+            call: Call::new(session.clone(), context, Actor::Agent, options, requester),
+            started,
+            _guard: guard,
+            _precedence: precedence,
+        })
     }
 
     pub async fn end_first(self, succeeded: bool) {

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::request::CallOptions;
 use crate::{
+    budget::Grant,
     context::Context,
     contract::{Result, TabSummary},
     page::{ConsoleMessage, Deadline, NetworkRequest, WatchedTab},
@@ -19,19 +20,22 @@ pub struct Watcher {
     session: Arc<Session>,
     context: Arc<Context>,
     timeout: Duration,
+    _room: [Grant; 2],
 }
 
 impl Watcher {
     /// Restores a session that has no context. Its agent is told of that as if nobody had looked.
     pub async fn begin(session: &Arc<Session>, options: &CallOptions) -> Result<Self> {
+        let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let place = session.watchers.take_within(1, DEFAULT_TIMEOUT.max(timeout)).await?;
         let running = session.state().running_context();
         let context = match running {
             Some(context) => context,
             None => ensure_context(session, &session.take_turn().await?).await?,
         };
-        let (tab, timeout) =
-            (WatchedTab::new(context.tabs.get(options.tab_id)?), options.timeout.unwrap_or(DEFAULT_TIMEOUT));
-        Ok(Self { tab, session: session.clone(), context, timeout })
+        let memory = session.host.workspace.memory(session.tenant(), session.terms.viewport_bytes()).await?;
+        let tab = WatchedTab::new(context.tabs.get(options.tab_id)?);
+        Ok(Self { tab, session: session.clone(), context, timeout, _room: [place, memory] })
     }
 
     pub fn deadline(&self) -> Deadline {

@@ -3,6 +3,7 @@
 mod body;
 mod definition;
 mod interface;
+mod json_body;
 mod options;
 mod reply;
 mod run;
@@ -14,6 +15,7 @@ mod transcript;
 pub use body::{parse, split};
 pub use definition::Definition;
 pub use interface::Interface;
+pub use json_body::{Allowance, JsonBody};
 pub use options::Takes;
 pub use reply::Reply;
 pub use run::{conclude, run};

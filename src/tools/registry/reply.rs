@@ -1,26 +1,36 @@
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 use crate::contract::{Code, Error, Event, Result};
 
-/// A tool's output, as it is sent.
-#[derive(Serialize)]
+/// A tool's output, as it is sent. It stays text, since a tree of a large table would take many times the memory.
 pub struct Reply {
-    success: bool,
-    #[serde(flatten)]
-    fields: Map<String, Value>,
+    /// A JSON object.
+    json: Vec<u8>,
     /// None for a person.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) events: Option<Vec<Event>>,
-    #[serde(skip)]
     pub(super) failure: Option<Code>,
 }
 
 impl Reply {
     pub fn new(output: &impl Serialize, failure: Option<Code>) -> Result<Self> {
-        match serde_json::to_value(output).map_err(Error::internal)? {
-            Value::Object(fields) => Ok(Self { success: failure.is_none(), fields, events: None, failure }),
-            _ => Err(Error::internal("a tool's output is not an object")),
+        #[derive(Serialize)]
+        struct WithSuccess<T> {
+            success: bool,
+            #[serde(flatten)]
+            output: T,
         }
+        let json = serde_json::to_vec(&WithSuccess { success: failure.is_none(), output }).map_err(Error::internal)?;
+        Ok(Self { json, events: None, failure })
+    }
+
+    pub fn into_json(self) -> Result<Vec<u8>> {
+        let Self { mut json, events, .. } = self;
+        if let Some(events) = events {
+            json.pop();
+            json.extend_from_slice(br#","events":"#);
+            serde_json::to_writer(&mut json, &events).map_err(Error::internal)?;
+            json.push(b'}');
+        }
+        Ok(json)
     }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{
     definition::{Definition, Kind},
+    json_body::JsonBody,
     reply::Reply,
 };
 use crate::{
@@ -16,11 +15,16 @@ use crate::{
 /// How often a call that has done nothing yet is made again after its browser died.
 const MAX_RESTARTS: usize = 2;
 
-pub async fn run(session: &Arc<Session>, tool: &Definition, body: Value, requester: Requester) -> Result<Reply> {
+pub async fn run(
+    session: &Arc<Session>,
+    tool: &'static Definition,
+    body: &JsonBody,
+    requester: Requester,
+) -> Result<Reply> {
     let (access, actor, parse) = match tool.kind {
         Kind::TakesTurn { access, actor, parse } => (access, actor, parse),
         Kind::Watches { parse } => {
-            let (input, options) = parse(&tool.interface, body)?;
+            let (input, options) = body.read(move |body| parse(&tool.interface, body.tree()?)).await?;
             return input.run_for_reply(&Watcher::begin(session, &options).await?).await;
         }
     };
@@ -28,7 +32,7 @@ pub async fn run(session: &Arc<Session>, tool: &Definition, body: Value, request
         Turn::record_refusal(session, tool.name, &error).await;
         Err(error)
     };
-    let (input, options) = match parse(&tool.interface, body) {
+    let (input, options) = match body.read(move |body| parse(&tool.interface, body.tree()?)).await {
         Ok(parsed) => parsed,
         Err(error) => return refuse(error).await,
     };

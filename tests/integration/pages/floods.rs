@@ -76,6 +76,25 @@ async fn a_memory_hog_crashes_only_its_tab() {
 }
 
 #[tokio::test]
+async fn what_a_page_keeps_in_the_browser_s_shared_processes_counts_as_its_memory() {
+    let service = Service::builder().env("TABYARD_PAGE_MEMORY_MB", "300").start().await;
+    let blob = "hoard.push(new Blob([morsel])); await hoard.at(-1).slice(0, 1).text()";
+    for keep in [blob, "await (await caches.open('hoard')).put(`/${count}`, new Response(morsel))"] {
+        let hog = format!(
+            "const [hoard, morsel] = [[], new Uint8Array(5e6).fill(1)];
+             (async () => {{ for (let count = 0; count < 200; count++) {{ {keep}; await new Promise(go => setTimeout(go, 20)) }} }})()"
+        );
+        let trial = Trial::with(service.fresh_client().with_scopes(&["evaluate"]), &hog).await;
+        trial.neighbour.evaluate("void new Worker(URL.createObjectURL(new Blob(['for (;;);'])))").await;
+        trial.go(5_000).await;
+        let is_stopped = async || trial.session.call("snapshot", json!({})).await.error() == Some("tab_crashed");
+        until("the page to be stopped", is_stopped).await;
+        trial.leave().await;
+        trial.end().await;
+    }
+}
+
+#[tokio::test]
 async fn a_flood_of_popups_stops_at_the_tab_limit() {
     let trial = Trial::of("for (let count = 0; count < 40; count++) open()").await;
     trial.go(60_000).await.ok().event("popup_blocked");

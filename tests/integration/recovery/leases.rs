@@ -2,7 +2,6 @@
 
 use nix::sys::signal::Signal;
 
-use super::nodes::post_once;
 use super::processes::{browsers, gone};
 use super::shop::{REMEMBERED, logged_in, shop};
 use super::{caller, checkpointed, lean_node, outage, owner, through, was_restored};
@@ -26,7 +25,7 @@ async fn a_dead_nodes_session_moves_and_its_last_call_is_not_repeated() {
     let session = through(&logged_in(&first, &shop).await, &heir);
     checkpointed(&database, &session).await;
     let path = format!("{}/click", session.path());
-    let stall = || post_once(&session.client, &path, "stall", json!({ "element": "Stall", "timeout_ms": 60_000 }));
+    let stall = || session.client.post_with_key(&path, "stall", json!({ "element": "Stall", "timeout_ms": 60_000 }));
     let never_opened = json!({ "url": shop.url("/hang"), "timeout_ms": 60_000 });
     let opening = first.request(reqwest::Method::POST, "/v1/sessions").json(&never_opened).send();
     let crash = async {

@@ -9,6 +9,7 @@ mod logins;
 mod metrics;
 mod nodes;
 mod outage;
+mod partitions;
 mod pool;
 mod processes;
 mod profiles;

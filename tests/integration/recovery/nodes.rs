@@ -1,13 +1,8 @@
 use futures_util::future::join_all;
-use reqwest::Method;
 
 use super::shop::{REMEMBERED, logged_in, shop};
 use super::{caller, lean_node, owner, through, was_restored};
 use crate::support::*;
-
-pub async fn post_once(client: &Client, path: &str, key: &str, body: Value) -> Reply {
-    Reply::of(client.request(Method::POST, path).header("Idempotency-Key", key).json(&body)).await
-}
 
 #[tokio::test]
 async fn nodes_that_start_together_each_take_any_call() {
@@ -25,7 +20,7 @@ async fn nodes_that_start_together_each_take_any_call() {
     second.client.with_scopes(&[]).call(&session.id, "storage_state", json!({})).await.refused("forbidden");
 
     let (path, clients) = (format!("{}/click", session.path()), nodes.iter().map(caller).collect::<Vec<_>>());
-    let click = |client| post_once(client, &path, "once", json!({ "element": "Count" }));
+    let click = async |client: &Client| client.post_with_key(&path, "once", json!({ "element": "Count" })).await;
     for reply in join_all(clients.iter().map(click)).await {
         assert!(matches!(reply.error(), None | Some("request_in_progress")), "{reply:?}");
     }
@@ -49,8 +44,8 @@ async fn a_full_node_passes_work_on_and_quotas_hold_over_all_nodes() {
     leaving.stop().await;
     let (body, at_small, at_large) = (json!({ "url": shop.url("/") }), caller(&small), caller(&large));
 
-    let first = post_once(&at_small, "/v1/sessions", "first", body.clone()).await.ok();
-    assert_eq!(post_once(&at_large, "/v1/sessions", "first", body.clone()).await.ok().json, first.json);
+    let first = at_small.post_with_key("/v1/sessions", "first", body.clone()).await.ok();
+    assert_eq!(at_large.post_with_key("/v1/sessions", "first", body.clone()).await.ok().json, first.json);
     through(&moved, &small).snapshot().await.shows("Hello stranger");
     assert_eq!(owner(&database, &moved.id).await, large.url);
 
@@ -59,7 +54,7 @@ async fn a_full_node_passes_work_on_and_quotas_hold_over_all_nodes() {
     errors.sort();
     assert_eq!(errors, [None, Some("quota_exceeded")]);
 
-    let passed = post_once(&small.client("other"), "/v1/sessions", "passed", body.clone()).await.ok();
+    let passed = small.client("other").post_with_key("/v1/sessions", "passed", body.clone()).await.ok();
     assert_eq!((passed.status, owner(&database, passed.str("session_id")).await), (201, large.url.clone()));
     let refusal = small.client("other").post("/v1/sessions", body).await.refused("at_capacity");
     assert!(refusal.header("retry-after").is_some());

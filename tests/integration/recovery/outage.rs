@@ -1,4 +1,3 @@
-use super::nodes::post_once;
 use super::shop::{REMEMBERED, logged_in, shop};
 use super::{caller, lean_node, through, was_restored};
 use crate::support::*;
@@ -20,7 +19,7 @@ pub async fn work_goes_on_when_postgres_returns() {
         shop.wait_for("/hang").await;
         postgres.stop("immediate").await;
     };
-    let (in_flight, ()) = tokio::join!(post_once(&session.client, &path, "stall", stall.clone()), crash);
+    let (in_flight, ()) = tokio::join!(session.client.post_with_key(&path, "stall", stall.clone()), crash);
     assert_eq!(in_flight["effect"], "started");
     let refusals = async {
         for session in [&session, &forwarded] {
@@ -39,7 +38,7 @@ pub async fn work_goes_on_when_postgres_returns() {
     until("readiness", async || session.client.get("/readyz").await.status == 200).await;
     brief.snapshot().await;
     assert!(!was_restored(&forwarded.call("click", count).await.ok().shows(REMEMBERED)));
-    let retry = async || post_once(&session.client, &path, "stall", stall.clone()).await;
+    let retry = async || session.client.post_with_key(&path, "stall", stall.clone()).await;
     until("the stored reply", async || retry().await.json == in_flight.json).await;
     assert_eq!(shop.requests_to("/hang").len(), 1);
 }

@@ -18,10 +18,26 @@ impl Process {
         kill(self.id, signal).ok();
     }
 
+    /// A service numbers its browsers from 1.
+    pub fn browser_number(&self) -> Option<u64> {
+        let profile = self.command.split_once("--user-data-dir=")?.1.split_once("/profile")?.0;
+        profile.rsplit('/').next()?.parse().ok()
+    }
+
+    /// The cores that it may run on, such as `0-3`.
+    pub fn cores(&self) -> Option<String> {
+        status_field(self.id.as_raw().cast_unsigned(), "Cpus_allowed_list")
+    }
+
     /// A browser leads a group that holds all its processes.
     pub fn signal_group(&self, signal: Signal) {
         killpg(self.id, signal).ok();
     }
+}
+
+pub fn status_field(pid: u32, name: &str) -> Option<String> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    Some(status.split_once(&format!("{name}:"))?.1.split_whitespace().next()?.to_owned())
 }
 
 fn running() -> Vec<Process> {
@@ -51,13 +67,10 @@ pub fn descendants(service: &Service) -> Vec<Process> {
 
 /// The service's browsers, in the order in which it started them.
 pub fn browsers(service: &Service) -> Vec<Process> {
-    let number = |process: &Process| -> Option<u64> {
-        let profile = process.command.split_once("--user-data-dir=")?.1.split_once("/profile")?.0;
-        profile.rsplit('/').next()?.parse().ok()
-    };
     let mut browsers = running();
-    browsers.retain(|process| process.parent.as_raw() == service.pid().cast_signed() && number(process).is_some());
-    browsers.sort_by_key(number);
+    browsers
+        .retain(|process| process.parent.as_raw() == service.pid().cast_signed() && process.browser_number().is_some());
+    browsers.sort_by_key(Process::browser_number);
     browsers
 }
 

@@ -20,7 +20,8 @@ const LAYERS: &[&[&str]] = &[
     &["page"],
     &["browser"],
     &["net", "auth", "store", "cdp", "extract"],
-    &["contract", "keys.rs", "shares.rs"],
+    &["budget.rs"],
+    &["contract", "keys.rs"],
 ];
 
 /// The files of each cycle that is meant, in order of name, and why it is.

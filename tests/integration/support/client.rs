@@ -66,6 +66,18 @@ impl Client {
         Reply::of(self.request(Method::POST, path).json(&body)).await
     }
 
+    pub async fn post_with_key(&self, path: &str, key: &str, body: Value) -> Reply {
+        Reply::of(self.request(Method::POST, path).header("idempotency-key", key).json(&body)).await
+    }
+
+    /// Calls a tool over MCP.
+    pub async fn call_over_mcp(&self, name: &str, arguments: Value) -> Reply {
+        let params = json!({ "name": name, "arguments": arguments });
+        let message = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
+        let request = self.request(Method::POST, "/mcp").header("accept", "application/json, text/event-stream");
+        Reply::of(request.json(&message)).await
+    }
+
     pub async fn put(&self, path: &str, body: Value) -> Reply {
         Reply::of(self.request(Method::PUT, path).json(&body)).await
     }

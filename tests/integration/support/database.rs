@@ -39,6 +39,19 @@ impl Database {
         PgConnection::connect(&self.url()).await.unwrap()
     }
 
+    /// Holds the lock that each of the tenant's uploads needs, until the connection is closed.
+    pub async fn block_uploads(&self, tenant: &str) -> PgConnection {
+        let mut blocker = self.connect_as_owner().await;
+        sqlx::query("select pg_advisory_lock(2, hashtext($1))").bind(tenant).execute(&mut blocker).await.unwrap();
+        blocker
+    }
+
+    /// How many queries wait for that lock.
+    pub async fn blocked_uploads(&self, tenant: &str) -> usize {
+        let waiting = format!("select count(*) from pg_locks where objid = hashtext('{tenant}')::oid and not granted");
+        self.value(&waiting).await.parse().unwrap()
+    }
+
     /// Runs statements as the superuser. Every cell comes as text, and NULL as the empty string.
     pub async fn sql(&self, statements: &str) -> Vec<Vec<String>> {
         let mut connection = PgConnection::connect(&self.url_for(postgres::SUPERUSER, self.port)).await.unwrap();

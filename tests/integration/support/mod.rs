@@ -11,11 +11,13 @@ mod client;
 mod database;
 mod janitor;
 mod postgres;
+mod relay;
 mod reply;
 mod script;
 mod service;
 mod session;
 mod site;
+mod socket;
 mod wait;
 
 use std::path::{Path, PathBuf};
@@ -24,12 +26,14 @@ pub use client::{Client, http, sign};
 pub use database::Database;
 pub use janitor::Janitor;
 pub use postgres::Postgres;
+pub use relay::Relay;
 pub use reply::Reply;
 pub use script::{Script, node, python, tabyard};
 pub use serde_json::{Value, json};
 pub use service::{ENCRYPTION_KEY, JWT_SECRET, Service, ServiceBuilder, common_client, fresh_client, shared_service};
 pub use session::Session;
 pub use site::{Seen, Site, SiteBuilder};
+pub use socket::Socket;
 pub use wait::{PATIENCE, eventually, until};
 
 /// A path from the repository's root.
@@ -45,4 +49,11 @@ pub fn unique(prefix: &str) -> String {
 /// A loopback port that was free a moment ago, for a server that cannot be given port 0.
 pub fn free_port() -> u16 {
     std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+/// Lets this process hold thousands of connections.
+pub fn allow_many_files() {
+    use nix::sys::resource::{Resource, getrlimit, setrlimit};
+    let (_, most) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();
+    setrlimit(Resource::RLIMIT_NOFILE, most.min(65_536), most).unwrap();
 }

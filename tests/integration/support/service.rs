@@ -12,7 +12,7 @@ use tokio::sync::OnceCell;
 
 use super::janitor::Janitor;
 use super::script::inherited_environment;
-use super::{Client, Database, eventually, unique};
+use super::{Client, Database, Reply, eventually, unique};
 
 pub const JWT_SECRET: &str = "a signing secret that only the tests use";
 pub const ENCRYPTION_KEY: &str = "an encryption key that only the tests use";
@@ -109,6 +109,12 @@ impl Service {
 
     pub fn fresh_client(&self) -> Client {
         self.client(&unique("tenant"))
+    }
+
+    /// Sets a tenant's quota, as the operator.
+    pub async fn set_quota(&self, client: &Client, quota: serde_json::Value) -> Reply {
+        let path = format!("/v1/admin/tenants/{}/quota", client.tenant);
+        self.client("operator").with_scopes(&["admin"]).put(&path, quota).await
     }
 
     pub fn database(&self) -> &Database {

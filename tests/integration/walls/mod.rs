@@ -1,11 +1,14 @@
 //! The walls between tenants, and between pages and the network.
 
 mod bodies;
+mod connections;
+mod database_shares;
 mod egress;
 mod forging;
 mod idempotency;
 mod promises;
 mod quotas;
+mod stored;
 mod target;
 mod tenants;
 mod token;

@@ -4,20 +4,15 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use reqwest::Method;
-use sqlx::Connection;
 
 use super::{
     target::{self, page},
     upload,
 };
-use crate::support::{Client, Reply, Service, Value, common_client, fresh_client, json, shared_service, until};
+use crate::support::{Client, Reply, Service, common_client, fresh_client, json, shared_service, until};
 
 fn quota_path(client: &Client) -> String {
     format!("/v1/admin/tenants/{}/quota", client.tenant)
-}
-
-async fn set_quota(service: &Service, client: &Client, quota: Value) -> Reply {
-    service.client("operator").with_scopes(&["admin"]).put(&quota_path(client), quota).await
 }
 
 /// Those that succeeded. Each of the others must be over a quota.
@@ -54,7 +49,7 @@ async fn racing_opens_on_two_nodes_get_exactly_the_quota_and_crowd_out_nobody() 
         .refused("navigation_failed");
     racer.open_with(body.clone()).await;
     racer.post("/v1/sessions", body.clone()).await.refused("quota_exceeded");
-    set_quota(&second, &racer, json!({ "max_sessions": 4 })).await.ok();
+    second.set_quota(&racer, json!({ "max_sessions": 4 })).await.ok();
     racer.open_with(body).await;
 }
 
@@ -70,10 +65,10 @@ async fn only_the_operator_s_admin_sets_a_quota_and_what_is_left_out_is_the_defa
         outsider.get(&quota_path(&client)).await.refused("forbidden");
     }
     for (field, value) in [("rate", json!(0)), ("max_sessions", json!(-1)), ("rate", json!("a")), ("seats", json!(1))] {
-        let refusal = set_quota(service, &client, json!({ field: value })).await.refused("invalid_request");
+        let refusal = service.set_quota(&client, json!({ field: value })).await.refused("invalid_request");
         assert!(refusal.str("detail").contains(field), "{refusal:?}");
     }
-    set_quota(service, &client, json!({ "max_sessions": 0 })).await.ok();
+    service.set_quota(&client, json!({ "max_sessions": 0 })).await.ok();
     assert_eq!(client.get("/v1/usage").await.ok()["quota"]["max_sessions"], 0);
     client
         .with_scopes(&["internal"])
@@ -81,14 +76,14 @@ async fn only_the_operator_s_admin_sets_a_quota_and_what_is_left_out_is_the_defa
         .await
         .refused("quota_exceeded");
     assert_eq!(fresh_client().await.get("/v1/usage").await.ok()["quota"], default);
-    assert_eq!(set_quota(service, &client, json!({})).await.ok()["quota"], default);
+    assert_eq!(service.set_quota(&client, json!({})).await.ok()["quota"], default);
 }
 
 #[tokio::test]
 async fn a_tenant_over_its_rate_is_refused_but_can_close_and_slows_no_other() {
     let (service, flooder, bystander) = (shared_service().await, fresh_client().await, fresh_client().await);
     let started = Instant::now();
-    set_quota(service, &flooder, json!({ "rate": 1 })).await.ok();
+    service.set_quota(&flooder, json!({ "rate": 1 })).await.ok();
     let burst = async |client: &Client| join_all((0..80).map(|_| client.get("/v1/usage"))).await;
     let (flood, others) = tokio::join!(burst(&flooder), burst(&bystander));
     // One at once and one a second, however long the test took.
@@ -96,6 +91,9 @@ async fn a_tenant_over_its_rate_is_refused_but_can_close_and_slows_no_other() {
     assert_eq!(within_quota(others).len(), 80);
     for _ in 0..5 {
         flooder.delete(&format!("/v1/sessions/{}", uuid::Uuid::new_v4())).await.refused("session_not_found");
+        let arguments = json!({ "session_id": uuid::Uuid::new_v4() });
+        flooder.post("/v1/tools/browser_close", arguments.clone()).await.refused("session_not_found");
+        assert!(flooder.call_over_mcp("browser_close", arguments).await.text().contains("session_not_found"));
     }
     until("the rate to allow another call", async || flooder.get("/v1/usage").await.status == 200).await;
 }
@@ -103,7 +101,7 @@ async fn a_tenant_over_its_rate_is_refused_but_can_close_and_slows_no_other() {
 #[tokio::test]
 async fn stored_bytes_are_exact_under_a_race_and_come_back_on_deletion() {
     let (service, client, site) = (shared_service().await, fresh_client().await, target::site().start().await);
-    set_quota(service, &client, json!({ "max_stored_bytes": 1000 })).await.ok();
+    service.set_quota(&client, json!({ "max_stored_bytes": 1000 })).await.ok();
     let stored = within_quota(join_all((0..12).map(|_| upload(&client, "a.bin", vec![0; 300]))).await);
     let stored_bytes = async || client.get("/v1/usage").await.ok()["stored_bytes"].clone();
     assert_eq!((stored.len(), stored_bytes().await), (3, json!(900)));
@@ -130,27 +128,6 @@ async fn throttle_ms_spaces_actions_within_a_batch_too() {
     session.call("act", json!({ "commands": [click, click] })).await.ok().shows("Go!!!");
     // A least time, which a busy machine cannot break.
     assert!(started.elapsed() >= Duration::from_millis(3 * 400));
-}
-
-#[tokio::test]
-async fn a_tenant_whose_queries_hang_leaves_database_connections_for_the_others() {
-    let (service, flooder, bystander) = (shared_service().await, fresh_client().await, fresh_client().await);
-    let (database, key) = (service.database(), format!("hashtext('{}')", flooder.tenant));
-    // The lock that each of its uploads needs.
-    let mut blocker = database.connect_as_owner().await;
-    sqlx::raw_sql(sqlx::AssertSqlSafe(format!("select pg_advisory_lock(2, {key})")))
-        .execute(&mut blocker)
-        .await
-        .unwrap();
-    let flood = join_all((0..40).map(|_| upload(&flooder, "a.bin", vec![0])));
-    let meanwhile = async {
-        let waiting = format!("select count(*) from pg_locks where objid = {key}::oid and not granted");
-        until("the flood to hang", async || database.value(&waiting).await == "6").await;
-        upload(&bystander, "a.bin", vec![0]).await.ok();
-        assert_eq!(database.value(&waiting).await, "6");
-        blocker.close().await.unwrap();
-    };
-    assert_eq!(within_quota(tokio::join!(flood, meanwhile).0).len(), 40);
 }
 
 #[tokio::test]

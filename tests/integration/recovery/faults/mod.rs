@@ -1,118 +1,78 @@
-//! Three nodes behind nginx, and one fault after another while clients click. One round runs by default;
-//! `FAULT_TEST_SECONDS` keeps rounds coming for that long.
+//! Three nodes behind nginx. While clients click and a dashboard watches them, one tenant takes all it can, and then one
+//! fault follows another. One round runs by default; `FAULT_TEST_CALLS` keeps rounds coming until the clients have made
+//! that many calls.
 
+mod fleet;
+mod glutton;
 mod nginx;
 mod shopper;
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures_util::future::join_all;
-use nix::sys::signal::Signal;
 use tokio_util::sync::CancellationToken;
 
+use self::fleet::Fleet;
+use self::glutton::Glutton;
 use self::nginx::Nginx;
-use self::shopper::{Shopper, Told};
-use super::processes::{assert_nothing_left, descendants, gone, kill_browsers};
+use self::shopper::{Shopper, Told, progress};
+use super::processes::assert_nothing_left;
 use super::shop::shop;
-use super::{lean_node, owner};
 use crate::support::*;
 
 const SHOPPERS: [&str; 3] = ["ann", "bob", "cy"];
+const MAX_SERVICE_MEGABYTES: u64 = 300;
 
-struct Fleet {
-    postgres: Postgres,
-    database: Database,
-    nodes: Vec<Service>,
-}
-
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn no_click_is_repeated_and_nothing_is_lost() {
-    let length = std::env::var("FAULT_TEST_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let wanted_calls = std::env::var("FAULT_TEST_CALLS").map_or(0, |calls| calls.parse().unwrap());
     let (shop, mut fleet) = tokio::join!(shop(), Fleet::start());
     let nginx = Nginx::before(&fleet.nodes).await;
     let shoppers = SHOPPERS.map(|name| Shopper::new(fleet.nodes[0].client(name).at(&nginx.url)));
     join_all(shoppers.iter().map(|shopper| shopper.log_in(&shop))).await;
+    let glutton = Glutton::at(&fleet.nodes[fleet.node_of(&shoppers[0]).await]).await;
+    let count = |what: fn(&Shopper) -> usize| shoppers.iter().map(what).sum::<usize>();
+    let (calls, failures) = (|| count(|it| it.notes.lock().calls), || count(|it| it.notes.lock().failures));
 
-    let (started, stop, mut rounds) = (Instant::now(), CancellationToken::new(), 0);
+    let (started, stop, mut rounds, mut calls_without_faults) = (Instant::now(), CancellationToken::new(), 0, 0);
     let wreck = async {
-        while rounds == 0 || started.elapsed() < Duration::from_secs(length) {
+        while rounds == 0 || calls() < wanted_calls {
+            // Half of the calls meet the glutton alone, so that any error is its doing.
+            let (calls_before, failures_before, feasts) = (calls(), failures(), glutton.feasts.get());
+            while glutton.feasts.get() == feasts || 2 * (calls_without_faults + calls() - calls_before) < calls() {
+                progress(&shoppers).await;
+            }
+            let latest: Vec<_> = shoppers.iter().map(|it| it.notes.lock().last_failure.clone()).collect();
+            assert_eq!(failures(), failures_before, "a call failed beside the glutton: {latest:#?}");
+            calls_without_faults += calls() - calls_before;
             fleet.suffer_round(rounds, &shoppers).await;
+            until("every node to be ready", async || {
+                join_all(fleet.nodes.iter().map(|node| async { node.client("ann").get("/readyz").await.status })).await
+                    == [200; 3]
+            })
+            .await;
+            progress(&shoppers).await;
             rounds += 1;
         }
         stop.cancel();
     };
-    tokio::join!(wreck, join_all(shoppers.iter().map(|shopper| shopper.shop(&shop, &stop))));
+    let onlookers = async { tokio::join!(glutton.feast(), join_all(shoppers.iter().map(Shopper::be_watched))) };
+    let shopping = join_all(shoppers.iter().map(|shopper| shopper.shop(&shop, &stop)));
+    tokio::join!(wreck, shopping, stop.run_until_cancelled(onlookers));
 
-    println!("{rounds} rounds in {} s", started.elapsed().as_secs());
+    let (seconds, peak) = (started.elapsed().as_secs(), fleet.peak_megabytes());
+    println!("{rounds} rounds in {seconds} s; {} calls, {calls_without_faults} of them without faults", calls());
+    println!("{} feasts of the glutton; a node's own process took at most {peak} MB", glutton.feasts.get());
     for shopper in &shoppers {
         audit(shopper, &shop).await;
     }
+    glutton.assert_inside_quota().await;
+    assert!(peak < MAX_SERVICE_MEGABYTES);
     for node in &mut fleet.nodes {
         assert!(node.stop().await.success());
         assert_nothing_left(node).await;
     }
-}
-
-impl Fleet {
-    async fn start() -> Self {
-        let postgres = Postgres::create().await;
-        let database = postgres.database().await;
-        let start = |()| lean_node(&database).env("TABYARD_LISTEN", format!("127.0.0.1:{}", free_port())).start();
-        let nodes = join_all([(); 3].map(start)).await;
-        Self { postgres, database, nodes }
-    }
-
-    /// Each fault but the last two hits the node that has one shopper's session.
-    async fn suffer_round(&mut self, round: usize, shoppers: &[Shopper]) {
-        let victim = |fault: usize| &shoppers[(round + fault) % shoppers.len()];
-        progress(shoppers).await;
-        let at = self.node_of(victim(0)).await;
-        kill_browsers(&self.nodes[at]).await;
-        progress(shoppers).await;
-
-        let at = self.node_of(victim(1)).await;
-        let orphans = descendants(&self.nodes[at]);
-        self.nodes[at].kill().await;
-        gone(&orphans).await;
-        if round % 2 == 1 {
-            progress(shoppers).await;
-        }
-        self.nodes[at].start_again().await;
-        progress(shoppers).await;
-
-        let at = self.node_of(victim(2)).await;
-        self.nodes[at].signal(Signal::SIGSTOP);
-        until("the session to move", async || self.node_of(victim(2)).await != at).await;
-        self.nodes[at].signal(Signal::SIGCONT);
-        progress(shoppers).await;
-
-        for node in &mut self.nodes {
-            assert!(node.stop().await.success());
-            node.start_again().await;
-            progress(shoppers).await;
-        }
-
-        self.postgres.stop(if round.is_multiple_of(2) { "immediate" } else { "fast" }).await;
-        self.postgres.start().await;
-        progress(shoppers).await;
-    }
-
-    async fn node_of(&self, shopper: &Shopper) -> usize {
-        eventually("an owner", async || {
-            let session_id = shopper.notes.lock().session_id.clone();
-            let url = owner(&self.database, &session_id).await;
-            self.nodes.iter().position(|node| node.url == url)
-        })
-        .await
-    }
-}
-
-/// Returns once every shopper has placed an order that it began after now.
-async fn progress(shoppers: &[Shopper]) {
-    let before: Vec<_> = shoppers.iter().map(Shopper::done).collect();
-    until("more orders", async || shoppers.iter().zip(&before).all(|(shopper, before)| shopper.done() > before + 1))
-        .await;
 }
 
 async fn audit(shopper: &Shopper, shop: &Site) {
@@ -137,13 +97,14 @@ async fn audit(shopper: &Shopper, shop: &Site) {
         [Told::Done, Told::NotDone, Told::Unsure].map(|kind| notes.orders.iter().filter(|told| **told == kind).count());
     println!(
         "{name}: {done} done, {not_done} refused, {unsure} unsure; {} clicks arrived; {} retries, {} restores, \
-         {} sessions, {} screenshots; at most {:.1?} between two orders",
+         {} sessions, {} screenshots, {} looks of the dashboard; at most {:.1?} between two orders",
         clicks.len(),
         notes.retries,
         notes.restores,
         notes.sessions,
         notes.screenshots.len(),
+        notes.looks,
         notes.longest_gap
     );
-    assert!(notes.restores > 0);
+    assert!(notes.restores > 0 && notes.looks > 0);
 }

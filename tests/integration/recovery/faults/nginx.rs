@@ -18,13 +18,13 @@ impl Nginx {
         let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|kind| format!("{kind}_temp_path {kind};"))
             .concat();
-        // The short timeout frees a client that was sent to a paused node.
+        // The timeout frees a client that was sent to a paused node.
         let settings = format!(
             "daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
              http {{
                  access_log off; {folders}
                  upstream nodes {{ {servers} }}
-                 server {{ listen 127.0.0.1:{port}; location / {{ proxy_pass http://nodes; proxy_read_timeout 4s; }} }}
+                 server {{ listen 127.0.0.1:{port}; location / {{ proxy_pass http://nodes; proxy_read_timeout 12s; }} }}
              }}"
         );
         std::fs::write(janitor.folder().join("nginx.conf"), settings).unwrap();

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::recovery::nodes::post_once;
 use crate::support::*;
 
-const PACE: Duration = Duration::from_millis(100);
+const PACE: Duration = Duration::from_millis(20);
+const WATCHING_PACE: Duration = Duration::from_secs(2);
 const ORDERS_PER_SCREENSHOT: usize = 4;
 const ORDERS_PER_SESSION: usize = 100;
 
@@ -27,6 +27,11 @@ pub struct Notes {
     pub screenshots: Vec<String>,
     pub restores: usize,
     pub retries: usize,
+    pub calls: usize,
+    pub failures: usize,
+    pub last_failure: String,
+    /// The pictures that a dashboard got.
+    pub looks: usize,
     /// Between two orders that were done. It is reported, and never asserted.
     pub longest_gap: Duration,
 }
@@ -74,6 +79,16 @@ impl Shopper {
         self.close().await;
     }
 
+    /// Polls as the dashboard does, until it is dropped.
+    pub async fn be_watched(&self) {
+        loop {
+            let seen =
+                self.client.post(&self.path("/watch"), json!({ "include_snapshot": true, "timeout_ms": 3000 })).await;
+            self.notes.lock().looks += usize::from(seen["image"].is_string());
+            tokio::time::sleep(WATCHING_PACE).await;
+        }
+    }
+
     fn path(&self, rest: &str) -> String {
         format!("/v1/sessions/{}{rest}", self.notes.lock().session_id)
     }
@@ -108,7 +123,7 @@ impl Shopper {
         let body = json!({ "commands": [fill, { "action": "click", "text": "Count" }] });
         let mut was_unanswered = false;
         let reply = eventually("an answer", async || {
-            let reply = self.note(post_once(&self.client, &path, &key, body.clone()).await);
+            let reply = self.note(self.client.post_with_key(&path, &key, body.clone()).await);
             let is_answer = !reply.json.is_null() && reply.error() != Some("request_in_progress");
             was_unanswered |= !is_answer;
             self.notes.lock().retries += usize::from(!is_answer);
@@ -124,7 +139,21 @@ impl Shopper {
     fn note(&self, reply: Reply) -> Reply {
         let is_expected = matches!(reply.error(), Some("session_restored" | "request_in_progress"));
         assert!(is_expected || matches!(reply.status, 200 | 201 | 502..=504), "{reply:?}");
-        self.notes.lock().restores += usize::from(reply.text().contains(r#""type":"restored""#));
+        assert_ne!(reply.error(), Some("at_capacity"), "{reply:?}");
+        let mut notes = self.notes.lock();
+        notes.restores += usize::from(reply.text().contains(r#""type":"restored""#));
+        notes.calls += 1;
+        if reply["success"] != true {
+            notes.failures += 1;
+            notes.last_failure = format!("{reply:?}");
+        }
         reply
     }
+}
+
+/// Returns once every shopper has placed an order that it began after now.
+pub async fn progress(shoppers: &[Shopper]) {
+    let before: Vec<_> = shoppers.iter().map(Shopper::done).collect();
+    until("more orders", async || shoppers.iter().zip(&before).all(|(shopper, before)| shopper.done() > before + 1))
+        .await;
 }

@@ -1,0 +1,48 @@
+//! The node's memory, disk and helpers, as sessions borrow them.
+
+use std::{path::Path, time::Duration};
+
+use super::upload_copies::UploadCopies;
+use crate::{
+    budget::{Bounds, Budget, Grant},
+    contract::Result,
+    extract::PdfReaders,
+};
+
+const MEMORY: Bounds = Bounds {
+    what: "memory for pictures and files",
+    tenant: 128 << 20,
+    node: 400 << 20,
+    reserve: 150 << 20,
+    light: 50 << 20,
+};
+const MEMORY_PATIENCE: Duration = Duration::from_secs(60);
+const DOWNLOADS: Bounds =
+    Bounds { what: "disk for downloads", tenant: 500 << 20, node: 2 << 30, reserve: 500 << 20, light: 50 << 20 };
+const CHECKPOINT_WRITERS: Bounds = Bounds { what: "large checkpoints", tenant: 1, node: 4, reserve: 0, light: 1 };
+
+pub struct Workspace {
+    memory: Budget,
+    /// The bytes of those that wait to be stored.
+    pub(super) downloads: Budget,
+    pub(super) checkpoint_writers: Budget,
+    pub(super) upload_copies: UploadCopies,
+    pub(super) pdf_readers: PdfReaders,
+}
+
+impl Workspace {
+    pub fn new(scratch: &Path) -> Self {
+        Self {
+            memory: Budget::new(MEMORY),
+            downloads: Budget::new(DOWNLOADS),
+            checkpoint_writers: Budget::new(CHECKPOINT_WRITERS),
+            upload_copies: UploadCopies::new(scratch.join("uploads")),
+            pdf_readers: PdfReaders::default(),
+        }
+    }
+
+    /// Waits for room to hold a picture or a file of at most this size.
+    pub async fn memory(&self, tenant: &str, bytes: usize) -> Result<Grant> {
+        self.memory.of(tenant).take_within(bytes, MEMORY_PATIENCE).await
+    }
+}

@@ -1,0 +1,53 @@
+//! The clean-up that any node may do.
+
+use sqlx::query;
+
+use super::Maintenance;
+use crate::contract::Result;
+
+impl Maintenance<'_> {
+    /// Expires the sessions of nodes that are gone. A live node expires its own, and gets ample time to.
+    pub async fn expire_orphans(&self) -> Result<()> {
+        let expire = query(
+            "update sessions set status = 'closed', closed_at = now(), checkpoint = null,
+                 close_reason = case when ends_at <= now() then 'lifetime_exceeded' else 'idle_timeout' end
+             where status = 'open' and least(ends_at, last_used_at + make_interval(secs => idle_timeout_s)) < now() -
+                 case when exists (select from nodes where id = node_id and lease_until > now())
+                      then interval '1 hour' else interval '0' end",
+        );
+        // No caller knows the id of a session whose open was cut short, so none could free its place in the quota.
+        let undo_opens = query(
+            "update sessions set status = 'closed', closed_at = now(), checkpoint = null, close_reason = 'open_failed'
+             where status = 'open' and not exists (select from nodes where id = node_id and lease_until > now())
+               and not exists (select from steps where session_id = sessions.id and tool = 'open' and error is null)",
+        );
+        self.queries.run(undo_opens).await?;
+        self.queries.run(expire).await.map(drop)
+    }
+
+    /// Deletes a batch of whatever has outlived its retention. Returns whether there was any.
+    pub async fn delete_expired(&self) -> bool {
+        let (files, history) = (self.settings.file_retention, self.settings.history_retention);
+        let mut found_any = false;
+        for delete in [
+            query(
+                "delete from files where id in (select id from files
+                 where created_at < now() - make_interval(secs => $1) limit 200 for update skip locked)",
+            )
+            .bind(files.as_secs_f64()),
+            query(
+                "delete from sessions where id in (select id from sessions
+                 where closed_at < now() - make_interval(secs => $1) limit 500 for update skip locked)",
+            )
+            .bind(history.as_secs_f64()),
+            // Left by a node that died.
+            query("delete from file_parts where created_at < now() - interval '15 minutes'"),
+            query("delete from idempotency_keys where expires_at < now()"),
+            query("delete from nodes where lease_until < now() - interval '1 day'"),
+        ] {
+            // One that meets a lock does not hold up the others, and is made again next time.
+            found_any |= self.queries.bulk().run(delete).await.unwrap_or(false);
+        }
+        found_any
+    }
+}

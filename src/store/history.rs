@@ -1,0 +1,74 @@
+//! Bounds what a tenant's calls leave behind: stored replies, timelines and closed sessions. The oldest go, off the
+//! path of any call.
+
+use std::collections::HashMap;
+
+use parking_lot::Mutex;
+use sqlx::{query, query_as};
+
+use super::Maintenance;
+use crate::contract::Result;
+
+/// About what a row costs beside its texts.
+const ROW_BYTES: i64 = 200;
+/// Each kind may be as large as the tenant's storage quota, or as this.
+const LEAST_BOUND: i64 = 1 << 20;
+/// Trimming reads all of a tenant's rows, so it waits until this part of the bound has been added.
+const TRIMS_PER_BOUND: i64 = 8;
+
+/// How many more bytes each tenant may add through this node before it is trimmed.
+#[derive(Default)]
+pub struct Growth(Mutex<HashMap<String, i64>>);
+
+impl Growth {
+    pub fn add_row(&self, tenant: &str, text_bytes: usize) {
+        let mut allowances = self.0.lock();
+        let allowance = allowances.entry(tenant.to_owned()).or_insert(LEAST_BOUND / TRIMS_PER_BOUND);
+        *allowance = allowance.saturating_sub_unsigned(text_bytes as u64) - ROW_BYTES;
+    }
+
+    fn overgrown(&self) -> Vec<(String, i64)> {
+        let allowances = self.0.lock();
+        allowances.iter().filter(|(_, left)| **left < 0).map(|(tenant, left)| (tenant.clone(), *left)).collect()
+    }
+}
+
+impl Maintenance<'_> {
+    pub async fn trim_histories(&self) {
+        for (tenant, overdraft) in self.growth.overgrown() {
+            if let Ok(bound) = self.trim_history(&tenant).await {
+                // What was added meanwhile still counts.
+                self.growth.0.lock().entry(tenant).and_modify(|left| *left += bound / TRIMS_PER_BOUND - overdraft);
+            }
+        }
+    }
+
+    /// Returns the tenant's bound.
+    async fn trim_history(&self, tenant: &str) -> Result<i64> {
+        let own = query_as("select max_stored_bytes from tenants where tenant = $1 and max_stored_bytes is not null");
+        let quota = self.queries.first(own.bind(tenant)).await?;
+        let bound = quota.map_or(self.settings.default_quota.max_stored_bytes, |(own,)| own).max(LEAST_BOUND);
+        for trim in [
+            // The key itself stays, so that a retry is still not carried out twice.
+            "update idempotency_keys set reply = null where tenant = $1 and key in (
+                 select key from (
+                     select key, sum(length(reply) + $3) over (order by expires_at desc, key) as newer
+                     from idempotency_keys where tenant = $1 and reply is not null
+                 ) as replies where newer > $2)",
+            // An open session without its first step would pass for an open that was cut short.
+            "delete from steps where tenant = $1 and id <= (
+                 select id from (
+                     select id, sum(octet_length(url) + $3) over (order by id desc) as newer from steps where tenant = $1
+                 ) as steps where newer > $2 order by id desc limit 1)
+             and not (tool = 'open' and exists (select from sessions where id = session_id and status = 'open'))",
+            "delete from sessions where id in (
+                 select id from (
+                     select id, sum(octet_length(url) + octet_length(title) + $3) over (order by closed_at desc, id) as newer
+                     from sessions where tenant = $1 and closed_at is not null
+                 ) as closed where newer > $2)",
+        ] {
+            self.queries.bulk().run(query(trim).bind(tenant).bind(bound).bind(ROW_BYTES)).await?;
+        }
+        Ok(bound)
+    }
+}
