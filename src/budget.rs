@@ -80,6 +80,13 @@ impl Share {
         grant.resize(amount).map(|()| grant)
     }
 
+    /// For work whose need is known only once it is too late to refuse.
+    pub fn check_half_free(&self) -> Result<()> {
+        let Budget { bounds, ledger } = &self.budget;
+        let is_short = ledger.lock().held.get(&self.tenant).is_some_and(|held| *held > bounds.tenant / 2);
+        if is_short { Err(Shortage::OfTenant.explain(bounds.what)) } else { Ok(()) }
+    }
+
     pub async fn take_within(&self, amount: usize, patience: Duration) -> Result<Grant> {
         tokio::time::timeout(patience, self.take(amount)).await.or_else(|_| self.try_take(amount))
     }

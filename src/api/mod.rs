@@ -5,6 +5,7 @@ mod app;
 mod call;
 mod connections;
 mod described;
+mod file_form;
 mod functions;
 mod input;
 mod mcp;

@@ -69,12 +69,17 @@ fn part_of(bytes: u64, part: u64, whole: u64) -> u64 {
     (u128::from(bytes) * u128::from(part)).checked_div(whole.into()).unwrap_or_default() as u64
 }
 
-/// The page to stop when the node is short of memory: the largest of the tenant that holds the most.
-pub fn greediest_page<'a>(accounts: impl Iterator<Item = (&'a str, &'a MemoryAccount)>) -> Option<(u32, u64)> {
+/// The page to stop when the node is short of memory: the largest of the tenant that holds the most, if that is over
+/// `least` bytes.
+pub fn greediest_page<'a>(
+    accounts: impl Iterator<Item = (&'a str, &'a MemoryAccount)>,
+    least: u64,
+) -> Option<(&'a str, (u32, u64))> {
     let mut tenants = HashMap::<&str, Vec<&MemoryAccount>>::new();
     accounts.for_each(|(tenant, account)| tenants.entry(tenant).or_default().push(account));
-    let greediest = tenants.into_values().max_by_key(|own| own.iter().map(|account| account.total()).sum::<u64>())?;
-    greediest.into_iter().flat_map(MemoryAccount::pages).max_by_key(|(_, bytes)| *bytes)
+    let total = |own: &Vec<&MemoryAccount>| own.iter().map(|account| account.total()).sum::<u64>();
+    let (tenant, own) = tenants.into_iter().max_by_key(|(_, own)| total(own)).filter(|(_, own)| total(own) > least)?;
+    Some((tenant, own.into_iter().flat_map(MemoryAccount::pages).max_by_key(|(_, bytes)| *bytes)?))
 }
 
 #[cfg(test)]
@@ -109,6 +114,7 @@ mod tests {
             account.update(&children);
             account
         });
-        assert_eq!(greediest_page(["modest", "greedy", "greedy"].into_iter().zip(&accounts)), Some((3, 40)));
+        let greediest = |least| greediest_page(["modest", "greedy", "greedy"].into_iter().zip(&accounts), least);
+        assert_eq!([greediest(60), greediest(70)], [Some(("greedy", (3, 40))), None]);
     }
 }

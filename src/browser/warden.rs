@@ -29,8 +29,8 @@ const FAST_BYTES_A_SECOND: f64 = (50 << 20) as f64;
 const BYTES_PER_SESSION: u64 = 20 << 20;
 /// Below this part of its memory, a node is short of it.
 const SHORT_OF_MEMORY: f64 = 0.05;
-/// Stopping a smaller page would not help a node that is short of memory.
-const LEAST_GREEDY_BYTES: u64 = 200 << 20;
+/// A tenant that holds less than this part of a node's memory is not why the node is short of it.
+const GREEDY_PART: u64 = 10;
 /// Counting threads takes time, and a browser that uses less of a core than this has next to none that are runnable.
 const BUSY_CORES: f64 = 0.1;
 
@@ -95,7 +95,7 @@ impl Warden {
             if watched.memory.update(&usage) as f64 > FAST_BYTES_A_SECOND * seconds {
                 gap = SHORT_GAP;
             }
-            self.enforce_page_limit(&watched.memory, sessions, &process);
+            self.enforce_page_limit(&watched, sessions, &process);
             let cpu_ms = usage.iter().map(|child| child.cpu_ms).sum();
             if std::mem::replace(&mut watched.cpu_ms, cpu_ms).abs_diff(cpu_ms) as f64 > BUSY_CORES * seconds * 1e3 {
                 let threads: usize = usage.iter().map(|child| runnable_threads(child.pid)).sum();
@@ -110,21 +110,25 @@ impl Warden {
         gap
     }
 
-    fn enforce_page_limit(&self, memory: &MemoryAccount, sessions: usize, process: &Process) {
-        memory.pages().filter(|(_, bytes)| *bytes > self.page_limit).for_each(stop_page);
+    fn enforce_page_limit(&self, Watched { tenant, memory, .. }: &Watched, sessions: usize, process: &Process) {
+        memory.pages().filter(|(_, bytes)| *bytes > self.page_limit).for_each(|page| stop_page(tenant, page));
         if memory.unowned() > self.page_limit.saturating_mul(3) / 2 + BYTES_PER_SESSION * sessions as u64 {
-            tracing::warn!(megabytes = memory.unowned() >> 20, "ending a browser in which pages have left too much");
+            tracing::warn!(
+                tenant,
+                megabytes = memory.unowned() >> 20,
+                "ending a browser in which pages have left too much"
+            );
             process.channel.close();
         }
     }
 
     fn relieve_node(&self) {
         let accounts = self.browsers.values().map(|watched| (watched.tenant.as_str(), &watched.memory));
-        if let Some(page) = greediest_page(accounts).filter(|(_, bytes)| *bytes > LEAST_GREEDY_BYTES)
-            && let (free, total) = node_memory()
-            && (free as f64) < SHORT_OF_MEMORY * total as f64
+        let (free, total) = node_memory();
+        if (free as f64) < SHORT_OF_MEMORY * total as f64
+            && let Some((tenant, page)) = greediest_page(accounts, total / GREEDY_PART)
         {
-            stop_page(page);
+            stop_page(tenant, page);
         }
     }
 
@@ -143,8 +147,8 @@ impl Watched {
     }
 }
 
-fn stop_page((pid, bytes): (u32, u64)) {
-    tracing::warn!(megabytes = bytes >> 20, "ending a page that holds too much memory");
+fn stop_page(tenant: &str, (pid, bytes): (u32, u64)) {
+    tracing::warn!(tenant, megabytes = bytes >> 20, "ending a page that holds too much memory");
     metrics::counter!("tabyard_pages_stopped_total").increment(1);
     if let Ok(pid @ 1..) = i32::try_from(pid) {
         let _ = kill(Pid::from_raw(pid), Signal::SIGKILL);

@@ -54,6 +54,7 @@ fn describe_metrics() {
     describe_gauge!("tabyard_browser_processes", "Browser processes, with the spare one");
     describe_gauge!("tabyard_warm_contexts", "Blank contexts ready or being readied");
     describe_counter!("tabyard_browser_crashes_total", "Browser processes that died or hung");
+    describe_counter!("tabyard_pages_stopped_total", "Pages that were ended for their memory");
     describe_counter!("tabyard_recoveries_total", "Sessions restored, by what they had lost");
     describe_counter!("tabyard_checkpoint_failures_total", "Checkpoints that could not be saved");
     describe_counter!("tabyard_requests_refused_total", "Requests of pages that the egress rules refused");

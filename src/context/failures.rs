@@ -18,6 +18,7 @@ pub(super) fn check_arrival(proxy: &Proxy, arrival: &Arrival) -> Result<()> {
     let meaning = match failure.trim_start_matches("net::") {
         "ERR_TOO_MANY_REDIRECTS" => "it redirects in a loop",
         "ERR_CACHE_MISS" => "that page came from a form, and only a reload sends the form again",
+        "ERR_FILE_NOT_FOUND" => "a file in the form was deleted before the form was sent, so upload it again",
         "ERR_UNSAFE_PORT" => "browsers refuse that port",
         "ERR_UNSAFE_REDIRECT" | "ERR_UNKNOWN_URL_SCHEME" => "it redirects to something other than a web page",
         "ERR_SSL_PROTOCOL_ERROR" => "it does not speak HTTPS; try http://",

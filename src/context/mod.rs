@@ -14,7 +14,7 @@ mod tracker;
 pub use downloads::FinishedDownload;
 pub use errands::{Errands, Printout};
 pub use failures::navigation_error;
-pub use storage::{ByOrigin, Storage, StorageCheck, StorageState, with_changes};
+pub use storage::{ByOrigin, Storage, StorageCheck, StorageState, with_changes, with_small_changes};
 pub use tabs::{MAX_TABS, Tabs};
 pub use token::TokenGate;
 

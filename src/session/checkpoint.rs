@@ -20,6 +20,8 @@ pub struct Checkpoint {
     pub active_tab: Option<TabId>,
     pub last_tab_id: u64,
     pub logins: Vec<Login>,
+    /// The profile's latest save left out what the quota had no room for.
+    pub is_profile_short: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,13 +40,13 @@ pub struct LatestCheckpoint {
     pub is_stored: bool,
     /// The state whose changes the session's profile has, where that is not the checkpoint's.
     pub profile_base: Option<StorageState>,
-    /// The profile's latest save left out what the quota had no room for.
-    pub is_profile_short: bool,
 }
 
 impl LatestCheckpoint {
     pub fn stored(checkpoint: Checkpoint) -> Self {
-        Self { checkpoint, is_stored: true, profile_base: None, is_profile_short: false }
+        // Which part the profile lacks was known only to the node before, so all its storage counts as changed.
+        let profile_base = checkpoint.is_profile_short.then(|| checkpoint.state.cookies_only());
+        Self { checkpoint, is_stored: true, profile_base }
     }
 
     pub fn replace(&mut self, next: Checkpoint, has_profile: bool) {
@@ -72,6 +74,7 @@ impl Checkpoint {
             last_tab_id: tab.id.0,
             tabs: vec![tab],
             logins: Vec::from_iter(login),
+            is_profile_short: false,
         }
     }
 
@@ -97,6 +100,7 @@ impl Checkpoint {
             active_tab,
             last_tab_id,
             logins: context.logins(),
+            is_profile_short: self.is_profile_short,
         };
         match Storage(context).export().await {
             Err(_) if context.has_crashed() => {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use chrono::Utc;
 
-use super::{core::Session, saver::Saver};
+use super::{core::Session, profile::profile_not_saved, saver::Saver};
 use crate::{
     context::StorageCheck,
-    contract::{CloseReason, Code, Result},
+    contract::{CloseReason, Code, Event, Result},
 };
 
 #[derive(Clone, Copy)]
@@ -33,6 +33,12 @@ impl Ending<'_> {
         tracing::info!(tenant = session.tenant(), session = %session.id(), ?reason, "session closed");
         session.end(Some(reason));
         Ok(())
+    }
+
+    /// What the caller who closed it still has to be told.
+    pub async fn last_events(self) -> Vec<Event> {
+        let is_short = self.0.terms.options.profile.is_some() && self.0.latest.lock().await.checkpoint.is_profile_short;
+        Vec::from_iter(is_short.then(profile_not_saved))
     }
 
     /// Until it expires, unless a call comes first.

@@ -5,7 +5,7 @@ use super::{
     core::Session,
 };
 use crate::{
-    context::{StorageState, with_changes},
+    context::{StorageState, with_changes, with_small_changes},
     contract::{Code, Error, Event, Result},
     page::TabObserver,
     store::ProfileUpdate,
@@ -13,27 +13,37 @@ use crate::{
 
 /// Each attempt that fails means that another session's succeeded.
 const MAX_ATTEMPTS: usize = 50;
-/// How far cookies alone may take a tenant past its quota, so that files which fill it cost no login.
-const COOKIE_OVERDRAFT: i64 = 256 << 10;
-const NO_ROOM: &str = "This tenant's storage quota is full, so the profile lacks this session's latest storage. Delete \
-                       files or profiles before you close the session.";
+/// Without room for all, a login is still saved or, failing that, a logout.
+const SMALL_CHANGES_BYTES: [usize; 2] = [16 << 10, 0];
+const NO_ROOM: &str = "This tenant's storage quota is full, so the profile lacks this session's larger changes. To keep \
+                       them, delete files or profiles before a session closes.";
+
+pub fn profile_not_saved() -> Event {
+    Event::ProfileNotSaved { detail: NO_ROOM.into() }
+}
 
 /// Returns the bytes written.
 pub async fn save_profile(session: &Session, latest: &mut LatestCheckpoint) -> Result<usize> {
     let (Some(name), Some(before)) = (&session.terms.options.profile, &mut latest.profile_base) else { return Ok(0) };
-    let after = &latest.checkpoint.state;
-    if let Some(written) = write_changes(session, name, (before, after), 0).await? {
-        (latest.profile_base, latest.is_profile_short) = (None, false);
-        return Ok(written);
+    let (after, was_short) = (&latest.checkpoint.state, latest.checkpoint.is_profile_short);
+    let mut written = write_changes(session, name, before, after).await?;
+    let is_short = written.is_none();
+    for room in SMALL_CHANGES_BYTES.into_iter().filter(|_| is_short) {
+        let part = with_small_changes(before, after, room)?;
+        written = write_changes(session, name, before, &part).await?;
+        if written.is_some() {
+            *before = part;
+            break;
+        }
     }
-    if !std::mem::replace(&mut latest.is_profile_short, true) {
-        session.journal.report(Event::ProfileNotSaved { detail: NO_ROOM.into() });
+    if !is_short {
+        latest.profile_base = None;
     }
-    let cookies_of = |state: &StorageState| StorageState { cookies: state.cookies.clone(), origins: Vec::new() };
-    let written = write_changes(session, name, (&cookies_of(before), &cookies_of(after)), COOKIE_OVERDRAFT).await?;
-    if written.is_some() {
-        before.cookies.clone_from(&after.cookies);
+    if is_short && !was_short {
+        session.journal.report(profile_not_saved());
     }
+    latest.is_stored &= is_short == was_short;
+    latest.checkpoint.is_profile_short = is_short;
     Ok(written.unwrap_or_default())
 }
 
@@ -41,8 +51,8 @@ pub async fn save_profile(session: &Session, latest: &mut LatestCheckpoint) -> R
 async fn write_changes(
     session: &Session,
     name: &str,
-    (before, after): (&StorageState, &StorageState),
-    overdraft: i64,
+    before: &StorageState,
+    after: &StorageState,
 ) -> Result<Option<usize>> {
     let store = session.store();
     for _ in 0..MAX_ATTEMPTS {
@@ -59,7 +69,7 @@ async fn write_changes(
         }
         let plain = serde_json::to_vec(&merged).map_err(Error::internal)?;
         drop((stored, merged));
-        match store.update_profile(name, revision, &plain, overdraft).await? {
+        match store.update_profile(name, revision, &plain).await? {
             ProfileUpdate::Saved => return Ok(Some(plain.len())),
             ProfileUpdate::NoRoom => return Ok(None),
             ProfileUpdate::Overtaken => {}

@@ -14,7 +14,7 @@ const MEMORY: Bounds = Bounds {
     tenant: 128 << 20,
     node: 400 << 20,
     reserve: 150 << 20,
-    light: 50 << 20,
+    light: 64 << 20,
 };
 const MEMORY_PATIENCE: Duration = Duration::from_secs(60);
 const DOWNLOADS: Bounds =

@@ -15,13 +15,13 @@ const ENTRY_PATIENCE: Duration = Duration::from_secs(1);
 /// user's share until that query has ended.
 pub struct Borrowed {
     connection: Option<PoolConnection<Postgres>>,
-    place: Option<Grant>,
+    place: Vec<Grant>,
     /// The longest that its query can take.
     patience: Duration,
 }
 
 impl Borrowed {
-    pub fn new(connection: PoolConnection<Postgres>, place: Option<Grant>) -> Self {
+    pub fn new(connection: PoolConnection<Postgres>, place: Vec<Grant>) -> Self {
         Self { connection: Some(connection), place, patience: ENTRY_PATIENCE }
     }
 
@@ -40,16 +40,16 @@ impl Borrowed {
     }
 
     /// Closes it without a goodbye, which a silent server would never take. Returns its place in the pool.
-    pub fn discard(mut self) -> Option<Grant> {
+    pub fn discard(mut self) -> Vec<Grant> {
         drop(self.connection.take().map(PoolConnection::detach));
-        self.place.take()
+        std::mem::take(&mut self.place)
     }
 }
 
 impl Drop for Borrowed {
     fn drop(&mut self) {
         let Some(mut connection) = self.connection.take() else { return };
-        let (place, patience) = (self.place.take(), self.patience);
+        let (place, patience) = (std::mem::take(&mut self.place), self.patience);
         tokio::spawn(async move {
             if !matches!(tokio::time::timeout(patience, connection.ping()).await, Ok(Ok(()))) {
                 drop(connection.detach());

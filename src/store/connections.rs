@@ -14,7 +14,7 @@ use tokio::{
 
 use super::borrowed::Borrowed;
 use crate::{
-    budget::{Bounds, Budget, Grant},
+    budget::{Bounds, Budget, Grant, Share},
     contract::{Code, Error, Result},
 };
 
@@ -34,6 +34,7 @@ const MAINTENANCE_LOCK_DEADLINE: &str = "500ms";
 pub struct Connections {
     shared: PgPool,
     shares: Budget,
+    lookups: Share,
     for_lease: PgPool,
     is_down: watch::Sender<bool>,
 }
@@ -44,6 +45,8 @@ pub enum User<'a> {
     Tenant(&'a str),
     /// It has a share, as a tenant does.
     Maintenance,
+    /// A quick look at the nodes, which anyone can cause. These take turns, and wait for no clean-up.
+    Lookup,
     /// It waits for nobody.
     Lease,
 }
@@ -64,6 +67,7 @@ impl Connections {
         Self {
             shared: pool(SHARED.node as u32),
             shares: Budget::new(SHARED),
+            lookups: Budget::new(Bounds::one_each("lookups")).of(""),
             for_lease: pool(LEASE_CONNECTIONS),
             is_down: watch::Sender::new(false),
         }
@@ -101,7 +105,11 @@ pub(super) fn unavailable() -> Error {
     Code::DatabaseUnavailable.because("The database is unavailable. Sessions are kept; try again.").retry_after(1)
 }
 
-impl Queries<'_> {
+impl<'a> Queries<'a> {
+    pub fn of(self, user: User<'a>) -> Self {
+        Self { user, ..self }
+    }
+
     /// For queries that move files or many rows.
     pub fn bulk(self) -> Self {
         Self { deadline: BULK_DEADLINE, ..self }
@@ -131,26 +139,34 @@ impl Queries<'_> {
     }
 
     async fn open(self) -> Result<Borrowed> {
-        let Connections { shared, shares, for_lease, .. } = self.connections;
-        let share = match self.user {
-            User::Tenant(tenant) => shares.of(tenant),
-            // No tenant has an empty name.
-            User::Maintenance => shares.of(""),
+        let Connections { shared, shares, lookups, for_lease, .. } = self.connections;
+        // No tenant's name is empty or has a space.
+        let needed = match self.user {
+            User::Tenant(tenant) => vec![shares.of(tenant)],
+            User::Maintenance => vec![shares.of("")],
+            User::Lookup => vec![lookups.clone(), shares.of(" ")],
             // It always waits in full, so that it finds even a distant server again.
-            User::Lease => return self.enter(for_lease, None).await,
+            User::Lease => return self.enter(for_lease, Vec::new()).await,
+        };
+        let entering = async {
+            let mut place = Vec::new();
+            for share in needed {
+                place.push(share.take_within(1, BULK_DEADLINE).await.map_err(|_| unavailable())?);
+            }
+            self.enter(shared, place).await
         };
         tokio::select! {
-            entered = async { self.enter(shared, Some(share.take_within(1, BULK_DEADLINE).await?)).await } => entered,
+            entered = entering => entered,
             refusal = self.connections.found_down() => Err(refusal),
         }
     }
 
-    async fn enter(self, pool: &PgPool, mut place: Option<Grant>) -> Result<Borrowed> {
+    async fn enter(self, pool: &PgPool, mut place: Vec<Grant>) -> Result<Borrowed> {
         let entering = async {
             // A restart of Postgres leaves the pool full of dead connections.
             for _ in 0..=SHARED.node {
                 let connection = pool.acquire().await.map_err(|cause| cause.to_string())?;
-                let mut borrowed = Borrowed::new(connection, place.take());
+                let mut borrowed = Borrowed::new(connection, std::mem::take(&mut place));
                 if let Ok(connection) = borrowed.connection()
                     && self.settings().execute(connection).await.is_ok()
                 {
@@ -171,7 +187,7 @@ impl Queries<'_> {
         let (tenant, maintenance, lock_deadline) = match self.user {
             User::Tenant(tenant) => (tenant, "off", "0"),
             User::Maintenance => ("", "on", MAINTENANCE_LOCK_DEADLINE),
-            User::Lease => ("", "on", "0"),
+            User::Lookup | User::Lease => ("", "on", "0"),
         };
         let settings = sqlx::query(
             "select set_config('tabyard.tenant', $1, false), set_config('tabyard.maintenance', $2, false),

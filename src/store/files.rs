@@ -52,13 +52,22 @@ pub struct StoredFile {
     pub size: usize,
 }
 
-pub(super) fn storage_full() -> Error {
-    Code::QuotaExceeded
-        .because("This tenant's stored files and profiles fill its quota. Delete some, or wait until they expire.")
-        .retry_after(3600)
-}
-
 impl TenantStore<'_> {
+    pub(super) async fn storage_full(&self, wanted: usize) -> Error {
+        let (stored, quota) = match self.usage().await {
+            Ok(usage) => (usage.stored_bytes, usage.quota.max_stored_bytes),
+            Err(error) => return error,
+        };
+        let advice = match wanted as i64 > quota {
+            true => "Only a larger quota helps",
+            false => "Delete files or profiles, or wait until files expire",
+        };
+        let detail = format!(
+            "This needs {wanted} bytes or more, and this tenant has stored {stored} of its quota of {quota}. {advice}."
+        );
+        Code::QuotaExceeded.because(detail).retry_after(3600)
+    }
+
     /// Stores all of the content or none of it, and returns the file's id and size.
     pub async fn insert_file(
         &self,
@@ -98,7 +107,7 @@ impl TenantStore<'_> {
         let insert = (insert.bind(self.tenant).bind(id).bind(position).bind(bytes))
             .bind(size_so_far as i64)
             .bind(self.settings.default_quota.max_stored_bytes);
-        if self.queries.bulk().run(insert).await? { Ok(()) } else { Err(storage_full()) }
+        if self.queries.bulk().run(insert).await? { Ok(()) } else { Err(self.storage_full(size_so_far).await) }
     }
 
     async fn join_parts(&self, id: Uuid, file: NewFile<'_>, last: Vec<u8>, size: usize) -> Result<()> {
@@ -122,7 +131,7 @@ impl TenantStore<'_> {
             .bind(self.settings.default_quota.max_stored_bytes);
         match self.queries.bulk().first(insert).await? {
             Some((true, true)) => Ok(()),
-            Some((true, false)) => Err(storage_full()),
+            Some((true, false)) => Err(self.storage_full(size).await),
             // The parts do not outlast a crash of Postgres.
             _ => Err(unavailable()),
         }

@@ -1,44 +1,19 @@
 //! Bounds what a tenant's calls leave behind: stored replies, timelines and closed sessions. The oldest go, off the
 //! path of any call.
 
-use std::collections::HashMap;
-
-use parking_lot::Mutex;
 use sqlx::{query, query_as};
 
-use super::Maintenance;
+use super::{
+    Maintenance,
+    growth::{LEAST_BOUND, ROW_BYTES},
+};
 use crate::contract::Result;
-
-/// About what a row costs beside its texts.
-const ROW_BYTES: i64 = 200;
-/// Each kind may be as large as the tenant's storage quota, or as this.
-const LEAST_BOUND: i64 = 1 << 20;
-/// Trimming reads all of a tenant's rows, so it waits until this part of the bound has been added.
-const TRIMS_PER_BOUND: i64 = 8;
-
-/// How many more bytes each tenant may add through this node before it is trimmed.
-#[derive(Default)]
-pub struct Growth(Mutex<HashMap<String, i64>>);
-
-impl Growth {
-    pub fn add_row(&self, tenant: &str, text_bytes: usize) {
-        let mut allowances = self.0.lock();
-        let allowance = allowances.entry(tenant.to_owned()).or_insert(LEAST_BOUND / TRIMS_PER_BOUND);
-        *allowance = allowance.saturating_sub_unsigned(text_bytes as u64) - ROW_BYTES;
-    }
-
-    fn overgrown(&self) -> Vec<(String, i64)> {
-        let allowances = self.0.lock();
-        allowances.iter().filter(|(_, left)| **left < 0).map(|(tenant, left)| (tenant.clone(), *left)).collect()
-    }
-}
 
 impl Maintenance<'_> {
     pub async fn trim_histories(&self) {
         for (tenant, overdraft) in self.growth.overgrown() {
             if let Ok(bound) = self.trim_history(&tenant).await {
-                // What was added meanwhile still counts.
-                self.growth.0.lock().entry(tenant).and_modify(|left| *left += bound / TRIMS_PER_BOUND - overdraft);
+                self.growth.note_trim(tenant, overdraft, bound);
             }
         }
     }

@@ -6,6 +6,7 @@ mod clean_up;
 mod cluster;
 mod connections;
 mod files;
+mod growth;
 mod history;
 mod idempotency;
 mod nodes;
@@ -22,7 +23,7 @@ use anyhow::Context;
 pub use cluster::Cluster;
 use connections::{Connections, Queries, User};
 pub use files::{FileKind, MAX_FILE_BYTES, NewFile, PIECE_BYTES, StoredFile};
-use history::Growth;
+use growth::Growth;
 pub use idempotency::{KeyStatus, KeyUse};
 pub use profiles::{ProfileInfo, ProfileUpdate};
 pub use quotas::{QuotaOverride, Usage};
@@ -50,8 +51,6 @@ pub struct TenantStore<'a> {
 /// Every tenant's rows, for leases and clean-up. No caller's input reaches it.
 pub struct Maintenance<'a> {
     queries: Queries<'a>,
-    /// On connections that nothing else uses.
-    lease_queries: Queries<'a>,
     settings: &'a StoreSettings,
     growth: &'a Growth,
 }
@@ -81,8 +80,8 @@ impl Store {
     }
 
     pub fn maintenance(&self) -> Maintenance<'_> {
-        let [queries, lease_queries] = [User::Maintenance, User::Lease].map(|user| self.connections.queries(user));
-        Maintenance { queries, lease_queries, settings: &self.settings, growth: &self.growth }
+        let queries = self.connections.queries(User::Maintenance);
+        Maintenance { queries, settings: &self.settings, growth: &self.growth }
     }
 
     /// How long a call should wait for a sign of life from Postgres.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sqlx::{query, query_as};
 use uuid::Uuid;
 
-use super::Maintenance;
+use super::{Maintenance, connections::User};
 use crate::contract::{CloseReason, Result, SessionId};
 
 impl Maintenance<'_> {
@@ -15,12 +15,16 @@ impl Maintenance<'_> {
              on conflict (id) do update set lease_until = excluded.lease_until, free_seats = $4",
         );
         let room = i32::try_from(room).unwrap_or(i32::MAX);
-        self.lease_queries.run(renew.bind(node_id).bind(url).bind(lease.as_secs_f64()).bind(room)).await.map(drop)
+        self.queries
+            .of(User::Lease)
+            .run(renew.bind(node_id).bind(url).bind(lease.as_secs_f64()).bind(room))
+            .await
+            .map(drop)
     }
 
     /// Lets other nodes take this one's sessions at once.
     pub async fn release_lease(&self, node_id: Uuid) -> Result<()> {
-        self.lease_queries.run(query("delete from nodes where id = $1").bind(node_id)).await.map(drop)
+        self.queries.of(User::Lease).run(query("delete from nodes where id = $1").bind(node_id)).await.map(drop)
     }
 
     /// Ends the leases of earlier runs that are certainly over: those at `url`, or all when there is none.
@@ -34,13 +38,13 @@ impl Maintenance<'_> {
             "select id, close_reason from unnest($2) as known (id) left join sessions using (id)
              where status is distinct from 'open' or node_id <> $1",
         );
-        self.lease_queries.all(departed.bind(node_id).bind(known)).await
+        self.queries.of(User::Lease).all(departed.bind(node_id).bind(known)).await
     }
 
     /// The ids and addresses of the other live nodes, those with the most room first.
     pub async fn other_nodes(&self, node_id: Uuid) -> Result<Vec<(Uuid, String)>> {
         let others =
             query_as("select id, url from nodes where id <> $1 and lease_until > now() order by free_seats desc");
-        self.queries.all(others.bind(node_id)).await
+        self.queries.of(User::Lookup).all(others.bind(node_id)).await
     }
 }

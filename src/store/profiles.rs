@@ -4,10 +4,13 @@ use sqlx::{FromRow, query, query_as};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{TenantStore, files::storage_full, storable, vault::Binding};
+use super::{TenantStore, storable, vault::Binding};
 use crate::contract::{Result, SessionId};
 
 const MAX_LISTED: i64 = 10_000;
+/// A change of at most this size may overdraw the quota, so that files which fill it cost no login.
+const LOGIN_BYTES: i64 = 64 << 10;
+const OVERDRAFT_BYTES: i64 = 256 << 10;
 
 /// A saved login, without its contents.
 #[derive(Debug, Serialize, ToSchema, FromRow)]
@@ -58,7 +61,7 @@ impl TenantStore<'_> {
         let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
         let create =
             create.bind(self.tenant).bind(name).bind(sealed).bind(self.settings.default_quota.max_stored_bytes);
-        if self.queries.run(create).await? { Ok(()) } else { Err(storage_full()) }
+        if self.queries.run(create).await? { Ok(()) } else { Err(self.storage_full(plain.len()).await) }
     }
 
     /// None if the profile was deleted, or the session is no longer open on that node.
@@ -80,17 +83,12 @@ impl TenantStore<'_> {
         found.map(open).transpose()
     }
 
-    /// It may take the tenant `overdraft` bytes past its quota.
-    pub async fn update_profile(
-        &self,
-        name: &str,
-        read: Revision,
-        plain: &[u8],
-        overdraft: i64,
-    ) -> Result<ProfileUpdate> {
+    pub async fn update_profile(&self, name: &str, read: Revision, plain: &[u8]) -> Result<ProfileUpdate> {
         let update = query_as(
             "with found as (
-                 select length($4) <= size or has_room_for_bytes($1, length($4) - size, $5, $6) as has_room from profiles
+                 select length($4) <= size or has_room_for_bytes(
+                     $1, length($4) - size, $5, case when length($4) - size <= $6 then $7 else 0 end
+                 ) as has_room from profiles
                  where tenant = $1 and name = $2 and updated_at = $3
              ), updated as (
                  update profiles
@@ -102,7 +100,8 @@ impl TenantStore<'_> {
         let sealed = self.settings.vault.seal(&self.profile_binding(name), plain)?;
         let update = (update.bind(self.tenant).bind(name).bind(read.0).bind(sealed))
             .bind(self.settings.default_quota.max_stored_bytes)
-            .bind(overdraft);
+            .bind(LOGIN_BYTES)
+            .bind(OVERDRAFT_BYTES);
         Ok(match self.queries.first(update).await? {
             Some((true, true)) => ProfileUpdate::Saved,
             Some((false, _)) => ProfileUpdate::NoRoom,

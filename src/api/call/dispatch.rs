@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     api::answer::{Answer, success},
-    contract::{CloseReason, Code, Error, Result, SessionId},
+    contract::{CloseReason, Code, Error, Event, Result, SessionId},
     node::{Directory, Node, SessionStatus},
     session::{Ending, Requester},
     tools::{
@@ -33,6 +33,9 @@ use crate::{
 pub struct Closed {
     session_id: uuid::Uuid,
     status: SessionStatus,
+    /// Only when the session's profile could not be saved whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    events: Vec<Event>,
 }
 
 impl ModelText for Closed {
@@ -59,7 +62,8 @@ impl Dispatcher {
         let is_unkeyed_open = matches!(operation, Operation::Open) && job.key.is_none();
         let _on_hang_up =
             (is_unkeyed_open || job.sender.cancellation.is_some()).then(|| cancellation.clone().drop_guard());
-        let requester = Requester { cancellation: cancellation.clone(), ..Requester::default() };
+        let unsent = job.sender.admitted.unsent.clone();
+        let requester = Requester { timing: Arc::default(), cancellation: cancellation.clone(), unsent };
         let answering = async {
             match operation {
                 Operation::Open => self.open(job, requester).await,
@@ -112,16 +116,19 @@ impl Dispatcher {
     }
 
     async fn close(&self, job: &Job, id: SessionId) -> Result<Answer> {
-        match self.forwarder().place(job, id).await {
+        let events = match self.forwarder().place(job, id).await {
             Ok(Placed::Answered(answer)) => return Ok(answer),
             Ok(Placed::Here(session)) => {
-                let closing = async move { Ending(&session).close(CloseReason::Closed).await };
-                self.calls.spawn(closing.in_current_span()).await.map_err(Error::internal)??;
+                let closing = async move {
+                    Ending(&session).close(CloseReason::Closed).await?;
+                    Ok::<_, Error>(Ending(&session).last_events().await)
+                };
+                self.calls.spawn(closing.in_current_span()).await.map_err(Error::internal)??
             }
-            Err(error) if error.code == Code::SessionClosed => {}
+            Err(error) if error.code == Code::SessionClosed => Vec::new(),
             Err(error) => return Err(error),
-        }
-        Ok(success(Closed { session_id: id, status: SessionStatus::Closed }))
+        };
+        Ok(success(Closed { session_id: id, status: SessionStatus::Closed, events }))
     }
 
     fn forwarder(&self) -> Forwarder<'_> {

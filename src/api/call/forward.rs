@@ -2,7 +2,6 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::http::StatusCode;
 use serde::Deserialize;
 use tokio::time::{Instant, interval_at};
 
@@ -96,7 +95,7 @@ impl Forwarder<'_> {
         for peer in self.directory.others().await.ok()?.iter().take(MAX_OFFERS) {
             let is_gone = async || self.directory.others().await.is_ok_and(|live| !live.contains(peer));
             match self.peers.send_until(peer, job, is_gone).await {
-                Ok(answer) if answer.status != StatusCode::SERVICE_UNAVAILABLE => return Some(answer),
+                Ok(answer) if harmless_refusal(&answer).is_none_or(|code| code.status() != 503) => return Some(answer),
                 Err(failure) if failure.may_have_arrived => return Some(lost_in_flight().into()),
                 Ok(_) | Err(_) => {}
             }
@@ -107,13 +106,18 @@ impl Forwarder<'_> {
 
 /// Whether the other node had let go of the session before the call could begin.
 fn has_moved(answer: &Answer) -> bool {
+    harmless_refusal(answer) == Some(Code::ConnectionFailed)
+}
+
+/// The error of a call that certainly did nothing.
+fn harmless_refusal(answer: &Answer) -> Option<Code> {
     #[derive(Deserialize)]
     struct Refusal {
         error: Code,
         effect: Effect,
     }
-    let is_refusal = |it: Refusal| it.error == Code::ConnectionFailed && it.effect == Effect::None;
-    answer.status == StatusCode::BAD_GATEWAY && serde_json::from_slice(&answer.body).is_ok_and(is_refusal)
+    let refusal: Refusal = answer.status.is_server_error().then(|| serde_json::from_slice(&answer.body).ok())??;
+    (refusal.effect == Effect::None).then_some(refusal.error)
 }
 
 fn unreachable_owner() -> Error {

@@ -95,11 +95,22 @@ impl Connection {
         self.state.lock().calls > 0
     }
 
-    pub fn begin_call(self: &Arc<Self>, tenant: &str) -> Busy {
+    /// Says that a valid token has come on it.
+    pub fn give_to(&self, tenant: &str) {
         let mut state = self.state.lock();
         self.leave_idle(&mut state);
-        (state.owner, state.calls) = (Some(tenant.to_owned()), state.calls + 1);
-        Busy(self.clone())
+        state.owner = Some(tenant.to_owned());
+        if state.calls == 0 {
+            self.join_idle(&mut state);
+        }
+    }
+
+    pub fn begin_call(self: Arc<Self>) -> Busy {
+        let mut state = self.state.lock();
+        self.leave_idle(&mut state);
+        state.calls += 1;
+        drop(state);
+        Busy(self)
     }
 
     fn join_idle(&self, state: &mut State) {
@@ -139,9 +150,8 @@ mod tests {
     async fn whoever_has_the_most_idle_connections_loses_the_oldest() {
         let idle = Arc::<IdleConnections>::default();
         let connections: Vec<_> = (0..=MAX_IDLE as u64).map(|number| Connection::new(number, idle.clone())).collect();
-        let _working = connections[0].begin_call("acme");
-        let resting = connections[1].begin_call("acme");
-        drop(resting);
+        let _working = connections[0].clone().begin_call();
+        connections[1].give_to("acme");
         idle.make_room().await;
         let evicted: Vec<_> = connections.iter().filter(|it| it.evicted.is_cancelled()).map(|it| it.number).collect();
         assert_eq!(evicted, [2]);

@@ -17,7 +17,7 @@ use super::{
     unsent::{UNSENT, count_reply},
 };
 use crate::{
-    api::connections::Connection,
+    api::{call::FORWARDED, connections::Connection},
     auth::Verifier,
     budget::{Bounds, Budget, Grant},
     contract::{Code, Effect, Error, Result},
@@ -32,13 +32,16 @@ pub struct Admission {
     calls: Budget,
     closes: Budget,
     bodies: Budget,
+    /// Two nodes that forward to each other would otherwise each wait for room that the other holds.
+    forwarded_bodies: Budget,
     unsent: Budget,
 }
 
 impl Admission {
     pub fn new(verifier: Verifier, rates: Rates) -> Arc<Self> {
-        let [calls, closes, bodies, unsent] = [CALLS, CALLS, LARGE_BODIES, UNSENT].map(Budget::new);
-        Arc::new(Self { verifier, rates, calls, closes, bodies, unsent })
+        let [calls, closes, bodies, forwarded_bodies, unsent] =
+            [CALLS, CALLS, LARGE_BODIES, LARGE_BODIES, UNSENT].map(Budget::new);
+        Arc::new(Self { verifier, rates, calls, closes, bodies, forwarded_bodies, unsent })
     }
 
     /// Closing frees resources, so it works even for a tenant that is over its rate or has too many other calls.
@@ -46,6 +49,7 @@ impl Admission {
         if is_close {
             return self.closes.of(tenant).try_take(1);
         }
+        self.unsent.of(tenant).check_half_free()?;
         let call = self.calls.of(tenant).try_take(1)?;
         self.rates.spend(tenant).await.map(|()| call)
     }
@@ -75,24 +79,28 @@ pub async fn admit(State(admission): State<Arc<Admission>>, request: Request, ne
     };
     tracing::Span::current().record("tenant", &caller.tenant);
     let (tenant, (mut parts, body)) = (&caller.tenant, request.into_parts());
+    let connection = parts.extensions.get::<Arc<Connection>>().cloned();
+    connection.iter().for_each(|connection| connection.give_to(tenant));
     let body = Arriving::begin(&parts, body).await?;
     let call = match admission.count_call(tenant, is_close(&parts, body.small())).await {
         Ok(call) => call,
         Err(refusal) => return Err(body.refuse(&parts, refusal)),
     };
-    let connection = parts.extensions.get::<Arc<Connection>>().map(|connection| connection.begin_call(tenant));
-    let (body, room) = body.finish(&parts, &admission.bodies.of(tenant)).await?;
+    let connection = connection.map(Connection::begin_call);
+    let bodies = if parts.headers.contains_key(FORWARDED) { &admission.forwarded_bodies } else { &admission.bodies };
+    let (body, room) = body.finish(&parts, &bodies.of(tenant)).await?;
     let unsent = admission.unsent.of(tenant);
     let admitted = Arc::new(Admitted { unsent, _call: call, _body: room, _connection: connection });
     parts.extensions.insert(admitted.clone());
     parts.extensions.insert(caller);
     let may_have_acted = parts.method == Method::POST;
     let response = next.run(Request::from_parts(parts, body)).await;
-    count_reply(response, admitted).await.map_err(|error| if may_have_acted { reply_dropped(error) } else { error })
+    count_reply(response, admitted).await.map_err(|error| if may_have_acted { reply_dropped() } else { error })
 }
 
-fn reply_dropped(error: Error) -> Error {
-    let detail =
-        format!("The call was made, but its reply was dropped. Take a snapshot before you act again. {}", error.detail);
-    Error { detail, ..error }.after(Effect::Started)
+/// Its status is not one that clients retry by themselves.
+fn reply_dropped() -> Error {
+    let detail = "The call was made, but too many replies are still unread for this one to be kept. Take a snapshot \
+                  before you act again.";
+    Code::TooLarge.because(detail).after(Effect::Started)
 }

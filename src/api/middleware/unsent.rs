@@ -13,12 +13,13 @@ use crate::{
     contract::{Error, Result},
 };
 
+/// No further call begins once half of a tenant's is used. The rest is for the calls that have begun.
 pub const UNSENT: Bounds = Bounds {
     what: "memory for replies that have not been read yet",
-    tenant: 64 << 20,
-    node: 256 << 20,
-    reserve: 64 << 20,
-    light: 8 << 20,
+    tenant: 128 << 20,
+    node: 512 << 20,
+    reserve: 128 << 20,
+    light: 16 << 20,
 };
 /// A socket takes a smaller reply at once.
 const SMALL_BYTES: u64 = 64 << 10;

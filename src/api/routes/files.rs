@@ -5,14 +5,13 @@ use std::sync::Arc;
 use axum::{
     Extension,
     body::Body,
-    extract::{Multipart, Path, State, multipart::MultipartError},
+    extract::{Path, Request, State},
     http::{StatusCode, header},
     response::IntoResponse,
 };
 use futures_util::stream;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
-use tokio::time::{Instant, timeout_at};
 use tracing::Instrument;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -22,15 +21,14 @@ use crate::{
         answer::{Answer, Done, success},
         app::App,
         call::Sender,
-        input::{BODY_DEADLINE, late_body},
+        file_form::FileForm,
+        input::BODY_DEADLINE,
         middleware::counted,
     },
     auth::Caller,
     contract::{Code, Error, Result},
     node::{FileKind, PIECE_BYTES, Records, StoredFile},
 };
-
-const MAX_NAME_BYTES: usize = 200;
 
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
@@ -58,44 +56,20 @@ struct Uploaded {
 /// One file of at most 50 MB, to hand to a page with the `upload` action.
 #[utoipa::path(post, path = "/v1/files", tag = "Files", request_body(content = UploadForm, content_type = "multipart/form-data"),
     responses((status = 201, body = Uploaded)))]
-pub async fn upload_file(State(app): State<Arc<App>>, sender: Sender, form: Multipart) -> Result<Answer> {
+pub async fn upload_file(State(app): State<Arc<App>>, sender: Sender, request: Request) -> Result<Answer> {
+    let storing = async move {
+        let (records, mut form) = (Records::of(&app.node, &sender.caller), FileForm::read(request).await?);
+        let (name, content) = form.file().await?;
+        let (file_id, size) = records.add_file(&name, content).await?;
+        let ending = form.end().await;
+        if ending.is_err() {
+            records.delete_file(file_id).await?;
+        }
+        ending.map(|()| Uploaded { file_id, file_path: FileKind::File.path(file_id), name, size })
+    };
     // A task of its own clears away the parts of a file whose client has hung up.
-    let storing = tokio::spawn(async move { store_only_file(&app, &sender, form).await }.in_current_span());
-    Ok(Answer { status: StatusCode::CREATED, ..success(storing.await.map_err(Error::internal)??) })
-}
-
-async fn store_only_file(app: &App, sender: &Sender, mut form: Multipart) -> Result<Uploaded> {
-    let one_file = || Error::invalid("Send exactly one file, as in: curl -F file=@report.pdf");
-    let (records, deadline) = (Records::of(&app.node, &sender.caller), Instant::now() + BODY_DEADLINE);
-    let field = in_time(deadline, form.next_field()).await?.ok_or_else(one_file)?;
-    let name = plain_name(field.file_name().ok_or_else(one_file)?);
-    let content = stream::try_unfold(field, move |mut field| async move {
-        Ok(in_time(deadline, field.chunk()).await?.map(|chunk| (chunk, field)))
-    });
-    let (file_id, size) = records.add_file(&name, content).await?;
-    let ending = in_time(deadline, form.next_field()).await.and_then(|next| next.map_or(Ok(()), |_| Err(one_file())));
-    if ending.is_err() {
-        records.delete_file(file_id).await?;
-    }
-    ending.map(|()| Uploaded { file_id, file_path: FileKind::File.path(file_id), name, size })
-}
-
-async fn in_time<T>(deadline: Instant, read: impl Future<Output = Result<T, MultipartError>>) -> Result<T> {
-    timeout_at(deadline, read).await.map_err(|_| late_body())?.map_err(|cause| match cause.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => Code::TooLarge.because("A file may be at most 50 MB."),
-        _ => Error::invalid(format!("The multipart body could not be read: {}.", cause.body_text())),
-    })
-}
-
-/// The last part of a path, short enough for any file system. A page judges a file by its extension, so that stays.
-fn plain_name(path: &str) -> String {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or_default().replace(char::is_control, "_");
-    if name.trim_matches(['.', ' ']).is_empty() {
-        return "file".into();
-    }
-    let dot = name.rfind('.').filter(|dot| name.len() - dot < MAX_NAME_BYTES / 2);
-    let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
-    format!("{}{extension}", &stem[..stem.floor_char_boundary(MAX_NAME_BYTES - extension.len())])
+    let uploaded = tokio::spawn(storing.in_current_span()).await.map_err(Error::internal)??;
+    Ok(Answer { status: StatusCode::CREATED, ..success(uploaded) })
 }
 
 /// Get a file

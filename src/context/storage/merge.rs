@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{
     database::{Database, Databases},
     records::Records,
-    state::StorageState,
+    state::{Cookie, StorageState},
     web_storage::ByOrigin,
 };
 use crate::contract::Result;
@@ -15,13 +15,44 @@ pub fn with_changes(stored: &StorageState, before: &StorageState, after: &Storag
     let (mut cookies, mut items) = (stored.cookies_by_key(), items_by_key(stored)?);
     apply(&mut cookies, before.cookies_by_key(), after.cookies_by_key());
     apply(&mut items, items_by_key(before)?, items_by_key(after)?);
+    let databases = merged_databases(stored.databases()?, before.databases()?, after.databases()?);
+    Ok(state_of(cookies.into_values().collect(), items, databases))
+}
+
+/// `before`, with the cookies of `after`, all that it removed or shrank, and its smallest additions up to `room` bytes.
+pub fn with_small_changes(before: &StorageState, after: &StorageState, mut room: usize) -> Result<StorageState> {
+    let item_size = |(_, name): &(String, String), value: &String| name.len() + value.len();
+    let items = smallest_changes(items_by_key(before)?, items_by_key(after)?, item_size, &mut room);
+    let databases = smallest_changes(before.databases()?, after.databases()?, |_, it| it.size(), &mut room);
+    Ok(state_of(after.cookies.clone(), items, databases))
+}
+
+fn smallest_changes<K: Ord, V>(
+    mut before: BTreeMap<K, V>,
+    after: BTreeMap<K, V>,
+    size: impl Fn(&K, &V) -> usize,
+    room: &mut usize,
+) -> BTreeMap<K, V> {
+    before.retain(|key, _| after.contains_key(key));
+    let growth = |key: &K, value: &V| size(key, value).saturating_sub(before.get(key).map_or(0, |old| size(key, old)));
+    let mut changes: Vec<_> = after.into_iter().map(|(key, value)| (growth(&key, &value), key, value)).collect();
+    changes.sort_by_key(|(growth, ..)| *growth);
+    for (growth, key, value) in changes {
+        let Some(left) = room.checked_sub(growth) else { break };
+        *room = left;
+        before.insert(key, value);
+    }
+    before
+}
+
+fn state_of(cookies: Vec<Cookie>, items: BTreeMap<(String, String), String>, databases: Databases) -> StorageState {
     let mut local = ByOrigin::new();
     for ((origin, name), value) in items {
         local.entry(origin).or_default().insert(name, value);
     }
-    let mut merged = StorageState { cookies: cookies.into_values().collect(), origins: Vec::new() };
-    merged.set_origins(local, merged_databases(stored.databases()?, before.databases()?, after.databases()?));
-    Ok(merged)
+    let mut state = StorageState { cookies, origins: Vec::new() };
+    state.set_origins(local, databases);
+    state
 }
 
 fn merged_databases(mut stored: Databases, before: Databases, mut after: Databases) -> Databases {

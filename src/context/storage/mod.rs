@@ -10,7 +10,7 @@ mod transfer;
 mod web_storage;
 
 pub use indexed::{Change, IndexedStorage};
-pub use merge::with_changes;
+pub use merge::{with_changes, with_small_changes};
 pub use read_back::StorageCheck;
 pub use state::StorageState;
 pub use transfer::Storage;

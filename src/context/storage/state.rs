@@ -161,6 +161,10 @@ impl StorageState {
         Ok(given)
     }
 
+    pub fn cookies_only(&self) -> Self {
+        Self { cookies: self.cookies.clone(), origins: Vec::new() }
+    }
+
     /// Lays `newer` over this state.
     pub fn extend(&mut self, newer: Self) {
         self.cookies.extend(newer.cookies);

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tokio_util::sync::CancellationToken;
 
 use super::timing::Timing;
-use crate::{contract::TabId, page::SnapshotRequest};
+use crate::{budget::Share, contract::TabId, page::SnapshotRequest};
 
 /// What a tool does to a session.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,9 +27,11 @@ pub struct CallOptions {
 }
 
 /// Ties a call to whoever waits for its reply.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Requester {
     pub timing: Arc<Timing>,
     /// Once this is cancelled, nobody will read the reply.
     pub cancellation: CancellationToken,
+    /// What the reply will count against until it has been read.
+    pub unsent: Share,
 }

@@ -39,6 +39,7 @@ impl Turn {
     ) -> Result<Self> {
         let waiting = requester.cancellation.run_until_cancelled(session.take_turn());
         let guard = requester.timing.phase("queue", waiting).await.ok_or_else(Error::cancelled)??;
+        requester.unsent.check_half_free()?;
         let precedence = session.host.contexts.begin_call(session.tenant());
         if access != Access::Read {
             // An action whose step could not be recorded must not begin.

@@ -59,3 +59,20 @@ async fn a_full_node_passes_work_on_and_quotas_hold_over_all_nodes() {
     let refusal = small.client("other").post("/v1/sessions", body).await.refused("at_capacity");
     assert!(refusal.header("retry-after").is_some());
 }
+
+#[tokio::test]
+async fn large_bodies_that_cross_between_two_nodes_do_not_wait_for_each_other() {
+    let (shop, database) = (shop().await, Database::create().await);
+    let (first, second) = tokio::join!(lean_node(&database).start(), lean_node(&database).start());
+    let here = caller(&first).open(&shop.url("/")).await;
+    let there = caller(&second).open(&shop.url("/")).await;
+    let body = " ".repeat(9 << 20) + "{}";
+    let send = |(session, node): (&Session, &Service)| {
+        Reply::of(
+            caller(node).request(reqwest::Method::POST, &format!("{}/snapshot", session.path())).body(body.clone()),
+        )
+    };
+    for reply in join_all([(&here, &second), (&there, &first)].map(send)).await {
+        reply.ok();
+    }
+}

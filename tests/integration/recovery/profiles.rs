@@ -118,3 +118,19 @@ async fn logins_are_encrypted_and_a_wrong_key_destroys_nothing() {
     database.sql("update profiles set tenant = 'thief'").await;
     right.client("thief").post("/v1/sessions", body).await.refused("decryption_failed");
 }
+
+#[tokio::test]
+async fn what_the_quota_kept_out_of_a_profile_is_saved_by_the_next_node() {
+    let (site, mut service) = tokio::join!(Site::start(), Service::builder().start());
+    let body = json!({ "url": site.url("/arrival.html"), "profile": "shop" });
+    service.set_quota(&caller(&service), json!({ "max_stored_bytes": 1000 })).await.ok();
+    let session = caller(&service).open_with(body.clone()).await;
+    session.evaluate("void (localStorage.large = 'x'.repeat(100000))").await;
+    service.stop().await;
+    service.start_again().await;
+    service.set_quota(&caller(&service), json!({})).await.ok();
+    let moved = super::through(&session, &service);
+    moved.snapshot().await;
+    moved.close().await;
+    assert_eq!(caller(&service).open_with(body).await.evaluate("localStorage.large.length").await, 100_000);
+}

@@ -51,6 +51,14 @@ async fn a_file_of_many_parts_is_stored_whole_or_leaves_nothing() {
 }
 
 #[tokio::test]
+async fn a_form_in_which_no_part_begins_is_refused_early() {
+    let headers = "Content-Type: multipart/form-data; boundary=x\r\nContent-Length: 40000000";
+    let mut socket = Socket::request(&fresh_client().await, "POST /v1/files", headers).await.unwrap();
+    socket.send(&"y".repeat(MEGABYTE + MEGABYTE / 4)).await;
+    assert_eq!(socket.status().await, 400);
+}
+
+#[tokio::test]
 async fn copies_for_uploads_are_whole_and_fit_the_quota() {
     let quota = 5 * MEGABYTE;
     let service = Service::builder().env("TABYARD_TENANT_MAX_STORED_BYTES", quota.to_string()).start().await;
@@ -83,7 +91,7 @@ async fn copies_for_uploads_are_whole_and_fit_the_quota() {
 }
 
 #[tokio::test]
-async fn a_profile_grows_only_inside_the_quota_but_keeps_its_cookies() {
+async fn a_profile_grows_only_inside_the_quota_but_keeps_logins_and_logouts() {
     let (service, site) = (shared_service().await, Site::start().await);
     let client = fresh_client().await.with_scopes(&["evaluate"]);
     service.set_quota(&client, json!({ "max_stored_bytes": MEGABYTE })).await.ok();
@@ -98,13 +106,27 @@ async fn a_profile_grows_only_inside_the_quota_but_keeps_its_cookies() {
         session.evaluate(fill).await;
         until("the warning", async || session.snapshot().await.text().contains("profile_not_saved")).await;
     }
-    sessions[1].close().await;
+    sessions[1].evaluate("localStorage.token = localStorage.theme = 'small'").await;
+    let has_both = async || {
+        let reader = open("second").await;
+        (reader.evaluate("localStorage.length").await == 2, reader.close().await).0
+    };
+    until("the small changes", has_both).await;
+    sessions[1].evaluate("delete localStorage.token").await;
+    sessions[1].close().await.event("profile_not_saved");
     assert!(client.get("/v1/usage").await["stored_bytes"].as_u64().unwrap() <= MEGABYTE as u64);
-    assert_eq!(kept("second").await, json!(["user=ann", 0]));
+    assert_eq!(kept("second").await, json!(["user=ann", 1]));
 
     client.delete("/v1/profiles/first").await.ok();
-    sessions[2].close().await;
+    assert!(sessions[2].close().await["events"].is_null());
     assert_eq!(kept("third").await, json!(["user=ann", 1]));
+
+    let last = open("last").await;
+    service.set_quota(&client, json!({ "max_stored_bytes": 600_000 })).await.ok();
+    last.evaluate("localStorage.token = 'a login'").await;
+    last.close().await;
+    service.set_quota(&client, json!({})).await.ok();
+    assert_eq!(kept("last").await, json!(["", 1]));
 }
 
 #[tokio::test]

@@ -21,7 +21,9 @@ use super::processes::assert_nothing_left;
 use super::shop::shop;
 use crate::support::*;
 
-const SHOPPERS: [&str; 3] = ["ann", "bob", "cy"];
+const SHOPPERS: [&str; 6] = ["ann", "bob", "cy", "dee", "eli", "flo"];
+/// Those of a single round.
+const FEW_SHOPPERS: usize = 3;
 const MAX_SERVICE_MEGABYTES: u64 = 300;
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
@@ -29,7 +31,8 @@ async fn no_click_is_repeated_and_nothing_is_lost() {
     let wanted_calls = std::env::var("FAULT_TEST_CALLS").map_or(0, |calls| calls.parse().unwrap());
     let (shop, mut fleet) = tokio::join!(shop(), Fleet::start());
     let nginx = Nginx::before(&fleet.nodes).await;
-    let shoppers = SHOPPERS.map(|name| Shopper::new(fleet.nodes[0].client(name).at(&nginx.url)));
+    let names = &SHOPPERS[..if wanted_calls == 0 { FEW_SHOPPERS } else { SHOPPERS.len() }];
+    let shoppers: Vec<_> = names.iter().map(|name| Shopper::new(fleet.nodes[0].client(name).at(&nginx.url))).collect();
     join_all(shoppers.iter().map(|shopper| shopper.log_in(&shop))).await;
     let glutton = Glutton::at(&fleet.nodes[fleet.node_of(&shoppers[0]).await]).await;
     let count = |what: fn(&Shopper) -> usize| shoppers.iter().map(what).sum::<usize>();

@@ -27,6 +27,9 @@ async fn a_query_without_a_tenant_filter_reaches_only_the_tenant_that_it_entered
     let own = Belongings::of(&service.client("own"), &site, "first").await;
     let other = Belongings::of(&service.client("other"), &site, "second").await;
     let database = service.database();
+    // These last only while a file is being stored.
+    let parts = "select gen_random_uuid(), 1, tenant, '' from tenants";
+    database.sql(&format!("insert into file_parts (file_id, position, tenant, bytes) {parts}")).await;
     let mut tables = database.sql("select tablename from pg_tables where schemaname = 'public'").await.concat();
     tables.retain(|table| !SHARED_TABLES.contains(&table.as_str()));
     assert!(tables.contains(&"sessions".to_owned()));
