@@ -17,6 +17,12 @@ const FULL = {
   storedSessions: 10_000,
   listings: 100,
   soakCycles: 5000,
+  applicationSamples: 8,
+  idleSeconds: 10,
+  wakes: 15,
+  mostAgents: 400,
+  parkedSessions: 250,
+  parkedRows: 100_000,
 };
 
 /** @typedef {typeof FULL} Effort */
@@ -34,6 +40,12 @@ const QUICK = {
   storedSessions: 500,
   listings: 20,
   soakCycles: 24,
+  applicationSamples: 1,
+  idleSeconds: 2,
+  wakes: 2,
+  mostAgents: 8,
+  parkedSessions: 5,
+  parkedRows: 500,
 };
 
 const MEASURE_NAMES = MEASURES.map((measure) => measure.name);
@@ -46,6 +58,7 @@ export const USAGE = `Usage: scripts/bench [options]
   --only A,B       measures: ${MEASURE_NAMES.join(", ")}
   --drivers A,B    drivers: ${DRIVER_NAMES.join(", ")}
   --quick          few samples and small loads: a check that all works, not figures to publish
+  --parked N       park this many sessions one by one, before their rows are copied (250)
   --binary PATH    measure this tabyard instead of building the release binary
   --out FILE       JSON results (target/bench/results.json); the table goes beside it as .md
   --chart FILE     SVG chart (beside the results), such as docs/performance.svg
@@ -62,6 +75,7 @@ export function parseOptions(args) {
       only: { type: "string" },
       drivers: { type: "string" },
       quick: { type: "boolean", default: false },
+      parked: { type: "string" },
       binary: { type: "string" },
       out: { type: "string" },
       chart: { type: "string" },
@@ -74,13 +88,19 @@ export function parseOptions(args) {
   return {
     help: values.help,
     quick: values.quick,
-    effort: values.quick ? QUICK : FULL,
+    effort: { ...(values.quick ? QUICK : FULL), ...(values.parked && { parkedSessions: count(values.parked) }) },
     pages: values.pages,
     binary: values.binary && path.resolve(values.binary),
     measures: MEASURES.filter((measure) => measureNames.includes(measure.name)),
     drivers: choose("--drivers", values.drivers, DRIVER_NAMES),
     files: { json: out, table: `${stem}.md`, chart: path.resolve(values.chart ?? `${stem}.svg`) },
   };
+}
+
+/** @param {string} text */
+function count(text) {
+  if (!/^[1-9]\d*$/.test(text)) throw new Error(`--parked: "${text}" is not a positive number`);
+  return Number(text);
 }
 
 /**

@@ -29,6 +29,7 @@ export async function startService({ binary, chromium, scratch }) {
     TABYARD_EGRESS_ALLOW: "127.0.0.1",
     TABYARD_MAX_SESSIONS: "400",
     TABYARD_TENANT_MAX_SESSIONS: "400",
+    TABYARD_TENANT_MAX_PARKED_SESSIONS: "1000000",
     TABYARD_TENANT_RATE: "100000",
     TABYARD_LOG: "warn",
   };

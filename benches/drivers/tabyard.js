@@ -26,7 +26,7 @@ export async function startTabyard(setup) {
       phases.record(label, String(reply.headers["server-timing"] ?? ""));
       return json;
     };
-    return { call, open: (/** @type {string} */ url) => openSession(call, url) };
+    return { call, open: (/** @type {string} */ url, options = {}) => openSession(call, url, options) };
   }
 
   return {
@@ -41,11 +41,12 @@ export async function startTabyard(setup) {
 /**
  * @param {Call} call
  * @param {string} url
+ * @param {object} options Further fields of the open.
  * @returns {Promise<import("../types.js").Session & {route: string}>}
  */
-async function openSession(call, url) {
+async function openSession(call, url, options) {
   const page = path.basename(url, ".html");
-  const opened = await call(`open ${page}`, "POST", "/v1/sessions", { url, ...FULL_STATE });
+  const opened = await call(`open ${page}`, "POST", "/v1/sessions", { url, ...FULL_STATE, ...options });
   const route = `/v1/sessions/${opened.session_id}`;
   let latest = opened.snapshot;
   /** @type {(tool: string, body: object) => Promise<any>} */

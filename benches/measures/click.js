@@ -1,18 +1,16 @@
-import { openChecked, sampleClicks } from "./steps.js";
-import { atMost, latencyRow } from "./verdicts.js";
+import { timeClicks } from "./steps.js";
+import { aimRow, atMost, latencyRow } from "./verdicts.js";
 
 /** @type {import("../types.js").Measure<import("../types.js").Summary>} */
 export const click = {
   name: "click",
-  async run(driver, { site, effort }) {
-    const session = await openChecked(driver, site.url("task"));
-    const time = await sampleClicks(session, effort.clicks);
-    await session.close();
-    return time;
-  },
+  run: (driver, { site, effort }) => timeClicks(driver, site.url("task"), effort.clicks),
   rows(results) {
     const row = latencyRow("Click and read", results);
-    const verdict = atMost(row.figures.tabyard / row.figures.floor, 2, "floor");
-    return [{ ...row, verdict, chart: "lower" }];
+    const verdict = atMost(row.figures.tabyard / row.figures.floor, 1.4, "floor");
+    return [
+      { ...row, verdict, chart: "lower" },
+      aimRow(atMost(row.figures.tabyard / row.figures["agent-browser"], 1, "agent-browser")),
+    ];
   },
 };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { openChecked, sampleClicks } from "./steps.js";
+import { timeClicks } from "./steps.js";
 import { atMost, latencyRow } from "./verdicts.js";
 
 const BUSY_WORKERS = 16;
@@ -15,18 +15,12 @@ export const neighbour = {
   name: "neighbour",
   drivers: ["tabyard"],
   async run(driver, { site, effort }) {
-    const timeClicks = async () => {
-      const session = await openChecked(driver, site.url("task"));
-      const time = await sampleClicks(session, effort.clicks);
-      await session.close();
-      return time;
-    };
     const busy = await driver.asTenant("busy").open(site.url("task"));
-    const alone = await timeClicks();
+    const alone = await timeClicks(driver, site.url("task"), effort.clicks);
     const worker = "new Worker(URL.createObjectURL(new Blob(['for (;;);'])))";
     await busy.evaluate(`void Array.from({ length: ${BUSY_WORKERS} }, () => ${worker})`);
     await sleep(START_MS);
-    const beside = await timeClicks();
+    const beside = await timeClicks(driver, site.url("task"), effort.clicks);
     await busy.close();
     return { alone, beside };
   },

@@ -1,13 +1,11 @@
 import { connectToPrivateCluster, multiplyRows } from "../support/database.js";
 import { sampleLatency, shareOut } from "../support/timing.js";
 import { openChecked, sampleClicks } from "./steps.js";
-import { atMost, latencyRow } from "./verdicts.js";
+import { atMost, latencyRow, NO_SLOWER } from "./verdicts.js";
 
 const SEED_SESSIONS = 5;
 const SEED_CLICKS = 3;
 const PAGE_SIZE = 50;
-// Two medians of the same work differ by about this much.
-const NO_SLOWER = 1.1;
 
 /** @typedef {import("../drivers/tabyard.js").Tabyard} Tabyard */
 /** @typedef {import("../types.js").Summary} Summary */

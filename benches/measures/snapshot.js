@@ -1,6 +1,6 @@
 import { geometricMean, mapValues } from "../support/statistics.js";
 import { sampleSnapshots } from "./steps.js";
-import { aimRow, atLeast, atMost, latencyRow, peerFigures, ratioToLowestPeer } from "./verdicts.js";
+import { atLeast, atMost, latencyRow, peerFigures, ratioToLowestPeer } from "./verdicts.js";
 
 /**
  * @typedef {object} PageResult
@@ -94,10 +94,9 @@ function timeRows(results) {
       unit: "ms",
       figures,
       p95: overPages(results, ({ time }) => time.p95).figures,
-      verdict: atMost(ratio, 0.25, "fastest peer"),
+      verdict: atMost(ratio, 0.2, "fastest peer"),
       chart: "lower",
     },
-    aimRow(atMost(ratio, 0.125, "fastest peer")),
     ...byPage(results).map(({ page, drivers }) => {
       const times = mapValues(drivers, ({ time }) => time);
       return latencyRow(`↳ ${page}`, times);

@@ -31,13 +31,27 @@ export async function openChecked(driver, url) {
  * @param {Session} session On the task page, with an empty basket.
  * @param {number} count
  */
-export function sampleClicks(session, count) {
+export function sampleClicks(session, count, pauseMs = CLICK_PAUSE_MS) {
   return sampleLatency({
     count,
-    pauseMs: CLICK_PAUSE_MS,
+    pauseMs,
     action: () => session.click("Add item"),
     verify: (text, index) => expectText(text, `Basket holds ${index + 1} items`),
   });
+}
+
+/**
+ * The same in a session of its own.
+ * @param {{open: (url: string) => Promise<Session>}} driver
+ * @param {string} url
+ * @param {number} count
+ * @param {number} [pauseMs]
+ */
+export async function timeClicks(driver, url, count, pauseMs) {
+  const session = await openChecked(driver, url);
+  const time = await sampleClicks(session, count, pauseMs);
+  await session.close();
+  return time;
 }
 
 /**

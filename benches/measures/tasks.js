@@ -1,3 +1,4 @@
+import { ofAllRoles, processorTimes, processorTimesSince } from "../support/processor-time.js";
 import { mapValues, sum, summarize } from "../support/statistics.js";
 import { inParallel } from "../support/timing.js";
 import { expectText, openChecked } from "./steps.js";
@@ -9,7 +10,7 @@ const WARM_UP_SHARE = 0.25;
 /**
  * The window opens with the clients already at work and no pause in it, so what was warm is spent
  * and every refill is paid for.
- * @type {import("../types.js").Measure<{perSecond: number, time: import("../types.js").Summary}>}
+ * @type {import("../types.js").Measure<{perSecond: number, time: import("../types.js").Summary, cost: Record<string, number>}>}
  */
 export const tasks = {
   name: "tasks",
@@ -19,6 +20,7 @@ export const tasks = {
     const closesAt = opensAt + windowMs;
     /** @type {{start: number, end: number}[]} */
     const spans = [];
+    const before = processorTimes();
     await inParallel(CLIENTS, async (client) => {
       for (let round = 0; performance.now() < closesAt; round++) {
         const start = performance.now();
@@ -26,6 +28,7 @@ export const tasks = {
         spans.push({ start, end: performance.now() });
       }
     });
+    const cost = mapValues(processorTimesSince(before), (ms) => ms / spans.length);
     const counted = spans.filter(({ end }) => end > opensAt);
     // A task across an edge of the window counts for its part inside.
     const shares = counted.map(
@@ -34,6 +37,7 @@ export const tasks = {
     return {
       perSecond: sum(shares) / effort.taskSeconds,
       time: summarize(counted.map(({ start, end }) => end - start)),
+      cost,
     };
   },
   rows(results) {
@@ -44,9 +48,22 @@ export const tasks = {
     return [
       { label, unit: "per second", figures, verdict, chart: "higher" },
       latencyRow("↳ one task", times),
+      ...costRows(mapValues(results, (result) => result.cost)),
     ];
   },
 };
+
+/** @param {Record<string, Record<string, number>>} costs By driver and role. */
+function costRows(costs) {
+  /** @type {(label: string, pick: (cost: Record<string, number>) => number) => import("../types.js").Row} */
+  const row = (label, pick) => ({ label, unit: "ms", figures: mapValues(costs, pick) });
+  const roles = [...new Set(Object.values(costs).flatMap(Object.keys))].filter((role) => role !== "machine");
+  return [
+    row("Processor time of a task", (cost) => cost.machine),
+    ...roles.map((role) => row(`↳ ${role}`, (cost) => cost[role] ?? 0)),
+    row("↳ in no process of ours", (cost) => cost.machine - ofAllRoles(cost)),
+  ];
+}
 
 /**
  * @param {import("../types.js").Driver} driver

@@ -4,6 +4,9 @@ import { mapValues } from "../support/statistics.js";
 
 /** @typedef {import("../types.js").Verdict} Verdict */
 
+/** Two medians of the same work differ by about this much. */
+export const NO_SLOWER = 1.1;
+
 /** @type {(ratio: number, limit: number, of: string) => Verdict} */
 export const atMost = (ratio, limit, of) => judge(ratio, ratio <= limit, `≤ ${limit} × ${of}`);
 

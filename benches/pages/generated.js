@@ -38,10 +38,20 @@ function form() {
   );
 }
 
-function task() {
+const ANIMATIONS = `<style>
+  @keyframes turn { to { transform: rotate(1turn) } }
+  @keyframes shimmer { to { background-position: 200% 0 } }
+  .spinner { width: 32px; height: 32px; border: 4px solid #ccc; border-top-color: #06c; border-radius: 50%;
+    animation: turn 1s linear infinite }
+  .shimmer { height: 120px; background: linear-gradient(90deg, #eee, #ccc, #eee) 0 0 / 200%;
+    animation: shimmer 1.5s linear infinite }
+</style><div class="spinner"></div><div class="shimmer"></div>`;
+
+/** @param {string} [decoration] */
+function task(decoration = "") {
   return page(
     "Order",
-    `<label>Customer <input name="Customer" id="customer"></label>
+    `${decoration}<label>Customer <input name="Customer" id="customer"></label>
 <p><button id="add">Add item</button> <button id="review">Review</button>
 <button id="confirm-order">Confirm</button></p><p id="progress">Nothing ordered</p>
 <script>
@@ -56,6 +66,31 @@ function task() {
     show("Reviewing " + reviewed);
   };
   byId("confirm-order").onclick = () => show("Confirmed " + reviewed);
+</script>`,
+  );
+}
+
+/** AG Grid with 10,000 orders. Its button adds one at the top. */
+function grid() {
+  return page(
+    "Orders",
+    `<p><button id="add">Add item</button></p><div id="grid" style="height: 480px"></div>
+<script src="/ag-grid.js"></script>
+<script>
+  const words = ${JSON.stringify(VOCABULARY)};
+  const order = (name, index) => ({
+    name, customer: words[index % 29], city: words[index % 23], product: words[index % 19], quantity: index % 17,
+    price: index % 997, paid: index % 3 === 0, due: "2030-01-" + (10 + (index % 19)), note: words[index % 13],
+  });
+  const rowData = Array.from({ length: 10000 }, (_, index) => order("Order A-" + index, index));
+  const grid = agGrid.createGrid(document.getElementById("grid"), {
+    rowData,
+    columnDefs: Object.keys(rowData[0]).map((field) => ({ field, width: field === "name" ? 220 : 125 })),
+    defaultColDef: { filter: true, editable: true },
+  });
+  let items = 0;
+  document.getElementById("add").onclick = () =>
+    grid.applyTransaction({ add: [order("Basket holds " + ++items + " items", items)], addIndex: 0 });
 </script>`,
   );
 }
@@ -88,6 +123,8 @@ export function generatePages() {
   return {
     form: form(),
     task: task(),
+    animated: task(ANIMATIONS),
+    grid: grid(),
     article: article(),
     "elements-10000": records(10_000),
     "elements-100000": records(100_000),

@@ -9,6 +9,7 @@ import { generatePages } from "./generated.js";
 
 const HTML = { "content-type": "text/html; charset=utf-8", "x-dns-prefetch-control": "off" };
 const LOAD_NOTHING = { "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'" };
+const AG_GRID = new URL("../node_modules/ag-grid-community/dist/ag-grid-community.min.js", import.meta.url);
 // No content security policy stops these from reaching other hosts.
 const CONNECTION_HINTS = /<link\b[^>]*\b(?:preconnect|dns-prefetch)\b[^>]*>/gi;
 
@@ -25,6 +26,8 @@ export async function serveSite(folder) {
     headers: {},
   }));
   const pages = new Map([...generated, ...supplied].map((page) => [route(page.name), page]));
+  const headers = { "content-type": "text/javascript" };
+  pages.set("/ag-grid.js", { name: "ag-grid", body: fs.readFileSync(AG_GRID), headers });
   const server = http.createServer((request, response) => {
     const page = pages.get(request.url ?? "");
     if (!page) response.writeHead(404).end();

@@ -42,10 +42,10 @@ export function launch(command, args, options) {
 
 /**
  * Empty once the process has gone.
- * @param {number} pid
+ * @param {number | ""} pid None for a file about the machine.
  * @param {string} file
  */
-function readProc(pid, file) {
+export function readProc(pid, file) {
   try {
     return fs.readFileSync(`/proc/${pid}/${file}`, "utf8");
   } catch {

@@ -13,6 +13,7 @@ pub fn described_routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
         .routes(routes!(sessions::list_sessions))
         .routes(routes!(sessions::get_session, sessions::close_session))
+        .routes(routes!(sessions::park_session))
         .routes(routes!(sessions::get_timeline))
         .routes(routes!(files::get_screenshot, files::delete_screenshot))
         .routes(routes!(files::upload_file))

@@ -48,10 +48,14 @@ commands! {
     "Browser.setDownloadBehavior" SetDownloadBehavior {
         behavior: &'static str, browser_context_id: String, download_path: String, events_enabled: bool,
     } -> IgnoredAny;
+    "Browser.getWindowForTarget" GetWindow {} -> Window;
+    "Browser.setWindowBounds" MoveWindow { window_id: i64, bounds: Corner } -> IgnoredAny;
+    "Browser.setWindowBounds" SetWindowState { window_id: i64, bounds: WindowState } -> IgnoredAny;
+    "Page.bringToFront" BringToFront {} -> IgnoredAny;
     "Fetch.failRequest" FailRequest { request_id: String, error_reason: &'static str } -> IgnoredAny;
     "SystemInfo.getProcessInfo" GetProcessInfo {} -> Processes;
     "Target.createTarget" CreateTarget {
-        url: &'static str, browser_context_id: String, new_window: bool,
+        url: &'static str, browser_context_id: String, new_window: bool, #[serde(flatten)] corner: Corner,
     } -> CreatedTarget;
     "Target.getTargetInfo" GetTargetInfo {} -> TargetReply;
     "Target.setAutoAttach" SetAutoAttach {
@@ -135,6 +139,7 @@ commands! {
 
 received! {
     Version { user_agent: String }
+    Window { window_id: i64, bounds: Corner }
     Processes { process_info: Vec<ProcessInfo> }
     ProcessInfo { r#type: String, id: u32 }
     CreatedTarget { target_id: String }
@@ -177,6 +182,34 @@ impl SetAutoAttach {
         let filter = types.iter().map(|&r#type| TargetFilter { r#type }).collect();
         Self { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter }
     }
+}
+
+impl CreateTarget {
+    /// In a window of its own, no tab is ever behind another.
+    pub fn blank_window(browser_context_id: String) -> Self {
+        Self { url: "about:blank", browser_context_id, new_window: true, corner: Corner::BESIDE_MOUSE }
+    }
+}
+
+/// A window's place on the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Corner {
+    left: i64,
+    top: i64,
+}
+
+impl Corner {
+    /// The headless shell has a mouse of its own there, which sends events to a window that is hidden or shown under it.
+    pub const UNDER_MOUSE: Self = Self { left: 0, top: 0 };
+    pub const BESIDE_MOUSE: Self = Self { left: 10, top: 10 };
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(tag = "windowState", rename_all = "lowercase")]
+pub enum WindowState {
+    #[default]
+    Normal,
+    Minimized,
 }
 
 impl EvaluateToValue {

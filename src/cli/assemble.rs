@@ -16,7 +16,7 @@ use crate::{
     cdp::Redactor,
     context::TokenGate,
     net::{Egress, LocalOrigin, LocalService},
-    node::NodeSettings,
+    node::{Lifetimes, NodeSettings},
     store::{Quota, StoreSettings, Vault},
 };
 
@@ -84,6 +84,7 @@ pub async fn pool(settings: &ServeSettings, egress: &Egress, gate: Arc<TokenGate
 pub fn store_settings(limits: &LimitSettings, vault: Vault) -> StoreSettings {
     let default_quota = Quota {
         max_sessions: limits.tenant_max_sessions,
+        max_parked_sessions: limits.tenant_max_parked_sessions,
         rate: limits.tenant_rate,
         max_stored_bytes: limits.tenant_max_stored_bytes,
     };
@@ -103,7 +104,7 @@ pub fn node_settings(settings: &ServeSettings, address: SocketAddr) -> NodeSetti
     NodeSettings {
         url: settings.advertise_url.as_ref().map_or_else(from_address, ToString::to_string),
         max_sessions: settings.limits.max_sessions.map_or_else(sessions_that_fit, |count| count as usize),
-        session_lifetime: settings.limits.session_lifetime,
+        lifetimes: settings.limits.session_lifetime.map_or_else(Lifetimes::default, Lifetimes::at_most),
         warm_contexts: settings.browser.warm_contexts.into(),
     }
 }

@@ -174,18 +174,21 @@ pub struct LimitSettings {
     /// Open sessions on this node [default: from its memory]
     #[arg(long, env = "TABYARD_MAX_SESSIONS", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub max_sessions: Option<u32>,
-    /// A tenant's open sessions, over all nodes
+    /// A tenant's open sessions that are not parked, over all nodes
     #[arg(long, env = "TABYARD_TENANT_MAX_SESSIONS", default_value_t = 25, value_parser = value_parser!(i32).range(0..))]
     pub tenant_max_sessions: i32,
+    /// A tenant's parked sessions
+    #[arg(long, env = "TABYARD_TENANT_MAX_PARKED_SESSIONS", default_value_t = 10_000, value_parser = value_parser!(i32).range(0..))]
+    pub tenant_max_parked_sessions: i32,
     /// A tenant's requests a second, on each node
     #[arg(long, env = "TABYARD_TENANT_RATE", default_value_t = 100, value_parser = value_parser!(i32).range(1..=1_000_000_000))]
     pub tenant_rate: i32,
-    /// A tenant's bytes of screenshots, files and profiles
+    /// A tenant's bytes of screenshots, files, profiles and parked sessions
     #[arg(long, env = "TABYARD_TENANT_MAX_STORED_BYTES", default_value_t = 1 << 30, value_parser = value_parser!(i64).range(0..))]
     pub tenant_max_stored_bytes: i64,
-    /// The longest that a session lives
-    #[arg(long, env = "TABYARD_SESSION_LIFETIME", default_value = "24h", value_parser = duration)]
-    pub session_lifetime: Duration,
+    /// The longest that a session lives [default: 24h, and up to 30d for one that asks]
+    #[arg(long, env = "TABYARD_SESSION_LIFETIME", value_parser = duration)]
+    pub session_lifetime: Option<Duration>,
     /// How long screenshots and files are kept
     #[arg(long, env = "TABYARD_RETENTION", default_value = "7d", value_parser = duration)]
     pub retention: Duration,

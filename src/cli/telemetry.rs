@@ -56,6 +56,8 @@ fn describe_metrics() {
     describe_counter!("tabyard_browser_crashes_total", "Browser processes that died or hung");
     describe_counter!("tabyard_pages_stopped_total", "Pages that were ended for their memory");
     describe_counter!("tabyard_recoveries_total", "Sessions restored, by what they had lost");
+    describe_counter!("tabyard_sessions_parked_total", "Sessions that this node parked");
+    describe_counter!("tabyard_sessions_woken_total", "Parked sessions that this node woke");
     describe_counter!("tabyard_checkpoint_failures_total", "Checkpoints that could not be saved");
     describe_counter!("tabyard_requests_refused_total", "Requests of pages that the egress rules refused");
     describe_gauge!("tabyard_lease_held", "1 while this node may act on its sessions");

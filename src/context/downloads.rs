@@ -148,6 +148,15 @@ impl Downloads {
         self.list.borrow().waiting.iter().filter(|download| download.is_complete).map(describe).collect()
     }
 
+    pub fn is_under_way(&self) -> bool {
+        self.list.borrow().waiting.iter().any(|download| !download.is_complete)
+    }
+
+    /// The names of those that have not been taken yet.
+    pub fn names(&self) -> Vec<String> {
+        self.list.borrow().waiting.iter().map(|download| download.name.clone()).collect()
+    }
+
     pub async fn remove(&self, finished: FinishedDownload) {
         self.list.send_modify(|downloads| downloads.waiting.retain(|download| download.guid != finished.guid));
         let _ = tokio::fs::remove_file(finished.path).await;

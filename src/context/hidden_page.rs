@@ -62,7 +62,7 @@ impl HiddenPages {
         let url = "about:blank";
         let created = match surface {
             Surface::None => browser.call(CreateHiddenTarget { url, browser_context_id, hidden: true }).await?,
-            Surface::Window => browser.call(CreateTarget { url, browser_context_id, new_window: true }).await?,
+            Surface::Window => browser.call(CreateTarget::blank_window(browser_context_id)).await?,
         };
         let target_id = opening.hidden_id.insert(created.target_id).clone();
         let attached = browser.call(AttachToTarget { target_id: target_id.clone(), flatten: true }).await?;

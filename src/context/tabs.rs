@@ -12,7 +12,7 @@ use crate::{
         Channel,
         commands::{CloseTarget, CreateTarget, RunIfWaitingForDebugger, TargetInfo},
     },
-    contract::{Code, Event, NavigationSource, Receipt, Result, TabId, TabSummary},
+    contract::{Code, Error, Event, NavigationSource, Receipt, Result, TabId, TabSummary},
     net::Starter,
     page::{self, Deadline, Driver, Mark, Navigator, Tab, TabEnvironment, TabObserver},
 };
@@ -33,6 +33,11 @@ impl Tabs {
 
     pub fn list(&self) -> TabList {
         self.list.borrow().clone()
+    }
+
+    /// Returns once there is a tab that does not rest. It has no deadline of its own.
+    pub async fn until_one_draws(&self) {
+        let _ = self.list.subscribe().wait_for(|tabs| tabs.open.iter().any(|tab| !tab.is_resting())).await;
     }
 
     /// Makes the next tab's id follow `last_id`, as a restore must.
@@ -56,10 +61,7 @@ impl Tabs {
     /// The named tab, or the active one.
     pub fn get(&self, id: Option<TabId>) -> Result<Arc<Tab>> {
         let tabs = self.list.borrow();
-        tabs.find(|tab| Some(tab.id) == id.or(tabs.active)).ok_or_else(|| match id {
-            Some(id) => Code::TabNotFound.because(format!("This session has no {id}. list_tabs shows its tabs.")),
-            None => Code::NoActiveTab.because("This session has no tab left. Open one with open_tab."),
-        })
+        tabs.find(|tab| Some(tab.id) == id.or(tabs.active)).ok_or_else(|| Error::no_tab(id))
     }
 
     pub async fn summaries(&self) -> Vec<TabSummary> {
@@ -96,8 +98,7 @@ impl Tabs {
             return Err(Code::QuotaExceeded.because(detail).retry_after(1));
         }
         self.list.send_modify(|tabs| tabs.is_creating = true);
-        // In a window of its own, no tab is ever behind another.
-        let create = CreateTarget { url: "about:blank", browser_context_id: self.browser.id.clone(), new_window: true };
+        let create = CreateTarget::blank_window(self.browser.id.clone());
         let attached = tokio::time::timeout_at(deadline.for_answer().at, async {
             let target_id =
                 self.browser.process.channel.call(create).await.map_err(|cause| failed(&cause.to_string()))?.target_id;

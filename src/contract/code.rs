@@ -43,7 +43,7 @@ pub enum Code {
     UrlChanged,
     /// A guarded read did not find the tab where it was expected.
     TransitionNotObserved,
-    /// The session was restored after a crash, and nothing was done. Check `page`, then act again.
+    /// The session was restored after a crash or a parking, and nothing was done. Check `page`, then act again.
     SessionRestored,
     /// The first request with this `Idempotency-Key` is still running.
     RequestInProgress,

@@ -71,6 +71,14 @@ impl Error {
         Code::Cancelled.because("The call was cancelled.")
     }
 
+    /// Without an id, the active tab was asked for.
+    pub fn no_tab(id: Option<super::TabId>) -> Self {
+        match id {
+            Some(id) => Code::TabNotFound.because(format!("This session has no {id}. list_tabs shows its tabs.")),
+            None => Code::NoActiveTab.because("This session has no tab left. Open one with open_tab."),
+        }
+    }
+
     pub fn session_not_found() -> Self {
         Code::SessionNotFound.because("There is no such session. Open one, and use the session_id of that reply.")
     }

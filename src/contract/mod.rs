@@ -13,7 +13,8 @@ pub use commands::{ActionName, CommandResult, Hit};
 pub use error::{Error, Extensions, Result};
 pub use ids::{ElementId, SessionId, TabId};
 pub use page::{
-    Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState, Receipt, TabSummary,
+    Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState, Receipt, RestoreCause,
+    TabSummary,
 };
 pub use reading::{Action, Bounds, Form, FormField, Link, Match, Region, Table};
 pub use text::{clip, quote};

@@ -61,22 +61,77 @@ pub struct Dialog {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    TabOpened { tab_id: TabId, url: String },
-    TabClosed { tab_id: TabId },
-    PopupBlocked { detail: String },
-    Dialog { tab_id: TabId, dialog_type: DialogKind, message: String },
-    FileChooser { tab_id: TabId, detail: String },
-    Download { file_id: Uuid, file_path: String, name: String, size: usize },
-    DownloadFailed { name: String, detail: String },
-    RequestBlocked { host: String, detail: String },
-    Notice { text: String },
-    SubmitBlocked { field: String, message: String },
-    Copied { text: String },
-    ExternalLink { url: String },
-    Print { file_id: Uuid },
-    Restored { detail: String },
-    ProfileNotSaved { detail: String },
-    EventsDropped { count: usize },
+    TabOpened {
+        tab_id: TabId,
+        url: String,
+    },
+    TabClosed {
+        tab_id: TabId,
+    },
+    PopupBlocked {
+        detail: String,
+    },
+    Dialog {
+        tab_id: TabId,
+        dialog_type: DialogKind,
+        message: String,
+    },
+    FileChooser {
+        tab_id: TabId,
+        detail: String,
+    },
+    Download {
+        file_id: Uuid,
+        file_path: String,
+        name: String,
+        size: usize,
+    },
+    DownloadFailed {
+        name: String,
+        detail: String,
+    },
+    RequestBlocked {
+        host: String,
+        detail: String,
+    },
+    Notice {
+        text: String,
+    },
+    SubmitBlocked {
+        field: String,
+        message: String,
+    },
+    Copied {
+        text: String,
+    },
+    ExternalLink {
+        url: String,
+    },
+    Print {
+        file_id: Uuid,
+    },
+    Restored {
+        #[serde(default)]
+        cause: RestoreCause,
+        detail: String,
+    },
+    ProfileNotSaved {
+        detail: String,
+    },
+    EventsDropped {
+        count: usize,
+    },
+}
+
+/// Why a session got a new browser: its own crashed, its node went away, or it was parked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum RestoreCause {
+    Browser,
+    #[default]
+    Node,
+    Parked,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -1,12 +1,12 @@
 //! What a node is made of.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 use url::Url;
 use uuid::Uuid;
 
-use super::{lease::Lease, sessions::Sessions, stock::Stock};
+use super::{lease::Lease, lifetimes::Lifetimes, sessions::Sessions, stock::Stock};
 use crate::{
     browser::Pool,
     budget::{Bounds, Budget},
@@ -25,7 +25,7 @@ pub struct NodeSettings {
     /// Where other nodes reach this one.
     pub url: String,
     pub max_sessions: usize,
-    pub session_lifetime: Duration,
+    pub lifetimes: Lifetimes,
     pub warm_contexts: usize,
 }
 
@@ -37,7 +37,7 @@ pub struct Node {
     pub(super) pool: Arc<Pool>,
     pub(super) stock: Arc<Stock>,
     pub(super) deferred_replies: Budget,
-    pub(super) session_lifetime: Duration,
+    pub(super) lifetimes: Lifetimes,
     pub(super) stopping: CancellationToken,
 }
 
@@ -67,7 +67,7 @@ impl Node {
             lease,
             pool,
             stock,
-            session_lifetime: settings.session_lifetime,
+            lifetimes: settings.lifetimes,
             stopping: CancellationToken::new(),
         })
     }

@@ -10,7 +10,7 @@ use crate::{
     auth::Caller,
     contract::{CloseReason, Error, Result, SessionId},
     session::{Checkpoint, Loss, Session, Terms, decode},
-    store::Ownership,
+    store::{Ownership, ParkedSession},
 };
 
 pub enum Located {
@@ -19,6 +19,7 @@ pub enum Located {
     Elsewhere(Owner, Option<DateTime<Utc>>),
     /// Its node is gone.
     Orphaned(Ownership),
+    Parked(Ownership),
 }
 
 #[derive(PartialEq)]
@@ -44,6 +45,9 @@ impl Directory<'_> {
         if let Some(reason) = ownership.close_reason {
             return Err(Error::session_closed(reason));
         }
+        if ownership.is_parked && ownership.node_url.is_none() {
+            return Ok(Located::Parked(ownership));
+        }
         let is_held = ownership.node_id != self.0.id() && (ownership.lease_holds || !self.0.lease.may_judge_others());
         Ok(match ownership.node_url.clone().filter(|_| is_held) {
             Some(url) => Located::Elsewhere(Owner { node_id: ownership.node_id, url }, ownership.lease_until),
@@ -57,12 +61,17 @@ impl Directory<'_> {
         Ok(others.into_iter().map(|(node_id, url)| Owner { node_id, url }).collect())
     }
 
-    /// Closes a session whose node does not answer. An owner that is still alive sees the row and lets go.
+    /// None if it has been woken since.
+    pub async fn parked_session(self, tenant: &str, id: SessionId) -> Result<Option<ParkedSession>> {
+        self.0.store().tenant(tenant).parked_session(id).await
+    }
+
+    /// Closes a session that is parked, or whose node does not answer. An owner that is still alive sees the row and lets go.
     pub async fn close_unattended(self, tenant: &str, id: SessionId) -> Result<()> {
         self.0.store().tenant(tenant).close_session(id, CloseReason::Closed).await.map(drop)
     }
 
-    /// Makes an orphan this node's. Its context comes with its next call. None means that another node was quicker.
+    /// Makes an orphan or a parked session this node's. Its context comes with its next call. None means that another node was quicker.
     pub async fn take_over(self, tenant: &str, id: SessionId, found: Ownership) -> Result<Option<Arc<Session>>> {
         let _one_at_a_time = self.0.sessions.turn_to_take_over(id).await?;
         if let Some(session) = self.0.sessions.get(id) {
@@ -79,10 +88,11 @@ impl Directory<'_> {
         }
         // Before the move, so that a node with the wrong key or no browser leaves the session to others.
         self.0.pool.check().await?;
+        let _turn_to_open = if found.is_parked { Some(self.0.sessions.turn_to_open(tenant).await?) } else { None };
         let capacity = self.0.sessions.reserve()?;
         let Some(stored) = store.checkpoint(id).await? else { return Ok(None) };
         let checkpoint: Checkpoint = decode(&stored)?;
-        let Some((next_element_id, url)) = store.take_over(id, found.node_id, self.0.id()).await? else {
+        let Some((next_element_id, url)) = store.take_over(id, &found, self.0.id()).await? else {
             return Ok(None);
         };
 

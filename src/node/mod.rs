@@ -6,6 +6,7 @@ mod browsers;
 mod core;
 mod directory;
 mod lease;
+mod lifetimes;
 mod open;
 mod records;
 mod renewal;
@@ -17,6 +18,7 @@ mod upkeep;
 
 pub use browsers::{BrowserStatus, Browsers};
 pub use directory::{Directory, Located, Owner};
+pub use lifetimes::Lifetimes;
 pub use open::{NewSessionRequest, Opener};
 pub use records::{Quotas, Records};
 pub use request_keys::RequestKey;
@@ -28,7 +30,7 @@ pub use self::core::{Node, NodeSettings};
 pub use crate::{
     browser::InstallStatus,
     store::{
-        FileKind, KeyStatus, MAX_FILE_BYTES, PIECE_BYTES, ProfileInfo, QuotaOverride, SessionFilter, SessionInfo,
-        SessionStatus, Step, StoredFile, Usage,
+        Activity, FileKind, KeyStatus, MAX_FILE_BYTES, PIECE_BYTES, ParkedSession, ProfileInfo, QuotaOverride,
+        SessionFilter, SessionInfo, SessionStatus, Step, StoredFile, Usage,
     },
 };

@@ -23,6 +23,7 @@ pub struct NewSessionRequest {
     pub thread_id: Option<String>,
     pub bot_id: Option<String>,
     pub idle_timeout: Duration,
+    pub lifetime: Option<Duration>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +39,7 @@ impl Opener<'_> {
         requester: Requester,
     ) -> Result<Turn> {
         let (node, NewSessionRequest { url, storage_state, idle_timeout, .. }) = (self.0, &request);
+        let lifetime = node.lifetimes.choose(request.lifetime, *idle_timeout)?;
         hold_lease(node).await?;
         let store = node.store().tenant(&caller.tenant);
         let profile = match &request.options.profile {
@@ -51,7 +53,7 @@ impl Opener<'_> {
         let (bare_url, _) = Login::split_from(url);
 
         let checkpoint = Checkpoint::first(request.options.clone(), state.clone(), url);
-        let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + node.session_lifetime, caller.has(Scope::Internal));
+        let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + lifetime, caller.has(Scope::Internal));
         let policy = request.options.policy(&caller.tenant, internal)?;
         node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
         let turn_to_open = node.sessions.turn_to_open(&caller.tenant).await?;

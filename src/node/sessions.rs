@@ -9,7 +9,7 @@ use super::lease::Lease;
 use crate::{
     budget::{Bounds, Budget, Grant},
     contract::{Code, Result, SessionId},
-    session::{Ending, Saver, Session},
+    session::{Ending, Parking, Resting, Saver, Session},
 };
 
 const TURN_DEADLINE: Duration = Duration::from_secs(30);
@@ -68,12 +68,14 @@ impl Sessions {
         })
     }
 
-    /// Call it once the session's row names this node. The session stays, and is saved, until it ends or expires.
+    /// Call it once the session's row names this node. The session stays, is saved and rests, until it ends, expires
+    /// or is parked.
     pub fn admit(&self, session: Arc<Session>) {
         let (by_id, lease) = (self.by_id.clone(), self.lease.clone());
         by_id.lock().insert(session.id(), session.clone());
         tokio::spawn(async move {
-            tokio::join!(Saver(&session).keep_saving(), close_once_expired(&session, &lease));
+            let (saving, resting) = (Saver(&session).keep_saving(), Resting(&session).rest_when_unused());
+            tokio::join!(saving, resting, Parking(&session).park_once_idle(), close_once_expired(&session, &lease));
             // It may have left and been taken over again by now.
             let mut by_id = by_id.lock();
             if by_id.get(&session.id()).is_some_and(|known| Arc::ptr_eq(known, &session)) {

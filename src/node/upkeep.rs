@@ -88,6 +88,8 @@ fn announce_counters() {
         "tabyard_checkpoint_failures_total",
         "tabyard_pages_stopped_total",
         "tabyard_requests_refused_total",
+        "tabyard_sessions_parked_total",
+        "tabyard_sessions_woken_total",
     ] {
         metrics::counter!(name).absolute(0);
     }

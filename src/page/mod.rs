@@ -10,6 +10,7 @@ mod locate;
 mod logs;
 mod progress;
 mod read;
+mod resume;
 mod script;
 mod sweep;
 mod tab;
@@ -28,11 +29,12 @@ pub use locate::{Locator, Target};
 pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
 pub use progress::{Fence, Progress};
 pub use read::{Baseline, DataReader, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt};
+pub use resume::{Resumer, SavedPage};
 pub use script::{AddressNumber, Purpose, sweep::RowRange};
 pub use tab::{
-    Arrival, DatabaseScript, Dialogs, Driver, Emulation, Errand, HistoryMove, Loads, Navigator, STORAGE_PATH, Settler,
-    Source, StorageItems, StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab, emulate,
-    use_logins, warm_up, watch_worker,
+    Arrival, DatabaseScript, Dialogs, Drawing, Driver, Emulation, Errand, HistoryMove, Loads, Navigator, STORAGE_PATH,
+    Settler, Source, StorageItems, StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab,
+    emulate, use_logins, warm_up, watch_worker,
 };
 pub use tables::TableReader;
 pub use watched::WatchedTab;

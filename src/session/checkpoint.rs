@@ -1,14 +1,16 @@
 //! What it takes to make a session again. This is a stored format: add fields with defaults, and change none.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::Url;
 
 use super::terms::SessionOptions;
 use crate::{
     context::{ByOrigin, Context, Storage, StorageCheck, StorageState},
-    contract::{Error, Result, TabId},
+    contract::{Error, Event, Result, TabId},
     net::Login,
-    page::Tab,
+    page::{SavedPage, Tab},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +24,21 @@ pub struct Checkpoint {
     pub logins: Vec<Login>,
     /// The profile's latest save left out what the quota had no room for.
     pub is_profile_short: bool,
+    /// From its parking until it is awake again.
+    pub parked: Option<Parked>,
+}
+
+/// What a parked session keeps beyond what survives a crash.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Parked {
+    /// By the number of their tab.
+    pub pages: BTreeMap<u64, SavedPage>,
+    pub not_kept: Vec<String>,
+    /// Those that the agent has not been given.
+    pub events: Vec<Event>,
+    /// The agent has not seen the pages since an earlier restore.
+    pub is_unseen: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +92,7 @@ impl Checkpoint {
             tabs: vec![tab],
             logins: Vec::from_iter(login),
             is_profile_short: false,
+            parked: None,
         }
     }
 
@@ -101,6 +119,7 @@ impl Checkpoint {
             last_tab_id,
             logins: context.logins(),
             is_profile_short: self.is_profile_short,
+            parked: None,
         };
         match Storage(context).export().await {
             Err(_) if context.has_crashed() => {

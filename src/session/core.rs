@@ -16,6 +16,7 @@ use super::{
     queue::{CallQueue, TurnGuard},
     state::{Loss, SessionState},
     terms::Terms,
+    users::Users,
 };
 use crate::{
     budget::{Bounds, Budget, Share},
@@ -34,6 +35,7 @@ pub struct Session {
     /// Held while the next is written.
     pub(super) latest: tokio::sync::Mutex<LatestCheckpoint>,
     pub(super) watchers: Share,
+    pub(super) users: Users,
     /// Wakes the writer of checkpoints.
     pub(super) changed: Notify,
     /// Wakes whatever waits, once the session has closed or left this node.
@@ -57,6 +59,7 @@ impl Session {
             journal: Arc::default(),
             latest: LatestCheckpoint::stored(checkpoint).into(),
             watchers: Budget::new(WATCHERS).of(""),
+            users: Users::default(),
             changed: Notify::new(),
             ended: CancellationToken::new(),
             state: Mutex::new(SessionState::new(loss, capacity)),
@@ -78,6 +81,11 @@ impl Session {
 
     pub fn has_ended(&self) -> bool {
         self.ended.is_cancelled()
+    }
+
+    /// Whether it has ended here, and lives on elsewhere.
+    pub fn has_moved(&self) -> bool {
+        self.state().has_moved()
     }
 
     pub async fn ended(&self) {

@@ -8,13 +8,17 @@ mod crashes;
 mod ending;
 mod host;
 mod journal;
+mod parking;
 mod profile;
 mod queue;
+mod resting;
 mod restore;
 mod saver;
 mod state;
 mod terms;
 mod upload_copies;
+mod users;
+mod waking;
 mod workspace;
 
 pub use call::{
@@ -23,6 +27,8 @@ pub use call::{
 pub use checkpoint::{Checkpoint, decode};
 pub use ending::Ending;
 pub use host::{ContextSource, Host, Placement};
+pub use parking::Parking;
+pub use resting::Resting;
 pub use saver::Saver;
 pub use state::{Actor, Loss};
 pub use terms::{SessionOptions, Terms};

@@ -10,10 +10,12 @@ use super::{
     ending::Ending,
     queue::TurnGuard,
     saver::Saver,
+    state::Loss,
+    waking::Waking,
 };
 use crate::{
     context::{Context, Storage},
-    contract::{CloseReason, Error, Event, Result, TabId, quote},
+    contract::{CloseReason, Error, Event, RestoreCause, Result, TabId, quote},
     net::Starter,
     page::{Driver, Mark, Progress, Settler, TabObserver},
 };
@@ -37,39 +39,58 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
     while !session.state().crashes.is_hopeless() {
         let placement = session.new_placement().await?;
         placement.context.issue_ids_from(loss.next_element_id + ID_GAP);
-        let unloaded = restore(&placement.context, &checkpoint, &session.progress(None, None)).await;
-        if placement.context.has_crashed() {
+        let (context, progress) = (&placement.context, session.progress(None, None));
+        let unloaded = restore(context, &checkpoint, &progress).await;
+        let waking = match checkpoint.parked.as_ref().filter(|_| unloaded.is_ok()) {
+            Some(parked) => Some(Waking::put_back(context, parked, &progress).await),
+            None => None,
+        };
+        if context.has_crashed() {
             session.state().crashes.record();
             continue;
         }
-        let detail = describe(&checkpoint, &unloaded?, loss.last_url);
-        let cause = if session.state().crashes.is_empty() { "node" } else { "browser" };
-        tracing::warn!(cause, "session restored");
-        metrics::counter!("tabyard_recoveries_total", "cause" => cause).increment(1);
-        // A browser that quits closes its tabs first.
-        let is_back = |tab: &TabId| checkpoint.tabs.iter().any(|saved| saved.id == *tab);
-        session.journal.events.lock().withdraw(|event| match event {
-            Event::TabClosed { tab_id } => is_back(tab_id),
-            _ => matches!(event, Event::Restored { .. }),
-        });
-        session.journal.report(Event::Restored { detail });
-        session.host.contexts.replace(&placement.context);
-        return session.state().place(placement);
+        let mut detail = waking.as_ref().map_or_else(|| describe(&checkpoint, &loss), Waking::describe);
+        detail.extend(unloaded?.iter().map(|tab| format!(" {tab} did not load; navigate to try again.")));
+        report(session, &checkpoint, detail);
+        session.host.contexts.replace(context);
+        return session.state().place(placement, waking.is_some_and(|waking| waking.is_as_before));
     }
     Ending(session).close(CloseReason::BrowserCrashed).await?;
     Err(Error::session_closed(CloseReason::BrowserCrashed))
 }
 
-fn describe(checkpoint: &Checkpoint, unloaded: &[TabId], last_url: Option<String>) -> String {
+fn describe(checkpoint: &Checkpoint, loss: &Loss) -> String {
     let mut detail = "The session got a new browser, with its cookies and storage. Its pages were loaded again, so \
                       earlier element ids are stale and unsent input is gone."
         .to_owned();
     // Back on a form that it has sent, a model would otherwise send it again.
-    if let Some(url) = last_url.filter(|url| url.starts_with("http") && Some(url.as_str()) != checkpoint.active_url()) {
-        detail += &format!(" It had got as far as {}; what led there was not repeated.", quote(&url));
+    let last_url = loss.last_url.as_deref();
+    if let Some(url) = last_url.filter(|url| url.starts_with("http") && Some(*url) != checkpoint.active_url()) {
+        detail += &format!(" It had got as far as {}; what led there was not repeated.", quote(url));
     }
-    detail.extend(unloaded.iter().map(|tab| format!(" {tab} did not load; navigate to try again.")));
     detail
+}
+
+fn report(session: &Session, checkpoint: &Checkpoint, detail: String) {
+    // A browser that quits closes its tabs first.
+    let is_back = |tab: &TabId| checkpoint.tabs.iter().any(|saved| saved.id == *tab);
+    session.journal.events.lock().withdraw(|event| match event {
+        Event::TabClosed { tab_id } => is_back(tab_id),
+        _ => matches!(event, Event::Restored { .. }),
+    });
+    let cause = if let Some(parked) = &checkpoint.parked {
+        parked.events.iter().for_each(|event| session.journal.report(event.clone()));
+        tracing::info!("session woken");
+        metrics::counter!("tabyard_sessions_woken_total").increment(1);
+        RestoreCause::Parked
+    } else {
+        let cause = if session.state().crashes.is_empty() { RestoreCause::Node } else { RestoreCause::Browser };
+        let name: &str = cause.into();
+        tracing::warn!(cause = name, "session restored");
+        metrics::counter!("tabyard_recoveries_total", "cause" => name).increment(1);
+        cause
+    };
+    session.journal.report(Event::Restored { cause, detail });
 }
 
 /// Returns the tabs whose pages did not load.

@@ -15,10 +15,10 @@ enum Phase {
     Opening(Option<Placement>),
     /// It has a context. A crash is noticed by the next call.
     Live(Placement),
-    /// It has only its checkpoint, from which the next call restores it.
+    /// It has only its checkpoint, from which the next call restores it. A parked session comes back so.
     Lost(Loss),
     Closed(CloseReason),
-    /// It lives on, on another node.
+    /// It lives on, on another node or parked.
     Moved,
 }
 
@@ -75,6 +75,10 @@ impl SessionState {
         }
     }
 
+    pub fn has_moved(&self) -> bool {
+        matches!(self.phase, Phase::Moved)
+    }
+
     /// Its context, unless that has crashed.
     pub fn running_context(&self) -> Option<Arc<Context>> {
         let (Phase::Opening(Some(placement)) | Phase::Live(placement)) = &self.phase else { return None };
@@ -87,15 +91,16 @@ impl SessionState {
         Some(placement.context.clone())
     }
 
-    /// Gives it a context. It may have ended while that was being readied, and then the context goes too.
-    pub fn place(&mut self, placement: Placement) -> Result<Arc<Context>> {
+    /// Gives it a context. It may have ended while that was being readied, and then the context goes too. Unless its
+    /// pages are as they were before, its callers must see them before they act.
+    pub fn place(&mut self, placement: Placement, is_as_before: bool) -> Result<Arc<Context>> {
         self.check_present()?;
         let context = placement.context.clone();
         if matches!(self.phase, Phase::Opening(_)) {
             self.phase = Phase::Opening(Some(placement));
         } else {
             self.phase = Phase::Live(placement);
-            self.restores += 1;
+            self.restores += u32::from(!is_as_before);
         }
         Ok(context)
     }

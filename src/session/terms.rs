@@ -29,6 +29,8 @@ pub struct SessionOptions {
     pub profile: Option<String>,
     pub allowed_domains: Option<Vec<String>>,
     pub throttle_ms: u64,
+    pub rest_after_ms: Option<u64>,
+    pub park_after_s: Option<u64>,
 }
 
 impl SessionOptions {

@@ -11,25 +11,34 @@ impl Maintenance<'_> {
         let expire = query(
             "update sessions set status = 'closed', closed_at = now(), checkpoint = null,
                  close_reason = case when ends_at <= now() then 'lifetime_exceeded' else 'idle_timeout' end
-             where status = 'open' and least(ends_at, last_used_at + make_interval(secs => idle_timeout_s)) < now() -
+             where status = 'open' and parked_until is null
+               and least(ends_at, last_used_at + make_interval(secs => idle_timeout_s)) < now() -
                  case when exists (select from nodes where id = node_id and lease_until > now())
                       then interval '1 hour' else interval '0' end",
         );
         // No caller knows the id of a session whose open was cut short, so none could free its place in the quota.
         let undo_opens = query(
             "update sessions set status = 'closed', closed_at = now(), checkpoint = null, close_reason = 'open_failed'
-             where status = 'open' and not exists (select from nodes where id = node_id and lease_until > now())
+             where status = 'open' and parked_until is null
+               and not exists (select from nodes where id = node_id and lease_until > now())
                and not exists (select from steps where session_id = sessions.id and tool = 'open' and error is null)",
         );
         self.queries.run(undo_opens).await?;
         self.queries.run(expire).await.map(drop)
     }
 
-    /// Deletes a batch of whatever has outlived its retention. Returns whether there was any.
+    /// Closes a batch of expired parked sessions, and deletes one of whatever has outlived its retention. Returns whether there was any.
     pub async fn delete_expired(&self) -> bool {
         let (files, history) = (self.settings.file_retention, self.settings.history_retention);
         let mut found_any = false;
         for delete in [
+            query(
+                "update sessions set status = 'closed', closed_at = now(), checkpoint = null, parked_until = null,
+                     parked_summary = null,
+                     close_reason = case when ends_at <= parked_until then 'lifetime_exceeded' else 'idle_timeout' end
+                 where id in (select id from sessions where status = 'open' and parked_until < now()
+                              limit 200 for update skip locked)",
+            ),
             query(
                 "delete from files where id in (select id from files
                  where created_at < now() - make_interval(secs => $1) limit 200 for update skip locked)",

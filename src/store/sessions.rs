@@ -17,11 +17,23 @@ pub enum SessionStatus {
     Closed,
 }
 
+/// An open session draws its pages while it is active, and not while it is resting. A parked one has no browser.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "lowercase")]
+#[sqlx(type_name = "text", rename_all = "lowercase")]
+pub enum Activity {
+    Active,
+    Resting,
+    Parked,
+}
+
 #[derive(Debug, Serialize, ToSchema, FromRow)]
 pub struct SessionInfo {
     #[sqlx(rename = "id")]
     pub session_id: Uuid,
     pub status: SessionStatus,
+    /// Null once it is closed.
+    pub activity: Option<Activity>,
     pub close_reason: Option<CloseReason>,
     /// The active tab's, as of the latest call.
     pub url: String,
@@ -32,6 +44,8 @@ pub struct SessionInfo {
     pub internal: bool,
     pub created_at: DateTime<Utc>,
     pub last_used_at: DateTime<Utc>,
+    /// When it will close unless it is used. Null once it is closed.
+    pub expires_at: Option<DateTime<Utc>>,
     pub closed_at: Option<DateTime<Utc>>,
 }
 
@@ -49,6 +63,7 @@ pub struct NewSession<'a> {
 
 pub struct SessionFilter<'a> {
     pub status: Option<SessionStatus>,
+    pub activity: Option<Activity>,
     pub thread_id: Option<&'a str>,
     pub bot_id: Option<&'a str>,
     pub before: Option<(DateTime<Utc>, Uuid)>,
@@ -68,20 +83,26 @@ pub struct Ownership {
     pub idle_timeout_s: i32,
     pub last_used_at: DateTime<Utc>,
     pub ends_at: DateTime<Utc>,
+    pub is_parked: bool,
 }
 
 macro_rules! select_info {
     ($($rest:literal),*) => {
         concat!(
-            "select id, status, close_reason, url, title, thread_id, bot_id, internal, created_at, last_used_at, \
-             closed_at from sessions where tenant = $1 ",
+            "select id, status, close_reason, url, title, thread_id, bot_id, internal, created_at, last_used_at,
+                 closed_at,
+                 case when status = 'closed' then null when parked_until is not null then 'parked'
+                      when is_resting then 'resting' else 'active' end as activity,
+                 case when status = 'open' then least(ends_at, last_used_at + make_interval(secs => idle_timeout_s))
+                      end as expires_at
+             from sessions where tenant = $1 ",
             $($rest),*
         )
     };
 }
 
 impl TenantStore<'_> {
-    fn seal_checkpoint(&self, id: SessionId, plain: &[u8]) -> Result<Vec<u8>> {
+    pub(super) fn seal_checkpoint(&self, id: SessionId, plain: &[u8]) -> Result<Vec<u8>> {
         self.settings.vault.seal(&Binding { tenant: self.tenant, kind: "session", name: &id.to_string() }, plain)
     }
 
@@ -104,9 +125,7 @@ impl TenantStore<'_> {
             self.growth.add_row(self.tenant, new.url.len());
             return Ok(());
         }
-        let detail =
-            "This tenant has as many open sessions as its quota allows. Close one; GET /v1/usage shows the quota.";
-        Err(Code::QuotaExceeded.because(detail).retry_after(1))
+        Err(no_room_for_session())
     }
 
     pub async fn session(&self, id: SessionId) -> Result<SessionInfo> {
@@ -119,6 +138,8 @@ impl TenantStore<'_> {
         let listing = query_as(select_info!(
             "and ($2::text is null or status = $2) and ($3::text is null or thread_id = $3) ",
             "and ($4::text is null or bot_id = $4) and ($5 or not internal) ",
+            "and ($9::text is null or status = 'open' and case when $9 = 'parked' then parked_until is not null ",
+            "else parked_until is null and is_resting = ($9 = 'resting') end) ",
             "and ($6::timestamptz is null or (created_at, id) < ($6, $7)) order by created_at desc, id desc limit $8"
         ));
         // Planned for each call's own filters, so that the right index serves it.
@@ -128,14 +149,15 @@ impl TenantStore<'_> {
             .bind(with_internal)
             .bind(filter.before.map(|(at, _)| at))
             .bind(filter.before.map(|(_, id)| id))
-            .bind(i64::from(filter.limit));
+            .bind(i64::from(filter.limit))
+            .bind(filter.activity);
         self.queries.all(listing).await
     }
 
     pub async fn ownership(&self, id: SessionId) -> Result<Ownership> {
         let ownership = query_as(
             "select close_reason, internal, node_id, nodes.url as node_url, idle_timeout_s, last_used_at, ends_at,
-                    lease_until, coalesce(lease_until > now(), false) as lease_holds
+                    lease_until, coalesce(lease_until > now(), false) as lease_holds, parked_until is not null as is_parked
              from sessions left join nodes on nodes.id = node_id where tenant = $1 and sessions.id = $2",
         );
         self.queries.first(ownership.bind(self.tenant).bind(id)).await?.ok_or_else(Error::session_not_found)
@@ -160,22 +182,41 @@ impl TenantStore<'_> {
             .map(drop)
     }
 
+    /// Does nothing unless `node_id` still owns the session.
+    pub async fn record_rest(&self, id: SessionId, node_id: Uuid, is_resting: bool) -> Result<()> {
+        let record = query(
+            "update sessions set is_resting = $4 where tenant = $1 and id = $2 and node_id = $3 and is_resting <> $4
+               and set_config('synchronous_commit', 'off', true) = 'off'",
+        );
+        self.queries.run(record.bind(self.tenant).bind(id).bind(node_id).bind(is_resting)).await.map(drop)
+    }
+
     /// Lets any node take the session at once.
     pub async fn release_session(&self, id: SessionId, node_id: Uuid) -> Result<()> {
         let release = query("update sessions set node_id = $4 where tenant = $1 and id = $2 and node_id = $3");
         self.queries.run(release.bind(self.tenant).bind(id).bind(node_id).bind(Uuid::nil())).await.map(drop)
     }
 
-    /// Moves a session whose owner has no lease. Returns the first element id that it has not used, and its URL.
-    pub async fn take_over(&self, id: SessionId, from: Uuid, to: Uuid) -> Result<Option<(u64, String)>> {
+    /// Moves a session that is parked, or whose owner has no lease, unless it has been used since it was found so.
+    /// Returns the first element id that it has not used, and its URL.
+    pub async fn take_over(&self, id: SessionId, found: &Ownership, to: Uuid) -> Result<Option<(u64, String)>> {
         // Locking the old owner's row orders this against its renewal: either we see the new lease, or it sees the move.
         let take = query_as(
-            "update sessions set node_id = $4 where tenant = $1 and id = $2 and node_id = $3 and status = 'open'
+            "update sessions set node_id = $4, is_resting = false, parked_until = null, parked_summary = null
+             where tenant = $1 and id = $2 and node_id = $3 and status = 'open' and last_used_at = $5
                and ($3 = $4 or coalesce((select lease_until <= now() from nodes where id = $3 for share), true))
+               and (parked_until is null or has_room_for_session($1, $6))
              returning next_element_id, url",
         );
-        let taken: Option<(i64, String)> =
-            self.queries.first(take.bind(self.tenant).bind(id).bind(from).bind(to)).await?;
+        let take = (take.bind(self.tenant).bind(id).bind(found.node_id).bind(to).bind(found.last_used_at))
+            .bind(self.settings.default_quota.max_sessions);
+        let taken: Option<(i64, String)> = self.queries.first(take).await?;
+        if taken.is_none() && found.is_parked {
+            let now = self.ownership(id).await?;
+            if now.is_parked && now.last_used_at == found.last_used_at {
+                return Err(no_room_for_session());
+            }
+        }
         Ok(taken.map(|(next, url)| (next.unsigned_abs(), url)))
     }
 
@@ -183,7 +224,8 @@ impl TenantStore<'_> {
     pub async fn close_session(&self, id: SessionId, reason: CloseReason) -> Result<()> {
         let close = query(
             "with closed as (
-                 update sessions set status = 'closed', close_reason = $3, closed_at = now(), checkpoint = null
+                 update sessions set status = 'closed', close_reason = $3, closed_at = now(), checkpoint = null,
+                                     parked_until = null, parked_summary = null
                  where tenant = $1 and id = $2 and status = 'open' returning url
              )
              insert into steps (session_id, tenant, tool, at, duration_ms, url)
@@ -191,4 +233,10 @@ impl TenantStore<'_> {
         );
         self.queries.run(close.bind(self.tenant).bind(id).bind(reason)).await.map(drop)
     }
+}
+
+fn no_room_for_session() -> Error {
+    let detail =
+        "This tenant has as many open sessions as its quota allows. Close or park one; GET /v1/usage shows the quota.";
+    Code::QuotaExceeded.because(detail).retry_after(1)
 }

@@ -17,10 +17,11 @@ pub struct StoreSettings {
 /// The limits in force for a tenant.
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 pub struct Quota {
-    /// Open sessions, over all nodes.
+    /// Open sessions that are not parked, over all nodes.
     pub max_sessions: i32,
+    pub max_parked_sessions: i32,
     /// Requests a second, on each node.
     pub rate: i32,
-    /// Bytes of screenshots, files and profiles.
+    /// Bytes of screenshots, files, profiles and parked sessions.
     pub max_stored_bytes: i64,
 }

@@ -36,6 +36,7 @@ pub struct NewStep<'a> {
     pub screenshot_id: Option<Uuid>,
     /// The active tab's URL and title.
     pub place: Option<(String, String)>,
+    /// 0 for a call that never reached the pages, and so did not wake them.
     pub next_element_id: u64,
 }
 
@@ -46,7 +47,7 @@ impl TenantStore<'_> {
         let record = query(
             "with session as (
                  update sessions set url = coalesce($4, url), title = coalesce($5, title), last_used_at = now(),
-                                     next_element_id = greatest(next_element_id, $6)
+                                     next_element_id = greatest(next_element_id, $6), is_resting = is_resting and $6 = 0
                  where tenant = $1 and id = $2 and node_id = $3 returning url
              )
              insert into steps (session_id, tenant, tool, at, duration_ms, url, error, screenshot_id)

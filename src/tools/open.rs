@@ -59,8 +59,17 @@ struct Open {
     #[schema(min_items = 1, max_items = 100)]
     allowed_domains: Option<Vec<String>>,
     /// Default 900.
-    #[schema(minimum = 1, maximum = 86_400)]
+    #[schema(minimum = 1, maximum = 31_536_000)]
     idle_timeout_s: Option<u64>,
+    /// The longest that it lives. Default a day, or as long as allowed if idle_timeout_s is longer.
+    #[schema(minimum = 1, maximum = 31_536_000)]
+    lifetime_s: Option<u64>,
+    /// So long after a call, its pages stop being drawn until the next. Default 300; 0 never.
+    #[schema(maximum = 3_600_000)]
+    rest_after_ms: Option<u64>,
+    /// So long after a call, it is parked: it gives up its browser until the next. Default never.
+    #[schema(minimum = 1, maximum = 31_536_000)]
+    park_after_s: Option<u64>,
     /// Least time between actions.
     #[schema(maximum = 60_000)]
     throttle_ms: Option<u64>,
@@ -117,11 +126,14 @@ impl Open {
                 profile: one_line("profile", self.profile)?,
                 allowed_domains: self.allowed_domains,
                 throttle_ms: self.throttle_ms.unwrap_or_default(),
+                rest_after_ms: self.rest_after_ms,
+                park_after_s: self.park_after_s,
             },
             storage_state: self.storage_state,
             thread_id: one_line("thread_id", self.thread_id)?,
             bot_id: one_line("bot_id", self.bot_id)?,
             idle_timeout: Duration::from_secs(self.idle_timeout_s.unwrap_or(DEFAULT_IDLE_TIMEOUT_S)),
+            lifetime: self.lifetime_s.map(Duration::from_secs),
         })
     }
 }

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 use super::registry::WatchingTool;
 use crate::{
     contract::{Code, Dialog, Error, Result, TabId, TabSummary},
+    node::ParkedSession,
     page::{ConsoleMessage, Format, NetworkRequest},
     session::Watcher,
 };
@@ -12,7 +13,7 @@ use crate::{
 const LOG_LINES: usize = 200;
 
 /// Look on without disturbing the session: it takes no turn, no events and no timeline step, and does not keep the
-/// session alive.
+/// session alive or wake a parked one.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Watch {
@@ -30,7 +31,8 @@ pub struct LiveView {
     /// The viewport's, in the coordinates that `input` takes.
     width: u32,
     height: u32,
-    /// A JPEG of the viewport in base64. Null while a dialog is open, or the page is busy or has crashed.
+    /// A JPEG of the viewport in base64. Null while a dialog is open, the page is busy or has crashed, or the
+    /// session is parked.
     image: Option<String>,
     why_no_image: Option<String>,
     dialog: Option<Dialog>,
@@ -66,6 +68,28 @@ impl WatchingTool for Watch {
             why_no_image: picture.as_ref().err().map(explain),
             image: picture.ok().map(|picture| BASE64_STANDARD.encode(picture)),
             dialog: tab.dialog(),
+            tabs,
+            snapshot,
+            messages,
+            requests,
+        })
+    }
+
+    fn run_parked(ParkedSession { summary, .. }: ParkedSession, tab: Option<TabId>) -> Result<LiveView> {
+        let shown = summary.tabs.iter().find(|it| tab.map_or(it.active, |id| it.tab_id == id)).cloned();
+        let TabSummary { tab_id, url, title, .. } = shown.ok_or_else(|| Error::no_tab(tab))?;
+        let ((width, height), tabs) = (summary.viewport, summary.tabs);
+        let why_no_image = Some("The session is parked. Its next call wakes it.".into());
+        let (image, dialog, snapshot, messages, requests) = Default::default();
+        Ok(LiveView {
+            tab_id,
+            url,
+            title,
+            width,
+            height,
+            image,
+            why_no_image,
+            dialog,
             tabs,
             snapshot,
             messages,

@@ -8,6 +8,7 @@ mod agents;
 mod basics;
 mod calls;
 mod finding;
+mod idle;
 mod journeys;
 mod pages;
 mod recovery;

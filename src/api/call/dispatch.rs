@@ -7,42 +7,29 @@ use axum::{
     http::{HeaderMap, HeaderValue, StatusCode},
 };
 use futures_util::future::join_all;
-use serde::{Deserialize, Serialize};
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
-use utoipa::ToSchema;
 
 use super::{
-    forward::{Forwarder, Placed},
+    forward::{Forwarder, Placed, has_moved},
     idempotency,
     job::{Job, Operation, Sender},
     peers::Peers,
+    replies::{Closed, Parked},
 };
 use crate::{
     api::answer::{Answer, success},
-    contract::{CloseReason, Code, Error, Event, Result, SessionId},
-    node::{Directory, Node, SessionStatus},
-    session::{Ending, Requester},
+    contract::{CloseReason, Code, Error, Result, SessionId},
+    node::{Directory, Node, ParkedSession},
+    session::{Ending, Parking, Requester, Session},
     tools::{
         self,
-        registry::{Definition, JsonBody, ModelText, Transcript},
+        registry::{Definition, JsonBody, Reply},
     },
 };
 
-#[derive(Serialize, Deserialize, ToSchema)]
-pub struct Closed {
-    session_id: uuid::Uuid,
-    status: SessionStatus,
-    /// Only when the session's profile could not be saved whole.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    events: Vec<Event>,
-}
-
-impl ModelText for Closed {
-    fn write(&self, text: &mut Transcript) {
-        text.line("session_id", self.session_id).line("status", self.status);
-    }
-}
+/// A session can be parked, or leave its node, while a call waits for its turn.
+const MAX_PLACINGS: usize = 3;
 
 pub struct Dispatcher {
     node: Arc<Node>,
@@ -67,7 +54,7 @@ impl Dispatcher {
         let answering = async {
             match operation {
                 Operation::Open => self.open(job, requester).await,
-                Operation::Run(id, tool) => self.run(job, id, tool, requester).await,
+                Operation::Run(id, _) | Operation::Park(id) => self.run(job, id, requester).await,
                 Operation::Close(id) => self.close(&job, id).await,
             }
         };
@@ -93,26 +80,29 @@ impl Dispatcher {
         }
     }
 
-    async fn run(
-        &self,
-        job: Arc<Job>,
-        id: SessionId,
-        tool: &'static Definition,
-        requester: Requester,
-    ) -> Result<Answer> {
-        let session = match self.forwarder().place(&job, id).await {
-            Ok(Placed::Answered(answer)) => return Ok(answer),
-            Ok(Placed::Here(session)) => Ok(session),
-            // A retry gets its first reply even if the session has ended since.
-            Err(error) if error.code == Code::SessionClosed => Err(error),
-            Err(error) => return Err(error),
-        };
-        tool.scope.map_or(Ok(()), |scope| job.sender.caller.require(scope))?;
-        let answered = self.run_to_end(job, requester, async move |job, requester| {
-            let reply = tools::registry::run(&session?, tool, &job.body, requester).await?;
-            Ok(Answer::encoded(StatusCode::OK, reply.into_json()?.into()))
-        });
-        answered.await
+    /// Runs a call wherever its session is by the time of its turn.
+    async fn run(&self, job: Arc<Job>, id: SessionId, requester: Requester) -> Result<Answer> {
+        let mut placings = 0;
+        loop {
+            placings += 1;
+            let session = match self.forwarder().place(&job, id).await {
+                Ok(Placed::Answered(answer)) => return Ok(answer),
+                Ok(Placed::Parked(parked)) => return answer_for_parked(&job, id, parked).await,
+                Ok(Placed::Here(session)) => Ok(session),
+                // A retry gets its first reply even if the session has ended since.
+                Err(error) if error.code == Code::SessionClosed => Err(error),
+                Err(error) => return Err(error),
+            };
+            if let Operation::Run(_, Definition { scope: Some(scope), .. }) = job.operation {
+                job.sender.caller.require(*scope)?;
+            }
+            let here = session.as_ref().ok().cloned();
+            let work = async move |job: Arc<Job>, requester| answer_here(&job, &session?, requester).await;
+            let answer = self.run_to_end(job.clone(), requester.clone(), work).await?;
+            if placings == MAX_PLACINGS || !(here.is_some_and(|session| session.has_moved()) && has_moved(&answer)) {
+                return Ok(answer);
+            }
+        }
     }
 
     async fn close(&self, job: &Job, id: SessionId) -> Result<Answer> {
@@ -125,10 +115,11 @@ impl Dispatcher {
                 };
                 self.calls.spawn(closing.in_current_span()).await.map_err(Error::internal)??
             }
+            Ok(Placed::Parked(_)) => return Err(Error::internal("a parked session was not closed")),
             Err(error) if error.code == Code::SessionClosed => Vec::new(),
             Err(error) => return Err(error),
         };
-        Ok(success(Closed { session_id: id, status: SessionStatus::Closed, events }))
+        Ok(success(Closed::new(id, events)))
     }
 
     fn forwarder(&self) -> Forwarder<'_> {
@@ -154,4 +145,22 @@ impl Dispatcher {
         }
         Ok(answer)
     }
+}
+
+async fn answer_here(job: &Job, session: &Arc<Session>, requester: Requester) -> Result<Answer> {
+    match job.operation {
+        Operation::Run(_, tool) => encode(tools::registry::run(session, tool, &job.body, requester).await?),
+        _ => Ok(success(Parked::new(session.id(), Parking(session).park(requester).await?))),
+    }
+}
+
+async fn answer_for_parked(job: &Job, id: SessionId, parked: ParkedSession) -> Result<Answer> {
+    match job.operation {
+        Operation::Run(_, tool) => encode(tools::registry::run_parked(parked, tool, &job.body).await?),
+        _ => Ok(success(Parked::new(id, parked))),
+    }
+}
+
+fn encode(reply: Reply) -> Result<Answer> {
+    Ok(Answer::encoded(StatusCode::OK, reply.into_json()?.into()))
 }

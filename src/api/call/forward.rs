@@ -12,8 +12,9 @@ use super::{
 use crate::{
     api::answer::Answer,
     contract::{CloseReason, Code, Effect, Error, Result, SessionId},
-    node::{Directory, Located, Owner},
+    node::{Directory, Located, Owner, ParkedSession},
     session::Session,
+    tools::registry,
 };
 
 /// A little longer than a dead node's lease can last.
@@ -23,6 +24,8 @@ const MAX_OFFERS: usize = 5;
 
 pub enum Placed {
     Here(Arc<Session>),
+    /// Only for a call that does not wake it.
+    Parked(ParkedSession),
     Answered(Answer),
 }
 
@@ -42,15 +45,24 @@ impl Forwarder<'_> {
         loop {
             match self.directory.locate(caller, id).await? {
                 Located::Here(session) => return Ok(Placed::Here(session)),
-                Located::Orphaned(_) if is_close => return Err(self.close_unattended(job, id).await),
-                Located::Orphaned(found) => match self.directory.take_over(&caller.tenant, id, found).await {
-                    Ok(Some(session)) => return Ok(Placed::Here(session)),
-                    Ok(None) => {}
-                    Err(full) if full.code == Code::AtCapacity => {
-                        return self.pass_on(job).await.map(Placed::Answered).ok_or(full);
+                Located::Orphaned(_) | Located::Parked(_) if is_close => {
+                    return Err(self.close_unattended(job, id).await);
+                }
+                Located::Parked(_) if !wakes(job).await? => {
+                    if let Some(parked) = self.directory.parked_session(&caller.tenant, id).await? {
+                        return Ok(Placed::Parked(parked));
                     }
-                    Err(error) => return Err(error),
-                },
+                }
+                Located::Orphaned(found) | Located::Parked(found) => {
+                    match self.directory.take_over(&caller.tenant, id, found).await {
+                        Ok(Some(session)) => return Ok(Placed::Here(session)),
+                        Ok(None) => {}
+                        Err(full) if full.code == Code::AtCapacity => {
+                            return self.pass_on(job).await.map(Placed::Answered).ok_or(full);
+                        }
+                        Err(error) => return Err(error),
+                    }
+                }
                 Located::Elsewhere(..) if job.sender.headers.contains_key(FORWARDED) => return Err(unreachable_owner()),
                 // It goes on renewing its lease, so the session will not move here.
                 Located::Elsewhere(owner, lease)
@@ -104,8 +116,16 @@ impl Forwarder<'_> {
     }
 }
 
+/// Whether a parked session is to be woken for the call. One that would be refused anyway leaves it parked.
+async fn wakes(job: &Job) -> Result<bool> {
+    let Operation::Run(_, tool) = job.operation else { return Ok(false) };
+    tool.scope.map_or(Ok(()), |scope| job.sender.caller.require(scope))?;
+    registry::check(tool, &job.body).await?;
+    Ok(!tool.only_watches())
+}
+
 /// Whether the other node had let go of the session before the call could begin.
-fn has_moved(answer: &Answer) -> bool {
+pub fn has_moved(answer: &Answer) -> bool {
     harmless_refusal(answer) == Some(Code::ConnectionFailed)
 }
 

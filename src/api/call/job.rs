@@ -25,6 +25,7 @@ pub const CANCELLABLE: &str = "x-tabyard-cancellable";
 pub enum Operation {
     Open,
     Run(SessionId, &'static Definition),
+    Park(SessionId),
     Close(SessionId),
 }
 
@@ -72,6 +73,7 @@ impl Operation {
         match self {
             Self::Open => (Method::POST, "/v1/sessions".into()),
             Self::Run(id, tool) => (Method::POST, format!("/v1/sessions/{id}/{}", tool.name)),
+            Self::Park(id) => (Method::POST, format!("/v1/sessions/{id}/park")),
             Self::Close(id) => (Method::DELETE, format!("/v1/sessions/{id}")),
         }
     }

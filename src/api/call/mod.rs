@@ -5,6 +5,8 @@ mod forward;
 mod idempotency;
 mod job;
 mod peers;
+mod replies;
 
-pub use dispatch::{Closed, Dispatcher};
+pub use dispatch::Dispatcher;
 pub use job::{FORWARDED, IDEMPOTENCY_KEY, Operation, Sender};
+pub use replies::{Closed, Parked};

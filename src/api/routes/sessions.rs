@@ -14,13 +14,16 @@ use crate::{
     api::{
         answer::{Answer, success},
         app::App,
-        call::{Closed, Operation, Sender},
+        call::{Closed, Operation, Parked, Sender},
         input::session_id,
     },
     auth::Caller,
     contract::{Code, Error, Result, quote},
-    node::{Records, SessionFilter, SessionInfo, SessionStatus, Step},
-    tools::{self, TOOLS, registry::JsonBody},
+    node::{Activity, Records, SessionFilter, SessionInfo, SessionStatus, Step},
+    tools::{
+        self, TOOLS,
+        registry::{JsonBody, parse, schema},
+    },
 };
 
 const DEFAULT_LIMIT: u32 = 100;
@@ -41,6 +44,26 @@ pub async fn run_tool(
         Code::NotFound.because(format!("There is no tool {}. The tools are: {}.", quote(&name), names.join(", ")))
     })?;
     app.dispatcher.dispatch(sender, Operation::Run(session_id(&id)?, tool), body).await
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NoFields {}
+
+/// Park a session
+///
+/// It gives up its browser, and counts against `max_parked_sessions` in place of `max_sessions`. Its next call wakes it,
+/// with its logins, tabs, scroll positions and unsent input. Gives the same reply when repeated.
+#[utoipa::path(post, path = "/v1/sessions/{session_id}/park", tag = "Sessions", params(("session_id" = uuid::Uuid, Path)),
+    responses((status = 200, body = Parked)))]
+pub async fn park_session(
+    State(app): State<Arc<App>>,
+    Path(id): Path<String>,
+    sender: Sender,
+    body: JsonBody,
+) -> Result<Answer> {
+    body.read(|body| parse::<NoFields>(&schema::standalone::<NoFields>(), body.tree()?)).await?;
+    app.dispatcher.dispatch(sender, Operation::Park(session_id(&id)?), body).await
 }
 
 /// Close a session
@@ -78,6 +101,8 @@ pub async fn get_session(
 pub struct SessionQuery {
     #[param(value_type = Option<SessionStatus>)]
     status: Option<String>,
+    #[param(value_type = Option<Activity>)]
+    activity: Option<String>,
     thread_id: Option<String>,
     bot_id: Option<String>,
     /// Default 100.
@@ -109,12 +134,21 @@ pub async fn list_sessions(
         Some("closed") => Some(SessionStatus::Closed),
         Some(other) => return Err(Error::invalid(format!("status {} is neither open nor closed.", quote(other)))),
     };
+    let activity = match given(&query.activity).map(str::to_lowercase).as_deref() {
+        None => None,
+        Some("active") => Some(Activity::Active),
+        Some("resting") => Some(Activity::Resting),
+        Some("parked") => Some(Activity::Parked),
+        Some(other) => {
+            return Err(Error::invalid(format!("activity {} is not active, resting or parked.", quote(other))));
+        }
+    };
     let before = read_cursor(&query.cursor, |text| {
         let (micros, id) = text.split_once('_')?;
         Some((DateTime::from_timestamp_micros(micros.parse().ok().filter(|micros| *micros >= 0)?)?, id.parse().ok()?))
     })?;
     let (thread_id, bot_id) = (given(&query.thread_id), given(&query.bot_id));
-    let filter = SessionFilter { status, thread_id, bot_id, before, limit: limit + 1 };
+    let filter = SessionFilter { status, activity, thread_id, bot_id, before, limit: limit + 1 };
     let mut sessions = Records::of(&app.node, &caller).sessions(filter).await?;
     let next_cursor =
         cut_page(&mut sessions, limit, |last| format!("{}_{}", last.created_at.timestamp_micros(), last.session_id));

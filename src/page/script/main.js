@@ -7,15 +7,22 @@ import { inputCalls } from './input/calls.js';
 import { locateCalls } from './locate/calls.js';
 import { pointerCalls } from './pointer/calls.js';
 import { readCalls } from './read/calls.js';
+import { resumeCalls } from './resume/calls.js';
+import { watchEdits } from './resume/edits.js';
 import { sweepCalls } from './sweep/calls.js';
 import { tabCalls } from './tab/calls.js';
+import { listenForFocus } from './tab/held-focus.js';
+import { prepareForRests } from './tab/rest.js';
 import { watchCalls } from './watch/calls.js';
 import { lookAtChanges, payAttention } from './watch/changes.js';
 import { startWatching } from './watch/start.js';
 
-const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...pointerCalls, ...captureCalls, ...watchCalls, ...sweepCalls };
+const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...pointerCalls, ...captureCalls, ...watchCalls, ...sweepCalls, ...resumeCalls };
 
+prepareForRests();
+listenForFocus();
 startWatching();
+watchEdits();
 
 Object.assign(globalThis, {
   tabyard: {

@@ -9,6 +9,7 @@ pub mod input;
 pub mod locate;
 pub mod pointer;
 pub mod read;
+pub mod resume;
 mod signal;
 pub mod sweep;
 pub mod tab;
@@ -40,6 +41,7 @@ mod tests {
             (super::locate::NAMES, include_str!("locate/calls.js")),
             (super::pointer::NAMES, include_str!("pointer/calls.js")),
             (super::read::NAMES, include_str!("read/calls.js")),
+            (super::resume::NAMES, include_str!("resume/calls.js")),
             (super::sweep::NAMES, include_str!("sweep/calls.js")),
             (super::tab::NAMES, include_str!("tab/calls.js")),
             (super::watch::NAMES, include_str!("watch/calls.js")),

@@ -12,6 +12,10 @@ calls! {
     DocumentCall "whenParsed" WhenParsed { limit_ms: u128 } -> bool;
     /// With `paint`, a frame passes even if no work is owed.
     DocumentCall "settle" Settle { since: i64, limit_ms: u128, paint: bool } -> Settled;
+    /// Readies a document for being hidden.
+    DocumentCall "rest" Rest {} -> ();
+    /// Answers when what was waiting for a frame has run, or at the limit.
+    DocumentCall "wake" Wake { limit_ms: u128 } -> ();
     DocumentCall "shownFrames" ShownFrames<'a> { frame_ids: &'a [String] } -> Vec<String>;
     /// Where a point of a child frame's viewport lies in this one's. None if the frame's element has gone.
     DocumentCall "liftPoint" LiftPoint<'a> { frame_id: &'a str, #[serde(flatten)] point: Point } -> Option<Point>;

@@ -192,6 +192,10 @@ impl Tab {
         self.read(|state| state.dialog.as_ref().map(|dialog| dialog.shown.clone()))
     }
 
+    pub fn is_resting(&self) -> bool {
+        self.read(|state| state.rest.is_some())
+    }
+
     pub fn has_frame(&self, frame_id: &str) -> bool {
         self.read(|state| state.frames.contains_key(frame_id))
     }

@@ -55,6 +55,13 @@ pub struct TabState {
     pub latest_action: Mark,
     pub drag: Option<Value>,
     pub chooser: Option<FileChooserOpened>,
+    pub rest: Option<Rest>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Rest {
+    /// The tab's window, once that has been hidden.
+    pub window_id: Option<i64>,
 }
 
 #[derive(Clone, Debug)]
@@ -115,6 +122,7 @@ impl TabState {
             latest_action: Mark::now(),
             drag: None,
             chooser: None,
+            rest: None,
         }
     }
 

@@ -18,7 +18,7 @@ pub struct Call {
     pub options: CallOptions,
     pub progress: Progress,
     pub(super) session: Arc<Session>,
-    pub(super) context: Arc<Context>,
+    pub(in crate::session) context: Arc<Context>,
     pub(super) actor: Actor,
     pub(super) requester: Requester,
     pub(super) draft: Mutex<Draft>,
@@ -96,7 +96,7 @@ impl Call {
             return Ok(());
         }
         Err(Code::SessionRestored
-            .because("The session was restored after a crash or a restart, and nothing was done. Check the fresh snapshot, then act again."))
+            .because("The session was restored after a crash, a restart or a parking, and nothing was done. Check the fresh snapshot, then act again."))
     }
 
     /// Whether the browser died under this call before the call did anything, so that it can simply be made again.

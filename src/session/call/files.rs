@@ -68,7 +68,7 @@ impl Files<'_> {
     }
 
     /// Makes and stores what pages have printed. The PDFs that they embed become downloads.
-    pub(super) async fn run_errands(self) {
+    pub(in crate::session) async fn run_errands(self) {
         if !Errands(&self.0.context).are_waiting() {
             return;
         }
@@ -84,7 +84,7 @@ impl Files<'_> {
     }
 
     /// Moves finished downloads into the database, and reports them once they are there.
-    pub(super) async fn store_downloads(self) {
+    pub(in crate::session) async fn store_downloads(self) {
         let Call { session, context, .. } = self.0;
         for download in context.downloads.finished() {
             let event = match self.store_download(&download).await {

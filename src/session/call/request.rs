@@ -5,7 +5,11 @@ use std::{sync::Arc, time::Duration};
 use tokio_util::sync::CancellationToken;
 
 use super::timing::Timing;
-use crate::{budget::Share, contract::TabId, page::SnapshotRequest};
+use crate::{
+    budget::{Bounds, Budget, Share},
+    contract::TabId,
+    page::SnapshotRequest,
+};
 
 /// What a tool does to a session.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,4 +38,12 @@ pub struct Requester {
     pub cancellation: CancellationToken,
     /// What the reply will count against until it has been read.
     pub unsent: Share,
+}
+
+impl Requester {
+    /// For what the service does to a session by itself, and tells nobody of.
+    pub fn for_upkeep() -> Self {
+        let unsent = Budget::new(Bounds::one_each("replies")).of("");
+        Self { timing: Arc::default(), cancellation: CancellationToken::new(), unsent }
+    }
 }

@@ -16,7 +16,8 @@ use crate::{
     contract::{Code, Error, Event, FreshPage, Result},
     page::{Driver, STORAGE_PATH},
     session::{
-        caller_view::Shown, core::Session, ending::Ending, queue::TurnGuard, restore::ensure_context, state::Actor,
+        caller_view::Shown, core::Session, ending::Ending, queue::TurnGuard, resting::Resting, restore::ensure_context,
+        state::Actor, users::InUse,
     },
     store::NewStep,
 };
@@ -26,10 +27,11 @@ pub struct Turn {
     started: Instant,
     _guard: TurnGuard,
     _precedence: CallUnderWay,
+    _use: InUse,
 }
 
 impl Turn {
-    /// Waits for the session's turn, and restores its context if need be.
+    /// Waits for the session's turn, and restores or wakes its pages if need be.
     pub async fn begin(
         session: &Arc<Session>,
         access: Access,
@@ -40,7 +42,7 @@ impl Turn {
         let waiting = requester.cancellation.run_until_cancelled(session.take_turn());
         let guard = requester.timing.phase("queue", waiting).await.ok_or_else(Error::cancelled)??;
         requester.unsent.check_half_free()?;
-        let precedence = session.host.contexts.begin_call(session.tenant());
+        let (precedence, in_use) = (session.host.contexts.begin_call(session.tenant()), session.users.add());
         if access != Access::Read {
             // An action whose step could not be recorded must not begin.
             let found = requester.timing.phase("db", session.store().ownership(session.id())).await?;
@@ -48,12 +50,18 @@ impl Turn {
                 session.end(found.close_reason);
             }
         }
-        let context = ensure_context(session, &guard).await?;
+        let readying = async {
+            let context = ensure_context(session, &guard).await?;
+            Resting(session).wake(&context, &in_use).await;
+            Ok::<_, Error>(context)
+        };
+        let context = requester.timing.phase("wake", readying).await?;
         Ok(Self {
             call: Call::new(session.clone(), context, actor, options, requester),
             started: Instant::now(),
             _guard: guard,
             _precedence: precedence,
+            _use: in_use,
         })
     }
 
@@ -67,10 +75,10 @@ impl Turn {
         requester: Requester,
     ) -> Result<Self> {
         let guard = session.take_turn().await?;
-        let precedence = session.host.contexts.begin_call(session.tenant());
+        let (precedence, in_use) = (session.host.contexts.begin_call(session.tenant()), session.users.add());
         admit.await?;
         let placement = requester.timing.phase("context", session.new_placement()).await?;
-        let context = session.state().place(placement)?;
+        let context = session.state().place(placement, true)?;
         let started = Instant::now();
         let blank = Driver { tab: &*context.tabs.get(None)?, progress: &session.progress(None, None) };
         Storage(&context).load(blank, state, strict).await?;
@@ -79,6 +87,7 @@ impl Turn {
             started,
             _guard: guard,
             _precedence: precedence,
+            _use: in_use,
         })
     }
 

@@ -8,7 +8,7 @@ use crate::{
     context::Context,
     contract::{Result, TabSummary},
     page::{ConsoleMessage, Deadline, NetworkRequest, WatchedTab},
-    session::{core::Session, restore::ensure_context},
+    session::{core::Session, resting::Resting, restore::ensure_context, users::InUse},
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -21,21 +21,25 @@ pub struct Watcher {
     context: Arc<Context>,
     timeout: Duration,
     _room: [Grant; 2],
+    _use: InUse,
 }
 
 impl Watcher {
-    /// Restores a session that has no context. Its agent is told of that as if nobody had looked.
+    /// Wakes resting pages, and restores a session that has no context. Its agent is told of that as if nobody had looked.
     pub async fn begin(session: &Arc<Session>, options: &CallOptions) -> Result<Self> {
         let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
         let place = session.watchers.take_within(1, DEFAULT_TIMEOUT.max(timeout)).await?;
+        session.check_present()?;
+        let in_use = session.users.add();
         let running = session.state().running_context();
         let context = match running {
             Some(context) => context,
             None => ensure_context(session, &session.take_turn().await?).await?,
         };
         let memory = session.host.workspace.memory(session.tenant(), session.terms.viewport_bytes()).await?;
+        Resting(session).wake(&context, &in_use).await;
         let tab = WatchedTab::new(context.tabs.get(options.tab_id)?);
-        Ok(Self { tab, session: session.clone(), context, timeout, _room: [place, memory] })
+        Ok(Self { tab, session: session.clone(), context, timeout, _room: [place, memory], _use: in_use })
     }
 
     pub fn deadline(&self) -> Deadline {

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     auth::Scope,
-    contract::Result,
+    contract::{Result, TabId},
+    node::ParkedSession,
     session::{Access, Actor, Call, CallOptions, Watcher},
 };
 
@@ -27,7 +28,7 @@ pub struct Definition {
 
 pub(super) enum Kind {
     TakesTurn { access: Access, actor: Actor, parse: Parse<Call> },
-    Watches { parse: Parse<Watcher> },
+    Watches { parse: Parse<Watcher>, run_parked: fn(ParkedSession, Option<TabId>) -> Result<Reply> },
 }
 
 /// Reads a body into a tool that runs on a `Handle`.
@@ -68,11 +69,16 @@ impl Definition {
             |interface, body| split::<T>(interface, body).map(|(tool, options)| (Box::new(tool) as _, options));
         let transcribe = |_: &[u8]| Err(serde::de::Error::custom("a model is not offered this tool"));
         let interface = Interface::of::<T, T::Output>(Takes::Tab, T::EXAMPLE);
-        Self { name: T::NAME, scope: None, interface, transcribe, kind: Kind::Watches { parse } }
+        let run_parked = |session, tab| Reply::new(&T::run_parked(session, tab)?, None);
+        Self { name: T::NAME, scope: None, interface, transcribe, kind: Kind::Watches { parse, run_parked } }
     }
 
     pub fn is_for_models(&self) -> bool {
         matches!(self.kind, Kind::TakesTurn { actor: Actor::Agent, .. })
+    }
+
+    pub fn only_watches(&self) -> bool {
+        matches!(self.kind, Kind::Watches { .. })
     }
 
     pub fn may_change_page(&self) -> bool {

@@ -18,6 +18,6 @@ pub use interface::Interface;
 pub use json_body::{Allowance, JsonBody};
 pub use options::Takes;
 pub use reply::Reply;
-pub use run::{conclude, run};
+pub use run::{check, conclude, run, run_parked};
 pub use tool::{Tool, WatchingTool};
 pub use transcript::{ModelText, Transcribe, Transcript};

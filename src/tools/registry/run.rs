@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     contract::{Error, Result},
-    session::{Access, Actor, Requester, Session, Turn, Watcher},
+    node::ParkedSession,
+    session::{Access, Actor, CallOptions, Requester, Session, Turn, Watcher},
 };
 
 /// How often a call that has done nothing yet is made again after its browser died.
@@ -23,7 +24,7 @@ pub async fn run(
 ) -> Result<Reply> {
     let (access, actor, parse) = match tool.kind {
         Kind::TakesTurn { access, actor, parse } => (access, actor, parse),
-        Kind::Watches { parse } => {
+        Kind::Watches { parse, .. } => {
             let (input, options) = body.read(move |body| parse(&tool.interface, body.tree()?)).await?;
             return input.run_for_reply(&Watcher::begin(session, &options).await?).await;
         }
@@ -52,6 +53,21 @@ pub async fn run(
             outcome => return conclude(&turn, tool.name, outcome).await,
         }
     }
+}
+
+/// Fails for a body that the tool would refuse.
+pub async fn check(tool: &'static Definition, body: &JsonBody) -> Result<CallOptions> {
+    body.read(move |body| match tool.kind {
+        Kind::TakesTurn { parse, .. } => Ok(parse(&tool.interface, body.tree()?)?.1),
+        Kind::Watches { parse, .. } => Ok(parse(&tool.interface, body.tree()?)?.1),
+    })
+    .await
+}
+
+/// For a tool that only watches.
+pub async fn run_parked(session: ParkedSession, tool: &'static Definition, body: &JsonBody) -> Result<Reply> {
+    let Kind::Watches { run_parked, .. } = tool.kind else { return Err(Error::internal("a session was not woken")) };
+    run_parked(session, check(tool, body).await?.tab_id)
 }
 
 /// Completes the outcome of an agent's call, and commits its step.

@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use super::{options::Takes, transcript::ModelText};
 use crate::{
     auth::Scope,
-    contract::{Code, Result},
+    contract::{Code, Result, TabId},
+    node::ParkedSession,
     session::{Access, Actor, Call, Watcher},
 };
 
@@ -37,4 +38,7 @@ pub trait WatchingTool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     type Output: Serialize + ToSchema + Send;
 
     fn run(&self, watcher: &Watcher) -> impl Future<Output = Result<Self::Output>> + Send;
+
+    /// Its answer for a parked session, which it does not wake.
+    fn run_parked(session: ParkedSession, tab: Option<TabId>) -> Result<Self::Output>;
 }

@@ -31,6 +31,13 @@ enum Step {
     Look { see: Option<Vec<String>>, not: Option<Vec<String>> },
 }
 
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub browser: Option<&'a str>,
+    /// The session rests before every call.
+    pub rests: bool,
+}
+
 pub struct CaseRun {
     /// What every open of the case has in common.
     base: Map<String, Value>,
@@ -44,10 +51,11 @@ pub struct CaseRun {
 }
 
 impl CaseRun {
-    pub async fn open(site: &Site, page: &str, browser: Option<&str>, options: Map<String, Value>) -> Self {
+    pub async fn open(site: &Site, page: &str, setting: Setting<'_>, options: Map<String, Value>) -> Self {
         let base = Map::from_iter([
             ("url".into(), site.url(&format!("/{page}")).into()),
-            ("browser_id".into(), browser.into()),
+            ("browser_id".into(), setting.browser.into()),
+            ("rest_after_ms".into(), setting.rests.then_some(1).into()),
         ]);
         let names = [("$site", site.url("")), ("$port", site.port.to_string()), ("$run", unique("run"))];
         let names = names.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
@@ -110,6 +118,9 @@ impl CaseRun {
     }
 
     async fn call(&self, tool: &str, mut with: Map<String, Value>, is_refusal: bool) -> Reply {
+        if self.base["rest_after_ms"].is_number() {
+            self.session.wait_until("resting").await;
+        }
         if is_refusal {
             with.entry("timeout_ms").or_insert(REFUSAL_TIMEOUT_MS.into());
         }

@@ -14,23 +14,23 @@ mod pool;
 mod processes;
 mod profiles;
 mod restarts;
-mod shop;
+pub mod shop;
 mod storage_state;
 
 use crate::support::*;
 
 /// A caller with the scopes that these tests need, who is the same on every node.
-fn caller(service: &Service) -> Client {
+pub fn caller(service: &Service) -> Client {
     service.client("acme").with_scopes(&["evaluate", "storage"])
 }
 
 /// A node that readies no context ahead of time, since most tests here start several.
-fn lean_node(database: &Database) -> ServiceBuilder {
+pub fn lean_node(database: &Database) -> ServiceBuilder {
     Service::builder().database(database).env("TABYARD_WARM_CONTEXTS", "0")
 }
 
 /// The same session, reached through another node.
-fn through(session: &Session, service: &Service) -> Session {
+pub fn through(session: &Session, service: &Service) -> Session {
     Session { id: session.id.clone(), client: session.client.at(&service.url), opened: session.opened.clone() }
 }
 

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use super::{Client, PATIENCE, Reply};
+use super::{Client, PATIENCE, Reply, until};
 
 /// One on the shared service is closed when dropped.
 pub struct Session {
@@ -47,6 +47,19 @@ impl Session {
     /// The value of an expression, which must succeed.
     pub async fn evaluate(&self, expression: &str) -> Value {
         self.call("evaluate", json!({ "expression": expression })).await.ok()["value"].clone()
+    }
+
+    pub async fn park(&self) -> Reply {
+        self.call("park", json!({})).await.ok()
+    }
+
+    /// What its record says that it is doing.
+    pub async fn activity(&self) -> Value {
+        self.client.get(&self.path()).await.ok()["activity"].clone()
+    }
+
+    pub async fn wait_until(&self, activity: &str) {
+        until(&format!("the session to be {activity}"), async || self.activity().await == activity).await;
     }
 
     pub async fn close(&self) -> Reply {

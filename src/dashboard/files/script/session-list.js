@@ -66,8 +66,9 @@ async function fetchPages(api, filter, pageCount) {
 
 /** @param {Session} session */
 function entry(session) {
-  const { session_id: id, status, last_used_at: usedAt } = session;
-  const owners = [session.bot_id, session.thread_id].filter(Boolean).join(' · ');
+  const { session_id: id, last_used_at: usedAt } = session;
+  const status = session.activity === 'parked' ? 'parked' : session.status;
+  const labels = [status === 'parked' && 'Parked', session.bot_id, session.thread_id].filter(Boolean).join(' · ');
   const link = element(
     'a',
     { href: sessionLink(id), 'data-key': id, 'aria-current': id === selectedSession() ? 'page' : 'false' },
@@ -75,7 +76,7 @@ function entry(session) {
     element('b', { class: 'clipped' }, pageName(session)),
     element('time', { class: 'hint', datetime: usedAt, title: `Last used ${dateAndTime(usedAt)}` }, age(usedAt)),
     element('span', { class: 'hint clipped' }, shortUrl(session.url)),
-    owners && element('span', { class: 'hint clipped' }, owners),
+    labels && element('span', { class: 'hint clipped' }, labels),
   );
   return element('li', {}, link);
 }

@@ -69,7 +69,7 @@ function describe(root, session) {
   setText(find(root, 'h1'), pageName(session));
   const status = find(root, '.status');
   const reason = session.close_reason === 'closed' ? null : session.close_reason?.replaceAll('_', ' ');
-  setText(status, isOpen ? 'Open' : ['Closed', reason].filter(Boolean).join(': '));
+  setText(status, isOpen ? (session.activity === 'parked' ? 'Parked' : 'Open') : ['Closed', reason].filter(Boolean).join(': '));
   status.classList.toggle('good', isOpen);
   find(root, '.close-session').hidden = !isOpen;
 

@@ -4,14 +4,16 @@
  * @typedef {object} Usage
  * @property {string} tenant
  * @property {number} open_sessions
+ * @property {number} parked_sessions
  * @property {number} stored_bytes
- * @property {{max_sessions: number, rate: number, max_stored_bytes: number}} quota
+ * @property {{max_sessions: number, max_parked_sessions: number, rate: number, max_stored_bytes: number}} quota
  */
 
 /**
  * @typedef {object} Session
  * @property {string} session_id
  * @property {'open' | 'closed'} status
+ * @property {'active' | 'resting' | 'parked' | null} activity
  * @property {string | null} close_reason
  * @property {string} url
  * @property {string} title

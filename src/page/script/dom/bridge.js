@@ -1,7 +1,7 @@
 // What the isolated world learns from outside itself: from the hook in the page's world, and from the protocol.
 
 const MAX_SUSPECTS = 2000;
-const NO_ANSWER = '0 0 Infinity Infinity';
+const NO_ANSWER = '0 0 Infinity Infinity 1';
 
 /** A detached node that only this world and the hook hold. */
 export const sharedNode = new Comment();
@@ -53,17 +53,17 @@ export function syncHook() {
 
 /**
  * @param {number} since Milliseconds since 1970.
- * @returns {{owed: number, slices: number, idleMs: number, soonestMs: number}} How much work begun since then is
- *   unfinished, a count that grows while a framework renders, how long ago any timer or animation frame ran, and the
- *   shortest delay among the timers that are owed.
+ * @returns {{owed: number, slices: number, idleMs: number, soonestMs: number, needsFrames: boolean}} How much work begun
+ *   since then is unfinished, a count that grows while a framework renders, how long ago any timer or animation frame ran,
+ *   the shortest delay among the timers that are owed, and whether the page has ever asked for what only a frame delivers.
  */
 export function askHook(since) {
   let answer = NO_ANSWER;
   sharedNode.addEventListener('answer', event => (answer = /** @type {CustomEvent} */ (event).detail), { once: true });
   sharedNode.dispatchEvent(new CustomEvent('ask', { detail: since }));
   hookAnswers ||= answer !== NO_ANSWER;
-  const [owed, slices, idleMs, soonestMs] = answer.split(' ').map(Number);
-  return { owed, slices, idleMs, soonestMs };
+  const [owed, slices, idleMs, soonestMs, needsFrames] = answer.split(' ').map(Number);
+  return { owed, slices, idleMs, soonestMs, needsFrames: needsFrames === 1 };
 }
 
 /** False in a sandbox without scripts, where even this world's timers are never called. */

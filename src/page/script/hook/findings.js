@@ -1,6 +1,7 @@
 // Reports nodes that the isolated world cannot tell from others: closed shadow roots, and what listens for presses or keys.
 import { CustomEvent, Element, HTMLImageElement, Highlight, StaticRange, after, apply, construct, defineProperty, getOwnPropertyDescriptor, isA, listen, proxy, withOwnMethods, wrap } from './builtins.js';
 import { sharedNode, tell } from './channel.js';
+import { noteListenerType } from './frame-users.js';
 import { watchInternals } from './internals.js';
 import { trackImage } from './work.js';
 
@@ -40,6 +41,7 @@ const report = (kind, node) => {
 
 /** @type {(target: any, type: string) => void} */
 const noteListener = (target, type) => {
+  noteListenerType(type);
   if (pressEvents.has(type) && isA(target, Element)) report(type === 'click' ? 'clicks' : 'presses', target);
   else if (keyEvents.has(type)) report('keys', isA(target, Element) ? target : document);
   else if ((type === 'load' || type === 'error') && isA(target, HTMLImageElement) && !target.isConnected) {

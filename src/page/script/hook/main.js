@@ -3,7 +3,10 @@
 import { isFirstHook } from './channel.js';
 import { replaceClipboard } from './clipboard.js';
 import { reportFindings } from './findings.js';
+import { watchFrameUsers } from './frame-users.js';
+import { trackFrames } from './frames.js';
 import { replacePrompts } from './prompts.js';
+import { hideRests } from './rest.js';
 import { replaceSavePicker } from './save-picker.js';
 import { trackWork } from './sources.js';
 import { keepTerminalsReadable } from './terminals.js';
@@ -18,5 +21,8 @@ if (isFirstHook) {
   replaceSavePicker();
   keepTerminalsReadable();
   trackWork();
+  trackFrames();
+  watchFrameUsers();
+  hideRests();
   answerQuestions();
 }

@@ -1,13 +1,10 @@
 // Wraps each way in which a page can start work that ends later.
 import { Element, MessagePort, after, apply, construct, listen, proxy, then, wrap } from './builtins.js';
-import { LOOP_REQUESTS, SHORT_TIMER_MS, begin, causeOfSender, currentCause, deeper, enter, finish, notePortMessage, noteTick, trackUntil } from './work.js';
+import { FRAME_MS, FRAME_PATIENCE_MS, LOOP_REQUESTS, SHORT_TIMER_MS, begin, causeOfSender, currentCause, deeper, enter, finish, notePortMessage, noteTick, trackUntil } from './work.js';
 
 /** @import { Wrapper } from './builtins.js' */
 /** @import { Cause, Kind } from './work.js' */
 
-const FRAME_MS = 16;
-/** Frames and idle callbacks never come in a frame that is off screen. */
-const FRAME_PATIENCE_MS = window === top ? 1000 : 100;
 /** Covers the start of a worker or an event stream. */
 const FEED_PATIENCE_MS = 1500;
 /** An answer on a socket often has several messages, as an echo and then the output. */
@@ -58,7 +55,6 @@ function trackTimers() {
   // Timeouts and intervals share their handles.
   trackCallbacks('setTimeout', 'clearTimeout', 'timer', 'timer');
   trackCallbacks('setInterval', 'clearInterval', 'interval', 'timer');
-  trackCallbacks('requestAnimationFrame', 'cancelAnimationFrame', 'timer', 'frame');
   trackCallbacks('requestIdleCallback', 'cancelIdleCallback', 'timer', 'idle');
 }
 

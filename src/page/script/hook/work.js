@@ -9,12 +9,18 @@ import { sharedNode, tell } from './channel.js';
  * @property {number} timers How many timers deep it is.
  * @property {number} requests How many requests deep.
  * @property {number} spent The delays that its timers asked for, which do not depend on how busy the machine is.
+ * @property {number} frames How many animation frames in a row it has had.
+ * @property {number} frameAt When the latest of them ran.
+ * @property {boolean} isUndrawn A timer stood in for that frame.
  */
 /** @typedef {'timer' | 'interval' | 'request' | 'stream' | 'feed' | 'image'} Kind */
 /** @typedef {{cause: Cause, kind: Kind, began: number, expires: number, delay: number}} Work */
 
 /** A longer timer is a toast or a session limit, not the page answering. */
 export const SHORT_TIMER_MS = 500;
+export const FRAME_MS = 16;
+/** Frames and idle callbacks never come in a frame that is off screen. */
+export const FRAME_PATIENCE_MS = window === top ? 1000 : 100;
 /** A chain this deep may be a loop: a poll, a clock or an animation. */
 const LOOP_TIMERS = 3;
 export const LOOP_REQUESTS = 8;
@@ -26,7 +32,7 @@ const currentEvent = getOwnPropertyDescriptor(window, 'event')?.get;
 const resolved = Promise.resolve();
 const loadedAt = now();
 /** @type {(root: number) => Cause} */
-const chainFrom = root => ({ root, timers: 0, requests: 0, spent: 0 });
+export const chainFrom = root => ({ root, timers: 0, requests: 0, spent: 0, frames: 0, frameAt: 0, isUndrawn: false });
 
 /** @type {Map<any, Work>} */
 const unfinished = withOwnMethods(new Map());
@@ -37,6 +43,7 @@ let running;
 let portCause = chainFrom(0);
 let portPosts = 0;
 let lastTick = 0;
+let needsFrames = false;
 let lastMutation = 0;
 /** The start of the action that is being waited for. */
 let watchedSince = Infinity;
@@ -88,6 +95,10 @@ export function noteTick() {
   lastTick = now();
 }
 
+export function noteNeedForFrames() {
+  needsFrames = true;
+}
+
 /** Frameworks render in slices that they post to themselves. */
 export function notePortMessage() {
   portCause = currentCause();
@@ -127,6 +138,6 @@ export function answerQuestions() {
     watchedSince = owed > 0 ? since : Infinity;
     if (owed > 0 && since > loadedAt) mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     else mutations.disconnect();
-    tell(new CustomEvent('answer', { detail: `${owed} ${slices} ${now() - lastTick} ${soonest}` }));
+    tell(new CustomEvent('answer', { detail: `${owed} ${slices} ${now() - lastTick} ${soonest} ${+needsFrames}` }));
   });
 }

@@ -1,6 +1,7 @@
 // Calls that wait on a document, and that relate it to its frames.
 import { pageTitle } from '../dom/tree.js';
 import { liftPoint, placeFrame, shownFrames } from './frames.js';
+import { rest, wake } from './rest.js';
 import { nextChange, nextFrame, settle, whenParsed } from './settle.js';
 import { fillStorage } from './storage.js';
 
@@ -18,6 +19,10 @@ export const tabCalls = {
   whenParsed,
   /** @type {Call<{since: number, limitMs: number, paint: boolean}, {quiet: boolean, waited: boolean, download: boolean}>} */
   settle,
+  /** @type {Call<{}, void>} */
+  rest,
+  /** @type {Call<{limitMs: number}, void>} */
+  wake,
   /** @type {Call<{frameIds: string[]}, string[]>} */
   shownFrames,
   /** @type {Call<{frameId: string} & Point, Point | undefined>} */

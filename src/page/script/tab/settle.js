@@ -1,6 +1,9 @@
 // Waits for evidence that what an action started is over.
 import { awaitsItsApp } from '../dom/blank.js';
 import { askHook, onWorkFinished, runsCallbacks } from '../dom/bridge.js';
+import { selectAll } from '../dom/tree.js';
+import { knownTrees } from '../watch/changes.js';
+import { FRAME_EVENTS } from './frame-events.js';
 
 /** Bounds a wait for an event that may never come, as a frame does not while off screen. */
 const RECHECK_MS = 50;
@@ -10,6 +13,9 @@ const SHORT_ANIMATION_MS = 500;
 const ANIMATION_LAG_MS = 100;
 /** Animations of these change nothing that a snapshot or a click depends on. */
 const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|decoration|offset$|^easing$|^composite$/i;
+
+/** Markup that has effects in a frame, and that the hook does not see. */
+const ACTS_IN_FRAME = [...FRAME_EVENTS.map(type => `on${type}`), 'autofocus'].map(name => `[${name}]`).join();
 
 let lastDownloadAt = 0;
 /** @type {EventTarget | undefined} */ (Reflect.get(window, 'navigation'))?.addEventListener('navigate', event => {
@@ -44,6 +50,15 @@ function wakeOn(limitMs, subscribe) {
 export function nextFrame() {
   return wakeOn(FRAME_LIMIT_MS, wake => requestAnimationFrame(() => setTimeout(() => setTimeout(wake))));
 }
+
+/** Whether a frame could start anything in this document, or in one that it holds. */
+function hasUseForFrame() {
+  if (window !== top || askHook(Infinity).needsFrames || window.length > 0) return true;
+  return knownTrees().some(tree => selectAll(tree, ACTS_IN_FRAME).length > 0);
+}
+
+/** Resolves after the tasks that are queued now, and those that they queue. */
+const nextTasks = () => wakeOn(FRAME_LIMIT_MS, wake => setTimeout(() => setTimeout(wake)));
 
 /**
  * Paces retries: resolves a frame after the page changes, or after `limitMs` for changes that no observer sees.
@@ -110,7 +125,7 @@ function loadEnd() {
 
 /**
  * @param {{since: number, limitMs: number, paint: boolean}} request With `paint`, a frame passes even if nothing
- *   is owed, since input can have effects that only a frame delivers.
+ *   is owed, unless the page has no use for one: input can have effects that only a frame delivers.
  * @returns {Promise<{quiet: boolean, waited: boolean, download: boolean}>}
  */
 export async function settle({ since, limitMs, paint }) {
@@ -135,7 +150,7 @@ export async function settle({ since, limitMs, paint }) {
     }
     if (!paint && !waited) return outcome(true);
     const { slices } = askHook(since);
-    await nextFrame();
+    await (waited || slices > 0 || hasUseForFrame() ? nextFrame() : nextTasks());
     if (!isBusy() && askHook(since).slices <= slices) return outcome(true);
     if (performance.now() >= deadline) return outcome(false);
   }

@@ -1,0 +1,85 @@
+// Notes what a person has done to a document that loading it again would undo.
+import { cut } from '../dom/text.js';
+import { activeElement, attribute, extentOf, pageRoot } from '../dom/tree.js';
+import { nameOf } from '../read/names.js';
+import { editedFields } from './edits.js';
+import { FieldIndex } from './identity.js';
+import { elementPathOf, everyElement } from './paths.js';
+import { comparableValueOf, holdsItsDefault, valueKindOf } from './values.js';
+
+/** @import { ElementPath } from './paths.js' */
+/** @import { ValueKind } from './values.js' */
+
+/**
+ * @typedef {object} SavedField
+ * @property {import('./identity.js').FieldIdentity} identity
+ * @property {ValueKind} kind
+ * @property {string} label
+ * @property {string} value
+ * @property {string} html Of rich text.
+ * @property {boolean} wasEdited If not, a script gave it its value.
+ */
+
+/**
+ * @typedef {object} SavedDocument
+ * @property {string} url
+ * @property {SavedField[]} fields
+ * @property {{path: ElementPath, left: number, top: number}[]} scrolls
+ * @property {{path: ElementPath, name: string} | null} focus
+ */
+
+/** @typedef {{label: string, reason: ValueKind | 'size'}} LeftOut */
+
+const MAX_SAVED_FIELDS = 500;
+const MAX_SCROLLED_PANES = 50;
+const MAX_LEFT_OUT = 20;
+const MAX_SAVED_LABEL_CHARS = 80;
+
+/** @param {Element} field */
+function hasUnsentValue(field) {
+  if (field instanceof HTMLInputElement && field.type === 'radio' && !field.checked) return false;
+  const isSecretOrFile = /password|file/.test(valueKindOf(field) ?? '');
+  return (editedFields.has(field) || !holdsItsDefault(field)) && !(isSecretOrFile && comparableValueOf(field) === '');
+}
+
+/**
+ * @param {Element[]} fields
+ * @param {number} room In characters.
+ */
+function saveFields(fields, room) {
+  /** @type {{saved: SavedField[], leftOut: LeftOut[]}} */
+  const { saved, leftOut } = { saved: [], leftOut: [] };
+  const unsent = fields.filter(hasUnsentValue).sort((a, b) => Number(editedFields.has(b)) - Number(editedFields.has(a)));
+  const index = new FieldIndex(unsent.length > 0 ? fields : []);
+  for (const field of unsent) {
+    const [kind, wasEdited] = [valueKindOf(field) ?? 'text', editedFields.has(field)];
+    const label = cut(nameOf(field) || (attribute(field, 'name') ?? ''), MAX_SAVED_LABEL_CHARS);
+    const isKept = kind !== 'password' && kind !== 'file' && kind !== 'code';
+    const entry = isKept && saved.length < MAX_SAVED_FIELDS &&
+      { identity: index.identify(field), kind, label, value: comparableValueOf(field), html: kind === 'rich' ? field.innerHTML : '', wasEdited };
+    const size = entry ? JSON.stringify(entry).length : Infinity;
+    if (entry && size <= room) {
+      room -= size;
+      saved.push(entry);
+    } else if (wasEdited && leftOut.length < MAX_LEFT_OUT) {
+      leftOut.push({ label, reason: isKept ? 'size' : kind });
+    }
+  }
+  return { saved, leftOut };
+}
+
+/**
+ * @param {{maxChars: number}} request
+ * @returns {{document: SavedDocument, leftOut: LeftOut[], hasCanvas: boolean}}
+ */
+export function saveDocument({ maxChars }) {
+  const elements = [...everyElement()];
+  const { saved: fields, leftOut } = saveFields(elements.filter(valueKindOf), maxChars);
+  const scrolled = elements.filter(element => extentOf(element, 'scrollTop') !== 0 || extentOf(element, 'scrollLeft') !== 0);
+  const scrolls = scrolled.filter(pane => !(pane instanceof HTMLInputElement)).slice(0, MAX_SCROLLED_PANES)
+    .map(pane => ({ path: elementPathOf(pane), left: extentOf(pane, 'scrollLeft'), top: extentOf(pane, 'scrollTop') }));
+  const focused = activeElement();
+  const focus = focused && focused !== pageRoot() ? { path: elementPathOf(focused), name: nameOf(focused) } : null;
+  const hasCanvas = elements.some(element => element instanceof HTMLCanvasElement);
+  return { document: { url: location.href, fields, scrolls, focus }, leftOut, hasCanvas };
+}
