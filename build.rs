@@ -61,12 +61,21 @@ impl Bundle {
                 let path = import.split('\'').nth(1).ok_or_else(|| io::Error::other("write an import on one line"))?;
                 self.add(&module.with_file_name(path))?;
             } else if !(line.is_empty() || line.starts_with("//")) {
-                self.code.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);
+                self.code.extend(line.strip_prefix("export ").unwrap_or(line).encode_utf16().map(as_ascii));
+                self.code.push('\n');
             }
         }
         self.added.extend(self.importers.pop());
         Ok(())
     }
+}
+
+/// One character beyond ASCII would double the size of the whole script in each page's process.
+fn as_ascii(unit: u16) -> String {
+    u8::try_from(unit)
+        .ok()
+        .filter(u8::is_ascii)
+        .map_or_else(|| format!("\\u{unit:04x}"), |byte| char::from(byte).into())
 }
 
 /// What a line declares, if it is not indented.

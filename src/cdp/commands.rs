@@ -1,6 +1,8 @@
 //! The calls that tabyard makes. They are headless_chrome's types where those fit. The rest are declared here with
 //! only the fields in use, because the generated ones are wrong, closed against newer browsers, or mostly optional.
 
+use std::sync::Arc;
+
 use headless_chrome::protocol::cdp::types::Method;
 pub use headless_chrome::protocol::cdp::{
     Browser::CancelDownload,
@@ -11,14 +13,17 @@ pub use headless_chrome::protocol::cdp::{
     IO::Close as CloseStream,
     Input::{InsertText, SetInterceptDrags},
     Page::{
-        AddScriptToEvaluateOnNewDocument, Enable as EnablePage, HandleJavaScriptDialog, NavigateToHistoryEntry,
-        ResetNavigationHistory, SetInterceptFileChooserDialog, StopLoading,
+        Enable as EnablePage, HandleJavaScriptDialog, NavigateToHistoryEntry, ResetNavigationHistory,
+        SetInterceptFileChooserDialog, StopLoading,
     },
     Runtime::{Enable as EnableRuntime, ReleaseObjectGroup, RunIfWaitingForDebugger, TerminateExecution},
     Target::{CloseTarget, CreateBrowserContext, DisposeBrowserContext},
 };
 use serde::{Deserialize, Serialize, de::IgnoredAny};
-use serde_json::Value;
+use serde_json::{
+    Value,
+    value::{RawValue, to_raw_value},
+};
 
 macro_rules! commands {
     ($($method:literal $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {$(
@@ -90,6 +95,11 @@ commands! {
         #[serde(skip_serializing_if = "Option::is_none")] accept_language: Option<String>,
     } -> IgnoredAny;
     "Emulation.setScriptExecutionDisabled" DisableScripts { value: bool } -> IgnoredAny;
+    "Page.addScriptToEvaluateOnNewDocument" AddScript {
+        source: JsonText,
+        #[serde(skip_serializing_if = "Option::is_none")] world_name: Option<&'static str>,
+        run_immediately: bool,
+    } -> IgnoredAny;
     "Page.navigate" Navigate { url: String } -> Navigated;
     "Page.crash" Crash {} -> IgnoredAny;
     "Page.reload" Reload {} -> IgnoredAny;
@@ -188,6 +198,16 @@ impl CreateTarget {
     /// In a window of its own, no tab is ever behind another.
     pub fn blank_window(browser_context_id: String) -> Self {
         Self { url: "about:blank", browser_context_id, new_window: true, corner: Corner::BESIDE_MOUSE }
+    }
+}
+
+/// A long text that is sent often, and so is escaped only once.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct JsonText(Arc<Box<RawValue>>);
+
+impl JsonText {
+    pub fn new(text: &str) -> Self {
+        Self(Arc::new(to_raw_value(text).unwrap_or_default()))
     }
 }
 

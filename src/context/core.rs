@@ -61,8 +61,11 @@ impl Context {
             proxy,
         });
         context.browser.observe(Arc::<Self>::downgrade(&context));
-        let first_tab = async { page::warm_up(&*context.tabs.open(deadline).await?, true, deadline).await };
-        first_tab.await.map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
+        context
+            .tabs
+            .open(deadline)
+            .await
+            .map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
         let _ = tokio::time::timeout_at(deadline.at, context.process().find_storage_processes()).await;
         Ok(context)
     }

@@ -110,7 +110,7 @@ impl Tabs {
         self.list.send_modify(|tabs| tabs.is_creating = false);
         let tab = tab?;
         // A navigation that overtook the tab's set-up would go unreported.
-        page::warm_up(&tab, false, deadline).await.inspect_err(|_| self.close(&tab))?;
+        page::warm_up(&tab, deadline).await.inspect_err(|_| self.close(&tab))?;
         Ok(tab)
     }
 

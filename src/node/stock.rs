@@ -8,16 +8,30 @@ use std::{
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     browser::{CallUnderWay, Pool, Process},
     context::{Context, TokenGate},
     contract::{Error, Result},
     net::Egress,
+    page,
     session::{ContextSource, Placement},
 };
 
-type Preparation = JoinHandle<Result<Arc<Context>>>;
+struct Preparation {
+    context: JoinHandle<Result<Arc<Context>>>,
+    /// Cancelled once a caller waits for it, who would then wait for a rehearsal too.
+    ahead_of_need: CancellationToken,
+}
+
+impl Preparation {
+    async fn take(self) -> Result<Arc<Context>> {
+        self.ahead_of_need.cancel();
+        self.context.await.map_err(Error::internal)?
+    }
+}
+
 type Shelf = (Arc<Process>, VecDeque<Preparation>);
 
 pub struct Stock {
@@ -37,12 +51,12 @@ impl Stock {
         let stocked = self.shelves.lock().get_mut(&process.id).and_then(|(_, shelf)| shelf.pop_front());
         // A blank page's process can die on the shelf.
         if let Some(preparation) = stocked
-            && let Ok(Ok(context)) = preparation.await
+            && let Ok(context) = preparation.take().await
             && context.tabs.get(None).is_ok_and(|tab| tab.check_usable().is_ok())
         {
             return Ok(context);
         }
-        self.prepare(process).await.map_err(Error::internal)?
+        self.prepare(process).take().await
     }
 
     fn refill(&self, process: &Arc<Process>) {
@@ -54,7 +68,17 @@ impl Stock {
     }
 
     fn prepare(&self, process: &Arc<Process>) -> Preparation {
-        tokio::spawn(Context::prepare(process.clone(), self.egress.clone(), self.gate.clone()))
+        let preparing = Context::prepare(process.clone(), self.egress.clone(), self.gate.clone());
+        let ahead_of_need = CancellationToken::new();
+        let need = ahead_of_need.clone();
+        let context = tokio::spawn(async move {
+            let context = preparing.await?;
+            if !need.is_cancelled() {
+                page::rehearse(&*context.tabs.get(None)?);
+            }
+            Ok(context)
+        });
+        Preparation { context, ahead_of_need }
     }
 
     /// Stocks the process that the next new tenant gets, and forgets the processes that have exited.

@@ -34,7 +34,7 @@ pub use script::{AddressNumber, Purpose, sweep::RowRange};
 pub use tab::{
     Arrival, DatabaseScript, Dialogs, Drawing, Driver, Emulation, Errand, HistoryMove, Loads, Navigator, STORAGE_PATH,
     Settler, Source, StorageItems, StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab,
-    emulate, use_logins, warm_up, watch_worker,
+    emulate, rehearse, use_logins, warm_up, watch_worker,
 };
 pub use tables::TableReader;
 pub use watched::WatchedTab;

@@ -10,7 +10,7 @@ use super::{
     reports::{note_navigation, note_signal},
     script::Script,
     setup,
-    state::End,
+    state::{End, TabState},
 };
 use crate::{
     cdp::{Channel, Event, commands::RunIfWaitingForDebugger},
@@ -32,13 +32,16 @@ pub fn attach_tab(
     tab
 }
 
-/// Resolves when a new tab can take a navigation without delay. With `rehearse`, it then readies itself to read a page.
-pub async fn warm_up(tab: &Tab, rehearse: bool, deadline: Deadline) -> Result<()> {
-    let document = tab.document(deadline).await?;
-    if rehearse {
+/// Resolves when a new tab can take a navigation without delay.
+pub async fn warm_up(tab: &Tab, deadline: Deadline) -> Result<()> {
+    tab.document(deadline).await.map(drop)
+}
+
+/// Has a blank tab ready itself to read a page.
+pub fn rehearse(tab: &Tab) {
+    if let Some(document) = tab.read(TabState::document) {
         Script(tab).tell(&document, Rehearse {});
     }
-    Ok(())
 }
 
 /// Applies the session's emulation to a tab that was made before the session.

@@ -25,7 +25,7 @@ mod stuck;
 mod tests;
 
 pub use arrival::Arrival;
-pub use attach::{attach_tab, emulate, use_logins, warm_up};
+pub use attach::{attach_tab, emulate, rehearse, use_logins, warm_up};
 pub use dialogs::Dialogs;
 pub use document::{Document, Element, stale};
 pub use drawing::Drawing;

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 
 use super::{
     core::Tab,
@@ -16,7 +16,7 @@ use crate::{
         commands::{Argument, CallFunction, GetFrameOwner, RemoteObject},
         mend_surrogates,
     },
-    contract::Result,
+    contract::{Error, Result},
     page::{
         deadline::Deadline,
         script::{Answer, DocumentCall, ElementCall, LocalId, ScriptCall, tab::Title},
@@ -28,8 +28,8 @@ const WORDS_FOR_GONE: [&str; 7] =
     ["context", "navigated or closed", "collected", "not attached", "given id", "crashed", "terminated"];
 
 #[derive(Deserialize)]
-struct Envelope<T> {
-    answer: Answer<T>,
+struct Envelope {
+    answer: Answer<Box<RawValue>>,
     /// How many elements the document has numbered.
     issued: u64,
     suspects: bool,
@@ -158,17 +158,36 @@ impl Script<'_> {
         request: Value,
         deadline: Deadline,
     ) -> Result<Answer<C::Reply>> {
-        let Answer::Given(returned) = self.invoke(document, function_for::<C>(document, request), deadline).await?
-        else {
+        let call = function_for::<C>(document, request);
+        Ok(match self.exchange_json(document, call, deadline).await? {
+            Answer::Given(json) => {
+                Answer::Given(serde_json::from_str(json.get()).map_err(|cause| self.unreadable(C::NAME, &cause))?)
+            }
+            Answer::ElementGone => Answer::ElementGone,
+            Answer::DocumentGone => Answer::DocumentGone,
+        })
+    }
+
+    /// The part that is the same for every type of call, and so is compiled once.
+    async fn exchange_json(
+        self,
+        document: &Document,
+        call: CallFunction,
+        deadline: Deadline,
+    ) -> Result<Answer<Box<RawValue>>> {
+        let Answer::Given(returned) = self.invoke(document, call, deadline).await? else {
             return Ok(Answer::DocumentGone);
         };
         let mut json = if let Some(Value::String(json)) = returned.value { json.into_bytes() } else { Vec::new() };
         mend_surrogates(&mut json);
-        let envelope: Envelope<C::Reply> = serde_json::from_slice(&json)
-            .map_err(|cause| self.0.explain(CdpError::Unreadable(format!("{}: {cause}", C::NAME))))?;
+        let envelope: Envelope = serde_json::from_slice(&json).map_err(|cause| self.unreadable("call", &cause))?;
         document.cover(envelope.issued, &self.0.environment.next_element_id);
         document.has_suspects.store(envelope.suspects, Ordering::Relaxed);
         Ok(envelope.answer)
+    }
+
+    fn unreadable(self, name: &str, cause: &serde_json::Error) -> Error {
+        self.0.explain(CdpError::Unreadable(format!("{name}: {cause}")))
     }
 
     async fn invoke(self, document: &Document, call: CallFunction, deadline: Deadline) -> Result<Answer<RemoteObject>> {
@@ -199,8 +218,12 @@ impl Script<'_> {
 }
 
 fn function_for<C: ScriptCall>(document: &Document, request: Value) -> CallFunction {
-    let arguments = vec![Argument::Value(C::NAME.into()), Argument::Value(request)];
-    CallFunction { user_gesture: C::IS_GESTURE, ..document.function("call", arguments) }
+    function_named(document, C::NAME, C::IS_GESTURE, request)
+}
+
+fn function_named(document: &Document, name: &str, user_gesture: bool, request: Value) -> CallFunction {
+    let arguments = vec![Argument::Value(name.into()), Argument::Value(request)];
+    CallFunction { user_gesture, ..document.function("call", arguments) }
 }
 
 fn means_gone(cause: &CdpError) -> bool {

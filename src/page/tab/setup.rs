@@ -1,6 +1,6 @@
 //! Readies new tabs, cross-site frames and workers before their first script runs.
 
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, LazyLock, Weak};
 
 use url::Url;
 
@@ -14,6 +14,10 @@ use crate::{
     page::script::{HOOK_SOURCE, ISOLATED_SOURCE, SIGNAL_BINDING, WORLD},
 };
 
+/// In this order, because the hook takes a node from the isolated world to talk through.
+static SCRIPTS: LazyLock<[(JsonText, Option<&str>); 2]> =
+    LazyLock::new(|| [(JsonText::new(ISOLATED_SOURCE), Some(WORLD)), (JsonText::new(HOOK_SOURCE), None)]);
+
 /// Readies a tab's main frame or a cross-site frame.
 pub(super) fn prepare_frames(channel: &Channel, environment: &TabEnvironment) {
     channel.send(EnablePage { enable_file_chooser_opened_event: None });
@@ -24,14 +28,8 @@ pub(super) fn prepare_frames(channel: &Channel, environment: &TabEnvironment) {
         logins.intercept(channel);
     }
     channel.send(AddBinding { name: SIGNAL_BINDING, execution_context_name: WORLD });
-    // In this order, because the hook takes a node from the isolated world to talk through.
-    for (source, world) in [(ISOLATED_SOURCE, Some(WORLD)), (HOOK_SOURCE, None)] {
-        channel.send(AddScriptToEvaluateOnNewDocument {
-            source: source.into(),
-            world_name: world.map(Into::into),
-            include_command_line_api: None,
-            run_immediately: Some(true),
-        });
+    for (source, world_name) in SCRIPTS.iter().cloned() {
+        channel.send(AddScript { source, world_name, run_immediately: true });
     }
     // Frames that share a process share these, and all but the first are refused.
     drop(localize(channel, environment));

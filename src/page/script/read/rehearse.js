@@ -1,12 +1,18 @@
 // Moves a new process's first-use costs (compiling this script, loading fonts and default styles) ahead of its first page.
+import { drawnOnPage } from '../dom/blank.js';
+import { settle } from '../tab/settle.js';
+import { lookAtChanges } from '../watch/changes.js';
 import { snapshot } from './snapshot.js';
 
 const SAMPLE = `<nav aria-label="a"><ul><li><a href="#">b</a></ul></nav><main style="font-family: sans-serif"><h1>c</h1>
 <p>d</p><form><label>e <input></label><select><option>f</select><textarea></textarea><button>g</button></form></main>`;
 
 /** For a blank page only. The sample is gone before a frame could draw it. */
-export function rehearse() {
+export async function rehearse() {
   document.body.innerHTML = SAMPLE;
   snapshot({ interactiveOnly: false, maxChars: Infinity });
+  drawnOnPage();
+  lookAtChanges();
   document.body.replaceChildren();
+  await settle({ since: Date.now(), limitMs: 0, paint: true });
 }

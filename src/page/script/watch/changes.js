@@ -1,7 +1,7 @@
 // Follows a document's changes, shadow trees included, and lets others look at them a batch at a time. A page that
 // does not change costs nothing, and one that never stops is looked at for a small share of the time.
 import { syncHook } from '../dom/bridge.js';
-import { documentProperty, parentOf, selectAll, shadowRootOf } from '../dom/tree.js';
+import { parentOf, selectAll, shadowRootOf } from '../dom/tree.js';
 import { onHook, onWindow } from './channel.js';
 
 /**
@@ -32,7 +32,6 @@ const documentObserver = new MutationObserver(noteRecords);
 /** @type {Changes | undefined} */
 let unseenChanges;
 let lookTimer = 0;
-let secondLookTimer = 0;
 let restsUntil = 0;
 let attendsUntil = performance.now() + ATTENTION_MS;
 let recordCount = 0;
@@ -110,12 +109,6 @@ function findRoots({ trees }) {
   }
 }
 
-/** A resting page gets no event for the end of a transition, as of a message that fades in. */
-function planSecondLook() {
-  clearTimeout(secondLookTimer);
-  secondLookTimer = setTimeout(openChanges, LONGEST_LOOK_GAP_MS);
-}
-
 /** Runs by itself after a change. Call it before a reply too, so that nothing falls between snapshot and events. */
 export function lookAtChanges() {
   noteRecords(documentObserver.takeRecords(), documentObserver);
@@ -128,7 +121,6 @@ export function lookAtChanges() {
   if (mayHaveNewRoots || (hasRoots && recordCount > MAX_TOUCHED)) findRoots(changes);
   recordCount = 0;
   for (const looker of lookers) looker(changes);
-  if (documentProperty('hidden') && changes.elements.size > 0) planSecondLook();
   const gap = began > attendsUntil ? LONGEST_LOOK_GAP_MS : GAP_PER_LOOK * (performance.now() - began);
   restsUntil = performance.now() + Math.min(LONGEST_LOOK_GAP_MS, gap);
 }

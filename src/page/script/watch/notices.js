@@ -2,7 +2,7 @@
 //
 // A message is text in a live region, or in a small box that floats over the page and offers next to nothing to use.
 import { selfAndAncestors } from '../dom/point.js';
-import { isInDocument, matchesCss, rectOf, selectAll, selectWithin } from '../dom/tree.js';
+import { documentProperty, isInDocument, matchesCss, rectOf, selectAll, selectWithin } from '../dom/tree.js';
 import { lookAtChanges, onChanges } from './changes.js';
 import { onWindow, signalSparingly } from './channel.js';
 import { messageLines } from './message-text.js';
@@ -17,6 +17,8 @@ const MAX_MESSAGE_REGIONS = 100;
 const MAX_TOAST_LINES = 3;
 const FLOATING_DEPTH = 4;
 const READABLE_MS = 150;
+/** A longer animation is a message's whole life, which shows it in the middle. */
+const LONGEST_ENTRANCE_MS = 1000;
 /** What floats and goes this soon after input was a menu or a tip, and the input closed it. */
 const DISMISSAL_MS = 100;
 
@@ -56,6 +58,24 @@ function toastLines(box) {
   return lines && lines.length <= MAX_TOAST_LINES ? lines : undefined;
 }
 
+/**
+ * In a resting page, animations stand still, and a message that fades in would never be seen.
+ * @template T
+ * @param {Element} region
+ * @param {() => T} read
+ */
+function asIfAnimated(region, read) {
+  const stalled = documentProperty('hidden') ? Element.prototype.getAnimations.call(region, { subtree: true }) : [];
+  const times = stalled.map(animation => animation.currentTime);
+  for (const animation of stalled) {
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    if (animation.playState === 'running' && Number.isFinite(end)) animation.currentTime = end > LONGEST_ENTRANCE_MS ? end / 2 : end - 1;
+  }
+  const result = read();
+  stalled.forEach((animation, at) => (animation.currentTime = times[at] ?? 0));
+  return result;
+}
+
 /** @param {import('./changes.js').Changes} changes */
 function compareMessages(changes) {
   findRegions(changes);
@@ -64,7 +84,7 @@ function compareMessages(changes) {
   /** @type {Set<Element>} */
   const outgrown = new Set();
   for (const [region, kind] of messageRegions) {
-    const lines = kind === 'live' ? messageLines(region) : toastLines(region);
+    const lines = asIfAnimated(region, () => (kind === 'live' ? messageLines(region) : toastLines(region)));
     if (!lines) outgrown.add(region);
     for (const text of lines ?? []) {
       const shape = text.replace(/\p{N}+/gu, '0');
