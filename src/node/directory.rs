@@ -91,7 +91,9 @@ impl Directory<'_> {
         let _turn_to_open = if found.is_parked { Some(self.0.sessions.turn_to_open(tenant).await?) } else { None };
         let capacity = self.0.sessions.reserve()?;
         let Some(stored) = store.checkpoint(id).await? else { return Ok(None) };
-        let checkpoint: Checkpoint = decode(&stored)?;
+        let mut checkpoint: Checkpoint = decode(&stored)?;
+        // The node that woke it has gone, perhaps after sending the very form that was saved.
+        checkpoint.parked.take_if(|_| !found.is_parked);
         let Some((next_element_id, url)) = store.take_over(id, &found, self.0.id()).await? else {
             return Ok(None);
         };

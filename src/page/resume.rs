@@ -9,14 +9,15 @@ use sha2::{Digest, Sha256};
 use super::{
     deadline::Mark,
     read::{Snapshot, SnapshotRequest},
-    script::resume::{DocumentUrl, LeftOut, PutBack, Round, SaveDocument, SavedDocument, WhyLeftOut},
-    tab::{Document, Driver, Frames, Script, Settler},
+    script::{Answer, resume::{DocumentUrl, LeftOut, PutBack, Round, SaveDocument, SavedDocument, WhyLeftOut}},
+    tab::{Document, Driver, Frames, MAX_FRAMES, Script, Settler},
 };
 use crate::contract::{Result, quote};
 
 /// Of the values of all a tab's frames.
 const MAX_SAVED_CHARS: usize = 500_000;
 const MAX_ROUNDS: usize = 6;
+const ROUND_LIMIT_MS: u128 = 3_000;
 const MAX_COMPARED_CHARS: usize = 200_000;
 
 /// Part of the stored checkpoint.
@@ -48,12 +49,22 @@ impl Resumer<'_> {
     async fn save_into(self, page: &mut SavedPage, losses: &mut Vec<String>) -> Result<()> {
         let (tab, deadline) = (self.0.tab, self.0.progress.element_deadline());
         let (mut max_chars, mut has_canvas) = (MAX_SAVED_CHARS, false);
-        for document in Frames(tab).shown_documents(deadline).await? {
-            let saving = Script(tab).ask(&document, SaveDocument { max_chars }, deadline.for_answer()).await?;
-            let Some(saving) = saving.unless_gone() else { continue };
+        let shown = Frames(tab).shown_documents(deadline).await?;
+        let is_hidden = |it: &&Arc<Document>| !shown.iter().any(|other| other.world == it.world);
+        let hidden: Vec<_> = tab.read(|state| state.documents().filter(is_hidden).take(MAX_FRAMES).cloned().collect());
+        for (index, document) in shown.iter().chain(&hidden).enumerate() {
+            let saving = Script(tab).ask(document, SaveDocument { max_chars }, deadline.for_answer()).await;
+            let Some(saving) = saving.ok().and_then(Answer::unless_gone) else {
+                losses.push("any input in a page or frame that did not answer".into());
+                continue;
+            };
+            losses.extend(saving.left_out.iter().map(describe));
+            if index >= shown.len() {
+                losses.extend(saving.document.edited_labels().iter().map(|label| value_of(label) + ", in a hidden frame"));
+                continue;
+            }
             max_chars = max_chars.saturating_sub(serde_json::to_string(&saving.document).map_or(0, |json| json.len()));
             has_canvas |= saving.has_canvas;
-            losses.extend(saving.left_out.iter().map(describe));
             page.documents.push(saving.document);
         }
         page.look = if has_canvas { None } else { self.look().await };
@@ -64,28 +75,31 @@ impl Resumer<'_> {
     pub async fn put_back(self, page: &SavedPage) -> Vec<String> {
         let mut losses = Vec::new();
         for (index, saved) in page.documents.iter().enumerate().filter(|(_, saved)| !saved.is_untouched()) {
-            let twins_before = page.documents[..index].iter().filter(|other| other.url == saved.url).count();
-            let (missing, is_scrolled) = match self.put_document_back(saved, twins_before).await {
+            let twins = |among: &[SavedDocument]| among.iter().filter(|other| other.url == saved.url).count();
+            let place = (twins(&page.documents[..index]), twins(&page.documents));
+            let (missing, is_scrolled) = match self.put_document_back(saved, place).await {
                 Ok(Some(Round { missing, is_scrolled, .. })) => (missing, is_scrolled),
                 Ok(None) | Err(_) => (saved.edited_labels(), saved.scrolls.is_empty()),
             };
-            losses.extend(missing.iter().map(|label| format!("the value of {}", field(label))));
+            losses.extend(missing.iter().map(|label| value_of(label)));
             losses.extend((!is_scrolled).then(|| "a scroll position".into()));
         }
-        losses.dedup();
         losses
     }
 
-    /// Returns its last round, or None if the document has not come back.
-    async fn put_document_back(self, saved: &SavedDocument, twins_before: usize) -> Result<Option<Round>> {
+    /// Returns its last round, or None if the document has not come back. Documents with one address are told apart by
+    /// their order, so all of them must have.
+    async fn put_document_back(self, saved: &SavedDocument, (position, count): (usize, usize)) -> Result<Option<Round>> {
         let Driver { tab, progress } = self.0;
-        let Some(document) = self.document_at(&saved.url, twins_before).await? else { return Ok(None) };
+        let twins = self.documents_at(&saved.url).await?;
+        let Some(document) = twins.get(position).filter(|_| twins.len() == count) else { return Ok(None) };
         let mut rounds = 0;
         loop {
             rounds += 1;
             progress.touch()?;
-            let (mark, request) = (Mark::now(), PutBack { document: saved, may_change: rounds < MAX_ROUNDS });
-            match Script(tab).ask(&document, request, progress.element_deadline()).await?.unless_gone().flatten() {
+            let limit_ms = if rounds < MAX_ROUNDS { ROUND_LIMIT_MS } else { 0 };
+            let (mark, request) = (Mark::now(), PutBack { document: saved, limit_ms });
+            match Script(tab).ask(document, request, progress.element_deadline()).await?.unless_gone().flatten() {
                 Some(Round { changed: true, .. }) if rounds < MAX_ROUNDS => {}
                 last => return Ok(last),
             }
@@ -93,16 +107,13 @@ impl Resumer<'_> {
         }
     }
 
-    async fn document_at(self, url: &str, mut twins_before: usize) -> Result<Option<Arc<Document>>> {
-        let (tab, deadline) = (self.0.tab, self.0.progress.element_deadline());
+    async fn documents_at(self, url: &str) -> Result<Vec<Arc<Document>>> {
+        let (tab, deadline, mut found) = (self.0.tab, self.0.progress.element_deadline(), Vec::new());
         for document in Frames(tab).shown_documents(deadline).await? {
             let own = Script(tab).ask(&document, DocumentUrl {}, deadline.for_answer()).await?.unless_gone();
-            if own.as_deref() == Some(url) {
-                let Some(fewer) = twins_before.checked_sub(1) else { return Ok(Some(document)) };
-                twins_before = fewer;
-            }
+            found.extend((own.as_deref() == Some(url)).then_some(document));
         }
-        Ok(None)
+        Ok(found)
     }
 
     /// Whether the tab is known to show just what it did when it was saved.
@@ -125,8 +136,12 @@ fn describe(LeftOut { label, reason }: &LeftOut) -> String {
         WhyLeftOut::Password => format!("the password or code in {}", field(label)),
         WhyLeftOut::File => format!("the file chosen in {}", field(label)),
         WhyLeftOut::Code => format!("edits in the code editor {}", quote(label)),
-        WhyLeftOut::Size => format!("the value of {}, for lack of room", field(label)),
+        WhyLeftOut::Size => value_of(label) + ", for lack of room",
     }
+}
+
+fn value_of(label: &str) -> String {
+    format!("the value of {}", field(label))
 }
 
 fn field(label: &str) -> String {

@@ -25,7 +25,8 @@ impl Waking {
         });
         let (losses, likenesses): (Vec<Vec<_>>, Vec<_>) = join_all(resumed).await.into_iter().unzip();
         let not_kept: Vec<_> = parked.not_kept.iter().cloned().chain(losses.into_iter().flatten()).collect();
-        let is_as_before = not_kept.is_empty() && !parked.is_unseen && !likenesses.contains(&false);
+        let is_each_alike = !likenesses.contains(&false) && context.tabs.list().open.len() == parked.pages.len();
+        let is_as_before = not_kept.is_empty() && !parked.is_unseen && is_each_alike;
         Self { not_kept, is_as_before }
     }
 

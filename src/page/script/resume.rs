@@ -7,8 +7,8 @@ use super::call::{calls, replies};
 calls! {
     DocumentCall "documentUrl" DocumentUrl {} -> String;
     DocumentCall "saveDocument" SaveDocument { max_chars: usize } -> Saving;
-    /// One round. None if the document has another address.
-    DocumentCall "putBack" PutBack<'a> { document: &'a SavedDocument, may_change: bool } -> Option<Round>;
+    /// One round, which changes values for at most that long. None if the document has another address.
+    DocumentCall "putBack" PutBack<'a> { document: &'a SavedDocument, limit_ms: u128 } -> Option<Round>;
 }
 
 replies! {
@@ -46,26 +46,25 @@ impl SavedDocument {
     }
 
     pub fn edited_labels(&self) -> Vec<String> {
-        self.fields.iter().filter(|field| field.was_edited).map(|field| field.label.clone()).collect()
+        self.fields.iter().map(|field| field.label.clone()).collect()
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct SavedField {
     identity: FieldIdentity,
     kind: String,
     label: String,
     value: String,
     html: String,
-    was_edited: bool,
+    before: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct FieldIdentity {
     key: String,
-    row_text: String,
+    row_texts: Vec<String>,
     position: usize,
     count: usize,
 }

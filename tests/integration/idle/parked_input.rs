@@ -60,11 +60,12 @@ async fn a_value_goes_back_to_its_own_row_or_is_reported() {
     for (element, within, text) in [("Amount", "Tea", "5"), ("Note", "Tea", "green"), ("Note", "Rice", "long")] {
         session.call("type", json!({ "element": element, "within": within, "text": text })).await.ok();
     }
+    session.type_into("Street", "My street").await;
     session.park().await;
     *products.lock() = (vec!["Rice", "Salt"], "New street");
 
     let detail = session.snapshot().await.event("restored")["detail"].as_str().unwrap().to_owned();
-    assert!(detail.contains(r#"the value of "Amount" (tab_1); the value of "Note" (tab_1)."#), "{detail}");
+    assert!(detail.contains(r#"the value of "Amount" (tab_1); the value of "Note" (tab_1); the value of "Street" (tab_1)."#), "{detail}");
     let values = session.evaluate("[...document.querySelectorAll('input')].map(field => field.value)").await;
     assert_eq!(values, json!(["", "long", "", "", "New street"]));
 }

@@ -1,9 +1,17 @@
-// Remembers which fields were edited. A value alone does not tell: frameworks make each new one the field's default.
+// Remembers which fields were edited, and what they held before. A value alone does not tell: a script may have put it
+// there, and frameworks make each new one the field's default.
 import { activeElement, containsDeep } from '../dom/tree.js';
 import { onWindow } from '../watch/channel.js';
+import { comparableValueOf, valueKindOf } from './values.js';
+
+const MAX_TYPED_PASSWORDS = 10;
 
 /** @type {WeakSet<Element>} */
 export const editedFields = new WeakSet();
+/** @type {WeakMap<Element, string>} */
+export const valuesBeforeEdit = new WeakMap();
+/** @type {Map<Element, string>} A page may show a password by moving it to a plain field. */
+export const typedPasswords = new Map();
 
 /** @param {Event} event */
 function noteEdit(event) {
@@ -14,8 +22,16 @@ function noteEdit(event) {
   // The event may name a paragraph of an editor, or the host of a closed shadow tree.
   const focused = activeElement();
   if (focused && (containsDeep(target, focused) || containsDeep(focused, target))) editedFields.add(focused);
+  if (focused instanceof HTMLInputElement && focused.type === 'password' && focused.value !== '') typedPasswords.set(focused, focused.value);
+  if (typedPasswords.size > MAX_TYPED_PASSWORDS) typedPasswords.delete(/** @type {Element} */ (typedPasswords.keys().next().value));
+}
+
+function noteValueBefore() {
+  const field = activeElement();
+  if (field && !editedFields.has(field) && /text|select|rich/.test(valueKindOf(field) ?? '')) valuesBeforeEdit.set(field, comparableValueOf(field));
 }
 
 export function watchEdits() {
+  onWindow('focusin', noteValueBefore);
   for (const type of ['beforeinput', 'input', 'change', 'paste']) onWindow(type, noteEdit);
 }

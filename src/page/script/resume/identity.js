@@ -1,5 +1,5 @@
 // Finds a field again after its page has been loaded anew. Rows may have moved or gone by then, so a field in a row is
-// known by a text of that row too, and is rather not found than mistaken for another.
+// known by the texts of that row too, and is rather not found than mistaken for another.
 import { selfAndAncestors } from '../dom/point.js';
 import { cut, normalize } from '../dom/text.js';
 import { attribute, matchesCss, parentOf } from '../dom/tree.js';
@@ -10,17 +10,21 @@ import { valueKindOf } from './values.js';
 /**
  * @typedef {object} FieldIdentity
  * @property {string} key Its kind and its name.
- * @property {string} rowText A text that only its row has, or nothing.
- * @property {number} position Among the fields with the same key and text.
+ * @property {string[]} rowTexts Those that only its row has.
+ * @property {number} position Among the fields with the same key and texts.
  * @property {number} count Of those fields.
  */
 
 const MAX_ROW_TEXT_CHARS = 200;
+const MAX_ROW_TEXTS = 8;
+/** A short number may be the row's position, and a price may follow from the edit. */
+const NAMES_A_ROW = /\p{L}|^#?\d{3,}$/u;
 
 /** @param {Element} field */
 function keyOfField(field) {
   const kind = valueKindOf(field);
-  const name = attribute(field, 'name') || nameOf(field) || attribute(field, 'id');
+  // A number in a name is often the position of its row.
+  const name = (attribute(field, 'name') || nameOf(field) || attribute(field, 'id'))?.replace(/\d+/g, '0');
   return JSON.stringify([kind, name, kind === 'check' ? attribute(field, 'value') : null]);
 }
 
@@ -60,21 +64,21 @@ export class FieldIndex {
     const row = this.#rowOf(field, key);
     const around = row ? this.#textsOf(parentOf(row) ?? row) : [];
     const own = row ? this.#textsOf(row).filter(text => around.indexOf(text) === around.lastIndexOf(text)) : [];
-    // A bare number may be the row's position.
-    const rowText = own.find(text => /\p{L}/u.test(text)) ?? own.toSorted((a, b) => b.length - a.length)[0] ?? '';
-    const alike = this.#matching(key, rowText);
-    return { key, rowText, position: alike.indexOf(field), count: alike.length };
+    const names = own.filter(text => NAMES_A_ROW.test(text));
+    const rowTexts = (names.length > 0 ? names : own).slice(0, MAX_ROW_TEXTS);
+    const alike = this.#matching(key, rowTexts);
+    return { key, rowTexts, position: alike.indexOf(field), count: alike.length };
   }
 
   /** @param {FieldIdentity} identity */
-  find({ key, rowText, position, count }) {
-    const alike = this.#matching(key, rowText);
+  find({ key, rowTexts, position, count }) {
+    const alike = this.#matching(key, rowTexts);
     return alike.length === count ? alike[position] : undefined;
   }
 
-  /** @type {(key: string, rowText: string) => Element[]} */
-  #matching = (key, rowText) =>
-    (this.#byKey.get(key) ?? []).filter(field => rowText === '' || this.#textsOf(this.#rowOf(field, key) ?? field).includes(rowText));
+  /** @type {(key: string, rowTexts: string[]) => Element[]} */
+  #matching = (key, rowTexts) =>
+    (this.#byKey.get(key) ?? []).filter(field => rowTexts.every(text => this.#textsOf(this.#rowOf(field, key) ?? field).includes(text)));
 
   /**
    * The largest box around a field that holds none of its twins or, if it has none, the row of its list.

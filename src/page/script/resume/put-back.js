@@ -4,10 +4,10 @@ import { activeElement, extentOf } from '../dom/tree.js';
 import { FIELD_REACTION_MS } from '../input/field.js';
 import { nameOf } from '../read/names.js';
 import { letReact } from '../tab/settle.js';
-import { editedFields } from './edits.js';
+import { editedFields, valuesBeforeEdit } from './edits.js';
 import { FieldIndex } from './identity.js';
 import { elementAtPath, everyElement } from './paths.js';
-import { comparableValueOf, holdsItsDefault, putValueBack, valueKindOf } from './values.js';
+import { comparableValueOf, putValueBack, valueKindOf } from './values.js';
 
 /** @import { SavedDocument, SavedField } from './save.js' */
 
@@ -19,25 +19,37 @@ const SCROLL_SLACK_PX = 2;
 const putCounts = new Map();
 
 /**
- * @param {SavedField[]} fields
- * @param {boolean} mayChange
+ * Whether the page has come back with a value of its own there, as when someone else has changed the record.
+ * @param {Element} field
+ * @param {SavedField} saved
  */
-async function putFieldsBack(fields, mayChange) {
-  const index = new FieldIndex(fields.length > 0 ? [...everyElement()].filter(valueKindOf) : []);
+const hasChangedMeanwhile = (field, { kind, before }) => kind !== 'select' && before !== null && ![before, ''].includes(comparableValueOf(field));
+
+/**
+ * @param {SavedField[]} fields
+ * @param {number} limitMs For changes.
+ */
+async function putFieldsBack(fields, limitMs) {
+  const deadline = performance.now() + limitMs;
+  /** @type {FieldIndex | undefined} */
+  let index;
   /** @type {{changed: boolean, missing: string[]}} */
   const outcome = { changed: false, missing: [] };
   for (const [at, saved] of fields.entries()) {
-    const field = index.find(saved.identity);
-    if (field && comparableValueOf(field) === saved.value) continue;
-    if (saved.wasEdited) outcome.missing.push(saved.label);
-    // What a script put there gives way to what it has put there now.
-    const isWanted = field instanceof HTMLElement && field.isConnected && (saved.wasEdited || holdsItsDefault(field));
-    const [since, puts] = [Date.now(), putCounts.get(at) ?? 0];
-    if (!mayChange || !isWanted || puts >= MAX_PUTS || !putValueBack(field, saved)) continue;
+    index ??= new FieldIndex([...everyElement()].filter(valueKindOf));
+    const [field, since, puts] = [index.find(saved.identity), Date.now(), putCounts.get(at) ?? 0];
+    const lacksFormat = saved.kind === 'rich' && puts === 0 && field?.innerHTML !== saved.html;
+    if (field && comparableValueOf(field) === saved.value && !lacksFormat) continue;
+    outcome.missing.push(saved.label);
+    if (!(field instanceof HTMLElement) || performance.now() >= deadline || puts >= MAX_PUTS) continue;
+    if ((puts === 0 && hasChangedMeanwhile(field, saved)) || !putValueBack(field, saved)) continue;
     putCounts.set(at, puts + 1);
-    if (saved.wasEdited) editedFields.add(field);
+    editedFields.add(field);
+    if (saved.before !== null) valuesBeforeEdit.set(field, saved.before);
     outcome.changed = true;
     await letReact(since, FIELD_REACTION_MS);
+    // The page may have sorted its rows anew.
+    index = undefined;
   }
   return outcome;
 }
@@ -61,14 +73,14 @@ function focusAgain(focus) {
 
 /**
  * One round.
- * @param {{document: SavedDocument, mayChange: boolean}} request
+ * @param {{document: SavedDocument, limitMs: number}} request Without any time, it changes no value.
  * @returns {Promise<{changed: boolean, missing: string[], isScrolled: boolean} | null>} With the labels of the fields that
  *   lacked their values at its start. Null if this is another document, which must not get them.
  */
-export async function putBack({ document: { url, fields, scrolls, focus }, mayChange }) {
+export async function putBack({ document: { url, fields, scrolls, focus }, limitMs }) {
   if (location.href !== url) return null;
-  const { changed, missing } = await putFieldsBack(fields, mayChange);
-  const focused = mayChange && focusAgain(focus);
+  const { changed, missing } = await putFieldsBack(fields, limitMs);
+  const focused = limitMs > 0 && focusAgain(focus);
   const panes = scrolls.map(scrollBack);
   return { changed: changed || focused || panes.some(pane => pane.moved), missing, isScrolled: panes.every(pane => pane.arrived) };
 }

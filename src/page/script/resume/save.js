@@ -2,10 +2,10 @@
 import { cut } from '../dom/text.js';
 import { activeElement, attribute, extentOf, pageRoot } from '../dom/tree.js';
 import { nameOf } from '../read/names.js';
-import { editedFields } from './edits.js';
+import { editedFields, typedPasswords, valuesBeforeEdit } from './edits.js';
 import { FieldIndex } from './identity.js';
 import { elementPathOf, everyElement } from './paths.js';
-import { comparableValueOf, holdsItsDefault, valueKindOf } from './values.js';
+import { comparableValueOf, valueKindOf } from './values.js';
 
 /** @import { ElementPath } from './paths.js' */
 /** @import { ValueKind } from './values.js' */
@@ -17,7 +17,7 @@ import { comparableValueOf, holdsItsDefault, valueKindOf } from './values.js';
  * @property {string} label
  * @property {string} value
  * @property {string} html Of rich text.
- * @property {boolean} wasEdited If not, a script gave it its value.
+ * @property {string | null} before What it held before it was edited, if that is known.
  */
 
 /**
@@ -37,9 +37,8 @@ const MAX_SAVED_LABEL_CHARS = 80;
 
 /** @param {Element} field */
 function hasUnsentValue(field) {
-  if (field instanceof HTMLInputElement && field.type === 'radio' && !field.checked) return false;
-  const isSecretOrFile = /password|file/.test(valueKindOf(field) ?? '');
-  return (editedFields.has(field) || !holdsItsDefault(field)) && !(isSecretOrFile && comparableValueOf(field) === '');
+  if (!editedFields.has(field) || (field instanceof HTMLInputElement && field.type === 'radio' && !field.checked)) return false;
+  return !(/password|file/.test(valueKindOf(field) ?? '') && comparableValueOf(field) === '');
 }
 
 /**
@@ -49,19 +48,20 @@ function hasUnsentValue(field) {
 function saveFields(fields, room) {
   /** @type {{saved: SavedField[], leftOut: LeftOut[]}} */
   const { saved, leftOut } = { saved: [], leftOut: [] };
-  const unsent = fields.filter(hasUnsentValue).sort((a, b) => Number(editedFields.has(b)) - Number(editedFields.has(a)));
+  const unsent = fields.filter(hasUnsentValue);
   const index = new FieldIndex(unsent.length > 0 ? fields : []);
   for (const field of unsent) {
-    const [kind, wasEdited] = [valueKindOf(field) ?? 'text', editedFields.has(field)];
+    const [value, before] = [comparableValueOf(field), valuesBeforeEdit.get(field) ?? null];
+    const kind = typedPasswords.values().some(password => value.startsWith(password)) ? 'password' : (valueKindOf(field) ?? 'text');
     const label = cut(nameOf(field) || (attribute(field, 'name') ?? ''), MAX_SAVED_LABEL_CHARS);
     const isKept = kind !== 'password' && kind !== 'file' && kind !== 'code';
     const entry = isKept && saved.length < MAX_SAVED_FIELDS &&
-      { identity: index.identify(field), kind, label, value: comparableValueOf(field), html: kind === 'rich' ? field.innerHTML : '', wasEdited };
+      { identity: index.identify(field), kind, label, value, html: kind === 'rich' ? field.innerHTML : '', before };
     const size = entry ? JSON.stringify(entry).length : Infinity;
     if (entry && size <= room) {
       room -= size;
       saved.push(entry);
-    } else if (wasEdited && leftOut.length < MAX_LEFT_OUT) {
+    } else if (leftOut.length < MAX_LEFT_OUT) {
       leftOut.push({ label, reason: isKept ? 'size' : kind });
     }
   }

@@ -8,6 +8,16 @@ import { announceChange } from '../input/field.js';
 /** @typedef {'text' | 'check' | 'select' | 'rich' | 'password' | 'file' | 'code'} ValueKind */
 
 const HOLDS_NO_INPUT = /^(hidden|button|submit|reset|image)$/;
+const NAMES_A_CODE = /passw|passcode|one.?time|(?<![a-z])(t?otp|2fa|mfa|pin|cv[cv]|csc)(?![a-z])|(security|verification|authentication).?code/i;
+
+/**
+ * Whether it is for a one-time code, a card's security code or a password that is shown.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ */
+function takesCode(field) {
+  const clues = [...['autocomplete', 'name', 'id', 'aria-label', 'placeholder'].map(name => attribute(field, name)), field.labels?.[0]?.textContent];
+  return field.maxLength === 1 || clues.some(clue => NAMES_A_CODE.test(clue ?? ''));
+}
 
 /**
  * @param {Element} element
@@ -21,7 +31,7 @@ export function valueKindOf(element) {
     if (element.type === 'file') return 'file';
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    if (isPassword(element) || /one-time-code|cc-csc/i.test(attribute(element, 'autocomplete') ?? '')) return 'password';
+    if (isPassword(element) || takesCode(element)) return 'password';
     return drawingBoxOf(element) ? 'code' : 'text';
   }
   if (hasEditContext(element)) return 'code';
@@ -37,19 +47,6 @@ export function comparableValueOf(field) {
   if (field instanceof HTMLSelectElement) return JSON.stringify(Array.from(field.selectedOptions, option => option.value));
   if (field instanceof HTMLInputElement && valueKindOf(field) === 'check') return String(field.checked);
   return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : normalize(innerTextOf(field));
-}
-
-/**
- * Whether it holds what its markup says.
- * @param {Element} field
- */
-export function holdsItsDefault(field) {
-  if (field instanceof HTMLSelectElement) {
-    const marked = [...field.options].some(option => option.defaultSelected);
-    return marked || field.multiple ? [...field.options].every(option => option.selected === option.defaultSelected) : field.selectedIndex <= 0;
-  }
-  if (field instanceof HTMLInputElement && valueKindOf(field) === 'check') return field.checked === field.defaultChecked;
-  return !(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || field.value === field.defaultValue;
 }
 
 /**
