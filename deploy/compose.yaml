@@ -16,6 +16,8 @@ services:
       TABYARD_JWT_SECRET: ${TABYARD_JWT_SECRET:?make one with openssl rand -hex 32}
       TABYARD_ENCRYPTION_KEY: ${TABYARD_ENCRYPTION_KEY:?make one with openssl rand -hex 32}
       # Passed on only when set.
+      TABYARD_OLD_ENCRYPTION_KEY:
+      TABYARD_PUBLIC_URL:
       TABYARD_INTERNAL_ORIGIN:
       TABYARD_INTERNAL_TOKEN:
       TABYARD_EGRESS_ALLOW:

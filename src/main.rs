@@ -12,6 +12,8 @@ mod keys;
 mod net;
 mod node;
 mod page;
+mod redact;
+mod secret;
 mod session;
 mod store;
 mod tools;

@@ -5,7 +5,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use super::{
     app::App,
     functions::routes as functions,
-    routes::{browsers, files, health, profiles, sessions, tenant},
+    routes::{browsers, files, health, profiles, secrets, sessions, shares, tenant},
 };
 
 /// The routes that describe themselves. The tools' entries come from their registry.
@@ -15,11 +15,14 @@ pub fn described_routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(sessions::get_session, sessions::close_session))
         .routes(routes!(sessions::park_session))
         .routes(routes!(sessions::get_timeline))
+        .routes(routes!(shares::share_session, shares::end_shares))
         .routes(routes!(files::get_screenshot, files::delete_screenshot))
         .routes(routes!(files::upload_file))
         .routes(routes!(files::get_file, files::delete_file))
         .routes(routes!(profiles::list_profiles))
         .routes(routes!(profiles::delete_profile))
+        .routes(routes!(secrets::list_secrets))
+        .routes(routes!(secrets::put_secret, secrets::delete_secret))
         .routes(routes!(browsers::list_browsers))
         .routes(routes!(browsers::install_browser))
         .routes(routes!(functions::list_tools))

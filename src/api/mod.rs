@@ -12,6 +12,7 @@ mod mcp;
 mod middleware;
 mod openapi;
 mod problem;
+mod public_origin;
 mod router;
 mod routes;
 

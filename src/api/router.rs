@@ -20,7 +20,7 @@ use super::{
     described::described_routes,
     input::MAX_UPLOAD_BYTES,
     mcp,
-    middleware::{Admission, ForwardedCalls, admit, dress_rejection, observe, track_forwarded},
+    middleware::{Admission, ForwardedCalls, Guests, admit, dress_rejection, observe, track_forwarded},
     openapi::document,
     routes::sessions,
 };
@@ -40,7 +40,10 @@ pub fn router(app: Arc<App>, verifier: Verifier) -> Router {
         .merge(SwaggerUi::new("/docs").config(swagger))
         // From the innermost layer outwards.
         .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
-        .layer(middleware::from_fn_with_state(Admission::new(verifier, app.rates.clone()), admit))
+        .layer(middleware::from_fn_with_state(
+            Admission::new(verifier, Guests::new(app.node.clone()), app.rates.clone()),
+            admit,
+        ))
         .layer(middleware::from_fn_with_state(ForwardedCalls::default(), track_forwarded))
         .layer(CatchPanicLayer::custom(|_| Error::internal("a panic").into_response()))
         .layer(middleware::map_response(dress_rejection))

@@ -1,6 +1,8 @@
 //! The tenant and scopes that a verified token stands for.
 
-use crate::contract::{self, Code};
+use uuid::Uuid;
+
+use crate::contract::{self, Code, SessionId};
 
 const MAX_TENANT_LENGTH: usize = 128;
 
@@ -14,6 +16,8 @@ pub enum Scope {
     Evaluate,
     /// May export cookies and local storage
     Storage,
+    /// May store and delete secrets
+    Secrets,
     /// May set quotas and install a browser; counts only for the operator tenant
     Admin,
 }
@@ -22,6 +26,15 @@ pub enum Scope {
 pub struct Caller {
     pub tenant: String,
     scopes: Vec<Scope>,
+    /// Set for someone who came by a share's link, and may use nothing else of the tenant's.
+    pub guest: Option<Guest>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Guest {
+    pub share_id: Uuid,
+    pub session_id: SessionId,
+    pub may_control: bool,
 }
 
 impl Caller {
@@ -39,7 +52,12 @@ impl Caller {
             .filter_map(|name| name.parse().ok())
             .filter(|scope| *scope != Scope::Admin || tenant == operator_tenant)
             .collect();
-        Self { tenant, scopes }
+        Self { tenant, scopes, guest: None }
+    }
+
+    /// `is_internal` says whether the shared session may reach the local service.
+    pub fn of_guest(tenant: String, guest: Guest, is_internal: bool) -> Self {
+        Self { tenant, scopes: Vec::from_iter(is_internal.then_some(Scope::Internal)), guest: Some(guest) }
     }
 
     pub fn has(&self, scope: Scope) -> bool {

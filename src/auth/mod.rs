@@ -10,7 +10,7 @@ mod settings;
 mod tests;
 mod verifier;
 
-pub use caller::{Caller, Scope, check_tenant};
+pub use caller::{Caller, Guest, Scope, check_tenant};
 pub use error::AuthError;
 pub use issue::issue;
 pub use settings::AuthSettings;

@@ -22,7 +22,10 @@ use super::{
     discovery::Installed,
     warden::{Occupied, Warden},
 };
-use crate::contract::{Code, Error, Result};
+use crate::{
+    contract::{Code, Error, Result},
+    redact::Redactor,
+};
 
 /// Also how many sessions one crash can disturb.
 const SESSIONS_PER_PROCESS: usize = 25;
@@ -191,6 +194,11 @@ impl Pool {
 
     fn takes_no_more(&self, tenancy: &Tenancy) -> bool {
         tenancy.is_exclusive || tenancy.tenant.is_some() && tenancy.claimed_at.elapsed() > self.settings.max_process_age
+    }
+
+    /// Removes the internal token.
+    pub fn redactor(&self) -> Redactor {
+        self.interception.redactor.clone()
     }
 
     pub fn scratch_folder(&self) -> &Path {

@@ -28,11 +28,12 @@ use super::{
 };
 use crate::{
     cdp::{
-        Channel, Connection, Event, Redactor,
+        Channel, Connection, Event,
         commands::{EnableFetch, FailRequest, GetVersion, RunIfWaitingForDebugger, SetAutoAttach, UrlPattern},
         events::RequestPaused,
     },
     contract::{Code, Error, Result},
+    redact::Redactor,
 };
 
 const START_DEADLINE: Duration = Duration::from_secs(30);

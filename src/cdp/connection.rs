@@ -18,7 +18,8 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{CdpError, Event, Redactor, mend_surrogates};
+use super::{CdpError, Event, mend_surrogates};
+use crate::redact::Redactor;
 
 const MAX_MESSAGE_BYTES: u64 = 96 << 20;
 /// From this size on, a message is read off the runtime.

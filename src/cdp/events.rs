@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{
-    Redactor,
-    commands::{ExceptionDetails, FrameInfo, RemoteObject, TargetInfo, received},
-};
-use crate::contract::DialogKind;
+use super::commands::{ExceptionDetails, FrameInfo, RemoteObject, TargetInfo, received};
+use crate::{contract::DialogKind, redact::Redactor};
 
 macro_rules! events {
     ($($($method:literal)|+ => $variant:ident($body:ty),)*) => {

@@ -5,12 +5,10 @@ mod connection;
 pub mod events;
 #[cfg(test)]
 pub mod recording;
-mod redact;
 mod scrub;
 
 pub use connection::{Channel, Connection};
 pub use events::Event;
-pub use redact::Redactor;
 pub use scrub::mend_surrogates;
 
 #[derive(Clone, Debug, thiserror::Error)]

@@ -5,8 +5,9 @@ use std::collections::{HashMap, VecDeque};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Event, Redactor};
+use super::Event;
 use crate::contract::TabId;
+use crate::redact::Redactor;
 
 /// The recorded server, as two sites.
 pub const LOCAL: &str = "http://127.0.0.1:8000";

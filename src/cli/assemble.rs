@@ -13,10 +13,10 @@ use super::{
 };
 use crate::{
     browser::{ExtraCerts, Installer, Interception, LaunchSettings, Pool, PoolSettings, Scratch},
-    cdp::Redactor,
     context::TokenGate,
     net::{Egress, LocalOrigin, LocalService},
     node::{Lifetimes, NodeSettings},
+    redact::Redactor,
     store::{Quota, StoreSettings, Vault},
 };
 
@@ -74,7 +74,7 @@ pub async fn pool(settings: &ServeSettings, egress: &Egress, gate: Arc<TokenGate
     let interception = Interception {
         origins: egress.local().origin.origins(),
         on_paused: Box::new(move |process, paused| gate.on_paused(process, paused)),
-        redactor: egress.local().token.as_deref().map(Redactor::new).transpose()?.unwrap_or_default(),
+        redactor: Redactor::of_token(egress.local().token.as_deref()).context("TABYARD_INTERNAL_TOKEN is too long")?,
     };
     let scratch =
         tokio::task::spawn_blocking(Scratch::create).await?.context("no temporary folder could be made; set TMPDIR")?;

@@ -49,7 +49,11 @@ pub fn vault(keys: &KeySettings, storage: &StorageSettings) -> Result<Vault> {
     let given = read(NAME, &keys.encryption_key, &keys.encryption_key_file)?;
     let secret = given.map_or_else(|| generate(NAME, "encryption-key", storage), Ok)?;
     ensure!(secret.len() >= MIN_KEY_BYTES, "{NAME} must be at least {MIN_KEY_BYTES} bytes long");
-    Vault::new(&secret).context(NAME)
+    let vault = Vault::new(&secret).context(NAME)?;
+    match read("TABYARD_OLD_ENCRYPTION_KEY", &keys.old_encryption_key, &keys.old_encryption_key_file)? {
+        Some(old) => Ok(vault.replacing(Vault::new(&old).context("TABYARD_OLD_ENCRYPTION_KEY")?)),
+        None => Ok(vault),
+    }
 }
 
 fn generate(name: &str, file_name: &str, storage: &StorageSettings) -> Result<String> {

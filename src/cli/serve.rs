@@ -53,7 +53,7 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
         let node = Node::new(assemble::node_settings(&settings, address), store, pool, egress, gate);
         Upkeep(&node).start(cluster.is_some()).await?;
         let calls = TaskTracker::new();
-        let router = api::router(App::new(node.clone(), calls.clone())?, verifier);
+        let router = api::router(App::new(node.clone(), calls.clone(), settings.public_url.clone())?, verifier);
         let page = if settings.network.internal_origin.is_some() { "/" } else { "/docs" };
         let _ = print_line(&banner(&url, page, Some(&auth_settings).filter(|_| is_key_generated)));
         let served = tokio::select! {
@@ -112,7 +112,7 @@ async fn serve(
 
 fn banner(url: &str, page: &str, generated_key: Option<&AuthSettings>) -> String {
     let links = format!("tabyard is listening on {url}\n  Swagger UI  {url}/docs\n  Dashboard   {url}/ui");
-    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage];
+    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage, Scope::Secrets];
     let Some(Ok(token)) = generated_key.map(|key| auth::issue(key, "demo", &scopes, READY_TOKEN_TTL)) else {
         return links;
     };

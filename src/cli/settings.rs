@@ -27,6 +27,9 @@ pub struct ServeSettings {
     /// Where other nodes reach this one [default: from the listen address]
     #[arg(long, env = "TABYARD_ADVERTISE_URL", value_parser = http_url)]
     pub advertise_url: Option<Url>,
+    /// Where people's browsers reach the service, for links to the dashboard [default: from each request's Host]
+    #[arg(long, env = "TABYARD_PUBLIC_URL", value_parser = http_url)]
+    pub public_url: Option<Url>,
     /// How long a shutdown waits for calls that are under way
     #[arg(long, env = "TABYARD_DRAIN_TIMEOUT", default_value = "20s", value_parser = duration)]
     pub drain_timeout: Duration,
@@ -106,6 +109,11 @@ pub struct KeySettings {
     pub encryption_key: Option<String>,
     #[arg(long, env = "TABYARD_ENCRYPTION_KEY_FILE")]
     pub encryption_key_file: Option<PathBuf>,
+    /// The key that is being replaced. What it encrypted is read, and encrypted anew
+    #[arg(long, env = "TABYARD_OLD_ENCRYPTION_KEY")]
+    pub old_encryption_key: Option<String>,
+    #[arg(long, env = "TABYARD_OLD_ENCRYPTION_KEY_FILE")]
+    pub old_encryption_key_file: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -183,7 +191,7 @@ pub struct LimitSettings {
     /// A tenant's requests a second, on each node
     #[arg(long, env = "TABYARD_TENANT_RATE", default_value_t = 100, value_parser = value_parser!(i32).range(1..=1_000_000_000))]
     pub tenant_rate: i32,
-    /// A tenant's bytes of screenshots, files, profiles and parked sessions
+    /// A tenant's bytes of screenshots, files, profiles, secrets and parked sessions
     #[arg(long, env = "TABYARD_TENANT_MAX_STORED_BYTES", default_value_t = 1 << 30, value_parser = value_parser!(i64).range(0..))]
     pub tenant_max_stored_bytes: i64,
     /// The longest that a session lives [default: 24h, and up to 30d for one that asks]

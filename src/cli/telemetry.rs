@@ -60,5 +60,6 @@ fn describe_metrics() {
     describe_counter!("tabyard_sessions_woken_total", "Parked sessions that this node woke");
     describe_counter!("tabyard_checkpoint_failures_total", "Checkpoints that could not be saved");
     describe_counter!("tabyard_requests_refused_total", "Requests of pages that the egress rules refused");
+    describe_gauge!("tabyard_old_key_needed", "During a change of keys, 1 until all stored values have the new one");
     describe_gauge!("tabyard_lease_held", "1 while this node may act on its sessions");
 }

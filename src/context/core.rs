@@ -20,6 +20,7 @@ use crate::{
     contract::{Code, Error, Event, Result},
     net::{Egress, Login, Policy, Proxy},
     page::{self, Arrival, Deadline, Emulation, Source, TabEnvironment, TabObserver},
+    secret::Concealed,
 };
 
 const PREPARE_DEADLINE: Duration = Duration::from_secs(30);
@@ -47,6 +48,7 @@ impl Context {
             default_user_agent: process.user_agent.clone(),
             clipboard: Mutex::default(),
             logins: Mutex::default(),
+            concealed: Mutex::default(),
             observer: Arc::<Tracker>::downgrade(&tracker),
         });
         let browser = tokio::time::timeout_at(deadline.at, BrowserContext::create(process, proxy.address())).await;
@@ -95,6 +97,15 @@ impl Context {
 
     pub fn logins(&self) -> Vec<Login> {
         self.environment.logins.lock().all()
+    }
+
+    /// Call it before the first page is loaded.
+    pub fn conceal(&self, concealed: Arc<Concealed>) {
+        *self.environment.concealed.lock() = concealed;
+    }
+
+    pub fn concealed(&self) -> Arc<Concealed> {
+        self.environment.concealed.lock().clone()
     }
 
     pub fn process(&self) -> &Arc<Process> {

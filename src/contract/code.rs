@@ -27,11 +27,13 @@ pub enum Code {
     Forbidden,
     /// The session may not reach that address.
     EgressBlocked,
+    /// The session was not given this secret, the field is on another origin, or the call could reveal a secret.
+    SecretNotAllowed,
     /// This tenant has no such session.
     SessionNotFound,
     /// The session has no such tab.
     TabNotFound,
-    /// There is no such route, tool, file or profile.
+    /// There is no such route, tool, file, profile or secret.
     NotFound,
     /// The id's element is gone. `page` has a fresh snapshot.
     StaleRef,
@@ -45,6 +47,8 @@ pub enum Code {
     TransitionNotObserved,
     /// The session was restored after a crash or a parking, and nothing was done. Check `page`, then act again.
     SessionRestored,
+    /// A person has control of the session. `ask_human` waits until they hand it back.
+    HumanInControl,
     /// The first request with this `Idempotency-Key` is still running.
     RequestInProgress,
     /// The MCP client cancelled the call. Only the timeline shows this.
@@ -113,9 +117,9 @@ impl Code {
         match self {
             InvalidRequest => 400,
             Unauthorized => 401,
-            Forbidden | EgressBlocked => 403,
+            Forbidden | EgressBlocked | SecretNotAllowed => 403,
             SessionNotFound | TabNotFound | NotFound => 404,
-            StaleRef | NoActiveTab | DialogOpen | UrlChanged => 409,
+            StaleRef | NoActiveTab | DialogOpen | UrlChanged | HumanInControl => 409,
             TransitionNotObserved | SessionRestored | RequestInProgress | Cancelled => 409,
             SessionClosed => 410,
             TooLarge => 413,

@@ -4,6 +4,7 @@ mod code;
 mod commands;
 mod error;
 mod ids;
+mod live;
 mod page;
 mod reading;
 mod text;
@@ -12,6 +13,7 @@ pub use code::{Code, Effect};
 pub use commands::{ActionName, CommandResult, Hit};
 pub use error::{Error, Extensions, Result};
 pub use ids::{ElementId, SessionId, TabId};
+pub use live::{Alert, FileChooser, Picker};
 pub use page::{
     Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState, Receipt, RestoreCause,
     TabSummary,

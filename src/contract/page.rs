@@ -55,6 +55,9 @@ pub struct Dialog {
     #[serde(rename = "type")]
     pub kind: DialogKind,
     pub message: String,
+    /// What a prompt offers as its answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default_text: Option<String>,
 }
 
 /// Something that happened since the last reply.
@@ -114,6 +117,9 @@ pub enum Event {
         #[serde(default)]
         cause: RestoreCause,
         detail: String,
+    },
+    HandedBack {
+        note: Option<String>,
     },
     ProfileNotSaved {
         detail: String,

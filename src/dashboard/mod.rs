@@ -4,7 +4,7 @@ use axum::{
     Router,
     extract::Path,
     http::header,
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
     routing::get,
 };
 use include_dir::{Dir, include_dir};
@@ -21,6 +21,8 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/dashboard/files");
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let index = get(async || file("index.html"));
     Router::new()
+        .route("/", get(async || Redirect::temporary("/ui")))
+        .route("/ui/shared", get(async || file("index.html")))
         .route("/ui", index.clone())
         .route("/ui/", index)
         .route("/ui/{*name}", get(async |Path(name): Path<String>| file(&name)))

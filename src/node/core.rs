@@ -58,6 +58,7 @@ impl Node {
                 node_id: lease.node_id,
                 store,
                 egress,
+                token_redactor: pool.redactor(),
                 fence,
                 contexts: stock.clone(),
                 workspace: Workspace::new(pool.scratch_folder()),

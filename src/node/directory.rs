@@ -9,6 +9,7 @@ use super::{core::Node, records::authorize, renewal::hold_lease};
 use crate::{
     auth::Caller,
     contract::{CloseReason, Error, Result, SessionId},
+    secret::Concealed,
     session::{Checkpoint, Loss, Session, Terms, decode},
     store::{Ownership, ParkedSession},
 };
@@ -94,12 +95,14 @@ impl Directory<'_> {
         let mut checkpoint: Checkpoint = decode(&stored)?;
         // The node that woke it has gone, perhaps after sending the very form that was saved.
         checkpoint.parked.take_if(|_| !found.is_parked);
+        let concealed = Arc::new(Concealed::default());
+        concealed.add(checkpoint.concealed.clone()).await?;
         let Some((next_element_id, url)) = store.take_over(id, &found, self.0.id()).await? else {
             return Ok(None);
         };
 
         let (policy, options) = (checkpoint.options.policy(tenant, found.internal)?, checkpoint.options.clone());
-        let terms = Terms { id, policy, options, idle_timeout, ends_at: found.ends_at };
+        let terms = Terms { id, policy, options, idle_timeout, ends_at: found.ends_at, concealed };
         let loss = Loss { last_url: Some(url), next_element_id };
         let session = Session::new(self.0.host.clone(), terms, checkpoint, Some(loss), capacity);
         self.0.sessions.admit(session.clone());

@@ -5,13 +5,16 @@
 mod browsers;
 mod core;
 mod directory;
+mod key_change;
 mod lease;
 mod lifetimes;
 mod open;
 mod records;
 mod renewal;
 mod request_keys;
+mod secrets;
 mod sessions;
+mod shares;
 mod shutdown;
 mod stock;
 mod upkeep;
@@ -22,6 +25,8 @@ pub use lifetimes::Lifetimes;
 pub use open::{NewSessionRequest, Opener};
 pub use records::{Quotas, Records};
 pub use request_keys::RequestKey;
+pub use secrets::Secrets;
+pub use shares::{SHARE_PREFIX, Shares};
 pub use shutdown::Shutdown;
 pub use upkeep::Upkeep;
 

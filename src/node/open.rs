@@ -1,17 +1,18 @@
 //! Makes a new session, up to its first blank tab.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use chrono::Utc;
 use url::Url;
 use uuid::Uuid;
 
-use super::{core::Node, renewal::hold_lease};
+use super::{core::Node, renewal::hold_lease, secrets::Secrets};
 use crate::{
     auth::{Caller, Scope},
     context::{StorageState, navigation_error},
     contract::Result,
     net::Login,
+    secret::{Concealed, SecretInfo},
     session::{CallOptions, Checkpoint, Ending, Requester, Session, SessionOptions, Terms, Turn, decode},
     store::NewSession,
 };
@@ -30,14 +31,14 @@ pub struct NewSessionRequest {
 pub struct Opener<'a>(pub &'a Node);
 
 impl Opener<'_> {
-    /// Returns the turn of the new session's first call, which must end in [`Turn::end_first`].
+    /// Returns the turn of the new session's first call, which must end in [`Turn::end_first`], and its secrets.
     pub async fn open(
         self,
         caller: &Caller,
         request: NewSessionRequest,
         options: CallOptions,
         requester: Requester,
-    ) -> Result<Turn> {
+    ) -> Result<(Turn, Vec<SecretInfo>)> {
         let (node, NewSessionRequest { url, storage_state, idle_timeout, .. }) = (self.0, &request);
         let lifetime = node.lifetimes.choose(request.lifetime, *idle_timeout)?;
         hold_lease(node).await?;
@@ -52,7 +53,12 @@ impl Opener<'_> {
         state.local_storage().and(state.databases())?;
         let (bare_url, _) = Login::split_from(url);
 
-        let checkpoint = Checkpoint::first(request.options.clone(), state.clone(), url);
+        let (secrets, values) = Secrets::of(node, caller).load(&request.options.secrets).await?;
+        let concealed = Arc::new(Concealed::default());
+        concealed.add(values.clone()).await?;
+
+        let checkpoint =
+            Checkpoint { concealed: values, ..Checkpoint::first(request.options.clone(), state.clone(), url) };
         let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + lifetime, caller.has(Scope::Internal));
         let policy = request.options.policy(&caller.tenant, internal)?;
         node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
@@ -61,7 +67,7 @@ impl Opener<'_> {
         let row = NewSession {
             id,
             node_id: node.id(),
-            url: bare_url.as_str(),
+            url: &concealed.redactor().apply(bare_url.as_str()),
             thread_id: request.thread_id.as_deref(),
             bot_id: request.bot_id.as_deref(),
             internal,
@@ -73,7 +79,8 @@ impl Opener<'_> {
         drop(turn_to_open);
         tracing::Span::current().record("session", id.to_string());
 
-        let terms = Terms { id, policy, options: request.options.clone(), idle_timeout: *idle_timeout, ends_at };
+        let terms =
+            Terms { id, policy, options: request.options.clone(), idle_timeout: *idle_timeout, ends_at, concealed };
         // What the profile lacks counts as a change, and so is saved to it.
         let session =
             Session::new(node.host.clone(), terms, Checkpoint { state: from_profile, ..checkpoint }, None, capacity);
@@ -88,6 +95,6 @@ impl Opener<'_> {
         if turn.is_err() {
             Ending(&session).discard_unopened().await;
         }
-        turn
+        turn.map(|turn| (turn, secrets))
     }
 }

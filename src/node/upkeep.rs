@@ -6,6 +6,7 @@ use tokio::time::MissedTickBehavior;
 
 use super::{
     core::Node,
+    key_change::finish_key_change,
     lease,
     renewal::{hold_lease, renew_lease},
 };
@@ -33,6 +34,7 @@ impl Upkeep<'_> {
         });
         self.every(CLEAN_UP_PERIOD, |node| async move { clean_up(&node).await });
         self.every(TICK, |node| async move { node.store().maintenance().trim_histories().await });
+        tokio::spawn(node.stopping.clone().run_until_cancelled_owned(finish_key_change(node.store().clone())));
         let pool = node.pool.clone();
         tokio::spawn(node.stopping.clone().run_until_cancelled_owned(async move { pool.keep_in_bounds().await }));
         Ok(())

@@ -23,18 +23,18 @@ pub use find::{Finder, Findings, Query};
 pub use geometry::Point;
 pub use input::{
     Button, Checkboxes, Chord, Clicker, Dragger, DropPoint, Evaluator, Fields, Keyboard, Links, Modifier, Mouse,
-    Pointer, Press, Scroller, Selects, Spot, Spots, Typist, Uploader,
+    Pickers, Pointer, Press, Scroller, Selects, Spot, Spots, Typist, Uploader,
 };
 pub use locate::{Locator, Target};
 pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
-pub use progress::{Fence, Progress};
+pub use progress::{Fence, Progress, TouchFlag};
 pub use read::{Baseline, DataReader, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt};
 pub use resume::{Resumer, SavedPage};
 pub use script::{AddressNumber, Purpose, sweep::RowRange};
 pub use tab::{
     Arrival, DatabaseScript, Dialogs, Drawing, Driver, Emulation, Errand, HistoryMove, Loads, Navigator, STORAGE_PATH,
     Settler, Source, StorageItems, StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab,
-    emulate, rehearse, use_logins, warm_up, watch_worker,
+    await_load, emulate, rehearse, use_logins, warm_up, watch_worker,
 };
 pub use tables::TableReader;
 pub use watched::WatchedTab;

@@ -18,13 +18,23 @@ const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(10);
 const SWEEP_TIMEOUT: Duration = Duration::from_secs(90);
 const SETTLE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Fails when this node may no longer act on the session.
+/// Fails when the call may no longer act on the session.
 pub type Fence = Arc<dyn Fn() -> Result<()> + Send + Sync>;
+
+/// Whether a call has touched the page.
+#[derive(Clone, Default)]
+pub struct TouchFlag(Arc<AtomicBool>);
+
+impl TouchFlag {
+    pub fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
 
 pub struct Progress {
     timeout: Option<Duration>,
     pub settle: Duration,
-    touched: AtomicBool,
+    touched: TouchFlag,
     fence: Fence,
     cancellation: CancellationToken,
 }
@@ -34,7 +44,7 @@ impl Progress {
         Self {
             timeout,
             settle: settle.unwrap_or(SETTLE_TIMEOUT),
-            touched: AtomicBool::new(false),
+            touched: TouchFlag::default(),
             fence,
             cancellation: CancellationToken::new(),
         }
@@ -51,7 +61,7 @@ impl Progress {
     }
 
     pub fn absorb(&self, command: &Self) {
-        self.touched.fetch_or(command.effect() == Effect::Started, Ordering::Relaxed);
+        self.touched.0.fetch_or(command.effect() == Effect::Started, Ordering::Relaxed);
     }
 
     pub fn element_deadline(&self) -> Deadline {
@@ -86,16 +96,20 @@ impl Progress {
     /// Call it right before anything that the page can react to.
     pub fn touch(&self) -> Result<()> {
         self.check_allowed()?;
-        self.touched.store(true, Ordering::Relaxed);
+        self.touched.0.store(true, Ordering::Relaxed);
         Ok(())
     }
 
     /// Takes back a touch that provably did not reach the page.
     pub fn rewind(&self, to: Effect) {
-        self.touched.store(to == Effect::Started, Ordering::Relaxed);
+        self.touched.0.store(to == Effect::Started, Ordering::Relaxed);
+    }
+
+    pub fn touch_flag(&self) -> TouchFlag {
+        self.touched.clone()
     }
 
     pub fn effect(&self) -> Effect {
-        if self.touched.load(Ordering::Relaxed) { Effect::Started } else { Effect::None }
+        if self.touched.is_set() { Effect::Started } else { Effect::None }
     }
 }

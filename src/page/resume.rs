@@ -9,7 +9,10 @@ use sha2::{Digest, Sha256};
 use super::{
     deadline::Mark,
     read::{Snapshot, SnapshotRequest},
-    script::{Answer, resume::{DocumentUrl, LeftOut, PutBack, Round, SaveDocument, SavedDocument, WhyLeftOut}},
+    script::{
+        Answer,
+        resume::{DocumentUrl, LeftOut, PutBack, Round, SaveDocument, SavedDocument, WhyLeftOut},
+    },
     tab::{Document, Driver, Frames, MAX_FRAMES, Script, Settler},
 };
 use crate::contract::{Result, quote};
@@ -60,7 +63,9 @@ impl Resumer<'_> {
             };
             losses.extend(saving.left_out.iter().map(describe));
             if index >= shown.len() {
-                losses.extend(saving.document.edited_labels().iter().map(|label| value_of(label) + ", in a hidden frame"));
+                losses.extend(
+                    saving.document.edited_labels().iter().map(|label| value_of(label) + ", in a hidden frame"),
+                );
                 continue;
             }
             max_chars = max_chars.saturating_sub(serde_json::to_string(&saving.document).map_or(0, |json| json.len()));
@@ -89,7 +94,11 @@ impl Resumer<'_> {
 
     /// Returns its last round, or None if the document has not come back. Documents with one address are told apart by
     /// their order, so all of them must have.
-    async fn put_document_back(self, saved: &SavedDocument, (position, count): (usize, usize)) -> Result<Option<Round>> {
+    async fn put_document_back(
+        self,
+        saved: &SavedDocument,
+        (position, count): (usize, usize),
+    ) -> Result<Option<Round>> {
         let Driver { tab, progress } = self.0;
         let twins = self.documents_at(&saved.url).await?;
         let Some(document) = twins.get(position).filter(|_| twins.len() == count) else { return Ok(None) };

@@ -8,7 +8,7 @@ use super::{
     read::{Snapshot, SnapshotRequest},
     tab::Tab,
 };
-use crate::contract::{Dialog, Result, TabId};
+use crate::contract::{Alert, Dialog, FileChooser, Picker, Result, TabId};
 
 /// It keeps its `Tab` to itself, so nothing that sends input or stops a load can be given it.
 pub struct WatchedTab(Arc<Tab>);
@@ -32,6 +32,26 @@ impl WatchedTab {
 
     pub fn dialog(&self) -> Option<Dialog> {
         self.0.dialog()
+    }
+
+    pub fn document_id(&self) -> String {
+        self.0.document_id()
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.0.read(|state| state.loading().is_some())
+    }
+
+    pub fn alerts(&self) -> Vec<Alert> {
+        self.0.read(|state| state.alerts.clone())
+    }
+
+    pub fn picker(&self) -> Option<Picker> {
+        self.0.read(|state| state.picker.as_ref().map(|picker| picker.shown.clone()))
+    }
+
+    pub fn file_chooser(&self) -> Option<FileChooser> {
+        self.0.read(|state| state.chooser.as_ref().map(|it| FileChooser { multiple: it.mode == "selectMultiple" }))
     }
 
     pub async fn picture(&self, format: Format, deadline: Deadline) -> Result<Vec<u8>> {

@@ -11,6 +11,7 @@ use crate::{
     contract::{Error, Event, Result, TabId},
     net::Login,
     page::{SavedPage, Tab},
+    secret::SecretValue,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +23,7 @@ pub struct Checkpoint {
     pub active_tab: Option<TabId>,
     pub last_tab_id: u64,
     pub logins: Vec<Login>,
+    pub concealed: Vec<SecretValue>,
     /// The profile's latest save left out what the quota had no room for.
     pub is_profile_short: bool,
     /// From its parking until it is awake again.
@@ -91,6 +93,7 @@ impl Checkpoint {
             last_tab_id: tab.id.0,
             tabs: vec![tab],
             logins: Vec::from_iter(login),
+            concealed: Vec::new(),
             is_profile_short: false,
             parked: None,
         }
@@ -118,6 +121,7 @@ impl Checkpoint {
             active_tab,
             last_tab_id,
             logins: context.logins(),
+            concealed: context.concealed().values(),
             is_profile_short: self.is_profile_short,
             parked: None,
         };

@@ -13,6 +13,7 @@ use super::{
     checkpoint::{Checkpoint, LatestCheckpoint},
     host::{Host, Placement},
     journal::Journal,
+    people::People,
     queue::{CallQueue, TurnGuard},
     state::{Loss, SessionState},
     terms::Terms,
@@ -22,6 +23,7 @@ use crate::{
     budget::{Bounds, Budget, Share},
     contract::{CloseReason, Result, SessionId},
     page::Progress,
+    redact::Redactor,
     store::TenantStore,
 };
 
@@ -36,6 +38,7 @@ pub struct Session {
     pub(super) latest: tokio::sync::Mutex<LatestCheckpoint>,
     pub(super) watchers: Share,
     pub(super) users: Users,
+    pub(super) people: People,
     /// Wakes the writer of checkpoints.
     pub(super) changed: Notify,
     /// Wakes whatever waits, once the session has closed or left this node.
@@ -60,6 +63,7 @@ impl Session {
             latest: LatestCheckpoint::stored(checkpoint).into(),
             watchers: Budget::new(WATCHERS).of(""),
             users: Users::default(),
+            people: People::new(),
             changed: Notify::new(),
             ended: CancellationToken::new(),
             state: Mutex::new(SessionState::new(loss, capacity)),
@@ -77,6 +81,11 @@ impl Session {
     /// Whether it may reach the local service.
     pub fn is_internal(&self) -> bool {
         self.terms.policy.internal
+    }
+
+    /// Removes the values of its secrets.
+    pub fn redactor(&self) -> Redactor {
+        self.terms.concealed.redactor()
     }
 
     pub fn has_ended(&self) -> bool {
@@ -128,6 +137,7 @@ impl Session {
         let (Terms { policy, options, .. }, alone) = (&self.terms, self.state().crashes.is_suspect());
         let placement = self.host.contexts.take(self.tenant(), options.browser_id.as_deref(), alone).await?;
         placement.context.downloads.count_against(self.host.workspace.downloads.of(self.tenant()));
+        placement.context.conceal(self.terms.concealed.clone());
         placement.context.claim(policy.clone(), &options.emulation, self.journal.clone()).await?;
         Ok(placement)
     }

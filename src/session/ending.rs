@@ -54,7 +54,8 @@ impl Ending<'_> {
         }
         // The turn is kept until the session has closed, so that no call begins in between.
         let Some(_turn) = session.queue.take_if_free() else { return Ok(()) };
-        let is_idle = session.state().idle_since.elapsed() >= session.terms.idle_timeout;
+        let is_idle =
+            session.state().idle_since.elapsed() >= session.terms.idle_timeout && !session.people.are_awaited();
         if is_idle { self.close(CloseReason::IdleTimeout).await } else { Ok(()) }
     }
 

@@ -13,6 +13,7 @@ use crate::{
     contract::{Code, Error, Result},
     net::{Egress, UrlError, resolve_url},
     page::Fence,
+    redact::Redactor,
     store::Store,
 };
 
@@ -20,6 +21,7 @@ pub struct Host {
     pub node_id: Uuid,
     pub store: Store,
     pub egress: Arc<Egress>,
+    pub token_redactor: Redactor,
     pub fence: Fence,
     pub contexts: Arc<dyn ContextSource>,
     pub workspace: Workspace,

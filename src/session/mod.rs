@@ -6,9 +6,11 @@ mod checkpoint;
 mod core;
 mod crashes;
 mod ending;
+mod help;
 mod host;
 mod journal;
 mod parking;
+mod people;
 mod profile;
 mod queue;
 mod resting;
@@ -22,10 +24,12 @@ mod waking;
 mod workspace;
 
 pub use call::{
-    Access, Actions, Call, CallOptions, Destination, FileText, Files, Landing, Requester, Turn, Viewer, Watcher,
+    Access, Actions, Call, CallOptions, Destination, FileText, Files, Handover, Landing, Requester, SessionSecrets,
+    Turn, Viewer, Watcher,
 };
 pub use checkpoint::{Checkpoint, decode};
 pub use ending::Ending;
+pub use help::Help;
 pub use host::{ContextSource, Host, Placement};
 pub use parking::Parking;
 pub use resting::Resting;

@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use tokio::time::sleep;
 
 use super::{
-    call::{Access, Call, CallOptions, Files, Requester, Turn},
+    call::{Access, Call, CallOptions, Files, Handover, Requester, Turn},
     checkpoint::{Checkpoint, Parked},
     core::Session,
     saver::Saver,
@@ -21,7 +21,7 @@ use crate::{
 
 /// After a parking that failed, as for the quota.
 const RETRY_GAP: Duration = Duration::from_secs(30);
-/// While a call or a download is under way.
+/// While a call or a download is under way, or a person is awaited.
 const BUSY_GAP: Duration = Duration::from_secs(1);
 const MAX_NOT_KEPT: usize = 20;
 const MAX_KEPT_EVENTS: usize = 60;
@@ -57,7 +57,7 @@ impl Parking<'_> {
     async fn park_unless(self, was_used: impl Fn() -> bool) -> Duration {
         let session = self.0;
         let is_downloading = session.state().running_context().is_some_and(|context| context.downloads.is_under_way());
-        if is_downloading || session.queue.take_if_free().is_none() {
+        if is_downloading || session.people.are_awaited() || session.queue.take_if_free().is_none() {
             return BUSY_GAP;
         }
         let parked = async {
@@ -72,6 +72,7 @@ impl Parking<'_> {
 
     async fn park_in(self, call: &Call, is_requested: bool) -> Result<ParkedSession> {
         let (session, context) = (self.0, &call.context);
+        Handover(call).check_free().await?;
         Files(call).run_errands().await;
         Files(call).store_downloads().await;
         let (parked, tabs) = (self.gather(call).await, context.tabs.summaries().await);
@@ -85,7 +86,7 @@ impl Parking<'_> {
             session_id: session.id(),
             node_id: session.host.node_id,
             checkpoint: &Checkpoint { parked: Some(parked), ..latest.checkpoint.clone() }.to_bytes()?,
-            summary,
+            summary: session.redactor().apply_to(summary).await?,
             next_element_id: context.next_element_id(),
             is_requested,
         };

@@ -11,8 +11,9 @@ use tokio::{
 use super::{core::Session, users::InUse};
 use crate::{context::Context, page::Drawing};
 
-/// Longer than a program takes between two calls, and much shorter than a model does.
-const DEFAULT_REST_AFTER_MS: u64 = 300;
+/// Longer than a program takes between two calls. Drawing an animated page for this long costs about what a rest and a
+/// waking do.
+const DEFAULT_REST_AFTER_MS: u64 = 30;
 
 #[derive(Clone, Copy)]
 pub struct Resting<'a>(pub &'a Session);

@@ -59,6 +59,15 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
     Err(Error::session_closed(CloseReason::BrowserCrashed))
 }
 
+/// The same, for someone who waits for the session's turn only if there is something to restore.
+pub async fn context_out_of_turn(session: &Session) -> Result<Arc<Context>> {
+    let running = session.state().running_context();
+    match running {
+        Some(context) => Ok(context),
+        None => ensure_context(session, &session.take_turn().await?).await,
+    }
+}
+
 fn describe(checkpoint: &Checkpoint, loss: &Loss) -> String {
     let mut detail = "The session got a new browser, with its cookies and storage. Its pages were loaded again, so \
                       earlier element ids are stale and unsent input is gone."

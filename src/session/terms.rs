@@ -1,6 +1,6 @@
 //! What is fixed when a session opens.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use crate::{
     contract::{Error, Result, SessionId},
     net::{AllowedDomains, Policy},
     page::Emulation,
+    secret::Concealed,
 };
 
 pub struct Terms {
@@ -18,6 +19,8 @@ pub struct Terms {
     pub options: SessionOptions,
     pub idle_timeout: Duration,
     pub ends_at: DateTime<Utc>,
+    /// The values of its secrets. More come as they change.
+    pub concealed: Arc<Concealed>,
 }
 
 /// Part of the stored checkpoint.
@@ -31,6 +34,8 @@ pub struct SessionOptions {
     pub throttle_ms: u64,
     pub rest_after_ms: Option<u64>,
     pub park_after_s: Option<u64>,
+    /// The names of those that it may type.
+    pub secrets: Vec<String>,
 }
 
 impl SessionOptions {

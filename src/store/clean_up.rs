@@ -51,6 +51,7 @@ impl Maintenance<'_> {
             .bind(history.as_secs_f64()),
             // Left by a node that died.
             query("delete from file_parts where created_at < now() - interval '15 minutes'"),
+            query("delete from shares where expires_at < now()"),
             query("delete from idempotency_keys where expires_at < now()"),
             query("delete from nodes where lease_until < now() - interval '1 day'"),
         ] {

@@ -45,7 +45,7 @@ pub enum User<'a> {
     Tenant(&'a str),
     /// It has a share, as a tenant does.
     Maintenance,
-    /// A quick look at the nodes, which anyone can cause. These take turns, and wait for no clean-up.
+    /// A quick look at the nodes or for a share, which anyone can cause. These take turns, and wait for no clean-up.
     Lookup,
     /// It waits for nobody.
     Lease,

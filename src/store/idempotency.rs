@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use sha2::{Digest, Sha256};
 use sqlx::{FromRow, query, query_as};
 use uuid::Uuid;
 
@@ -36,6 +37,7 @@ pub enum KeyStatus {
 #[derive(FromRow)]
 struct Earlier {
     fingerprint: Vec<u8>,
+    sealed_digest: Option<Vec<u8>>,
     status: Option<i32>,
     reply: Option<Vec<u8>>,
     node_is_alive: bool,
@@ -47,28 +49,35 @@ impl TenantStore<'_> {
     }
 
     pub async fn claim_key(&self, key_use: &KeyUse, request: &[u8], node_id: Uuid) -> Result<KeyStatus> {
-        let (key, fingerprint) = (&key_use.key, self.settings.vault.fingerprint(request));
+        let (key, vault, digest) = (&key_use.key, &self.settings.vault, Sha256::digest(request).to_vec());
+        let (fingerprint, binding) =
+            (vault.fingerprint(request), Binding { kind: "request", ..self.reply_binding(key) });
+        // After a change of the encryption key, only the digest still tells.
+        let is_same = |earlier: &Earlier| {
+            let earlier_digest = || vault.open(&binding, earlier.sealed_digest.as_ref()?).ok();
+            earlier.fingerprint == fingerprint || earlier_digest().as_ref() == Some(&digest)
+        };
         let claim = query(
-            "insert into idempotency_keys as old (tenant, key, fingerprint, node_id, attempt, expires_at)
-             values ($1, $2, $3, $4, $5, now() + make_interval(secs => $6))
+            "insert into idempotency_keys as old (tenant, key, fingerprint, node_id, attempt, expires_at, sealed_digest)
+             values ($1, $2, $3, $4, $5, now() + make_interval(secs => $6), $7)
              on conflict (tenant, key) do update
              set fingerprint = $3, node_id = $4, attempt = $5, expires_at = excluded.expires_at,
-                 status = null, reply = null
+                 sealed_digest = $7, status = null, reply = null
              where old.expires_at < now()",
         );
         let claim = claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(key_use.id);
-        if self.queries.run(claim.bind(CLAIM_LIFETIME.as_secs_f64())).await? {
+        if self.queries.run(claim.bind(CLAIM_LIFETIME.as_secs_f64()).bind(vault.seal(&binding, &digest)?)).await? {
             return Ok(KeyStatus::Granted);
         }
         let earlier = query_as(
-            "select fingerprint, status, reply,
+            "select fingerprint, sealed_digest, status, reply,
                     exists (select from nodes where id = node_id and lease_until > now()) as node_is_alive
              from idempotency_keys where tenant = $1 and key = $2",
         );
         Ok(match self.queries.first(earlier.bind(self.tenant).bind(key)).await? {
-            Some(Earlier { fingerprint: other, .. }) if other != fingerprint => KeyStatus::OtherRequest,
+            Some(earlier) if !is_same(&earlier) => KeyStatus::OtherRequest,
             Some(Earlier { status: Some(status), reply: Some(sealed), .. }) => {
-                let body = self.settings.vault.open(&self.reply_binding(key), &sealed)?;
+                let body = vault.open(&self.reply_binding(key), &sealed)?;
                 KeyStatus::Answered { status: status.try_into().unwrap_or_default(), body }
             }
             Some(Earlier { status: Some(status), .. }) => KeyStatus::Forgotten(status),

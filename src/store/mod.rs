@@ -7,14 +7,18 @@ mod cluster;
 mod connections;
 mod files;
 mod growth;
+mod handovers;
 mod history;
 mod idempotency;
 mod nodes;
 mod parking;
 mod profiles;
 mod quotas;
+mod rotation;
+mod secrets;
 mod sessions;
 mod settings;
+mod shares;
 mod steps;
 mod vault;
 
@@ -25,12 +29,15 @@ pub use cluster::Cluster;
 use connections::{Connections, Queries, User};
 pub use files::{FileKind, MAX_FILE_BYTES, NewFile, PIECE_BYTES, StoredFile};
 use growth::Growth;
+pub use handovers::{Attendance, HelpRequest};
 pub use idempotency::{KeyStatus, KeyUse};
 pub use parking::{NewParking, ParkedSession, ParkedSummary};
 pub use profiles::{ProfileInfo, ProfileUpdate};
 pub use quotas::{QuotaOverride, Usage};
+pub use rotation::Rotated;
 pub use sessions::{Activity, NewSession, Ownership, SessionFilter, SessionInfo, SessionStatus};
 pub use settings::{Quota, StoreSettings};
+pub use shares::FoundShare;
 use sqlx::{ConnectOptions, Connection, postgres::PgConnectOptions};
 pub use steps::{NewStep, Step};
 pub use vault::Vault;
@@ -50,7 +57,7 @@ pub struct TenantStore<'a> {
     growth: &'a Growth,
 }
 
-/// Every tenant's rows, for leases and clean-up. No caller's input reaches it.
+/// Every tenant's rows, for leases, clean-up and finding a share. No caller's text reaches it, but as a hash.
 pub struct Maintenance<'a> {
     queries: Queries<'a>,
     settings: &'a StoreSettings,

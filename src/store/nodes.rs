@@ -11,13 +11,14 @@ use crate::contract::{CloseReason, Result, SessionId};
 impl Maintenance<'_> {
     pub async fn renew_lease(&self, node_id: Uuid, url: &str, lease: Duration, room: usize) -> Result<()> {
         let renew = query(
-            "insert into nodes (id, url, lease_until, free_seats) values ($1, $2, now() + make_interval(secs => $3), $4)
+            "insert into nodes (id, url, lease_until, free_seats, key_id)
+             values ($1, $2, now() + make_interval(secs => $3), $4, $5)
              on conflict (id) do update set lease_until = excluded.lease_until, free_seats = $4",
         );
         let room = i32::try_from(room).unwrap_or(i32::MAX);
         self.queries
             .of(User::Lease)
-            .run(renew.bind(node_id).bind(url).bind(lease.as_secs_f64()).bind(room))
+            .run(renew.bind(node_id).bind(url).bind(lease.as_secs_f64()).bind(room).bind(self.settings.vault.key_id()))
             .await
             .map(drop)
     }

@@ -20,6 +20,7 @@ pub struct ParkedSummary {
 pub struct ParkedSession {
     pub summary: ParkedSummary,
     pub expires_at: DateTime<Utc>,
+    pub needs_human: Option<String>,
 }
 
 pub struct NewParking<'a> {
@@ -44,12 +45,12 @@ impl TenantStore<'_> {
                          case when $10 then now() else last_used_at end + make_interval(secs => idle_timeout_s))
                  where tenant = $1 and id = $2 and node_id = $3 and status = 'open'
                    and has_room_to_park($1, $11) and has_room_for_bytes($1, octet_length($5), $12)
-                 returning url, parked_until
+                 returning url, parked_until, case when is_help_wanted then help_message end as needs_human
              ), step as (
                  insert into steps (session_id, tenant, tool, at, duration_ms, url)
                  select $2, $1, 'park', now(), 0, url from parked
              )
-             select parked_until from parked",
+             select parked_until, needs_human from parked",
         );
         let active = new.summary.tabs.iter().find(|tab| tab.active && tab.url.starts_with("http"));
         let (url, title) = active.map(|tab| (storable(&tab.url), storable(&tab.title))).unzip();
@@ -63,8 +64,8 @@ impl TenantStore<'_> {
             .bind(new.is_requested)
             .bind(self.settings.default_quota.max_parked_sessions)
             .bind(self.settings.default_quota.max_stored_bytes);
-        if let Some((expires_at,)) = self.queries.bulk().first(park).await? {
-            return Ok(Some(ParkedSession { summary: new.summary, expires_at }));
+        if let Some((expires_at, needs_human)) = self.queries.bulk().first(park).await? {
+            return Ok(Some(ParkedSession { summary: new.summary, expires_at, needs_human }));
         }
         let found = self.ownership(new.session_id).await?;
         if found.node_id != new.node_id || found.close_reason.is_some() {
@@ -82,11 +83,15 @@ impl TenantStore<'_> {
     /// None unless it is parked.
     pub async fn parked_session(&self, id: SessionId) -> Result<Option<ParkedSession>> {
         let parked = query_as(
-            "select parked_summary, parked_until from sessions
+            "select parked_summary, parked_until, case when is_help_wanted then help_message end from sessions
              where tenant = $1 and id = $2 and status = 'open' and parked_until is not null",
         );
-        let found: Option<(String, DateTime<Utc>)> = self.queries.first(parked.bind(self.tenant).bind(id)).await?;
-        let Some((summary, expires_at)) = found else { return Ok(None) };
-        Ok(Some(ParkedSession { summary: serde_json::from_str(&summary).map_err(Error::internal)?, expires_at }))
+        let found: Option<(String, _, _)> = self.queries.first(parked.bind(self.tenant).bind(id)).await?;
+        let Some((summary, expires_at, needs_human)) = found else { return Ok(None) };
+        Ok(Some(ParkedSession {
+            summary: serde_json::from_str(&summary).map_err(Error::internal)?,
+            expires_at,
+            needs_human,
+        }))
     }
 }

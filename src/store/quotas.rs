@@ -25,6 +25,8 @@ pub struct Usage {
     pub tenant: String,
     /// Without the parked ones.
     pub open_sessions: i64,
+    /// Those of the open sessions that this token cannot list, for lack of the `internal` scope.
+    pub hidden_sessions: i64,
     pub parked_sessions: i32,
     pub stored_bytes: i64,
     pub quota: Quota,
@@ -64,15 +66,17 @@ impl TenantStore<'_> {
 
     pub async fn usage(&self) -> Result<Usage> {
         let counts = query_as(
-            "select (select count(*) from sessions where tenant = $1 and status = 'open' and parked_until is null),
+            "select count(*), count(*) filter (where internal),
                     coalesce((select parked_sessions from tenants where tenant = $1), 0),
-                    coalesce((select stored_bytes from tenants where tenant = $1), 0)",
+                    coalesce((select stored_bytes from tenants where tenant = $1), 0)
+             from sessions where tenant = $1 and status = 'open' and parked_until is null",
         );
-        let (open_sessions, parked_sessions, stored_bytes) =
+        let (open_sessions, hidden_sessions, parked_sessions, stored_bytes) =
             self.queries.first(counts.bind(self.tenant)).await?.unwrap_or_default();
         Ok(Usage {
             tenant: self.tenant.to_owned(),
             open_sessions,
+            hidden_sessions,
             parked_sessions,
             stored_bytes,
             quota: self.quota().await?,

@@ -42,6 +42,9 @@ pub struct SessionInfo {
     pub bot_id: Option<String>,
     /// Whether it was opened with the `internal` scope, which every call on it then needs.
     pub internal: bool,
+    /// What its agent has asked of a person, until one hands back.
+    pub needs_human: Option<String>,
+    pub human_in_control: bool,
     pub created_at: DateTime<Utc>,
     pub last_used_at: DateTime<Utc>,
     /// When it will close unless it is used. Null once it is closed.
@@ -66,6 +69,7 @@ pub struct SessionFilter<'a> {
     pub activity: Option<Activity>,
     pub thread_id: Option<&'a str>,
     pub bot_id: Option<&'a str>,
+    pub needs_human: Option<bool>,
     pub before: Option<(DateTime<Utc>, Uuid)>,
     pub limit: u32,
 }
@@ -84,13 +88,15 @@ pub struct Ownership {
     pub last_used_at: DateTime<Utc>,
     pub ends_at: DateTime<Utc>,
     pub is_parked: bool,
+    pub human_in_control: bool,
 }
 
 macro_rules! select_info {
     ($($rest:literal),*) => {
         concat!(
             "select id, status, close_reason, url, title, thread_id, bot_id, internal, created_at, last_used_at,
-                 closed_at,
+                 closed_at, case when is_help_wanted and status = 'open' then help_message end as needs_human,
+                 coalesce(control_until > now() and status = 'open', false) as human_in_control,
                  case when status = 'closed' then null when parked_until is not null then 'parked'
                       when is_resting then 'resting' else 'active' end as activity,
                  case when status = 'open' then least(ends_at, last_used_at + make_interval(secs => idle_timeout_s))
@@ -140,6 +146,7 @@ impl TenantStore<'_> {
             "and ($4::text is null or bot_id = $4) and ($5 or not internal) ",
             "and ($9::text is null or status = 'open' and case when $9 = 'parked' then parked_until is not null ",
             "else parked_until is null and is_resting = ($9 = 'resting') end) ",
+            "and ($10::boolean is null or (is_help_wanted and status = 'open') = $10) ",
             "and ($6::timestamptz is null or (created_at, id) < ($6, $7)) order by created_at desc, id desc limit $8"
         ));
         // Planned for each call's own filters, so that the right index serves it.
@@ -150,14 +157,16 @@ impl TenantStore<'_> {
             .bind(filter.before.map(|(at, _)| at))
             .bind(filter.before.map(|(_, id)| id))
             .bind(i64::from(filter.limit))
-            .bind(filter.activity);
+            .bind(filter.activity)
+            .bind(filter.needs_human);
         self.queries.all(listing).await
     }
 
     pub async fn ownership(&self, id: SessionId) -> Result<Ownership> {
         let ownership = query_as(
             "select close_reason, internal, node_id, nodes.url as node_url, idle_timeout_s, last_used_at, ends_at,
-                    lease_until, coalesce(lease_until > now(), false) as lease_holds, parked_until is not null as is_parked
+                    lease_until, coalesce(lease_until > now(), false) as lease_holds, parked_until is not null as is_parked,
+                    coalesce(control_until > now(), false) as human_in_control
              from sessions left join nodes on nodes.id = node_id where tenant = $1 and sessions.id = $2",
         );
         self.queries.first(ownership.bind(self.tenant).bind(id)).await?.ok_or_else(Error::session_not_found)

@@ -22,6 +22,6 @@ pub struct Quota {
     pub max_parked_sessions: i32,
     /// Requests a second, on each node.
     pub rate: i32,
-    /// Bytes of screenshots, files, profiles and parked sessions.
+    /// Bytes of screenshots, files, profiles, secrets and parked sessions.
     pub max_stored_bytes: i64,
 }

@@ -15,6 +15,8 @@ const VERSION: u8 = 1;
 
 pub struct Vault {
     cipher: XChaCha20Poly1305,
+    /// During a change of keys. It only opens.
+    old_cipher: Option<XChaCha20Poly1305>,
     fingerprints: Hmac<Sha256>,
 }
 
@@ -37,8 +39,27 @@ impl Vault {
         let derive = |purpose: &str| master.clone().chain_update(purpose).finalize().into_bytes();
         Ok(Self {
             cipher: XChaCha20Poly1305::new_from_slice(&derive("tabyard encryption"))?,
+            old_cipher: None,
             fingerprints: Hmac::new_from_slice(&derive("tabyard fingerprints"))?,
         })
+    }
+
+    /// The same, but it also opens what `old` has sealed.
+    pub fn replacing(self, old: Self) -> Self {
+        Self { old_cipher: Some(old.cipher), ..self }
+    }
+
+    pub(super) fn has_old_key(&self) -> bool {
+        self.old_cipher.is_some()
+    }
+
+    /// The same for all vaults that seal with one key.
+    pub(super) fn key_id(&self) -> Vec<u8> {
+        self.fingerprint(b"key id")
+    }
+
+    pub(super) fn is_current(&self, binding: &Binding<'_>, sealed: &[u8]) -> bool {
+        decrypt(&self.cipher, binding, sealed).is_some()
     }
 
     pub(super) fn seal(&self, binding: &Binding<'_>, plain: &[u8]) -> Result<Vec<u8>> {
@@ -48,10 +69,7 @@ impl Vault {
     }
 
     pub(super) fn open(&self, binding: &Binding<'_>, sealed: &[u8]) -> Result<Vec<u8>> {
-        let parts = sealed.strip_prefix(&[VERSION]).and_then(<[u8]>::split_first_chunk::<24>);
-        let opened = parts.and_then(|(nonce, msg)| {
-            self.cipher.decrypt(&XNonce::from(*nonce), Payload { msg, aad: &binding.bytes() }).ok()
-        });
+        let opened = [&self.cipher].into_iter().chain(&self.old_cipher).find_map(|it| decrypt(it, binding, sealed));
         opened.ok_or_else(|| {
             tracing::error!(kind = binding.kind, "a stored value does not open with TABYARD_ENCRYPTION_KEY");
             Code::DecryptionFailed.because(format!(
@@ -66,6 +84,11 @@ impl Vault {
     pub(super) fn fingerprint(&self, request: &[u8]) -> Vec<u8> {
         self.fingerprints.clone().chain_update(request).finalize().into_bytes().to_vec()
     }
+}
+
+fn decrypt(cipher: &XChaCha20Poly1305, binding: &Binding<'_>, sealed: &[u8]) -> Option<Vec<u8>> {
+    let (nonce, msg) = sealed.strip_prefix(&[VERSION])?.split_first_chunk::<24>()?;
+    cipher.decrypt(&XNonce::from(*nonce), Payload { msg, aad: &binding.bytes() }).ok()
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ impl Tool for Click {
     const NAME: &str = "click";
     const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::PageState;
-    const EXAMPLE: &str = r#"{"element": "Authorize"}"#;
+    const EXAMPLE: &str = r#"{"element": "Add to basket"}"#;
     type Output = PageState;
 
     async fn run(&self, call: &Call) -> Result<PageState> {

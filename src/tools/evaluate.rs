@@ -7,7 +7,7 @@ use crate::{
     auth::Scope,
     contract::{Dialog, Result},
     page::Evaluator,
-    session::{Access, Actions, Call},
+    session::{Access, Actions, Call, SessionSecrets},
 };
 
 /// Run JavaScript in the page and return its value as JSON. A promise is awaited.
@@ -41,6 +41,7 @@ impl Tool for Evaluate {
     type Output = Evaluated;
 
     async fn run(&self, call: &Call) -> Result<Evaluated> {
+        SessionSecrets(call).refuse("evaluate")?;
         let tab = call.ready_tab().await?;
         let landing = Actions(call).perform(&tab, Evaluator(call.drive(&tab)).evaluate(&self.expression)).await?;
         Ok(Evaluated { value: landing.value.unwrap_or_default(), dialog: tab.dialog() })

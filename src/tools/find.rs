@@ -10,7 +10,7 @@ use super::{
 use crate::{
     contract::{Code, ElementId, Error, Match, Result},
     page::{DataReader, Finder, Findings, Loads, Query, Tab},
-    session::{Access, Call, Viewer},
+    session::{Access, Call, Handover, Viewer},
 };
 
 const DEFAULT_LIMIT: usize = 20;
@@ -67,12 +67,15 @@ impl Tool for Find {
     const NAME: &str = "find";
     const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
-    const EXAMPLE: &str = r#"{"text": "sessions", "limit": 5}"#;
+    const EXAMPLE: &str = r#"{"text": "kettle", "limit": 5}"#;
     type Output = Matches;
 
     async fn run(&self, call: &Call) -> Result<Matches> {
         let (query, tab) = (Arc::new(self.query().await?), call.ready_tab().await?);
         let scroll = self.scroll.unwrap_or(false);
+        if scroll {
+            Handover(call).check_free().await?;
+        }
         let reached_all =
             !scroll || call.timed("action", Finder(call.drive(&tab)).scroll_to(&query, self.scope)).await?;
         let (place, found) = call.timed("read", self.search(call, &tab, &query)).await?;

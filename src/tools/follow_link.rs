@@ -51,7 +51,8 @@ impl Tool for FollowLink {
     const NAME: &str = "follow_link";
     const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::Settling;
-    const EXAMPLE: &str = r#"{"element": "el_2", "document_id": "doc_0123456789ab", "expected_url": "/docs/"}"#;
+    const EXAMPLE: &str =
+        r#"{"element": "el_2", "document_id": "doc_0123456789ab", "expected_url": "/ui/sample.html?page=2"}"#;
     type Output = Followed;
 
     async fn run(&self, call: &Call) -> Result<Followed> {

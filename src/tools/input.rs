@@ -1,14 +1,24 @@
+use std::sync::Arc;
+
+use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
-    contract::{Error, Result},
-    page::{Button, Dragger, Keyboard, Modifier, Mouse, Point, Press},
-    session::{Access, Actions, Actor, Call},
+    contract::{Code, Error, Result, TabId},
+    page::{
+        Button, Dialogs, Dragger, Driver, HistoryMove, Keyboard, Modifier, Mouse, Pickers, Point, Press, Tab, Uploader,
+        await_load,
+    },
+    session::{Access, Actions, Actor, Call, Destination, Files, Handover},
 };
 
-/// Send raw input: the mouse at viewport coordinates, or keys wherever the focus is, as a person does on a live view.
+const ONLY_CLOSED: &str = "A list or a calendar was open, and the click only closed it. Answer one with choose.";
+
+/// Send a person's input: the mouse at viewport coordinates, keys wherever the focus is, or the answer to what `watch`
+/// shows beside the picture. It does not wait for the agent's calls. With `settle_ms` 0 it replies at once, and leaves
+/// a slow page loading.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
@@ -35,21 +45,57 @@ pub struct Input {
     /// Such as Enter or Control+a.
     #[schema(max_length = 100)]
     key: Option<String>,
+    /// text: what to type. choose: a date or a colour. dialog: a prompt's answer.
     #[schema(max_length = 100_000)]
     text: Option<String>,
+    /// choose: which of the picker's options, from 0. With neither this nor text, the picker closes.
+    option: Option<usize>,
+    /// files: for the open file chooser. An empty list closes it.
+    #[schema(max_items = 20)]
+    files: Option<Vec<InlineFile>>,
+    /// dialog.
+    accept: Option<bool>,
+    /// history.
+    history: Option<HistoryMove>,
+    /// The page that the person saw. If the tab shows another by now, nothing is sent.
+    #[schema(max_length = 100)]
+    document_id: Option<String>,
 }
 
-#[derive(Clone, Copy, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
 enum InputKind {
     Click,
     Wheel,
     Key,
     Text,
+    Move,
+    Choose,
+    Files,
+    Dialog,
+    History,
+    SelectTab,
+    CloseTab,
 }
 
-#[derive(Serialize, Deserialize, ToSchema)]
-pub struct InputSent {}
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct InlineFile {
+    #[schema(min_length = 1, max_length = 255)]
+    name: String,
+    /// In base64.
+    data: String,
+}
+
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+pub struct InputSent {
+    /// The tab that the input opened or, by closing its own, led to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_tab_id: Option<TabId>,
+    /// Says so when a click only closed a list or a calendar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
 
 impl ModelText for InputSent {
     fn write(&self, _: &mut Transcript) {}
@@ -63,33 +109,97 @@ impl Tool for Input {
     const ACTOR: Actor = Actor::Person;
     type Output = InputSent;
 
+    fn leaves_step(&self) -> bool {
+        self.kind != InputKind::Move
+    }
+
     async fn run(&self, call: &Call) -> Result<InputSent> {
-        let tab = call.ready_tab().await?;
-        let (driver, viewport) = (call.drive(&tab), call.viewport());
-        let needs = |fields: &str| Error::invalid(format!("This kind of input needs {fields}."));
-        let position = || point_in(viewport, self.x, self.y)?.ok_or_else(|| needs("x and y"));
-        let send = async {
-            match self.kind {
-                InputKind::Click => {
-                    let (from, to) = (position()?, point_in(viewport, self.to_x, self.to_y)?);
-                    Dragger(driver).press_at(from, to.unwrap_or(from), &self.press()).await
-                }
-                InputKind::Wheel => {
-                    let by = Point { x: self.delta_x.unwrap_or(0.0), y: self.delta_y.unwrap_or(0.0) };
-                    Mouse(driver).wheel(position()?, by).await
-                }
-                InputKind::Key => {
-                    let key = self.key.as_ref().ok_or_else(|| needs("key"))?;
-                    Keyboard(driver).press(&key.parse().map_err(Error::invalid)?).await
-                }
-                InputKind::Text => Keyboard(driver).enter_text(self.text.as_ref().ok_or_else(|| needs("text"))?).await,
+        let tab = call.tab()?;
+        match self.kind {
+            InputKind::SelectTab => call.tabs().activate(&tab),
+            InputKind::CloseTab => call.tabs().close(&tab),
+            InputKind::History => {
+                let step = self.history.ok_or_else(|| needs("history"))?;
+                Actions(call).navigate(&tab, Destination::History(step)).await?;
             }
-        };
-        Actions(call).perform(&tab, send).await.map(|_| InputSent {})
+            _ => return self.send_in_turn(call, &tab).await,
+        }
+        Ok(InputSent::default())
     }
 }
 
 impl Input {
+    async fn send_in_turn(&self, call: &Call, tab: &Arc<Tab>) -> Result<InputSent> {
+        let (_turn, is_live) = (Handover(call).input_turn().await?, call.progress.settle.is_zero());
+        match self.kind {
+            InputKind::Dialog => {}
+            _ if is_live => drop(await_load(tab, call.progress.element_deadline()).await?),
+            _ => drop(call.ready_tab().await?),
+        }
+        if self.document_id.as_ref().is_some_and(|meant| meant.trim() != tab.document_id()) {
+            return Err(Code::UrlChanged.because("The tab has gone on to another page, so this input was not sent."));
+        }
+        let sending = Box::pin(self.send(call, call.drive(tab)));
+        let landing = match self.kind {
+            InputKind::Move => return sending.await.map(|_| InputSent::default()),
+            _ if is_live => Actions(call).perform_live(tab, sending).await?,
+            _ => Actions(call).perform(tab, sending).await?,
+        };
+        let next_tab_id = landing.tab.map(|next| next.id).filter(|next| *next != tab.id);
+        Ok(InputSent { next_tab_id, note: landing.value.flatten() })
+    }
+
+    async fn send(&self, call: &Call, driver: Driver<'_>) -> Result<Option<String>> {
+        let (viewport, pickers) = (call.viewport(), Pickers(driver));
+        let position = || point_in(viewport, self.x, self.y)?.ok_or_else(|| needs("x and y"));
+        let check_answers = || pickers.look(call.progress.element_deadline());
+        match self.kind {
+            InputKind::Click => {
+                let (from, to) = (position()?, point_in(viewport, self.to_x, self.to_y)?);
+                if pickers.close().await?.is_some() {
+                    return Ok(Some(ONLY_CLOSED.into()));
+                }
+                Dragger(driver).press_at(from, to.unwrap_or(from), &self.press()).await?;
+                pickers.note_open().await;
+            }
+            InputKind::Key => {
+                let key = self.key.as_ref().ok_or_else(|| needs("key"))?.parse().map_err(Error::invalid)?;
+                check_answers().await?;
+                Keyboard(driver).press(&key).await?;
+                pickers.note_open().await;
+            }
+            InputKind::Text => {
+                let text = self.text.as_ref().ok_or_else(|| needs("text"))?;
+                check_answers().await?;
+                Keyboard(driver).enter_text(text).await?;
+                pickers.note_open().await;
+            }
+            InputKind::Wheel => {
+                let by = Point { x: self.delta_x.unwrap_or(0.0), y: self.delta_y.unwrap_or(0.0) };
+                Mouse(driver).wheel(position()?, by).await?;
+            }
+            InputKind::Move => Mouse(driver).hover(position()?).await?,
+            InputKind::Choose => pickers.choose(self.option, self.text.as_deref()).await?,
+            InputKind::Files => Uploader(driver).choose_files(&self.stage_files(call).await?).await?,
+            InputKind::Dialog => {
+                Dialogs(driver).answer(self.accept.ok_or_else(|| needs("accept"))?, self.text.clone()).await?;
+            }
+            InputKind::History | InputKind::SelectTab | InputKind::CloseTab => {
+                return Err(Error::internal("that input is not for a page"));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn stage_files(&self, call: &Call) -> Result<Vec<String>> {
+        let mut paths = Vec::new();
+        for InlineFile { name, data } in self.files.as_ref().ok_or_else(|| needs("files"))? {
+            let bytes = BASE64_STANDARD.decode(data).map_err(|_| Error::invalid("files: data is not base64."))?;
+            paths.extend(Files(call).stage_once(name, bytes).await?);
+        }
+        Ok(paths)
+    }
+
     fn press(&self) -> Press {
         let modifiers = self.modifiers.clone().unwrap_or_default();
         Press { button: self.button.unwrap_or_default(), count: self.count.unwrap_or(1), modifiers, ..Press::default() }
@@ -102,4 +212,8 @@ fn point_in(viewport: (u32, u32), x: Option<f64>, y: Option<f64>) -> Result<Opti
         (Some(x), Some(y)) => Point { x, y }.check_in_viewport(viewport).map(|()| Some(Point { x, y })),
         _ => Err(Error::invalid("A point needs both its x and its y.")),
     }
+}
+
+fn needs(fields: &str) -> Error {
+    Error::invalid(format!("This kind of input needs {fields}."))
 }

@@ -39,8 +39,11 @@ tools! {
     network::Network,
     evaluate::Evaluate,
     storage_state::ExportStorage,
+    ask_human::AskHuman,
     watch::Watch as watching,
+    take_control::TakeControl,
     input::Input,
+    hand_back::HandBack,
 }
 
 pub fn named(name: &str) -> Option<&'static Definition> {

@@ -45,7 +45,7 @@ impl Tool for Navigate {
     const NAME: &str = "navigate";
     const ACCESS: Access = Access::Steer;
     const TAKES: Takes = Takes::PageState;
-    const EXAMPLE: &str = r#"{"url": "/healthz"}"#;
+    const EXAMPLE: &str = r#"{"url": "/ui/sample.html?page=2"}"#;
     type Output = Navigated;
 
     async fn run(&self, call: &Call) -> Result<Navigated> {

@@ -34,12 +34,13 @@ impl Tool for Network {
     const NAME: &str = "network";
     const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
-    const EXAMPLE: &str = r#"{"url_contains": "openapi"}"#;
+    const EXAMPLE: &str = r#"{"url_contains": "sample"}"#;
     type Output = NetworkLog;
 
     async fn run(&self, call: &Call) -> Result<NetworkLog> {
         let (tab, part) = (call.tab()?, self.url_contains.as_deref().unwrap_or_default().trim().to_lowercase());
-        let is_wanted = |request: &NetworkRequest| request.url.to_lowercase().contains(&part);
+        let redactor = call.redactor();
+        let is_wanted = |request: &NetworkRequest| redactor.apply(&request.url).to_lowercase().contains(&part);
         Ok(NetworkLog { requests: call.logs().network(tab.id, self.limit.unwrap_or(100), is_wanted) })
     }
 }

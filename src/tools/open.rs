@@ -1,6 +1,6 @@
 //! Opens a session. It is called and described as a tool is, but has no session to run on.
 
-use std::{sync::LazyLock, time::Duration};
+use std::{collections::BTreeSet, sync::LazyLock, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -12,6 +12,7 @@ use crate::{
     contract::{Error, PageState, Result},
     node::{NewSessionRequest, Node, Opener},
     page::Emulation,
+    secret::SecretInfo,
     session::{Actions, CallOptions, Destination, Requester, SessionOptions, Viewer},
 };
 
@@ -25,7 +26,7 @@ pub const TIPS: [&str; 5] = [
 ];
 
 pub static INTERFACE: LazyLock<Interface> =
-    LazyLock::new(|| Interface::of::<Open, Opened>(Takes::FirstPage, r#"{"url": "/docs"}"#));
+    LazyLock::new(|| Interface::of::<Open, Opened>(Takes::FirstPage, r#"{"url": "/ui/sample.html"}"#));
 
 pub const TRANSCRIBE: Transcribe = Transcript::of_reply::<Opened>;
 
@@ -53,6 +54,9 @@ struct Open {
     /// Name of a saved login to load and save back. Created on first use.
     #[schema(max_length = 128)]
     profile: Option<String>,
+    /// Names of stored secrets that it may type.
+    #[schema(max_items = 10)]
+    secrets: Option<Vec<String>>,
     #[serde(default, deserialize_with = "StorageState::deserialize_given")]
     storage_state: Option<StorageState>,
     /// The only hosts that the session may reach.
@@ -64,7 +68,7 @@ struct Open {
     /// The longest that it lives. Default a day, or as long as allowed if idle_timeout_s is longer.
     #[schema(minimum = 1, maximum = 31_536_000)]
     lifetime_s: Option<u64>,
-    /// So long after a call, its pages stop being drawn until the next. Default 300; 0 never.
+    /// So long after a call, its pages stop being drawn until the next. Default 30; 0 never.
     #[schema(maximum = 3_600_000)]
     rest_after_ms: Option<u64>,
     /// So long after a call, it is parked: it gives up its browser until the next. Default never.
@@ -88,6 +92,9 @@ struct Opened {
     #[serde(flatten)]
     page: PageState,
     http_status: Option<u16>,
+    /// Those that it was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    secrets: Vec<SecretInfo>,
     /// How to use the session, for a model.
     tips: Vec<String>,
 }
@@ -96,6 +103,9 @@ impl ModelText for Opened {
     fn write(&self, text: &mut Transcript) {
         // Later, the model's own call holds the id.
         text.line("session_id", self.page.session_id).part(&self.page).http_status(self.http_status);
+        let names =
+            self.secrets.iter().flat_map(|it| it.fields.iter().map(move |field| format!("{}.{field}", it.name)));
+        text.line("secrets", Some(names.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty()));
     }
 }
 
@@ -128,6 +138,9 @@ impl Open {
                 throttle_ms: self.throttle_ms.unwrap_or_default(),
                 rest_after_ms: self.rest_after_ms,
                 park_after_s: self.park_after_s,
+                secrets: BTreeSet::from_iter(self.secrets.iter().flatten().map(|it| it.trim().to_owned()))
+                    .into_iter()
+                    .collect(),
             },
             storage_state: self.storage_state,
             thread_id: one_line("thread_id", self.thread_id)?,
@@ -153,15 +166,19 @@ pub async fn run(node: &Node, caller: &Caller, body: &JsonBody, requester: Reque
     let (open, options) = body.read(Open::read).await?;
     let request = open.into_request(node)?;
     let (url, cancellation) = (request.url.clone(), requester.cancellation.clone());
-    let turn = Opener(node).open(caller, request, options, requester).await?;
+    let (turn, secrets) = Opener(node).open(caller, request, options, requester).await?;
     let first_page = async {
         let call = &turn.call;
         let landing = Actions(call).navigate(&call.tab()?, Destination::Url(&url)).await?;
-        let page = Viewer(call).page_state(&landing).await?;
-        Reply::new(&Opened { page, http_status: landing.arrival.status, tips: TIPS.map(Into::into).into() }, None)
+        let page = call.redactor().apply_to(Viewer(call).page_state(&landing).await?).await?;
+        Reply::new(
+            &Opened { page, http_status: landing.arrival.status, secrets, tips: TIPS.map(Into::into).into() },
+            None,
+        )
     };
     let outcome = cancellation.run_until_cancelled(first_page).await.unwrap_or_else(|| Err(Error::cancelled()));
-    let reply = conclude(&turn, "open", outcome).await;
+    // The names of its secrets must stay readable, even if one is also a value.
+    let reply = Reply::redact(conclude(&turn, "open", outcome).await, turn.call.redactor(), true).await;
     turn.end_first(reply.is_ok() && !cancellation.is_cancelled()).await;
     reply
 }

@@ -31,7 +31,7 @@ impl Tool for OpenTab {
     const NAME: &str = "open_tab";
     const ACCESS: Access = Access::Steer;
     const TAKES: Takes = Takes::PageState;
-    const EXAMPLE: &str = r#"{"url": "/healthz"}"#;
+    const EXAMPLE: &str = r#"{"url": "/ui/sample.html"}"#;
     type Output = OpenedTab;
 
     async fn run(&self, call: &Call) -> Result<OpenedTab> {

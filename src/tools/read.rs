@@ -10,7 +10,7 @@ use super::{
 use crate::{
     contract::{Action, Code, ElementId, Error, Form, Link, NavigationSource, Region, Result, TabId, Table},
     page::{AddressNumber, DataReader, Deadline, Loads, RowRange, Tab, TableReader, excerpt},
-    session::{Access, Call, Viewer},
+    session::{Access, Call, Handover, Viewer},
 };
 
 pub const DEFAULT_MAX_CHARS: usize = 20_000;
@@ -222,6 +222,9 @@ impl Read {
     async fn tables(&self, call: &Call, tab: &Tab) -> Result<Found> {
         let max_chars = self.max_chars.unwrap_or(if self.limit.is_some() { MOST_CHARS } else { DEFAULT_MAX_CHARS });
         let range = RowRange { offset: self.offset.unwrap_or(0), limit: self.limit, max_chars };
+        if self.scroll == Some(true) {
+            Handover(call).check_free().await?;
+        }
         let read = TableReader(call.drive(tab)).read(self.scope, range, self.scroll.unwrap_or(false)).await?;
         let is_shared = read.next_offset.is_some() && read.tables.len() > 1 && self.limit.is_none();
         let notes = [

@@ -47,7 +47,7 @@ pub fn not_observed(tab: &Tab, detail: impl Into<String>) -> Error {
 /// Whether the tab's URL is the one that a caller wrote, however either is spelt.
 pub fn is_at(call: &Call, tab: &Tab, written: &str) -> Result<bool> {
     let actual = tab.url();
-    if written.trim() == actual {
+    if written.trim() == actual || written.trim() == call.redactor().apply(&actual) {
         return Ok(true);
     }
     match call.resolve(written) {

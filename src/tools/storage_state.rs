@@ -25,6 +25,7 @@ impl Tool for ExportStorage {
     const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
     const SCOPE: Option<Scope> = Some(Scope::Storage);
+    const IS_VERBATIM: bool = true;
     type Output = StorageState;
 
     async fn run(&self, call: &Call) -> Result<StorageState> {

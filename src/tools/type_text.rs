@@ -3,9 +3,10 @@ use utoipa::ToSchema;
 
 use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
-    contract::{PageState, Result},
+    contract::{Error, PageState, Result},
     page::{Fields, Keyboard, Target},
-    session::{Access, Actions, Call, Viewer},
+    secret::Reference,
+    session::{Access, Actions, Call, SessionSecrets, Viewer},
 };
 
 pub const INTERRUPTED_NOTE: &str = "A dialog opened or the tab closed before the typing was over. Check the field.";
@@ -19,7 +20,10 @@ pub struct Type {
     /// An id, or a text of the row, card, section or dialog to look in.
     within: Option<String>,
     #[schema(max_length = 1_000_000)]
-    text: String,
+    text: Option<String>,
+    /// In place of text: a field of one of the session's secrets, such as shop.password or shop.totp.
+    #[schema(max_length = 300)]
+    secret: Option<String>,
     press_enter: Option<bool>,
     /// Default true; false appends.
     clear_first: Option<bool>,
@@ -29,7 +33,7 @@ pub struct Type {
 pub struct Typed {
     #[serde(flatten)]
     page: PageState,
-    /// What the field held after typing. Null for a password.
+    /// What the field held after typing. Null for a password or a secret.
     value: Option<String>,
     /// Says so when that is not exactly the text, or could not be read back.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,15 +54,22 @@ impl Tool for Type {
     const NAME: &str = "type";
     const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::PageState;
-    const EXAMPLE: &str = r#"{"element": "Filter by tag", "text": "Tools"}"#;
+    const EXAMPLE: &str = r#"{"element": "Name", "text": "Ada"}"#;
     type Output = Typed;
 
     async fn run(&self, call: &Call) -> Result<Typed> {
         let target = Target::id_or_text("element", &self.element)?.within(self.within.as_deref())?;
+        let secret = match self.reference()? {
+            Some(reference) => Some(SessionSecrets(call).field(&reference).await?),
+            None => None,
+        };
         let tab = call.ready_tab().await?;
-        let mut typed = None;
+        let (fields, mut typed) = (Fields(call.drive(&tab)), None);
         let typing = async {
-            let filled = Fields(call.drive(&tab)).fill(&target, &self.text, self.clear_first.unwrap_or(true)).await?;
+            let filled = match (&secret, self.text.as_deref().unwrap_or_default()) {
+                (Some(secret), _) => fields.fill_secret(&target, secret).await?,
+                (None, text) => fields.fill(&target, text, self.clear_first.unwrap_or(true)).await?,
+            };
             if !typed.insert(filled).is_entered && self.press_enter == Some(true) {
                 Keyboard(call.drive(&tab)).press_named("Enter").await?;
             }
@@ -68,5 +79,20 @@ impl Tool for Type {
         let page = Viewer(call).page_state(&landing).await?;
         let (value, note) = typed.map_or((None, Some(INTERRUPTED_NOTE.into())), |typed| (typed.value, typed.note));
         Ok(Typed { page, value, note })
+    }
+}
+
+impl Type {
+    /// A model may fill in the field that it does not mean with an empty string.
+    fn reference(&self) -> Result<Option<Reference>> {
+        match (self.secret.as_deref().filter(|it| !it.trim().is_empty()), self.text.as_deref()) {
+            (None, Some(_)) => Ok(None),
+            (None, None) => Err(Error::invalid("Give text, or secret: what to type.")),
+            (Some(_), Some(text)) if !text.is_empty() => Err(Error::invalid("Give text or secret, not both.")),
+            (Some(_), _) if self.clear_first == Some(false) => {
+                Err(Error::invalid("A secret replaces what its field holds, so clear_first cannot be false."))
+            }
+            (Some(secret), _) => Reference::parse(secret).map(Some),
+        }
     }
 }

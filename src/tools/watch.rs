@@ -4,10 +4,10 @@ use utoipa::ToSchema;
 
 use super::registry::WatchingTool;
 use crate::{
-    contract::{Code, Dialog, Error, Result, TabId, TabSummary},
+    contract::{Alert, Code, Dialog, Error, FileChooser, Picker, Result, TabId, TabSummary},
     node::ParkedSession,
     page::{ConsoleMessage, Format, NetworkRequest},
-    session::Watcher,
+    session::{Requester, Watcher},
 };
 
 const LOG_LINES: usize = 200;
@@ -17,15 +17,25 @@ const LOG_LINES: usize = 200;
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Watch {
-    /// Add the snapshot that a model would get.
+    /// Add the snapshot that a model would get. Not for a share.
     include_snapshot: Option<bool>,
-    /// Add the latest 200 console messages and requests.
+    /// Add the latest 200 console messages and requests. Not for a share.
     include_logs: Option<bool>,
+}
+
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Controller {
+    Agent,
+    You,
+    AnotherPerson,
 }
 
 #[derive(Serialize, ToSchema)]
 pub struct LiveView {
     tab_id: TabId,
+    /// Null while the session is parked.
+    document_id: Option<String>,
     url: String,
     title: String,
     /// The viewport's, in the coordinates that `input` takes.
@@ -35,7 +45,19 @@ pub struct LiveView {
     /// session is parked.
     image: Option<String>,
     why_no_image: Option<String>,
+    /// Another page is on its way.
+    loading: bool,
     dialog: Option<Dialog>,
+    /// The tab's latest three.
+    alerts: Vec<Alert>,
+    picker: Option<Picker>,
+    file_chooser: Option<FileChooser>,
+    /// What the agent has asked of a person.
+    needs_human: Option<String>,
+    /// Who has control.
+    control: Controller,
+    /// False for a share that only lets its holder watch.
+    may_control: bool,
     tabs: Vec<TabSummary>,
     snapshot: Option<String>,
     messages: Option<Vec<ConsoleMessage>>,
@@ -48,26 +70,42 @@ impl WatchingTool for Watch {
     type Output = LiveView;
 
     async fn run(&self, watcher: &Watcher) -> Result<LiveView> {
-        let tab = &watcher.tab;
+        let (tab, guest_may_control) = (&watcher.tab, watcher.requester.guest_may_control);
+        let is_included = |part: Option<bool>| part == Some(true) && guest_may_control.is_none();
+        let (attendance, is_holder) = watcher.attend().await?;
+        // Read first, so that input which is meant for this picture never reaches a later page.
+        let document_id = Some(tab.document_id());
         let picture = tab.picture(Format::Jpeg, watcher.deadline()).await;
         let mut snapshot = None;
         // A page too busy to be drawn would only use up a second deadline.
-        if self.include_snapshot == Some(true) && (picture.is_ok() || tab.dialog().is_some()) {
+        if is_included(self.include_snapshot) && (picture.is_ok() || tab.dialog().is_some()) {
             snapshot = tab.snapshot(watcher.deadline()).await.ok();
             watcher.commit_ids().await?;
         }
         let (title, tabs) = (tab.title().await, watcher.tabs().await);
         let (width, height) = watcher.viewport();
-        let (messages, requests) = self.include_logs.unwrap_or(false).then(|| watcher.logs(LOG_LINES)).unzip();
+        let (messages, requests) = is_included(self.include_logs).then(|| watcher.logs(LOG_LINES)).unzip();
         Ok(LiveView {
             tab_id: tab.id(),
+            document_id,
             url: tab.url(),
             title,
             width,
             height,
             why_no_image: picture.as_ref().err().map(explain),
             image: picture.ok().map(|picture| BASE64_STANDARD.encode(picture)),
+            loading: tab.is_loading(),
             dialog: tab.dialog(),
+            alerts: tab.alerts(),
+            picker: tab.picker(),
+            file_chooser: tab.file_chooser(),
+            needs_human: attendance.needs_human,
+            control: match attendance.holder {
+                Some(_) if is_holder => Controller::You,
+                Some(_) => Controller::AnotherPerson,
+                None => Controller::Agent,
+            },
+            may_control: guest_may_control.unwrap_or(true),
             tabs,
             snapshot,
             messages,
@@ -75,21 +113,34 @@ impl WatchingTool for Watch {
         })
     }
 
-    fn run_parked(ParkedSession { summary, .. }: ParkedSession, tab: Option<TabId>) -> Result<LiveView> {
+    fn run_parked(
+        ParkedSession { summary, needs_human, .. }: ParkedSession,
+        tab: Option<TabId>,
+        requester: &Requester,
+    ) -> Result<LiveView> {
         let shown = summary.tabs.iter().find(|it| tab.map_or(it.active, |id| it.tab_id == id)).cloned();
         let TabSummary { tab_id, url, title, .. } = shown.ok_or_else(|| Error::no_tab(tab))?;
         let ((width, height), tabs) = (summary.viewport, summary.tabs);
         let why_no_image = Some("The session is parked. Its next call wakes it.".into());
-        let (image, dialog, snapshot, messages, requests) = Default::default();
+        let (document_id, image, loading, dialog, alerts, picker, file_chooser) = Default::default();
+        let (snapshot, messages, requests) = Default::default();
         Ok(LiveView {
             tab_id,
+            document_id,
             url,
             title,
             width,
             height,
             image,
             why_no_image,
+            loading,
             dialog,
+            alerts,
+            picker,
+            file_chooser,
+            needs_human,
+            control: Controller::Agent,
+            may_control: requester.guest_may_control.unwrap_or(true),
             tabs,
             snapshot,
             messages,

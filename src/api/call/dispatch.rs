@@ -18,7 +18,10 @@ use super::{
     replies::{Closed, Parked},
 };
 use crate::{
-    api::answer::{Answer, success},
+    api::{
+        answer::{Answer, success},
+        public_origin::PublicOrigin,
+    },
     contract::{CloseReason, Code, Error, Result, SessionId},
     node::{Directory, Node, ParkedSession},
     session::{Ending, Parking, Requester, Session},
@@ -35,22 +38,31 @@ pub struct Dispatcher {
     node: Arc<Node>,
     peers: Peers,
     calls: TaskTracker,
+    public_origin: PublicOrigin,
 }
 
 impl Dispatcher {
-    pub fn new(node: Arc<Node>, calls: TaskTracker) -> reqwest::Result<Self> {
-        Ok(Self { node, peers: Peers::new()?, calls })
+    pub fn new(node: Arc<Node>, calls: TaskTracker, public_origin: PublicOrigin) -> reqwest::Result<Self> {
+        Ok(Self { node, peers: Peers::new()?, calls, public_origin })
     }
 
     pub async fn dispatch(&self, sender: Sender, operation: Operation, body: JsonBody) -> Result<Answer> {
-        let job = Arc::new(Job { key: idempotency::key_in(&sender.headers)?, sender, operation, body });
+        // The keys are the tenant's, so a guest could otherwise fetch or block the replies to its calls.
+        let key = idempotency::key_in(&sender.headers)?.filter(|_| sender.caller.guest.is_none());
+        let job = Arc::new(Job { key, sender, operation, body });
         let cancellation = job.sender.cancellation.clone().unwrap_or_default();
         // Nobody else can learn a new session's id, unless a key lets a retry fetch the reply.
         let is_unkeyed_open = matches!(operation, Operation::Open) && job.key.is_none();
         let _on_hang_up =
             (is_unkeyed_open || job.sender.cancellation.is_some()).then(|| cancellation.clone().drop_guard());
-        let unsent = job.sender.admitted.unsent.clone();
-        let requester = Requester { timing: Arc::default(), cancellation: cancellation.clone(), unsent };
+        let requester = Requester {
+            timing: Arc::default(),
+            cancellation: cancellation.clone(),
+            unsent: job.sender.admitted.unsent.clone(),
+            person: job.sender.person.clone(),
+            guest_may_control: job.sender.caller.guest.map(|guest| guest.may_control),
+            public_origin: self.public_origin.for_request(&job.sender.headers),
+        };
         let answering = async {
             match operation {
                 Operation::Open => self.open(job, requester).await,
@@ -87,7 +99,7 @@ impl Dispatcher {
             placings += 1;
             let session = match self.forwarder().place(&job, id).await {
                 Ok(Placed::Answered(answer)) => return Ok(answer),
-                Ok(Placed::Parked(parked)) => return answer_for_parked(&job, id, parked).await,
+                Ok(Placed::Parked(parked)) => return answer_for_parked(&job, id, parked, &requester).await,
                 Ok(Placed::Here(session)) => Ok(session),
                 // A retry gets its first reply even if the session has ended since.
                 Err(error) if error.code == Code::SessionClosed => Err(error),
@@ -154,9 +166,9 @@ async fn answer_here(job: &Job, session: &Arc<Session>, requester: Requester) ->
     }
 }
 
-async fn answer_for_parked(job: &Job, id: SessionId, parked: ParkedSession) -> Result<Answer> {
+async fn answer_for_parked(job: &Job, id: SessionId, parked: ParkedSession, requester: &Requester) -> Result<Answer> {
     match job.operation {
-        Operation::Run(_, tool) => encode(tools::registry::run_parked(parked, tool, &job.body).await?),
+        Operation::Run(_, tool) => encode(tools::registry::run_parked(parked, tool, &job.body, requester).await?),
         _ => Ok(success(Parked::new(id, parked))),
     }
 }

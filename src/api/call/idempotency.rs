@@ -67,13 +67,17 @@ pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answ
     }
     let answer = match work.await {
         // Nothing happened and the cause will pass, so a retry should really try again.
-        Err(error) if error.effect == Effect::None && (error.code.status() == 429 || error.code.status() >= 500) => {
+        Err(error) if error.effect == Effect::None && will_pass(error.code) => {
             return Err(key.release(error).await);
         }
         outcome => outcome.unwrap_or_else(Answer::from),
     };
     key.answer(answer.status.as_u16(), answer.body.clone()).await;
     Ok(answer)
+}
+
+fn will_pass(code: Code) -> bool {
+    code.status() == 429 || code.status() >= 500 || code == Code::HumanInControl
 }
 
 /// The same for the same request. With the scope in it, a lesser token cannot fetch a page of the local service.

@@ -20,6 +20,9 @@ pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
 pub const FORWARDED: &str = "x-tabyard-forwarded";
 /// Marks a forwarded call that the other node cancels by hanging up.
 pub const CANCELLABLE: &str = "x-tabyard-cancellable";
+/// Marks a call that a person makes, and tells them from others.
+pub const PERSON: &str = "x-tabyard-person";
+const MAX_PERSON_BYTES: usize = 64;
 
 #[derive(Clone, Copy)]
 pub enum Operation {
@@ -34,6 +37,7 @@ pub enum Operation {
 pub struct Sender {
     pub caller: Caller,
     pub headers: HeaderMap,
+    pub person: Option<String>,
     /// Set for a call that is cancelled by this token or by a hang-up. Any other call outlives its client.
     pub cancellation: Option<CancellationToken>,
     pub admitted: Arc<Admitted>,
@@ -50,10 +54,17 @@ impl Sender {
     pub fn of(parts: &Parts) -> Result<Self> {
         let (caller, admitted) =
             parts.extensions.get::<Caller>().zip(parts.extensions.get()).ok_or_else(outside_token_check)?;
-        let cancellation = parts.headers.contains_key(CANCELLABLE).then(CancellationToken::new);
+        let named = parts.headers.get(PERSON).map(|name| name.to_str().ok().filter(|it| it.len() <= MAX_PERSON_BYTES));
+        let too_long =
+            || Error::invalid(format!("X-Tabyard-Person takes at most {MAX_PERSON_BYTES} ASCII characters."));
+        let named = named.map(|name| name.map(str::to_owned).ok_or_else(too_long)).transpose()?;
+        let person = caller.guest.map(|guest| guest.share_id.to_string()).or(named);
+        // What a person has been told has failed must not happen later.
+        let cancellation = (parts.headers.contains_key(CANCELLABLE) || person.is_some()).then(CancellationToken::new);
         Ok(Self {
             caller: caller.clone(),
             headers: parts.headers.clone(),
+            person,
             cancellation,
             admitted: Arc::clone(admitted),
         })

@@ -9,9 +9,13 @@ use axum::{
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use uuid::Uuid;
 
-use super::job::{CANCELLABLE, FORWARDED, IDEMPOTENCY_KEY, Job};
+use super::job::{CANCELLABLE, FORWARDED, IDEMPOTENCY_KEY, Job, PERSON};
 use crate::{
-    api::{answer::Answer, middleware::CALL_ID},
+    api::{
+        answer::Answer,
+        middleware::CALL_ID,
+        public_origin::{FORWARDED_HOST, FORWARDED_PROTO},
+    },
     node::Owner,
 };
 
@@ -79,7 +83,12 @@ impl Peers {
 
     async fn send(&self, peer: &Owner, job: &Job, id: Uuid) -> Result<reqwest::Response, Undelivered> {
         let (method, path) = job.operation.route();
-        let headers = only(&job.sender.headers, &[header::AUTHORIZATION.as_str(), IDEMPOTENCY_KEY, "x-request-id"]);
+        let passed_on =
+            [header::AUTHORIZATION.as_str(), IDEMPOTENCY_KEY, PERSON, FORWARDED_HOST, FORWARDED_PROTO, "x-request-id"];
+        let mut headers = only(&job.sender.headers, &passed_on);
+        if let Some(host) = job.sender.headers.get(header::HOST) {
+            headers.entry(FORWARDED_HOST).or_insert(host.clone());
+        }
         let request = self.0.request(method, url_at(peer, &path)).headers(headers).header(CALL_ID, id.to_string());
         let request = if job.sender.cancellation.is_some() { request.header(CANCELLABLE, "1") } else { request };
         let sent = request.header(FORWARDED, "1").body(job.body.text().clone()).send().await;

@@ -44,7 +44,7 @@ pub struct Parked {
 }
 
 impl Parked {
-    pub fn new(session_id: SessionId, ParkedSession { summary, expires_at }: ParkedSession) -> Self {
+    pub fn new(session_id: SessionId, ParkedSession { summary, expires_at, .. }: ParkedSession) -> Self {
         Self {
             session_id,
             status: SessionStatus::Open,

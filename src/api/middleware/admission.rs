@@ -13,6 +13,7 @@ use super::{
     admitted::Admitted,
     bodies::{Arriving, LARGE_BODIES},
     closing::is_close,
+    guests::Guests,
     rate::Rates,
     unsent::{UNSENT, count_reply},
 };
@@ -21,6 +22,7 @@ use crate::{
     auth::Verifier,
     budget::{Bounds, Budget, Grant},
     contract::{Code, Effect, Error, Result},
+    node::SHARE_PREFIX,
 };
 
 /// Those that run, and those that wait for anything.
@@ -28,6 +30,7 @@ const CALLS: Bounds = Bounds { what: "calls under way", tenant: 512, node: 4096,
 
 pub struct Admission {
     verifier: Verifier,
+    guests: Guests,
     rates: Rates,
     calls: Budget,
     closes: Budget,
@@ -38,10 +41,10 @@ pub struct Admission {
 }
 
 impl Admission {
-    pub fn new(verifier: Verifier, rates: Rates) -> Arc<Self> {
+    pub fn new(verifier: Verifier, guests: Guests, rates: Rates) -> Arc<Self> {
         let [calls, closes, bodies, forwarded_bodies, unsent] =
             [CALLS, CALLS, LARGE_BODIES, LARGE_BODIES, UNSENT].map(Budget::new);
-        Arc::new(Self { verifier, rates, calls, closes, bodies, forwarded_bodies, unsent })
+        Arc::new(Self { verifier, guests, rates, calls, closes, bodies, forwarded_bodies, unsent })
     }
 
     /// Closing frees resources, so it works even for a tenant that is over its rate or has too many other calls.
@@ -69,13 +72,18 @@ pub async fn admit(State(admission): State<Arc<Admission>>, request: Request, ne
             Code::Unauthorized.because("Send the header `Authorization: Bearer JWT`. `tabyard token` makes one.")
         );
     };
-    let caller = match admission.verifier.verify(token.trim()).await {
-        Ok(caller) => caller,
-        Err(cause) => {
-            let refusal = Code::Unauthorized.because(format!("The request was refused: {cause}."));
-            // RFC 6750: the code is given only when a token was.
+    let identified = if token.trim().starts_with(SHARE_PREFIX) {
+        admission.guests.admit(token.trim(), request.method(), path).await
+    } else {
+        let refusal = |cause| Code::Unauthorized.because(format!("The request was refused: {cause}."));
+        admission.verifier.verify(token.trim()).await.map_err(refusal)
+    };
+    let caller = match identified {
+        // RFC 6750: the code is given only when a token was.
+        Err(refusal) if refusal.code == Code::Unauthorized => {
             return Ok(([(header::WWW_AUTHENTICATE, r#"Bearer error="invalid_token""#)], refusal).into_response());
         }
+        identified => identified?,
     };
     tracing::Span::current().record("tenant", &caller.tenant);
     let (tenant, (mut parts, body)) = (&caller.tenant, request.into_parts());

@@ -18,13 +18,16 @@ use crate::{
 
 const ABOUT: &str = "Server-side browser sessions for backend services and LLM agents. Open a page, read its snapshot, \
     act on `el_*` ids or on visible text, and close.\n\nPress Authorize and paste a token from `tabyard token`. \
+    The examples work from top to bottom on one session, but for its close. \
     In a request, `null` means absent and an unknown field is refused. A failure is an RFC 9457 problem: \
     branch on its `error`, and show its `detail`.";
 const ABOUT_TOKENS: &str = "`tabyard token --tenant NAME` prints a token. Add `--scope internal` to run the examples, \
-    which open this page. The other scopes are `evaluate`, `storage` and `admin`.";
-const TAGS: [(&str, &str); 8] = [
+    which open a sample page of this service. The other scopes are `evaluate`, `storage`, `secrets` and `admin`.";
+const TAGS: [(&str, &str); 10] = [
     ("Sessions", "A session is one private browser context, with its tabs, cookies and timeline."),
     ("Tools", "Calls on a session. They run in order, and an action replies once the page has settled."),
+    ("Shares", "Links that show one session's screen to a person who has no token."),
+    ("Secrets", "Stored logins that a session types by name, so that its model never sees them."),
     ("Files", "Screenshots, PDFs, downloads and uploads."),
     ("Profiles", "Logins that are kept between sessions."),
     ("Browsers", "The browsers that a session can use."),

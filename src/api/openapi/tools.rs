@@ -1,6 +1,6 @@
 //! The document's entries for the tools, made from their registry.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::schemas::{Schemas, reference};
 use crate::tools::{
@@ -21,6 +21,16 @@ pub fn operation(tool: &Definition, schemas: &mut Schemas) -> Value {
         "name": "session_id", "in": "path", "required": true, "schema": { "type": "string", "format": "uuid" },
     });
     operation["parameters"] = json!([session_id, idempotency_key()]);
+    if !tool.more_examples.is_empty() {
+        let example = |(name, needs, body): &(&str, &str, &str)| {
+            (name.to_string(), json!({ "description": needs, "value": body.parse::<Value>().unwrap_or_default() }))
+        };
+        let first = (tool.name.to_owned(), json!({ "value": tool.interface.example }));
+        let examples: Map<_, _> = [first].into_iter().chain(tool.more_examples.iter().map(example)).collect();
+        // A body has either one example or named ones.
+        let content = &mut operation["requestBody"]["content"]["application/json"];
+        *content = json!({ "schema": content["schema"], "examples": examples });
+    }
     if let Some(scope) = tool.scope {
         operation["description"] = format!("{} Needs the `{scope}` scope.", tool.interface.description).into();
     }

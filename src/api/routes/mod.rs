@@ -4,5 +4,7 @@ pub mod browsers;
 pub mod files;
 pub mod health;
 pub mod profiles;
+pub mod secrets;
 pub mod sessions;
+pub mod shares;
 pub mod tenant;

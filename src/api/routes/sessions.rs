@@ -105,6 +105,9 @@ pub struct SessionQuery {
     activity: Option<String>,
     thread_id: Option<String>,
     bot_id: Option<String>,
+    /// Whether its agent is waiting for a person.
+    #[param(value_type = Option<bool>)]
+    needs_human: Option<String>,
     /// Default 100.
     #[param(minimum = 1, maximum = 1000)]
     limit: Option<u32>,
@@ -143,12 +146,14 @@ pub async fn list_sessions(
             return Err(Error::invalid(format!("activity {} is not active, resting or parked.", quote(other))));
         }
     };
+    let needs_human = given(&query.needs_human).map(|text| text.to_lowercase().parse()).transpose();
+    let needs_human = needs_human.map_err(|_| Error::invalid("needs_human is neither true nor false."))?;
     let before = read_cursor(&query.cursor, |text| {
         let (micros, id) = text.split_once('_')?;
         Some((DateTime::from_timestamp_micros(micros.parse().ok().filter(|micros| *micros >= 0)?)?, id.parse().ok()?))
     })?;
     let (thread_id, bot_id) = (given(&query.thread_id), given(&query.bot_id));
-    let filter = SessionFilter { status, activity, thread_id, bot_id, before, limit: limit + 1 };
+    let filter = SessionFilter { status, activity, thread_id, bot_id, needs_human, before, limit: limit + 1 };
     let mut sessions = Records::of(&app.node, &caller).sessions(filter).await?;
     let next_cursor =
         cut_page(&mut sessions, limit, |last| format!("{}_{}", last.created_at.timestamp_micros(), last.session_id));

@@ -23,7 +23,8 @@ use crate::{
 /// Those of the token's tenant, over all nodes.
 #[utoipa::path(get, path = "/v1/usage", tag = "Tenants", responses((status = 200, body = Usage)))]
 pub async fn get_usage(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
-    Quotas(&app.node).usage(&caller.tenant).await.map(success)
+    let usage = Quotas(&app.node).usage(&caller.tenant).await?;
+    Ok(success(if caller.has(Scope::Internal) { Usage { hidden_sessions: 0, ..usage } } else { usage }))
 }
 
 /// Get a tenant's usage and quota

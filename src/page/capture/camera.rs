@@ -4,6 +4,7 @@ use base64::prelude::*;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::masks::mask_secrets;
 use crate::{
     cdp::{
         CdpError,
@@ -42,6 +43,7 @@ impl Camera<'_> {
         deadline: Deadline,
     ) -> Result<String> {
         let capture = CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
+        mask_secrets(self.0, deadline).await;
         let taking = async {
             let _turn = self.0.picture_turn.lock().await;
             self.0.channel.call(capture).await

@@ -3,6 +3,7 @@
 mod camera;
 mod far_frames;
 mod labels;
+mod masks;
 mod pdf;
 mod screenshot;
 mod unrolled;

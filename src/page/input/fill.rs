@@ -8,6 +8,7 @@ use super::{
     keyboard::Keyboard,
     mouse::Press,
     press::Presser,
+    secret_entry::SecretEntry,
     select::Selects,
     slider::Slider,
     text_entry::TextEntry,
@@ -23,6 +24,7 @@ use crate::{
         },
         tab::{Driver, Element, Frames, Script},
     },
+    secret::SecretField,
 };
 
 #[derive(Clone, Copy)]
@@ -40,9 +42,18 @@ impl Fields<'_> {
         edit.commit(in_editor, text).await
     }
 
+    pub async fn fill_secret(self, target: &Target, secret: &SecretField) -> Result<Typed> {
+        let (entry, deadline) = (SecretEntry { driver: self.0, target, secret }, self.0.progress.element_deadline());
+        let reached = Locator(self.0).retry(target, Purpose::Field, deadline, |it| self.reach(it, Some(&entry)));
+        match reached.await? {
+            (field, FieldKind::Text) => entry.enter(&field.element).await,
+            _ => Err(not_editable(target, "a secret goes only into a field for plain text")),
+        }
+    }
+
     async fn locate(self, target: &Target) -> Result<(Resolved<'_>, FieldKind)> {
         let deadline = self.0.progress.element_deadline();
-        Locator(self.0).retry(target, Purpose::Field, deadline, |resolved| self.reach(resolved)).await
+        Locator(self.0).retry(target, Purpose::Field, deadline, |resolved| self.reach(resolved, None)).await
     }
 
     async fn put(
@@ -75,7 +86,11 @@ impl Fields<'_> {
     }
 
     /// The field behind a target, once it can take a value.
-    async fn reach(self, mut resolved: Resolved<'_>) -> Result<Attempt<(Resolved<'_>, FieldKind)>> {
+    async fn reach<'t>(
+        self,
+        mut resolved: Resolved<'t>,
+        secret: Option<&SecretEntry<'_>>,
+    ) -> Result<Attempt<(Resolved<'t>, FieldKind)>> {
         let (tab, aimer, target, deadline) = (self.0.tab, Aimer(self.0), resolved.target, resolved.deadline);
         let mut traits = aimer.traits(&resolved).await?;
         if let Some(document) = traits.frame.as_ref().and_then(|frame_id| Frames(tab).document_of(frame_id))
@@ -85,6 +100,9 @@ impl Fields<'_> {
             traits = aimer.traits(&resolved).await?;
         }
         let field = resolved.through(traits.control);
+        if let Some(secret) = secret {
+            secret.check(&field).await?;
+        }
         if traits.field == FieldKind::Other {
             return Err(not_editable(target, "it is not a field. Pick a textbox or a select from the snapshot"));
         }

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::keys::Modifier;
 use crate::{
     cdp::commands::MouseEvent,
-    contract::{Code, Result},
+    contract::Result,
     page::{deadline::Deadline, geometry::Point, tab::Driver},
 };
 
@@ -74,13 +74,7 @@ impl Mouse<'_> {
 
     /// Keeps still for the press's `hold`, unless a dialog opens or the tab ends.
     pub(super) async fn hold(self, press: &Press) -> Result<()> {
-        if press.hold.is_zero() {
-            return Ok(());
-        }
-        match self.0.tab.race(Deadline::after(press.hold), std::future::pending()).await {
-            Err(error) if error.code == Code::Timeout => Ok(()),
-            interrupted => interrupted,
-        }
+        self.0.tab.keep_still(press.hold).await
     }
 
     /// Moves there and presses. `count` says which click of a series this is.
@@ -100,6 +94,11 @@ impl Mouse<'_> {
     /// Lets go outside the viewport, where the release clicks nothing.
     pub(super) async fn up_outside(self, press: &Press, deadline: Deadline) -> Result<()> {
         self.up(Point { x: -1.0, y: -1.0 }, press, 0, deadline).await
+    }
+
+    pub async fn hover(self, at: Point) -> Result<()> {
+        self.0.progress.touch()?;
+        self.move_to(at, self.0.progress.element_deadline()).await
     }
 
     pub async fn wheel(self, at: Point, by: Point) -> Result<()> {

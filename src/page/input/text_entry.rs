@@ -42,7 +42,7 @@ impl TextEntry<'_> {
 
     /// Focuses the field, with its text selected or the caret after it. Typing over the selection replaces it, so a
     /// field that refuses every key keeps what it had.
-    async fn begin(&self, text: &str) -> Result<Shape> {
+    pub(super) async fn begin(&self, text: &str) -> Result<Shape> {
         let Self { driver: Driver { tab, progress }, target, field, clear } = *self;
         let (keyboard, effect) = (Keyboard(self.driver), progress.effect());
         progress.touch()?;

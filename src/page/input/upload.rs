@@ -1,5 +1,7 @@
 //! Hands files to a file input, to the chooser that a click opens, or to a zone that takes them by a drop.
 
+use std::fmt::Display;
+
 use serde_json::json;
 
 use super::{aim::Aimer, mouse::Press, press::Presser};
@@ -93,7 +95,7 @@ impl Uploader<'_> {
         Ok(taker_of(DragPhase::Drop).await?.unless_gone().unwrap_or(Taker::Element))
     }
 
-    async fn answer_chooser(self, target: &Target, paths: &[String], patience: Deadline) -> Result<()> {
+    async fn answer_chooser(self, target: &(dyn Display + Sync), paths: &[String], patience: Deadline) -> Result<()> {
         let Driver { tab, progress } = self.0;
         let opened = tab.until(|state| {
             let chooser = state.chooser.clone()?;
@@ -121,7 +123,7 @@ impl Uploader<'_> {
         self.set_files(target, input, paths).await
     }
 
-    async fn set_files(self, target: &Target, input: FileInput<'_>, paths: &[String]) -> Result<()> {
+    async fn set_files(self, target: &(dyn Display + Sync), input: FileInput<'_>, paths: &[String]) -> Result<()> {
         let (Driver { tab, progress }, FileInput { document, handle, multiple }) = (self.0, input);
         let deadline = progress.element_deadline();
         if Script(tab).takes_folder(document, &handle, deadline).await? {
@@ -134,6 +136,19 @@ impl Uploader<'_> {
         let (files, object_id) = (paths.to_vec(), Some(handle));
         let set = SetFileInputFiles { files, node_id: None, backend_node_id: None, object_id };
         tab.finish(deadline, document.channel.call(set)).await.map(|_| document.release_handles())
+    }
+
+    /// Answers the chooser that a person's click has opened. Without files, it only closes.
+    pub async fn choose_files(self, paths: &[String]) -> Result<()> {
+        let Driver { tab, progress } = self.0;
+        if paths.is_empty() {
+            tab.update(|state| state.chooser = None);
+            return Ok(());
+        }
+        if tab.read(|state| state.chooser.is_none()) {
+            return Err(Error::invalid("The page is not asking for a file. Click its upload button first."));
+        }
+        self.answer_chooser(&"The field", paths, progress.element_deadline()).await
     }
 
     /// Tells the caller of a chooser that a plain click opened, since nothing on the page shows it.

@@ -13,6 +13,8 @@ pub trait ScriptCall: Serialize + Sync {
     const NAME: &str;
     /// Whether it runs as if a person had clicked.
     const IS_GESTURE: bool = false;
+    /// Its reply is searched, compared or cut into parts, so it must lose the session's secrets first.
+    const GIVES_PAGE_TEXT: bool = false;
     type Reply: DeserializeOwned;
 }
 
@@ -42,11 +44,12 @@ impl<T> Answer<T> {
     }
 }
 
-/// Declares calls, each as `KIND "name in the script" Request { fields } -> Reply;`.
+/// Declares calls, each as `KIND "name in the script" Request { fields } -> Reply;`. One of [`ScriptCall`]'s flags
+/// may follow the reply.
 macro_rules! calls {
     ($(
         $(#[$doc:meta])* $kind:ident $name:literal $request:ident $(<$life:lifetime>)?
-        { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $reply:ty $(, gesture: $gesture:literal)?;
+        { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $reply:ty $(, $flag:ident)?;
     )*) => {
         #[cfg(test)]
         pub const NAMES: &[&str] = &[$($name),*];
@@ -58,7 +61,7 @@ macro_rules! calls {
 
             impl $(<$life>)? super::call::ScriptCall for $request $(<$life>)? {
                 const NAME: &'static str = $name;
-                $(const IS_GESTURE: bool = $gesture;)?
+                $(const $flag: bool = true;)?
                 type Reply = $reply;
             }
 

@@ -16,7 +16,7 @@ calls! {
     DocumentCall "wasClickLost" WasClickLost {} -> bool;
     DocumentCall "disarmGuard" DisarmGuard {} -> ();
     /// Clicks by script, as a screen reader does.
-    ElementCall "activate" Activate {} -> (), gesture: true;
+    ElementCall "activate" Activate {} -> (), IS_GESTURE;
     DocumentCall "scroll" Scroll { scope: Option<LocalId>, #[serde(flatten)] by: Point } -> Scrolled;
     /// Answers whether the page took the wheel for itself, or anything scrolled.
     DocumentCall "finishWheel" FinishWheel {} -> bool;
@@ -76,7 +76,7 @@ calls! {
 
     ElementCall "inspectLink" InspectLink { seen_address: AddressNumber } -> LinkInspection;
     /// Only a gesture lets a frame take the whole tab elsewhere.
-    ElementCall "followLink" FollowLink<'a> { url: &'a str } -> (), gesture: true;
+    ElementCall "followLink" FollowLink<'a> { url: &'a str } -> (), IS_GESTURE;
 }
 
 replies! {

@@ -9,6 +9,8 @@ import { pointerCalls } from './pointer/calls.js';
 import { readCalls } from './read/calls.js';
 import { resumeCalls } from './resume/calls.js';
 import { watchEdits } from './resume/edits.js';
+import { secretCalls } from './secret/calls.js';
+import { guardSecretFields, maskSecretFields } from './secret/masks.js';
 import { sweepCalls } from './sweep/calls.js';
 import { tabCalls } from './tab/calls.js';
 import { listenForFocus } from './tab/held-focus.js';
@@ -17,10 +19,11 @@ import { watchCalls } from './watch/calls.js';
 import { lookAtChanges, payAttention } from './watch/changes.js';
 import { startWatching } from './watch/start.js';
 
-const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...pointerCalls, ...captureCalls, ...watchCalls, ...sweepCalls, ...resumeCalls };
+const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...pointerCalls, ...captureCalls, ...watchCalls, ...sweepCalls, ...resumeCalls, ...secretCalls };
 
 prepareForRests();
 listenForFocus();
+guardSecretFields();
 startWatching();
 watchEdits();
 
@@ -34,6 +37,7 @@ Object.assign(globalThis, {
     async call(name, request) {
       syncHook();
       payAttention();
+      maskSecretFields();
       const reply = await calls[name](request);
       if (name === 'settle' || name in readCalls) lookAtChanges();
       const answer = reply === ELEMENT_GONE ? 'elementGone' : { given: reply ?? null };

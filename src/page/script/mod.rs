@@ -10,6 +10,7 @@ pub mod locate;
 pub mod pointer;
 pub mod read;
 pub mod resume;
+pub mod secret;
 mod signal;
 pub mod sweep;
 pub mod tab;
@@ -42,6 +43,7 @@ mod tests {
             (super::pointer::NAMES, include_str!("pointer/calls.js")),
             (super::read::NAMES, include_str!("read/calls.js")),
             (super::resume::NAMES, include_str!("resume/calls.js")),
+            (super::secret::NAMES, include_str!("secret/calls.js")),
             (super::sweep::NAMES, include_str!("sweep/calls.js")),
             (super::tab::NAMES, include_str!("tab/calls.js")),
             (super::watch::NAMES, include_str!("watch/calls.js")),

@@ -3,7 +3,10 @@
 use serde::Deserialize;
 
 use super::call::{LocalId, calls, replies};
-use crate::page::geometry::{Matrix, Point};
+use crate::{
+    contract::Picker,
+    page::geometry::{Matrix, Point},
+};
 
 calls! {
     DocumentCall "frameAt" FrameAt { #[serde(flatten)] point: Point } -> Option<InFrame>;
@@ -17,9 +20,12 @@ calls! {
     DocumentCall "awaitWheel" AwaitWheel {} -> bool;
     /// With `since`, the page first gets to deal with the key that was sent then.
     DocumentCall "lookAtFocus" LookAtFocus { since: Option<i64> } -> Focused;
+    /// The list or calendar that the focused field has open.
+    DocumentCall "lookAtPicker" LookAtPicker {} -> Option<FoundPicker>;
 }
 
 replies! {
+    FoundPicker { id: LocalId, option_ids: Vec<LocalId>, shown: Picker }
     InFrame { frame_id: String, point: Point }
     Touched {
         id: LocalId,

@@ -7,10 +7,10 @@ calls! {
     /// With a `placement`, each id gets its box in the tab's viewport.
     DocumentCall "snapshot" ReadText {
         scope: Option<LocalId>, interactive_only: bool, max_chars: usize, placement: Option<Vec<Matrix>>,
-    } -> DocumentText;
-    DocumentCall "readPage" ReadPage { scope: Option<LocalId>, include_content: bool } -> WithFrames<DocumentData>;
-    DocumentCall "readRegions" ReadRegions { scope: Option<LocalId>, max_chars: usize } -> WithFrames<DocumentRegions>;
-    DocumentCall "readLines" ReadLines { scope: Option<LocalId> } -> WithFrames<DocumentLines>;
+    } -> DocumentText, GIVES_PAGE_TEXT;
+    DocumentCall "readPage" ReadPage { scope: Option<LocalId>, include_content: bool } -> WithFrames<DocumentData>, GIVES_PAGE_TEXT;
+    DocumentCall "readRegions" ReadRegions { scope: Option<LocalId>, max_chars: usize } -> WithFrames<DocumentRegions>, GIVES_PAGE_TEXT;
+    DocumentCall "readLines" ReadLines { scope: Option<LocalId> } -> WithFrames<DocumentLines>, GIVES_PAGE_TEXT;
     /// Reads a sample in a blank page, so that the first real page does not pay for compiling the script.
     DocumentCall "rehearse" Rehearse {} -> ();
 }

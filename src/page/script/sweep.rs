@@ -10,7 +10,7 @@ use crate::page::geometry::Point;
 
 calls! {
     /// Reads the rows that are drawn.
-    DocumentCall "readTables" ReadTables { scope: Option<LocalId>, range: RowRange } -> WithFrames<DocumentTables>;
+    DocumentCall "readTables" ReadTables { scope: Option<LocalId>, range: RowRange } -> WithFrames<DocumentTables>, GIVES_PAGE_TEXT;
     /// What may show more when it is scrolled, the likeliest first.
     DocumentCall "findLists" FindLists { scope: Option<LocalId> } -> WithFrames<Lists>;
     /// Its steps give the lines that the list draws.
@@ -19,9 +19,9 @@ calls! {
     ElementCall "beginGathering" BeginGathering { range: RowRange, last_action: i64 } -> ();
     /// Turns a search into bringing one of its latest lines into view.
     DocumentCall "beginShowing" BeginShowing { line: usize, cell: Option<usize> } -> ();
-    DocumentCall "nextStep" NextStep {} -> Step;
+    DocumentCall "nextStep" NextStep {} -> Step, GIVES_PAGE_TEXT;
     /// Scrolls back, unless a line was shown.
-    DocumentCall "endSweep" EndSweep {} -> SweepEnd;
+    DocumentCall "endSweep" EndSweep {} -> SweepEnd, GIVES_PAGE_TEXT;
 }
 
 replies! {

@@ -21,6 +21,7 @@ use crate::{
     },
     contract::{self, Code, Dialog, ElementId, Error, Result, TabId, clip, quote},
     page::deadline::{Deadline, Mark},
+    secret::Concealed,
 };
 
 const MAX_URL_CHARS: usize = 8_192;
@@ -56,6 +57,10 @@ impl Tab {
         if let Some(observer) = self.environment.observer.upgrade() {
             observer.report(event);
         }
+    }
+
+    pub(in crate::page) fn concealed(&self) -> Arc<Concealed> {
+        self.environment.concealed.lock().clone()
     }
 
     pub(super) fn end(&self, end: End) {
@@ -113,6 +118,17 @@ impl Tab {
                  Take a snapshot to see whether it is free again, or navigate away, or close the tab.",
                 deadline.span.as_millis()
             ))),
+        }
+    }
+
+    /// Lets time pass, unless a dialog opens or the tab ends.
+    pub(in crate::page) async fn keep_still(&self, span: Duration) -> Result<()> {
+        if span.is_zero() {
+            return Ok(());
+        }
+        match self.race(Deadline::after(span), std::future::pending()).await {
+            Err(error) if error.code == Code::Timeout => Ok(()),
+            interrupted => interrupted,
         }
     }
 

@@ -3,10 +3,12 @@
 use super::{core::Tab, driver::Driver, frame::Loading, state::OpenDialog};
 use crate::{
     cdp::{Channel, commands::HandleJavaScriptDialog, events::DialogOpened},
-    contract::{self, Dialog, DialogKind, Error, Result, clip},
+    contract::{self, Alert, Dialog, DialogKind, Error, Result, clip},
 };
 
 const MAX_DIALOG_CHARS: usize = 2_000;
+/// For the live view, whose pictures show none.
+const KEPT_ALERTS: usize = 3;
 
 pub(super) fn note_dialog(tab: &Tab, channel: &Channel, opened: DialogOpened) {
     let (kind, message) = (opened.r#type, clip(&opened.message, MAX_DIALOG_CHARS));
@@ -14,11 +16,18 @@ pub(super) fn note_dialog(tab: &Tab, channel: &Channel, opened: DialogOpened) {
     if kind == DialogKind::Alert || is_overruled {
         channel.send(HandleJavaScriptDialog { accept: true, prompt_text: None });
     } else {
-        let dialog =
-            OpenDialog { shown: Dialog { kind, message: message.clone() }, default_text: opened.default_prompt };
+        let offered = opened.default_prompt.as_deref().filter(|text| !text.is_empty());
+        let shown =
+            Dialog { kind, message: message.clone(), default_text: offered.map(|it| clip(it, MAX_DIALOG_CHARS)) };
+        let dialog = OpenDialog { shown, default_text: opened.default_prompt };
         tab.update(|state| state.dialog = Some(dialog));
     }
     if kind == DialogKind::Alert {
+        tab.update_if(|state| {
+            state.alerts.drain(..state.alerts.len().saturating_sub(KEPT_ALERTS - 1));
+            state.alerts.push(Alert { message: message.clone(), at: chrono::Utc::now() });
+            false
+        });
         tab.report(contract::Event::Dialog { tab_id: tab.id, dialog_type: kind, message });
     }
 }

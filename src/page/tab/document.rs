@@ -34,6 +34,8 @@ pub struct Document {
     pub adopted_frames: Mutex<Vec<String>>,
     /// The script saw elements that may hold shadow roots which only the protocol can find.
     pub has_suspects: AtomicBool,
+    /// Which revision of the session's secrets the script has been told of.
+    pub(super) secrets_revision: AtomicU64,
     ranges: Mutex<Vec<IdRange>>,
 }
 
@@ -63,6 +65,7 @@ impl Document {
             hung: AtomicBool::new(false),
             adopted_frames: Mutex::default(),
             has_suspects: AtomicBool::new(false),
+            secrets_revision: AtomicU64::new(0),
             ranges: Mutex::default(),
         }
     }

@@ -1,6 +1,6 @@
 //! What a tab is given by the context that it is in.
 
-use std::sync::{Weak, atomic::AtomicU64};
+use std::sync::{Arc, Weak, atomic::AtomicU64};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use crate::{
     cdp::Event,
     contract::{self, TabId},
     page::{deadline::Mark, script::watch::Contents},
+    secret::Concealed,
 };
 
 /// Called on the connection's reading task, so it must not block.
@@ -54,6 +55,7 @@ pub struct TabEnvironment {
     /// The browser's own is shared by all sessions in its process, and is never read.
     pub clipboard: Mutex<Contents>,
     pub logins: Mutex<Logins>,
+    pub concealed: Mutex<Arc<Concealed>>,
     pub observer: Weak<dyn TabObserver>,
 }
 

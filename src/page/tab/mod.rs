@@ -38,7 +38,7 @@ pub use navigation::{HistoryMove, Navigator};
 pub use script::Script;
 pub use settling::Settler;
 pub use setup::watch_worker;
-pub use state::PressProgress;
+pub use state::{OpenPicker, PressProgress};
 pub use storage::{DatabaseScript, StorageItems, StorageWriter};
 pub use stuck::stop_script;
 

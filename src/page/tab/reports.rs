@@ -37,7 +37,10 @@ pub(super) fn note_signal(tab: &Tab, channel: &Channel, signalled: &Signalled) {
         Signal::Notice { text, came_at } => observer.noticed(text, came_at),
         Signal::SubmitBlocked { field, message } => observer.report(contract::Event::SubmitBlocked { field, message }),
         Signal::Copied { text, contents } => {
-            *tab.environment.clipboard.lock() = contents;
+            // Or a page's own Copy button would let a secret be pasted anywhere.
+            let redactor = tab.concealed().redactor();
+            let redacted = contents.into_iter().map(|(kind, data)| (kind, redactor.apply(&data).into_owned()));
+            *tab.environment.clipboard.lock() = redacted.collect();
             observer.report(contract::Event::Copied { text });
         }
         Signal::ClipboardWanted => {

@@ -19,8 +19,13 @@ use crate::{
     contract::{Error, Result},
     page::{
         deadline::Deadline,
-        script::{Answer, DocumentCall, ElementCall, LocalId, ScriptCall, tab::Title},
+        script::{
+            Answer, DocumentCall, ElementCall, LocalId, ScriptCall,
+            secret::{KnownValue, LearnSecrets, ReadOrigin},
+            tab::Title,
+        },
     },
+    redact::Kind,
 };
 
 /// The browser has no code for a call that failed because its document went, only these words.
@@ -158,8 +163,36 @@ impl Script<'_> {
         request: Value,
         deadline: Deadline,
     ) -> Result<Answer<C::Reply>> {
+        if document.secrets_revision.load(Ordering::Relaxed) != self.0.concealed().revision() {
+            Box::pin(self.share_secrets(document, deadline)).await?;
+        }
+        self.exchange_now::<C>(document, request, deadline).await
+    }
+
+    /// Tells a document the secret values that are for its origin, which it masks. No other process ever gets them.
+    async fn share_secrets(self, document: &Document, deadline: Deadline) -> Result<()> {
+        let concealed = self.0.concealed();
+        let revision = concealed.revision();
+        let origin = self.exchange_now::<ReadOrigin>(document, json!(ReadOrigin {}), deadline).await?;
+        let Answer::Given(origin) = origin else { return Ok(()) };
+        let own = concealed.values().into_iter().filter(|value| value.origins.include(&origin));
+        let own = own.map(|value| (Kind::of(&value.text), value.text)).filter(|(kind, _)| *kind != Kind::Tiny);
+        let values = own.map(|(kind, text)| KnownValue { text, is_plain: kind == Kind::Plain }).collect();
+        let learnt = self.exchange_now::<LearnSecrets>(document, json!(LearnSecrets { values }), deadline).await?;
+        if learnt == Answer::Given(()) {
+            document.secrets_revision.store(revision, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    async fn exchange_now<C: ScriptCall>(
+        self,
+        document: &Document,
+        request: Value,
+        deadline: Deadline,
+    ) -> Result<Answer<C::Reply>> {
         let call = function_for::<C>(document, request);
-        Ok(match self.exchange_json(document, call, deadline).await? {
+        Ok(match self.exchange_json(document, call, C::GIVES_PAGE_TEXT, deadline).await? {
             Answer::Given(json) => {
                 Answer::Given(serde_json::from_str(json.get()).map_err(|cause| self.unreadable(C::NAME, &cause))?)
             }
@@ -173,6 +206,7 @@ impl Script<'_> {
         self,
         document: &Document,
         call: CallFunction,
+        gives_page_text: bool,
         deadline: Deadline,
     ) -> Result<Answer<Box<RawValue>>> {
         let Answer::Given(returned) = self.invoke(document, call, deadline).await? else {
@@ -180,6 +214,9 @@ impl Script<'_> {
         };
         let mut json = if let Some(Value::String(json)) = returned.value { json.into_bytes() } else { Vec::new() };
         mend_surrogates(&mut json);
+        if gives_page_text {
+            json = self.0.concealed().redactor().apply_to_json(json).await?;
+        }
         let envelope: Envelope = serde_json::from_slice(&json).map_err(|cause| self.unreadable("call", &cause))?;
         document.cover(envelope.issued, &self.0.environment.next_element_id);
         document.has_suspects.store(envelope.suspects, Ordering::Relaxed);

@@ -82,6 +82,12 @@ impl Settler<'_> {
         }
     }
 
+    /// Waits for what the tab's latest action started. Returns whether that is over.
+    pub async fn catch_up(self) -> bool {
+        let since = self.0.tab.read(|state| state.latest_action);
+        self.settle(since, self.0.progress.navigation_deadline()).await.unwrap_or(false)
+    }
+
     /// One round of waiting in every frame. Returns whether another is needless.
     async fn settle_documents(self, main: &Arc<Document>, since: Mark, patience: Deadline) -> Result<bool> {
         let tab = self.0.tab;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::{
-    document::Document,
+    document::{Document, Element},
     frame::{Frame, Loading},
 };
 use crate::{
@@ -15,8 +15,11 @@ use crate::{
         commands::FrameInfo,
         events::{ExecutionContext, FileChooserOpened, RequestStarted},
     },
-    contract::Dialog,
-    page::{deadline::Mark, script::WORLD},
+    contract::{Alert, Dialog, Picker},
+    page::{
+        deadline::Mark,
+        script::{LocalId, WORLD},
+    },
 };
 
 const MAX_ASSETS: usize = 2_000;
@@ -55,7 +58,18 @@ pub struct TabState {
     pub latest_action: Mark,
     pub drag: Option<Value>,
     pub chooser: Option<FileChooserOpened>,
+    pub picker: Option<OpenPicker>,
+    /// The latest few.
+    pub alerts: Vec<Alert>,
     pub rest: Option<Rest>,
+}
+
+/// A list or a calendar that a person has opened, and not yet answered.
+#[derive(Clone)]
+pub struct OpenPicker {
+    pub field: Element,
+    pub options: Vec<LocalId>,
+    pub shown: Picker,
 }
 
 #[derive(Clone, Copy)]
@@ -122,6 +136,8 @@ impl TabState {
             latest_action: Mark::now(),
             drag: None,
             chooser: None,
+            picker: None,
+            alerts: Vec::new(),
             rest: None,
         }
     }
@@ -234,6 +250,7 @@ impl TabState {
         self.visit = self.latest_request.clone().filter(|request| request.request_id == info.loader_id);
         self.loader_id = info.loader_id;
         self.end.take_if(|end| *end == End::Crashed);
+        (self.chooser, self.picker) = (None, None);
         self.assets.clear();
         self.title.clear();
         self.move_to(info.unreachable_url.unwrap_or(info.url + info.url_fragment.as_deref().unwrap_or("")));

@@ -7,11 +7,12 @@ use super::{
 };
 use crate::{
     cdp::{
-        Channel, Connection, Event, Redactor,
+        Channel, Connection, Event,
         recording::{LOCAL, Recording, Target},
     },
     contract::TabId,
     page::deadline::Mark,
+    redact::Redactor,
 };
 
 /// Recordings number their ids, and a tab's own come first.

@@ -9,7 +9,8 @@ use super::core::Call;
 use crate::{
     contract::{Code, Effect, Error, Result},
     net::{Login, Starter},
-    page::{Arrival, Deadline, Driver, HistoryMove, Mark, Navigator, Progress, Settler, Tab, Uploader},
+    page::{Arrival, Deadline, Driver, HistoryMove, Mark, Navigator, Pickers, Progress, Settler, Tab, Uploader},
+    session::state::Actor,
 };
 
 /// A page can ask for a window and not get it, as from a sandboxed frame.
@@ -48,7 +49,8 @@ impl Actions<'_> {
     ) -> Result<Landing<T>> {
         self.throttle().await?;
         let mark = Settler(self.0.drive(tab)).begin_action();
-        let value = unless_interrupted(self.0.timed("action", action).await, progress)?;
+        // Each layer that passes a future on would hold a copy of it, on the stack.
+        let value = self.send(tab, progress, Box::pin(action)).await?;
         let follow = async {
             let deadline = progress.navigation_deadline();
             let mut landing = self.land(tab, mark, deadline, progress).await?;
@@ -77,6 +79,29 @@ impl Actions<'_> {
         self.0.timed("settle", follow).await
     }
 
+    /// For a person who watches the page: nothing is waited for but a popup, and no slow load is stopped.
+    pub async fn perform_live<T>(self, tab: &Arc<Tab>, action: impl Future<Output = Result<T>>) -> Result<Landing<T>> {
+        self.throttle().await?;
+        let mark = Settler(self.0.drive(tab)).begin_action();
+        let value = self.send(tab, &self.0.progress, action).await?;
+        let popup = self.0.tabs().popup_since(mark, tab, Deadline::after(POPUP_PATIENCE)).await;
+        popup.iter().for_each(|popup| self.0.tabs().activate(popup));
+        Ok(Landing { value, tab: popup.or(Some(tab.clone())), settled: false, arrival: Arrival::default() })
+    }
+
+    async fn send<T>(
+        self,
+        tab: &Tab,
+        progress: &Progress,
+        action: impl Future<Output = Result<T>>,
+    ) -> Result<Option<T>> {
+        let _under_way = (self.0.actor == Actor::Agent).then(|| {
+            Pickers(Driver { tab, progress }).forget();
+            self.0.session.people.begin_agent_action(progress.touch_flag())
+        });
+        unless_interrupted(self.0.timed("action", action).await, progress)
+    }
+
     async fn land(self, tab: &Arc<Tab>, mark: Mark, deadline: Deadline, progress: &Progress) -> Result<Landing<()>> {
         let settled = match Settler(Driver { tab, progress }).settle(mark, deadline).await {
             Err(Error { code: Code::DialogOpen | Code::TabNotFound, .. }) => true,
@@ -88,18 +113,22 @@ impl Actions<'_> {
             Code::Forbidden => Code::EgressBlocked.because(error.detail),
             _ => error,
         })?;
-        Uploader(Driver { tab, progress }).report_unanswered_chooser();
+        if self.0.actor == Actor::Agent {
+            Uploader(Driver { tab, progress }).report_unanswered_chooser();
+        }
         let expected_by = tab.requested_download_since(mark).then(|| Deadline::after(progress.settle));
         let downloaded = self.0.context.downloads.wait(mark, expected_by, deadline).await;
         let tab = self.0.tabs().get(Some(tab.id)).ok();
         Ok(Landing { value: Some(()), tab, settled: settled && downloaded, arrival })
     }
 
-    /// Spaces the session's actions by its `throttle_ms`.
+    /// Spaces the agent's actions by the session's `throttle_ms`.
     async fn throttle(self) -> Result<()> {
         let session = &self.0.session;
         let (gap, last) = (Duration::from_millis(session.terms.options.throttle_ms), session.state().last_action);
-        if let Some(due) = last.map(|last| last + gap).filter(|due| *due > Instant::now()) {
+        if let Some(due) =
+            last.map(|last| last + gap).filter(|due| *due > Instant::now() && self.0.actor == Actor::Agent)
+        {
             self.0.timed("throttle", self.wait_until(due)).await?;
         }
         session.state().last_action = Some(Instant::now());

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
+use tokio::time::Instant;
 use url::Url;
 use uuid::Uuid;
 
@@ -11,6 +12,7 @@ use crate::{
     context::{Context, Storage, StorageCheck, StorageState, Tabs, navigation_error},
     contract::{Code, CommandResult, Effect, Error, Result, TabId},
     page::{Driver, Loads, Logs, Progress, Tab},
+    redact::Redactor,
     session::{caller_view::Shown, core::Session, state::Actor},
 };
 
@@ -40,8 +42,11 @@ impl Call {
         actor: Actor,
         options: CallOptions,
         requester: Requester,
+        began: Instant,
     ) -> Self {
-        let progress = session.progress(options.timeout, options.settle).until(requester.cancellation.clone());
+        let lease = session.host.fence.clone();
+        let fence = if actor == Actor::Agent { session.people.fence(began, lease) } else { lease };
+        let progress = Progress::new(options.timeout, options.settle, fence).until(requester.cancellation.clone());
         let draft = Mutex::new(Draft { shown_tab: options.tab_id, ..Draft::default() });
         Self { options, progress, session, context, actor, requester, draft }
     }
@@ -69,6 +74,11 @@ impl Call {
     /// The width and height of every tab.
     pub fn viewport(&self) -> (u32, u32) {
         self.session.terms.options.emulation.viewport()
+    }
+
+    /// Removes the values of the session's secrets.
+    pub fn redactor(&self) -> Redactor {
+        self.session.redactor()
     }
 
     pub fn logs(&self) -> MutexGuard<'_, Logs> {

@@ -5,9 +5,9 @@ use uuid::Uuid;
 use super::{core::Call, files::Files};
 use crate::{
     budget::Grant,
-    cdp::Redactor,
     contract::{Code, Error, Result, quote},
     extract::{Content, content_of},
+    redact::Redactor,
     store::StoredFile,
 };
 
@@ -30,8 +30,7 @@ impl FileText {
         let bytes = call.session.store().file_bytes(&file).await?;
         let StoredFile { name, content_type, size, .. } = file;
         // A download does not come through the browser's pipe, where all other text loses the internal token.
-        let redactor = host.egress.local().token.as_deref().map(Redactor::new).transpose();
-        let redactor = redactor.map_err(Error::internal)?.unwrap_or_default();
+        let redactor = Redactor::of_all([&host.token_redactor, &call.redactor()]);
         let censor = move |text: &str| redactor.apply(text).into_owned();
         let content = tokio::task::spawn_blocking({
             let censor = censor.clone();

@@ -44,7 +44,8 @@ impl Files<'_> {
         name: &str,
         content: impl Stream<Item = Result<Bytes>>,
     ) -> Result<(Uuid, usize)> {
-        let file = NewFile { kind, name: &clip(name, 255), internal: self.0.session.is_internal() };
+        let name = self.0.redactor().apply(name);
+        let file = NewFile { kind, name: &clip(&name, 255), internal: self.0.session.is_internal() };
         self.0.timed("db", self.0.session.store().insert_file(file, content)).await
     }
 
@@ -65,6 +66,13 @@ impl Files<'_> {
             session.state().keep_upload(copy);
         }
         Ok(paths)
+    }
+
+    /// Copies a file of a person's to where the browser can read it. It does not stay in the database.
+    pub async fn stage_once(self, name: &str, bytes: Vec<u8>) -> Result<Vec<String>> {
+        let id = self.store(FileKind::File, name, bytes).await?;
+        let staged = self.stage(&[id]).await;
+        self.0.session.store().delete_file(id, true).await.and(staged)
     }
 
     /// Makes and stores what pages have printed. The PDFs that they embed become downloads.

@@ -38,12 +38,24 @@ pub struct Requester {
     pub cancellation: CancellationToken,
     /// What the reply will count against until it has been read.
     pub unsent: Share,
+    /// Set when a person makes the call, to a text that tells them from others.
+    pub person: Option<String>,
+    /// Set for someone who came by a share's link, to whether they may take control.
+    pub guest_may_control: Option<bool>,
+    /// Where people's browsers reach the service.
+    pub public_origin: String,
 }
 
 impl Requester {
     /// For what the service does to a session by itself, and tells nobody of.
     pub fn for_upkeep() -> Self {
         let unsent = Budget::new(Bounds::one_each("replies")).of("");
-        Self { timing: Arc::default(), cancellation: CancellationToken::new(), unsent }
+        let (timing, cancellation, person, guest_may_control, public_origin) = Default::default();
+        Self { timing, cancellation, unsent, person, guest_may_control, public_origin }
+    }
+
+    /// All who do not name themselves count as one person.
+    pub(super) fn person_id(&self) -> &str {
+        self.person.as_deref().unwrap_or_default()
     }
 }

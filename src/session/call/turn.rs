@@ -16,8 +16,15 @@ use crate::{
     contract::{Code, Error, Event, FreshPage, Result},
     page::{Driver, STORAGE_PATH},
     session::{
-        caller_view::Shown, core::Session, ending::Ending, queue::TurnGuard, resting::Resting, restore::ensure_context,
-        state::Actor, users::InUse,
+        caller_view::Shown,
+        core::Session,
+        ending::Ending,
+        people::human_in_control,
+        queue::TurnGuard,
+        resting::Resting,
+        restore::{context_out_of_turn, ensure_context},
+        state::Actor,
+        users::InUse,
     },
     store::NewStep,
 };
@@ -25,7 +32,8 @@ use crate::{
 pub struct Turn {
     pub call: Call,
     started: Instant,
-    _guard: TurnGuard,
+    /// A person does not wait for the agent's calls, so has none.
+    _guard: Option<TurnGuard>,
     _precedence: CallUnderWay,
     _use: InUse,
 }
@@ -39,27 +47,29 @@ impl Turn {
         options: CallOptions,
         requester: Requester,
     ) -> Result<Self> {
-        let waiting = requester.cancellation.run_until_cancelled(session.take_turn());
+        let needs_turn = actor == Actor::Agent || session.state().live_context().is_none_or(|it| it.has_crashed());
+        let turn = async { if needs_turn { session.take_turn().await.map(Some) } else { Ok(None) } };
+        let waiting = requester.cancellation.run_until_cancelled(turn);
         let guard = requester.timing.phase("queue", waiting).await.ok_or_else(Error::cancelled)??;
         requester.unsent.check_half_free()?;
         let (precedence, in_use) = (session.host.contexts.begin_call(session.tenant()), session.users.add());
+        let began = Instant::now();
         if access != Access::Read {
-            // An action whose step could not be recorded must not begin.
-            let found = requester.timing.phase("db", session.store().ownership(session.id())).await?;
-            if found.node_id != session.host.node_id || found.close_reason.is_some() {
-                session.end(found.close_reason);
-            }
+            check_may_act(session, actor, &requester).await?;
         }
         let readying = async {
-            let context = ensure_context(session, &guard).await?;
+            let context = match &guard {
+                Some(guard) => ensure_context(session, guard).await?,
+                None => context_out_of_turn(session).await?,
+            };
             Resting(session).wake(&context, &in_use).await;
             Ok::<_, Error>(context)
         };
         let context = requester.timing.phase("wake", readying).await?;
         Ok(Self {
-            call: Call::new(session.clone(), context, actor, options, requester),
+            call: Call::new(session.clone(), context, actor, options, requester, began),
             started: Instant::now(),
-            _guard: guard,
+            _guard: guard.filter(|_| actor == Actor::Agent),
             _precedence: precedence,
             _use: in_use,
         })
@@ -83,9 +93,9 @@ impl Turn {
         let blank = Driver { tab: &*context.tabs.get(None)?, progress: &session.progress(None, None) };
         Storage(&context).load(blank, state, strict).await?;
         Ok(Self {
-            call: Call::new(session.clone(), context, Actor::Agent, options, requester),
+            call: Call::new(session.clone(), context, Actor::Agent, options, requester, started),
             started,
-            _guard: guard,
+            _guard: Some(guard),
             _precedence: precedence,
             _use: in_use,
         })
@@ -185,15 +195,33 @@ impl Turn {
         let (Call { session, context, .. }, draft) = (&self.call, self.call.draft.lock());
         let place = context.tabs.get(None).ok().map(|tab| (tab.url(), tab.known_title()));
         let is_web_page = |url: &String| url.starts_with("http") && !url.ends_with(STORAGE_PATH);
+        let redactor = session.redactor();
+        let redact = |text: String| redactor.apply(&text).into_owned();
         NewStep {
             duration: self.started.elapsed(),
-            url: context.tabs.get(draft.shown_tab).ok().map(|tab| tab.url()).filter(is_web_page),
+            url: context.tabs.get(draft.shown_tab).ok().map(|tab| tab.url()).filter(is_web_page).map(redact),
             screenshot_id: draft.screenshot_id,
-            place: place.filter(|(url, _)| is_web_page(url)),
+            place: place.filter(|(url, _)| is_web_page(url)).map(|(url, title)| (redact(url), redact(title))),
             next_element_id: context.next_element_id(),
             ..bare_step(session, tool, error)
         }
     }
+}
+
+/// An action whose step could not be recorded must not begin, and neither must an agent's while a person has control.
+async fn check_may_act(session: &Session, actor: Actor, requester: &Requester) -> Result<()> {
+    let found = requester.timing.phase("db", session.store().ownership(session.id())).await?;
+    if found.node_id != session.host.node_id || found.close_reason.is_some() {
+        session.end(found.close_reason);
+    }
+    session.check_present()?;
+    match (actor, found.human_in_control) {
+        (Actor::Agent, true) => return Err(human_in_control()),
+        (Actor::Agent, false) => {}
+        (Actor::Person, true) => drop(session.store().attend(session.id(), requester.person_id()).await?),
+        (Actor::Person, false) => session.people.let_agent_finish().await,
+    }
+    Ok(())
 }
 
 fn bare_step<'a>(session: &Session, tool: &'a str, error: Option<Code>) -> NewStep<'a> {

@@ -2,13 +2,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::request::CallOptions;
+use super::request::{CallOptions, Requester};
 use crate::{
     budget::Grant,
     context::Context,
     contract::{Result, TabSummary},
     page::{ConsoleMessage, Deadline, NetworkRequest, WatchedTab},
-    session::{core::Session, resting::Resting, restore::ensure_context, users::InUse},
+    session::{core::Session, resting::Resting, restore::context_out_of_turn, users::InUse},
+    store::Attendance,
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -17,6 +18,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// stop a load, or move what the session's callers have seen.
 pub struct Watcher {
     pub tab: WatchedTab,
+    pub requester: Requester,
     session: Arc<Session>,
     context: Arc<Context>,
     timeout: Duration,
@@ -26,20 +28,17 @@ pub struct Watcher {
 
 impl Watcher {
     /// Wakes resting pages, and restores a session that has no context. Its agent is told of that as if nobody had looked.
-    pub async fn begin(session: &Arc<Session>, options: &CallOptions) -> Result<Self> {
+    pub async fn begin(session: &Arc<Session>, options: &CallOptions, requester: Requester) -> Result<Self> {
         let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
         let place = session.watchers.take_within(1, DEFAULT_TIMEOUT.max(timeout)).await?;
         session.check_present()?;
         let in_use = session.users.add();
-        let running = session.state().running_context();
-        let context = match running {
-            Some(context) => context,
-            None => ensure_context(session, &session.take_turn().await?).await?,
-        };
+        let context = context_out_of_turn(session).await?;
         let memory = session.host.workspace.memory(session.tenant(), session.terms.viewport_bytes()).await?;
         Resting(session).wake(&context, &in_use).await;
+        session.users.expect_another_look();
         let tab = WatchedTab::new(context.tabs.get(options.tab_id)?);
-        Ok(Self { tab, session: session.clone(), context, timeout, _room: [place, memory], _use: in_use })
+        Ok(Self { tab, requester, session: session.clone(), context, timeout, _room: [place, memory], _use: in_use })
     }
 
     pub fn deadline(&self) -> Deadline {
@@ -49,6 +48,14 @@ impl Watcher {
     /// The width and height of every tab.
     pub fn viewport(&self) -> (u32, u32) {
         self.session.terms.options.emulation.viewport()
+    }
+
+    /// Keeps the watcher's control from lapsing, if they have it. The last part says whether they do.
+    pub async fn attend(&self) -> Result<(Attendance, bool)> {
+        let person = self.requester.person_id();
+        let attendance = self.session.store().attend(self.session.id(), person).await?;
+        let is_holder = attendance.holder.as_deref() == Some(person);
+        Ok((attendance, is_holder))
     }
 
     pub async fn tabs(&self) -> Vec<TabSummary> {

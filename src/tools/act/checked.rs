@@ -10,7 +10,8 @@ use crate::{
         Checkboxes, Chord, Clicker, Dialogs, Dragger, Driver, DropPoint, Fields, HistoryMove, Keyboard, Loads, Locator,
         Modifier, Point, Pointer, Press, Progress, Purpose, Scroller, Selects, Spot, Spots, Target, Typist, Uploader,
     },
-    session::{Actions, Call, Destination, Files, Landing},
+    secret::Reference,
+    session::{Actions, Call, Destination, Files, Landing, SessionSecrets},
     tools::type_text::INTERRUPTED_NOTE,
 };
 
@@ -31,6 +32,7 @@ pub enum Action {
     /// At the end of the target's text, or else to whatever has the focus.
     Type(Option<Target>, String),
     Fill(Target, String),
+    FillSecret(Target, Reference),
     Select(Target, Vec<String>),
     Check(Target, bool),
     Keypress(Option<Target>, Chord),
@@ -68,6 +70,7 @@ impl CheckedCommand {
             | Action::ScrollTo(target)
             | Action::Drag(DragStart::On(target), ..)
             | Action::Fill(target, _)
+            | Action::FillSecret(target, _)
             | Action::Select(target, _)
             | Action::Check(target, _)
             | Action::Upload(target, _)
@@ -91,7 +94,10 @@ impl CheckedCommand {
     }
 
     /// The checks that need the session, but not its page.
-    pub fn check_in(&self, call: &Call) -> Result<()> {
+    pub async fn check_in(&self, call: &Call) -> Result<()> {
+        if self.selectors().any(|css| matches_part_of_attribute(css)) {
+            SessionSecrets(call).refuse("selectors that match a part of an attribute")?;
+        }
         if let Some(Spot::InViewport(point)) = self.spot() {
             point.check_in_viewport(call.viewport())?;
         }
@@ -100,6 +106,7 @@ impl CheckedCommand {
                 path.iter().try_for_each(|point| point.check_in_viewport(call.viewport()))
             }
             Action::Navigate(url) => call.resolve(url).map(drop),
+            Action::FillSecret(_, reference) => SessionSecrets(call).field(reference).await.map(drop),
             _ => Ok(()),
         }
     }
@@ -133,7 +140,10 @@ impl CheckedCommand {
             Action::MoveInHistory(step) => Destination::History(*step),
             _ => {
                 let mut landing = Actions(call).perform_command(&tab, progress, self.act(call, driver, hit)).await?;
-                if matches!((&landing.value, &self.action), (None, Action::Fill(..) | Action::Type(..))) {
+                if matches!(
+                    (&landing.value, &self.action),
+                    (None, Action::Fill(..) | Action::FillSecret(..) | Action::Type(..))
+                ) {
                     landing.value = Some(Some(INTERRUPTED_NOTE.into()));
                 }
                 return Ok(landing);
@@ -170,6 +180,10 @@ impl CheckedCommand {
                 let held = typed.value.map(|value| format!(" It holds {}.", quote(&value))).unwrap_or_default();
                 return Ok(typed.note.map(|note| note + &held));
             }
+            Action::FillSecret(target, reference) => {
+                let secret = SessionSecrets(call).field(reference).await?;
+                return Ok(Fields(driver).fill_secret(target, &secret).await?.note);
+            }
             Action::Select(target, values) => return Selects(driver).select(target, values).await,
             Action::Check(target, checked) => Checkboxes(driver).set(target, *checked).await?,
             Action::Keypress(target, chord) => {
@@ -190,4 +204,9 @@ impl CheckedCommand {
         }
         Ok(None)
     }
+}
+
+/// Such as `[value^=a]`, with which a value can be tried out letter by letter.
+fn matches_part_of_attribute(css: &str) -> bool {
+    css.split('=').rev().skip(1).any(|before| before.trim_end().ends_with(['^', '$', '*', '~', '|', '/']))
 }

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     contract::{ActionName, Error, Result},
     page::{Button, HistoryMove, Modifier, Point, Press, Purpose, Spot, Target},
+    secret::Reference,
 };
 
 const MAX_TIMEOUT_MS: u64 = 120_000;
@@ -39,6 +40,9 @@ pub struct Command {
     at: Option<Coordinates>,
     /// fill, type, dialog: the text. select: an option's label or value, or several.
     value: Option<OneOrMany>,
+    /// fill: instead of value, such as shop.password.
+    #[schema(max_length = 300)]
+    secret: Option<String>,
     /// keypress: such as Enter or Control+a.
     key: Option<String>,
     /// check: default true.
@@ -156,6 +160,15 @@ impl Command {
             }
             ActionName::ScrollTo => Action::ScrollTo(target()?),
             ActionName::Drag => self.take_drag(given, spot)?,
+            ActionName::Fill if let Some(secret) = self.secret.take().filter(|it| !it.trim().is_empty()) => {
+                if self.take_text()?.is_some_and(|text| !text.is_empty()) {
+                    return Err(needs("value or secret, not both"));
+                }
+                Action::FillSecret(target()?, Reference::parse(&secret)?)
+            }
+            ActionName::Type if self.secret.is_some() => {
+                return Err(Error::invalid("a secret is typed by fill, with a target"));
+            }
             ActionName::Fill => match self.value.take() {
                 Some(OneOrMany::One(text)) => Action::Fill(target()?, text),
                 _ => return Err(needs("value, as one string")),
@@ -254,7 +267,7 @@ impl Command {
             ($($field:ident)*) => { None$(.or(self.$field.as_ref().map(|_| stringify!($field))))* };
         }
         first_present!(
-            at value key checked button count hold_ms modifiers target to path offset_x offset_y x y file_ids url history
+            at value secret key checked button count hold_ms modifiers target to path offset_x offset_y x y file_ids url history
             accept state ms
         )
     }

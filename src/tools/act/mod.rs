@@ -55,13 +55,23 @@ impl Tool for Act {
     const NAME: &str = "act";
     const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::PageState;
-    const EXAMPLE: &str =
-        r#"{"commands": [{"action": "click", "text": "Authorize"}, {"action": "keypress", "key": "Escape"}]}"#;
+    const EXAMPLE: &str = r#"{"commands": [
+        {"action": "select", "element": "Country", "value": "Brazil"}, {"action": "click", "element": "Place order"}
+    ]}"#;
+    const MORE_EXAMPLES: &[(&str, &str, &str)] = &[(
+        "upload",
+        "Send a file to `POST /v1/files` first, and put in its `file_id`.",
+        r#"{"commands": [
+            {"action": "upload", "element": "Receipt", "file_ids": ["0b0e8f6c-7d0a-4a53-9f6e-2c1d5b7a9e34"]}
+        ]}"#,
+    )];
     type Output = Acted;
 
     async fn run(&self, call: &Call) -> Result<Acted> {
         let limit = Deadline::after(BATCH_LIMIT);
-        self.commands.iter().try_for_each(|command| command.check_in(call))?;
+        for command in &self.commands {
+            command.check_in(call).await?;
+        }
         let needs_ready_tab = self.commands.first().is_some_and(CheckedCommand::needs_ready_tab);
         let tab = if needs_ready_tab { call.ready_tab().await? } else { call.tab()? };
         let selectors: Vec<_> = self.commands.iter().flat_map(CheckedCommand::selectors).collect();
@@ -90,7 +100,10 @@ impl Tool for Act {
             };
             let (action, effect) = (command.name, progress.effect());
             results.push(CommandResult { action, success: error.is_none(), error, detail, effect, candidates, hit });
-            if error.is_some() && (self.continue_on_error != Some(true) || error == Some(Code::Cancelled)) {
+            if error.is_some()
+                && (self.continue_on_error != Some(true)
+                    || matches!(error, Some(Code::Cancelled | Code::HumanInControl)))
+            {
                 break;
             }
         }

@@ -15,7 +15,7 @@ use crate::{
     auth::Scope,
     contract::{Result, TabId},
     node::ParkedSession,
-    session::{Access, Actor, Call, CallOptions, Watcher},
+    session::{Access, Actor, Call, CallOptions, Help, Requester, Watcher},
 };
 
 pub struct Definition {
@@ -23,12 +23,14 @@ pub struct Definition {
     pub scope: Option<Scope>,
     pub interface: Interface,
     pub transcribe: Transcribe,
+    pub more_examples: &'static [(&'static str, &'static str, &'static str)],
+    pub(super) is_verbatim: bool,
     pub(super) kind: Kind,
 }
 
 pub(super) enum Kind {
     TakesTurn { access: Access, actor: Actor, parse: Parse<Call> },
-    Watches { parse: Parse<Watcher>, run_parked: fn(ParkedSession, Option<TabId>) -> Result<Reply> },
+    Watches { parse: Parse<Watcher>, run_parked: fn(ParkedSession, Option<TabId>, &Requester) -> Result<Reply> },
 }
 
 /// Reads a body into a tool that runs on a `Handle`.
@@ -36,6 +38,14 @@ type Parse<Handle> = fn(&Interface, Value) -> Result<(Box<dyn Runnable<Handle>>,
 
 pub(super) trait Runnable<Handle>: Send + Sync {
     fn run_for_reply<'a>(&'a self, handle: &'a Handle) -> BoxFuture<'a, Result<Reply>>;
+
+    fn wait_before_turn<'a>(&'a self, _help: Help<'a>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async { Ok(()) })
+    }
+
+    fn is_recorded(&self) -> bool {
+        false
+    }
 }
 
 impl<T: Tool> Runnable<Call> for T {
@@ -44,6 +54,14 @@ impl<T: Tool> Runnable<Call> for T {
             let output = self.run(call).await?;
             Reply::new(&output, T::failure(&output))
         })
+    }
+
+    fn wait_before_turn<'a>(&'a self, help: Help<'a>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(self.before_turn(help))
+    }
+
+    fn is_recorded(&self) -> bool {
+        self.leaves_step()
     }
 }
 
@@ -61,7 +79,15 @@ impl Definition {
             Interface::of::<T, T::Output>(T::TAKES, T::EXAMPLE),
             Kind::TakesTurn { access: T::ACCESS, actor: T::ACTOR, parse },
         );
-        Self { name: T::NAME, scope: T::SCOPE, interface, transcribe: Transcript::of_reply::<T::Output>, kind }
+        Self {
+            name: T::NAME,
+            scope: T::SCOPE,
+            interface,
+            transcribe: Transcript::of_reply::<T::Output>,
+            more_examples: T::MORE_EXAMPLES,
+            is_verbatim: T::IS_VERBATIM,
+            kind,
+        }
     }
 
     pub fn watching<T: WatchingTool>() -> Self {
@@ -69,8 +95,17 @@ impl Definition {
             |interface, body| split::<T>(interface, body).map(|(tool, options)| (Box::new(tool) as _, options));
         let transcribe = |_: &[u8]| Err(serde::de::Error::custom("a model is not offered this tool"));
         let interface = Interface::of::<T, T::Output>(Takes::Tab, T::EXAMPLE);
-        let run_parked = |session, tab| Reply::new(&T::run_parked(session, tab)?, None);
-        Self { name: T::NAME, scope: None, interface, transcribe, kind: Kind::Watches { parse, run_parked } }
+        let run_parked =
+            |session, tab, requester: &Requester| Reply::new(&T::run_parked(session, tab, requester)?, None);
+        Self {
+            name: T::NAME,
+            scope: None,
+            interface,
+            transcribe,
+            more_examples: &[],
+            is_verbatim: false,
+            kind: Kind::Watches { parse, run_parked },
+        }
     }
 
     pub fn is_for_models(&self) -> bool {

@@ -1,6 +1,9 @@
 use serde::Serialize;
 
-use crate::contract::{Code, Error, Event, Result};
+use crate::{
+    contract::{Code, Error, Event, Result},
+    redact::Redactor,
+};
 
 /// A tool's output, as it is sent. It stays text, since a tree of a large table would take many times the memory.
 pub struct Reply {
@@ -21,6 +24,16 @@ impl Reply {
         }
         let json = serde_json::to_vec(&WithSuccess { success: failure.is_none(), output }).map_err(Error::internal)?;
         Ok(Self { json, events: None, failure })
+    }
+
+    /// Takes the values of a session's secrets out of a call's outcome. With `is_verbatim`, its output is left alone.
+    pub async fn redact(outcome: Result<Self>, redactor: Redactor, is_verbatim: bool) -> Result<Self> {
+        let Self { json, events, failure } = match outcome {
+            Ok(reply) => reply,
+            Err(error) => return Err(redactor.apply_to_error(error).await),
+        };
+        let json = if is_verbatim { json } else { redactor.apply_to_json(json).await? };
+        Ok(Self { json, events: redactor.apply_to(events).await?, failure })
     }
 
     pub fn into_json(self) -> Result<Vec<u8>> {

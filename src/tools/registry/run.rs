@@ -1,4 +1,4 @@
-//! What every tool call goes through: its turn, recovery, events and the timeline.
+//! What every tool call goes through: its turn, recovery, events, the timeline and redaction.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::{
 use crate::{
     contract::{Error, Result},
     node::ParkedSession,
-    session::{Access, Actor, CallOptions, Requester, Session, Turn, Watcher},
+    session::{Access, Actor, CallOptions, Help, Requester, Session, Turn, Watcher},
 };
 
 /// How often a call that has done nothing yet is made again after its browser died.
@@ -22,11 +22,22 @@ pub async fn run(
     body: &JsonBody,
     requester: Requester,
 ) -> Result<Reply> {
+    let outcome = run_unredacted(session, tool, body, requester).await;
+    Reply::redact(outcome, session.redactor(), tool.is_verbatim).await
+}
+
+async fn run_unredacted(
+    session: &Arc<Session>,
+    tool: &'static Definition,
+    body: &JsonBody,
+    requester: Requester,
+) -> Result<Reply> {
     let (access, actor, parse) = match tool.kind {
+        Kind::TakesTurn { access, parse, .. } if requester.person.is_some() => (access, Actor::Person, parse),
         Kind::TakesTurn { access, actor, parse } => (access, actor, parse),
         Kind::Watches { parse, .. } => {
             let (input, options) = body.read(move |body| parse(&tool.interface, body.tree()?)).await?;
-            return input.run_for_reply(&Watcher::begin(session, &options).await?).await;
+            return input.run_for_reply(&Watcher::begin(session, &options, requester).await?).await;
         }
     };
     let refuse = async |error: Error| {
@@ -37,6 +48,9 @@ pub async fn run(
         Ok(parsed) => parsed,
         Err(error) => return refuse(error).await,
     };
+    if let Err(error) = input.wait_before_turn(Help { session, requester: &requester }).await {
+        return refuse(error).await;
+    }
     let mut restarts = 0;
     loop {
         let turn = match Turn::begin(session, access, actor, options.clone(), requester.clone()).await {
@@ -49,7 +63,8 @@ pub async fn run(
         };
         match outcome {
             Err(_) if turn.call.can_start_over() && restarts < MAX_RESTARTS => restarts += 1,
-            Ok(reply) if actor == Actor::Person => return turn.commit(tool.name, reply.failure).await.map(|()| reply),
+            Ok(reply) if !input.is_recorded() => return Ok(reply),
+            Ok(reply) if !tool.is_for_models() => return turn.commit(tool.name, reply.failure).await.map(|()| reply),
             outcome => return conclude(&turn, tool.name, outcome).await,
         }
     }
@@ -65,9 +80,14 @@ pub async fn check(tool: &'static Definition, body: &JsonBody) -> Result<CallOpt
 }
 
 /// For a tool that only watches.
-pub async fn run_parked(session: ParkedSession, tool: &'static Definition, body: &JsonBody) -> Result<Reply> {
+pub async fn run_parked(
+    session: ParkedSession,
+    tool: &'static Definition,
+    body: &JsonBody,
+    requester: &Requester,
+) -> Result<Reply> {
     let Kind::Watches { run_parked, .. } = tool.kind else { return Err(Error::internal("a session was not woken")) };
-    run_parked(session, check(tool, body).await?.tab_id)
+    run_parked(session, check(tool, body).await?.tab_id, requester)
 }
 
 /// Completes the outcome of an agent's call, and commits its step.

@@ -8,7 +8,7 @@ use crate::{
     auth::Scope,
     contract::{Code, Result, TabId},
     node::ParkedSession,
-    session::{Access, Actor, Call, Watcher},
+    session::{Access, Actor, Call, Help, Requester, Watcher},
 };
 
 /// Implemented by a tool's input type. That type's doc comment is the tool's description, for people and for models.
@@ -16,12 +16,26 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     const NAME: &str;
     const ACCESS: Access;
     const TAKES: Takes;
-    /// A body that works on the service's own `/docs` page.
+    /// A body that works on the sample page, after those of the tools before it in the list.
     const EXAMPLE: &str = "{}";
+    /// Further bodies, each with a name and what it needs.
+    const MORE_EXAMPLES: &[(&str, &str, &str)] = &[];
     const SCOPE: Option<Scope> = None;
     /// A tool for people is not listed for function calling or MCP, and its reply takes no events.
     const ACTOR: Actor = Actor::Agent;
+    /// Its output goes out even if it holds a secret's value.
+    const IS_VERBATIM: bool = false;
     type Output: Serialize + DeserializeOwned + ToSchema + ModelText + Send;
+
+    /// A wait during which the session's other calls go on.
+    fn before_turn(&self, _help: Help<'_>) -> impl Future<Output = Result<()>> + Send {
+        async { Ok(()) }
+    }
+
+    /// Whether a success goes on the timeline. Only a person's may stay off it.
+    fn leaves_step(&self) -> bool {
+        true
+    }
 
     fn run(&self, call: &Call) -> impl Future<Output = Result<Self::Output>> + Send;
 
@@ -40,5 +54,5 @@ pub trait WatchingTool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     fn run(&self, watcher: &Watcher) -> impl Future<Output = Result<Self::Output>> + Send;
 
     /// Its answer for a parked session, which it does not wake.
-    fn run_parked(session: ParkedSession, tab: Option<TabId>) -> Result<Self::Output>;
+    fn run_parked(session: ParkedSession, tab: Option<TabId>, requester: &Requester) -> Result<Self::Output>;
 }

@@ -34,9 +34,9 @@ export class Agent {
    * @param {string} path
    * @param {object} [body]
    */
-  request(path, body, accept = '*/*') {
+  request(path, body, accept = '*/*', method = body ? 'POST' : 'GET') {
     return fetch(this.tabyard.url + path, {
-      method: body ? 'POST' : 'GET',
+      method,
       headers: { Authorization: `Bearer ${this.tabyard.token}`, Accept: accept, 'Content-Type': 'application/json' },
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(CALL_MS),
@@ -59,9 +59,12 @@ export class Agent {
     return this.reply;
   }
 
-  /** @param {string} url */
-  async open(url) {
-    await this.call('open', { url, ...VIEWPORT });
+  /**
+   * @param {string} url
+   * @param {object} [options]
+   */
+  async open(url, options) {
+    await this.call('open', { url, ...VIEWPORT, ...options });
     this.sessionId = /^session_id: (\S+)$/m.exec(this.reply)?.[1] ?? '';
   }
 

@@ -65,7 +65,11 @@ async fn a_value_goes_back_to_its_own_row_or_is_reported() {
     *products.lock() = (vec!["Rice", "Salt"], "New street");
 
     let detail = session.snapshot().await.event("restored")["detail"].as_str().unwrap().to_owned();
-    assert!(detail.contains(r#"the value of "Amount" (tab_1); the value of "Note" (tab_1); the value of "Street" (tab_1)."#), "{detail}");
+    assert!(
+        detail
+            .contains(r#"the value of "Amount" (tab_1); the value of "Note" (tab_1); the value of "Street" (tab_1)."#),
+        "{detail}"
+    );
     let values = session.evaluate("[...document.querySelectorAll('input')].map(field => field.value)").await;
     assert_eq!(values, json!(["", "long", "", "", "New street"]));
 }

@@ -19,8 +19,8 @@ const LAYERS: &[&[&str]] = &[
     &["context"],
     &["page"],
     &["browser"],
-    &["net", "auth", "store", "cdp", "extract"],
-    &["budget.rs"],
+    &["net", "auth", "store", "cdp", "extract", "secret"],
+    &["budget.rs", "redact"],
     &["contract", "keys.rs"],
 ];
 

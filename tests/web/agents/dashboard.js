@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { after } from 'node:test';
 import { chromium } from 'playwright-core';
-import { base, token } from './support.js';
+import { base, rest, token } from './support.js';
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 after(() => browser.close());
@@ -47,7 +47,9 @@ export const snapshotShows = (page, text) => page.locator('#snapshot pre', { has
 export async function pointAt(page, session, selector) {
   const expression = `(({x, y, width, height}) => [(x + width / 2) / innerWidth, (y + height / 2) / innerHeight])(
     document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect())`;
-  const [across, down] = (await session.call('evaluate', { expression })).value;
+  const [across, down] = (await rest('POST', `${session.path}/evaluate`, { expression }, token, { 'x-tabyard-person': 'ruler' })).value;
   const box = await page.locator('.screen').boundingBox();
   return [box.x + across * box.width, box.y + down * box.height];
 }
+
+export const alertSaying = (page, text) => page.getByRole('alert').filter({ hasText: text });

@@ -62,7 +62,7 @@ test('the mouse, dialogs, popups and the address bar reach the page', async (t) 
   const { tabs } = await session.call('list_tabs');
   assert.deepEqual(tabs.map((tab) => tab.active), [false, true], 'looking at a tab does not activate it');
 
-  await page.getByRole('button', { name: 'Take control' }).click();
+  await page.getByRole('button', { name: 'Use keyboard' }).click();
   await page.locator('.screen').hover();
   await page.mouse.wheel(0, 400);
   await snapshotShows(page, 'Scrolled to 400');

@@ -11,7 +11,7 @@ const operations = Object.entries(api.paths).flatMap(([path, item]) =>
 );
 const resolve = (part) => (part?.$ref ? part.$ref.split('/').slice(1).reduce((within, key) => within[key], api) : part);
 const bodyOf = (operation) => operation.requestBody?.content['application/json'];
-const exampleOf = (operation) => bodyOf(operation)?.example ?? resolve(bodyOf(operation)?.schema)?.example;
+const exampleOf = (operation) => bodyOf(operation)?.example ?? bodyOf(operation)?.examples?.[operation.operationId].value ?? resolve(bodyOf(operation)?.schema)?.example;
 
 // Closing the objects makes a field that the document lacks a failure too.
 const components = structuredClone(api.components);
@@ -23,10 +23,9 @@ function assertFits(schema, value, what) {
   assert.ok(validate(value), `${what}: ${JSON.stringify(validate.errors)} in ${JSON.stringify(value).slice(0, 2000)}`);
 }
 
-const unsent = new Set(operations.filter(bodyOf).map((operation) => operation.operationId));
 const parameters = { name: 'browser_open', tenant: 'example' };
 
-/** Swagger UI is slow to start on a busy machine. */
+/** For a busy machine. */
 function patienceFor(operation) {
   const takes = (name) => operation.operationId === 'call_tool' || resolve(bodyOf(operation).schema).properties[name];
   return Object.fromEntries(['timeout_ms', 'settle_ms'].filter(takes).map((name) => [name, 60_000]));
@@ -44,7 +43,6 @@ async function send(id, changes = {}, wantsSuccess = true) {
   const reply = await response.json();
   assert.equal(reply.success, wantsSuccess, `${id}: ${reply.detail ?? JSON.stringify(reply.results)}`);
   assertFits(resolve(operation.responses[response.status]).content[response.headers.get('content-type')].schema, reply, id);
-  unsent.delete(id);
   return reply;
 }
 
@@ -58,30 +56,28 @@ test('every route and every error code is explained', () => {
   assert.deepEqual(explained.toSorted(), api.components.schemas.ErrorCode.enum.toSorted());
 });
 
-test('every example works on the page that open_session shows', async () => {
-  parameters.session_id = (await send('open_session')).session_id;
-  const call = (tool, input) => rest('POST', `/v1/sessions/${parameters.session_id}/${tool}`, input);
+test('the examples work in the order of the page, on one session', async () => {
+  const tags = api.tags.map((tag) => tag.name);
+  const inPageOrder = operations.toSorted((a, b) => tags.indexOf(a.tags[0]) - tags.indexOf(b.tags[0]));
+  const replies = {};
+  // No example can know these ids, so a reader takes them from the replies above.
+  const copied = {
+    follow_link: () => ({ element: replies.read.links[0].id, document_id: replies.read.document_id }),
+    read_file: () => ({ file_id: replies.pdf.file_id }),
+  };
+  for (const { operationId: id } of inPageOrder.filter((it) => bodyOf(it) || it.operationId === 'park_session')) {
+    replies[id] = await send(id, copied[id]?.());
+    parameters.session_id ??= replies[id].session_id;
+  }
+  assert.match(replies.dialog.snapshot, /Ordered for Ada in Brazil/);
 
-  for (const id of ['snapshot', 'type', 'act']) await send(id);
-  await call('navigate', { history: 'reload', timeout_ms: 60_000 });
-  await send('click');
+  const [upload] = bodyOf(operations.find((it) => it.operationId === 'act')).examples.upload.value.commands;
+  assert.match((await send('act', { commands: [{ ...upload, file_ids: [replies.pdf.file_id] }] })).snapshot, /Receipt.*\.pdf/);
   await send('click', { element: 'el_1', timeout_ms: 100 }, false);
-  await call('evaluate', { expression: 'confirm("Sure?")' });
-  await send('dialog');
-  for (const id of ['watch', 'network']) await send(id);
-
-  // No example can know the ids of a session.
-  await call('evaluate', { expression: 'document.body.innerHTML = "<a href=/readyz>Ready</a>"' });
-  const page = await send('read');
-  await send('follow_link', { element: page.links[0].id, document_id: page.document_id, expected_url: page.url });
-  await send('read_file', { file_id: (await send('pdf')).file_id });
-  for (const id of ['navigate', 'open_tab', 'select_tab', 'close_tab']) await send(id);
-  await call('select_tab', { tab_id: 'tab_2' });
-  await rest('DELETE', `/v1/sessions/${(await send('call_tool')).session_id}`);
-  for (const id of unsent) await send(id);
+  await rest('DELETE', `/v1/sessions/${replies.call_tool.session_id}`);
 
   const takesKnownIds = ({ path }) => !/\{(file_id|screenshot_id)\}/.test(path);
   for (const { operationId } of operations.filter((it) => it.method === 'GET').filter(takesKnownIds)) await send(operationId);
-  await send('close_session');
+  for (const id of ['delete_secret', 'end_shares', 'close_session']) await send(id);
   await send('snapshot', {}, false);
 });

@@ -2,10 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { signIn, snapshotShows, visit } from './dashboard.js';
+import { alertSaying, signIn, snapshotShows, visit } from './dashboard.js';
 import { openSession, otherToken, rest, site, token } from './support.js';
-
-const alertSaying = (page, text) => page.getByRole('alert').filter({ hasText: text });
 
 test('signing in says why a token is refused, and shows only that tenant', async (t) => {
   const session = await openSession(t, '/index.html');
@@ -54,6 +52,27 @@ test('the list is filtered by status, thread and bot', async (t) => {
   await page.getByText('No session matches').waitFor();
   await page.getByRole('radio', { name: 'Closed' }).check();
   await lists('clerk · stock & more');
+  await page.reload();
+  await lists('clerk · stock & more');
+});
+
+test('rows stay where they are under the pointer, and a keyboard can skip them', async (t) => {
+  await openSession(t, '/index.html', { thread_id: 'steady', bot_id: 'first' });
+  const page = await visit(t, '/ui?thread_id=steady');
+  await signIn(page);
+  const rows = page.locator('.sessions .all a');
+  await rows.hover();
+  await openSession(t, '/index.html', { thread_id: 'steady', bot_id: 'second' });
+  await page.getByText('1 new').waitFor();
+  assert.equal(await rows.count(), 1);
+  await page.mouse.move(800, 400);
+  await rows.first().getByText('second').waitFor();
+
+  await page.reload();
+  await rows.first().waitFor();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  assert.equal(await page.evaluate(() => document.activeElement.localName), 'main');
 });
 
 test('by keyboard alone one opens, types, clicks and closes, and the timeline stays', async (t) => {
@@ -83,7 +102,8 @@ test('by keyboard alone one opens, types, clicks and closes, and the timeline st
   await enter('Text', 'clerk');
   await keyboard.press('Enter');
   await snapshotShows(page, 'value="clerk"');
-  await press('Take control');
+  await keyboard.press('Enter');
+  await press('Use keyboard');
   await keyboard.press('Tab');
   await keyboard.type('wrong');
   await keyboard.press('Escape');
@@ -102,12 +122,15 @@ test('by keyboard alone one opens, types, clicks and closes, and the timeline st
   await press('Save a screenshot');
   await page.getByRole('button', { name: 'Screenshot at' }).waitFor();
   await press('Close session');
+  await press('Keep it open');
+  await press('Close session');
+  await press('Close it');
   await page.locator('.status', { hasText: 'Closed' }).waitFor();
 
   await page.reload();
   await page.getByRole('cell', { name: 'close', exact: true }).waitFor();
   const tools = await page.locator('.timeline td code').allTextContents();
-  assert.deepEqual(tools.filter((tool) => tool !== 'input'), ['open', 'type', 'click', 'click', 'screenshot', 'close']);
+  assert.deepEqual(tools.filter((tool) => !['input', 'take_control'].includes(tool)), ['open', 'type', 'click', 'click', 'screenshot', 'close']);
   assert.match(await page.locator('.timeline tr:has(.bad)').innerText(), /click\s+\w+_\w+\s+[\d.]+ m?s/);
   await page.locator('.filmstrip .thumbnail:has(img)').press('Enter');
   await page.waitForFunction(() => document.querySelector('.lightbox[open] img')?.naturalWidth === 1280);

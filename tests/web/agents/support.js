@@ -3,8 +3,8 @@
 export const { TABYARD_URL: base, TABYARD_TOKEN: token, OTHER_TOKEN: otherToken, SITE_URL: site } = process.env;
 
 /** A REST call that must succeed. */
-export async function rest(method, path, body, bearer = token) {
-  const headers = { authorization: `Bearer ${bearer}`, 'content-type': 'application/json' };
+export async function rest(method, path, body, bearer = token, moreHeaders = {}) {
+  const headers = { authorization: `Bearer ${bearer}`, 'content-type': 'application/json', ...moreHeaders };
   const reply = await (await fetch(base + path, { method, headers, body: JSON.stringify(body) })).json();
   if (!reply.success) throw new Error(`${method} ${path}: ${JSON.stringify(reply)}`);
   return reply;

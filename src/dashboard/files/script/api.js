@@ -1,26 +1,44 @@
-const TIMEOUT_MS = 30_000;
+import { wordsFor } from './problems.js';
+
+/** Reads are repeated anyway, so one that hangs is given up soon. */
+const READ_TIMEOUT_MS = 8_000;
+const ACTION_TIMEOUT_MS = 45_000;
+const OUTAGES = ['unreachable', 'database_unavailable', 'connection_failed'];
 
 /** A problem reply, or the lack of any reply. */
 export class ApiError extends Error {
-  /**
-   * @param {string} code
-   * @param {string} detail
-   */
-  constructor(code, detail) {
-    super(detail);
-    this.code = code;
+  /** @param {import('./types.js').Problem} problem */
+  constructor(problem) {
+    super(wordsFor(problem));
+    this.code = problem.error;
   }
 }
 
-/** The API as one tenant. The token only ever travels in a header. */
-export class Api {
-  #token;
-  /** @type {(error: ApiError) => void} */
-  onUnauthorized = () => {};
+/**
+ * @typedef {object} Credentials
+ * @property {string} token It only ever travels in a header.
+ * @property {string} person Tells this browser tab from other people's.
+ * @property {(error: ApiError) => void} [onUnauthorized]
+ * @property {(askedAt: number) => void} [onAnswer] Called for each success.
+ */
 
-  /** @param {string} token */
-  constructor(token) {
-    this.#token = token;
+/** The API as one person. Its requests end with its signal, so that no reply outlives the view that asked. */
+export class Api {
+  #credentials;
+  #signal;
+
+  /**
+   * @param {Credentials} credentials
+   * @param {AbortSignal} signal
+   */
+  constructor(credentials, signal) {
+    this.#credentials = credentials;
+    this.#signal = signal;
+  }
+
+  /** @param {AbortSignal | undefined} signal */
+  until(signal) {
+    return signal ? new Api(this.#credentials, AbortSignal.any([this.#signal, signal])) : this;
   }
 
   /**
@@ -28,7 +46,7 @@ export class Api {
    * @param {Record<string, string>} [query]
    */
   async get(path, query) {
-    return (await this.#send('GET', query ? `${path}?${new URLSearchParams(query)}` : path)).json();
+    return this.#json(await this.#send('GET', query ? `${path}?${new URLSearchParams(query)}` : path, READ_TIMEOUT_MS));
   }
 
   /**
@@ -36,34 +54,48 @@ export class Api {
    * @param {object} body
    */
   async post(path, body) {
-    return (await this.#send('POST', path, JSON.stringify(body))).json();
+    const timeoutMs = path.endsWith('/watch') ? READ_TIMEOUT_MS : ACTION_TIMEOUT_MS;
+    return this.#json(await this.#send('POST', path, timeoutMs, JSON.stringify(body)));
   }
 
   /** @param {string} path */
   async delete(path) {
-    await this.#send('DELETE', path);
+    await this.#send('DELETE', path, ACTION_TIMEOUT_MS);
   }
 
   /** @param {string} path */
-  async blob(path) {
-    return (await this.#send('GET', path)).blob();
+  blob(path) {
+    return this.#send('GET', path, ACTION_TIMEOUT_MS);
+  }
+
+  /** @param {Blob} body */
+  async #json(body) {
+    const text = await body.text();
+    this.#signal.throwIfAborted();
+    return JSON.parse(text);
   }
 
   /**
    * @param {string} method
    * @param {string} path
+   * @param {number} timeoutMs
    * @param {string} [body]
    */
-  async #send(method, path, body) {
-    const headers = { authorization: `Bearer ${this.#token}`, 'content-type': 'application/json' };
-    const response = await fetch(path, { method, headers, body, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
-      throw new ApiError('unreachable', 'tabyard does not answer. Check that it is running.');
-    });
-    if (response.ok) return response;
-
-    const problem = await response.json().catch(() => ({}));
-    const error = new ApiError(problem.error ?? 'unknown', problem.detail ?? `The server answered ${response.status}.`);
-    if (response.status === 401) this.onUnauthorized(error);
+  async #send(method, path, timeoutMs, body) {
+    const { token, person, onUnauthorized, onAnswer } = this.#credentials;
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'x-tabyard-person': person };
+    const [askedAt, signal] = [performance.now(), AbortSignal.any([this.#signal, AbortSignal.timeout(timeoutMs)])];
+    const response = await fetch(path, { method, headers, body, signal }).catch(() => undefined);
+    const content = await response?.blob().catch(() => undefined);
+    this.#signal.throwIfAborted();
+    if (response?.ok && content) {
+      onAnswer?.(askedAt);
+      return content;
+    }
+    // A proxy in front of the service may answer for it.
+    const problem = content?.type.includes('problem+json') && (await this.#json(content));
+    const error = new ApiError(problem || { error: 'unreachable', detail: '', effect: path.endsWith('/watch') || !body ? 'none' : 'started' });
+    if (response?.status === 401) onUnauthorized?.(error);
     throw error;
   }
 }
@@ -73,3 +105,15 @@ export const sessionPath = (id) => `/v1/sessions/${encodeURIComponent(id)}`;
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @type {(error: unknown, ...codes: string[]) => boolean} */
+export const hasCode = (error, ...codes) => error instanceof ApiError && codes.includes(error.code);
+
+/** @param {unknown} error */
+export const isOutage = (error) => hasCode(error, ...OUTAGES);
+
+/** @param {unknown} error Whether it only says that nobody wants the reply any more. */
+export const isAbort = (error) => error instanceof DOMException && error.name === 'AbortError';
+
+/** `crypto.randomUUID` is missing on plain HTTP. */
+export const newPersonId = () => crypto.getRandomValues(new Uint32Array(3)).join('-');

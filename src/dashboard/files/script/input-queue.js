@@ -1,23 +1,47 @@
-import { showNotice } from './actions.js';
+import { clearNotice, showNotice } from './actions.js';
+import { hasCode } from './api.js';
 
-/** @import { RunTool } from './types.js' */
+/** @import { Frame, RawInput, RunTool } from './types.js' */
 
-/** @typedef {{kind: string, text?: string, delta_x?: number, delta_y?: number} & Record<string, unknown>} RawInput */
+/** Between moves and wheel turns, of which a mouse gives many more than the rate limit allows. */
+const PACE_MS = 70;
+const OVER_RATE_PAUSE_MS = 300;
+const OVER_RATE_TRIES = 5;
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
- * Sends raw input in order, one call at a time. Text and wheel turns that pile up meanwhile go as one.
+ * Sends raw input in order, one call at a time. What piles up meanwhile goes as one, where that means the same.
  * @param {RunTool} runTool
+ * @param {() => Frame | undefined} shownFrame
  * @returns {(input: RawInput) => void}
  */
-export function inputQueue(runTool) {
+export function inputQueue(runTool, shownFrame) {
   /** @type {RawInput[]} */
   const waiting = [];
   let isSending = false;
 
+  /** @param {RawInput} input */
+  async function send(input) {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await runTool('input', { ...input, settle_ms: 0 });
+      } catch (error) {
+        if (input.kind === 'move') return;
+        if (!hasCode(error, 'quota_exceeded') || tries === OVER_RATE_TRIES) throw error;
+        await pause(OVER_RATE_PAUSE_MS);
+      }
+    }
+  }
+
   async function drain() {
     isSending = true;
     try {
-      for (let input; (input = waiting.shift()); ) await runTool('input', { ...input, settle_ms: 0 });
+      for (let input; (input = waiting.shift()); ) {
+        const isFrequent = input.kind === 'move' || input.kind === 'wheel';
+        await Promise.all([send(input), isFrequent && pause(PACE_MS)]);
+      }
     } catch (error) {
       // The rest was meant for a page in another state: a password could land in the wrong field.
       waiting.length = 0;
@@ -26,11 +50,16 @@ export function inputQueue(runTool) {
     isSending = false;
   }
 
-  return (input) => {
+  return (given) => {
+    if (given.kind === 'click') clearNotice();
+    // It is for the page that the person saw as they made it, whatever is shown by the time that it is sent.
+    const input = { ...given, tab_id: shownFrame()?.tab_id, document_id: shownFrame()?.document_id };
+    if (waiting.at(-1)?.kind === 'move') waiting.pop();
     const last = waiting.at(-1);
-    if (last?.kind === 'text' && input.kind === 'text') {
+    const isMore = last?.kind === input.kind && last.tab_id === input.tab_id && last.document_id === input.document_id;
+    if (isMore && input.kind === 'text') {
       last.text = `${last.text}${input.text}`;
-    } else if (last?.kind === 'wheel' && input.kind === 'wheel') {
+    } else if (isMore && input.kind === 'wheel') {
       last.delta_x = (last.delta_x ?? 0) + (input.delta_x ?? 0);
       last.delta_y = (last.delta_y ?? 0) + (input.delta_y ?? 0);
     } else {

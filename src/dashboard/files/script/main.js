@@ -1,25 +1,28 @@
 // Signing in and out.
 
-import { clearNotice, onSubmit } from './actions.js';
-import { Api } from './api.js';
+import { clearNotice, clearOutages, onSubmit } from './actions.js';
+import { Api, newPersonId } from './api.js';
 import { find, mount, setText } from './dom.js';
+import { showShared } from './shared.js';
 import { showWorkspace } from './workspace.js';
 
 const TOKEN_KEY = 'tabyard-token';
+const PERSON_KEY = 'tabyard-person';
 const app = find(document, '#app');
 
 function showSignIn(reason = '') {
-  sessionStorage.removeItem(TOKEN_KEY);
+  sessionStorage.clear();
   document.title = 'tabyard';
   clearNotice();
   mount(app, 'sign-in');
   setText(find(app, '.problem'), reason);
   const field = find(app, 'input', HTMLInputElement);
   field.focus();
-  onSubmit(find(app, 'form', HTMLFormElement), async () => {
-    const token = pastedToken(field.value);
-    await new Api(token).get('/v1/usage');
+  onSubmit(find(app, 'form', HTMLFormElement), async (_, signal) => {
+    const [token, person] = [pastedToken(field.value), newPersonId()];
+    await new Api({ token, person }, signal).get('/v1/usage');
     sessionStorage.setItem(TOKEN_KEY, token);
+    sessionStorage.setItem(PERSON_KEY, person);
     enter(token);
   });
 }
@@ -42,8 +45,8 @@ function enter(token) {
     visit.abort();
     showSignIn(reason);
   };
-  const api = new Api(token);
-  api.onUnauthorized = (error) => signOut(error.message);
+  const person = sessionStorage.getItem(PERSON_KEY) ?? newPersonId();
+  const api = new Api({ token, person, onUnauthorized: (error) => signOut(error.message), onAnswer: clearOutages }, visit.signal);
   showWorkspace(app, api, visit.signal);
   find(app, '.sign-out').addEventListener('click', () => {
     history.replaceState(null, '', location.pathname);
@@ -52,5 +55,6 @@ function enter(token) {
 }
 
 const saved = sessionStorage.getItem(TOKEN_KEY);
-if (saved) enter(saved);
+if (location.pathname === '/ui/shared') showShared(app);
+else if (saved) enter(saved);
 else showSignIn();

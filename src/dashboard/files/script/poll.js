@@ -4,7 +4,7 @@ const RETRY_MS = 2000;
  * Runs `task` again and again, never two at once, and only while this browser tab is visible.
  * @param {object} options
  * @param {AbortSignal} options.signal Ends the polling.
- * @param {number} options.everyMs The pause between two runs.
+ * @param {number | (() => number)} options.everyMs The pause between two runs.
  * @param {() => Promise<void>} options.task
  * @param {(error: unknown) => void} options.onError
  * @param {Element} [options.whileInView] Also pauses while this is scrolled out of sight.
@@ -24,12 +24,13 @@ export function poll({ signal, everyMs, task, onError, whileInView }) {
   signal.addEventListener('abort', refresh);
 
   async function runOnce() {
+    const pauseMs = () => (typeof everyMs === 'number' ? everyMs : everyMs());
     try {
       await task();
-      return everyMs;
+      return pauseMs();
     } catch (error) {
       if (!signal.aborted) onError(error);
-      return Math.max(everyMs, RETRY_MS);
+      return Math.max(pauseMs(), RETRY_MS);
     }
   }
 

@@ -1,7 +1,9 @@
-import { messageOf } from './api.js';
+import { isOutage, messageOf } from './api.js';
 import { element, find, setText } from './dom.js';
 
 /** @import { Api } from './api.js' */
+
+const RETRY_MS = 3000;
 
 /** Stored screenshots need the token, which an `img` cannot send, so each is fetched once it scrolls into view. */
 export class Screenshots {
@@ -52,6 +54,7 @@ export class Screenshots {
       this.#blobUrls.push(src);
       button.append(element('img', { src, alt: '' }));
     } catch (error) {
+      if (isOutage(error)) return void setTimeout(() => this.#observer.observe(button), RETRY_MS);
       button.replaceWith(element('span', { class: 'hint', title: messageOf(error) }, 'Unavailable'));
     }
   }

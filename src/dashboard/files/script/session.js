@@ -1,7 +1,7 @@
 // One session: its facts, its timeline and, while it is open, the live view.
 
-import { onPress } from './actions.js';
-import { ApiError, messageOf, sessionPath } from './api.js';
+import { onSubmit } from './actions.js';
+import { hasCode, messageOf, sessionPath } from './api.js';
 import { fact, find, mount, setChildren, setText } from './dom.js';
 import { dateAndTime, pageName } from './format.js';
 import { poll } from './poll.js';
@@ -21,7 +21,7 @@ import { showWatch } from './watch.js';
 export function showSession(main, api, id, signal, onEnd) {
   mount(main, 'session');
   const root = find(main, '.session');
-  const [problem, watch] = [find(root, '.problem'), find(root, '.watch')];
+  const [problem, watch] = [find(root, ':scope > .problem'), find(root, '.watch')];
   const path = sessionPath(id);
   const timeline = new Timeline(find(root, '.timeline'), api, path, signal);
   const ended = new AbortController();
@@ -30,9 +30,8 @@ export function showSession(main, api, id, signal, onEnd) {
   async function task() {
     /** @type {Session} */
     const session = await api.get(path);
-    if (signal.aborted) return;
     describe(root, session);
-    if (session.status === 'open' && !watch.hasChildNodes()) showWatch(watch, api, path, whileOpen, refresh);
+    if (session.status === 'open' && !watch.hasChildNodes()) showWatch(watch, api.until(whileOpen), path, whileOpen, { onStep: refresh });
     await timeline.update();
     setText(problem, '');
     if (session.status === 'closed') {
@@ -45,15 +44,19 @@ export function showSession(main, api, id, signal, onEnd) {
   /** @param {unknown} error */
   function onError(error) {
     setText(problem, messageOf(error));
-    if (error instanceof ApiError && ['session_not_found', 'invalid_request', 'forbidden'].includes(error.code)) {
+    if (hasCode(error, 'session_not_found', 'invalid_request', 'forbidden')) {
       setText(find(root, 'h1'), 'Session not available');
       ended.abort();
     }
   }
 
   const refresh = poll({ signal: whileOpen, everyMs: 1500, task, onError });
-  onPress(find(root, '.close-session'), async () => {
+  const confirmation = find(root, '.confirm-close', HTMLDialogElement);
+  find(root, '.close-session').addEventListener('click', () => confirmation.showModal());
+  find(confirmation, '.cancel').addEventListener('click', () => confirmation.close());
+  onSubmit(find(confirmation, 'form', HTMLFormElement), async () => {
     await api.delete(path);
+    confirmation.close();
     refresh();
     main.focus();
   });
@@ -69,8 +72,10 @@ function describe(root, session) {
   setText(find(root, 'h1'), pageName(session));
   const status = find(root, '.status');
   const reason = session.close_reason === 'closed' ? null : session.close_reason?.replaceAll('_', ' ');
-  setText(status, isOpen ? (session.activity === 'parked' ? 'Parked' : 'Open') : ['Closed', reason].filter(Boolean).join(': '));
-  status.classList.toggle('good', isOpen);
+  const whileOpen = session.needs_human ? 'Needs help' : session.activity === 'parked' ? 'Parked' : 'Open';
+  setText(status, isOpen ? whileOpen : ['Closed', reason].filter(Boolean).join(': '));
+  status.classList.toggle('good', isOpen && !session.needs_human);
+  status.classList.toggle('wanted', Boolean(session.needs_human));
   find(root, '.close-session').hidden = !isOpen;
 
   const facts = {

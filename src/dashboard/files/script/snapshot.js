@@ -31,10 +31,12 @@ export function snapshotPanel(panel, runTool) {
     event.preventDefault();
     form.requestSubmit(typeButton);
   });
-  onSubmit(form, async (submitter) => {
+  onSubmit(form, async (submitter, signal) => {
     const input = { element: target.value, snapshot_mode: 'none' };
-    if (submitter !== typeButton) return runTool('click', input);
-    await runTool('type', { ...input, text: text.value });
+    if (submitter !== typeButton) return runTool('click', input, signal);
+    // A second Enter would otherwise empty the field that the first has filled.
+    if (!text.value) return text.focus();
+    await runTool('type', { ...input, text: text.value }, signal);
     text.value = '';
   });
 

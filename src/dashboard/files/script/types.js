@@ -4,6 +4,7 @@
  * @typedef {object} Usage
  * @property {string} tenant
  * @property {number} open_sessions
+ * @property {number} hidden_sessions
  * @property {number} parked_sessions
  * @property {number} stored_bytes
  * @property {{max_sessions: number, max_parked_sessions: number, rate: number, max_stored_bytes: number}} quota
@@ -19,6 +20,7 @@
  * @property {string} title
  * @property {string | null} thread_id
  * @property {string | null} bot_id
+ * @property {string | null} needs_human
  * @property {string} created_at
  * @property {string} last_used_at
  * @property {string | null} closed_at
@@ -42,17 +44,29 @@
  * @property {number} height
  * @property {string | null} image
  * @property {string | null} why_no_image
- * @property {{type: string, message: string} | null} dialog
+ * @property {string | null} document_id
+ * @property {boolean} loading
+ * @property {{type: string, message: string, default_text?: string} | null} dialog
+ * @property {{message: string, at: string}[]} alerts
+ * @property {Picker | null} picker
+ * @property {{multiple: boolean} | null} file_chooser
+ * @property {string | null} needs_human
+ * @property {'agent' | 'you' | 'another_person'} control
+ * @property {boolean} may_control
  * @property {Tab[]} tabs
  * @property {string | null} [snapshot]
  * @property {Message[] | null} [messages]
  * @property {Exchange[] | null} [requests]
  */
 
+/** @typedef {{error: string, detail: string, effect: 'none' | 'started'}} Problem */
+/** @typedef {{type: string, label: string, value: string, min: string, max: string, options: PickerOption[]}} Picker */
+/** @typedef {{label: string, group: string, selected: boolean, disabled: boolean}} PickerOption */
+/** @typedef {{kind: string, text?: string, delta_x?: number, delta_y?: number} & Record<string, unknown>} RawInput */
 /** @typedef {{tab_id: string, url: string, title: string, active: boolean}} Tab */
 /** @typedef {{level: string, text: string, at: string}} Message */
 /** @typedef {{method: string, url: string, status: number | null, type: string, duration_ms: number | null, error: string | null}} Exchange */
 
-/** @typedef {(tool: string, input: object) => Promise<unknown>} RunTool Runs a tool on the tab that is shown. */
+/** @typedef {(tool: string, input: object, until?: AbortSignal) => Promise<void>} RunTool Takes control, and runs a tool on the tab that is shown. */
 
 export {};

@@ -15,10 +15,11 @@ export function showUsage(header, api, signal) {
 
   async function task() {
     /** @type {Usage} */
-    const { tenant, open_sessions, parked_sessions, stored_bytes, quota } = await api.get('/v1/usage');
+    const { tenant, open_sessions, hidden_sessions, parked_sessions, stored_bytes, quota } = await api.get('/v1/usage');
     setText(find(header, '.tenant'), tenant);
+    const hidden = hidden_sessions > 0 ? `, ${hidden_sessions} hidden without the internal scope` : '';
     setChildren(figures, [
-      fact('Open', `${open_sessions} of ${quota.max_sessions}`, bar(open_sessions / quota.max_sessions)),
+      fact('Open', `${open_sessions} of ${quota.max_sessions}${hidden}`, bar(open_sessions / quota.max_sessions)),
       ...(parked_sessions > 0 ? [fact('Parked', `${parked_sessions} of ${quota.max_parked_sessions}`)] : []),
       fact('Stored', `${bytes(stored_bytes)} of ${bytes(quota.max_stored_bytes)}`, bar(stored_bytes / quota.max_stored_bytes)),
       fact('Rate', `${quota.rate}/s`),

@@ -1,88 +1,131 @@
 // Polls `watch`, and hands each frame to the parts that show it.
 
-import { messageOf } from './api.js';
+import { onPress } from './actions.js';
+import { hasCode, messageOf } from './api.js';
 import { browserBar } from './browser-bar.js';
+import { Control } from './control.js';
 import { find, mount, setText } from './dom.js';
-import { showConsole, showNetwork } from './logs.js';
-import { pageDialog } from './page-dialog.js';
+import { fileChooser } from './file-chooser.js';
+import { inputQueue } from './input-queue.js';
+import { inspector } from './inspector.js';
+import { pageAlerts, pageDialog } from './page-dialog.js';
+import { pagePicker } from './picker.js';
 import { poll } from './poll.js';
-import { relayInput } from './remote-input.js';
-import { snapshotPanel } from './snapshot.js';
-import { tabList } from './tab-list.js';
+import { relayKeys } from './remote-keys.js';
+import { relayMouse } from './remote-mouse.js';
 
 /** @import { Api } from './api.js' */
 /** @import { Frame, RunTool } from './types.js' */
 
-const FRAME_PAUSE_MS = 200;
-const BUSY_AFTER_MS = 3000;
-/** A snapshot walks the whole page, so the inspector is refreshed less often than the picture. */
-const INSPECTOR_PAUSE_MS = 1000;
+const FRAME_PAUSE_MS = { watching: 200, inControl: 60 };
+const BUSY_AFTER_MS = 2000;
+/** The service says by then that the page is busy, so a longer silence is its own. */
+const SILENT_AFTER_MS = 3500;
 
 /**
  * @param {HTMLElement} root
  * @param {Api} api
  * @param {string} sessionPath
  * @param {AbortSignal} signal
- * @param {() => void} onStep Called when the timeline may have grown.
+ * @param {{isGuest?: boolean, onStep?: () => void}} options `onStep` is called when the timeline may have grown.
  */
-export function showWatch(root, api, sessionPath, signal, onStep) {
+export function showWatch(root, api, sessionPath, signal, { isGuest, onStep }) {
   mount(root, 'watch');
-  const screen = find(root, '.screen', HTMLImageElement);
-  const note = find(root, '.stage-note');
+  const [live, note, screen] = [find(root, '.live'), find(root, '.stage-note'), find(root, '.screen', HTMLImageElement)];
+  const keyboard = find(live, '.keyboard', HTMLTextAreaElement);
   /** @type {Frame | undefined} */
   let shown;
   /** @type {string | undefined} Unset, the view follows the active tab. */
   let pinnedTab;
-  let inspectedAt = -Infinity;
 
-  function refreshAll() {
-    inspectedAt = -Infinity;
+  const control = new Control(live, (tool, input) => api.post(`${sessionPath}/${tool}`, input), signal);
+  control.onChange = () => {
+    if (!control.isMine) pinnedTab = undefined;
+    refresh();
+    onStep?.();
+  };
+
+  /** @param {string | undefined} tab */
+  function pin(tab) {
+    pinnedTab = tab;
     refresh();
   }
 
+  function takeControl() {
+    // The agent may still change its tab, and the person's next keys must not follow it.
+    pinnedTab ??= shown?.tab_id;
+    return control.take();
+  }
+
   /** @type {RunTool} */
-  const runTool = (tool, input) =>
-    api.post(`${sessionPath}/${tool}`, { tab_id: shown?.tab_id, ...input }).finally(() => {
-      refreshAll();
-      onStep();
+  async function runTool(tool, input, until) {
+    const body = { tab_id: shown?.tab_id, kind: undefined, ...input };
+    if (tool !== 'screenshot') await takeControl();
+    const reply = await api.until(until).post(`${sessionPath}/${tool}`, body).finally(() => {
+      refresh();
+      if (body.kind !== 'move' && body.kind !== 'wheel') onStep?.();
     });
+    const next = reply.next_tab_id ?? reply.tab_id;
+    if (next && next !== body.tab_id) pin(next);
+  }
 
-  const showBar = browserBar(find(root, '.live'), runTool, (tab) => {
-    pinnedTab = tab;
-    refreshAll();
+  const send = inputQueue(runTool, () => shown);
+  const focusKeyboard = () => keyboard.focus({ preventScroll: true });
+  relayMouse(screen, { send, shownFrame: () => shown, hasControl: () => control.isMine, onPress: focusKeyboard });
+  relayKeys(keyboard, send, () => {
+    keyboard.blur();
+    find(live, '.take-control').focus();
   });
-  const showDialog = pageDialog(find(root, '.page-dialog', HTMLFormElement), runTool);
-  const showSnapshot = snapshotPanel(find(root, '#snapshot'), runTool);
-  const selectedPanel = tabList(find(root, '[role=tablist]'), refreshAll);
-  relayInput(find(root, '.live'), runTool, () => shown);
+  onPress(find(live, '.take-control'), () => (focusKeyboard(), takeControl()));
+  find(live, '.send-escape').addEventListener('mousedown', (event) => event.preventDefault());
+  find(live, '.send-escape').addEventListener('click', () => send({ kind: 'key', key: 'Escape' }));
 
-  async function task() {
-    const panel = performance.now() - inspectedAt > INSPECTOR_PAUSE_MS ? selectedPanel() : undefined;
-    if (panel) inspectedAt = performance.now();
-    const wanted = { include_snapshot: panel === 'snapshot', include_logs: panel === 'console' || panel === 'network' };
-    /** @type {Frame} */
-    const frame = await api.post(`${sessionPath}/watch`, { tab_id: pinnedTab, timeout_ms: BUSY_AFTER_MS, ...wanted });
-    if (signal.aborted) return;
+  const form = (/** @type {string} */ selector) => find(live, selector, HTMLFormElement);
+  const panels = isGuest ? undefined : inspector(find(root, '.inspector'), runTool, () => refresh());
+  const parts = [
+    showPicture,
+    browserBar(live, runTool, pin),
+    pageDialog(form('.page-dialog'), runTool),
+    pagePicker(form('.picker'), runTool),
+    fileChooser(form('.file-chooser'), runTool),
+    pageAlerts(find(live, '.alerts')),
+    panels?.show,
+  ];
+  if (isGuest) {
+    for (const part of root.querySelectorAll('.inspector, .capture, .enlarge')) part.remove();
+    find(live, '[name=url]', HTMLInputElement).readOnly = true;
+  }
 
-    shown = frame;
-    if (frame.image) {
-      const source = `data:image/jpeg;base64,${frame.image}`;
+  /** @param {Frame} frame */
+  function showPicture({ image, picker, dialog, loading, why_no_image: whyNot }) {
+    // A picture of the browser's own list would invite a click that cannot reach it.
+    if (image && (!picker || screen.hidden)) {
+      const source = `data:image/jpeg;base64,${image}`;
       if (screen.src !== source) screen.src = source;
       screen.hidden = false;
     }
-    setText(note, frame.dialog ? '' : (frame.why_no_image ?? ''));
-    showBar(frame);
-    showDialog(frame);
-    if (typeof frame.snapshot === 'string') showSnapshot(frame.snapshot);
-    if (frame.messages) showConsole(find(root, '#console'), frame.messages);
-    if (frame.requests) showNetwork(find(root, '#network'), frame.requests);
+    setText(note, dialog || !whyNot ? '' : loading ? 'The next page is loading.' : whyNot);
+  }
+
+  async function task() {
+    const [askedAt, tab] = [performance.now(), pinnedTab];
+    const silence = setTimeout(() => setText(note, 'Waiting for tabyard to answer…'), SILENT_AFTER_MS);
+    /** @type {Frame} */
+    const frame = await api.post(`${sessionPath}/watch`, { tab_id: tab, timeout_ms: BUSY_AFTER_MS, ...panels?.wanted() }).finally(() => clearTimeout(silence));
+    if (tab !== pinnedTab && frame.tab_id !== pinnedTab) return;
+    // Keys that were meant for one tab must not go on into another that the person did not ask for.
+    if (!tab && shown && shown.tab_id !== frame.tab_id) keyboard.blur();
+    shown = frame;
+    control.show(frame, askedAt);
+    for (const show of parts) show?.(frame);
   }
 
   /** @param {unknown} error */
   function onError(error) {
-    pinnedTab = undefined;
-    setText(note, messageOf(error));
+    if (pinnedTab && hasCode(error, 'tab_not_found')) pin(undefined);
+    else setText(note, messageOf(error));
   }
 
-  const refresh = poll({ signal, everyMs: FRAME_PAUSE_MS, task, onError, whileInView: root });
+  const everyMs = () => (control.isMine ? FRAME_PAUSE_MS.inControl : FRAME_PAUSE_MS.watching);
+  const refresh = poll({ signal, everyMs, task, onError, whileInView: root });
 }

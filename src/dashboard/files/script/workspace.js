@@ -31,7 +31,7 @@ export function showWorkspace(root, api, signal) {
     clearNotice();
     document.title = 'tabyard';
     const id = selectedSession();
-    if (id) showSession(main, api, id, AbortSignal.any([signal, selection.signal]), refresh);
+    if (id) showSession(main, api.until(selection.signal), id, AbortSignal.any([signal, selection.signal]), refresh);
     else showWelcome(main);
   }
 
@@ -42,6 +42,7 @@ export function showWorkspace(root, api, signal) {
     main.focus();
   };
   addEventListener('hashchange', onRouteChange, { signal });
+  find(root, '.skip').addEventListener('click', () => main.focus());
   offerNewSession(root, api);
 }
 
@@ -64,9 +65,11 @@ function offerNewSession(root, api) {
     dialog.showModal();
   });
   find(form, '.cancel').addEventListener('click', () => dialog.close());
-  onSubmit(form, async () => {
-    const opened = await api.post('/v1/sessions', { ...filledFields(form), snapshot_mode: 'none' });
+  // The service undoes an open whose caller hangs up.
+  const giveUp = onSubmit(form, async (_, signal) => {
+    const opened = await api.until(signal).post('/v1/sessions', { ...filledFields(form), snapshot_mode: 'none' });
     dialog.close();
     location.hash = sessionLink(opened.session_id);
   });
+  dialog.addEventListener('close', giveUp);
 }

@@ -1,6 +1,7 @@
 // What a control holds, and what state it is in.
 
 import { CHECKABLE_ROLES, roleOf } from './roles.js';
+import { secretFields } from './secrets.js';
 import { drawnStateOf } from './styled.js';
 import { normalize } from './text.js';
 import { attribute, innerTextOf, matchesCss, parentOf } from './tree.js';
@@ -33,7 +34,7 @@ export function checkedOf(el) {
 
 /** @param {Element} el */
 export function isPassword(el) {
-  if (seenPasswords.has(el)) return true;
+  if (seenPasswords.has(el) || secretFields.has(el)) return true;
   const masked =
     (el instanceof HTMLInputElement && el.type === 'password') ||
     /-password\b/i.test(attribute(el, 'autocomplete') ?? '') ||

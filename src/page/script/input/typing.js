@@ -101,7 +101,15 @@ async function selectContent(field, clear) {
  */
 function isFull(field) {
   if (!(field instanceof HTMLInputElement) || field.value === '') return false;
-  if (field.maxLength > 0 && field.value.length >= field.maxLength) return true;
+  return (field.maxLength > 0 && field.value.length >= field.maxLength) || isCodeBox(field);
+}
+
+/**
+ * Whether a field is one of a row of boxes that each take one character of a code.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ */
+export function isCodeBox(field) {
+  if (field.maxLength === 1) return true;
   if (field.maxLength > 1 || rectOf(field).width > MAX_CODE_BOX_PX) return false;
   const row = [parentOf(field), parentOf(parentOf(field) ?? field)];
   return row.some(at => at && [...selectWithin(at, 'input')].filter(box => rectOf(box).width <= MAX_CODE_BOX_PX).length >= 4);

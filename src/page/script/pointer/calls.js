@@ -3,6 +3,7 @@ import { onElement } from '../call.js';
 import { lookAtFocus } from './focus.js';
 import { frameAt, touchedAt } from './hit.js';
 import { aimAtOffset, revealInFrame } from './offset.js';
+import { lookAtPicker } from './picker.js';
 import { awaitWheel, watchWheel } from './wheel.js';
 
 /** @import { Call, ElementCall } from '../call.js' */
@@ -23,4 +24,6 @@ export const pointerCalls = {
   awaitWheel,
   /** @type {Call<{since: number | null}, Awaited<ReturnType<typeof lookAtFocus>>>} */
   lookAtFocus,
+  /** @type {Call<{}, ReturnType<typeof lookAtPicker>>} */
+  lookAtPicker,
 };

@@ -5,6 +5,7 @@ import { noteDialog } from '../dom/modal.js';
 import { CONTROL_ROLES, LANDMARK_ROLES, authoredRole, implicitRole, wordSet } from '../dom/roles.js';
 import { isAriaHidden } from '../dom/sight.js';
 import { hasEditContext } from '../dom/sink.js';
+import { withoutSecrets } from '../dom/secrets.js';
 import { isPassword } from '../dom/states.js';
 import { tagFactsOf } from '../dom/tags.js';
 import { cut } from '../dom/text.js';
@@ -125,7 +126,7 @@ export class Walk {
    */
   addText(level, node) {
     const { view, style } = level;
-    let text = node.data;
+    let text = withoutSecrets(node.data);
     const mayBeShifted = this.openText && text.charCodeAt(0) > 32 && /^[-+−]?\d/.test(text) && /[\p{L}\d)]$/u.test(this.openData.slice(-1));
     if (mayBeShifted && this.openText && level.hasBoxes) text = shiftMark(this.openText, node) + text;
     this.openText = node;

@@ -1,5 +1,6 @@
 // Copies a document as it is at the moment that it asks to be printed, in markup that needs no script.
 import { closedRootOf, signalService, syncHook } from '../dom/bridge.js';
+import { withoutSecrets } from '../dom/secrets.js';
 import { isPassword } from '../dom/states.js';
 import { cut } from '../dom/text.js';
 import { firstChildOf, nextSiblingOf, pageTitle, tagOf } from '../dom/tree.js';
@@ -57,7 +58,7 @@ function presentAttributes(element, tag, depth) {
  * @returns {string}
  */
 function nodeCopy(node, depth) {
-  if (node.nodeType === Node.TEXT_NODE) return escapeMarkup(node.data);
+  if (node.nodeType === Node.TEXT_NODE) return escapeMarkup(withoutSecrets(node.data));
   if (node.nodeType === Node.COMMENT_NODE || !('localName' in node) || depth > MAX_PRINTED_DEPTH) return '';
   const tag = tagOf(node);
   if (UNPRINTED.test(tag)) return '';
@@ -65,7 +66,7 @@ function nodeCopy(node, depth) {
   const opening = `<${tag}${attributes.map(([name, value]) => ` ${name}="${escapeMarkup(value ?? '')}"`).join('')}>`;
   if (VOID_TAGS.test(tag)) return opening;
   if (tag === 'style') return `${opening}${node.sheet && !node.sheet.disabled ? (ifReadable(() => rulesOf(node.sheet)) ?? '') : ''}</style>`;
-  if (tag === 'textarea') return `${opening}\n${escapeMarkup(node.value)}</textarea>`;
+  if (tag === 'textarea') return `${opening}\n${isPassword(node) ? '' : escapeMarkup(node.value)}</textarea>`;
   const root = Reflect.get(Element.prototype, 'shadowRoot', node) ?? closedRootOf(node);
   const shadow = root ? `<template shadowrootmode="open">${childrenCopy(root, depth + 1)}${adoptedRules(root)}</template>` : '';
   return `${opening}${shadow}${tag === 'canvas' || tag === 'iframe' ? '' : childrenCopy(node, depth + 1)}</${tag}>`;

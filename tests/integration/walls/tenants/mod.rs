@@ -17,11 +17,14 @@ struct Belongings {
 }
 
 impl Belongings {
-    /// `mark` is in the page, the labels, the profile's name and the file.
+    /// `mark` is in the page, the labels, the names of the profile and the secret, and the file.
     async fn of(client: &Client, site: &Site, mark: &str) -> Self {
         let url = site.url(&page(&format!("<title>{mark}</title><h1>{mark}</h1><input type=file aria-label=File>")));
         let body = json!({ "url": url, "profile": mark, "thread_id": mark, "bot_id": mark });
         let session = client.open_with(body).await;
+        session.call("share", json!({})).await.ok();
+        let secret = json!({ "origins": [site.url("")], "fields": { "key": "unused" } });
+        client.with_scopes(&["secrets"]).put(&format!("/v1/secrets/{mark}"), secret).await.ok();
         let request = client.request(reqwest::Method::POST, &format!("{}/screenshot", session.path()));
         let shot = Reply::of(request.header("idempotency-key", mark)).await.ok();
         Self {

@@ -85,7 +85,7 @@ async fn on_every_route_what_is_another_tenant_s_does_not_exist() {
     let service = service_beside(&site).await;
     let owner = service.fresh_client();
     let owned = Belongings::of(&owner, &site, &mark).await;
-    let stranger = service.fresh_client().with_scopes(&["internal", "evaluate", "storage", "admin"]);
+    let stranger = service.fresh_client().with_scopes(&["internal", "evaluate", "storage", "secrets", "admin"]);
     let names = [
         ("session_id", owned.session.id.clone()),
         ("file_id", owned.file_id.clone()),
@@ -96,7 +96,8 @@ async fn on_every_route_what_is_another_tenant_s_does_not_exist() {
     let timeline = async || owner.get(&format!("{}/timeline", owned.session.path())).await.ok().text();
     let steps_before = timeline().await;
 
-    for route in routes(&owner).await {
+    // A secret that the stranger stores under that name is its own.
+    for route in routes(&owner).await.into_iter().filter(|route| route.operation["operationId"] != "put_secret") {
         let send = async |names| Reply::of(route.request(&stranger, names).bearer_auth(&stranger.token)).await;
         let (what, nobody_s) = (format!("{} {}", route.method, route.template), nobody_s_names());
         let reply = send(&names[..]).await;
@@ -137,6 +138,9 @@ async fn on_every_route_what_is_another_tenant_s_does_not_exist() {
     owned.session.snapshot().await.shows(&mark);
     assert_eq!(owner.get(&format!("/v1/files/{}", owned.file_id)).await.ok().text(), mark);
     owner.get(&format!("/v1/screenshots/{}", owned.screenshot_id)).await.ok();
+    let same_name = json!({ "origins": ["stranger.example"], "fields": { "other": "value" } });
+    stranger.put(&format!("/v1/secrets/{mark}"), same_name).await.ok();
+    assert_eq!(owner.get("/v1/secrets").await["secrets"][0]["fields"], json!(["key"]));
     assert!(owner.get("/v1/profiles").await.ok().text().contains(&mark));
 
     // A closed session is `session_closed` to its owner alone.

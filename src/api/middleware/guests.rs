@@ -1,0 +1,52 @@
+//! Lets in the holder of a share's token, for one session's screen and nothing else.
+
+use std::{num::NonZeroU32, sync::Arc};
+
+use axum::http::Method;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+
+use crate::{
+    auth::{Caller, Guest},
+    contract::{Code, Result, SessionId},
+    node::{Node, Shares},
+    tools,
+};
+
+/// For all of a session's guests together. It leaves the tenant half of its default rate.
+const REQUESTS_A_SECOND: u32 = 50;
+const MAX_IDLE_BUCKETS: usize = 1_000;
+
+pub struct Guests {
+    node: Arc<Node>,
+    rates: DefaultKeyedRateLimiter<SessionId>,
+}
+
+impl Guests {
+    pub fn new(node: Arc<Node>) -> Self {
+        let rate = NonZeroU32::new(REQUESTS_A_SECOND).unwrap_or(NonZeroU32::MIN);
+        Self { node, rates: RateLimiter::keyed(Quota::per_second(rate)) }
+    }
+
+    pub async fn admit(&self, token: &str, method: &Method, path: &str) -> Result<Caller> {
+        let ended = || Code::Unauthorized.because("This link has ended, or is not complete. Ask for a new one.");
+        let caller = Shares(&self.node).guest_with(token).await?.ok_or_else(ended)?;
+        let guest = caller.guest.ok_or_else(ended)?;
+        if method != Method::POST || !may_call(guest, path) {
+            let tools = if guest.may_control { "watch, take_control, input and hand_back" } else { "watch" };
+            return Err(Code::Forbidden.because(format!("This share's token is only for {tools}, on its own session.")));
+        }
+        if self.rates.len() > MAX_IDLE_BUCKETS {
+            self.rates.retain_recent();
+        }
+        let too_fast = |_| {
+            let detail = format!("A session's shares may make {REQUESTS_A_SECOND} requests a second. Slow down.");
+            Code::QuotaExceeded.because(detail).retry_after(1)
+        };
+        self.rates.check_key(&guest.session_id).map(|()| caller).map_err(too_fast)
+    }
+}
+
+fn may_call(guest: Guest, path: &str) -> bool {
+    let tool = path.strip_prefix(&format!("/v1/sessions/{}/", guest.session_id)).and_then(tools::named);
+    tool.is_some_and(|tool| tool.only_watches() || guest.may_control && !tool.is_for_models())
+}

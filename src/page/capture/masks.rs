@@ -1,0 +1,26 @@
+//! Makes sure that no picture shows a field that holds a secret.
+
+use std::sync::atomic::Ordering;
+
+use futures_util::future::join_all;
+
+use crate::page::{
+    deadline::Deadline,
+    script::secret::MaskSecrets,
+    tab::{Frames, MAX_FRAMES, Script, Tab, child_deadline},
+};
+
+/// A field is masked as it is typed into. This finds those that a page has filled itself since.
+pub async fn mask_secrets(tab: &Tab, deadline: Deadline) {
+    if tab.concealed().revision() == 0 {
+        return;
+    }
+    let documents: Vec<_> = tab.read(|state| {
+        state.documents().filter(|it| !it.hung.load(Ordering::Relaxed)).take(MAX_FRAMES).cloned().collect()
+    });
+    let masked = documents.iter().map(async |document| {
+        let outcome = Script(tab).ask(document, MaskSecrets {}, child_deadline(deadline)).await;
+        Frames(tab).shun_if_hung(document, &outcome);
+    });
+    join_all(masked).await;
+}

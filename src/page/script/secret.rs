@@ -1,0 +1,33 @@
+//! Calls that put a secret into a field, and keep it out of sight there.
+
+use serde::{Deserialize, Serialize};
+
+use super::{call::calls, input::ReadBack};
+
+calls! {
+    /// It never changes for a document.
+    DocumentCall "origin" ReadOrigin {} -> String;
+    DocumentCall "learnSecrets" LearnSecrets { values: Vec<KnownValue> } -> ();
+    /// Masks the fields that hold one of those.
+    DocumentCall "maskSecrets" MaskSecrets {} -> ();
+    /// Why the field cannot take the text whole, if so.
+    ElementCall "checkRoom" CheckRoom<'a> { text: &'a str } -> Option<String>;
+    /// After `BeginTyping` on the same field.
+    ElementCall "insertSecret" InsertSecret<'a> { text: &'a str } -> Insertion, IS_GESTURE;
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KnownValue {
+    pub text: String,
+    /// It counts only as a whole word or number.
+    pub is_plain: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub enum Insertion {
+    Done(ReadBack),
+    /// The page took the focus away before any of it went in.
+    Diverted,
+}

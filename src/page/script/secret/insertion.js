@@ -1,0 +1,70 @@
+// Types a secret from within its field's own document. Real keys go wherever the focus is when they arrive, and a page
+// could have moved that to another site's frame.
+import { drawingBoxOf } from '../dom/sink.js';
+import { activeElement } from '../dom/tree.js';
+import { takesText } from '../input/field.js';
+import { afterKey, finishTyping, isCodeBox, typedField } from '../input/typing.js';
+import { maskField } from './masks.js';
+
+/** @import { PlainField } from '../dom/secrets.js' */
+/** @import { Fidelity } from '../input/fidelity.js' */
+
+const CODE_FOR_BOXES = /^[\p{L}\d]{1,12}$/u;
+
+/** @type {(element: Element | null | undefined) => element is PlainField} */
+const isPlainField = element => (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && takesText(element);
+
+/**
+ * A part of a value would not be redacted, so a field gets all of it or none.
+ * @param {Element} field
+ * @param {{text: string}} request
+ */
+export function checkRoom(field, { text }) {
+  if (!isPlainField(field) || drawingBoxOf(field)) return 'a secret goes only into a plain input or text area';
+  if (field.type === 'number' && !/^\d+$/.test(text)) return 'it takes only a number';
+  const isTooShort = field.maxLength >= 0 && field.maxLength < text.length;
+  return isTooShort && !(isCodeBox(field) && CODE_FOR_BOXES.test(text)) ? 'it is too short for the secret' : undefined;
+}
+
+/**
+ * @param {PlainField} field
+ * @param {string} text
+ * @returns {boolean} False if the page moved the focus before the text could go in.
+ */
+function insertMasked(field, text) {
+  const key = { key: [...text].at(-1), bubbles: true, composed: true, cancelable: true };
+  maskField(field);
+  // A box of a code may cancel the key, and take it itself.
+  if (field.dispatchEvent(new KeyboardEvent('keydown', key)) || text.length > 1) {
+    if (activeElement() !== field) return false;
+    field.select();
+    if (activeElement() !== field) return false;
+    Document.prototype.execCommand.call(document, 'insertText', false, text);
+  }
+  field.dispatchEvent(new KeyboardEvent('keyup', key));
+  return true;
+}
+
+/**
+ * @param {PlainField} target
+ * @param {{text: string}} request
+ * @returns {Promise<{state: 'diverted'} | {state: 'done', fidelity: Fidelity, value: null}>}
+ */
+export async function insertSecret(target, { text }) {
+  const pieces = isCodeBox(target) && CODE_FOR_BOXES.test(text) ? [...text] : [text];
+  if (typedField() !== target || !insertMasked(target, pieces[0])) return { state: 'diverted' };
+  let box = target;
+  for (const piece of pieces.slice(1)) {
+    await afterKey();
+    // Some rows of boxes leave it to the person to move on.
+    if (activeElement() === box) {
+      const all = [...(box.form ?? document).querySelectorAll('input')].filter(isCodeBox);
+      all[all.indexOf(/** @type {HTMLInputElement} */ (box)) + 1]?.focus();
+      await afterKey();
+    }
+    const next = activeElement();
+    if (next === box || !isPlainField(next) || !isCodeBox(next) || !insertMasked(next, piece)) return { state: 'done', fidelity: 'partial', value: null };
+    box = next;
+  }
+  return { state: 'done', fidelity: (await finishTyping({ text }))?.fidelity ?? 'unreadable', value: null };
+}

@@ -1,0 +1,11 @@
+//! A tenant's stored logins: what one holds, where it may be typed, and which values a session keeps out of sight.
+
+mod concealed;
+mod login;
+mod origins;
+mod reference;
+mod totp;
+
+pub use concealed::{Concealed, SecretValue};
+pub use login::{Secret, SecretField, SecretInfo, check_name};
+pub use reference::Reference;
