@@ -29,7 +29,7 @@ async fn a_page_is_opened_typed_into_clicked_and_closed() {
     assert_ne!(ordered.str("document_id"), session.opened.str("document_id"));
     let timings = ordered.headers.get_all("server-timing").iter().flat_map(|it| it.to_str().unwrap().split(", "));
     let phases: Vec<_> = timings.map(|phase| phase.split_once(";dur=").unwrap().0).collect();
-    assert_eq!(phases, ["queue", "db", "action", "settle", "snapshot", "total"]);
+    assert_eq!(phases, ["queue", "db", "wake", "action", "settle", "snapshot", "total"]);
 
     for _ in 0..2 {
         assert_eq!(

@@ -63,6 +63,7 @@ test('lists, calendars, files, hovering and dialogs work by hand', async (t) => 
   await snapshotShows(page, 'Ordered Brazil 2031-04-05');
 
   await click('#file');
+  await page.getByLabel('File to give').waitFor();
   await page.getByLabel('File to give').setInputFiles({ name: 'note.txt', mimeType: 'text/plain', buffer: Buffer.from('Paid') });
   await snapshotShows(page, 'note.txt: Paid');
   await answered();
@@ -84,11 +85,13 @@ test('lists, calendars, files, hovering and dialogs work by hand', async (t) => 
 test("a person's keys stay in their tab, and tabs can be made active and closed", async (t) => {
   const session = await openSession(t, '/checkout');
   const page = await watch(t, session);
-  const { promise: gate, resolve: openGate } = Promise.withResolvers();
+  let openGate;
+  const gate = new Promise((resolve) => (openGate = resolve));
   await page.route('**/take_control', (route) => gate.then(() => route.continue()));
   await clicker(page, session)('#pin');
   await page.keyboard.type('24');
   await session.call('open_tab', { url: `${site}/checkout` });
+  await session.call('select_tab', { tab_id: 'tab_2' });
   await session.call('click', { element: 'PIN' });
   await button(page, 'Make active').waitFor();
   openGate();

@@ -70,7 +70,7 @@ test('the mouse, dialogs, popups and the address bar reach the page', async (t) 
   await page.getByLabel('Address').fill(`${site}/status?code=404`);
   await page.keyboard.press('Enter');
   await snapshotShows(page, 'status 404');
-  await page.getByRole('button', { name: 'Back' }).click();
+  await page.getByRole('button', { name: 'Back', exact: true }).click();
   await snapshotShows(page, 'Ask');
 });
 

@@ -117,5 +117,5 @@ test("the token, the tenant's walls and its quota hold as in REST", async (t) =>
   assert.match(unknown, /session_not_found/);
   for (const tool of ['snapshot', 'screenshot', 'close']) assert.equal(await stranger.refusal(tool, { session_id }), unknown);
 
-  assert.match(await (await connect(t)).refusal('open', { url: `${site}/index.html` }), /quota_exceeded.*Close one/s);
+  assert.match(await (await connect(t)).refusal('open', { url: `${site}/index.html` }), /quota_exceeded.*Close or park one/s);
 });
