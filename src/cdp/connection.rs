@@ -216,7 +216,7 @@ impl Channel {
             let reply = tokio::time::timeout(LAST_RESORT_DEADLINE, reply).await.map_err(|_| CdpError::Unanswered)?;
             let json = reply.map_err(|_| CdpError::Closed)??;
             let json = str::from_utf8(&json).map_err(|cause| CdpError::Unreadable(cause.to_string()))?;
-            serde_json::from_str(&waiting.connection.redactor.apply(json))
+            serde_json::from_str(&waiting.connection.redactor.apply_to_message(json))
                 .map_err(|cause| CdpError::Unreadable(format!("{}: {cause}", M::NAME)))
         }
     }

@@ -21,7 +21,7 @@ macro_rules! events {
         impl Event {
             pub(super) fn parse(method: &str, params: &str, redactor: &Redactor) -> Option<Self> {
                 let parsed = match method {
-                    $($($method)|+ => serde_json::from_str(&redactor.apply(params)).map(Self::$variant),)*
+                    $($($method)|+ => serde_json::from_str(&redactor.apply_to_message(params)).map(Self::$variant),)*
                     // Its headers go back to the browser and nowhere else, so they stay as they are.
                     "Fetch.requestPaused" => serde_json::from_str(params).map(Self::RequestPaused),
                     _ => return None,

@@ -79,6 +79,11 @@ impl Error {
         }
     }
 
+    pub fn human_in_control() -> Self {
+        Code::HumanInControl
+            .because("A person has taken control of this session. ask_human with wait_ms waits for them.")
+    }
+
     pub fn session_not_found() -> Self {
         Code::SessionNotFound.because("There is no such session. Open one, and use the session_id of that reply.")
     }

@@ -29,7 +29,7 @@ pub async fn finish_key_change(store: Store) {
         return tracing::error!(changed, unreadable, "some stored values open with neither key; check both keys");
     }
     metrics::gauge!("tabyard_old_key_needed").set(0);
-    tracing::info!(changed, "all stored values have the new key; TABYARD_OLD_ENCRYPTION_KEY can be removed");
+    tracing::info!(changed, "no stored value needs TABYARD_OLD_ENCRYPTION_KEY");
 }
 
 /// None while a node seals with another key.

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 /// Fields that hold our own ids, words and pictures. A value that they spell by chance must not break them.
-const OWN_FIELDS: [&str; 25] = [
+const OWN_FIELDS: [&str; 27] = [
     "action",
     "answer",
     "at",
     "cause",
+    "control",
     "data",
     "dialog_type",
     "document_id",
@@ -23,6 +24,7 @@ const OWN_FIELDS: [&str; 25] = [
     "level",
     "role",
     "screenshot_path",
+    "secret",
     "session_id",
     "snapshot_id",
     "status",

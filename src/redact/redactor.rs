@@ -33,14 +33,23 @@ impl Redactor {
         self.0.is_empty()
     }
 
-    /// The text keeps its number of lines. JSON stays JSON, as long as the values are only in its strings.
+    /// The text keeps its number of lines.
     pub fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.replace(text, |before| before)
+    }
+
+    /// For JSON that is not decoded first. It stays JSON, as long as the values are only in its strings.
+    pub fn apply_to_message<'a>(&self, json: &'a str) -> Cow<'a, str> {
+        self.replace(json, without_open_escape)
+    }
+
+    fn replace<'a>(&self, text: &'a str, trim_before: fn(&str) -> &str) -> Cow<'a, str> {
         let mut places: Vec<_> = self.0.iter().flat_map(|sought| sought.places_in(text)).collect();
         places.sort_by_key(|place| place.start);
         let (mut redacted, mut copied) = (String::new(), 0);
         for place in places {
             if place.start >= copied {
-                redacted.push_str(without_open_escape(&text[copied..place.start]));
+                redacted.push_str(trim_before(&text[copied..place.start]));
                 redacted.push_str(REDACTED);
             }
             let end = place.end.max(copied);

@@ -80,11 +80,14 @@ impl Sought {
 /// Whether it is no part of a longer word, a longer number or an element's id.
 fn stands_alone(text: &str, place: &Range<usize>) -> bool {
     let (before, own, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
+    // Scripts without letter case, such as Japanese, set no space around a word.
+    let has_case = |letter: char| letter.is_lowercase() || letter.is_uppercase();
     let joins = |pair: Option<(char, char)>| {
-        pair.is_some_and(|(a, b)| a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric())
+        pair.is_some_and(|(a, b)| has_case(a) && has_case(b) || a.is_numeric() && b.is_numeric())
     };
     let follows_escape =
-        matches!(before.as_bytes(), [.., b'%', _, _] | [.., b'%', b'2', b'5', _, _] | [.., b'\\', b'n' | b'r' | b't']);
+        matches!(before.as_bytes(), [.., b'%', _, _] | [.., b'%', b'2', b'5', _, _] | [.., b'\\', b'n' | b'r' | b't'])
+            || matches!(before.as_bytes(), [.., b'\\', b'u', _, _, _, _] | [.., b'\\', b'x', _, _]);
     (follows_escape || !joins(before.chars().next_back().zip(own.chars().next())))
         && !joins(own.chars().next_back().zip(after.chars().next()))
         && !before.ends_with("el_")

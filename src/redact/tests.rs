@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{Redactor, sought::REDACTED};
 
 fn without_token(token: &str, json: &str) -> String {
-    Redactor::of_token(Some(token)).unwrap().apply(json).into_owned()
+    Redactor::of_token(Some(token)).unwrap().apply_to_message(json).into_owned()
 }
 
 #[test]
@@ -41,6 +41,12 @@ fn a_value_is_found_in_each_spelling_and_a_short_one_mangles_nothing() {
         ("password", "Password: password, passwords", "Password: [redacted], passwords"),
         ("482", "[el_482] 4820 x482 pin%3D482 %20482", "[el_482] 4820 x[redacted] pin%3D[redacted] %20[redacted]"),
         ("287082", "287 082, 2-8-7-0-8-2", "[redacted], [redacted]"),
+        (
+            "tanaka",
+            r"tanakaさん \u003etanaka CORP\tanakas CORP\\tanaka",
+            r"[redacted]さん \u003e[redacted] CORP\tanakas CORP\\[redacted]",
+        ),
+        ("jsmith", r"CORP\jsmith", r"CORP\[redacted]"),
         ("e", "The e is here", "The e is here"),
         ("42", "42 of 420", "42 of 420"),
     ] {

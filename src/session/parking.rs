@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use tokio::time::sleep;
 
 use super::{
-    call::{Access, Call, CallOptions, Files, Handover, Requester, Turn},
+    call::{Access, Call, CallOptions, Files, Requester, Turn},
     checkpoint::{Checkpoint, Parked},
     core::Session,
     saver::Saver,
@@ -72,7 +72,6 @@ impl Parking<'_> {
 
     async fn park_in(self, call: &Call, is_requested: bool) -> Result<ParkedSession> {
         let (session, context) = (self.0, &call.context);
-        Handover(call).check_free().await?;
         Files(call).run_errands().await;
         Files(call).store_downloads().await;
         let (parked, tabs) = (self.gather(call).await, context.tabs.summaries().await);

@@ -10,7 +10,7 @@ use tokio::{
 
 use super::queue::CallQueue;
 use crate::{
-    contract::{Code, Error},
+    contract::Error,
     page::{Fence, TouchFlag},
 };
 
@@ -47,7 +47,7 @@ impl People {
     /// The fence of an agent's call that `began` while nobody had control.
     pub fn fence(&self, began: Instant, lease: Fence) -> Fence {
         let taken_at = self.taken_at.clone();
-        Arc::new(move || if *taken_at.lock() >= Some(began) { Err(human_in_control()) } else { lease() })
+        Arc::new(move || if *taken_at.lock() >= Some(began) { Err(Error::human_in_control()) } else { lease() })
     }
 
     pub fn begin_agent_action(&self, touched: TouchFlag) -> AgentAction<'_> {
@@ -66,8 +66,4 @@ impl Drop for AgentAction<'_> {
     fn drop(&mut self) {
         self.0.action.send_replace(None);
     }
-}
-
-pub fn human_in_control() -> Error {
-    Code::HumanInControl.because("A person has taken control of this session. ask_human with wait_ms waits for them.")
 }

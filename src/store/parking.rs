@@ -44,6 +44,7 @@ impl TenantStore<'_> {
                      parked_until = least(ends_at,
                          case when $10 then now() else last_used_at end + make_interval(secs => idle_timeout_s))
                  where tenant = $1 and id = $2 and node_id = $3 and status = 'open'
+                   and not coalesce(control_until > now(), false)
                    and has_room_to_park($1, $11) and has_room_for_bytes($1, octet_length($5), $12)
                  returning url, parked_until, case when is_help_wanted then help_message end as needs_human
              ), step as (
@@ -70,6 +71,9 @@ impl TenantStore<'_> {
         let found = self.ownership(new.session_id).await?;
         if found.node_id != new.node_id || found.close_reason.is_some() {
             return Ok(None);
+        }
+        if found.human_in_control {
+            return Err(Error::human_in_control());
         }
         let usage = self.usage().await?;
         let cause = if usage.parked_sessions >= usage.quota.max_parked_sessions {

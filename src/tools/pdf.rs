@@ -6,7 +6,7 @@ use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::Result,
     page::{Paper, PaperFormat, Printer},
-    session::{Access, Call, Files},
+    session::{Access, Call, Files, Handover},
     store::{FileKind, MAX_FILE_BYTES},
 };
 
@@ -57,6 +57,7 @@ impl Tool for Pdf {
     type Output = Printed;
 
     async fn run(&self, call: &Call) -> Result<Printed> {
+        Handover(call).check_free().await?;
         let usual = Paper::default();
         let paper = Paper {
             format: self.format.unwrap_or(usual.format),

@@ -6,7 +6,7 @@ use super::registry::{ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{Error, Result},
     page::{Area, Format, Screenshotter, Target},
-    session::{Access, Call, Files},
+    session::{Access, Call, Files, Handover},
     store::FileKind,
 };
 
@@ -61,6 +61,9 @@ impl Tool for Screenshot {
             (None, true) => Area::FullPage,
             (None, false) => Area::Viewport,
         };
+        if !matches!(area, Area::Viewport) {
+            Handover(call).check_free().await?;
+        }
         let (tab, format) = (call.ready_tab().await?, self.format.unwrap_or_default());
         let _room = Files(call).make_room(matches!(area, Area::Viewport)).await?;
         let taking = Screenshotter(call.drive(&tab)).take(&area, format, self.annotate.unwrap_or(false));

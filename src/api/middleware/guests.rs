@@ -1,12 +1,13 @@
 //! Lets in the holder of a share's token, for one session's screen and nothing else.
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
 use axum::http::Method;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::{
     auth::{Caller, Guest},
+    budget::{Bounds, Budget, Share},
     contract::{Code, Result, SessionId},
     node::{Node, Shares},
     tools,
@@ -14,22 +15,31 @@ use crate::{
 
 /// For all of a session's guests together. It leaves the tenant half of its default rate.
 const REQUESTS_A_SECOND: u32 = 50;
+const LOOKUP_PATIENCE: Duration = Duration::from_secs(5);
 const MAX_IDLE_BUCKETS: usize = 1_000;
 
 pub struct Guests {
     node: Arc<Node>,
+    /// Anyone can cause a lookup, so these queue here and not among the node's own.
+    lookups: Share,
     rates: DefaultKeyedRateLimiter<SessionId>,
 }
 
 impl Guests {
     pub fn new(node: Arc<Node>) -> Self {
         let rate = NonZeroU32::new(REQUESTS_A_SECOND).unwrap_or(NonZeroU32::MIN);
-        Self { node, rates: RateLimiter::keyed(Quota::per_second(rate)) }
+        Self {
+            node,
+            lookups: Budget::new(Bounds::one_each("lookups of shares")).of(""),
+            rates: RateLimiter::keyed(Quota::per_second(rate)),
+        }
     }
 
     pub async fn admit(&self, token: &str, method: &Method, path: &str) -> Result<Caller> {
         let ended = || Code::Unauthorized.because("This link has ended, or is not complete. Ask for a new one.");
+        let turn = self.lookups.take_within(1, LOOKUP_PATIENCE).await?;
         let caller = Shares(&self.node).guest_with(token).await?.ok_or_else(ended)?;
+        drop(turn);
         let guest = caller.guest.ok_or_else(ended)?;
         if method != Method::POST || !may_call(guest, path) {
             let tools = if guest.may_control { "watch, take_control, input and hand_back" } else { "watch" };

@@ -4,7 +4,7 @@ use base64::prelude::*;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::masks::mask_secrets;
+use super::masks::{is_masked, mask_secrets};
 use crate::{
     cdp::{
         CdpError,
@@ -42,11 +42,17 @@ impl Camera<'_> {
         beyond_viewport: bool,
         deadline: Deadline,
     ) -> Result<String> {
-        let capture = CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
-        mask_secrets(self.0, deadline).await;
+        let capture = || CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
         let taking = async {
             let _turn = self.0.picture_turn.lock().await;
-            self.0.channel.call(capture).await
+            loop {
+                mask_secrets(self.0, deadline).await;
+                let picture = self.0.channel.call(capture()).await;
+                // A page that came meanwhile may have been drawn with a value in a field.
+                if picture.is_err() || is_masked(self.0) {
+                    return picture;
+                }
+            }
         };
         Ok(self.0.finish(deadline, taking).await?.data)
     }

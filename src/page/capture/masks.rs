@@ -24,3 +24,10 @@ pub async fn mask_secrets(tab: &Tab, deadline: Deadline) {
     });
     join_all(masked).await;
 }
+
+/// Whether the tab's main document has been told what to mask.
+pub fn is_masked(tab: &Tab) -> bool {
+    let revision = tab.concealed().revision();
+    revision == 0
+        || tab.read(|state| state.document()).is_some_and(|it| it.secrets_revision.load(Ordering::Relaxed) == revision)
+}

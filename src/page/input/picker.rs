@@ -27,10 +27,6 @@ impl Pickers<'_> {
         self.0.tab.update(|state| state.picker = open);
     }
 
-    pub fn forget(self) {
-        self.0.tab.update_if(|state| state.picker.take().is_some());
-    }
-
     /// Returns the one that the person was looking at. The browser may have closed its own window before, for a rest.
     pub async fn close(self) -> Result<Option<OpenPicker>> {
         let open = self.look(self.0.progress.element_deadline()).await?;
@@ -38,7 +34,7 @@ impl Pickers<'_> {
             Keyboard(self.0).press_named("Escape").await?;
         }
         let noted = self.0.tab.read(|state| state.picker.clone());
-        self.forget();
+        self.0.tab.update(|state| state.picker = None);
         Ok(noted.or(open))
     }
 

@@ -192,6 +192,15 @@ impl Tab {
         })
     }
 
+    /// Says whose action comes next. The agent's ends what a person has left open.
+    pub fn note_actor(&self, is_person: bool) {
+        self.update_if(|state| {
+            state.is_persons = is_person;
+            state.picker.take_if(|_| !is_person);
+            false
+        });
+    }
+
     pub fn url(&self) -> String {
         self.read(|state| clip(&state.url, MAX_URL_CHARS))
     }

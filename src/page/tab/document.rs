@@ -35,7 +35,7 @@ pub struct Document {
     /// The script saw elements that may hold shadow roots which only the protocol can find.
     pub has_suspects: AtomicBool,
     /// Which revision of the session's secrets the script has been told of.
-    pub(super) secrets_revision: AtomicU64,
+    pub secrets_revision: AtomicU64,
     ranges: Mutex<Vec<IdRange>>,
 }
 

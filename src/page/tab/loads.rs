@@ -43,9 +43,9 @@ impl Loads<'_> {
         await_load(self.0.tab, deadline).await.map_err(|error| self.stop_if_late(error, deadline))
     }
 
-    /// Stops the load that a wait timed out on. Any other error is passed on.
+    /// Stops the load that a wait timed out on, unless a person began it. Any other error is passed on.
     pub fn stop_if_late(self, error: Error, deadline: Deadline) -> Error {
-        let is_late = error.code == Code::Timeout && self.0.tab.read(TabState::loading).is_some();
+        let is_late = error.code == Code::Timeout && self.0.tab.read(|it| it.loading().is_some() && !it.is_persons);
         if is_late { self.stop(deadline) } else { error }
     }
 

@@ -56,6 +56,8 @@ pub struct TabState {
     /// Its storage is being filled, so no request goes out.
     pub is_offline: bool,
     pub latest_action: Mark,
+    /// That action was a person's.
+    pub is_persons: bool,
     pub drag: Option<Value>,
     pub chooser: Option<FileChooserOpened>,
     pub picker: Option<OpenPicker>,
@@ -134,6 +136,7 @@ impl TabState {
             handed_over: None,
             is_offline: false,
             latest_action: Mark::now(),
+            is_persons: false,
             drag: None,
             chooser: None,
             picker: None,

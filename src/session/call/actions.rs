@@ -9,7 +9,7 @@ use super::core::Call;
 use crate::{
     contract::{Code, Effect, Error, Result},
     net::{Login, Starter},
-    page::{Arrival, Deadline, Driver, HistoryMove, Mark, Navigator, Pickers, Progress, Settler, Tab, Uploader},
+    page::{Arrival, Deadline, Driver, HistoryMove, Mark, Navigator, Progress, Settler, Tab, Uploader},
     session::state::Actor,
 };
 
@@ -95,10 +95,9 @@ impl Actions<'_> {
         progress: &Progress,
         action: impl Future<Output = Result<T>>,
     ) -> Result<Option<T>> {
-        let _under_way = (self.0.actor == Actor::Agent).then(|| {
-            Pickers(Driver { tab, progress }).forget();
-            self.0.session.people.begin_agent_action(progress.touch_flag())
-        });
+        let is_person = self.0.actor == Actor::Person;
+        tab.note_actor(is_person);
+        let _under_way = (!is_person).then(|| self.0.session.people.begin_agent_action(progress.touch_flag()));
         unless_interrupted(self.0.timed("action", action).await, progress)
     }
 
@@ -161,6 +160,7 @@ impl Actions<'_> {
     ) -> Result<Landing<()>> {
         self.throttle().await?;
         let driver = Driver { tab, progress };
+        tab.note_actor(self.0.actor == Actor::Person);
         let (mark, deadline) = (Settler(driver).begin_action(), progress.navigation_deadline());
         let going = async {
             match to {

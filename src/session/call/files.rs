@@ -44,8 +44,7 @@ impl Files<'_> {
         name: &str,
         content: impl Stream<Item = Result<Bytes>>,
     ) -> Result<(Uuid, usize)> {
-        let name = self.0.redactor().apply(name);
-        let file = NewFile { kind, name: &clip(&name, 255), internal: self.0.session.is_internal() };
+        let file = NewFile { kind, name: &clip(name, 255), internal: self.0.session.is_internal() };
         self.0.timed("db", self.0.session.store().insert_file(file, content)).await
     }
 
@@ -109,7 +108,7 @@ impl Files<'_> {
     async fn store_download(self, FinishedDownload { name, path, .. }: &FinishedDownload) -> Result<Event> {
         let source = tokio::fs::File::open(path).await.map_err(Error::internal)?;
         let content = ReaderStream::with_capacity(source, PIECE_BYTES).map_err(Error::internal);
-        let (file_id, size) = self.insert(FileKind::File, name, content).await?;
+        let (file_id, size) = self.insert(FileKind::File, &self.0.redactor().apply(name), content).await?;
         Ok(Event::Download { file_id, file_path: FileKind::File.path(file_id), name: name.clone(), size })
     }
 }

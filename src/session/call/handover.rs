@@ -2,9 +2,9 @@
 
 use super::core::Call;
 use crate::{
-    contract::{Event, Result},
+    contract::{Error, Event, Result},
     page::TabObserver,
-    session::{people::human_in_control, queue::TurnGuard, state::Actor},
+    session::{queue::TurnGuard, state::Actor},
     store::HelpRequest,
 };
 
@@ -35,7 +35,7 @@ impl Handover<'_> {
     pub async fn check_free(self) -> Result<()> {
         let Call { session, actor, .. } = self.0;
         let is_barred = *actor == Actor::Agent && session.store().ownership(session.id()).await?.human_in_control;
-        if is_barred { Err(human_in_control()) } else { Ok(()) }
+        if is_barred { Err(Error::human_in_control()) } else { Ok(()) }
     }
 
     /// Waits for the people's keys and clicks that came earlier.

@@ -19,7 +19,6 @@ use crate::{
         caller_view::Shown,
         core::Session,
         ending::Ending,
-        people::human_in_control,
         queue::TurnGuard,
         resting::Resting,
         restore::{context_out_of_turn, ensure_context},
@@ -143,14 +142,14 @@ impl Turn {
 
     /// Ends a call that failed, and completes its error with what only the call knows.
     pub async fn fail(&self, tool: &str, error: Error) -> Error {
-        let call = &self.call;
+        let (call, is_guest) = (&self.call, self.call.requester.guest_may_control.is_some());
         let mut error = self.complete(call.root_cause(error));
         {
             // What the tool had read for its reply does not go out.
             let shown = &mut call.draft.lock().shown;
             *shown = Shown { changed_link: shown.changed_link, ..Shown::default() };
         }
-        if matches!(error.code, Code::StaleRef | Code::ElementNotFound | Code::SessionRestored) {
+        if matches!(error.code, Code::StaleRef | Code::ElementNotFound | Code::SessionRestored) && !is_guest {
             error.more.page = self.fresh_page().await;
         }
         if error.code == Code::SessionRestored {
@@ -216,7 +215,7 @@ async fn check_may_act(session: &Session, actor: Actor, requester: &Requester) -
     }
     session.check_present()?;
     match (actor, found.human_in_control) {
-        (Actor::Agent, true) => return Err(human_in_control()),
+        (Actor::Agent, true) => return Err(Error::human_in_control()),
         (Actor::Agent, false) => {}
         (Actor::Person, true) => drop(session.store().attend(session.id(), requester.person_id()).await?),
         (Actor::Person, false) => session.people.let_agent_finish().await,

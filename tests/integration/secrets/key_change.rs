@@ -6,7 +6,7 @@ use crate::recovery::{
 };
 
 const NEW_KEY: &str = "a new key, also of at least 32 bytes";
-const DONE: &str = "TABYARD_OLD_ENCRYPTION_KEY can be removed";
+const DONE: &str = "no stored value needs TABYARD_OLD_ENCRYPTION_KEY";
 
 #[tokio::test]
 async fn a_change_of_keys_waits_for_every_node_and_loses_nothing() {

@@ -104,7 +104,7 @@ async fn a_secret_cannot_be_copied_cut_short_or_brought_back_by_undo() {
     let commands = [keypress("User", "End"), keypress("User", "Backspace"), keypress("User", "Control+z")];
     session.call("act", json!({ "commands": commands })).await.ok().lacks(r#""User" value"#);
     type_secret(&session, "User", "shop.pin").await.ok().shows(r#""User" value=hidden"#);
-    assert_eq!(session.type_into("User", "plain").await["value"], "plain");
+    assert_eq!(session.type_into("User", "adamant").await["value"], "adamant");
 
     type_secret(&session, "Password", "shop.password").await.ok();
     session.click("Copy").await;

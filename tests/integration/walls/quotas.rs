@@ -57,7 +57,8 @@ async fn racing_opens_on_two_nodes_get_exactly_the_quota_and_crowd_out_nobody() 
 async fn only_the_operator_s_admin_sets_a_quota_and_what_is_left_out_is_the_default() {
     let (service, client) = (shared_service().await, fresh_client().await);
     let usage = client.get("/v1/usage").await.ok();
-    let default = json!({ "max_sessions": 25, "rate": 100_000, "max_stored_bytes": 1 << 30 });
+    let default =
+        json!({ "max_sessions": 25, "max_parked_sessions": 10_000, "rate": 100_000, "max_stored_bytes": 1 << 30 });
     assert_eq!((&usage["quota"], usage.str("tenant"), &usage["stored_bytes"]), (&default, &*client.tenant, &json!(0)));
 
     for outsider in [client.with_scopes(&["admin"]), service.client("operator")] {

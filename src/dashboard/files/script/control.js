@@ -18,6 +18,8 @@ export class Control {
   #renewedAt = -Infinity;
   /** Called when control has passed to this person, or from them. */
   onChange = () => {};
+  /** Input that came later would take control again. */
+  beforeHandBack = async () => {};
 
   /**
    * @param {HTMLElement} root
@@ -29,6 +31,7 @@ export class Control {
     this.#post = post;
     const form = find(root, '.hand-back', HTMLFormElement);
     onSubmit(form, async () => {
+      await this.beforeHandBack();
       await post('hand_back', { note: find(form, 'input', HTMLInputElement).value });
       form.reset();
       this.#set(false);

@@ -15,12 +15,12 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * Sends raw input in order, one call at a time. What piles up meanwhile goes as one, where that means the same.
  * @param {RunTool} runTool
  * @param {() => Frame | undefined} shownFrame
- * @returns {(input: RawInput) => void}
  */
 export function inputQueue(runTool, shownFrame) {
   /** @type {RawInput[]} */
   const waiting = [];
-  let isSending = false;
+  /** @type {Promise<void> | undefined} */
+  let sending;
 
   /** @param {RawInput} input */
   async function send(input) {
@@ -36,7 +36,6 @@ export function inputQueue(runTool, shownFrame) {
   }
 
   async function drain() {
-    isSending = true;
     try {
       for (let input; (input = waiting.shift()); ) {
         const isFrequent = input.kind === 'move' || input.kind === 'wheel';
@@ -47,10 +46,11 @@ export function inputQueue(runTool, shownFrame) {
       waiting.length = 0;
       showNotice(error);
     }
-    isSending = false;
+    sending = undefined;
   }
 
-  return (given) => {
+  /** @param {RawInput} given */
+  function add(given) {
     if (given.kind === 'click') clearNotice();
     // It is for the page that the person saw as they made it, whatever is shown by the time that it is sent.
     const input = { ...given, tab_id: shownFrame()?.tab_id, document_id: shownFrame()?.document_id };
@@ -65,6 +65,14 @@ export function inputQueue(runTool, shownFrame) {
     } else {
       waiting.push(input);
     }
-    if (!isSending) drain();
-  };
+    sending ??= drain();
+  }
+
+  /** Returns once all but hovering has been sent. */
+  async function finish() {
+    if (waiting.at(-1)?.kind === 'move') waiting.pop();
+    await sending;
+  }
+
+  return { add, finish };
 }

@@ -60,6 +60,7 @@ export function showWatch(root, api, sessionPath, signal, { isGuest, onStep }) {
   /** @type {RunTool} */
   async function runTool(tool, input, until) {
     const body = { tab_id: shown?.tab_id, kind: undefined, ...input };
+    if (body.kind === 'move' && !control.isMine) return;
     if (tool !== 'screenshot') await takeControl();
     const reply = await api.until(until).post(`${sessionPath}/${tool}`, body).finally(() => {
       refresh();
@@ -69,7 +70,8 @@ export function showWatch(root, api, sessionPath, signal, { isGuest, onStep }) {
     if (next && next !== body.tab_id) pin(next);
   }
 
-  const send = inputQueue(runTool, () => shown);
+  const { add: send, finish } = inputQueue(runTool, () => shown);
+  control.beforeHandBack = finish;
   const focusKeyboard = () => keyboard.focus({ preventScroll: true });
   relayMouse(screen, { send, shownFrame: () => shown, hasControl: () => control.isMine, onPress: focusKeyboard });
   relayKeys(keyboard, send, () => {

@@ -14,7 +14,7 @@ export function learnSecrets({ values }) {
   knownSecrets = values;
   const patterns = values.toSorted((a, b) => b.text.length - a.text.length).map(({ text, isPlain }) => {
     const literal = text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-    return isPlain ? `(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])` : literal;
+    return isPlain ? `(?<![\\p{Cased}\\p{N}])${literal}(?![\\p{Cased}\\p{N}])` : literal;
   });
   secretPattern = values.length > 0 ? new RegExp(patterns.join('|'), 'gu') : undefined;
 }
@@ -22,7 +22,7 @@ export function learnSecrets({ values }) {
 export const hasSecrets = () => knownSecrets.length > 0 || secretFields.size > 0;
 
 /** @type {(value: string) => boolean} */
-export const isSecretValue = value => knownSecrets.some(({ text, isPlain }) => (isPlain ? value === text : value.includes(text)));
+export const isSecretValue = value => knownSecrets.some(({ text }) => value === text);
 
 /**
  * So that a target's text matches what the caller was shown, and cannot be used to try out a value letter by letter.

@@ -4,7 +4,7 @@ import { drawingBoxOf } from '../dom/sink.js';
 import { activeElement } from '../dom/tree.js';
 import { takesText } from '../input/field.js';
 import { afterKey, finishTyping, isCodeBox, typedField } from '../input/typing.js';
-import { maskField } from './masks.js';
+import { maskForFilling } from './masks.js';
 
 /** @import { PlainField } from '../dom/secrets.js' */
 /** @import { Fidelity } from '../input/fidelity.js' */
@@ -33,7 +33,7 @@ export function checkRoom(field, { text }) {
  */
 function insertMasked(field, text) {
   const key = { key: [...text].at(-1), bubbles: true, composed: true, cancelable: true };
-  maskField(field);
+  maskForFilling(field);
   // A box of a code may cancel the key, and take it itself.
   if (field.dispatchEvent(new KeyboardEvent('keydown', key)) || text.length > 1) {
     if (activeElement() !== field) return false;

@@ -10,11 +10,21 @@ const MASK_PROPERTY = '-webkit-text-security';
 
 /** @type {WeakMap<Element, string>} The own style of each field that has ever held a secret. */
 const stylesBeforeMask = new WeakMap();
+/** @type {WeakSet<Element>} They stay masked if the page changes what was put in, as by setting it in groups. */
+const filledFields = new WeakSet();
+/** @type {WeakMap<Element, string>} Ordinary typing may pass through a value, as "administrator" does through "admin". */
+const handTypedValues = new WeakMap();
 /** A page may draw a field anew, and this masks the copy before it is painted. */
 const redrawObserver = new MutationObserver(maskSecretFields);
 
+/** @param {PlainField} field It is about to get a secret. */
+export function maskForFilling(field) {
+  filledFields.add(field);
+  maskField(field);
+}
+
 /** @param {PlainField} field */
-export function maskField(field) {
+function maskField(field) {
   if (!secretFields.has(field)) {
     stylesBeforeMask.set(field, field.style.getPropertyValue(MASK_PROPERTY));
     secretFields.add(field);
@@ -26,6 +36,7 @@ export function maskField(field) {
 /** @param {PlainField} field */
 function unmaskField(field) {
   secretFields.delete(field);
+  filledFields.delete(field);
   field.style.setProperty(MASK_PROPERTY, stylesBeforeMask.get(field) ?? '');
 }
 
@@ -33,7 +44,8 @@ export function maskSecretFields() {
   if (!hasSecrets()) return;
   const fields = knownTrees().flatMap(tree => [...selectAll(tree, 'textarea,input:not([type=hidden],[type=checkbox],[type=radio])')]);
   for (const field of /** @type {Set<PlainField>} */ (new Set([...secretFields, ...fields]))) {
-    if (secretFields.has(field) ? field.value !== '' : isSecretValue(field.value)) maskField(field);
+    const { value } = field;
+    if (filledFields.has(field) ? value !== '' : isSecretValue(value) && handTypedValues.get(field) !== value) maskField(field);
     else if (secretFields.has(field)) unmaskField(field);
   }
 }
@@ -62,8 +74,15 @@ function replaceWhole(event) {
   }
 }
 
+/** @param {Event} event */
+function noteHandTyping({ isTrusted }) {
+  const field = /** @type {PlainField | null} */ (isTrusted && hasSecrets() ? activeElement() : null);
+  if (field && !secretFields.has(field)) handTypedValues.set(field, field.value);
+}
+
 /** Call it before anything else listens for copies. */
 export function guardSecretFields() {
   for (const type of ['copy', 'cut', 'dragstart']) onWindow(type, keepInField);
   onWindow('beforeinput', replaceWhole);
+  onWindow('input', noteHandTyping);
 }
