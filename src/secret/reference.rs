@@ -12,7 +12,7 @@ pub struct Reference {
 
 impl Reference {
     pub fn parse(written: &str) -> Result<Self> {
-        let (secret, field) = written.rsplit_once('.').ok_or_else(|| {
+        let (secret, field) = written.trim().trim_matches(['{', '}', '$']).rsplit_once('.').ok_or_else(|| {
             Error::invalid(format!("secret {} must name a secret and its field, as in shop.password.", quote(written)))
         })?;
         Ok(Self { secret: secret.trim().into(), field: field.trim().into() })

@@ -121,7 +121,7 @@ impl WatchingTool for Watch {
         let shown = summary.tabs.iter().find(|it| tab.map_or(it.active, |id| it.tab_id == id)).cloned();
         let TabSummary { tab_id, url, title, .. } = shown.ok_or_else(|| Error::no_tab(tab))?;
         let ((width, height), tabs) = (summary.viewport, summary.tabs);
-        let why_no_image = Some("The session is parked. Its next call wakes it.".into());
+        let why_no_image = Some("The session is parked. Take control to wake it.".into());
         let (document_id, image, loading, dialog, alerts, picker, file_chooser) = Default::default();
         let (snapshot, messages, requests) = Default::default();
         Ok(LiveView {

@@ -18,7 +18,8 @@ use crate::{
 
 const ABOUT: &str = "Server-side browser sessions for backend services and LLM agents. Open a page, read its snapshot, \
     act on `el_*` ids or on visible text, and close.\n\nPress Authorize and paste a token from `tabyard token`. \
-    The examples work from top to bottom on one session, but for its close. \
+    The examples work from top to bottom on one session. Leave its close for last, and give `follow_link` and \
+    `read_file` ids from the replies of `read` and `pdf`. \
     In a request, `null` means absent and an unknown field is refused. A failure is an RFC 9457 problem: \
     branch on its `error`, and show its `detail`.";
 const ABOUT_TOKENS: &str = "`tabyard token --tenant NAME` prints a token. Add `--scope internal` to run the examples, \

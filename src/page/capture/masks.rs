@@ -1,4 +1,4 @@
-//! Makes sure that no picture shows a field that holds a secret.
+//! Makes sure that no picture shows a secret on a page of its origins.
 
 use std::sync::atomic::Ordering;
 
@@ -10,7 +10,7 @@ use crate::page::{
     tab::{Frames, MAX_FRAMES, Script, Tab, child_deadline},
 };
 
-/// A field is masked as it is typed into. This finds those that a page has filled itself since.
+/// A field is masked as it is typed into. This finds those that a page has filled itself since, and its text.
 pub async fn mask_secrets(tab: &Tab, deadline: Deadline) {
     if tab.concealed().revision() == 0 {
         return;

@@ -4,7 +4,10 @@ use base64::prelude::*;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::unrolled::{Medium, Unrolled};
+use super::{
+    masks::mask_secrets,
+    unrolled::{Medium, Unrolled},
+};
 use crate::{
     cdp::{
         CdpError, Channel,
@@ -51,6 +54,7 @@ impl Printer<'_> {
     pub async fn print(self, paper: Paper, max_bytes: usize, deadline: Deadline) -> Result<(Vec<u8>, Vec<String>)> {
         let tab = self.0.tab;
         let page = Unrolled::begin(self.0, Medium::Paper, deadline).await?;
+        mask_secrets(tab, deadline).await;
         match tab.race(deadline.for_answer(), print_to_pdf(&tab.channel, paper, max_bytes)).await? {
             Ok(Some(bytes)) => Ok((bytes, page.omissions())),
             Ok(None) => {

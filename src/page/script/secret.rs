@@ -8,7 +8,7 @@ calls! {
     /// It never changes for a document.
     DocumentCall "origin" ReadOrigin {} -> String;
     DocumentCall "learnSecrets" LearnSecrets { values: Vec<KnownValue> } -> ();
-    /// Masks the fields that hold one of those.
+    /// Masks the fields and the text that hold one of those.
     DocumentCall "maskSecrets" MaskSecrets {} -> ();
     /// Why the field cannot take the text whole, if so.
     ElementCall "checkRoom" CheckRoom<'a> { text: &'a str } -> Option<String>;

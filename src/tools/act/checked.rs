@@ -95,7 +95,7 @@ impl CheckedCommand {
 
     /// The checks that need the session, but not its page.
     pub async fn check_in(&self, call: &Call) -> Result<()> {
-        if self.selectors().any(|css| matches_part_of_attribute(css)) {
+        if self.selectors().any(matches_part_of_attribute) {
             SessionSecrets(call).refuse("selectors that match a part of an attribute")?;
         }
         if let Some(Spot::InViewport(point)) = self.spot() {

@@ -113,9 +113,10 @@ async fn a_secret_cannot_be_copied_cut_short_or_brought_back_by_undo() {
 }
 
 #[tokio::test]
-async fn pictures_do_not_show_what_a_field_holds() {
+async fn pictures_show_a_value_neither_in_a_field_nor_as_text() {
     let page = r#"<input id=key aria-label=Key style="caret-color: transparent"><p id=copies></p><button
-        onclick="copies.append(Object.assign(document.createElement('input'), { value: key.value }))">Show</button>"#;
+        onclick="copies.append(Object.assign(document.createElement('input'), { value: key.value }));
+        echo.append(`Is ${key.value} yours?`)">Show</button><pre id=echo></pre>"#;
     let (site, client) = (Site::with_pages(&[("/", page)]).await, fresh_client().await);
     store(&client, &site, json!({ "fields": { "wide": "WWWWWWWWWWWW", "thin": "iiiiiiiiiiii" } })).await;
     let mut pictures = Vec::new();

@@ -30,3 +30,6 @@ export const isSecretValue = value => knownSecrets.some(({ text }) => value === 
  * @param {string} text
  */
 export const withoutSecrets = text => (secretPattern ? text.replace(secretPattern, '[redacted]') : text);
+
+/** @type {(text: string) => RegExpExecArray[]} */
+export const secretsIn = text => (secretPattern ? [...text.matchAll(secretPattern)] : []);

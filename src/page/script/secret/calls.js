@@ -1,6 +1,7 @@
 // Calls that put a secret into a field, and keep it out of sight there.
 import { onElement } from '../call.js';
 import { learnSecrets } from '../dom/secrets.js';
+import { barSecretText } from './bars.js';
 import { checkRoom, insertSecret } from './insertion.js';
 import { maskSecretFields } from './masks.js';
 
@@ -12,7 +13,7 @@ export const secretCalls = {
   /** @type {Call<Parameters<typeof learnSecrets>[0], void>} */
   learnSecrets,
   /** @type {Call<{}, void>} */
-  maskSecrets: maskSecretFields,
+  maskSecrets: () => (maskSecretFields(), barSecretText()),
   /** @type {ElementCall<{text: string}, string | undefined>} */
   checkRoom: onElement(checkRoom),
   /** @type {ElementCall<{text: string}, Awaited<ReturnType<typeof insertSecret>>>} */
