@@ -10,6 +10,7 @@ use crate::session::{Ending, Saver, Session};
 
 const HAND_OVER_PERIOD: Duration = Duration::from_millis(500);
 const SAVE_DEADLINE: Duration = Duration::from_secs(6);
+const BROWSERS_DEADLINE: Duration = Duration::from_secs(10);
 const SAVES_AT_ONCE: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -36,7 +37,8 @@ impl Shutdown<'_> {
         // A renewal that is under way would bring the lease back.
         let _no_renewal = self.0.lease.renewing.lock().await;
         let _ = self.0.store().maintenance().release_lease(self.0.id()).await;
-        self.0.pool.shut_down().await;
+        // A browser that is left ends when its pipe closes, and the next start removes its folder.
+        let _ = timeout(BROWSERS_DEADLINE, self.0.pool.shut_down()).await;
         self.0.store().close().await;
     }
 }
