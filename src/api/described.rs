@@ -15,6 +15,7 @@ pub fn described_routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(sessions::get_session, sessions::close_session))
         .routes(routes!(sessions::park_session))
         .routes(routes!(sessions::get_timeline))
+        .routes(routes!(sessions::get_script))
         .routes(routes!(shares::share_session, shares::end_shares))
         .routes(routes!(files::get_screenshot, files::delete_screenshot))
         .routes(routes!(files::upload_file))

@@ -64,6 +64,13 @@ impl Tabs {
         tabs.find(|tab| Some(tab.id) == id.or(tabs.active)).ok_or_else(|| Error::no_tab(id))
     }
 
+    /// The same, but one that has not been opened yet is waited for.
+    pub async fn get_within(&self, id: TabId, deadline: Deadline) -> Result<Arc<Tab>> {
+        let mut changes = self.list.subscribe();
+        let _ = tokio::time::timeout_at(deadline.at, changes.wait_for(|tabs| tabs.last_id >= id.0)).await;
+        self.get(Some(id))
+    }
+
     pub async fn summaries(&self) -> Vec<TabSummary> {
         let TabList { open, active, .. } = self.list();
         let titles = join_all(open.iter().map(|tab| tab.title())).await;

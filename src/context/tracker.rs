@@ -101,6 +101,12 @@ impl TabObserver for Tracker {
         }
     }
 
+    fn saw_password(&self, text: String, is_same_field: bool) {
+        if let Some((_, journal)) = self.owner.get() {
+            journal.saw_password(text, is_same_field);
+        }
+    }
+
     fn request(&self, errand: Errand) {
         let mut errands = self.errands.lock();
         if errands.len() < MAX_ERRANDS {

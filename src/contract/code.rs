@@ -49,6 +49,8 @@ pub enum Code {
     SessionRestored,
     /// A person has control of the session. `ask_human` waits until they hand it back.
     HumanInControl,
+    /// A `stop` command was reached, as a script has where a person stepped in.
+    Stopped,
     /// The first request with this `Idempotency-Key` is still running.
     RequestInProgress,
     /// The MCP client cancelled the call. Only the timeline shows this.
@@ -119,7 +121,7 @@ impl Code {
             Unauthorized => 401,
             Forbidden | EgressBlocked | SecretNotAllowed => 403,
             SessionNotFound | TabNotFound | NotFound => 404,
-            StaleRef | NoActiveTab | DialogOpen | UrlChanged | HumanInControl => 409,
+            StaleRef | NoActiveTab | DialogOpen | UrlChanged | HumanInControl | Stopped => 409,
             TransitionNotObserved | SessionRestored | RequestInProgress | Cancelled => 409,
             SessionClosed => 410,
             TooLarge => 413,

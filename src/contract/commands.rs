@@ -30,6 +30,16 @@ pub enum ActionName {
     Type,
     Navigate,
     Dialog,
+    #[serde(rename = "open_tab")]
+    #[strum(serialize = "open_tab")]
+    OpenTab,
+    #[serde(rename = "select_tab")]
+    #[strum(serialize = "select_tab")]
+    SelectTab,
+    #[serde(rename = "close_tab")]
+    #[strum(serialize = "close_tab")]
+    CloseTab,
+    Stop,
 }
 
 /// What was at a command's point.

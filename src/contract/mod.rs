@@ -7,6 +7,7 @@ mod ids;
 mod live;
 mod page;
 mod reading;
+mod record;
 mod text;
 
 pub use code::{Code, Effect};
@@ -19,4 +20,5 @@ pub use page::{
     TabSummary,
 };
 pub use reading::{Action, Bounds, Form, FormField, Link, Match, Region, Table};
+pub use record::{Fields, RecordedCommand, RecordedTarget, ScriptLine, StepActor, StepDetails, StepRecord};
 pub use text::{clip, quote};

@@ -13,7 +13,9 @@ use crate::{
     contract::Result,
     net::Login,
     secret::{Concealed, SecretInfo},
-    session::{CallOptions, Checkpoint, Ending, Requester, Session, SessionOptions, Terms, Turn, decode},
+    session::{
+        CallOptions, Checkpoint, Ending, Requester, Session, SessionOptions, Terms, Turn, decode, without_passwords,
+    },
     store::NewSession,
 };
 
@@ -67,7 +69,7 @@ impl Opener<'_> {
         let row = NewSession {
             id,
             node_id: node.id(),
-            url: &concealed.redactor().apply(bare_url.as_str()),
+            url: &without_passwords(&concealed.redactor().apply(bare_url.as_str())),
             thread_id: request.thread_id.as_deref(),
             bot_id: request.bot_id.as_deref(),
             internal,

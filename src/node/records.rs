@@ -4,7 +4,10 @@ use bytes::Bytes;
 use futures_util::Stream;
 use uuid::Uuid;
 
-use super::core::Node;
+use super::{
+    core::Node,
+    script::{Script, ScriptWriter},
+};
 use crate::{
     auth::{Caller, Scope},
     budget::Grant,
@@ -35,10 +38,28 @@ impl<'a> Records<'a> {
         self.store.sessions(filter, self.caller.has(Scope::Internal)).await
     }
 
-    /// Oldest first, from the step after `after`.
-    pub async fn timeline(&self, id: SessionId, after: i64, limit: u32) -> Result<Vec<Step>> {
+    /// Oldest first, from the step after `after`, and whether more follow.
+    pub async fn timeline(&self, id: SessionId, after: i64, limit: u32) -> Result<(Vec<Step>, bool)> {
         self.session(id).await?;
-        self.store.steps(id, after, limit).await
+        self.store.steps(id, after, limit, true).await
+    }
+
+    pub async fn script(&self, id: SessionId) -> Result<Script> {
+        self.session(id).await?;
+        let (mut writer, mut after) = (ScriptWriter::default(), 0);
+        loop {
+            let (steps, has_more) = self.store.steps(id, after, 1_000, false).await?;
+            after = steps.last().map_or(after, |last| last.id);
+            steps.into_iter().try_for_each(|step| writer.add(step))?;
+            if !has_more {
+                return Ok(writer.finish());
+            }
+        }
+    }
+
+    /// Says on the timeline that a person made its last step, if that is of this tool.
+    pub async fn credit_to_person(&self, id: SessionId, tool: &str) -> Result<()> {
+        self.store.credit_to_person(id, tool).await
     }
 
     /// Returns its id and size.

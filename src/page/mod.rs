@@ -15,6 +15,7 @@ mod script;
 mod sweep;
 mod tab;
 mod tables;
+mod trail;
 mod watched;
 
 pub use capture::{Area, Format, Paper, PaperFormat, Printer, Screenshotter, print_to_pdf};
@@ -30,11 +31,16 @@ pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
 pub use progress::{Fence, Progress, TouchFlag};
 pub use read::{Baseline, DataReader, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt};
 pub use resume::{Resumer, SavedPage};
-pub use script::{AddressNumber, Purpose, sweep::RowRange};
+pub use script::{
+    AddressNumber, Purpose,
+    locate::{Description, ExactTarget},
+    sweep::RowRange,
+};
 pub use tab::{
     Arrival, DatabaseScript, Dialogs, Drawing, Driver, Emulation, Errand, HistoryMove, Loads, Navigator, STORAGE_PATH,
     Settler, Source, StorageItems, StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab,
     await_load, emulate, rehearse, use_logins, warm_up, watch_worker,
 };
 pub use tables::TableReader;
+pub use trail::Trail;
 pub use watched::WatchedTab;

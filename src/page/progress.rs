@@ -8,9 +8,10 @@ use std::{
     time::Duration,
 };
 
+use parking_lot::{Mutex, MutexGuard};
 use tokio_util::sync::CancellationToken;
 
-use super::deadline::Deadline;
+use super::{deadline::Deadline, trail::Trail};
 use crate::contract::{Effect, Error, Result};
 
 const ELEMENT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -37,6 +38,7 @@ pub struct Progress {
     touched: TouchFlag,
     fence: Fence,
     cancellation: CancellationToken,
+    trail: Mutex<Trail>,
 }
 
 impl Progress {
@@ -47,6 +49,7 @@ impl Progress {
             touched: TouchFlag::default(),
             fence,
             cancellation: CancellationToken::new(),
+            trail: Mutex::default(),
         }
     }
 
@@ -103,6 +106,10 @@ impl Progress {
     /// Takes back a touch that provably did not reach the page.
     pub fn rewind(&self, to: Effect) {
         self.touched.0.store(to == Effect::Started, Ordering::Relaxed);
+    }
+
+    pub fn trail(&self) -> MutexGuard<'_, Trail> {
+        self.trail.lock()
     }
 
     pub fn touch_flag(&self) -> TouchFlag {

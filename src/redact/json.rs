@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Fields that hold our own ids, words and pictures. A value that they spell by chance must not break them.
-const OWN_FIELDS: [&str; 27] = [
+const OWN_FIELDS: [&str; 30] = [
     "action",
     "answer",
     "at",
@@ -22,12 +22,15 @@ const OWN_FIELDS: [&str; 27] = [
     "given",
     "image",
     "level",
+    "next_tab",
+    "record",
     "role",
     "screenshot_path",
     "secret",
     "session_id",
     "snapshot_id",
     "status",
+    "tab",
     "tab_id",
     "timestamp",
     "type",

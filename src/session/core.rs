@@ -15,6 +15,7 @@ use super::{
     journal::Journal,
     people::People,
     queue::{CallQueue, TurnGuard},
+    record::{RunningCalls, Variables},
     state::{Loss, SessionState},
     terms::Terms,
     users::Users,
@@ -39,6 +40,10 @@ pub struct Session {
     pub(super) watchers: Share,
     pub(super) users: Users,
     pub(super) people: People,
+    pub(super) running: RunningCalls,
+    pub(super) variables: Mutex<Variables>,
+    /// Read-held for each step's picture that is on its way.
+    pub(super) pictures: Arc<tokio::sync::RwLock<()>>,
     /// Wakes the writer of checkpoints.
     pub(super) changed: Notify,
     /// Wakes whatever waits, once the session has closed or left this node.
@@ -64,6 +69,9 @@ impl Session {
             watchers: Budget::new(WATCHERS).of(""),
             users: Users::default(),
             people: People::new(),
+            running: RunningCalls::default(),
+            variables: Mutex::default(),
+            pictures: Arc::default(),
             changed: Notify::new(),
             ended: CancellationToken::new(),
             state: Mutex::new(SessionState::new(loss, capacity)),

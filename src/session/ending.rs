@@ -10,6 +10,8 @@ use crate::{
     contract::{CloseReason, Code, Event, Result},
 };
 
+const PICTURE_PATIENCE: Duration = Duration::from_secs(1);
+
 #[derive(Clone, Copy)]
 pub struct Ending<'a>(pub &'a Session);
 
@@ -17,6 +19,8 @@ impl Ending<'_> {
     /// Does not wait for a call that is under way, so it works whatever a page is doing.
     pub async fn close(self, reason: CloseReason) -> Result<()> {
         let session = self.0;
+        // The last step's picture may be on its way.
+        drop(tokio::time::timeout(PICTURE_PATIENCE, session.pictures.write()).await);
         if session.terms.options.profile.is_some() && reason != CloseReason::OpenFailed {
             let running = session.state().running_context();
             if let Some(context) = running {

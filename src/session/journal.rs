@@ -4,6 +4,7 @@ use std::{collections::VecDeque, mem::discriminant};
 
 use parking_lot::Mutex;
 
+use super::record::Passwords;
 use crate::{
     cdp,
     contract::Event,
@@ -20,6 +21,7 @@ const MAX_OF_A_KIND: usize = 5;
 pub struct Journal {
     pub events: Mutex<EventLog>,
     pub logs: Mutex<Logs>,
+    pub passwords: Passwords,
 }
 
 impl TabObserver for Journal {
@@ -29,6 +31,10 @@ impl TabObserver for Journal {
 
     fn report(&self, event: Event) {
         self.events.lock().push(event);
+    }
+
+    fn saw_password(&self, text: String, is_same_field: bool) {
+        self.passwords.add(text, is_same_field);
     }
 
     fn noticed(&self, text: String, came_at: i64) {

@@ -9,6 +9,8 @@ use super::{
     call::{Access, Call, CallOptions, Files, Requester, Turn},
     checkpoint::{Checkpoint, Parked},
     core::Session,
+    record::without_passwords,
+    recorder::Recorder,
     saver::Saver,
     state::Actor,
 };
@@ -74,7 +76,8 @@ impl Parking<'_> {
         let (session, context) = (self.0, &call.context);
         Files(call).run_errands().await;
         Files(call).store_downloads().await;
-        let (parked, tabs) = (self.gather(call).await, context.tabs.summaries().await);
+        let (parked, mut tabs) = (self.gather(call).await, context.tabs.summaries().await);
+        tabs.iter_mut().for_each(|tab| tab.url = without_passwords(&tab.url));
         StorageCheck(context).all_origins().await;
         Saver(session).save().await?;
 
@@ -85,7 +88,7 @@ impl Parking<'_> {
             session_id: session.id(),
             node_id: session.host.node_id,
             checkpoint: &Checkpoint { parked: Some(parked), ..latest.checkpoint.clone() }.to_bytes()?,
-            summary: session.redactor().apply_to(summary).await?,
+            summary: Recorder(session).redactor().await.apply_to(summary).await?,
             next_element_id: context.next_element_id(),
             is_requested,
         };

@@ -9,6 +9,7 @@ use super::{
     core::Session,
     ending::Ending,
     queue::TurnGuard,
+    recorder::Recorder,
     saver::Saver,
     state::Loss,
     waking::Waking,
@@ -33,6 +34,7 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
     if let Some(crashed) = crashed {
         Saver(session).save().await?;
         crashed.downloads.give_up("The browser crashed before the file was stored.");
+        Recorder(session).record_own("crash", "The session's browser crashed.", None).await;
     }
     let loss = session.state().lose_context()?;
     let checkpoint = session.latest.lock().await.checkpoint.clone();
@@ -51,9 +53,13 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
         }
         let mut detail = waking.as_ref().map_or_else(|| describe(&checkpoint, &loss), Waking::describe);
         detail.extend(unloaded?.iter().map(|tab| format!(" {tab} did not load; navigate to try again.")));
+        let is_as_before = waking.is_some_and(|waking| waking.is_as_before);
+        let note =
+            "The session's pages were loaded again here, and lost what they held. A replay goes on without that.";
+        Recorder(session).record_own("restore", &detail, (!is_as_before).then_some(note)).await;
         report(session, &checkpoint, detail);
         session.host.contexts.replace(context);
-        return session.state().place(placement, waking.is_some_and(|waking| waking.is_as_before));
+        return session.state().place(placement, is_as_before);
     }
     Ending(session).close(CloseReason::BrowserCrashed).await?;
     Err(Error::session_closed(CloseReason::BrowserCrashed))

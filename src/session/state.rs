@@ -7,7 +7,7 @@ use tokio::{sync::OwnedSemaphorePermit, time::Instant};
 use super::{caller_view::CallerView, crashes::Crashes, host::Placement, upload_copies::UploadCopy};
 use crate::{
     context::Context,
-    contract::{CloseReason, Code, Error, Result},
+    contract::{CloseReason, Code, Error, Result, StepActor},
 };
 
 enum Phase {
@@ -36,6 +36,12 @@ pub enum Actor {
     Agent,
     /// Someone who steps in through the live view.
     Person,
+}
+
+impl From<Actor> for StepActor {
+    fn from(actor: Actor) -> Self {
+        if actor == Actor::Agent { Self::Agent } else { Self::Person }
+    }
 }
 
 pub struct SessionState {

@@ -36,6 +36,7 @@ pub struct SessionOptions {
     pub park_after_s: Option<u64>,
     /// The names of those that it may type.
     pub secrets: Vec<String>,
+    pub is_fully_recorded: bool,
 }
 
 impl SessionOptions {

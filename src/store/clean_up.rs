@@ -49,6 +49,11 @@ impl Maintenance<'_> {
                  where closed_at < now() - make_interval(secs => $1) limit 500 for update skip locked)",
             )
             .bind(history.as_secs_f64()),
+            query(
+                "update steps set shown = null, size = null where (session_id, id) in (select session_id, id from steps
+                 where shown is not null and at < now() - make_interval(secs => $1) limit 200 for update skip locked)",
+            )
+            .bind(files.as_secs_f64()),
             // Left by a node that died.
             query("delete from file_parts where created_at < now() - interval '15 minutes'"),
             query("delete from shares where expires_at < now()"),

@@ -30,12 +30,19 @@ impl Maintenance<'_> {
                      select key, sum(length(reply) + $3) over (order by expires_at desc, key) as newer
                      from idempotency_keys where tenant = $1 and reply is not null
                  ) as replies where newer > $2)",
-            // An open session without its first step would pass for an open that was cut short.
-            "delete from steps where tenant = $1 and id <= (
-                 select id from (
-                     select id, sum(octet_length(url) + $3) over (order by id desc) as newer from steps where tenant = $1
-                 ) as steps where newer > $2 order by id desc limit 1)
-             and not (tool = 'open' and exists (select from sessions where id = session_id and status = 'open'))",
+            // An open session without its first step would pass for an open that was cut short. So that step only loses
+            // its record, which tells a script that the start is missing.
+            "with old as (
+                 select session_id, id, tool = 'open' and exists (select from sessions where id = session_id and status = 'open') as stays
+                 from steps where tenant = $1 and id <= (
+                     select id from (
+                         select id, sum(octet_length(url) + coalesce(octet_length(record), 0) + $3) over (order by id desc) as newer
+                         from steps where tenant = $1
+                     ) as steps where newer > $2 order by id desc limit 1)
+             ), emptied as (
+                 update steps set record = null where record is not null and (session_id, id) in (select session_id, id from old where stays)
+             )
+             delete from steps where (session_id, id) in (select session_id, id from old where not stays)",
             "delete from sessions where id in (
                  select id from (
                      select id, sum(octet_length(url) + octet_length(title) + $3) over (order by closed_at desc, id) as newer

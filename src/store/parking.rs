@@ -48,8 +48,8 @@ impl TenantStore<'_> {
                    and has_room_to_park($1, $11) and has_room_for_bytes($1, octet_length($5), $12)
                  returning url, parked_until, case when is_help_wanted then help_message end as needs_human
              ), step as (
-                 insert into steps (session_id, tenant, tool, at, duration_ms, url)
-                 select $2, $1, 'park', now(), 0, url from parked
+                 insert into steps (session_id, tenant, tool, at, duration_ms, url, actor)
+                 select $2, $1, 'park', now(), 0, url, case when $10 then 'agent' else 'system' end from parked
              )
              select parked_until, needs_human from parked",
         );

@@ -47,7 +47,25 @@ macro_rules! by_name {
     };
 }
 
-const COLUMNS: [Column; 5] = [
+/// A step is named by its session's id and its own, and bound to the first.
+macro_rules! of_steps {
+    ($column:literal) => {
+        Column {
+            kind: "step",
+            next: concat!(
+                "select tenant, session_id || '/' || id, ", $column, " from steps where $1 is not null and ", $column,
+                " is not null and (session_id, id) > (split_part($2, '/', 1)::uuid, ('0' || split_part($2, '/', 2))::bigint)
+                 order by session_id, id limit 1"
+            ),
+            replace: concat!(
+                "update steps set ", $column, " = $4 where tenant = $1 and session_id = split_part($2, '/', 1)::uuid
+                 and id = split_part($2, '/', 2)::bigint and substring(", $column, " for length($3)) = $3"
+            ),
+        }
+    };
+}
+
+const COLUMNS: [Column; 7] = [
     by_name!("secret", "secrets", "name", "sealed"),
     by_name!("profile", "profiles", "name", "state"),
     by_name!("reply", "idempotency_keys", "key", "reply"),
@@ -59,6 +77,8 @@ const COLUMNS: [Column; 5] = [
         replace: "update sessions set checkpoint = $4
                   where tenant = $1 and id = $2::uuid and substring(checkpoint for length($3)) = $3",
     },
+    of_steps!("record"),
+    of_steps!("shown"),
 ];
 /// The version and the nonce, which is new with each write.
 const PREFIX_BYTES: usize = 25;
@@ -90,7 +110,8 @@ impl Maintenance<'_> {
             while let Some(row) = queries.first(query_as(next).bind(&tenant).bind(&name)).await? {
                 let sealed: Vec<u8>;
                 (tenant, name, sealed) = row;
-                let binding = Binding { tenant: &tenant, kind, name: &name };
+                let bound = name.split_once('/').filter(|_| kind == "step").map_or(&*name, |(session, _)| session);
+                let binding = Binding { tenant: &tenant, kind, name: bound };
                 if vault.is_current(&binding, &sealed) {
                     continue;
                 }

@@ -80,4 +80,11 @@ impl Tool for AskHuman {
         handover.forget_given_help().await?;
         Ok(Asked { status: HelpStatus::Done, note: request.help_note, page_url, page })
     }
+
+    fn remark(output: &Asked) -> Option<String> {
+        Some(
+            if output.status == HelpStatus::Done { "A person has handed back." } else { "Waiting for a person." }
+                .into(),
+        )
+    }
 }

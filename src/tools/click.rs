@@ -41,6 +41,7 @@ impl Tool for Click {
             Some(ClickKind::Action) => Purpose::Action,
             None => Purpose::Click,
         };
+        call.progress.trail().follow(&target);
         let tab = call.ready_tab().await?;
         let landing =
             Actions(call).perform(&tab, Clicker(call.drive(&tab)).click(&target, purpose, &Press::default())).await?;

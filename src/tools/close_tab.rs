@@ -23,7 +23,9 @@ impl Tool for CloseTab {
     type Output = TabList;
 
     async fn run(&self, call: &Call) -> Result<TabList> {
-        call.tabs().close(&*call.tab()?);
+        let tab = call.tab()?;
+        call.tabs().close(&tab);
+        call.progress.trail().tabs = Some((tab.id, None));
         Ok(TabList::of(call).await)
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     contract::{Code, Dialog, ElementId, NavigationSource, Receipt, Result},
     page::{Arrival, DataReader, Links, Tab},
-    session::{Access, Actions, Call, Viewer},
+    session::{Access, Actions, Call, Viewer, without_passwords},
 };
 
 /// Go straight to a link's href without running click handlers. Refused if the page or the link has changed.
@@ -69,6 +69,7 @@ impl Tool for FollowLink {
         let receipt =
             Receipt { tab_id: tab.id, url_before: tab.url(), destination_url: link.url.clone(), navigation_source };
         call.tabs().keep_receipt(&receipt);
+        call.progress.trail().destination = Some(without_passwords(&link.url));
         let outcome = match Actions(call).perform(&tab, links.follow(&link)).await {
             Ok(landing) => self.describe(call, &tab, receipt.clone(), &landing.arrival).await,
             Err(error) => Err(error),

@@ -5,15 +5,16 @@ use std::{collections::BTreeSet, sync::LazyLock, time::Duration};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::record::Recording;
 use super::registry::{Interface, JsonBody, ModelText, Reply, Takes, Transcribe, Transcript, conclude, split};
 use crate::{
     auth::Caller,
     context::StorageState,
-    contract::{Error, PageState, Result},
+    contract::{Error, Fields, PageState, Result},
     node::{NewSessionRequest, Node, Opener},
     page::Emulation,
     secret::SecretInfo,
-    session::{Actions, CallOptions, Destination, Requester, SessionOptions, Viewer},
+    session::{Actions, Actor, CallOptions, Destination, Requester, SessionOptions, Viewer},
 };
 
 const DEFAULT_IDLE_TIMEOUT_S: u64 = 900;
@@ -74,6 +75,8 @@ struct Open {
     /// So long after a call, it is parked: it gives up its browser until the next. Default never.
     #[schema(minimum = 1, maximum = 31_536_000)]
     park_after_s: Option<u64>,
+    /// full also keeps typed text, snapshots and pictures on the timeline. Default steps.
+    record: Option<RecordMode>,
     /// Least time between actions.
     #[schema(maximum = 60_000)]
     throttle_ms: Option<u64>,
@@ -85,6 +88,13 @@ struct Open {
     timezone: Option<String>,
     #[schema(max_length = 1024)]
     user_agent: Option<String>,
+}
+
+#[derive(PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum RecordMode {
+    Steps,
+    Full,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -110,13 +120,15 @@ impl ModelText for Opened {
 }
 
 impl Open {
-    fn read(body: &JsonBody) -> Result<(Self, CallOptions)> {
+    fn read(body: &JsonBody) -> Result<(Self, CallOptions, Fields)> {
         let (tree, large_state) = body.tree_beside("storage_state")?;
+        let mut fields = Recording::fields_of(&tree);
         let (mut open, options) = split::<Self>(&INTERFACE, tree)?;
         if let Some(text) = large_state {
             open.storage_state = StorageState::from_large(text)?;
+            fields.insert("storage_state".into(), "[redacted]".into());
         }
-        Ok((open, options))
+        Ok((open, options, fields))
     }
 
     fn into_request(self, node: &Node) -> Result<NewSessionRequest> {
@@ -138,6 +150,7 @@ impl Open {
                 throttle_ms: self.throttle_ms.unwrap_or_default(),
                 rest_after_ms: self.rest_after_ms,
                 park_after_s: self.park_after_s,
+                is_fully_recorded: self.record == Some(RecordMode::Full),
                 secrets: BTreeSet::from_iter(self.secrets.iter().flatten().map(|it| it.trim().to_owned()))
                     .into_iter()
                     .collect(),
@@ -163,7 +176,9 @@ fn one_line(field: &str, value: Option<String>) -> Result<Option<String>> {
 
 /// Once the requester has cancelled, nobody can learn the session's id, so the open is undone.
 pub async fn run(node: &Node, caller: &Caller, body: &JsonBody, requester: Requester) -> Result<Reply> {
-    let (open, options) = body.read(Open::read).await?;
+    let (open, options, fields) = body.read(Open::read).await?;
+    let actor = if requester.person.is_some() { Actor::Person } else { Actor::Agent };
+    let recording = Recording::new("open", actor, Some(fields));
     let request = open.into_request(node)?;
     let (url, cancellation) = (request.url.clone(), requester.cancellation.clone());
     let (turn, secrets) = Opener(node).open(caller, request, options, requester).await?;
@@ -178,7 +193,8 @@ pub async fn run(node: &Node, caller: &Caller, body: &JsonBody, requester: Reque
     };
     let outcome = cancellation.run_until_cancelled(first_page).await.unwrap_or_else(|| Err(Error::cancelled()));
     // The names of its secrets must stay readable, even if one is also a value.
-    let reply = Reply::redact(conclude(&turn, "open", outcome).await, turn.call.redactor(), true).await;
+    let reply =
+        Reply::redact(conclude(&turn, &recording, outcome, Some(TRANSCRIBE)).await, turn.call.redactor(), true).await;
     turn.end_first(reply.is_ok() && !cancellation.is_cancelled()).await;
     reply
 }

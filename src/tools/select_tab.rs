@@ -23,7 +23,9 @@ impl Tool for SelectTab {
     type Output = TabList;
 
     async fn run(&self, call: &Call) -> Result<TabList> {
-        call.tabs().activate(&*call.tab()?);
+        let tab = call.tab()?;
+        call.tabs().activate(&tab);
+        call.progress.trail().tabs = Some((tab.id, Some(tab.id)));
         Ok(TabList::of(call).await)
     }
 }

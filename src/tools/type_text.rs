@@ -59,6 +59,7 @@ impl Tool for Type {
 
     async fn run(&self, call: &Call) -> Result<Typed> {
         let target = Target::id_or_text("element", &self.element)?.within(self.within.as_deref())?;
+        call.progress.trail().follow(&target);
         let secret = match self.reference()? {
             Some(reference) => Some(SessionSecrets(call).field(&reference).await?),
             None => None,
@@ -70,6 +71,7 @@ impl Tool for Type {
                 (Some(secret), _) => fields.fill_secret(&target, secret).await?,
                 (None, text) => fields.fill(&target, text, self.clear_first.unwrap_or(true)).await?,
             };
+            call.progress.trail().is_entered = filled.is_entered;
             if !typed.insert(filled).is_entered && self.press_enter == Some(true) {
                 Keyboard(call.drive(&tab)).press_named("Enter").await?;
             }
@@ -79,6 +81,10 @@ impl Tool for Type {
         let page = Viewer(call).page_state(&landing).await?;
         let (value, note) = typed.map_or((None, Some(INTERRUPTED_NOTE.into())), |typed| (typed.value, typed.note));
         Ok(Typed { page, value, note })
+    }
+
+    fn remark(output: &Typed) -> Option<String> {
+        output.note.clone()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     contract::{Alert, Code, Dialog, Error, FileChooser, Picker, Result, TabId, TabSummary},
     node::ParkedSession,
     page::{ConsoleMessage, Format, NetworkRequest},
-    session::{Requester, Watcher},
+    session::{Requester, RunningCall, Watcher},
 };
 
 const LOG_LINES: usize = 200;
@@ -54,6 +54,8 @@ pub struct LiveView {
     file_chooser: Option<FileChooser>,
     /// What the agent has asked of a person.
     needs_human: Option<String>,
+    /// The calls that have not been answered yet.
+    running: Vec<RunningCall>,
     /// Who has control.
     control: Controller,
     /// False for a share that only lets its holder watch.
@@ -100,6 +102,7 @@ impl WatchingTool for Watch {
             picker: tab.picker(),
             file_chooser: tab.file_chooser(),
             needs_human: attendance.needs_human,
+            running: watcher.running_calls(),
             control: match attendance.holder {
                 Some(_) if is_holder => Controller::You,
                 Some(_) => Controller::AnotherPerson,
@@ -139,6 +142,7 @@ impl WatchingTool for Watch {
             picker,
             file_chooser,
             needs_human,
+            running: Vec::new(),
             control: Controller::Agent,
             may_control: requester.guest_may_control.unwrap_or(true),
             tabs,

@@ -12,6 +12,7 @@ mod idle;
 mod journeys;
 mod pages;
 mod people;
+mod record;
 mod recovery;
 mod releases;
 mod secrets;

@@ -10,8 +10,21 @@ use crate::tools::{TOOLS, open, registry::Definition};
 
 const PREFIX: &str = "browser_";
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
-const UNLISTED: [&str; 8] =
-    ["storage_state", "since", "throttle_ms", "lifetime_s", "rest_after_ms", "park_after_s", "include_refs", "inline"];
+const UNLISTED: [&str; 13] = [
+    "record",
+    "variables",
+    "exact",
+    "position",
+    "onto",
+    "storage_state",
+    "since",
+    "throttle_ms",
+    "lifetime_s",
+    "rest_after_ms",
+    "park_after_s",
+    "include_refs",
+    "inline",
+];
 /// Most tools take these, so only the first one describes them.
 const COMMON: [&str; 7] = ["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "boxes", "within"];
 /// A model seldom nears a bound, and is told of it by the refusal.

@@ -19,7 +19,7 @@ use crate::{
     },
     auth::Caller,
     contract::{Code, Error, Result, quote},
-    node::{Activity, Records, SessionFilter, SessionInfo, SessionStatus, Step},
+    node::{Activity, Records, Script, SessionFilter, SessionInfo, SessionStatus, Step},
     tools::{
         self, TOOLS,
         registry::{JsonBody, parse, schema},
@@ -73,7 +73,12 @@ pub async fn park_session(
     responses((status = 200, body = Closed)))]
 pub async fn close_session(State(app): State<Arc<App>>, Path(id): Path<String>, sender: Sender) -> Result<Answer> {
     let body = JsonBody::new(&sender.caller.tenant, "{}");
-    app.dispatcher.dispatch(sender, Operation::Close(session_id(&id)?), body).await
+    let (id, person) = (session_id(&id)?, sender.person.as_ref().map(|_| sender.caller.clone()));
+    let answer = app.dispatcher.dispatch(sender, Operation::Close(id), body).await?;
+    if let Some(caller) = person {
+        Records::of(&app.node, &caller).credit_to_person(id, "close").await?;
+    }
+    Ok(answer)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -179,7 +184,7 @@ struct Timeline {
 
 /// Get a session's timeline
 ///
-/// One step for each call, oldest first. It stays after the session has closed.
+/// One step for each call, crash, restore and parking, oldest first. It stays after the session has closed.
 #[utoipa::path(get, path = "/v1/sessions/{session_id}/timeline", tag = "Sessions",
     params(("session_id" = uuid::Uuid, Path), TimelineQuery), responses((status = 200, body = Timeline)))]
 pub async fn get_timeline(
@@ -189,9 +194,23 @@ pub async fn get_timeline(
     Query(query): Query<TimelineQuery>,
 ) -> Result<Answer> {
     let (limit, after) = (checked_limit(query.limit)?, read_cursor(&query.cursor, |text| text.parse().ok())?);
-    let mut steps = Records::of(&app.node, &caller).timeline(session_id(&id)?, after.unwrap_or(0), limit + 1).await?;
-    let next_cursor = cut_page(&mut steps, limit, |last| last.id.to_string());
+    let (steps, has_more) =
+        Records::of(&app.node, &caller).timeline(session_id(&id)?, after.unwrap_or(0), limit).await?;
+    let next_cursor = steps.last().filter(|_| has_more).map(|last| last.id.to_string());
     Ok(success(Timeline { steps, next_cursor }))
+}
+
+/// Get a session's script
+///
+/// Its successful actions, as commands that `act` can run again in a new session. Also after it has closed.
+#[utoipa::path(get, path = "/v1/sessions/{session_id}/script", tag = "Sessions", params(("session_id" = uuid::Uuid, Path)),
+    responses((status = 200, body = Script)))]
+pub async fn get_script(
+    State(app): State<Arc<App>>,
+    Path(id): Path<String>,
+    Extension(caller): Extension<Caller>,
+) -> Result<Answer> {
+    Records::of(&app.node, &caller).script(session_id(&id)?).await.map(success)
 }
 
 fn given(parameter: &Option<String>) -> Option<&str> {

@@ -55,12 +55,21 @@ impl Spots<'_> {
             }
             Spot::InViewport(point) => loop {
                 match self.move_to(*point, deadline).await? {
-                    Attempt::Done(reached) => return Ok(reached),
+                    Attempt::Done(reached) => return self.note(reached).await,
                     Attempt::NotYet(obstacle) if deadline.has_passed() => return Err(obstacle),
                     Attempt::NotYet(_) => Settler(self.0).pause(deadline).await?,
                 }
             },
         }
+    }
+
+    async fn note(self, reached: Reached) -> Result<Reached> {
+        let target = Target::Id(reached.hit.id);
+        self.0.progress.trail().follow_first(&target);
+        if let Ok(element) = self.0.tab.element(reached.hit.id) {
+            Locator(self.0).note(&target, element).await;
+        }
+        Ok(reached)
     }
 
     /// What a hover brings up is what a press there would hit, so the look comes after the move.

@@ -1,5 +1,7 @@
 //! Looks for a target in every frame, again and again until it can be used.
 
+use futures_util::future::join;
+
 use super::{
     search::{Search, candidates_of, invalid_selector},
     target::Target,
@@ -11,9 +13,9 @@ use crate::{
         deadline::Deadline,
         script::{
             Answer, LocalId,
-            locate::{FirstInvalidSelector, IsShown, Purpose},
+            locate::{DescribeTarget, FirstInvalidSelector, IsShown, Purpose},
         },
-        tab::{Driver, Element, Script, Settler},
+        tab::{Driver, Element, Frames, Script, Settler},
     },
 };
 
@@ -72,7 +74,11 @@ impl Locator<'_> {
         let mut obstacle = None;
         for retries in 0.. {
             let outcome = match self.locate(target, purpose, deadline).await? {
-                Attempt::Done(element) => attempt(Resolved { target, element, retries, deadline }).await,
+                Attempt::Done(element) => {
+                    // The question goes out first, and the attempt does not wait for its answer.
+                    let noted = Box::pin(self.note(target, element.clone()));
+                    join(noted, attempt(Resolved { target, element, retries, deadline })).await.1
+                }
                 Attempt::NotYet(missing) => Ok(Attempt::NotYet(missing)),
             };
             obstacle = match outcome {
@@ -91,6 +97,21 @@ impl Locator<'_> {
             Settler(self.0).pause(deadline).await?;
         }
         Err(obstacle.unwrap_or_else(|| not_found(target, purpose)))
+    }
+
+    /// Puts the element that a target named on the call's trail, if the caller gave that target.
+    pub(in crate::page) async fn note(self, target: &Target, element: Element) {
+        let Driver { tab, progress } = self.0;
+        if !progress.trail().follows(target) {
+            return;
+        }
+        let deadline = progress.element_deadline();
+        let described = Script(tab).ask_if_there(&element, DescribeTarget {}, deadline).await;
+        let Ok(Answer::Given(mut description)) = described else { return };
+        if let Ok(lifted) = Frames(tab).lift_box(&element.document, description.r#box, deadline).await {
+            description.r#box = lifted;
+        }
+        progress.trail().add(target, description);
     }
 
     async fn locate(self, target: &Target, purpose: Purpose, deadline: Deadline) -> Result<Attempt<Element>> {

@@ -9,7 +9,7 @@ use crate::{
     contract::{Candidate, Error, Result},
     page::{
         deadline::Deadline,
-        script::locate::{Described, FindSelector, FindText, Matches, Purpose},
+        script::locate::{Described, FindExactly, FindSelector, FindText, Matches, Purpose},
         tab::{Document, Frames, Script, Tab, child_deadline},
     },
 };
@@ -71,6 +71,7 @@ impl Search<'_> {
             Target::Id(id) => {
                 Ok(Some(Matches { grade: 0, ids: Vec::from_iter(document.local(*id)), candidates: Vec::new() }))
             }
+            Target::Exact(target) => Ok(script.walk(document, &FindExactly { target }, deadline).await?.unless_gone()),
             Target::Within { .. } => Ok(None),
         }
     }

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
-use crate::contract::{ElementId, Error, Result, quote};
+use crate::{
+    contract::{ElementId, Error, Result, quote},
+    page::script::locate::ExactTarget,
+};
 
 const MAX_TARGET_CHARS: usize = 2_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Id(ElementId),
     Selector(String),
@@ -16,6 +19,7 @@ pub enum Target {
         target: Box<Target>,
         place: Box<Target>,
     },
+    Exact(Box<ExactTarget>),
 }
 
 impl Target {
@@ -42,10 +46,30 @@ impl Target {
         Ok(Self::Within { target: self.into(), place: Self::id_or_text("within", place)?.into() })
     }
 
+    /// The same, but a part of a name or of a row's text does not count.
+    pub fn exactly(self, position: Option<[u32; 2]>) -> Result<Self> {
+        let (target, within) = match self {
+            Self::Within { target, place } => (*target, Some(*place)),
+            other => (other, None),
+        };
+        if position.is_some_and(|[place, count]| !(1..=count).contains(&place)) {
+            return Err(Error::invalid("position is [which, of how many], counted from 1."));
+        }
+        let (element, selector, within) = match (target, within) {
+            (Self::Text(text), None) => (Some(text), None, None),
+            (Self::Text(text), Some(Self::Text(within))) => (Some(text), None, Some(within)),
+            (Self::Selector(css), None) => (None, Some(css), None),
+            (Self::Selector(css), Some(Self::Text(within))) => (None, Some(css), Some(within)),
+            _ => return Err(Error::invalid("exact and position go with texts and selectors, not with ids.")),
+        };
+        Ok(Self::Exact(ExactTarget { element, selector, within, position }.into()))
+    }
+
     pub fn css(&self) -> Option<&str> {
         match self {
             Self::Selector(css) => Some(css),
             Self::Within { target, .. } => target.css(),
+            Self::Exact(target) => target.selector.as_deref(),
             Self::Id(_) | Self::Text(_) => None,
         }
     }
@@ -67,6 +91,12 @@ impl fmt::Display for Target {
             Self::Id(id) => id.fmt(f),
             Self::Selector(text) | Self::Text(text) => f.write_str(&quote(text)),
             Self::Within { target, place } => write!(f, "{target} within {place}"),
+            Self::Exact(target) => {
+                let ExactTarget { element, selector, within, position } = &**target;
+                write!(f, "exactly {}", quote(element.as_deref().or(selector.as_deref()).unwrap_or_default()))?;
+                within.iter().try_for_each(|within| write!(f, " within {}", quote(within)))?;
+                position.iter().try_for_each(|[place, count]| write!(f, " as number {place} of {count}"))
+            }
         }
     }
 }

@@ -87,5 +87,6 @@ fn naming<'a>(target: &'a Target, document: &Document) -> Naming<'a> {
         Target::Selector(css) => Naming::Selector(css),
         Target::Id(id) => document.local(*id).map_or(Naming::Elsewhere, Naming::Id),
         Target::Within { target, .. } => naming(target, document),
+        Target::Exact(_) => Naming::Elsewhere,
     }
 }

@@ -1,8 +1,9 @@
 //! Calls that find the element which a caller means.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::call::{LocalId, calls, replies};
+use crate::page::geometry::Rectangle;
 
 calls! {
     DocumentCall "findText" FindText<'a> { text: &'a str, purpose: Purpose } -> Matches;
@@ -10,6 +11,8 @@ calls! {
     DocumentCall "findSelector" FindSelector<'a> { selector: &'a str, hidden: bool } -> Option<Matches>;
     /// The rows, cards, sections or dialogs that `within` picks equally well, each with its matches of the target.
     DocumentCall "findWithin" FindWithin<'a> { within: Naming<'a>, target: Naming<'a>, purpose: Purpose, hidden: bool } -> Vec<Place>;
+    DocumentCall "findExactly" FindExactly<'a> { #[serde(flatten)] target: &'a ExactTarget } -> Matches;
+    ElementCall "describeTarget" DescribeTarget {} -> Description;
     DocumentCall "firstInvalidSelector" FirstInvalidSelector<'a> { selectors: &'a [&'a str] } -> Option<String>;
     ElementCall "isShown" IsShown {} -> bool;
 }
@@ -17,6 +20,19 @@ calls! {
 replies! {
     /// A lower grade is better, also across frames.
     Matches { grade: u8, ids: Vec<LocalId>, candidates: Vec<Described> }
+    /// An element that is being acted on.
+    #[derive(Clone)]
+    Description {
+        role: String,
+        name: String,
+        r#box: Rectangle,
+        is_control: bool,
+        /// It takes a password or a code.
+        is_password: bool,
+        /// The label, if it is an option. `lasting` then names its select.
+        option: Option<String>,
+        lasting: Option<ExactTarget>,
+    }
     Described { id: LocalId, role: String, name: String, context: String }
     Place {
         /// Of the text that picked it. Lower is better.
@@ -27,6 +43,20 @@ replies! {
         /// The child frames in it.
         frames: Vec<String>,
     }
+}
+
+/// A target that matches whole names and texts only.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExactTarget {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selector: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<String>,
+    /// Which of how many matches, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<[u32; 2]>,
 }
 
 /// A target, as one document is told it.

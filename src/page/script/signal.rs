@@ -29,6 +29,12 @@ pub enum Signal {
         text: String,
         contents: Contents,
     },
+    /// What a field for a password or a code holds after an edit.
+    PasswordTyped {
+        text: String,
+        /// The edit before was to the same field.
+        continues: bool,
+    },
     /// The page waits for `AnswerReads`.
     ClipboardWanted,
     /// A copy of a document that asked to be printed, unless it was too large.

@@ -19,6 +19,8 @@ pub trait TabObserver: Send + Sync {
     fn report(&self, event: contract::Event);
     /// A message has gone from a page. It came at this many milliseconds since 1970.
     fn noticed(&self, text: String, came_at: i64);
+    /// `is_same_field` compares it with the one before.
+    fn saw_password(&self, text: String, is_same_field: bool);
     fn request(&self, _errand: Errand) {}
 }
 

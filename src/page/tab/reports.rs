@@ -43,6 +43,7 @@ pub(super) fn note_signal(tab: &Tab, channel: &Channel, signalled: &Signalled) {
             *tab.environment.clipboard.lock() = redacted.collect();
             observer.report(contract::Event::Copied { text });
         }
+        Signal::PasswordTyped { text, continues } => observer.saw_password(text, continues),
         Signal::ClipboardWanted => {
             let world = signalled.execution_context_id;
             let asker = tab.read(|state| state.documents().find(|it| it.is_world(channel, world)).cloned());

@@ -26,6 +26,15 @@ pub struct Landing<T> {
     pub arrival: Arrival,
 }
 
+impl<T> Landing<T> {
+    fn leave_trail(&self, from: &Tab, progress: &Progress) {
+        let mut trail = progress.trail();
+        trail.tabs = Some((from.id, self.tab.as_ref().map(|tab| tab.id)));
+        // Without a navigation there is no address, and the status is that of the page which stayed.
+        trail.http_status = self.arrival.status.filter(|_| !self.arrival.url.is_empty());
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
     Url(&'a Url),
@@ -76,7 +85,7 @@ impl Actions<'_> {
             }
             Ok(Landing { value, tab: landing.tab, settled: landing.settled, arrival: landing.arrival })
         };
-        self.0.timed("settle", follow).await
+        self.0.timed("settle", follow).await.inspect(|landing| landing.leave_trail(tab, progress))
     }
 
     /// For a person who watches the page: nothing is waited for but a popup, and no slow load is stopped.
@@ -176,6 +185,7 @@ impl Actions<'_> {
         };
         unless_interrupted(self.0.timed("navigate", going).await, progress)?;
         let landing = self.0.timed("settle", self.land(tab, mark, deadline, progress)).await?;
+        landing.leave_trail(tab, progress);
         if landing.arrival.stayed && landing.arrival.status.is_none() {
             let detail = "The browser dropped the navigation, as it does for a redirect to mailto: or to an app.";
             return Err(Code::NavigationFailed.because(detail));

@@ -11,9 +11,9 @@ use super::request::{CallOptions, Requester};
 use crate::{
     context::{Context, Storage, StorageCheck, StorageState, Tabs, navigation_error},
     contract::{Code, CommandResult, Effect, Error, Result, TabId},
-    page::{Driver, Loads, Logs, Progress, Tab},
+    page::{Driver, Loads, Logs, Progress, Tab, Trail},
     redact::Redactor,
-    session::{caller_view::Shown, core::Session, state::Actor},
+    session::{caller_view::Shown, core::Session, recorder::Recorder, state::Actor},
 };
 
 pub struct Call {
@@ -33,6 +33,9 @@ pub(super) struct Draft {
     pub shown_tab: Option<TabId>,
     pub screenshot_id: Option<Uuid>,
     pub results: Option<Vec<CommandResult>>,
+    /// One for each of those.
+    pub trails: Vec<Trail>,
+    pub step_id: Option<i64>,
 }
 
 impl Call {
@@ -120,8 +123,19 @@ impl Call {
     }
 
     /// Whatever error the call ends in from here on also says what its commands did.
-    pub fn keep_results(&self, results: &[CommandResult]) {
-        self.draft.lock().results = Some(results.to_vec());
+    pub fn keep_results(&self, results: &[CommandResult], trails: Vec<Trail>) {
+        let mut draft = self.draft.lock();
+        (draft.results, draft.trails) = (Some(results.to_vec()), trails);
+    }
+
+    /// What its commands did, and to what.
+    pub fn kept_results(&self) -> Vec<(CommandResult, Trail)> {
+        let draft = self.draft.lock();
+        draft.results.iter().flatten().cloned().zip(draft.trails.iter().cloned()).collect()
+    }
+
+    pub fn recorder(&self) -> Recorder<'_> {
+        Recorder(&self.session)
     }
 
     /// Counts `work` as a phase of the `Server-Timing` header.

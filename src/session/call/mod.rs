@@ -7,6 +7,7 @@ mod files;
 mod handover;
 mod request;
 mod secrets;
+mod step_picture;
 mod timing;
 mod turn;
 mod viewer;

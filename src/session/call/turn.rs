@@ -1,6 +1,6 @@
 //! A call from the moment that it has the session to itself until its step is committed.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use tokio::time::Instant;
 
@@ -8,6 +8,7 @@ use super::{
     core::Call,
     files::Files,
     request::{Access, CallOptions, Requester},
+    step_picture::StepPicture,
     viewer::Viewer,
 };
 use crate::{
@@ -20,12 +21,12 @@ use crate::{
         core::Session,
         ending::Ending,
         queue::TurnGuard,
+        recorder::{Circumstances, Entry, Recorder},
         resting::Resting,
         restore::{context_out_of_turn, ensure_context},
         state::Actor,
         users::InUse,
     },
-    store::NewStep,
 };
 
 pub struct Turn {
@@ -106,13 +107,8 @@ impl Turn {
             Ending(session).discard_unopened().await;
         }
         session.host.contexts.replace(context);
-    }
-
-    /// Puts a call that never began on the timeline.
-    pub async fn record_refusal(session: &Session, tool: &str, error: &Error) {
-        if error.code != Code::DatabaseUnavailable && session.check_present().is_ok() {
-            session.restart_idle_time();
-            let _ = session.store().record_step(bare_step(session, tool, Some(error.code))).await;
+        if succeeded {
+            self.picture_step();
         }
     }
 
@@ -140,8 +136,8 @@ impl Turn {
         events
     }
 
-    /// Ends a call that failed, and completes its error with what only the call knows.
-    pub async fn fail(&self, tool: &str, error: Error) -> Error {
+    /// Completes the error of a call that failed with what only the call knows.
+    pub async fn explain(&self, error: Error) -> Error {
         let (call, is_guest) = (&self.call, self.call.requester.guest_may_control.is_some());
         let mut error = self.complete(call.root_cause(error));
         {
@@ -156,17 +152,18 @@ impl Turn {
             let restore = call.session.state().untold_restore(call.actor);
             call.draft.lock().shown.restore = restore;
         }
-        // The fresh page holds ids, which count as issued only once the step is committed.
-        self.commit(tool, Some(error.code)).await.err().filter(|_| error.more.page.is_some()).unwrap_or(error)
+        error
     }
 
     /// Commits the call's step, and then counts its reply as seen. A reply goes out only after this has succeeded.
-    pub async fn commit(&self, tool: &str, error: Option<Code>) -> Result<()> {
+    pub async fn commit(&self, entry: Entry) -> Result<()> {
         let Call { session, actor, requester, draft, .. } = &self.call;
         session.state().note_call_end();
         session.changed.notify_one();
-        let is_owner = self.call.timed("db", session.store().record_step(self.step(tool, error))).await;
-        if !is_owner.map_err(|error| self.complete(error))? {
+        let written = self.call.timed("db", Recorder(session).write(entry, self.circumstances())).await;
+        let step_id = written.map_err(|error| self.complete(error))?;
+        draft.lock().step_id = step_id;
+        if step_id.is_none() {
             session.end(None);
             return session.check_present().map_err(|error| self.complete(error));
         }
@@ -190,20 +187,27 @@ impl Turn {
         Some(FreshPage { state, events: self.events().await })
     }
 
-    fn step<'a>(&self, tool: &'a str, error: Option<Code>) -> NewStep<'a> {
-        let (Call { session, context, .. }, draft) = (&self.call, self.call.draft.lock());
+    fn circumstances(&self) -> Circumstances {
+        let (context, draft) = (&self.call.context, self.call.draft.lock());
         let place = context.tabs.get(None).ok().map(|tab| (tab.url(), tab.known_title()));
         let is_web_page = |url: &String| url.starts_with("http") && !url.ends_with(STORAGE_PATH);
-        let redactor = session.redactor();
-        let redact = |text: String| redactor.apply(&text).into_owned();
-        NewStep {
+        Circumstances {
             duration: self.started.elapsed(),
-            url: context.tabs.get(draft.shown_tab).ok().map(|tab| tab.url()).filter(is_web_page).map(redact),
+            url: context.tabs.get(draft.shown_tab).ok().map(|tab| tab.url()).filter(is_web_page),
             screenshot_id: draft.screenshot_id,
-            place: place.filter(|(url, _)| is_web_page(url)).map(|(url, title)| (redact(url), redact(title))),
+            place: place.filter(|(url, _)| is_web_page(url)),
             next_element_id: context.next_element_id(),
-            ..bare_step(session, tool, error)
         }
+    }
+
+    /// Takes a picture for the step after its reply has gone. The next call waits for that, so that it shows this one's page.
+    pub fn picture_step(self) {
+        let Some(step) = StepPicture::of(&self.call) else { return };
+        tokio::spawn(async move {
+            let picture = step.take().await;
+            drop(self);
+            step.store(picture).await;
+        });
     }
 }
 
@@ -221,18 +225,4 @@ async fn check_may_act(session: &Session, actor: Actor, requester: &Requester) -
         (Actor::Person, false) => session.people.let_agent_finish().await,
     }
     Ok(())
-}
-
-fn bare_step<'a>(session: &Session, tool: &'a str, error: Option<Code>) -> NewStep<'a> {
-    NewStep {
-        session_id: session.id(),
-        node_id: session.host.node_id,
-        tool,
-        duration: Duration::ZERO,
-        url: None,
-        error,
-        screenshot_id: None,
-        place: None,
-        next_element_id: 0,
-    }
 }

@@ -8,7 +8,7 @@ use crate::{
     context::Context,
     contract::{Result, TabSummary},
     page::{ConsoleMessage, Deadline, NetworkRequest, WatchedTab},
-    session::{core::Session, resting::Resting, restore::context_out_of_turn, users::InUse},
+    session::{core::Session, record::RunningCall, resting::Resting, restore::context_out_of_turn, users::InUse},
     store::Attendance,
 };
 
@@ -56,6 +56,10 @@ impl Watcher {
         let attendance = self.session.store().attend(self.session.id(), person).await?;
         let is_holder = attendance.holder.as_deref() == Some(person);
         Ok((attendance, is_holder))
+    }
+
+    pub fn running_calls(&self) -> Vec<RunningCall> {
+        self.session.running.list()
     }
 
     pub async fn tabs(&self) -> Vec<TabSummary> {

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
+use super::tabs::TabCommands;
 use crate::{
-    contract::{ActionName, Error, Hit, Result, TabId, quote},
+    contract::{ActionName, Code, Error, Hit, Result, TabId, quote},
     page::{
         Checkboxes, Chord, Clicker, Dialogs, Dragger, Driver, DropPoint, Fields, HistoryMove, Keyboard, Loads, Locator,
         Modifier, Point, Pointer, Press, Progress, Purpose, Scroller, Selects, Spot, Spots, Target, Typist, Uploader,
@@ -46,6 +47,12 @@ pub enum Action {
     MoveInHistory(HistoryMove),
     /// Whether to accept it, and a prompt's answer.
     Dialog(bool, Option<String>),
+    OpenTab(String),
+    SelectTab(TabId),
+    /// Without an id, the tab where the last command ended.
+    CloseTab(Option<TabId>),
+    /// With the reason.
+    Stop(String),
 }
 
 pub enum DragStart {
@@ -64,6 +71,11 @@ type Remark = Option<String>;
 
 impl CheckedCommand {
     pub fn selectors(&self) -> impl Iterator<Item = &str> {
+        self.targets().filter_map(Target::css)
+    }
+
+    /// Its own, and then a drag's second.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
         let target = match &self.action {
             Action::Click(target, ..)
             | Action::Hover(target)
@@ -80,7 +92,7 @@ impl CheckedCommand {
             _ => None,
         };
         let onto = if let Action::Drag(_, DragEnd::On(onto), _) = &self.action { Some(onto) } else { None };
-        target.into_iter().chain(onto).filter_map(Target::css)
+        target.into_iter().chain(onto)
     }
 
     fn spot(&self) -> Option<&Spot> {
@@ -105,7 +117,7 @@ impl CheckedCommand {
             Action::Drag(_, DragEnd::Through(path), _) => {
                 path.iter().try_for_each(|point| point.check_in_viewport(call.viewport()))
             }
-            Action::Navigate(url) => call.resolve(url).map(drop),
+            Action::Navigate(url) | Action::OpenTab(url) => call.resolve(url).map(drop),
             Action::FillSecret(_, reference) => SessionSecrets(call).field(reference).await.map(drop),
             _ => Ok(()),
         }
@@ -114,6 +126,7 @@ impl CheckedCommand {
     /// An answer frees a tab that a dialog holds, and a navigation one that is stuck or has crashed.
     pub fn needs_ready_tab(&self) -> bool {
         !matches!(self.action, Action::Navigate(_) | Action::MoveInHistory(_) | Action::Dialog(..))
+            && !matches!(self.action, Action::OpenTab(_) | Action::SelectTab(_) | Action::CloseTab(_) | Action::Stop(_))
     }
 
     /// Runs in the tab where the last command ended or, if that has closed, in the active one. `hit` is set as soon as
@@ -138,6 +151,10 @@ impl CheckedCommand {
                 call.check_url(&url).await.map(|()| Destination::Url(&url))?
             }
             Action::MoveInHistory(step) => Destination::History(*step),
+            Action::OpenTab(url) => return TabCommands { call, progress }.open(url).await,
+            Action::SelectTab(id) => return TabCommands { call, progress }.select(*id).await,
+            Action::CloseTab(id) => return TabCommands { call, progress }.close(id.unwrap_or(tab.id)),
+            Action::Stop(reason) => return Err(Code::Stopped.because(reason)),
             _ => {
                 let mut landing = Actions(call).perform_command(&tab, progress, self.act(call, driver, hit)).await?;
                 if matches!(
@@ -200,7 +217,14 @@ impl CheckedCommand {
             Action::Wait(span) => Actions(call).wait(*span).await?,
             Action::ClearConsole => call.logs().clear_console(driver.tab.id),
             Action::Dialog(accept, text) => Dialogs(driver).answer(*accept, text.clone()).await?,
-            Action::Navigate(_) | Action::MoveInHistory(_) => return Err(Error::internal("a navigation is no input")),
+            Action::Navigate(_)
+            | Action::MoveInHistory(_)
+            | Action::OpenTab(_)
+            | Action::SelectTab(_)
+            | Action::CloseTab(_)
+            | Action::Stop(_) => {
+                return Err(Error::internal("that command is no input"));
+            }
         }
         Ok(None)
     }

@@ -11,7 +11,7 @@ use super::{
     points::Coordinates,
 };
 use crate::{
-    contract::{ActionName, Error, Result},
+    contract::{ActionName, Error, Result, TabId},
     page::{Button, HistoryMove, Modifier, Point, Press, Purpose, Spot, Target},
     secret::Reference,
 };
@@ -36,9 +36,18 @@ pub struct Command {
     text: Option<String>,
     /// An id, or a text of the row, card, section or dialog that holds the target.
     within: Option<String>,
+    /// Match whole names and texts only, as a script does.
+    exact: Option<bool>,
+    /// With exact: [which, of how many] matches, from 1.
+    #[schema(value_type = Option<Vec<u32>>, min_items = 2, max_items = 2)]
+    position: Option<[u32; 2]>,
+    /// drag: an exact target to drop on, instead of target.
+    onto: Option<DropTarget>,
+    /// select_tab, close_tab.
+    tab: Option<TabId>,
     /// click, hover, scroll, drag: [x, y] in the viewport, or from the target's top left.
     at: Option<Coordinates>,
-    /// fill, type, dialog: the text. select: an option's label or value, or several.
+    /// fill, type, dialog, stop: the text. select: an option's label or value, or several.
     value: Option<OneOrMany>,
     /// fill: instead of value, such as shop.password.
     #[schema(max_length = 300)]
@@ -77,7 +86,7 @@ pub struct Command {
     /// upload.
     #[schema(min_items = 1, max_items = 20)]
     file_ids: Option<Vec<Uuid>>,
-    /// navigate.
+    /// navigate, open_tab.
     url: Option<String>,
     /// navigate: instead of url.
     history: Option<HistoryMove>,
@@ -91,6 +100,27 @@ pub struct Command {
     #[serde(alias = "timeout")]
     #[schema(maximum = 120_000)]
     timeout_ms: Option<u64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct DropTarget {
+    element: Option<String>,
+    selector: Option<String>,
+    within: Option<String>,
+    #[schema(value_type = Option<Vec<u32>>, min_items = 2, max_items = 2)]
+    position: Option<[u32; 2]>,
+}
+
+impl DropTarget {
+    fn into_target(self) -> Result<Target> {
+        let target = match (self.element, self.selector) {
+            (Some(text), None) => Target::text("onto", &text),
+            (None, Some(css)) => Target::selector("onto", &css),
+            _ => Err(Error::invalid("onto needs either element or selector")),
+        };
+        target?.within(self.within.as_deref())?.exactly(self.position)
+    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -134,7 +164,10 @@ impl Command {
     fn take_action(&mut self) -> Result<Action> {
         let name = self.action;
         let needs = |what: &str| Error::invalid(format!("{name} needs {what}"));
-        let given = self.take_target()?;
+        let mut given = self.take_target()?;
+        if self.exact.take() == Some(true) {
+            given = given.map(|target| target.exactly(self.position.take())).transpose()?;
+        }
         let target = || given.clone().ok_or_else(|| needs("a target: ref, selector, element or text"));
         let spot = match name {
             ActionName::Click | ActionName::Hover | ActionName::Scroll | ActionName::Drag => self.take_spot(&given)?,
@@ -193,6 +226,15 @@ impl Command {
             ActionName::Wait | ActionName::ClearConsole if given.is_some() => {
                 return Err(Error::invalid(format!("{name} takes no target; waitfor waits for an element")));
             }
+            ActionName::OpenTab | ActionName::SelectTab | ActionName::CloseTab | ActionName::Stop
+                if given.is_some() =>
+            {
+                return Err(Error::invalid(format!("{name} takes no target")));
+            }
+            ActionName::OpenTab => Action::OpenTab(self.url.take().ok_or_else(|| needs("url"))?),
+            ActionName::SelectTab => Action::SelectTab(self.tab.take().ok_or_else(|| needs("tab"))?),
+            ActionName::CloseTab => Action::CloseTab(self.tab.take()),
+            ActionName::Stop => Action::Stop(self.take_text()?.unwrap_or_else(|| "The batch stops here.".into())),
             ActionName::Navigate | ActionName::Dialog if given.is_some() => {
                 let field = if matches!(name, ActionName::Dialog) { "a prompt's answer is value" } else { "give url" };
                 return Err(Error::invalid(format!("{name} takes no target; {field}")));
@@ -231,6 +273,7 @@ impl Command {
     fn take_drag(&mut self, target: Option<Target>, spot: Option<Spot>) -> Result<Action> {
         let offset = distance(self.offset_x.take(), self.offset_y.take())?;
         let mut end = match (self.target.take(), offset, self.to.take(), self.path.take()) {
+            (None, None, None, None) if let Some(onto) = self.onto.take() => DragEnd::On(onto.into_target()?),
             (Some(onto), _, None, None) => {
                 DragEnd::On(onto.parse().map(Target::Id).or_else(|_| Target::selector("target", &onto))?)
             }
@@ -268,7 +311,7 @@ impl Command {
         }
         first_present!(
             at value secret key checked button count hold_ms modifiers target to path offset_x offset_y x y file_ids url history
-            accept state ms
+            accept state ms position onto tab
         )
     }
 }

@@ -1,10 +1,13 @@
 mod checked;
 mod command;
 mod points;
+mod tabs;
+mod variables;
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use self::{checked::CheckedCommand, command::Command};
@@ -25,8 +28,12 @@ const BATCH_LIMIT: Duration = Duration::from_secs(300);
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Act {
-    #[schema(value_type = Vec<Command>, min_items = 1, max_items = 100)]
+    #[schema(value_type = Vec<Command>, min_items = 1, max_items = 5000)]
     commands: Vec<CheckedCommand>,
+    /// Texts by name. When it is given, each `{{name}}` in the commands is replaced.
+    #[serde(rename = "variables")]
+    #[schema(value_type = Option<HashMap<String, String>>)]
+    _variables: Option<IgnoredAny>,
     continue_on_error: Option<bool>,
     /// Add a picture of the viewport afterwards.
     include_screenshot: Option<bool>,
@@ -38,6 +45,9 @@ pub struct Acted {
     page: PageState,
     /// One for each command that was tried.
     results: Vec<CommandResult>,
+    /// The number, from 0, of the command at which the batch stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped_at: Option<usize>,
     #[serde(flatten)]
     screenshot: ViewportPicture,
     /// Why the picture that was asked for is missing.
@@ -67,6 +77,10 @@ impl Tool for Act {
     )];
     type Output = Acted;
 
+    fn expand(body: &mut Value) -> Result<()> {
+        variables::fill_in(body)
+    }
+
     async fn run(&self, call: &Call) -> Result<Acted> {
         let limit = Deadline::after(BATCH_LIMIT);
         for command in &self.commands {
@@ -81,9 +95,10 @@ impl Tool for Act {
             checked => checked?,
         }
         let mut last = Landing { value: None, tab: Some(tab), settled: true, arrival: Default::default() };
-        let mut results = Vec::new();
+        let (mut results, mut trails, mut stopped_at) = (Vec::new(), Vec::new(), None);
         for command in &self.commands {
             let progress = call.progress.for_command(command.timeout);
+            command.targets().for_each(|target| progress.trail().follow(target));
             let mut hit = None;
             let outcome = if limit.has_passed() {
                 Err(Code::Timeout.because("The batch has run for five minutes. Send the rest in another call."))
@@ -100,21 +115,23 @@ impl Tool for Act {
             };
             let (action, effect) = (command.name, progress.effect());
             results.push(CommandResult { action, success: error.is_none(), error, detail, effect, candidates, hit });
+            trails.push(progress.trail().clone());
             if error.is_some()
                 && (self.continue_on_error != Some(true)
-                    || matches!(error, Some(Code::Cancelled | Code::HumanInControl)))
+                    || matches!(error, Some(Code::Cancelled | Code::HumanInControl | Code::Stopped)))
             {
+                stopped_at = Some(results.len() - 1);
                 break;
             }
         }
-        call.keep_results(&results);
+        call.keep_results(&results, trails);
         let page = Viewer(call).page_state_or_reason(&last).await?;
         // The commands have run, so their results go out also without a picture.
         let (screenshot, note) = match ViewportPicture::take(call, &page, self.include_screenshot).await {
             Ok(screenshot) => (screenshot, None),
             Err(error) => (ViewportPicture::default(), Some(format!("No picture was taken. {}", error.detail))),
         };
-        Ok(Acted { page, results, screenshot, note })
+        Ok(Acted { page, results, stopped_at, screenshot, note })
     }
 
     fn failure(output: &Acted) -> Option<Code> {

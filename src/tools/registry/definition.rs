@@ -25,6 +25,7 @@ pub struct Definition {
     pub transcribe: Transcribe,
     pub more_examples: &'static [(&'static str, &'static str, &'static str)],
     pub(super) is_verbatim: bool,
+    pub(super) expand: fn(&mut Value) -> Result<()>,
     pub(super) kind: Kind,
 }
 
@@ -52,7 +53,9 @@ impl<T: Tool> Runnable<Call> for T {
     fn run_for_reply<'a>(&'a self, call: &'a Call) -> BoxFuture<'a, Result<Reply>> {
         Box::pin(async move {
             let output = self.run(call).await?;
-            Reply::new(&output, T::failure(&output))
+            let mut reply = Reply::new(&output, T::failure(&output))?;
+            reply.remark = T::remark(&output);
+            Ok(reply)
         })
     }
 
@@ -86,6 +89,7 @@ impl Definition {
             transcribe: Transcript::of_reply::<T::Output>,
             more_examples: T::MORE_EXAMPLES,
             is_verbatim: T::IS_VERBATIM,
+            expand: T::expand,
             kind,
         }
     }
@@ -104,6 +108,7 @@ impl Definition {
             transcribe,
             more_examples: &[],
             is_verbatim: false,
+            expand: |_| Ok(()),
             kind: Kind::Watches { parse, run_parked },
         }
     }

@@ -1,8 +1,10 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::transcript::Transcribe;
 use crate::{
-    contract::{Code, Error, Event, Result},
+    contract::{Code, Effect, Error, Event, Result},
     redact::Redactor,
+    tools::record::Outcome,
 };
 
 /// A tool's output, as it is sent. It stays text, since a tree of a large table would take many times the memory.
@@ -12,6 +14,8 @@ pub struct Reply {
     /// None for a person.
     pub(super) events: Option<Vec<Event>>,
     pub(super) failure: Option<Code>,
+    /// For the record.
+    pub(super) remark: Option<String>,
 }
 
 impl Reply {
@@ -23,17 +27,36 @@ impl Reply {
             output: T,
         }
         let json = serde_json::to_vec(&WithSuccess { success: failure.is_none(), output }).map_err(Error::internal)?;
-        Ok(Self { json, events: None, failure })
+        Ok(Self { json, events: None, failure, remark: None })
     }
 
     /// Takes the values of a session's secrets out of a call's outcome. With `is_verbatim`, its output is left alone.
     pub async fn redact(outcome: Result<Self>, redactor: Redactor, is_verbatim: bool) -> Result<Self> {
-        let Self { json, events, failure } = match outcome {
+        let Self { json, events, failure, remark } = match outcome {
             Ok(reply) => reply,
             Err(error) => return Err(redactor.apply_to_error(error).await),
         };
         let json = if is_verbatim { json } else { redactor.apply_to_json(json).await? };
-        Ok(Self { json, events: redactor.apply_to(events).await?, failure })
+        Ok(Self { json, events: redactor.apply_to(events).await?, failure, remark })
+    }
+
+    /// What the record keeps of it. Only with `transcribe` is there any of the page.
+    pub(super) fn outcome(&self, effect: Effect, transcribe: Option<Transcribe>) -> Outcome {
+        #[derive(Default, Deserialize)]
+        struct Parts {
+            snapshot: Option<String>,
+        }
+        let shown = transcribe.and_then(|transcribe| {
+            let snapshot = serde_json::from_slice::<Parts>(&self.json).ok()?.snapshot;
+            snapshot.or_else(|| Some(transcribe(&self.json).ok()?.to_string()))
+        });
+        Outcome {
+            error: self.failure,
+            effect,
+            detail: self.remark.clone(),
+            events: self.events.clone().unwrap_or_default(),
+            shown,
+        }
     }
 
     pub fn into_json(self) -> Result<Vec<u8>> {

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::{
     definition::{Definition, Kind},
     json_body::JsonBody,
     reply::Reply,
+    transcript::Transcribe,
 };
 use crate::{
     contract::{Error, Result},
     node::ParkedSession,
-    session::{Access, Actor, CallOptions, Help, Requester, Session, Turn, Watcher},
+    session::{Access, Actor, CallOptions, Help, Recorder, Requester, Session, Turn, Watcher},
+    tools::record::Recording,
 };
 
 /// How often a call that has done nothing yet is made again after its browser died.
@@ -40,22 +44,28 @@ async fn run_unredacted(
             return input.run_for_reply(&Watcher::begin(session, &options, requester).await?).await;
         }
     };
-    let refuse = async |error: Error| {
-        Turn::record_refusal(session, tool.name, &error).await;
+    let recorder = Recorder(session);
+    let _running = recorder.list_as_running(tool.name, actor);
+    let refuse = async |recording: &Recording, error: Error| {
+        recorder.record_refusal(recording.entry(recorder, None, (&error).into())).await;
         Err(error)
     };
-    let (input, options) = match body.read(move |body| parse(&tool.interface, body.tree()?)).await {
-        Ok(parsed) => parsed,
-        Err(error) => return refuse(error).await,
+    let read = body.read(move |body| {
+        let tree = expanded(tool, body)?;
+        Ok((Recording::fields_of(&tree), parse(&tool.interface, tree)?))
+    });
+    let (recording, (input, options)) = match read.await {
+        Ok((fields, parsed)) => (Recording::new(tool.name, actor, Some(fields)), parsed),
+        Err(error) => return refuse(&Recording::new(tool.name, actor, None), error).await,
     };
     if let Err(error) = input.wait_before_turn(Help { session, requester: &requester }).await {
-        return refuse(error).await;
+        return refuse(&recording, error).await;
     }
     let mut restarts = 0;
     loop {
         let turn = match Turn::begin(session, access, actor, options.clone(), requester.clone()).await {
             Ok(turn) => turn,
-            Err(error) => return refuse(error).await,
+            Err(error) => return refuse(&recording, error).await,
         };
         let outcome = match access {
             Access::Act if let Err(unseen) = turn.call.check_seen() => Err(unseen),
@@ -64,16 +74,26 @@ async fn run_unredacted(
         match outcome {
             Err(_) if turn.call.can_start_over() && restarts < MAX_RESTARTS => restarts += 1,
             Ok(reply) if !input.is_recorded() => return Ok(reply),
-            Ok(reply) if !tool.is_for_models() => return turn.commit(tool.name, reply.failure).await.map(|()| reply),
-            outcome => return conclude(&turn, tool.name, outcome).await,
+            Ok(reply) if !tool.is_for_models() => return commit(&turn, &recording, reply, None).await,
+            outcome => {
+                // An export of cookies is not for the record.
+                let reply = conclude(&turn, &recording, outcome, (!tool.is_verbatim).then_some(tool.transcribe)).await;
+                turn.picture_step();
+                return reply;
+            }
         }
     }
+}
+
+fn expanded(tool: &Definition, body: &JsonBody) -> Result<Value> {
+    let mut tree = body.tree()?;
+    (tool.expand)(&mut tree).map(|()| tree)
 }
 
 /// Fails for a body that the tool would refuse.
 pub async fn check(tool: &'static Definition, body: &JsonBody) -> Result<CallOptions> {
     body.read(move |body| match tool.kind {
-        Kind::TakesTurn { parse, .. } => Ok(parse(&tool.interface, body.tree()?)?.1),
+        Kind::TakesTurn { parse, .. } => Ok(parse(&tool.interface, expanded(tool, body)?)?.1),
         Kind::Watches { parse, .. } => Ok(parse(&tool.interface, body.tree()?)?.1),
     })
     .await
@@ -91,12 +111,28 @@ pub async fn run_parked(
 }
 
 /// Completes the outcome of an agent's call, and commits its step.
-pub async fn conclude(turn: &Turn, tool: &str, outcome: Result<Reply>) -> Result<Reply> {
+pub async fn conclude(
+    turn: &Turn,
+    recording: &Recording,
+    outcome: Result<Reply>,
+    transcribe: Option<Transcribe>,
+) -> Result<Reply> {
     match outcome {
         Ok(mut reply) => {
             reply.events = Some(turn.events().await);
-            turn.commit(tool, reply.failure).await.map(|()| reply)
+            commit(turn, recording, reply, transcribe).await
         }
-        Err(error) => Err(turn.fail(tool, error).await),
+        Err(error) => {
+            let (call, error) = (&turn.call, turn.explain(error).await);
+            let committed = turn.commit(recording.entry(call.recorder(), Some(call), (&error).into())).await;
+            // The fresh page holds ids, which count as issued only once the step is committed.
+            Err(committed.err().filter(|_| error.more.page.is_some()).unwrap_or(error))
+        }
     }
+}
+
+async fn commit(turn: &Turn, recording: &Recording, reply: Reply, transcribe: Option<Transcribe>) -> Result<Reply> {
+    let (call, recorder) = (&turn.call, turn.call.recorder());
+    let outcome = reply.outcome(call.progress.effect(), transcribe.filter(|_| recorder.is_full()));
+    turn.commit(recording.entry(recorder, Some(call), outcome)).await.map(|()| reply)
 }

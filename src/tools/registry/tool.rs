@@ -1,6 +1,7 @@
 //! What a tool implements.
 
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{options::Takes, transcript::ModelText};
@@ -27,6 +28,11 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     const IS_VERBATIM: bool = false;
     type Output: Serialize + DeserializeOwned + ToSchema + ModelText + Send;
 
+    /// Rewrites the body before it is read.
+    fn expand(_body: &mut Value) -> Result<()> {
+        Ok(())
+    }
+
     /// A wait during which the session's other calls go on.
     fn before_turn(&self, _help: Help<'_>) -> impl Future<Output = Result<()>> + Send {
         async { Ok(()) }
@@ -38,6 +44,11 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     }
 
     fn run(&self, call: &Call) -> impl Future<Output = Result<Self::Output>> + Send;
+
+    /// What the timeline should say of a success.
+    fn remark(_output: &Self::Output) -> Option<String> {
+        None
+    }
 
     /// The failure that a reply of status 200 reports, if any.
     fn failure(_output: &Self::Output) -> Option<Code> {

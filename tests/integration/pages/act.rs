@@ -23,7 +23,7 @@ async fn a_batch_is_checked_whole_before_anything_happens() {
         let refusal = session.call("act", json!({"commands": [add, bad]})).await.refused("invalid_request");
         assert!(refusal.status == 400 && refusal.str("detail").contains(cause), "{refusal:?}");
     }
-    for count in [0, 101] {
+    for count in [0, 5_001] {
         session.call("act", json!({"commands": vec![&add; count]})).await.refused("invalid_request");
     }
     session.snapshot().await.shows(r#"value="0""#);

@@ -30,6 +30,8 @@ async fn a_change_of_keys_waits_for_every_node_and_loses_nothing() {
     let new = with_new_key().start().await;
     assert_eq!(caller(&new).post_with_key("/v1/sessions", "first", login).await.text(), first_reply.text());
     through(&parked, &new).snapshot().await.shows(REMEMBERED);
+    let steps = caller(&new).get(&format!("{}/timeline", with_secret.path())).await.ok();
+    assert_eq!(steps["steps"][1]["target"]["name"], "Key");
     let with_secret = through(&with_secret, &new);
     with_secret.snapshot().await;
     type_secret(&with_secret, "Key", "shop.password").await.ok();

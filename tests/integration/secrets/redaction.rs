@@ -72,9 +72,9 @@ async fn an_echoed_secret_is_in_no_reply_log_or_row_also_on_the_next_node() {
     let typed = session.call("type", json!({ "element": "Key", "secret": "shop.password", "press_enter": true })).await;
     assert_eq!([typed.str("title"), typed.event("dialog")["message"].as_str().unwrap()], ["[redacted]"; 2]);
 
-    assert_eq!(session.call("find", json!({ "text": PASSWORD_START })).await["total"], 0);
+    assert_eq!(session.call("find", json!({ "text": "ub4dor" })).await["total"], 0);
     assert!(session.call("find", json!({ "text": "[redacted]" })).await["total"].as_u64() > Some(5));
-    assert!(session.call("network", json!({ "url_contains": PASSWORD_START })).await.list("requests").is_empty());
+    assert!(session.call("network", json!({ "url_contains": "ub4dor" })).await.list("requests").is_empty());
     let wait_for = |text| json!({ "commands": [{ "action": "waitfor", "text": text, "timeout_ms": 50 }] });
     session.call("act", wait_for("Next [redacted]")).await.ok();
     assert!(session.call("act", wait_for("Next Tr0")).await.error().is_some());

@@ -4,8 +4,11 @@ import { frameIdOf } from '../dom/bridge.js';
 import { idOf, liveElement } from '../dom/ids.js';
 import { isDisabled } from '../dom/states.js';
 import { isShown } from '../dom/visibility.js';
+import { outlineOf } from '../read/outline.js';
 import { candidateOf } from './describe.js';
+import { findExactly } from './exact.js';
 import { bestMatches, findBySelector, findByText } from './find.js';
+import { describeTarget } from './lasting.js';
 import { findPlaces } from './within.js';
 
 /** @import { Call, ElementCall } from '../call.js' */
@@ -82,6 +85,10 @@ export const locateCalls = {
     const shown = findBySelector(selector);
     return shown.length || !hidden ? matchesOf(shown, 0) : matchesOf(findBySelector(selector, true), 1);
   },
+  /** @type {Call<import('./exact.js').ExactTarget, Matches>} */
+  findExactly: target => matchesOf(findExactly(outlineOf(), target), 0),
+  /** @type {ElementCall<{}, ReturnType<typeof describeTarget>>} */
+  describeTarget: onElement(describeTarget),
   /** @type {Call<{selectors: string[]}, string | undefined>} */
   firstInvalidSelector: ({ selectors }) => selectors.find(selector => !isValidSelector(selector)),
   /** @type {ElementCall<{}, boolean>} */

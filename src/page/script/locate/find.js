@@ -148,7 +148,7 @@ export function suits(view, purpose) {
  * @param {Outline} outline
  * @returns {Match[]}
  */
-function matchNotation(text, controls, { namer }) {
+export function matchNotation(text, controls, { namer }) {
   const [, role, name] = /^\s*([a-z]+) ("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*")\s*$/u.exec(text) ?? [];
   if (!role) return [];
   const wanted = new Wanted(JSON.parse(name));
@@ -208,7 +208,7 @@ function withoutSegments(matches) {
  * @param {Match[]} matches
  * @returns {boolean} whether the view holds it
  */
-function matchPlainText(view, wanted, outline, matches) {
+export function matchPlainText(view, wanted, outline, matches) {
   const isGraphic = view.role === 'img' || view.tag === 'svg' || view.tag === 'canvas';
   if (view.textLength === 0 && !isGraphic && view.children.length === 0) return false;
   let isDeeper = false;
@@ -296,7 +296,7 @@ function lowest(matches, score) {
  * Drops wrappers of other matches, and all but the first of the links that lead to one place.
  * @param {Match[]} matches
  */
-function distinctEffects(matches) {
+export function distinctEffects(matches) {
   /** @type {Set<View>} */
   const wrappers = new Set();
   for (const { view } of matches) for (let at = view.parent; at && !wrappers.has(at); at = at.parent) wrappers.add(at);

@@ -21,7 +21,7 @@ const SECTION_TAGS = wordSet('details fieldset figure section');
 const TERM_LEVEL = 7;
 
 /** @type {(view: View) => View[]} */
-const childViewsOf = view => view.children.filter(child => typeof child !== 'string');
+export const childViewsOf = view => view.children.filter(child => typeof child !== 'string');
 
 /** @type {(view: View) => View[]} */
 const siblingsOf = view => (view.parent ? childViewsOf(view.parent).filter(other => other !== view && other.textLength > 0) : []);
@@ -36,7 +36,7 @@ function areLevel(a, b) {
 }
 
 /** @type {(a: View, b: View) => boolean} */
-function areAlike(a, b) {
+export function areAlike(a, b) {
   if (a.tag !== b.tag || a.role !== b.role) return false;
   const [own, others] = [kindClassesOf(a), kindClassesOf(b)];
   if (own.length > 0 && others.length > 0) return own.some(name => others.includes(name));

@@ -27,6 +27,12 @@ import { Walk } from './walk.js';
 
 const WALK_BUDGET_MS = 2000;
 
+/** @type {WeakRef<Outline> | undefined} */
+let latestWhole;
+
+/** The whole page as it was last read, unless its memory has been taken back. */
+export const latestOutline = () => latestWhole?.deref();
+
 /**
  * @param {Element} [scope]
  * @returns {Outline}
@@ -40,7 +46,9 @@ export function outlineOf(scope) {
   const namer = new Namer();
   for (const label of walk.labels) namer.views.set(label.el, label);
   addHiddenInputs(walk);
-  return { root, namer, captions: captionsOf(walk.fields, namer), incomplete: walk.incomplete };
+  const outline = { root, namer, captions: captionsOf(walk.fields, namer), incomplete: walk.incomplete };
+  if (!scope) latestWhole = new WeakRef(outline);
+  return outline;
 }
 
 /**

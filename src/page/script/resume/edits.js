@@ -1,10 +1,13 @@
 // Remembers which fields were edited, and what they held before. A value alone does not tell: a script may have put it
 // there, and frameworks make each new one the field's default.
+import { signalService } from '../dom/bridge.js';
+import { secretFields } from '../dom/secrets.js';
 import { activeElement, containsDeep } from '../dom/tree.js';
 import { onWindow } from '../watch/channel.js';
 import { comparableValueOf, valueKindOf } from './values.js';
 
 const MAX_TYPED_PASSWORDS = 10;
+const MAX_PASSWORD_CHARS = 256;
 
 /** @type {WeakSet<Element>} */
 export const editedFields = new WeakSet();
@@ -26,12 +29,27 @@ function noteEdit(event) {
   if (typedPasswords.size > MAX_TYPED_PASSWORDS) typedPasswords.delete(/** @type {Element} */ (typedPasswords.keys().next().value));
 }
 
+/** @type {WeakRef<Element> | undefined} */
+let lastPasswordField;
+
+/**
+ * The service keeps it out of the session's record, wherever the page puts it.
+ * @param {Event} event
+ */
+function reportPassword({ isTrusted }) {
+  const field = activeElement();
+  if (!isTrusted || !(field instanceof HTMLInputElement) || secretFields.has(field) || valueKindOf(field) !== 'password') return;
+  if (field.value && field.value.length <= MAX_PASSWORD_CHARS) signalService({ type: 'passwordTyped', text: field.value, continues: field === lastPasswordField?.deref() });
+  lastPasswordField = new WeakRef(field);
+}
+
 function noteValueBefore() {
   const field = activeElement();
   if (field && !editedFields.has(field) && /text|select|rich/.test(valueKindOf(field) ?? '')) valuesBeforeEdit.set(field, comparableValueOf(field));
 }
 
 export function watchEdits() {
+  onWindow('input', reportPassword);
   onWindow('focusin', noteValueBefore);
   for (const type of ['beforeinput', 'input', 'change', 'paste']) onWindow(type, noteEdit);
 }

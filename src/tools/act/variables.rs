@@ -1,0 +1,103 @@
+//! Puts a batch's variables into its commands.
+
+use serde_json::{Map, Value};
+
+use crate::contract::{Error, Result, quote};
+
+/// The commands may grow by this, and by each variable four times. The body's own size pays for the latter.
+const FREE_BYTES: usize = 256 << 10;
+
+/// Does nothing to a body without `variables`, unless it is a script's, whose `{{name}}` must not be typed as it stands.
+pub fn fill_in(body: &mut Value) -> Result<()> {
+    let is_script = body["commands"].as_array().is_some_and(|commands| commands.iter().any(|it| it["exact"] == true));
+    let variables = match body.get("variables") {
+        None | Some(Value::Null) if is_script => Map::new(),
+        None | Some(Value::Null) => return Ok(()),
+        Some(Value::Object(variables)) => variables.clone(),
+        Some(_) => return Err(Error::invalid("variables must be an object, with each text under its name.")),
+    };
+    let room = FREE_BYTES + 4 * variables.values().filter_map(Value::as_str).map(str::len).sum::<usize>();
+    body.get_mut("commands").map_or(Ok(()), |commands| Filler { variables, room }.fill("", commands))
+}
+
+struct Filler {
+    variables: Map<String, Value>,
+    room: usize,
+}
+
+impl Filler {
+    fn fill(&mut self, field: &str, value: &mut Value) -> Result<()> {
+        match value {
+            Value::String(text) if text.contains("{{") => *text = self.filled(field, text)?,
+            Value::Array(items) => items.iter_mut().try_for_each(|item| self.fill(field, item))?,
+            Value::Object(fields) => fields.iter_mut().try_for_each(|(name, inner)| self.fill(name, inner))?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// What is put in is not looked at again.
+    fn filled(&mut self, field: &str, text: &str) -> Result<String> {
+        let is_in_quotes =
+            field == "element" && text.ends_with('"') && text.split_once(" \"").is_some_and(|(role, _)| is_name(role));
+        let (mut filled, mut rest) = (String::new(), text);
+        while let Some((before, after)) = rest.split_once("{{") {
+            filled += before;
+            let (name, after) = after.split_at(after.find(['{', '}']).unwrap_or(after.len()));
+            match after.strip_prefix("}}").filter(|_| is_name(name.trim())) {
+                Some(after) => {
+                    let value = self.value_of(name.trim())?;
+                    let quoted = Value::from(&*value).to_string();
+                    filled += if is_in_quotes { &quoted[1..quoted.len() - 1] } else { &value };
+                    rest = after;
+                }
+                None => {
+                    filled += "{";
+                    rest = &rest[before.len() + 1..];
+                }
+            }
+        }
+        Ok(filled + rest)
+    }
+
+    fn value_of(&mut self, name: &str) -> Result<String> {
+        let value = match self.variables.get(name) {
+            Some(Value::String(text)) => text.clone(),
+            Some(Value::Number(number)) => number.to_string(),
+            Some(_) => return Err(Error::invalid(format!("variables: {} must be a string.", quote(name)))),
+            None => return Err(Error::invalid(format!("variables lacks {}, which a command uses.", quote(name)))),
+        };
+        let too_long = || Error::invalid("The commands repeat long variables too often. Send them in several calls.");
+        self.room = self.room.checked_sub(value.len()).ok_or_else(too_long)?;
+        Ok(value)
+    }
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_variable_is_put_in_once_and_escaped_inside_a_quoted_name() {
+        let commands = json!([{ "element": r#"link "{{a}}""#, "value": ["{{ a }}{{b}}", "{{{b}}} {{#x}} {{"] }]);
+        let mut body = json!({ "commands": commands, "variables": { "a": "\"{{b}}\"", "b": 7 } });
+        fill_in(&mut body).unwrap();
+        assert_eq!(
+            body["commands"],
+            json!([{ "element": r#"link "\"{{b}}\"""#, "value": ["\"{{b}}\"7", "{7} {{#x}} {{"] }])
+        );
+
+        let mut without = json!({ "commands": commands });
+        fill_in(&mut without).unwrap();
+        assert_eq!(without["commands"], commands);
+        assert!(
+            fill_in(&mut json!({ "commands": commands, "variables": {} })).unwrap_err().detail.contains("lacks \"a\"")
+        );
+    }
+}
