@@ -83,6 +83,12 @@ async fn it_stays_truthful_when_replies_are_late_or_missing() {
 }
 
 #[tokio::test]
+async fn a_person_steps_through_a_run() {
+    let site = Site::builder().folder("examples/shop").page("/checkout", CHECKOUT).start().await;
+    node_tests("stepper", &fresh_client().await, &site).env("CHROMIUM", chromium()).run().await;
+}
+
+#[tokio::test]
 async fn it_shows_any_text_safely_and_legibly() {
     let (client, site) = (fresh_client().await.with_scopes(&["evaluate"]), shop().await);
     node_tests("display", &client, &site).env("CHROMIUM", chromium()).run().await;

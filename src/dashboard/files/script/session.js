@@ -5,11 +5,12 @@ import { hasCode, messageOf, sessionPath } from './api.js';
 import { fact, find, mount, setChildren, setText } from './dom.js';
 import { dateAndTime, pageName } from './format.js';
 import { poll } from './poll.js';
+import { Stepper } from './stepper.js';
 import { Timeline } from './timeline.js';
 import { showWatch } from './watch.js';
 
 /** @import { Api } from './api.js' */
-/** @import { Session } from './types.js' */
+/** @import { Frame, Session } from './types.js' */
 
 /**
  * @param {HTMLElement} main
@@ -23,7 +24,8 @@ export function showSession(main, api, id, signal, onEnd) {
   const root = find(main, '.session');
   const [problem, watch] = [find(root, ':scope > .problem'), find(root, '.watch')];
   const path = sessionPath(id);
-  const timeline = new Timeline(find(root, '.timeline'), api, path, signal);
+  const stepper = new Stepper(find(root, '.stepper'), api);
+  const timeline = new Timeline(find(root, '.timeline'), api, path, signal, stepper);
   const ended = new AbortController();
   const whileOpen = AbortSignal.any([signal, ended.signal]);
 
@@ -31,14 +33,21 @@ export function showSession(main, api, id, signal, onEnd) {
     /** @type {Session} */
     const session = await api.get(path);
     describe(root, session);
-    if (session.status === 'open' && !watch.hasChildNodes()) showWatch(watch, api.until(whileOpen), path, whileOpen, { onStep: refresh });
+    if (session.status === 'open' && !watch.hasChildNodes()) showWatch(watch, api.until(whileOpen), path, whileOpen, { onStep: refresh, onFrame });
     await timeline.update();
     setText(problem, '');
     if (session.status === 'closed') {
       ended.abort();
       watch.replaceChildren();
+      timeline.showRunning([]);
+      stepper.showMostTelling();
       onEnd();
     }
+  }
+
+  /** @param {Frame} frame */
+  function onFrame({ running }) {
+    if (timeline.showRunning(running)) refresh();
   }
 
   /** @param {unknown} error */

@@ -1,11 +1,13 @@
-import { bar, element, find, setText } from './dom.js';
+import { bar, element, find, setChildren, setText } from './dom.js';
 import { dateAndTime, duration, shortUrl, timeOfDay } from './format.js';
 import { Screenshots } from './screenshots.js';
+import { ACTORS, summaryOf } from './step-words.js';
 
 /** @import { Api } from './api.js' */
-/** @import { Step } from './types.js' */
+/** @import { Stepper } from './stepper.js' */
+/** @import { RunningCall, Step } from './types.js' */
 
-/** @typedef {Step & {count: number}} Row */
+/** @typedef {Step & {count: number, index: number}} Row */
 
 const PAGE_SIZE = '100';
 const FULL_BAR_MS = 10_000;
@@ -16,6 +18,7 @@ export class Timeline {
   #api;
   #path;
   #screenshots;
+  #stepper;
   /** The last page has no cursor after it, so it is read again for new steps. */
   #lastPage = { cursor: '', shown: 0 };
   #totals = { steps: 0, failed: 0, ms: 0 };
@@ -27,12 +30,32 @@ export class Timeline {
    * @param {Api} api
    * @param {string} sessionPath
    * @param {AbortSignal} signal
+   * @param {Stepper} stepper Is given the steps, and shows the one that is picked.
    */
-  constructor(root, api, sessionPath, signal) {
+  constructor(root, api, sessionPath, signal, stepper) {
     this.#root = root;
     this.#api = api;
     this.#path = `${sessionPath}/timeline`;
     this.#screenshots = new Screenshots(find(root, '.lightbox', HTMLDialogElement), api, signal);
+    this.#stepper = stepper;
+    stepper.onMove = (index) => {
+      root.querySelector('[aria-current]')?.removeAttribute('aria-current');
+      const button = root.querySelector(`[data-index="${index}"]`);
+      button?.setAttribute('aria-current', 'step');
+      button?.scrollIntoView({ block: 'nearest' });
+    };
+  }
+
+  /**
+   * @param {RunningCall[]} calls
+   * @returns {boolean} Whether one has ended.
+   */
+  showRunning(calls) {
+    const [foot, agents] = [find(this.#root, 'tfoot'), calls.filter((call) => call.tool !== 'input')];
+    const hasEnded = agents.length < foot.children.length;
+    const cells = (/** @type {RunningCall} */ { tool, actor, at }) => [timeOfDay(at), tool, element('span', { class: 'badge' }, 'running'), '', ACTORS[actor], '', '', ''];
+    setChildren(foot, agents.map((call) => element('tr', {}, ...cells(call).map((cell) => element('td', {}, cell)))));
+    return hasEnded;
   }
 
   async update() {
@@ -54,8 +77,9 @@ export class Timeline {
       totals.steps += 1;
       totals.failed += step.error ? 1 : 0;
       totals.ms += step.duration_ms;
-      this.#show(step);
-      if (step.screenshot_path) find(this.#root, '.filmstrip').append(this.#still(step.screenshot_path, step.at));
+      this.#show(step, this.#stepper.steps.push(step) - 1);
+      // A full record has a picture of every step, which the stepper shows.
+      if (step.screenshot_path && !this.#stepper.steps[0].snapshot) find(this.#root, '.filmstrip').append(this.#still(step.screenshot_path, step.at));
     }
     setText(find(this.#root, '.empty'), totals.steps ? '' : 'No steps yet.');
     const parts = [`${totals.steps} ${totals.steps === 1 ? 'step' : 'steps'}`, totals.failed && `${totals.failed} failed`, duration(totals.ms)];
@@ -65,12 +89,13 @@ export class Timeline {
   /**
    * Each key that a person strikes is a step, so a run of them shares one row.
    * @param {Step} step
+   * @param {number} index
    */
-  #show(step) {
+  #show(step, index) {
     const body = find(this.#root, 'tbody');
     const isInput = step.tool === 'input' && !step.error;
     const run = isInput && this.#inputRun?.url === step.url ? this.#inputRun : undefined;
-    const shown = run ? { ...run, duration_ms: run.duration_ms + step.duration_ms, count: run.count + 1 } : { ...step, count: 1 };
+    const shown = run ? { ...run, duration_ms: run.duration_ms + step.duration_ms, count: run.count + 1 } : { ...step, count: 1, index };
     if (run) body.lastElementChild?.remove();
     body.append(this.#row(shown));
     this.#inputRun = isInput ? shown : undefined;
@@ -85,17 +110,23 @@ export class Timeline {
   }
 
   /** @param {Row} row */
-  #row({ tool, count, at, duration_ms: ms, url, error, screenshot_path: screenshot }) {
-    return element(
+  #row(row) {
+    const { tool, actor, count, index, at, duration_ms: ms, url, error, screenshot_path: screenshot } = row;
+    const summary = summaryOf(row);
+    const made = element(
       'tr',
       { class: error ? 'failed' : '' },
-      element('td', { class: 'muted', title: dateAndTime(at) }, timeOfDay(at)),
-      element('td', {}, element('code', {}, tool), count > 1 ? ` × ${count}` : ''),
+      element('td', { class: 'muted', title: dateAndTime(at) }, `${index + 1} · ${timeOfDay(at)}`),
+      element('td', {}, element('button', { class: 'show-step', 'data-index': String(index), title: `Show step ${index + 1}` }, element('code', {}, tool)), count > 1 ? ` × ${count}` : ''),
       element('td', {}, element('span', { class: error ? 'badge bad' : 'badge good' }, error ?? 'ok')),
       // On a square-root scale, 20 ms and 5 s can both be read.
       element('td', {}, bar(Math.sqrt(ms / FULL_BAR_MS)), duration(ms)),
+      element('td', {}, ACTORS[actor]),
+      element('td', { class: 'clipped what', title: summary }, summary),
       element('td', { class: 'clipped', title: url }, shortUrl(url)),
       element('td', {}, screenshot ? this.#screenshots.thumbnail(screenshot, `Screenshot at ${timeOfDay(at)}`) : ''),
     );
+    made.addEventListener('click', ({ target }) => target instanceof Element && !target.closest('.thumbnail') && this.#stepper.show(index));
+    return made;
   }
 }

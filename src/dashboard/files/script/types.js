@@ -27,14 +27,32 @@
  */
 
 /**
- * @typedef {object} Step
+ * @typedef {object} Deed What a step and a command of a batch have in common.
+ * @property {Record<string, unknown> | null} input
+ * @property {{role: string, name: string, within: string | null, box: Box} | null} target
+ * @property {string | null} error
+ * @property {string | null} detail
+ * @property {number | null} http_status
+ */
+
+/**
+ * @typedef {object} StepFacts
  * @property {string} tool
+ * @property {Actor} actor
  * @property {string} at
  * @property {number} duration_ms
  * @property {string} url
- * @property {string | null} error
  * @property {string | null} screenshot_path
+ * @property {string | null} snapshot
+ * @property {StepEvent[]} events
+ * @property {(Deed & {action: string, success: boolean})[]} commands
  */
+
+/** @typedef {Deed & StepFacts} Step */
+/** @typedef {'agent' | 'person' | 'system'} Actor */
+/** @typedef {{type: string} & Record<string, unknown>} StepEvent */
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+/** @typedef {{tool: string, actor: Actor, at: string}} RunningCall */
 
 /**
  * @typedef {object} Frame A reply of `watch`.
@@ -51,6 +69,7 @@
  * @property {Picker | null} picker
  * @property {{multiple: boolean} | null} file_chooser
  * @property {string | null} needs_human
+ * @property {RunningCall[]} running
  * @property {'agent' | 'you' | 'another_person'} control
  * @property {boolean} may_control
  * @property {Tab[]} tabs

@@ -27,9 +27,9 @@ const SILENT_AFTER_MS = 3500;
  * @param {Api} api
  * @param {string} sessionPath
  * @param {AbortSignal} signal
- * @param {{isGuest?: boolean, onStep?: () => void}} options `onStep` is called when the timeline may have grown.
+ * @param {{isGuest?: boolean, onStep?: () => void, onFrame?: (frame: Frame) => void}} options `onStep` is called when the timeline may have grown.
  */
-export function showWatch(root, api, sessionPath, signal, { isGuest, onStep }) {
+export function showWatch(root, api, sessionPath, signal, { isGuest, onStep, onFrame }) {
   mount(root, 'watch');
   const [live, note, screen] = [find(root, '.live'), find(root, '.stage-note'), find(root, '.screen', HTMLImageElement)];
   const keyboard = find(live, '.keyboard', HTMLTextAreaElement);
@@ -92,6 +92,7 @@ export function showWatch(root, api, sessionPath, signal, { isGuest, onStep }) {
     fileChooser(form('.file-chooser'), runTool),
     pageAlerts(find(live, '.alerts')),
     panels?.show,
+    onFrame,
   ];
   if (isGuest) {
     for (const part of root.querySelectorAll('.inspector, .capture, .enlarge')) part.remove();
