@@ -9,9 +9,10 @@ import { Agent } from './support/agent.js';
 import { withSite } from './support/application.js';
 import { compareWithPicture } from './support/ocr.js';
 import { stopEverything } from './support/processes.js';
+import { replay } from './support/replay.js';
 import { withTabyard } from './support/tabyard.js';
 
-const USAGE = 'usage: scripts/test-apps [--ocr] [NAME...]\n       scripts/test-apps --explore NAME';
+const USAGE = 'usage: scripts/test-apps [--ocr] [--replay] [NAME...]\n       scripts/test-apps --explore NAME';
 const APPLICATIONS = new URL('applications', import.meta.url).pathname;
 const cache = resolve(process.env.TEST_APPS_CACHE ?? 'target/test-apps');
 const allResults = resolve(process.env.TEST_APPS_RESULTS ?? join(cache, 'results'));
@@ -47,47 +48,53 @@ function explore({ name, application, installed }) {
 /**
  * @param {Recipe} recipe
  * @param {import('./support/tabyard.js').Tabyard} tabyard
- * @param {boolean} ocr
+ * @param {{ ocr?: boolean, replay?: boolean }} extras
  */
-async function test({ name, application, installed, results }, tabyard, ocr) {
+async function test({ name, application, installed, results }, tabyard, extras) {
   await rm(results, { recursive: true, force: true });
   await mkdir(results, { recursive: true });
   /** @type {string[]} */
-  const moments = [];
+  const remarks = [];
   const agent = new Agent(tabyard, async (moment) => {
-    if (!ocr) return;
+    if (!extras.ocr) return;
     const { read, unlisted, unseen } = await compareWithPicture(agent, join(results, moment));
-    moments.push(`ocr ${moment}: ${read} words read, ${unlisted.length} not in the snapshot, ${unseen.length} only in the snapshot`);
+    remarks.push(`ocr ${moment}: ${read} words read, ${unlisted.length} not in the snapshot, ${unseen.length} only in the snapshot`);
   });
+  let recordedId = '';
   await agent.attempt(() =>
     withSite(application, { installed, results }, async (site) => {
       if (!application.task) throw new Error('it has no task');
       try {
+        await application.prepare?.(agent, site);
         await application.task(agent, site);
-        await application.check(site);
+        await application.check(site, (text) => text);
+        recordedId = agent.sessionId;
       } finally {
         await agent.close();
       }
     }),
   );
   await writeFile(join(results, 'transcript.txt'), agent.transcript.join('\n\n'));
+  if (extras.replay && recordedId) {
+    await agent.attempt(async () => remarks.push(await replay(new Agent(tabyard, async () => {}), application, { installed, results }, recordedId)));
+  }
 
   const passed = agent.faults.length === 0;
   console.log(`${passed ? 'pass' : 'FAIL'}  ${name} (${application.packages.pinned[0]}): ${agent.calls} calls, ${agent.characters} characters`);
-  for (const line of [...agent.faults, ...moments]) console.log(line.replace(/^/gm, '      '));
+  for (const line of [...agent.faults, ...remarks]) console.log(line.replace(/^/gm, '      '));
   return passed;
 }
 
 /**
  * @param {Recipe[]} recipes
- * @param {boolean} ocr
+ * @param {{ ocr?: boolean, replay?: boolean }} extras
  */
-async function testAll(recipes, ocr) {
+async function testAll(recipes, extras) {
   await mkdir(allResults, { recursive: true });
   const binary = resolve(process.env.TEST_APPS_BINARY ?? 'target/release/tabyard');
   await withTabyard({ binary, log: join(allResults, 'tabyard.log') }, async (tabyard) => {
     for (const recipe of recipes) {
-      if (interrupted.signal.aborted || !(await test(recipe, tabyard, ocr))) process.exitCode = 1;
+      if (interrupted.signal.aborted || !(await test(recipe, tabyard, extras))) process.exitCode = 1;
     }
   });
   console.log(`transcripts and logs: ${allResults}`);
@@ -95,7 +102,7 @@ async function testAll(recipes, ocr) {
 
 function readArguments() {
   try {
-    return parseArgs({ options: { ocr: { type: 'boolean' }, explore: { type: 'boolean' } }, allowPositionals: true });
+    return parseArgs({ options: { ocr: { type: 'boolean' }, replay: { type: 'boolean' }, explore: { type: 'boolean' } }, allowPositionals: true });
   } catch (error) {
     throw refuse(/** @type {Error} */ (error).message);
   }
@@ -113,4 +120,4 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
 const { values, positionals } = readArguments();
 if (values.explore && positionals.length !== 1) refuse('--explore takes one application');
 const recipes = await Promise.all((positionals.length ? positionals : known).map(load));
-await (values.explore ? explore(recipes[0]) : testAll(recipes, values.ocr ?? false));
+await (values.explore ? explore(recipes[0]) : testAll(recipes, values));

@@ -44,8 +44,10 @@ export default {
     await until('the new name', () => readFile(join(data, 'shop/answer.txt')).catch(() => false));
   },
 
-  async check({ data }) {
-    assert.equal(await readFile(join(data, 'shop/total.py'), 'utf8'), CODE);
+  variants: { result: 'amount' },
+
+  async check({ data }, told) {
+    assert.equal(await readFile(join(data, 'shop/total.py'), 'utf8'), told(CODE));
     assert.equal(await readFile(join(data, 'shop/answer.txt'), 'utf8'), '42\n');
   },
 };

@@ -62,12 +62,14 @@ export default {
     await agent.click('button "Save"');
   },
 
-  async check(site) {
+  variants: { '2031-04-17': '2029-11-03' },
+
+  async check(site, told) {
     /** @type {{ fields: Record<string, any> }[]} */
     const users = JSON.parse(await manage(site, 'dumpdata', '--natural-foreign', 'auth.User'));
     assert.deepEqual(users.map(({ fields }) => fields.username), ['ada', 'ben', 'cleo']);
     const { is_staff, groups, user_permissions, date_joined } = users[2].fields;
     assert.deepEqual([is_staff, groups, user_permissions], [true, [['Buyers'], ['Packers']], [['view_user', 'auth', 'user']]]);
-    assert.match(date_joined, /^2031-04-17/);
+    assert.equal(date_joined.slice(0, 10), told('2031-04-17'));
   },
 };

@@ -24,10 +24,12 @@ export default {
     await agent.waitFor('Saved Stocktaking');
   },
 
-  async check(site) {
+  variants: { 'Tax return': 'Audit' },
+
+  async check(site, told) {
     assert.deepEqual(await savedByPage(site), [
       { title: 'Supplier visit', day: '2031-04-08' },
-      { title: 'Tax return', day: '2031-04-15' },
+      { title: told('Tax return'), day: '2031-04-15' },
       { title: 'Stocktaking', day: '2031-04-11' },
     ]);
   },

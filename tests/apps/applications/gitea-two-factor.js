@@ -41,9 +41,12 @@ async function enrol(url) {
 export default {
   ...gitea,
 
-  async task(agent, { url }) {
+  async prepare(agent, { url }) {
     const secret = { origins: [url], fields: { user: USER, password: PASSWORD }, totp: await enrol(url) };
     assert.ok((await agent.request('/v1/secrets/gitea', secret, '*/*', 'PUT')).ok);
+  },
+
+  async task(agent, { url }) {
 
     await agent.open(`${url}/user/login`, { secrets: ['gitea'] });
     await agent.call('type', { element: 'Username or Email Address', secret: 'gitea.user' });
@@ -56,10 +59,12 @@ export default {
     await agent.type('Organization Name', 'teapots');
     await agent.click('Create Organization');
     const told = agent.transcript.join('\n');
-    agent.expect('no reply holds a value', ![PASSWORD, secret.totp].some((value) => told.includes(value)) && !/\bada\b/.test(told));
+    agent.expect('no reply holds a value', !told.includes(PASSWORD) && !/\b(ada|[A-Z2-7]{64})\b/.test(told));
   },
 
-  async check({ url }) {
-    assert.equal((await api(`${url}/api/v1/orgs/teapots`)).name, 'teapots');
+  variants: { teapots: 'saucers' },
+
+  async check({ url }, told) {
+    assert.equal((await api(`${url}/api/v1/orgs/${told('teapots')}`)).name, told('teapots'));
   },
 };

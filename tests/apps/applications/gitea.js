@@ -88,12 +88,14 @@ export default {
     agent.expect('the "…" menu of a comment opens by its id', /Quote Reply/);
   },
 
-  async check({ url }) {
+  variants: { kettles: 'saucers', result: 'amount', 'ignore tax': 'lack freight' },
+
+  async check({ url }, told) {
     const repository = `${url}/api/v1/repos/${USER}/shop`;
-    assert.equal((await api(`${url}/api/v1/orgs/kettles`)).name, 'kettles');
-    assert.equal(atob((await api(`${repository}/contents/total.py`)).content), NEW_CODE);
+    assert.equal((await api(`${url}/api/v1/orgs/${told('kettles')}`)).name, told('kettles'));
+    assert.equal(atob((await api(`${repository}/contents/total.py`)).content), told(NEW_CODE));
     /** @type {{ title: string, labels: { name: string }[] }} */
     const issue = await api(`${repository}/issues/1`);
-    assert.deepEqual([issue.title, issue.labels.map((label) => label.name)], ['Totals ignore tax', ['question', 'wontfix']]);
+    assert.deepEqual([issue.title, issue.labels.map((label) => label.name)], [told('Totals ignore tax'), ['question', 'wontfix']]);
   },
 };

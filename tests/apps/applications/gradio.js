@@ -35,9 +35,11 @@ export default {
     await agent.waitFor('Order saved');
   },
 
-  async check({ data }) {
-    const stock = [['Kettle', 4], ['Teapot', '12']];
-    const order = { customer: 'Zoë', size: 'Large', extras: ['Lid', 'Cosy'], count: 17, gift: 'Wrapped', stock, script: RULE };
+  variants: { Zoë: 'Noor', 12: '31', 'n > 1': 'n < 5' },
+
+  async check({ data }, told) {
+    const stock = [['Kettle', 4], ['Teapot', told('12')]];
+    const order = { customer: told('Zoë'), size: 'Large', extras: ['Lid', 'Cosy'], count: 17, gift: 'Wrapped', stock, script: told(RULE) };
     assert.deepEqual(JSON.parse(await readFile(join(data, 'order.json'), 'utf8')), order);
   },
 };

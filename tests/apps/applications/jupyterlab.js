@@ -50,9 +50,11 @@ export default {
     await agent.moment('terminal');
   },
 
-  async check({ data }) {
-    const [cell] = JSON.parse(await readFile(join(data, 'sums.ipynb'), 'utf8')).cells;
-    assert.equal(cell.source.join(''), CELL);
+  variants: { sums: 'adding', total: 'amount' },
+
+  async check({ data }, told) {
+    const [cell] = JSON.parse(await readFile(join(data, told('sums.ipynb')), 'utf8')).cells;
+    assert.equal(cell.source.join(''), told(CELL));
     assert.deepEqual(cell.outputs[0].text, ['sum 1110\n']);
     assert.equal(await readFile(join(data, 'answer.txt'), 'utf8'), 'answer-42\n');
   },

@@ -28,9 +28,11 @@ export default {
     await agent.type('filename', 'totals.py', { press_enter: true });
   },
 
-  async check({ data }) {
+  variants: { prices: 'costs', 'totals.py': 'sums.py' },
+
+  async check({ data }, told) {
     // The file has each cell as the body of a function.
-    const notebook = await readFile(join(data, 'totals.py'), 'utf8');
-    for (const cell of [CELL, 'f"Total: {total}"']) assert.ok(notebook.includes(cell.replace(/^/gm, '    ')), notebook);
+    const notebook = await readFile(join(data, told('totals.py')), 'utf8');
+    for (const cell of [CELL, 'f"Total: {total}"']) assert.ok(notebook.includes(told(cell).replace(/^/gm, '    ')), notebook);
   },
 };

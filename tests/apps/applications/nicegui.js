@@ -29,10 +29,12 @@ export default {
     agent.expect('the toast is reported', /Booking saved/);
   },
 
-  async check({ data }) {
+  variants: { Ada: 'Noor', quiet: 'sunny' },
+
+  async check({ data }, told) {
     assert.deepEqual(JSON.parse(await readFile(join(data, 'booking.json'), 'utf8')), {
-      guest: 'Ada', room: 'Suite', meals: ['Breakfast', 'Dinner'], nights: 9, view: 'Sea', late: true,
-      notes: 'A quiet room', day: '2031-04-17', extras: ['Parking'],
+      guest: told('Ada'), room: 'Suite', meals: ['Breakfast', 'Dinner'], nights: 9, view: 'Sea', late: true,
+      notes: told('A quiet room'), day: '2031-04-17', extras: ['Parking'],
     });
   },
 };

@@ -54,10 +54,12 @@ export default {
     await agent.watchFor(/Successfully deployed/);
   },
 
-  async check({ url }) {
+  variants: { '* 5': '* 6' },
+
+  async check({ url }, told) {
     /** @type {{ id: string, func?: string }[]} */
     const flows = await api(`${url}/flows`);
-    assert.equal(flows.find((node) => node.id === 'price')?.func, NEW_CODE);
+    assert.equal(flows.find((node) => node.id === 'price')?.func, told(NEW_CODE));
     assert.deepEqual(await api(`${url}/price?count=12`), { total: 48 });
   },
 };

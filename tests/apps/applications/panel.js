@@ -33,9 +33,11 @@ export default {
     await agent.act({ action: 'click', element: 'April 17, 2031' }, { action: 'click', element: 'Ship' }, { action: 'waitfor', text: 'Shipment saved' });
   },
 
-  async check({ data }) {
+  variants: { Ada: 'Noor', 137: '58' },
+
+  async check({ data }, told) {
     assert.deepEqual(JSON.parse(await readFile(join(data, 'shipment.json'), 'utf8')), {
-      sender: 'Ada', port: 'Lima', goods: ['Tea', 'Spoons'], crates: 137, weight: 2.5, speed: 'Fast', insured: true, day: '2031-04-17',
+      sender: told('Ada'), port: 'Lima', goods: ['Tea', 'Spoons'], crates: Number(told('137')), weight: 2.5, speed: 'Fast', insured: true, day: '2031-04-17',
     });
   },
 };

@@ -26,8 +26,10 @@ export default {
     await agent.waitFor('Stock saved');
   },
 
-  async check({ data }) {
+  variants: { strainer: 'caddy', 125: '77' },
+
+  async check({ data }, told) {
     const stock = JSON.parse(await readFile(join(data, 'stock.json'), 'utf8'));
-    assert.deepEqual(stock, { Item: ['Kettle', 'Teapot', 'Tea strainer'], Count: [12, 125, 30] });
+    assert.deepEqual(stock, { Item: ['Kettle', 'Teapot', told('Tea strainer')], Count: [12, Number(told('125')), 30] });
   },
 };

@@ -24,8 +24,10 @@ export default {
     await agent.moment('saved');
   },
 
-  async check({ data }) {
+  variants: { 650: '300', 2032: '2033' },
+
+  async check({ data }, told) {
     const plan = JSON.parse(await readFile(join(data, 'plan.json'), 'utf8'));
-    assert.deepEqual(plan, { budget: 650, people: 4, start: '2032-04-17', city: 'Porto' });
+    assert.deepEqual(plan, { budget: Number(told('650')), people: 4, start: told('2032-04-17'), city: 'Porto' });
   },
 };

@@ -37,8 +37,10 @@ export default {
     await until('the wiki to save', () => saved(url).catch(() => false));
   },
 
-  async check({ url }) {
+  variants: { Sencha: 'Assam', shopping: 'pantry', Harbour: 'Market' },
+
+  async check({ url }, told) {
     const { text, tags, type, fields } = await saved(url);
-    assert.deepEqual({ text, tags, type, fields }, { text: TEXT, tags: 'shopping', type: 'text/plain', fields: { shop: 'Harbour' } });
+    assert.deepEqual({ text, tags, type, fields }, { text: told(TEXT), tags: told('shopping'), type: 'text/plain', fields: { shop: told('Harbour') } });
   },
 };

@@ -54,9 +54,11 @@ export default {
     await agent.moment('published');
   },
 
-  async check(site) {
+  variants: { '2031-04-17': '2029-11-03' },
+
+  async check(site, told) {
     const [{ fields }] = JSON.parse(await manage(site, 'dumpdata', 'home.EventPage'));
-    assert.deepEqual([fields.day, fields.audience], ['2031-04-17', 'members']);
+    assert.deepEqual([fields.day, fields.audience], [told('2031-04-17'), 'members']);
     assert.match(fields.summary, /^<p[^>]*>Six teas\.<\/p><p[^>]*>Bring a cup\.<\/p>$/);
     assert.match(fields.programme, /^\[\{"type": "heading", "value": "Green teas", "id": "[^"]+"\}\]$/);
   },

@@ -64,7 +64,7 @@ export class Agent {
    * @param {object} [options]
    */
   async open(url, options) {
-    await this.call('open', { url, ...VIEWPORT, ...options });
+    await this.call('open', { url, ...VIEWPORT, record: 'full', ...options });
     this.sessionId = /^session_id: (\S+)$/m.exec(this.reply)?.[1] ?? '';
   }
 

@@ -19,8 +19,11 @@ import { freePort, Server } from './processes.js';
  * @property {import('./install.js').Packages} packages
  * @property {string} [login] For a person who explores it.
  * @property {(site: Site) => Promise<void>} start
+ * @property {(agent: import('./agent.js').Agent, site: Site) => Promise<void>} [prepare] Runs before the task, and before its replay.
  * @property {(agent: import('./agent.js').Agent, site: Site) => Promise<void>} [task]
- * @property {(site: Site) => Promise<void>} check Throws unless the application holds the task's result. Uses no browser.
+ * @property {Record<string, string>} [variants] Parts of the typed texts, and what a replay types instead.
+ * @property {(site: Site, told: (text: string) => string) => Promise<void>} check
+ *   Throws unless the application holds the task's result. Uses no browser. `told` turns a text of the task into that of the run.
  */
 
 /** @param {string} name */
