@@ -83,6 +83,10 @@ impl Locator<'_> {
             };
             obstacle = match outcome {
                 Ok(Attempt::Done(done)) => return Ok(done),
+                // What a hover shrinks is covered and gone by turns, and the cover says more.
+                Ok(Attempt::NotYet(error)) if error.code == Code::ElementNotFound => {
+                    obstacle.filter(|earlier: &Error| earlier.code == Code::ElementCovered).or(Some(error))
+                }
                 Ok(Attempt::NotYet(error)) => Some(error),
                 // A text or a selector means whatever matches it now.
                 Err(error) if error.code == Code::StaleRef && !matches!(target, Target::Id(_)) => {

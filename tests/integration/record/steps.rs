@@ -1,6 +1,6 @@
 use super::*;
 
-const LOGIN: &str = r#"<form action=/in><h1>Welcome</h1><input name=user aria-label=User>
+const LOGIN: &str = r#"<form action=/in><h1>Welcome</h1><p>Members only</p><input name=user aria-label=User>
     <input name=k type=password aria-label=Password>
     <button>Sign in</button></form><button disabled>Locked</button><button onclick="alert('Saved')">Save</button>"#;
 const ECHO: &str = "<script>document.write(document.title = decodeURIComponent(location.search))</script>";
