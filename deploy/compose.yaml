@@ -1,4 +1,4 @@
-# One node and its Postgres. docs/deploy.md shows how to make the four secrets.
+# One node and its Postgres. docs/deploy.md shows how to make the secrets.
 name: tabyard
 
 services:
@@ -13,17 +13,23 @@ services:
       - ${TABYARD_PUBLISH:-127.0.0.1:8080}:8080
     environment:
       DATABASE_URL: postgres://tabyard:${TABYARD_DB_PASSWORD:?make one with openssl rand -hex 32}@postgres/tabyard
-      TABYARD_JWT_SECRET: ${TABYARD_JWT_SECRET:?make one with openssl rand -hex 32}
       TABYARD_ENCRYPTION_KEY: ${TABYARD_ENCRYPTION_KEY:?make one with openssl rand -hex 32}
-      # Passed on only when set.
+      # Passed on only when set. The service needs one of the first two.
+      TABYARD_JWT_SECRET:
+      TABYARD_JWKS_URL:
       TABYARD_OLD_ENCRYPTION_KEY:
       TABYARD_PUBLIC_URL:
       TABYARD_INTERNAL_ORIGIN:
       TABYARD_INTERNAL_TOKEN:
       TABYARD_EGRESS_ALLOW:
-      TABYARD_JWKS_URL:
       TABYARD_JWT_ISSUER:
       TABYARD_JWT_AUDIENCE:
+      TABYARD_JWT_TENANT_CLAIM:
+      TABYARD_JWT_SCOPE_CLAIM:
+      TABYARD_JWT_SCOPE_PREFIX:
+      TABYARD_OPERATOR_TENANT:
+      TABYARD_OAUTH_SCOPES:
+      TABYARD_MCP_ORIGINS:
       TABYARD_MAX_SESSIONS:
     read_only: true
     tmpfs:

@@ -80,6 +80,10 @@ impl Share {
         grant.resize(amount).map(|()| grant)
     }
 
+    pub fn is_used(&self) -> bool {
+        self.budget.ledger.lock().held.contains_key(&self.tenant)
+    }
+
     /// For work whose need is known only once it is too late to refuse.
     pub fn check_half_free(&self) -> Result<()> {
         let Budget { bounds, ledger } = &self.budget;

@@ -16,6 +16,10 @@ pub fn default_data_dir() -> Option<PathBuf> {
     dirs::data_local_dir().map(|folder| folder.join("tabyard"))
 }
 
+pub fn new_secret() -> String {
+    hex::encode(rand::random::<[u8; SECRET_BYTES]>())
+}
+
 /// The secret in the file `name`, generated if there is none. Processes that race all get the same one.
 pub fn load_or_generate(data_dir: &Path, name: &str) -> io::Result<String> {
     let path = data_dir.join(name);
@@ -41,7 +45,7 @@ fn load(path: &Path) -> io::Result<String> {
 fn generate(data_dir: &Path, path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(data_dir)?;
     let mut draft = tempfile::NamedTempFile::new_in(data_dir)?;
-    writeln!(draft, "{}", hex::encode(rand::random::<[u8; SECRET_BYTES]>()))?;
+    writeln!(draft, "{}", new_secret())?;
     draft.as_file().sync_all()?;
     match draft.persist_noclobber(path) {
         Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),

@@ -49,8 +49,11 @@ spec:
                 fieldRef: { fieldPath: status.podIP }
             - { name: TABYARD_ADVERTISE_URL, value: "http://$(POD_IP):8080" }
             - { name: DATABASE_URL_FILE, value: /etc/tabyard/database-url }
-            - { name: TABYARD_JWT_SECRET_FILE, value: /etc/tabyard/jwt-secret }
             - { name: TABYARD_ENCRYPTION_KEY_FILE, value: /etc/tabyard/encryption-key }
+            # Not needed with TABYARD_JWKS_URL.
+            - name: TABYARD_JWT_SECRET
+              valueFrom:
+                secretKeyRef: { name: tabyard, key: jwt-secret, optional: true }
             - name: TABYARD_INTERNAL_TOKEN
               valueFrom:
                 secretKeyRef: { name: tabyard, key: internal-token, optional: true }

@@ -5,21 +5,50 @@ use std::sync::Arc;
 use tokio_util::task::TaskTracker;
 use url::Url;
 
-use super::{call::Dispatcher, middleware::Rates, public_origin::PublicOrigin};
-use crate::node::Node;
+use super::{
+    call::Dispatcher,
+    middleware::{Guests, Rates},
+    public_origin::PublicOrigin,
+};
+use crate::{auth::Verifier, node::Node};
+
+#[derive(Default)]
+pub struct ApiSettings {
+    pub public_url: Option<Url>,
+    /// The web origins beside the service's own whose pages may call `/mcp`.
+    pub mcp_origins: Vec<Url>,
+    pub issuer: Option<String>,
+    /// What an MCP host should ask the issuer for.
+    pub oauth_scopes: Vec<String>,
+}
 
 pub struct App {
     pub(super) node: Arc<Node>,
     pub(super) dispatcher: Dispatcher,
     pub(super) rates: Rates,
+    pub(super) verifier: Arc<Verifier>,
+    pub(super) guests: Arc<Guests>,
     pub(super) public_origin: PublicOrigin,
+    pub(super) settings: ApiSettings,
 }
 
 impl App {
     /// Calls go on when their client hangs up, so a shutdown waits for `calls` and not only for connections.
-    pub fn new(node: Arc<Node>, calls: TaskTracker, public_url: Option<Url>) -> anyhow::Result<Arc<Self>> {
-        let public_origin = PublicOrigin(public_url);
-        let dispatcher = Dispatcher::new(node.clone(), calls, public_origin.clone())?;
-        Ok(Arc::new(Self { dispatcher, rates: Rates::new(node.clone()), public_origin, node }))
+    pub fn new(
+        node: Arc<Node>,
+        verifier: Verifier,
+        calls: TaskTracker,
+        settings: ApiSettings,
+    ) -> anyhow::Result<Arc<Self>> {
+        let public_origin = PublicOrigin(settings.public_url.clone());
+        Ok(Arc::new(Self {
+            dispatcher: Dispatcher::new(node.clone(), calls, public_origin.clone())?,
+            rates: Rates::new(node.clone()),
+            verifier: Arc::new(verifier),
+            guests: Arc::new(Guests::new(node.clone())),
+            public_origin,
+            settings,
+            node,
+        }))
     }
 }

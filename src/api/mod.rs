@@ -5,6 +5,7 @@ mod app;
 mod call;
 mod connections;
 mod described;
+mod devtools;
 mod file_form;
 mod functions;
 mod input;
@@ -16,7 +17,9 @@ mod public_origin;
 mod router;
 mod routes;
 
-pub use app::App;
+pub use app::{ApiSettings, App};
 pub use connections::serve;
+pub use functions::ToolSet;
+pub use mcp::{Bridge, MCP_PATH};
 pub use openapi::document;
 pub use router::router;

@@ -18,15 +18,16 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 use super::{
     app::App,
     described::described_routes,
+    devtools,
     input::MAX_UPLOAD_BYTES,
     mcp,
-    middleware::{Admission, ForwardedCalls, Guests, admit, dress_rejection, observe, track_forwarded},
+    middleware::{Admission, ForwardedCalls, admit, dress_rejection, observe, track_forwarded},
     openapi::document,
     routes::sessions,
 };
-use crate::{auth::Verifier, contract::Error, dashboard};
+use crate::{contract::Error, dashboard};
 
-pub fn router(app: Arc<App>, verifier: Verifier) -> Router {
+pub fn router(app: Arc<App>) -> Router {
     // The validator would send the document to an outside service.
     let swagger = Config::from("/openapi.json").validator_url("none").filter(true).try_it_out_enabled(true);
     // Written once, since anyone may ask for it and never read it.
@@ -35,15 +36,17 @@ pub fn router(app: Arc<App>, verifier: Verifier) -> Router {
         .route("/v1/sessions", post(sessions::open_session))
         .route("/v1/sessions/{session_id}/{tool}", post(sessions::run_tool))
         .merge(mcp::router(app.clone()))
+        .merge(devtools::router())
         .merge(dashboard::router())
         .route("/openapi.json", get(([(CONTENT_TYPE, "application/json")], openapi)))
         .merge(SwaggerUi::new("/docs").config(swagger))
         // From the innermost layer outwards.
         .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
         .layer(middleware::from_fn_with_state(
-            Admission::new(verifier, Guests::new(app.node.clone()), app.rates.clone()),
+            Admission::new(app.verifier.clone(), app.guests.clone(), app.rates.clone()),
             admit,
         ))
+        .layer(middleware::from_fn_with_state(app.clone(), mcp::receive_hosts))
         .layer(middleware::from_fn_with_state(ForwardedCalls::default(), track_forwarded))
         .layer(CatchPanicLayer::custom(|_| Error::internal("a panic").into_response()))
         .layer(middleware::map_response(dress_rejection))

@@ -16,6 +16,8 @@ pub enum Scope {
     Evaluate,
     /// May export cookies and local storage
     Storage,
+    /// May open sessions for Playwright and Puppeteer, which can run JavaScript and read cookies
+    Cdp,
     /// May store and delete secrets
     Secrets,
     /// May set quotas and install a browser; counts only for the operator tenant
@@ -55,9 +57,9 @@ impl Caller {
         Self { tenant, scopes, guest: None }
     }
 
-    /// `is_internal` says whether the shared session may reach the local service.
-    pub fn of_guest(tenant: String, guest: Guest, is_internal: bool) -> Self {
-        Self { tenant, scopes: Vec::from_iter(is_internal.then_some(Scope::Internal)), guest: Some(guest) }
+    /// The holder of a token for one session. `is_internal` says whether that may reach the local service.
+    pub fn of_one_session(tenant: String, guest: Option<Guest>, is_internal: bool) -> Self {
+        Self { tenant, scopes: Vec::from_iter(is_internal.then_some(Scope::Internal)), guest }
     }
 
     pub fn has(&self, scope: Scope) -> bool {

@@ -2,6 +2,8 @@
 
 use jsonwebtoken::errors::{Error, ErrorKind};
 
+use crate::contract::{self, Code};
+
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AuthError {
     #[error("the token is not a well-formed, signed JWT")]
@@ -18,6 +20,8 @@ pub enum AuthError {
     UnknownKey,
     #[error("the token's key is not known, and the identity provider's keys could not be fetched")]
     ProviderUnavailable,
+    #[error("the identity provider's keys could not be fetched, so no token of its can be checked")]
+    NoKeys,
     #[error("the token has expired")]
     Expired,
     #[error("the token is not valid yet (`nbf`)")]
@@ -38,10 +42,21 @@ impl From<Error> for AuthError {
             ErrorKind::InvalidSignature => Self::Signature,
             ErrorKind::ImmatureSignature => Self::NotYetValid,
             ErrorKind::InvalidIssuer => Self::Issuer,
-            ErrorKind::InvalidAudience => Self::Audience,
             ErrorKind::MissingRequiredClaim(claim) => Self::MissingClaim(claim),
             ErrorKind::InvalidClaimFormat(claim) => Self::InvalidClaim { claim, reason: "wrong type".to_owned() },
             _ => Self::Malformed,
+        }
+    }
+}
+
+impl From<AuthError> for contract::Error {
+    fn from(cause: AuthError) -> Self {
+        match cause {
+            // A 401 would make the client throw a good token away.
+            AuthError::NoKeys => {
+                Code::IdentityProviderUnavailable.because(format!("Try again: {cause}.")).retry_after(3)
+            }
+            _ => Code::Unauthorized.because(format!("The request was refused: {cause}.")),
         }
     }
 }

@@ -19,8 +19,11 @@ pub fn issue(settings: &AuthSettings, tenant: &str, scopes: &[Scope], ttl: Durat
     }
 
     let mut claims = json!({ &settings.tenant_claim: tenant, "iat": now, "exp": expiry });
-    let scope = (!scopes.is_empty()).then(|| scopes.iter().map(Scope::to_string).collect::<Vec<_>>().join(" "));
-    for (name, value) in [("scope", &scope), ("iss", &settings.issuer), ("aud", &settings.audience)] {
+    let names: Vec<_> = scopes.iter().map(|scope| format!("{}{scope}", settings.scope_prefix)).collect();
+    if let Some(claim) = settings.scope_claims.first().filter(|_| !names.is_empty()) {
+        claims[claim] = json!(names.join(" "));
+    }
+    for (name, value) in [("iss", settings.issuer.as_ref()), ("aud", settings.audiences.first())] {
         if let Some(value) = value {
             claims[name] = json!(value);
         }

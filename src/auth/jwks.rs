@@ -92,7 +92,11 @@ impl Jwks {
             fetch.await;
         }
         let cache = self.cache.lock();
-        if cache.last_fetch_failed { Err(AuthError::ProviderUnavailable) } else { Ok(cache.keys.clone()) }
+        match (cache.last_fetch_failed, cache.keys.is_empty()) {
+            (false, _) => Ok(cache.keys.clone()),
+            (true, false) => Err(AuthError::ProviderUnavailable),
+            (true, true) => Err(AuthError::NoKeys),
+        }
     }
 
     /// The fetch is a task of its own, so a caller that hangs up neither cancels it nor earns another.

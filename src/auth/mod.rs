@@ -1,6 +1,7 @@
 //! Bearer tokens: who is calling, and with which scopes. Follows RFC 8725.
 
 mod caller;
+mod claims;
 mod error;
 mod issue;
 mod jwks;

@@ -1,4 +1,4 @@
-//! One key of an identity provider, tied to the one algorithm it may verify.
+//! One key of an identity provider, tied to the algorithms that it may verify.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -6,9 +6,18 @@ use jsonwebtoken::{Algorithm, DecodingKey, Header};
 use serde::Deserialize;
 use serde_json::Value;
 
+const FOR_RSA: &[Algorithm] =
+    &[Algorithm::RS256, Algorithm::RS384, Algorithm::RS512, Algorithm::PS256, Algorithm::PS384, Algorithm::PS512];
+const FOR_CURVES: &[Algorithm] = &[Algorithm::ES256, Algorithm::ES384, Algorithm::EdDSA];
+
+pub(super) fn is_for_providers(algorithm: Algorithm) -> bool {
+    FOR_RSA.contains(&algorithm) || FOR_CURVES.contains(&algorithm)
+}
+
 pub(super) struct PublicKey {
     id: Option<String>,
-    algorithm: Algorithm,
+    /// The one that it names or, as Entra's keys name none, all that fit its kind.
+    algorithms: Vec<Algorithm>,
     pub material: DecodingKey,
 }
 
@@ -31,25 +40,28 @@ impl PublicKey {
     /// `None` for a key that is malformed, weak, symmetric, or meant for something else.
     pub fn from_jwk(jwk: Value) -> Option<Self> {
         let jwk: Jwk = serde_json::from_value(jwk).ok()?;
-        let (algorithm, name, material) = match (jwk.kty.as_str(), jwk.crv.as_deref()) {
-            ("RSA", _) => (Algorithm::RS256, "RS256", rsa_key(&jwk.n?, &jwk.e?)?),
-            ("EC", Some("P-256")) => {
-                (Algorithm::ES256, "ES256", DecodingKey::from_ec_components(&jwk.x?, &jwk.y?).ok()?)
-            }
+        let on_curve = || DecodingKey::from_ec_components(jwk.x.as_ref()?, jwk.y.as_ref()?).ok();
+        let (mut algorithms, material) = match (jwk.kty.as_str(), jwk.crv.as_deref()) {
+            ("RSA", _) => (FOR_RSA.to_vec(), rsa_key(jwk.n.as_ref()?, jwk.e.as_ref()?)?),
+            ("EC", Some("P-256")) => (vec![Algorithm::ES256], on_curve()?),
+            ("EC", Some("P-384")) => (vec![Algorithm::ES384], on_curve()?),
             ("OKP", Some("Ed25519")) => {
-                let point = jwk.x.filter(|x| decode(x).is_some_and(|bytes| bytes.len() == 32))?;
-                (Algorithm::EdDSA, "EdDSA", DecodingKey::from_ed_components(&point).ok()?)
+                let point = jwk.x.as_ref().filter(|x| decode(x).is_some_and(|bytes| bytes.len() == 32))?;
+                (vec![Algorithm::EdDSA], DecodingKey::from_ed_components(point).ok()?)
             }
             _ => return None,
         };
-        let may_verify = jwk.alg.is_none_or(|alg| alg == name)
+        algorithms.retain(|fitting| {
+            jwk.alg.as_ref().is_none_or(|name| name.parse().is_ok_and(|it: Algorithm| it == *fitting))
+        });
+        let may_verify = !algorithms.is_empty()
             && jwk.purpose.is_none_or(|purpose| purpose == "sig")
             && jwk.key_ops.is_none_or(|operations| operations.iter().any(|operation| operation == "verify"));
-        may_verify.then_some(Self { id: jwk.kid, algorithm, material })
+        may_verify.then_some(Self { id: jwk.kid, algorithms, material })
     }
 
     pub fn fits(&self, header: &Header) -> bool {
-        self.algorithm == header.alg && (header.kid.is_none() || header.kid == self.id)
+        self.algorithms.contains(&header.alg) && (header.kid.is_none() || header.kid == self.id)
     }
 }
 

@@ -1,17 +1,15 @@
 //! Checks a token's signature and claims.
 
 use jsonwebtoken::{Algorithm, DecodingKey, Header, Validation};
-use serde_json::{Map, Value};
 
+use super::claims::{Claims, check_audience, scope_names, tenant};
 use super::jwks::{Jwks, Schedule};
-use super::public_key::PublicKey;
-use super::{AuthError, AuthSettings, Caller, check_tenant};
+use super::public_key::{PublicKey, is_for_providers};
+use super::{AuthError, AuthSettings, Caller};
 
 const MAX_TOKEN_BYTES: usize = 16 * 1024;
 /// For `nbf` only: providers set it to their own present, which may be a little ahead of ours.
 const CLOCK_SKEW_SECONDS: u64 = 5;
-
-type Claims = Map<String, Value>;
 
 /// Keys come only from the settings. A token's `jku`, `jwk`, `x5u` and `x5c` are never used.
 pub struct Verifier {
@@ -33,7 +31,7 @@ impl Verifier {
         if secret.is_none() && jwks.is_none() {
             return Err("set TABYARD_JWT_SECRET or TABYARD_JWKS_URL: there is no way to run without auth".to_owned());
         }
-        if jwks.is_some() && settings.audience.is_none() {
+        if jwks.is_some() && settings.audiences.is_empty() {
             tracing::warn!("TABYARD_JWT_AUDIENCE is not set, so the provider's tokens for other services pass too");
         }
         Ok(Self { settings, secret, jwks })
@@ -52,20 +50,27 @@ impl Verifier {
         }
         let claims = match (header.alg, &self.secret, &self.jwks) {
             (Algorithm::HS256, Some(secret), _) => self.decode(token, secret, Algorithm::HS256)?,
-            (Algorithm::RS256 | Algorithm::ES256 | Algorithm::EdDSA, _, Some(jwks)) => {
+            (algorithm, _, Some(jwks)) if is_for_providers(algorithm) => {
                 self.decode_from_provider(token, &header, jwks).await?
             }
             (_, Some(_), None) => return Err(AuthError::Algorithm("HS256")),
-            (_, None, _) => return Err(AuthError::Algorithm("RS256, ES256 and EdDSA")),
-            (_, Some(_), Some(_)) => return Err(AuthError::Algorithm("HS256, RS256, ES256 and EdDSA")),
+            (_, None, _) => return Err(AuthError::Algorithm("RS256 to RS512, PS256 to PS512, ES256, ES384 and EdDSA")),
+            (_, Some(_), Some(_)) => {
+                return Err(AuthError::Algorithm("HS256, RS256 to RS512, PS256 to PS512, ES256, ES384 and EdDSA"));
+            }
         };
         check_expiry(&claims)?;
-        let scopes = match claims.get("scope") {
-            Some(Value::String(names)) => names.split_ascii_whitespace().collect(),
-            Some(Value::Array(names)) => names.iter().filter_map(Value::as_str).collect(),
-            _ => Vec::new(),
-        };
-        Ok(Caller::new(self.tenant(&claims)?, scopes.into_iter(), &self.settings.operator_tenant))
+        let settings = &self.settings;
+        check_audience(&claims, &settings.audiences)?;
+        Ok(Caller::new(tenant(&claims, settings)?, scope_names(&claims, settings), &settings.operator_tenant))
+    }
+
+    /// Fails while there is a provider none of whose tokens can be checked.
+    pub async fn check_ready(&self) -> Result<(), AuthError> {
+        match &self.jwks {
+            Some(jwks) if jwks.cached().is_empty() => jwks.refreshed().await.map(drop),
+            _ => Ok(()),
+        }
     }
 
     async fn decode_from_provider(&self, token: &str, header: &Header, jwks: &Jwks) -> Result<Claims, AuthError> {
@@ -95,29 +100,12 @@ impl Verifier {
         validation.required_spec_claims.clear();
         validation.validate_nbf = true;
         validation.leeway = CLOCK_SKEW_SECONDS;
-        validation.validate_aud = self.settings.audience.is_some();
+        validation.validate_aud = false;
         if let Some(issuer) = &self.settings.issuer {
             validation.set_issuer(&[issuer]);
             validation.required_spec_claims.insert("iss".to_owned());
         }
-        if let Some(audience) = &self.settings.audience {
-            validation.set_audience(&[audience]);
-            validation.required_spec_claims.insert("aud".to_owned());
-        }
         Ok(jsonwebtoken::decode(token, key, &validation)?.claims)
-    }
-
-    fn tenant(&self, claims: &Claims) -> Result<String, AuthError> {
-        let claim = &self.settings.tenant_claim;
-        let invalid = |reason| AuthError::InvalidClaim { claim: claim.clone(), reason };
-        let tenant = match claims.get(claim) {
-            None | Some(Value::Null) => return Err(AuthError::MissingClaim(claim.clone())),
-            Some(Value::String(name)) => name.clone(),
-            Some(Value::Number(number)) if !number.is_f64() => number.to_string(),
-            Some(_) => return Err(invalid("it must be a string or an integer".to_owned())),
-        };
-        check_tenant(&tenant).map_err(invalid)?;
-        Ok(tenant)
     }
 }
 

@@ -6,9 +6,12 @@ use tokio::sync::OnceCell;
 
 use super::{
     InstallState, InstallStatus, Installer,
-    discovery::{Installed, discover},
+    discovery::{DOWNLOADED, Installed, discover},
 };
 use crate::contract::{Code, Error, Result, quote};
+
+/// The first with all of the protocol that the service uses, of which hidden pages came last.
+const OLDEST_MAJOR_VERSION: u32 = 137;
 
 pub struct Catalog {
     configured: Option<PathBuf>,
@@ -28,7 +31,18 @@ impl Catalog {
         let look = async || {
             // Read first, or a download that ends during the search would look like none at all.
             let status = self.installer.status();
-            let found = discover(self.configured.as_deref(), &self.data_dir).await;
+            let mut found = discover(self.configured.as_deref(), &self.data_dir).await;
+            let outdated = found.first().filter(|first| is_too_old(first)).cloned();
+            // No browser of the system stands in for the configured one.
+            let may_stand_in = |it: &Installed| outdated.is_none() || self.configured.is_none() || it.id == DOWNLOADED;
+            found.retain(|browser| !is_too_old(browser) && may_stand_in(browser));
+            match outdated.map(|browser| too_old(&browser)) {
+                Some(error) if !found.is_empty() => tracing::warn!("{}", error.detail),
+                Some(error) if status.state != InstallState::Downloading && status.error.is_none() => {
+                    return Err(error);
+                }
+                _ => {}
+            }
             if found.is_empty() { Err(missing(status)) } else { Ok(found) }
         };
         self.found.get_or_try_init(look).await.map(Vec::as_slice)
@@ -55,6 +69,17 @@ impl Catalog {
             Error::invalid(format!("browser_id {wanted} is not installed. Use one of: {}.", ids.join(", ")))
         })
     }
+}
+
+fn is_too_old(browser: &Installed) -> bool {
+    browser.version.split('.').next().and_then(|major| major.parse().ok()) < Some(OLDEST_MAJOR_VERSION)
+}
+
+fn too_old(Installed { id, version, .. }: &Installed) -> Error {
+    Code::BrowserUnavailable.because(format!(
+        "The browser {id} has version {version}, and tabyard needs {OLDEST_MAJOR_VERSION} or later. Update it, or run \
+         `tabyard install-browser`."
+    ))
 }
 
 fn missing(status: InstallStatus) -> Error {

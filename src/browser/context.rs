@@ -6,6 +6,8 @@ use std::{
     sync::{Arc, Weak},
 };
 
+use tokio::task::JoinHandle;
+
 use super::{ContextObserver, Process, process::unavailable};
 use crate::{
     cdp::commands::{CreateBrowserContext, DisposeBrowserContext, SetDownloadBehavior},
@@ -43,17 +45,15 @@ impl BrowserContext {
         self.process.observers.lock().insert(self.id.clone(), observer);
     }
 
-    /// Ends every page of the context, whatever it is doing.
-    pub fn dispose(&self) {
-        if self.process.observers.lock().remove(&self.id).is_none() {
-            return;
-        }
+    /// Ends every page of the context, whatever it is doing. The first call returns the task that waits for that.
+    pub fn dispose(&self) -> Option<JoinHandle<()>> {
+        self.process.observers.lock().remove(&self.id)?;
         let disposed = self.process.channel.call(DisposeBrowserContext { browser_context_id: self.id.clone() });
         let folder = self.folder.clone();
-        tokio::spawn(async move {
+        Some(tokio::spawn(async move {
             let _ = disposed.await;
             let _ = tokio::fs::remove_dir_all(folder).await;
-        });
+        }))
     }
 }
 

@@ -38,6 +38,8 @@ const FLAGS: &[&str] = &[
     "--site-per-process",
     "--disable-gpu",
     "--mute-audio",
+    // A page that is allowed a camera or a microphone gets test signals, and never this machine's.
+    "--use-fake-device-for-media-stream",
     // The headless shell would send no Accept-Language at all.
     "--accept-lang=en-US,en",
     "--hide-scrollbars",

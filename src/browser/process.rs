@@ -90,8 +90,8 @@ impl Process {
             tracing::error!(printed, advice, "the browser did not start");
             return Err(Code::BrowserUnavailable.because(advice));
         };
-        let patterns = interception.origins.iter().map(|origin| UrlPattern { url_pattern: format!("{origin}/*") });
-        let patterns = patterns.chain([UrlPattern { url_pattern: format!("{FILE_SCHEME}*") }]).collect();
+        let patterns = interception.origins.iter().map(|origin| UrlPattern::of_origin(origin));
+        let patterns = patterns.chain([UrlPattern::new(format!("{FILE_SCHEME}*"))]).collect();
         let (user_agent, observers, storage_processes) =
             (version.user_agent, Mutex::default(), StorageProcesses::default());
         let process = Arc::new(Self {

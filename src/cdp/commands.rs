@@ -88,11 +88,20 @@ commands! {
         request_id: String, response_code: u16, response_headers: Vec<Header>, body: String,
     } -> IgnoredAny;
     "Emulation.setDeviceMetricsOverride" SetDeviceMetrics {
-        width: u32, height: u32, screen_width: u32, screen_height: u32, device_scale_factor: u32, mobile: bool,
+        width: u32, height: u32, screen_width: u32, screen_height: u32, device_scale_factor: f64, mobile: bool,
     } -> IgnoredAny;
+    "Emulation.setTouchEmulationEnabled" SetTouch { enabled: bool } -> IgnoredAny;
+    "Emulation.setEmulatedMedia" SetMedia { features: Vec<MediaFeature> } -> IgnoredAny;
+    "Emulation.setGeolocationOverride" SetGeolocation { latitude: f64, longitude: f64, accuracy: f64 } -> IgnoredAny;
+    "Browser.grantPermissions" GrantPermissions {
+        browser_context_id: String, permissions: Vec<&'static str>,
+    } -> IgnoredAny;
+    "Target.attachToBrowserTarget" AttachToBrowser {} -> AttachedTarget;
+    "Target.detachFromTarget" DetachFromTarget { session_id: String } -> IgnoredAny;
     "Emulation.setUserAgentOverride" SetUserAgent {
         user_agent: String,
         #[serde(skip_serializing_if = "Option::is_none")] accept_language: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")] user_agent_metadata: Option<ClientHints>,
     } -> IgnoredAny;
     "Emulation.setScriptExecutionDisabled" DisableScripts { value: bool } -> IgnoredAny;
     "Page.addScriptToEvaluateOnNewDocument" AddScript {
@@ -131,7 +140,7 @@ commands! {
         expression: String, unique_context_id: String, repl_mode: bool, await_promise: bool, user_gesture: bool,
         timeout: u64, object_group: &'static str,
     } -> Evaluated;
-    "Runtime.evaluate" EvaluateInPage { expression: &'static str, silent: bool } -> IgnoredAny;
+    "Runtime.evaluate" EvaluateInPage { expression: String, silent: bool } -> IgnoredAny;
     "Runtime.evaluate" EvaluateToValue {
         expression: String, await_promise: bool, return_by_value: bool,
         #[serde(skip_serializing_if = "Option::is_none")] unique_context_id: Option<String>,
@@ -170,7 +179,7 @@ received! {
     }
     LayoutMetrics { css_content_size: Size, css_visual_viewport: Viewport }
     Size { width: f64, height: f64 }
-    Viewport { page_x: f64, page_y: f64 }
+    Viewport { page_x: f64, page_y: f64, client_width: f64, client_height: f64 }
     Picture { data: String }
     Printed { stream: String }
     Chunk { data: String, eof: bool }
@@ -264,7 +273,47 @@ pub struct TargetFilter {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct UrlPattern {
-    pub url_pattern: String,
+    url_pattern: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resource_type: Option<&'static str>,
+}
+
+impl UrlPattern {
+    pub fn new(url_pattern: impl Into<String>) -> Self {
+        Self { url_pattern: url_pattern.into(), resource_type: None }
+    }
+
+    pub fn of_origin(origin: &str) -> Self {
+        Self::new(format!("{origin}/*"))
+    }
+
+    pub fn of_kind(resource_type: &'static str) -> Self {
+        Self { resource_type: Some(resource_type), ..Self::new("*") }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct MediaFeature {
+    pub name: &'static str,
+    pub value: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ClientHints {
+    pub brands: Vec<Brand>,
+    pub full_version_list: Vec<Brand>,
+    pub platform: &'static str,
+    pub platform_version: String,
+    pub architecture: &'static str,
+    pub model: &'static str,
+    pub mobile: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Brand {
+    pub brand: &'static str,
+    pub version: String,
 }
 
 #[derive(Debug, Default, Serialize)]

@@ -1,7 +1,7 @@
 use std::{
     collections::HashMap,
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicU32, Ordering},
     },
     time::Duration,
@@ -10,20 +10,22 @@ use std::{
 use bytes::Bytes;
 use headless_chrome::protocol::cdp::types::Method;
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::value::RawValue;
+use serde::{Serialize, de::DeserializeOwned};
 use tokio::{
     io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
     sync::{mpsc, oneshot},
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{CdpError, Event, mend_surrogates};
+use super::{
+    CdpError, Event, mend_surrogates,
+    message::{Incoming, Outgoing, Tap},
+};
 use crate::redact::Redactor;
 
 const MAX_MESSAGE_BYTES: u64 = 96 << 20;
 /// From this size on, a message is read off the runtime.
-const LARGE_MESSAGE_BYTES: usize = 1 << 20;
+pub(super) const LARGE_MESSAGE_BYTES: usize = 1 << 20;
 const MAX_QUEUED_CALLS: usize = 65_536;
 /// Longer than any deadline that a caller can ask for; it only stops a forgotten call from waiting for ever.
 const LAST_RESORT_DEADLINE: Duration = Duration::from_secs(150);
@@ -42,34 +44,9 @@ pub struct Connection {
     waiting: Mutex<HashMap<u32, (TargetKey, oneshot::Sender<Reply>)>>,
     listeners: Mutex<HashMap<TargetKey, Listener>>,
     parents: Mutex<HashMap<Arc<str>, Arc<str>>>,
+    taps: Mutex<Vec<Weak<dyn Tap>>>,
     redactor: Redactor,
     closed: CancellationToken,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Outgoing<'a, M> {
-    id: u32,
-    method: &'a str,
-    params: &'a M,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    session_id: Option<&'a str>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Incoming<'a> {
-    id: Option<u32>,
-    session_id: Option<&'a str>,
-    method: Option<&'a str>,
-    #[serde(borrow, alias = "result")]
-    params: Option<&'a RawValue>,
-    error: Option<Refusal>,
-}
-
-#[derive(Deserialize)]
-struct Refusal {
-    message: String,
 }
 
 impl Connection {
@@ -86,6 +63,7 @@ impl Connection {
             waiting: Mutex::default(),
             listeners: Mutex::default(),
             parents: Mutex::default(),
+            taps: Mutex::default(),
             redactor,
             closed: CancellationToken::new(),
         });
@@ -113,18 +91,26 @@ impl Connection {
     fn receive(&self, mut message: Vec<u8>) {
         mend_surrogates(&mut message);
         let bytes = Bytes::from(message);
-        match serde_json::from_slice(&bytes) {
-            Ok(incoming) => self.deliver(incoming, &bytes),
-            Err(cause) => tracing::warn!(%cause, "dropped an unreadable message from the browser"),
+        let incoming = match serde_json::from_slice::<Incoming<'_>>(&bytes) {
+            Ok(incoming) => incoming,
+            Err(cause) => return tracing::warn!(%cause, "dropped an unreadable message from the browser"),
+        };
+        let taps: Vec<_> = self.taps.lock().iter().filter_map(Weak::upgrade).collect();
+        if taps.iter().any(|tap| tap.take(&incoming)) {
+            return;
+        }
+        self.deliver(&incoming, &bytes);
+        if incoming.id.is_none() && incoming.session_id.is_none() {
+            taps.iter().for_each(|tap| tap.overhear(&incoming));
         }
     }
 
-    fn deliver(&self, message: Incoming<'_>, bytes: &Bytes) {
-        let body = message.params.map_or("{}", RawValue::get);
+    fn deliver(&self, message: &Incoming<'_>, bytes: &Bytes) {
+        let body = message.body();
         if let Some(id) = message.id {
             let Some((_, caller)) = self.waiting.lock().remove(&id) else { return };
-            let _ = caller.send(match message.error {
-                Some(refusal) => Err(CdpError::Refused(refusal.message)),
+            let _ = caller.send(match &message.error {
+                Some(refusal) => Err(CdpError::Refused(refusal.message.clone())),
                 None => Ok(message.params.map_or(Bytes::from_static(b"{}"), |_| bytes.slice_ref(body.as_bytes()))),
             });
         } else if let Some(event) = message.method.and_then(|method| Event::parse(method, body, &self.redactor)) {
@@ -206,31 +192,39 @@ impl Channel {
         M: Method + Serialize,
         M::ReturnObject: DeserializeOwned,
     {
-        let id = self.connection.next_id();
+        self.call_by_name(M::NAME, &method)
+    }
+
+    pub fn call_by_name<P: Serialize, R: DeserializeOwned>(
+        &self,
+        name: &'static str,
+        params: &P,
+    ) -> impl Future<Output = Result<R, CdpError>> + Send + use<P, R> {
+        let id = self.next_id();
         let (caller, reply) = oneshot::channel();
         self.connection.waiting.lock().insert(id, (self.session.clone(), caller));
         let waiting = Waiting { connection: self.connection.clone(), id };
-        let sent = self.write(id, &method);
+        let sent = self.write(id, name, params);
         async move {
             sent?;
             let reply = tokio::time::timeout(LAST_RESORT_DEADLINE, reply).await.map_err(|_| CdpError::Unanswered)?;
             let json = reply.map_err(|_| CdpError::Closed)??;
             let json = str::from_utf8(&json).map_err(|cause| CdpError::Unreadable(cause.to_string()))?;
             serde_json::from_str(&waiting.connection.redactor.apply_to_message(json))
-                .map_err(|cause| CdpError::Unreadable(format!("{}: {cause}", M::NAME)))
+                .map_err(|cause| CdpError::Unreadable(format!("{name}: {cause}")))
         }
     }
 
     /// Sends a call whose reply is of no interest.
     pub fn send<M: Method + Serialize>(&self, method: M) {
-        let _ = self.write(self.connection.next_id(), &method);
+        let _ = self.write(self.next_id(), M::NAME, &method);
     }
 
-    fn write<M: Method + Serialize>(&self, id: u32, params: &M) -> Result<(), CdpError> {
+    pub(super) fn write(&self, id: u32, method: &str, params: &impl Serialize) -> Result<(), CdpError> {
         if self.is_closed() {
             return Err(CdpError::Closed);
         }
-        let call = Outgoing { id, method: M::NAME, params, session_id: self.session.as_deref() };
+        let call = Outgoing { id, method, params, session_id: self.session.as_deref() };
         let mut message = serde_json::to_vec(&call).map_err(|cause| CdpError::Unreadable(cause.to_string()))?;
         message.push(0);
         self.connection.outgoing.try_send(message).map_err(|_| CdpError::Unanswered)
@@ -248,12 +242,20 @@ impl Channel {
     pub fn close(&self) {
         self.connection.closed.cancel();
     }
-}
 
-impl Connection {
     /// The protocol's ids are signed 32-bit numbers.
-    fn next_id(&self) -> u32 {
-        self.next_id.fetch_add(1, Ordering::Relaxed) & i32::MAX.unsigned_abs()
+    pub(super) fn next_id(&self) -> u32 {
+        self.connection.next_id.fetch_add(1, Ordering::Relaxed) & i32::MAX.unsigned_abs()
+    }
+
+    pub(super) fn add_tap(&self, tap: Weak<dyn Tap>) {
+        let mut taps = self.connection.taps.lock();
+        taps.retain(|tap| tap.strong_count() > 0);
+        taps.push(tap);
+    }
+
+    pub(super) fn redactor(&self) -> &Redactor {
+        &self.connection.redactor
     }
 }
 

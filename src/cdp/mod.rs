@@ -3,12 +3,15 @@
 pub mod commands;
 mod connection;
 pub mod events;
+mod message;
 #[cfg(test)]
 pub mod recording;
+pub mod relay;
 mod scrub;
 
 pub use connection::{Channel, Connection};
 pub use events::Event;
+pub use message::Refusal;
 pub use scrub::mend_surrogates;
 
 #[derive(Clone, Debug, thiserror::Error)]

@@ -2,14 +2,16 @@
 
 use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    path::PathBuf,
     sync::Arc,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
+use url::Url;
 
 use super::{
     secrets,
-    settings::{LimitSettings, NetworkSettings, ServeSettings},
+    settings::{LimitSettings, NetworkSettings, SessionSettings},
 };
 use crate::{
     browser::{ExtraCerts, Installer, Interception, LaunchSettings, Pool, PoolSettings, Scratch},
@@ -48,8 +50,13 @@ pub fn egress(network: &NetworkSettings, own_url: &str) -> Result<Arc<Egress>> {
     Ok(Egress::new(local, network.egress_allow.clone().unwrap_or_default(), upstream))
 }
 
-pub async fn pool(settings: &ServeSettings, egress: &Egress, gate: Arc<TokenGate>) -> Result<Pool> {
-    let (browser, data_dir) = (&settings.browser, settings.storage.data_dir()?);
+pub async fn pool(
+    settings: &SessionSettings,
+    data_dir: PathBuf,
+    egress: &Egress,
+    gate: Arc<TokenGate>,
+) -> Result<Pool> {
+    let browser = &settings.browser;
     let is_root = nix::unistd::geteuid().is_root();
     if is_root || browser.no_sandbox {
         let cause = if is_root { "it cannot run as root; use an ordinary user" } else { "TABYARD_NO_SANDBOX is set" };
@@ -76,9 +83,11 @@ pub async fn pool(settings: &ServeSettings, egress: &Egress, gate: Arc<TokenGate
         on_paused: Box::new(move |process, paused| gate.on_paused(process, paused)),
         redactor: Redactor::of_token(egress.local().token.as_deref()).context("TABYARD_INTERNAL_TOKEN is too long")?,
     };
-    let scratch =
-        tokio::task::spawn_blocking(Scratch::create).await?.context("no temporary folder could be made; set TMPDIR")?;
-    Ok(Pool::new(pool_settings, interception, scratch, installer).await)
+    Ok(Pool::new(pool_settings, interception, scratch().await?, installer).await)
+}
+
+pub async fn scratch() -> Result<Scratch> {
+    tokio::task::spawn_blocking(Scratch::create).await?.context("no temporary folder could be made; set TMPDIR")
 }
 
 pub fn store_settings(limits: &LimitSettings, vault: Vault) -> StoreSettings {
@@ -96,13 +105,13 @@ pub fn store_settings(limits: &LimitSettings, vault: Vault) -> StoreSettings {
     }
 }
 
-pub fn node_settings(settings: &ServeSettings, address: SocketAddr) -> NodeSettings {
+pub fn node_settings(settings: &SessionSettings, advertise_url: Option<&Url>, address: SocketAddr) -> NodeSettings {
     let from_address = || match sysinfo::System::host_name().filter(|_| address.ip().is_unspecified()) {
         Some(host) => format!("http://{host}:{}", address.port()),
         None => local_url(address),
     };
     NodeSettings {
-        url: settings.advertise_url.as_ref().map_or_else(from_address, ToString::to_string),
+        url: advertise_url.map_or_else(from_address, ToString::to_string),
         max_sessions: settings.limits.max_sessions.map_or_else(sessions_that_fit, |count| count as usize),
         lifetimes: settings.limits.session_lifetime.map_or_else(Lifetimes::default, Lifetimes::at_most),
         warm_contexts: settings.browser.warm_contexts.into(),

@@ -2,9 +2,11 @@
 
 mod assemble;
 mod install_browser;
+mod mcp;
 mod output;
 mod secrets;
 mod serve;
+mod service;
 mod settings;
 mod telemetry;
 
@@ -24,6 +26,8 @@ use crate::{api, auth, extract};
 enum Command {
     /// Run the service
     Serve(Box<ServeSettings>),
+    /// Serve MCP on standard input and output
+    Mcp(Box<mcp::McpSettings>),
     /// Print a JWT that the service accepts
     Token(Box<TokenArguments>),
     /// Print the OpenAPI document
@@ -62,6 +66,7 @@ pub fn run() -> anyhow::Result<()> {
         &Command::command().mut_subcommands(|it| it.mut_args(name_by_variable)).get_matches(),
     )? {
         Command::Serve(settings) => block_on(serve::run(*settings)),
+        Command::Mcp(settings) => block_on(mcp::run(*settings)),
         Command::Token(arguments) => {
             let TokenArguments { tenant, scope, ttl, storage, keys } = *arguments;
             let (settings, _) = secrets::auth_settings(keys, &storage)?;
@@ -70,7 +75,7 @@ pub fn run() -> anyhow::Result<()> {
         Command::Openapi => print_line(&format!("{:#}", api::document())),
         Command::PdfText => Ok(extract::write_pdf_pages()?),
         Command::InstallBrowser { storage, download } => {
-            block_on(install_browser::run(download.browser_download_url, &storage.data_dir()?))
+            block_on(install_browser::run(download.browser_download_url, &storage.folder.path()?))
         }
     }
 }
@@ -85,5 +90,9 @@ fn name_by_variable(argument: clap::Arg) -> clap::Arg {
 }
 
 fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
-    tokio::runtime::Runtime::new()?.block_on(work)
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(work);
+    // A read of standard input cannot be cancelled, and would otherwise be waited for.
+    runtime.shutdown_timeout(Duration::from_millis(500));
+    outcome
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::settings::{KeySettings, StorageSettings};
+use super::settings::{KeySettings, StorageSettings, items};
 use crate::{auth::AuthSettings, keys, store::Vault};
 
 const MIN_KEY_BYTES: usize = 32;
@@ -37,7 +37,10 @@ pub fn auth_settings(keys: KeySettings, storage: &StorageSettings) -> Result<(Au
         secret,
         jwks_url: keys.jwks_url,
         issuer: keys.jwt_issuer,
-        audience: keys.jwt_audience,
+        // One name may itself have commas.
+        audiences: keys.jwt_audience.iter().flat_map(|list| items(list).into_iter().chain([list.clone()])).collect(),
+        scope_claims: items(&keys.jwt_scope_claim),
+        scope_prefix: keys.jwt_scope_prefix.unwrap_or_default().trim().into(),
         tenant_claim: keys.jwt_tenant_claim.trim().into(),
         operator_tenant: keys.operator_tenant.trim().into(),
     };
@@ -62,5 +65,5 @@ fn generate(name: &str, file_name: &str, storage: &StorageSettings) -> Result<St
             "with DATABASE_URL, {name} must be set too, so that all nodes agree; `openssl rand -hex 32` makes a secret"
         );
     }
-    keys::load_or_generate(&storage.data_dir()?, file_name).context("TABYARD_DATA_DIR")
+    keys::load_or_generate(&storage.folder.path()?, file_name).context("TABYARD_DATA_DIR")
 }

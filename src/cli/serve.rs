@@ -1,118 +1,63 @@
-//! `tabyard serve`, from start-up to a clean end.
+//! `tabyard serve`.
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use axum::Router;
-use futures_util::FutureExt;
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use sqlx::postgres::PgConnectOptions;
-use tokio::{
-    net::TcpListener,
-    signal::unix::{SignalKind, signal},
-};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use anyhow::{Context, Result};
 
-use super::{assemble, output::print_line, secrets, settings::ServeSettings, telemetry};
+use super::{
+    output::print_line,
+    secrets,
+    service::{Database, Service, stop_signal},
+    settings::{ServeSettings, items},
+    telemetry,
+};
 use crate::{
-    api::{self, App},
+    api::{ApiSettings, MCP_PATH},
     auth::{self, AuthSettings, Scope, Verifier},
-    context::TokenGate,
-    node::{Node, Shutdown, Upkeep},
-    store::{Cluster, Store},
+    store::parse_database_url,
 };
 
 const READY_TOKEN_TTL: Duration = Duration::from_secs(24 * 3600);
 
 pub async fn run(settings: ServeSettings) -> Result<()> {
-    telemetry::start(&settings).await?;
+    telemetry::start_logs(&settings.logs);
+    if let Some(address) = settings.metrics_listen {
+        telemetry::serve_metrics(address).await?;
+    }
     let stop = stop_signal()?;
-    // Each session holds a listener and its pages' connections.
-    let _ = getrlimit(Resource::RLIMIT_NOFILE).and_then(|(_, most)| setrlimit(Resource::RLIMIT_NOFILE, most, most));
-
-    let (auth_settings, is_key_generated) = secrets::auth_settings(settings.keys.clone(), &settings.storage)?;
-    let verifier = Verifier::new(auth_settings.clone()).map_err(anyhow::Error::msg)?;
-    let store_settings = assemble::store_settings(&settings.limits, secrets::vault(&settings.keys, &settings.storage)?);
-    let database = secrets::database_url(&settings.storage)?.map(|url| outside_database(&url)).transpose()?;
-    let listener =
-        TcpListener::bind(settings.listen).await.with_context(|| format!("TABYARD_LISTEN: {}", settings.listen))?;
-    let (address, url) = listener.local_addr().map(|address| (address, assemble::local_url(address)))?;
-    let egress = assemble::egress(&settings.network, &url)?;
-    let gate = TokenGate::new(egress.clone());
-    let pool = assemble::pool(&settings, &egress, gate.clone()).await?;
-
-    let (options, cluster) = match database {
-        Some(options) => (options, None),
-        None => {
-            Cluster::start(&settings.storage.data_dir()?).await.map(|cluster| (cluster.options(), Some(cluster)))?
-        }
-    };
-    let outcome = async {
-        let setting = if cluster.is_some() { "the private Postgres cluster" } else { "DATABASE_URL" };
-        let store = Store::connect(options, store_settings).await.context(setting)?;
-        let node = Node::new(assemble::node_settings(&settings, address), store, pool, egress, gate);
-        Upkeep(&node).start(cluster.is_some()).await?;
-        let calls = TaskTracker::new();
-        let router = api::router(App::new(node.clone(), calls.clone(), settings.public_url.clone())?, verifier);
-        let page = if settings.network.internal_origin.is_some() { "/" } else { "/docs" };
-        let _ = print_line(&banner(&url, page, Some(&auth_settings).filter(|_| is_key_generated)));
-        let served = tokio::select! {
-            served = serve(listener, router, calls, stop.clone(), settings.drain_timeout) => served,
-            never = stop.cancelled().then(|()| Shutdown(&node).hand_over_idle_sessions()) => match never {},
-        };
-        Shutdown(&node).finish().await;
-        served
-    };
-    let outcome = outcome.await;
-    if let Some(cluster) = cluster {
-        cluster.stop().await;
+    let (mut auth_settings, is_key_generated) = secrets::auth_settings(settings.keys.clone(), &settings.storage)?;
+    // An MCP host asks for a token for this address, which many providers then put in `aud`.
+    if let Some(url) = settings.public_url.as_ref().filter(|_| !auth_settings.audiences.is_empty()) {
+        auth_settings.audiences.push(format!("{}{MCP_PATH}", url.origin().ascii_serialization()));
     }
-    outcome
-}
-
-/// The parser's own message can quote the URL, and so its password.
-fn outside_database(url: &str) -> Result<PgConnectOptions> {
-    let options = url.parse().ok().filter(|_| url.starts_with("postgres"));
-    options.ok_or_else(|| anyhow!("DATABASE_URL is not a URL such as postgres://user:password@host/database"))
-}
-
-fn stop_signal() -> Result<CancellationToken> {
-    let stop = CancellationToken::new();
-    for kind in [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()] {
-        let (mut signals, stop) = (signal(kind)?, stop.clone());
-        tokio::spawn(async move { signals.recv().await.map(|()| stop.cancel()) });
-    }
-    Ok(stop)
-}
-
-async fn serve(
-    listener: TcpListener,
-    router: Router,
-    calls: TaskTracker,
-    stop: CancellationToken,
-    drain_timeout: Duration,
-) -> Result<()> {
-    let serving = tokio::spawn(api::serve(listener, router, stop.clone()));
-    stop.cancelled().await;
-    tracing::info!("shutting down");
-    calls.close();
-    let drained = async {
-        let served = serving.await;
-        calls.wait().await;
-        served
+    let data_dir = settings.storage.folder.path()?;
+    let page = if settings.sessions.network.internal_origin.is_some() { "/" } else { "/docs" };
+    let service = Service {
+        listen: settings.listen,
+        advertise_url: settings.advertise_url,
+        drain_timeout: settings.drain_timeout,
+        verifier: Verifier::new(auth_settings.clone()).map_err(anyhow::Error::msg)?,
+        vault: secrets::vault(&settings.keys, &settings.storage)?,
+        database: match secrets::database_url(&settings.storage)? {
+            Some(url) => Database::Outside(Box::new(parse_database_url(&url).context("DATABASE_URL")?)),
+            None => Database::Private(data_dir.clone()),
+        },
+        data_dir,
+        api: ApiSettings {
+            public_url: settings.public_url,
+            mcp_origins: settings.hosts.mcp_origins,
+            issuer: auth_settings.issuer.clone(),
+            oauth_scopes: items(&settings.hosts.oauth_scopes.replace(' ', ",")),
+        },
+        sessions: settings.sessions,
     };
-    match tokio::time::timeout(drain_timeout, drained).await {
-        Ok(served) => Ok(served?),
-        Err(_) => {
-            tracing::warn!("calls were still under way at TABYARD_DRAIN_TIMEOUT");
-            Ok(())
-        }
-    }
+    let generated_key = Some(&auth_settings).filter(|_| is_key_generated);
+    service.run(stop, |url| drop(print_line(&banner(&url, page, generated_key)))).await
 }
 
 fn banner(url: &str, page: &str, generated_key: Option<&AuthSettings>) -> String {
     let links = format!("tabyard is listening on {url}\n  Swagger UI  {url}/docs\n  Dashboard   {url}/ui");
-    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage, Scope::Secrets];
+    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage, Scope::Cdp, Scope::Secrets];
     let Some(Ok(token)) = generated_key.map(|key| auth::issue(key, "demo", &scopes, READY_TOKEN_TTL)) else {
         return links;
     };

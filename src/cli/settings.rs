@@ -13,7 +13,7 @@ use url::Url;
 
 use crate::{
     keys,
-    net::{AllowList, LocalOrigin},
+    net::{AllowList, LocalOrigin, parse_origin},
 };
 
 const LONGEST_DURATION: Duration = Duration::from_secs(100 * 365 * 86_400);
@@ -27,7 +27,7 @@ pub struct ServeSettings {
     /// Where other nodes reach this one [default: from the listen address]
     #[arg(long, env = "TABYARD_ADVERTISE_URL", value_parser = http_url)]
     pub advertise_url: Option<Url>,
-    /// Where people's browsers reach the service, for links to the dashboard [default: from each request's Host]
+    /// Where clients reach the service, for its links, cdp_url and OAuth [default: from each request's Host]
     #[arg(long, env = "TABYARD_PUBLIC_URL", value_parser = http_url)]
     pub public_url: Option<Url>,
     /// How long a shutdown waits for calls that are under way
@@ -36,15 +36,21 @@ pub struct ServeSettings {
     /// Address to serve Prometheus metrics on [default: none]
     #[arg(long, env = "TABYARD_METRICS_LISTEN", value_parser = address)]
     pub metrics_listen: Option<SocketAddr>,
-    /// The least important events to log
-    #[arg(long, env = "TABYARD_LOG", default_value = "info")]
-    pub log: tracing::Level,
-    #[arg(long, env = "TABYARD_LOG_FORMAT", default_value = "text", ignore_case = true)]
-    pub log_format: LogFormat,
+    #[command(flatten)]
+    pub logs: LogSettings,
     #[command(flatten)]
     pub storage: StorageSettings,
     #[command(flatten)]
     pub keys: KeySettings,
+    #[command(flatten)]
+    pub hosts: HostSettings,
+    #[command(flatten)]
+    pub sessions: SessionSettings,
+}
+
+/// What `serve` and `mcp` both take for the sessions that they run.
+#[derive(Args)]
+pub struct SessionSettings {
     #[command(flatten)]
     pub browser: BrowserSettings,
     #[command(flatten)]
@@ -53,6 +59,27 @@ pub struct ServeSettings {
     pub network: NetworkSettings,
     #[command(flatten)]
     pub limits: LimitSettings,
+}
+
+#[derive(Args)]
+pub struct LogSettings {
+    /// The least important events to log
+    #[arg(long, env = "TABYARD_LOG", default_value = "info")]
+    pub log: tracing::Level,
+    #[arg(long, env = "TABYARD_LOG_FORMAT", default_value = "text", ignore_case = true)]
+    pub log_format: LogFormat,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "MCP hosts")]
+pub struct HostSettings {
+    /// The scopes that a host should ask the issuer for, separated by commas or spaces
+    #[arg(long, env = "TABYARD_OAUTH_SCOPES", default_value = "", hide_default_value = true)]
+    pub oauth_scopes: String,
+    /// Web origins beside the service's own that may call /mcp, separated by commas
+    #[arg(long, env = "TABYARD_MCP_ORIGINS", default_value = "https://claude.ai,https://chatgpt.com")]
+    #[arg(value_delimiter = ',', value_parser = parse_origin)]
+    pub mcp_origins: Vec<Url>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -69,13 +96,19 @@ pub struct StorageSettings {
     pub database_url: Option<String>,
     #[arg(long, env = "DATABASE_URL_FILE")]
     pub database_url_file: Option<PathBuf>,
+    #[command(flatten)]
+    pub folder: DataFolder,
+}
+
+#[derive(Args)]
+pub struct DataFolder {
     /// Holds the private cluster, generated keys and a downloaded browser [default: the user's data folder]
     #[arg(long, env = "TABYARD_DATA_DIR")]
     data_dir: Option<PathBuf>,
 }
 
-impl StorageSettings {
-    pub fn data_dir(&self) -> anyhow::Result<PathBuf> {
+impl DataFolder {
+    pub fn path(&self) -> anyhow::Result<PathBuf> {
         let folder = self.data_dir.clone().or_else(keys::default_data_dir);
         Ok(std::path::absolute(folder.context("this user has no data folder; set TABYARD_DATA_DIR")?)?)
     }
@@ -89,18 +122,24 @@ pub struct KeySettings {
     pub jwt_secret: Option<String>,
     #[arg(long, env = "TABYARD_JWT_SECRET_FILE")]
     pub jwt_secret_file: Option<PathBuf>,
-    /// An identity provider's keys (RS256, ES256, EdDSA)
+    /// An identity provider's keys
     #[arg(long, env = "TABYARD_JWKS_URL", value_parser = http_url)]
     pub jwks_url: Option<Url>,
     /// The `iss` that tokens must have
     #[arg(long, env = "TABYARD_JWT_ISSUER")]
     pub jwt_issuer: Option<String>,
-    /// The `aud` that tokens must have
+    /// The `aud` that tokens must have, or several separated by commas
     #[arg(long, env = "TABYARD_JWT_AUDIENCE")]
     pub jwt_audience: Option<String>,
-    /// The claim that names the tenant
+    /// The claim that names the tenant. A dot leads into an object
     #[arg(long, env = "TABYARD_JWT_TENANT_CLAIM", default_value = "tenant_id")]
     pub jwt_tenant_claim: String,
+    /// The claims that hold the scopes, separated by commas
+    #[arg(long, env = "TABYARD_JWT_SCOPE_CLAIM", default_value = "scope,scp")]
+    pub jwt_scope_claim: String,
+    /// What stands before each scope's name, such as tabyard/. Scopes without it do not count
+    #[arg(long, env = "TABYARD_JWT_SCOPE_PREFIX")]
+    pub jwt_scope_prefix: Option<String>,
     /// The only tenant whose admin scope counts
     #[arg(long, env = "TABYARD_OPERATOR_TENANT", default_value = "operator")]
     pub operator_tenant: String,
@@ -219,7 +258,12 @@ fn address(text: &str) -> Result<SocketAddr, String> {
     found.ok_or_else(|| "expected an address and a port, such as 127.0.0.1:8080".into())
 }
 
-fn http_url(text: &str) -> Result<Url, String> {
+pub fn http_url(text: &str) -> Result<Url, String> {
     let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or_else(|| "expected a URL that starts with http:// or https://".into())
+}
+
+/// The items of a setting that is separated by commas.
+pub fn items(list: &str) -> Vec<String> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect()
 }

@@ -1,21 +1,23 @@
 //! Logs and metrics.
 
-use std::{io::IsTerminal, time::Duration};
+use std::{io::IsTerminal, net::SocketAddr, time::Duration};
 
 use anyhow::{Context, Result};
 use axum::{Router, http::header, routing::get};
 use metrics::{describe_counter, describe_gauge, describe_histogram};
 use metrics_exporter_prometheus::PrometheusBuilder;
+use strum::IntoEnumIterator;
 use tokio::net::TcpListener;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
-use super::settings::{LogFormat, ServeSettings};
+use super::settings::{LogFormat, LogSettings};
+use crate::contract::Code;
 
 const LATENCY_BUCKETS_S: &[f64] = &[0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0];
 const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
 
-pub async fn start(settings: &ServeSettings) -> Result<()> {
+pub fn start_logs(settings: &LogSettings) {
     // Libraries stay silent, because their events can hold a request's text.
     let only_ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), settings.log).with_default(LevelFilter::OFF);
     let layer = fmt::layer().with_writer(std::io::stderr).with_target(false);
@@ -24,12 +26,14 @@ pub async fn start(settings: &ServeSettings) -> Result<()> {
         LogFormat::Json => layer.json().flatten_event(true).with_span_list(false).boxed(),
     };
     tracing_subscriber::registry().with(layer).with(only_ours).init();
+}
 
-    let Some(address) = settings.metrics_listen else { return Ok(()) };
+pub async fn serve_metrics(address: SocketAddr) -> Result<()> {
     let listener = TcpListener::bind(address).await.with_context(|| format!("TABYARD_METRICS_LISTEN: {address}"))?;
     tracing::info!(address = %listener.local_addr()?, "serving metrics");
     let recorder = PrometheusBuilder::new().set_buckets(LATENCY_BUCKETS_S)?.install_recorder()?;
     describe_metrics();
+    announce_counters();
     let rendered = recorder.clone();
     let render = async move || ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], rendered.render());
     tokio::spawn(axum::serve(listener, Router::new().route("/metrics", get(render))).into_future());
@@ -62,4 +66,28 @@ fn describe_metrics() {
     describe_counter!("tabyard_requests_refused_total", "Requests of pages that the egress rules refused");
     describe_gauge!("tabyard_old_key_needed", "During a change of keys, 1 until all stored values have the new one");
     describe_gauge!("tabyard_lease_held", "1 while this node may act on its sessions");
+}
+
+/// A counter that first shows at 1 gives an alert no increase to see.
+fn announce_counters() {
+    for cause in ["browser", "node"] {
+        metrics::counter!("tabyard_recoveries_total", "cause" => cause).absolute(0);
+    }
+    for code in Code::iter() {
+        metrics::counter!("tabyard_errors_total", "error" => code.name()).absolute(0);
+    }
+    for (route, status) in [("/v1/sessions", "201"), ("/v1/sessions", "500")] {
+        metrics::counter!("tabyard_calls_total", "route" => route, "status" => status).absolute(0);
+    }
+    for name in [
+        "tabyard_browser_crashes_total",
+        "tabyard_calls_forwarded_total",
+        "tabyard_checkpoint_failures_total",
+        "tabyard_pages_stopped_total",
+        "tabyard_requests_refused_total",
+        "tabyard_sessions_parked_total",
+        "tabyard_sessions_woken_total",
+    ] {
+        metrics::counter!(name).absolute(0);
+    }
 }

@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use futures_util::future::OptionFuture;
 use parking_lot::Mutex;
 
 use super::{
@@ -16,10 +17,13 @@ use super::{
 };
 use crate::{
     browser::{BrowserContext, ContextObserver, Process},
-    cdp::{self, Channel, commands::TargetInfo},
+    cdp::{
+        self, CdpError, Channel,
+        commands::{GrantPermissions, TargetInfo},
+    },
     contract::{Code, Error, Event, Result},
     net::{Egress, Login, Policy, Proxy},
-    page::{self, Arrival, Deadline, Emulation, Source, TabEnvironment, TabObserver},
+    page::{self, Arrival, Deadline, Emulation, RequestRules, Source, TabEnvironment, TabObserver},
     secret::Concealed,
 };
 
@@ -32,7 +36,7 @@ pub struct Context {
     pub(super) browser: Arc<BrowserContext>,
     pub(super) tracker: Arc<Tracker>,
     pub(super) hidden_pages: HiddenPages,
-    environment: Arc<TabEnvironment>,
+    pub(super) environment: Arc<TabEnvironment>,
     proxy: Proxy,
 }
 
@@ -40,6 +44,25 @@ impl Context {
     /// A context with one blank tab. It reaches no network until it is claimed.
     pub async fn prepare(process: Arc<Process>, egress: Arc<Egress>, gate: Arc<TokenGate>) -> Result<Arc<Self>> {
         let deadline = Deadline::after(PREPARE_DEADLINE);
+        let context = Self::without_tabs(process, egress, gate, deadline).await?;
+        let opened = context.tabs.open(deadline).await;
+        opened.map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
+        let _ = tokio::time::timeout_at(deadline.at, context.process().find_storage_processes()).await;
+        Ok(context)
+    }
+
+    /// One more in the same process, without tabs, and not yet claimed.
+    pub async fn another(&self, egress: Arc<Egress>) -> Result<Arc<Self>> {
+        Self::without_tabs(self.process().clone(), egress, self.tracker.gate.clone(), Deadline::after(PREPARE_DEADLINE))
+            .await
+    }
+
+    async fn without_tabs(
+        process: Arc<Process>,
+        egress: Arc<Egress>,
+        gate: Arc<TokenGate>,
+        deadline: Deadline,
+    ) -> Result<Arc<Self>> {
         let tracker = Arc::new(Tracker::new(egress.local().origin.clone(), gate, process.id));
         let proxy = Proxy::start(egress).await.map_err(Error::internal)?;
         let environment = Arc::new(TabEnvironment {
@@ -47,7 +70,8 @@ impl Context {
             emulation: Mutex::default(),
             default_user_agent: process.user_agent.clone(),
             clipboard: Mutex::default(),
-            logins: Mutex::default(),
+            requests: Mutex::default(),
+            devtools_clients: Default::default(),
             concealed: Mutex::default(),
             observer: Arc::<Tracker>::downgrade(&tracker),
         });
@@ -63,17 +87,17 @@ impl Context {
             proxy,
         });
         context.browser.observe(Arc::<Self>::downgrade(&context));
-        context
-            .tabs
-            .open(deadline)
-            .await
-            .map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
-        let _ = tokio::time::timeout_at(deadline.at, context.process().find_storage_processes()).await;
         Ok(context)
     }
 
     /// Puts the context under a session's rules. From now on, what happens in it goes to `journal`.
-    pub async fn claim(&self, policy: Policy, emulation: &Emulation, journal: Arc<dyn TabObserver>) -> Result<()> {
+    pub async fn claim(
+        &self,
+        policy: Policy,
+        emulation: &Emulation,
+        requests: RequestRules,
+        journal: Arc<dyn TabObserver>,
+    ) -> Result<()> {
         self.tracker.claim(policy.clone(), journal.clone());
         self.proxy.claim(
             policy,
@@ -82,21 +106,43 @@ impl Context {
                 journal.report(Event::RequestBlocked { host: refusal.host.clone(), detail: refusal.to_string() });
             }),
         );
+        if !requests.patterns().is_empty() {
+            self.change_requests(|rules| *rules = requests);
+        }
         if *emulation == Emulation::default() {
             return Ok(());
         }
         self.environment.emulation.lock().clone_from(emulation);
-        page::emulate(&*self.tabs.get(None)?, Deadline::after(EMULATION_DEADLINE)).await
+        let deadline = Deadline::after(EMULATION_DEADLINE);
+        self.grant_permissions(deadline).await?;
+        page::emulate(&*self.tabs.get(None)?, deadline).await
+    }
+
+    pub(super) async fn grant_permissions(&self, deadline: Deadline) -> Result<()> {
+        let permissions = self.environment.emulation.lock().granted();
+        if permissions.is_empty() {
+            return Ok(());
+        }
+        let granting =
+            self.process().channel.call(GrantPermissions { browser_context_id: self.id().into(), permissions });
+        let granted = tokio::time::timeout_at(deadline.at, granting).await.unwrap_or(Err(CdpError::Unanswered));
+        granted
+            .map(drop)
+            .map_err(|cause| Code::InvalidResponse.because(format!("permissions were not granted: {cause}.")))
     }
 
     /// From now on, the login answers its origin's requests for HTTP authentication.
     pub fn add_login(&self, login: Login) {
-        self.environment.logins.lock().add(login);
-        self.tabs.list().open.iter().for_each(|tab| page::use_logins(tab));
+        self.change_requests(|rules| rules.logins.add(login));
+    }
+
+    fn change_requests(&self, change: impl FnOnce(&mut RequestRules)) {
+        change(&mut self.environment.requests.lock());
+        self.tabs.list().open.iter().for_each(|tab| page::use_request_rules(tab));
     }
 
     pub fn logins(&self) -> Vec<Login> {
-        self.environment.logins.lock().all()
+        self.environment.requests.lock().logins.all()
     }
 
     /// Call it before the first page is loaded.
@@ -106,6 +152,11 @@ impl Context {
 
     pub fn concealed(&self) -> Arc<Concealed> {
         self.environment.concealed.lock().clone()
+    }
+
+    /// The browser's id for it.
+    pub fn id(&self) -> &str {
+        &self.browser.id
     }
 
     pub fn process(&self) -> &Arc<Process> {
@@ -130,6 +181,12 @@ impl Context {
         self.tabs.list().open.iter().for_each(|tab| tab.mark_closed());
     }
 
+    pub async fn dispose_and_wait(&self) {
+        let disposal = self.browser.dispose();
+        self.dispose();
+        OptionFuture::from(disposal).await;
+    }
+
     /// Fails if a navigation got no reply.
     pub fn check_arrival(&self, arrival: &Arrival) -> Result<()> {
         check_arrival(&self.proxy, arrival)
@@ -142,7 +199,7 @@ impl ContextObserver for Context {
             self.hidden_pages.sort_new_page(&self.tabs, channel, target);
         } else if target.r#type.ends_with("worker") {
             let source = Source { tab: None, worker_url: Some(target.url) };
-            page::watch_worker(channel, source, self.environment.observer.clone());
+            page::watch_worker(channel, source, &self.environment);
         }
     }
 

@@ -48,7 +48,8 @@ struct Download {
 
 /// It stays on disk, and is offered again, until it is given to [`Downloads::remove`].
 pub struct FinishedDownload {
-    guid: String,
+    /// A UUID, which becomes the stored file's id.
+    pub guid: String,
     pub name: String,
     pub path: PathBuf,
 }

@@ -122,8 +122,9 @@ impl Errands<'_> {
         let (channel, tracker, seen) = (page.channel.clone(), Arc::downgrade(&self.0.tracker), visit.clone());
         let (source, body) = (Source { tab: None, worker_url: Some(url.clone()) }, BASE64_STANDARD.encode(html));
         let has_arrived = CancellationToken::new();
+        let environment = self.0.environment.clone();
         page.channel.listen(Arc::new(move |event| match event {
-            cdp::Event::RequestPaused(request) => {
+            cdp::Event::RequestPaused(request) if request.request.url.ends_with(STORAGE_PATH) => {
                 let headers = [("Content-Type", "text/html; charset=utf-8"), ("Content-Security-Policy", POLICY)];
                 let response_headers = headers.map(|(name, value)| Header { name: name.into(), value: value.into() });
                 let (request_id, response_headers, body) = (request.request_id, response_headers.into(), body.clone());
@@ -140,14 +141,15 @@ impl Errands<'_> {
                     tracker.saw(&source, &event);
                 }
             }
-            _ => {}
+            event => drop(environment.requests.lock().handle(&channel, event)),
         }));
-        let patterns = vec![UrlPattern { url_pattern: url.clone() }];
+        let mut patterns = self.0.environment.requests.lock().patterns();
+        patterns.push(UrlPattern::new(&url));
         page.channel.call(EnablePage { enable_file_chooser_opened_event: None }).await?;
         page.channel.call(DisableScripts { value: true }).await?;
         page.channel.call(EnableNetwork::default()).await?;
         page.channel.call(BypassServiceWorker { bypass: true }).await?;
-        page.channel.call(EnableFetch { patterns, handle_auth_requests: false }).await?;
+        page.channel.call(EnableFetch { patterns, handle_auth_requests: true }).await?;
         page.channel.call(Navigate { url }).await?;
         Ok((page, visit))
     }

@@ -1,6 +1,6 @@
 //! Pages of the service's own in a context, which are no tabs.
 
-use std::sync::Arc;
+use std::{collections::VecDeque, sync::Arc};
 
 use parking_lot::Mutex;
 
@@ -16,6 +16,8 @@ use crate::{
     },
     page::answer_with_empty_page,
 };
+
+const REMEMBERED_TARGETS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub enum Surface {
@@ -37,6 +39,8 @@ pub struct HiddenPage {
 pub struct HiddenPages {
     one_at_a_time: tokio::sync::Mutex<()>,
     unsorted: Mutex<Option<Vec<(Channel, TargetInfo)>>>,
+    /// Of the latest, with those of the tabs that the browser wraps them in.
+    target_ids: Mutex<VecDeque<String>>,
 }
 
 /// On drop, makes tabs of the pages that waited.
@@ -54,6 +58,31 @@ impl HiddenPages {
         tabs.adopt(channel, target);
     }
 
+    /// Whether a target is a hidden page. One that is being opened is known only as a blank page that nobody else opened.
+    pub fn hides(&self, target: &TargetInfo, tabs: &Tabs) -> bool {
+        let is_new_page = matches!(&*target.r#type, "page" | "tab")
+            && matches!(&*target.url, "" | "about:blank")
+            && target.opener_id.is_none()
+            && tabs.with_frame(&target.target_id).is_none();
+        if is_new_page && self.unsorted.lock().is_some() {
+            self.remember(&target.target_id);
+        }
+        self.target_ids.lock().contains(&target.target_id)
+    }
+
+    /// So that a tab which `opening` makes is not taken for a hidden page.
+    pub async fn while_none_opens<T>(&self, opening: impl Future<Output = T>) -> T {
+        let _turn = self.one_at_a_time.lock().await;
+        opening.await
+    }
+
+    fn remember(&self, target_id: &str) {
+        let mut ids = self.target_ids.lock();
+        ids.retain(|id| id != target_id);
+        ids.truncate(REMEMBERED_TARGETS);
+        ids.push_front(target_id.into());
+    }
+
     pub async fn open(&self, context: &BrowserContext, tabs: &Tabs, surface: Surface) -> Result<HiddenPage, CdpError> {
         let _turn = self.one_at_a_time.lock().await;
         *self.unsorted.lock() = Some(Vec::new());
@@ -65,6 +94,7 @@ impl HiddenPages {
             Surface::Window => browser.call(CreateTarget::blank_window(browser_context_id)).await?,
         };
         let target_id = opening.hidden_id.insert(created.target_id).clone();
+        self.remember(&target_id);
         let attached = browser.call(AttachToTarget { target_id: target_id.clone(), flatten: true }).await?;
         drop(opening);
         Ok(HiddenPage { channel: browser.to_target(&attached.session_id), browser, target_id })
@@ -81,9 +111,7 @@ impl HiddenPages {
         }));
         page.channel.call(EnableNetwork::default()).await?;
         page.channel.call(BypassServiceWorker { bypass: true }).await?;
-        page.channel
-            .call(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }], handle_auth_requests: false })
-            .await?;
+        page.channel.call(EnableFetch { patterns: vec![UrlPattern::new("*")], handle_auth_requests: false }).await?;
         Ok(page)
     }
 }

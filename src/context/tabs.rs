@@ -24,11 +24,13 @@ pub struct Tabs {
     browser: Arc<BrowserContext>,
     tracker: Arc<Tracker>,
     environment: Arc<TabEnvironment>,
+    /// A DevTools client opens tabs beside the session's calls.
+    opening: tokio::sync::Mutex<()>,
 }
 
 impl Tabs {
     pub(super) fn new(browser: Arc<BrowserContext>, tracker: Arc<Tracker>, environment: Arc<TabEnvironment>) -> Self {
-        Self { list: watch::Sender::default(), browser, tracker, environment }
+        Self { list: watch::Sender::default(), browser, tracker, environment, opening: Default::default() }
     }
 
     pub fn list(&self) -> TabList {
@@ -100,6 +102,7 @@ impl Tabs {
     /// A blank tab, which becomes the active one only if there is no other.
     pub async fn open(&self, deadline: Deadline) -> Result<Arc<Tab>> {
         let failed = |why: &str| Code::OpenTabFailed.because(format!("No tab was opened: {why}."));
+        let turn = self.opening.lock().await;
         if self.list.borrow().open.len() >= MAX_TABS {
             let detail = format!("A session has at most {MAX_TABS} tabs. Close one with close_tab.");
             return Err(Code::QuotaExceeded.because(detail).retry_after(1));
@@ -115,6 +118,7 @@ impl Tabs {
         });
         let tab = attached.await.unwrap_or_else(|_| Err(failed("the browser did not answer in time")));
         self.list.send_modify(|tabs| tabs.is_creating = false);
+        drop(turn);
         let tab = tab?;
         // A navigation that overtook the tab's set-up would go unreported.
         page::warm_up(&tab, deadline).await.inspect_err(|_| self.close(&tab))?;

@@ -26,7 +26,7 @@ pub struct Tracker {
     pub web_storage: Mutex<WebStorage>,
     pub databases: Mutex<IndexedStorage>,
     pub errands: Mutex<VecDeque<Errand>>,
-    gate: Arc<TokenGate>,
+    pub gate: Arc<TokenGate>,
     process_id: u64,
     /// The rules and the journal of the session that has claimed the context.
     owner: OnceLock<(Policy, Arc<dyn TabObserver>)>,

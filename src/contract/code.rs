@@ -103,6 +103,8 @@ pub enum Code {
     AtCapacity,
     /// Postgres cannot be reached. Try again.
     DatabaseUnavailable,
+    /// The identity provider's keys cannot be fetched, and none is known. Try again.
+    IdentityProviderUnavailable,
     /// Stored data was encrypted with another key than this node's.
     DecryptionFailed,
     /// The deadline passed; `effect` says whether the page was touched.
@@ -132,6 +134,7 @@ impl Code {
             NotSupported => 501,
             NavigationFailed | OpenTabFailed | TabCrashed | ConnectionFailed | InvalidResponse => 502,
             BrowserUnavailable | BrowserInstalling | AtCapacity | DatabaseUnavailable | DecryptionFailed => 503,
+            IdentityProviderUnavailable => 503,
             Timeout => 504,
         }
     }

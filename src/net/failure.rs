@@ -3,6 +3,7 @@
 use std::{fmt, io};
 
 use super::destination::Destination;
+use crate::redact::REDACTED;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
@@ -26,6 +27,8 @@ pub enum RefusalReason {
     OutsideAllowedDomains,
     /// The listener of a session's proxy, which would lend that session's rights.
     ProxyListener,
+    /// The local service is on HTTPS, where the token cannot be added out of a DevTools client's sight.
+    ClosedToDevTools,
 }
 
 impl Failure {
@@ -36,7 +39,7 @@ impl Failure {
     /// A page can put the internal token in a host name, where it is in lower case.
     pub(super) fn without(self, secret: Option<&str>) -> Self {
         let Some(secret) = secret.map(str::to_ascii_lowercase) else { return self };
-        let redact = |text: &str| text.replace(&secret, "[redacted]");
+        let redact = |text: &str| text.replace(&secret, REDACTED);
         match self {
             Self::Refused(refusal) => Self::Refused(Refusal { host: redact(&refusal.host), ..refusal }),
             Self::Unreachable(message) => Self::Unreachable(redact(&message)),
@@ -45,6 +48,34 @@ impl Failure {
 
     pub(super) fn unreachable(what: impl fmt::Display, why: impl fmt::Display) -> Self {
         Self::Unreachable(format!("{what} could not be reached: {why}"))
+    }
+
+    pub(super) fn of_own_proxy(self) -> Self {
+        match self {
+            Self::Refused(refusal) if refusal.reason == RefusalReason::NeedsInternalScope => {
+                Self::Refused(Refusal { reason: RefusalReason::ProxyListener, ..refusal })
+            }
+            Self::Unreachable(message) => Self::Unreachable(format!("The session's proxy {message}")),
+            refused => refused,
+        }
+    }
+
+    pub(super) fn proxy_wants_login(destination: &Destination) -> Self {
+        Self::unreachable(destination, "a proxy on the way asked for a login (HTTP 407), or refused the one given")
+    }
+
+    /// Browsers take replies that the HTTP library cannot be set to accept.
+    pub(super) fn of_exchange(destination: &Destination, error: &hyper::Error) -> Self {
+        let cause = std::error::Error::source(error).map(ToString::to_string).unwrap_or_else(|| error.to_string());
+        let fault = match cause.to_lowercase() {
+            _ if error.is_parse_status() => "its status line has no three-digit code after one space",
+            text if text.contains("version") => "it does not begin with `HTTP/1.1 ` or `HTTP/1.0 `, in capitals",
+            text if text.contains("content-length") => "its Content-Length is not one whole number",
+            text if text.contains("invalid chunk") => "its chunks are malformed, as when lines end in LF without CR",
+            _ if error.is_parse() => &cause,
+            _ => return Self::unreachable(destination, cause),
+        };
+        Self::Unreachable(format!("{destination} sent a reply that is not valid HTTP: {fault}"))
     }
 
     pub(super) fn of_io(what: impl fmt::Display, error: &io::Error) -> Self {
@@ -70,6 +101,12 @@ impl fmt::Display for Refusal {
                 write!(f, "{host} is outside this session's allowed_domains. Open a session that lists it there")
             }
             RefusalReason::ProxyListener => write!(f, "{host} is used by tabyard itself, and no setting allows it"),
+            RefusalReason::ClosedToDevTools => {
+                write!(
+                    f,
+                    "{host} is the local service on HTTPS, which a session with cdp cannot reach. Open one without"
+                )
+            }
         }
     }
 }

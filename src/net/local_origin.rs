@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use url::{Host, Origin, Url};
 
-use super::destination::{Destination, is_loopback_host};
+use super::{destination::Destination, origin::parse_origin};
 
 #[derive(Clone, Debug)]
 pub struct LocalOrigin {
@@ -13,27 +13,15 @@ pub struct LocalOrigin {
 }
 
 impl LocalOrigin {
-    /// Without a scheme, loopback and a port other than 443 mean `http`, and anything else `https`.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        let invalid = |why: &str| format!("{why}; write an origin such as http://localhost:3000");
-        let parsed = if text.contains("://") { Url::parse(text) } else { with_guessed_scheme(text) };
-        let mut url = parsed.map_err(|error| invalid(&error.to_string()))?;
-        if !matches!(url.scheme(), "http" | "https") {
-            return Err(invalid("the scheme must be http or https"));
-        }
-        let has_login = !url.username().is_empty() || url.password().is_some();
-        if has_login || !url.path().trim_matches('/').is_empty() || url.query().is_some() || url.fragment().is_some() {
-            return Err(invalid("an origin has no login, path, query or fragment"));
-        }
-        url.set_path("/");
+        let mut url = parse_origin(text)?;
         // A listen address such as 0.0.0.0 is not one that a browser will visit.
         let visitable = match url.host() {
             Some(Host::Ipv4(Ipv4Addr::UNSPECIFIED)) => url.set_ip_host(Ipv4Addr::LOCALHOST.into()),
             Some(Host::Ipv6(Ipv6Addr::UNSPECIFIED)) => url.set_ip_host(Ipv6Addr::LOCALHOST.into()),
             _ => Ok(()),
         };
-        let destination = visitable.ok().and(Destination::of_url(&url)).ok_or_else(|| invalid("no host"))?;
+        let destination = visitable.ok().and(Destination::of_url(&url)).ok_or("it has no host")?;
         Ok(Self { url, destination })
     }
 
@@ -77,12 +65,6 @@ impl LocalOrigin {
             _ => None,
         }
     }
-}
-
-fn with_guessed_scheme(text: &str) -> Result<Url, url::ParseError> {
-    let secure = Url::parse(&format!("https://{text}"))?;
-    let is_plain = secure.port().is_some() || secure.host().is_some_and(|host| is_loopback_host(&host.to_owned()));
-    if is_plain { Url::parse(&format!("http://{text}")) } else { Ok(secure) }
 }
 
 #[cfg(test)]

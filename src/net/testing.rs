@@ -31,7 +31,7 @@ pub fn local_service(origin: &str) -> LocalService {
 }
 
 pub fn policy(internal: bool) -> Policy {
-    Policy { tenant: "acme".to_owned(), internal, domains: AllowedDomains::default() }
+    Policy { tenant: "acme".to_owned(), internal, domains: AllowedDomains::default(), proxy: None, has_devtools: false }
 }
 
 pub fn egress(local: &str, allow: &str, upstream: Option<&str>) -> Arc<Egress> {

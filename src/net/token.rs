@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use http::HeaderName;
+use http::{HeaderMap, HeaderName, HeaderValue};
 use url::Url;
 
 use super::LocalOrigin;
 
 const TENANT_HEADER: &str = "X-Tabyard-Tenant";
+/// No tenant's name has a space.
+const PLACEHOLDER: &str = "added by the proxy";
 
 /// Who first started a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +53,25 @@ impl LocalService {
     pub fn credentials(&self, tenant: &str) -> Vec<(String, String)> {
         let token = self.token.iter().map(|token| (self.header.to_string(), token.clone()));
         token.chain([(TENANT_HEADER.to_owned(), tenant.to_owned())]).collect()
+    }
+
+    /// Stands for the credentials inside a browser that a DevTools client can watch.
+    pub fn placeholder(&self) -> Vec<(String, String)> {
+        vec![(TENANT_HEADER.to_owned(), PLACEHOLDER.to_owned())]
+    }
+
+    /// Gives a request that has the placeholder its credentials, and drops what the client wrote in their place.
+    pub(super) fn fill_placeholder(&self, headers: &mut HeaderMap, tenant: &str) {
+        let has_placeholder = headers.get(TENANT_HEADER).is_some_and(|value| value == PLACEHOLDER);
+        let reserved: Vec<_> = headers.keys().filter(|name| self.is_reserved_header(name.as_str())).cloned().collect();
+        for name in reserved {
+            headers.remove(name);
+        }
+        let credentials = self.credentials(tenant).into_iter().filter(|_| has_placeholder);
+        headers.extend(
+            credentials
+                .filter_map(|(name, value)| HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value).ok())),
+        );
     }
 
     /// Whether a page is barred from setting this header. CGI-style servers read `_` as `-`, so both count.

@@ -12,7 +12,7 @@ use crate::{
     budget::{Bounds, Budget},
     context::TokenGate,
     contract::Result,
-    net::Egress,
+    net::{Egress, LocalService},
     session::{Host, Workspace},
     store::Store,
 };
@@ -80,6 +80,10 @@ impl Node {
     /// Reads a URL as a caller wrote it.
     pub fn resolve(&self, url: &str) -> Result<Url> {
         self.host.resolve(url)
+    }
+
+    pub fn local_service(&self) -> &LocalService {
+        self.host.egress.local()
     }
 
     pub(super) fn store(&self) -> &Store {

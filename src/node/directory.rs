@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::{core::Node, records::authorize, renewal::hold_lease};
 use crate::{
     auth::Caller,
-    contract::{CloseReason, Error, Result, SessionId},
+    contract::{CloseReason, Error, Result, SessionId, StepActor},
     secret::Concealed,
     session::{Checkpoint, Loss, Session, Terms, decode},
     store::{Ownership, ParkedSession},
@@ -68,8 +68,8 @@ impl Directory<'_> {
     }
 
     /// Closes a session that is parked, or whose node does not answer. An owner that is still alive sees the row and lets go.
-    pub async fn close_unattended(self, tenant: &str, id: SessionId) -> Result<()> {
-        self.0.store().tenant(tenant).close_session(id, CloseReason::Closed).await.map(drop)
+    pub async fn close_unattended(self, tenant: &str, id: SessionId, actor: StepActor) -> Result<()> {
+        self.0.store().tenant(tenant).close_session(id, CloseReason::Closed, actor).await.map(drop)
     }
 
     /// Makes an orphan or a parked session this node's. Its context comes with its next call. None means that another node was quicker.
@@ -84,7 +84,7 @@ impl Directory<'_> {
         if found.ends_at.min(idle_ends_at) <= Utc::now() {
             let reason =
                 if idle_ends_at < found.ends_at { CloseReason::IdleTimeout } else { CloseReason::LifetimeExceeded };
-            store.close_session(id, reason).await?;
+            store.close_session(id, reason, StepActor::System).await?;
             return Err(Error::session_closed(reason));
         }
         // Before the move, so that a node with the wrong key or no browser leaves the session to others.

@@ -4,6 +4,7 @@
 
 mod browsers;
 mod core;
+mod devtools;
 mod directory;
 mod key_change;
 mod lease;
@@ -21,6 +22,7 @@ mod stock;
 mod upkeep;
 
 pub use browsers::{BrowserStatus, Browsers};
+pub use devtools::{DEVTOOLS_PATH, devtools_session, devtools_url};
 pub use directory::{Directory, Located, Owner};
 pub use lifetimes::Lifetimes;
 pub use open::{NewSessionRequest, Opener};

@@ -23,6 +23,9 @@ pub struct NewSessionRequest {
     pub url: Url,
     pub options: SessionOptions,
     pub storage_state: Option<StorageState>,
+    pub login: Option<Login>,
+    /// What a DevTools client must show, if the session takes any.
+    pub devtools_token: Option<String>,
     pub thread_id: Option<String>,
     pub bot_id: Option<String>,
     pub idle_timeout: Duration,
@@ -59,8 +62,10 @@ impl Opener<'_> {
         let concealed = Arc::new(Concealed::default());
         concealed.add(values.clone()).await?;
 
-        let checkpoint =
-            Checkpoint { concealed: values, ..Checkpoint::first(request.options.clone(), state.clone(), url) };
+        let checkpoint = Checkpoint {
+            concealed: values,
+            ..Checkpoint::first(request.options.clone(), state.clone(), url, request.login.clone())
+        };
         let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + lifetime, caller.has(Scope::Internal));
         let policy = request.options.policy(&caller.tenant, internal)?;
         node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
@@ -75,6 +80,7 @@ impl Opener<'_> {
             internal,
             idle_timeout: *idle_timeout,
             ends_at,
+            devtools_token: request.devtools_token.as_deref(),
             checkpoint: &checkpoint.to_bytes()?,
         };
         requester.timing.phase("db", store.insert_session(row)).await?;

@@ -57,14 +57,11 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// Says on the timeline that a person made its last step, if that is of this tool.
-    pub async fn credit_to_person(&self, id: SessionId, tool: &str) -> Result<()> {
-        self.store.credit_to_person(id, tool).await
-    }
-
     /// Returns its id and size.
     pub async fn add_file(&self, name: &str, content: impl Stream<Item = Result<Bytes>>) -> Result<(Uuid, usize)> {
-        self.store.insert_file(NewFile { kind: FileKind::File, name, internal: false }, content).await
+        self.store
+            .insert_file(NewFile { id: Uuid::new_v4(), kind: FileKind::File, name, internal: false }, content)
+            .await
     }
 
     pub async fn file(&self, id: Uuid) -> Result<Option<StoredFile>> {

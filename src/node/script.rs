@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 
 use crate::{
     contract::{Code, Fields, Result, ScriptLine, TabId},
+    redact::REDACTED,
     store::Step,
 };
 
@@ -16,13 +17,20 @@ use crate::{
 const MAX_COMMANDS: usize = 5_000;
 const MAX_BYTES: usize = 10 << 20;
 /// The options of an open that a replay depends on.
-const OPEN_OPTIONS: [&str; 10] = [
+const OPEN_OPTIONS: [&str; 17] = [
     "url",
     "viewport_width",
     "viewport_height",
     "locale",
     "timezone",
     "user_agent",
+    "device_scale_factor",
+    "is_mobile",
+    "has_touch",
+    "color_scheme",
+    "geolocation",
+    "permissions",
+    "block",
     "browser_id",
     "profile",
     "secrets",
@@ -119,7 +127,11 @@ impl ScriptWriter {
         if open.is_empty() {
             self.leave_out(step, "The first steps are no longer kept, or an earlier release recorded them.", true);
         } else if open.values().any(|value| is_redacted(Some(value))) {
-            self.leave_out(step, "The open had a storage_state, a password or a secret. Give that again.", false);
+            self.leave_out(
+                step,
+                "The open had a storage_state, a proxy, headers, a password or a secret. Give that again.",
+                false,
+            );
         }
         open.retain(|name, _| OPEN_OPTIONS.contains(&name.as_str()));
         let url = open.entry("url").or_insert(step.url.clone().into()).as_str().unwrap_or_default().to_owned();
@@ -207,5 +219,5 @@ fn is_from_earlier_release(step: &Step) -> bool {
 }
 
 fn is_redacted(value: Option<&Value>) -> bool {
-    value.is_some_and(|value| value.to_string().contains("[redacted]"))
+    value.is_some_and(|value| value.to_string().contains(REDACTED))
 }

@@ -43,7 +43,7 @@ impl Shares<'_> {
     pub async fn guest_with(self, token: &str) -> Result<Option<Caller>> {
         let found = self.0.store().maintenance().find_share(token).await?;
         Ok(found.map(|FoundShare { id, tenant, session_id, may_control, internal }| {
-            Caller::of_guest(tenant, Guest { share_id: id, session_id, may_control }, internal)
+            Caller::of_one_session(tenant, Some(Guest { share_id: id, session_id, may_control }), internal)
         }))
     }
 }

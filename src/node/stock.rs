@@ -32,7 +32,18 @@ impl Preparation {
     }
 }
 
-type Shelf = (Arc<Process>, VecDeque<Preparation>);
+struct Shelf {
+    process: Arc<Process>,
+    contexts: VecDeque<Preparation>,
+    /// How many it should hold.
+    size: usize,
+}
+
+impl Shelf {
+    fn new(process: &Arc<Process>, size: usize) -> Self {
+        Self { process: process.clone(), contexts: VecDeque::new(), size }
+    }
+}
 
 pub struct Stock {
     pool: Arc<Pool>,
@@ -48,7 +59,7 @@ impl Stock {
     }
 
     async fn take_from(&self, process: &Arc<Process>) -> Result<Arc<Context>> {
-        let stocked = self.shelves.lock().get_mut(&process.id).and_then(|(_, shelf)| shelf.pop_front());
+        let stocked = self.shelves.lock().get_mut(&process.id).and_then(|shelf| shelf.contexts.pop_front());
         // A blank page's process can die on the shelf.
         if let Some(preparation) = stocked
             && let Ok(context) = preparation.take().await
@@ -61,10 +72,15 @@ impl Stock {
 
     fn refill(&self, process: &Arc<Process>) {
         let mut shelves = self.shelves.lock();
-        let (_, shelf) = shelves.entry(process.id).or_insert_with(|| (process.clone(), VecDeque::new()));
-        while shelf.len() < self.per_process {
-            shelf.push_back(self.prepare(process));
+        let shelf = shelves.entry(process.id).or_insert_with(|| Shelf::new(process, self.per_process));
+        while shelf.contexts.len() < shelf.size {
+            shelf.contexts.push_back(self.prepare(process));
         }
+    }
+
+    /// For a process that takes no other session.
+    fn stop_stocking(&self, process: &Arc<Process>) {
+        self.shelves.lock().insert(process.id, Shelf::new(process, 0));
     }
 
     fn prepare(&self, process: &Arc<Process>) -> Preparation {
@@ -88,9 +104,9 @@ impl Stock {
             self.refill(&spare);
         }
         let mut shelves = self.shelves.lock();
-        shelves.retain(|_, (process, _)| !process.channel.is_closed());
+        shelves.retain(|_, shelf| !shelf.process.channel.is_closed());
         metrics::gauge!("tabyard_warm_contexts")
-            .set(shelves.values().map(|(_, shelf)| shelf.len()).sum::<usize>() as f64);
+            .set(shelves.values().map(|shelf| shelf.contexts.len()).sum::<usize>() as f64);
     }
 }
 
@@ -108,7 +124,12 @@ impl ContextSource for Stock {
                 match self.take_from(&process).await {
                     // The process died a moment before it was chosen.
                     Err(_) if process.channel.is_closed() && !is_last_try => is_last_try = true,
-                    context => return Ok(Placement::new(context?, slot)),
+                    context => {
+                        if alone {
+                            self.stop_stocking(&process);
+                        }
+                        return Ok(Placement::new(context?, slot));
+                    }
                 }
             }
         })

@@ -25,7 +25,6 @@ impl Upkeep<'_> {
         // Whoever had our address before us is gone, and need not be waited for.
         node.store().maintenance().release_predecessors(Some(node.lease.url.as_str()).filter(|_| !is_alone)).await?;
         renew_lease(node, true).await?;
-        announce_counters();
         self.every(lease::RENEWAL_PERIOD, |node| async move { drop(renew_lease(&node, true).await) });
         self.every(TICK, |node| async move { report_gauges(&node) });
         self.every(TICK, |node| async move {
@@ -76,23 +75,5 @@ async fn clean_up(node: &Node) {
         if !store.delete_expired().await {
             break;
         }
-    }
-}
-
-/// A counter that first shows at 1 gives an alert no increase to see.
-fn announce_counters() {
-    for cause in ["browser", "node"] {
-        metrics::counter!("tabyard_recoveries_total", "cause" => cause).absolute(0);
-    }
-    for name in [
-        "tabyard_browser_crashes_total",
-        "tabyard_calls_forwarded_total",
-        "tabyard_checkpoint_failures_total",
-        "tabyard_pages_stopped_total",
-        "tabyard_requests_refused_total",
-        "tabyard_sessions_parked_total",
-        "tabyard_sessions_woken_total",
-    ] {
-        metrics::counter!(name).absolute(0);
     }
 }

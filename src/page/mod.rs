@@ -37,9 +37,10 @@ pub use script::{
     sweep::RowRange,
 };
 pub use tab::{
-    Arrival, DatabaseScript, Dialogs, Drawing, Driver, Emulation, Errand, HistoryMove, Loads, Navigator, STORAGE_PATH,
-    Settler, Source, StorageItems, StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab,
-    await_load, emulate, rehearse, use_logins, warm_up, watch_worker,
+    Arrival, ColorScheme, DatabaseScript, Dialogs, Drawing, Driver, Emulation, Errand, Geolocation, HistoryMove, Loads,
+    Navigator, Permission, RequestRules, ResourceKind, STORAGE_PATH, Screen, Settler, Source, StorageItems,
+    StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab, await_load, emulate,
+    emulate_again, rehearse, use_request_rules, warm_up, watch_worker,
 };
 pub use tables::TableReader;
 pub use trail::Trail;

@@ -6,7 +6,7 @@ use super::{
     capture::{Camera, Format},
     deadline::Deadline,
     read::{Snapshot, SnapshotRequest},
-    tab::Tab,
+    tab::{Screen, Tab},
 };
 use crate::contract::{Alert, Dialog, FileChooser, Picker, Result, TabId};
 
@@ -52,6 +52,13 @@ impl WatchedTab {
 
     pub fn file_chooser(&self) -> Option<FileChooser> {
         self.0.read(|state| state.chooser.as_ref().map(|it| FileChooser { multiple: it.mode == "selectMultiple" }))
+    }
+
+    /// The viewport's width and height. A page that gave no picture is not asked.
+    pub async fn size(&self, has_answered: bool, deadline: Deadline) -> (u32, u32) {
+        let screen = Screen(&self.0);
+        let measured = if has_answered { screen.size(deadline).await.ok() } else { None };
+        measured.unwrap_or_else(|| screen.nominal_size())
     }
 
     pub async fn picture(&self, format: Format, deadline: Deadline) -> Result<Vec<u8>> {

@@ -10,4 +10,4 @@ mod spelling;
 mod tests;
 
 pub use redactor::Redactor;
-pub use sought::Kind;
+pub use sought::{Kind, REDACTED};

@@ -82,8 +82,8 @@ impl LatestCheckpoint {
 
 impl Checkpoint {
     /// Makes a session restorable from its first moment. The caller gave `url`, so it may carry the internal token.
-    pub fn first(options: SessionOptions, state: StorageState, url: &Url) -> Self {
-        let (url, login) = Login::split_from(url);
+    pub fn first(options: SessionOptions, state: StorageState, url: &Url, login: Option<Login>) -> Self {
+        let (url, login_in_url) = Login::split_from(url);
         let tab =
             SavedTab { id: TabId(1), url: Some(url.to_string()), is_entitled: true, session_storage: ByOrigin::new() };
         Self {
@@ -92,7 +92,7 @@ impl Checkpoint {
             active_tab: Some(tab.id),
             last_tab_id: tab.id.0,
             tabs: vec![tab],
-            logins: Vec::from_iter(login),
+            logins: login.into_iter().chain(login_in_url).collect(),
             concealed: Vec::new(),
             is_profile_short: false,
             parked: None,

@@ -29,6 +29,8 @@ use crate::{
 };
 
 const WATCHERS: Bounds = Bounds { what: "watchers of this session", tenant: 4, node: 4, reserve: 0, light: 4 };
+pub(super) const DEVTOOLS_CLIENTS: Bounds = Bounds { what: "DevTools clients", ..WATCHERS };
+pub(super) const FURTHER_CONTEXTS: Bounds = Bounds { what: "contexts", tenant: 10, node: 10, reserve: 0, light: 10 };
 
 pub struct Session {
     pub(super) terms: Terms,
@@ -38,6 +40,10 @@ pub struct Session {
     /// Held while the next is written.
     pub(super) latest: tokio::sync::Mutex<LatestCheckpoint>,
     pub(super) watchers: Share,
+    pub(super) devtools_clients: Share,
+    /// Those that its DevTools clients make.
+    pub(super) further_contexts: Share,
+    pub(super) storing_downloads: tokio::sync::Mutex<()>,
     pub(super) users: Users,
     pub(super) people: People,
     pub(super) running: RunningCalls,
@@ -67,6 +73,9 @@ impl Session {
             journal: Arc::default(),
             latest: LatestCheckpoint::stored(checkpoint).into(),
             watchers: Budget::new(WATCHERS).of(""),
+            devtools_clients: Budget::new(DEVTOOLS_CLIENTS).of(""),
+            further_contexts: Budget::new(FURTHER_CONTEXTS).of(""),
+            storing_downloads: Default::default(),
             users: Users::default(),
             people: People::new(),
             running: RunningCalls::default(),
@@ -119,6 +128,11 @@ impl Session {
         self.state().idle_since = Instant::now();
     }
 
+    /// Whether someone keeps it from counting as idle, without making calls.
+    pub(super) fn is_attended(&self) -> bool {
+        self.people.are_awaited() || self.devtools_clients.is_used()
+    }
+
     pub(super) fn state(&self) -> MutexGuard<'_, SessionState> {
         self.state.lock()
     }
@@ -142,11 +156,15 @@ impl Session {
 
     /// A blank context under the session's rules.
     pub(super) async fn new_placement(&self) -> Result<Placement> {
-        let (Terms { policy, options, .. }, alone) = (&self.terms, self.state().crashes.is_suspect());
+        let Terms { policy, options, .. } = &self.terms;
+        let alone = options.needs_own_process() || self.state().crashes.is_suspect();
         let placement = self.host.contexts.take(self.tenant(), options.browser_id.as_deref(), alone).await?;
         placement.context.downloads.count_against(self.host.workspace.downloads.of(self.tenant()));
         placement.context.conceal(self.terms.concealed.clone());
-        placement.context.claim(policy.clone(), &options.emulation, self.journal.clone()).await?;
+        placement
+            .context
+            .claim(policy.clone(), &options.emulation, options.request_rules(), self.journal.clone())
+            .await?;
         Ok(placement)
     }
 }

@@ -7,7 +7,7 @@ use chrono::Utc;
 use super::{core::Session, profile::profile_not_saved, saver::Saver};
 use crate::{
     context::StorageCheck,
-    contract::{CloseReason, Code, Event, Result},
+    contract::{CloseReason, Code, Event, Result, StepActor},
 };
 
 const PICTURE_PATIENCE: Duration = Duration::from_secs(1);
@@ -16,8 +16,13 @@ const PICTURE_PATIENCE: Duration = Duration::from_secs(1);
 pub struct Ending<'a>(pub &'a Session);
 
 impl Ending<'_> {
-    /// Does not wait for a call that is under way, so it works whatever a page is doing.
+    /// For what the service ends unasked.
     pub async fn close(self, reason: CloseReason) -> Result<()> {
+        self.close_as(StepActor::System, reason).await
+    }
+
+    /// Does not wait for a call that is under way, so it works whatever a page is doing.
+    pub async fn close_as(self, actor: StepActor, reason: CloseReason) -> Result<()> {
         let session = self.0;
         // The last step's picture may be on its way.
         drop(tokio::time::timeout(PICTURE_PATIENCE, session.pictures.write()).await);
@@ -33,7 +38,7 @@ impl Ending<'_> {
                 return Err(error);
             }
         }
-        session.store().close_session(session.id(), reason).await?;
+        session.store().close_session(session.id(), reason, actor).await?;
         tracing::info!(tenant = session.tenant(), session = %session.id(), ?reason, "session closed");
         session.end(Some(reason));
         Ok(())
@@ -58,8 +63,7 @@ impl Ending<'_> {
         }
         // The turn is kept until the session has closed, so that no call begins in between.
         let Some(_turn) = session.queue.take_if_free() else { return Ok(()) };
-        let is_idle =
-            session.state().idle_since.elapsed() >= session.terms.idle_timeout && !session.people.are_awaited();
+        let is_idle = session.state().idle_since.elapsed() >= session.terms.idle_timeout && !session.is_attended();
         if is_idle { self.close(CloseReason::IdleTimeout).await } else { Ok(()) }
     }
 

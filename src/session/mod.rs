@@ -5,6 +5,7 @@ mod caller_view;
 mod checkpoint;
 mod core;
 mod crashes;
+mod devtools;
 mod ending;
 mod help;
 mod host;
@@ -20,6 +21,7 @@ mod restore;
 mod saver;
 mod state;
 mod terms;
+mod transfers;
 mod upload_copies;
 mod users;
 mod waking;
@@ -30,6 +32,7 @@ pub use call::{
     Turn, Viewer, Watcher,
 };
 pub use checkpoint::{Checkpoint, decode};
+pub use devtools::{Connected, DevToolsClient, Messages};
 pub use ending::Ending;
 pub use help::Help;
 pub use host::{ContextSource, Host, Placement};

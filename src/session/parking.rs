@@ -23,7 +23,7 @@ use crate::{
 
 /// After a parking that failed, as for the quota.
 const RETRY_GAP: Duration = Duration::from_secs(30);
-/// While a call or a download is under way, or a person is awaited.
+/// While a call or a download is under way, a person is awaited, or a DevTools client is connected.
 const BUSY_GAP: Duration = Duration::from_secs(1);
 const MAX_NOT_KEPT: usize = 20;
 const MAX_KEPT_EVENTS: usize = 60;
@@ -59,7 +59,7 @@ impl Parking<'_> {
     async fn park_unless(self, was_used: impl Fn() -> bool) -> Duration {
         let session = self.0;
         let is_downloading = session.state().running_context().is_some_and(|context| context.downloads.is_under_way());
-        if is_downloading || session.people.are_awaited() || session.queue.take_if_free().is_none() {
+        if is_downloading || session.is_attended() || session.queue.take_if_free().is_none() {
             return BUSY_GAP;
         }
         let parked = async {
@@ -83,7 +83,8 @@ impl Parking<'_> {
 
         // Held to the end, so that no checkpoint is written after this one.
         let latest = session.latest.lock().await;
-        let summary = ParkedSummary { viewport: call.viewport(), tabs, not_kept: parked.not_kept.clone() };
+        let viewport = session.terms.options.emulation.viewport();
+        let summary = ParkedSummary { viewport, tabs, not_kept: parked.not_kept.clone() };
         let parking = NewParking {
             session_id: session.id(),
             node_id: session.host.node_id,

@@ -12,7 +12,9 @@ use super::{
     state::Actor,
 };
 use crate::{
-    contract::{Code, Error, Result, ScriptLine, StepActor, StepDetails, StepRecord, clip},
+    context::Context,
+    contract::{Code, Error, Result, ScriptLine, StepActor, StepDetails, StepRecord, TabId, clip},
+    page::STORAGE_PATH,
     redact::Redactor,
     store::NewStep,
 };
@@ -39,6 +41,20 @@ pub(super) struct Circumstances {
     pub place: Option<(String, String)>,
     pub screenshot_id: Option<Uuid>,
     pub next_element_id: u64,
+}
+
+impl Circumstances {
+    /// `tab` is the one that the step is about, if not the active one.
+    pub fn of(context: &Context, tab: Option<TabId>) -> Self {
+        let place = context.tabs.get(None).ok().map(|tab| (tab.url(), tab.known_title()));
+        let is_web_page = |url: &String| url.starts_with("http") && !url.ends_with(STORAGE_PATH);
+        Self {
+            url: context.tabs.get(tab).ok().map(|tab| tab.url()).filter(is_web_page),
+            place: place.filter(|(url, _)| is_web_page(url)),
+            next_element_id: context.next_element_id(),
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -72,12 +88,14 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// For what happens to the session unasked. A script is told of it with `note`.
-    pub(super) async fn record_own(self, tool: &'static str, detail: &str, note: Option<&str>) {
-        let script = Vec::from_iter(note.map(|note| ScriptLine::LeftOut { reason: note.into(), stops: false }));
+    /// For what happens to the session unasked. A script is told of it with `line`.
+    pub(super) async fn record_own(self, tool: &'static str, detail: &str, line: Option<ScriptLine>) {
+        let script = Vec::from_iter(line);
         let record = StepRecord { details: StepDetails { detail: Some(detail.into()), ..Default::default() }, script };
         let entry = Entry { tool, actor: StepActor::System, error: None, record, shown: None, url: None };
-        let _ = self.write(entry, Circumstances::default()).await;
+        let running = self.0.state().running_context();
+        let circumstances = running.map(|context| Circumstances::of(&context, None)).unwrap_or_default();
+        let _ = self.write(entry, circumstances).await;
     }
 
     pub(super) async fn redactor(self) -> Redactor {

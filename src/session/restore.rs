@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     context::{Context, Storage},
-    contract::{CloseReason, Error, Event, RestoreCause, Result, TabId, quote},
+    contract::{CloseReason, Error, Event, RestoreCause, Result, ScriptLine, TabId, quote},
     net::Starter,
     page::{Driver, Mark, Progress, Settler, TabObserver},
 };
@@ -56,7 +56,8 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
         let is_as_before = waking.is_some_and(|waking| waking.is_as_before);
         let note =
             "The session's pages were loaded again here, and lost what they held. A replay goes on without that.";
-        Recorder(session).record_own("restore", &detail, (!is_as_before).then_some(note)).await;
+        let line = (!is_as_before).then(|| ScriptLine::LeftOut { reason: note.into(), stops: false });
+        Recorder(session).record_own("restore", &detail, line).await;
         report(session, &checkpoint, detail);
         session.host.contexts.replace(context);
         return session.state().place(placement, is_as_before);

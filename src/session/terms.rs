@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contract::{Error, Result, SessionId},
-    net::{AllowedDomains, Policy},
-    page::Emulation,
+    net::{AllowedDomains, OriginHeaders, OwnProxy, Policy},
+    page::{Emulation, Permission, RequestRules, ResourceKind},
     secret::Concealed,
 };
 
@@ -37,13 +37,30 @@ pub struct SessionOptions {
     /// The names of those that it may type.
     pub secrets: Vec<String>,
     pub is_fully_recorded: bool,
+    pub proxy: Option<OwnProxy>,
+    pub headers: OriginHeaders,
+    pub blocked: Vec<ResourceKind>,
+    /// DevTools clients may connect to it.
+    pub has_devtools: bool,
 }
 
 impl SessionOptions {
     pub fn policy(&self, tenant: &str, internal: bool) -> Result<Policy> {
         let domains = self.allowed_domains.as_deref().map(AllowedDomains::parse).transpose();
         let domains = domains.map_err(|cause| Error::invalid(format!("allowed_domains: {cause}.")))?;
-        Ok(Policy { tenant: tenant.to_owned(), internal, domains: domains.unwrap_or_default() })
+        let proxy = self.proxy.as_ref().map(OwnProxy::parse).transpose();
+        let proxy = proxy.map_err(|cause| Error::invalid(format!("proxy.server: {cause}.")))?;
+        let (tenant, domains) = (tenant.to_owned(), domains.unwrap_or_default());
+        Ok(Policy { tenant, internal, domains, proxy, has_devtools: self.has_devtools })
+    }
+
+    pub(super) fn request_rules(&self) -> RequestRules {
+        RequestRules::new(self.headers.clone(), self.blocked.clone())
+    }
+
+    /// A DevTools client sees all of its process, and the sessions of a process share a clipboard.
+    pub(super) fn needs_own_process(&self) -> bool {
+        self.has_devtools || self.emulation.permissions.contains(&Permission::ClipboardRead)
     }
 }
 

@@ -19,12 +19,21 @@ const MEMORY: Bounds = Bounds {
 const MEMORY_PATIENCE: Duration = Duration::from_secs(60);
 const DOWNLOADS: Bounds =
     Bounds { what: "disk for downloads", tenant: 500 << 20, node: 2 << 30, reserve: 500 << 20, light: 50 << 20 };
+const DEVTOOLS_MESSAGES: Bounds = Bounds {
+    what: "memory for DevTools messages",
+    tenant: 192 << 20,
+    node: 512 << 20,
+    reserve: 128 << 20,
+    light: 8 << 20,
+};
 const CHECKPOINT_WRITERS: Bounds = Bounds { what: "large checkpoints", tenant: 1, node: 4, reserve: 0, light: 1 };
 
 pub struct Workspace {
     memory: Budget,
     /// The bytes of those that wait to be stored.
     pub(super) downloads: Budget,
+    /// The bytes of those that are on their way, in either direction.
+    pub(super) devtools_messages: Budget,
     pub(super) checkpoint_writers: Budget,
     pub(super) upload_copies: UploadCopies,
     pub(super) pdf_readers: PdfReaders,
@@ -35,6 +44,7 @@ impl Workspace {
         Self {
             memory: Budget::new(MEMORY),
             downloads: Budget::new(DOWNLOADS),
+            devtools_messages: Budget::new(DEVTOOLS_MESSAGES),
             checkpoint_writers: Budget::new(CHECKPOINT_WRITERS),
             upload_copies: UploadCopies::new(scratch.join("uploads")),
             pdf_readers: PdfReaders::default(),

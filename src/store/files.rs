@@ -34,6 +34,7 @@ impl FileKind {
 }
 
 pub struct NewFile<'a> {
+    pub id: Uuid,
     pub kind: FileKind,
     pub name: &'a str,
     /// It came from a session that could reach the local service.
@@ -74,7 +75,8 @@ impl TenantStore<'_> {
         file: NewFile<'_>,
         content: impl Stream<Item = Result<Bytes>>,
     ) -> Result<(Uuid, usize)> {
-        let (id, mut parts) = (Uuid::new_v4(), 0);
+        // An earlier try at this file may have left parts, so each try has an id of its own for them.
+        let (file_id, id, mut parts) = (file.id, Uuid::new_v4(), 0);
         let inserting = async {
             let (mut content, mut last, mut size) = (pin!(content), Vec::new(), 0);
             while let Some(bytes) = content.try_next().await? {
@@ -90,7 +92,7 @@ impl TenantStore<'_> {
                     last.extend_from_slice(piece);
                 }
             }
-            self.join_parts(id, file, last, size).await.map(|()| (id, size))
+            self.join_parts(id, file, last, size).await.map(|()| (file_id, size))
         };
         let inserted = inserting.await;
         if parts > 0 && inserted.as_ref().is_err_and(|error| error.code != Code::DatabaseUnavailable) {
@@ -118,7 +120,7 @@ impl TenantStore<'_> {
                  select coalesce(string_agg(bytes, '' order by position), '') || $7 as bytes from parts
              ), inserted as (
                  insert into files (tenant, id, kind, name, content_type, internal, size, bytes)
-                 select $1, $2, $3, $4, $5, $6, $8, bytes from whole
+                 select $1, $10, $3, $4, $5, $6, $8, bytes from whole
                  where length(bytes) = $8 and has_room_for_bytes($1, $8, $9) returning 1
              )
              select length(bytes) = $8, exists (select from inserted) from whole",
@@ -128,7 +130,8 @@ impl TenantStore<'_> {
             .bind(file.internal)
             .bind(last)
             .bind(size as i64)
-            .bind(self.settings.default_quota.max_stored_bytes);
+            .bind(self.settings.default_quota.max_stored_bytes)
+            .bind(file.id);
         match self.queries.bulk().first(insert).await? {
             Some((true, true)) => Ok(()),
             Some((true, false)) => Err(self.storage_full(size).await),

@@ -19,12 +19,12 @@ mod secrets;
 mod sessions;
 mod settings;
 mod shares;
+mod start;
 mod steps;
 mod vault;
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::Context;
 pub use cluster::Cluster;
 use connections::{Connections, Queries, User};
 pub use files::{FileKind, MAX_FILE_BYTES, NewFile, PIECE_BYTES, StoredFile};
@@ -37,8 +37,10 @@ pub use quotas::{QuotaOverride, Usage};
 pub use rotation::Rotated;
 pub use sessions::{Activity, NewSession, Ownership, SessionFilter, SessionInfo, SessionStatus};
 pub use settings::{Quota, StoreSettings};
+use sha2::{Digest, Sha256};
 pub use shares::FoundShare;
-use sqlx::{ConnectOptions, Connection, postgres::PgConnectOptions};
+use sqlx::{ConnectOptions, postgres::PgConnectOptions};
+pub use start::parse_database_url;
 pub use steps::{NewStep, Step};
 pub use vault::Vault;
 
@@ -65,20 +67,11 @@ pub struct Maintenance<'a> {
 }
 
 impl Store {
-    /// Applies the migrations. Nodes that start together take turns, on the migrator's advisory lock.
+    /// Applies the migrations.
     pub async fn connect(options: PgConnectOptions, settings: StoreSettings) -> anyhow::Result<Self> {
-        let options = options.application_name("tabyard").disable_statement_logging();
-        let connecting = tokio::time::timeout(Duration::from_secs(10), options.connect());
-        let mut connection = connecting.await.context("Postgres did not answer")??;
-        sqlx::migrate!().run(&mut connection).await.context("the migrations failed")?;
-        let bypasses = sqlx::query_scalar("select rolsuper or rolbypassrls from pg_roles where rolname = current_user");
-        if bypasses.fetch_one(&mut connection).await? {
-            tracing::warn!(
-                "the role in DATABASE_URL is a superuser or has BYPASSRLS, so row-level security does not bind it; \
-                 use an ordinary role that owns the database"
-            );
-        }
-        connection.close().await?;
+        // PgBouncer refuses `extra_float_digits`, and no float is read as text.
+        let options = options.application_name("tabyard").extra_float_digits(None).disable_statement_logging();
+        start::prepare(&options).await?;
         let connections = Arc::new(Connections::new(&options));
         Ok(Self { connections, settings: Arc::new(settings), growth: Arc::default() })
     }
@@ -106,4 +99,8 @@ impl Store {
 /// Postgres cannot hold a NUL, and a page's title can.
 fn storable(text: &str) -> String {
     text.replace('\0', "\u{fffd}")
+}
+
+fn token_hash(token: &str) -> Vec<u8> {
+    Sha256::digest(token).to_vec()
 }

@@ -6,8 +6,8 @@ use sqlx::{FromRow, query, query_as};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{TenantStore, storable, vault::Binding};
-use crate::contract::{CloseReason, Code, Error, Result, SessionId};
+use super::{TenantStore, storable, token_hash, vault::Binding};
+use crate::contract::{CloseReason, Code, Error, Result, SessionId, StepActor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
@@ -61,6 +61,7 @@ pub struct NewSession<'a> {
     pub internal: bool,
     pub idle_timeout: Duration,
     pub ends_at: DateTime<Utc>,
+    pub devtools_token: Option<&'a str>,
     pub checkpoint: &'a [u8],
 }
 
@@ -115,8 +116,9 @@ impl TenantStore<'_> {
     pub async fn insert_session(&self, new: NewSession<'_>) -> Result<()> {
         // The row need not wait for the disk: the open's timeline step does, before any reply names the session.
         let insert = query(
-            "insert into sessions (tenant, id, node_id, url, thread_id, bot_id, internal, idle_timeout_s, ends_at, checkpoint)
-             select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10
+            "insert into sessions (tenant, id, node_id, url, thread_id, bot_id, internal, idle_timeout_s, ends_at, checkpoint,
+                                   devtools_token_hash)
+             select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $12
              where has_room_for_session($1, $11) and set_config('synchronous_commit', 'off', true) = 'off'",
         );
         let insert = (insert.bind(self.tenant).bind(new.id).bind(new.node_id).bind(storable(new.url)))
@@ -126,7 +128,8 @@ impl TenantStore<'_> {
             .bind(i32::try_from(new.idle_timeout.as_secs()).unwrap_or(i32::MAX))
             .bind(new.ends_at)
             .bind(self.seal_checkpoint(new.id, new.checkpoint)?)
-            .bind(self.settings.default_quota.max_sessions);
+            .bind(self.settings.default_quota.max_sessions)
+            .bind(new.devtools_token.map(token_hash));
         if self.queries.run(insert).await? {
             self.growth.add_row(self.tenant, new.url.len());
             return Ok(());
@@ -200,6 +203,14 @@ impl TenantStore<'_> {
         self.queries.run(record.bind(self.tenant).bind(id).bind(node_id).bind(is_resting)).await.map(drop)
     }
 
+    /// Restarts its idle time. Returns whether it is still open and `node_id`'s.
+    pub async fn record_use(&self, id: SessionId, node_id: Uuid) -> Result<bool> {
+        let record = query(
+            "update sessions set last_used_at = now() where tenant = $1 and id = $2 and node_id = $3 and status = 'open'",
+        );
+        self.queries.run(record.bind(self.tenant).bind(id).bind(node_id)).await
+    }
+
     /// Lets any node take the session at once.
     pub async fn release_session(&self, id: SessionId, node_id: Uuid) -> Result<()> {
         let release = query("update sessions set node_id = $4 where tenant = $1 and id = $2 and node_id = $3");
@@ -230,17 +241,17 @@ impl TenantStore<'_> {
     }
 
     /// Closing twice keeps the first reason. A caller's close is also the timeline's last step.
-    pub async fn close_session(&self, id: SessionId, reason: CloseReason) -> Result<()> {
+    pub async fn close_session(&self, id: SessionId, reason: CloseReason, actor: StepActor) -> Result<()> {
         let close = query(
             "with closed as (
                  update sessions set status = 'closed', close_reason = $3, closed_at = now(), checkpoint = null,
                                      parked_until = null, parked_summary = null
                  where tenant = $1 and id = $2 and status = 'open' returning url
              )
-             insert into steps (session_id, tenant, tool, at, duration_ms, url)
-             select $2, $1, 'close', now(), 0, url from closed where $3 = 'closed'",
+             insert into steps (session_id, tenant, tool, at, duration_ms, url, actor)
+             select $2, $1, 'close', now(), 0, url, $4 from closed where $3 = 'closed'",
         );
-        self.queries.run(close.bind(self.tenant).bind(id).bind(reason)).await.map(drop)
+        self.queries.run(close.bind(self.tenant).bind(id).bind(reason).bind(actor)).await.map(drop)
     }
 }
 

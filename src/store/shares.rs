@@ -1,13 +1,12 @@
-//! Shares: tokens that each open one session's screen. Only their hashes are kept.
+//! Tokens that each open one session: a share's, for its screen, and a DevTools client's. Only their hashes are kept.
 
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use sha2::{Digest, Sha256};
 use sqlx::{FromRow, query, query_as};
 use uuid::Uuid;
 
-use super::{Maintenance, TenantStore, connections::User};
+use super::{Maintenance, TenantStore, connections::User, token_hash};
 use crate::contract::{Code, Result, SessionId};
 
 const MAX_SHARES: i64 = 20;
@@ -37,7 +36,7 @@ impl TenantStore<'_> {
                and (select count(*) from shares where session_id = $2 and expires_at > now()) < $7
              returning expires_at",
         );
-        let add = (add.bind(self.tenant).bind(id).bind(Uuid::new_v4()).bind(hash(token)).bind(may_control))
+        let add = (add.bind(self.tenant).bind(id).bind(Uuid::new_v4()).bind(token_hash(token)).bind(may_control))
             .bind(ttl.as_secs_f64())
             .bind(MAX_SHARES);
         let full = format!("A session has at most {MAX_SHARES} shares at a time. Use one of them, or delete them.");
@@ -63,10 +62,12 @@ impl Maintenance<'_> {
              from shares join sessions on sessions.id = session_id
              where token_hash = $1 and expires_at > now() and status = 'open'",
         );
-        self.queries.of(User::Lookup).first(find.bind(hash(token))).await
+        self.queries.of(User::Lookup).first(find.bind(token_hash(token))).await
     }
-}
 
-fn hash(token: &str) -> Vec<u8> {
-    Sha256::digest(token).to_vec()
+    /// The session's tenant and id, and whether it may reach the local service.
+    pub async fn find_devtools_session(&self, token: &str) -> Result<Option<(String, SessionId, bool)>> {
+        let find = query_as("select tenant, id, internal from sessions where devtools_token_hash = $1");
+        self.queries.of(User::Lookup).first(find.bind(token_hash(token))).await
+    }
 }

@@ -19,7 +19,7 @@ const MAX_PAGE_BYTES: i64 = 8 << 20;
 pub struct Step {
     #[serde(skip)]
     pub id: i64,
-    /// The tool, or `open`, `close`, `park`, `crash` or `restore`.
+    /// The tool, or `open`, `close`, `park`, `crash`, `restore`, or a DevTools client's `connect` and `disconnect`.
     pub tool: String,
     pub actor: StepActor,
     pub at: DateTime<Utc>,
@@ -118,15 +118,6 @@ impl TenantStore<'_> {
     pub async fn add_picture(&self, session_id: SessionId, step_id: i64, file_id: Uuid) -> Result<()> {
         let add = query("update steps set screenshot_id = $4 where tenant = $1 and session_id = $2 and id = $3");
         self.queries.run(add.bind(self.tenant).bind(session_id).bind(step_id).bind(file_id)).await.map(drop)
-    }
-
-    /// For a close, whose step is written with the change of the session's row.
-    pub async fn credit_to_person(&self, session_id: SessionId, tool: &str) -> Result<()> {
-        let credit = query(
-            "update steps set actor = 'person' where tenant = $1 and session_id = $2 and tool = $3
-               and id = (select max(id) from steps where tenant = $1 and session_id = $2)",
-        );
-        self.queries.run(credit.bind(self.tenant).bind(session_id).bind(tool)).await.map(drop)
     }
 
     /// Oldest first, and whether more follow.

@@ -8,7 +8,7 @@ use crate::{
     session::{Access, Actions, Call, Viewer},
 };
 
-/// Click an element, or pick a select's option by its text. Returns the page once it has settled.
+/// Click an element, or pick a select's option by its text. Returns the settled page.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Click {

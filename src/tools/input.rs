@@ -150,7 +150,7 @@ impl Input {
     }
 
     async fn send(&self, call: &Call, driver: Driver<'_>) -> Result<Option<String>> {
-        let (viewport, pickers) = (call.viewport(), Pickers(driver));
+        let (viewport, pickers) = (call.viewport().await?, Pickers(driver));
         let position = || point_in(viewport, self.x, self.y)?.ok_or_else(|| needs("x and y"));
         let check_answers = || pickers.look(call.progress.element_deadline());
         match self.kind {

@@ -11,7 +11,7 @@ use crate::{
 
 pub const INTERRUPTED_NOTE: &str = "A dialog opened or the tab closed before the typing was over. Check the field.";
 
-/// Type into a field, editor, terminal or grid cell, or set a slider, date or select. Returns the page once it has settled.
+/// Type into a field, editor, terminal or grid cell, or set a slider, date or select. Returns the settled page.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Type {

@@ -85,7 +85,7 @@ impl WatchingTool for Watch {
             watcher.commit_ids().await?;
         }
         let (title, tabs) = (tab.title().await, watcher.tabs().await);
-        let (width, height) = watcher.viewport();
+        let (width, height) = tab.size(picture.is_ok(), watcher.deadline()).await;
         let (messages, requests) = is_included(self.include_logs).then(|| watcher.logs(LOG_LINES)).unzip();
         Ok(LiveView {
             tab_id: tab.id(),

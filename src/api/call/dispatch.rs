@@ -74,6 +74,10 @@ impl Dispatcher {
         cancellation.run_until_cancelled(answering).await.unwrap_or_else(|| Err(Error::cancelled()))
     }
 
+    pub fn peers(&self) -> &Peers {
+        &self.peers
+    }
+
     /// Posts a message to every other node.
     pub async fn notify_others(&self, path: &str, headers: HeaderMap, body: Bytes) {
         let others = Directory(&self.node).others().await.unwrap_or_default();
@@ -121,8 +125,9 @@ impl Dispatcher {
         let events = match self.forwarder().place(job, id).await {
             Ok(Placed::Answered(answer)) => return Ok(answer),
             Ok(Placed::Here(session)) => {
+                let actor = job.sender.actor();
                 let closing = async move {
-                    Ending(&session).close(CloseReason::Closed).await?;
+                    Ending(&session).close_as(actor, CloseReason::Closed).await?;
                     Ok::<_, Error>(Ending(&session).last_events().await)
                 };
                 self.calls.spawn(closing.in_current_span()).await.map_err(Error::internal)??

@@ -18,8 +18,8 @@ use crate::{
 };
 
 /// A little longer than a dead node's lease can last.
-const TAKE_OVER_PATIENCE: Duration = Duration::from_secs(13);
-const OWNER_CHECK_PERIOD: Duration = Duration::from_millis(250);
+pub const TAKE_OVER_PATIENCE: Duration = Duration::from_secs(13);
+pub const OWNER_CHECK_PERIOD: Duration = Duration::from_millis(250);
 const MAX_OFFERS: usize = 5;
 
 pub enum Placed {
@@ -95,7 +95,7 @@ impl Forwarder<'_> {
 
     /// Returns the error that every later call gets.
     async fn close_unattended(&self, job: &Job, id: SessionId) -> Error {
-        let closed = self.directory.close_unattended(&job.sender.caller.tenant, id).await;
+        let closed = self.directory.close_unattended(&job.sender.caller.tenant, id, job.sender.actor()).await;
         closed.err().unwrap_or_else(|| Error::session_closed(CloseReason::Closed))
     }
 
@@ -140,7 +140,7 @@ fn harmless_refusal(answer: &Answer) -> Option<Code> {
     (refusal.effect == Effect::None).then_some(refusal.error)
 }
 
-fn unreachable_owner() -> Error {
+pub fn unreachable_owner() -> Error {
     Code::ConnectionFailed.because("The node that has this session cannot be reached. Try again.").retry_after(1)
 }
 

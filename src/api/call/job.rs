@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     api::{input::outside_token_check, middleware::Admitted},
     auth::Caller,
-    contract::{Error, Result, SessionId},
+    contract::{Error, Result, SessionId, StepActor},
     tools::registry::{Definition, JsonBody},
 };
 
@@ -68,6 +68,10 @@ impl Sender {
             cancellation,
             admitted: Arc::clone(admitted),
         })
+    }
+
+    pub(super) fn actor(&self) -> StepActor {
+        if self.person.is_some() { StepActor::Person } else { StepActor::Agent }
     }
 }
 

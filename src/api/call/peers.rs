@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::{
     body::Bytes,
-    http::{HeaderMap, header},
+    http::{HeaderMap, header, request::Parts},
 };
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use uuid::Uuid;
@@ -30,6 +30,8 @@ const PROBE_DEADLINE: Duration = Duration::from_millis(1500);
 const MAX_MISSED_PROBES: usize = 3;
 /// Within a reply that has begun.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+/// Longer than the restore that a DevTools client may cause.
+const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(60);
 const MAX_REPLY_BYTES: usize = 128 << 20;
 
 pub struct Peers(reqwest::Client);
@@ -81,6 +83,13 @@ impl Peers {
         let _ = request.headers(headers).header(FORWARDED, "1").body(body).send().await;
     }
 
+    /// Passes on a WebSocket handshake. None if no answer came.
+    pub async fn shake_hands(&self, peer: &Owner, request: &Parts) -> Option<reqwest::Response> {
+        let passed_on = ["connection", "upgrade", "sec-websocket-key", "sec-websocket-version", "x-request-id"];
+        let request = self.0.get(url_at(peer, request.uri.path())).headers(only(&request.headers, &passed_on));
+        timeout(HANDSHAKE_DEADLINE, request.header(FORWARDED, "1").send()).await.ok()?.ok()
+    }
+
     async fn send(&self, peer: &Owner, job: &Job, id: Uuid) -> Result<reqwest::Response, Undelivered> {
         let (method, path) = job.operation.route();
         let passed_on =
@@ -115,7 +124,7 @@ impl Peers {
     }
 }
 
-async fn read_answer(mut response: reqwest::Response) -> Option<Answer> {
+pub async fn read_answer(mut response: reqwest::Response) -> Option<Answer> {
     let mut body = Vec::new();
     while let Some(chunk) = timeout(LONGEST_PAUSE, response.chunk()).await.ok()?.ok()? {
         body.extend_from_slice(&chunk);

@@ -51,7 +51,7 @@ async fn serve_connection(stream: TcpStream, connection: Arc<Connection>, router
     });
     let mut settings = http1::Builder::new();
     settings.timer(TokioTimer::new()).header_read_timeout(IDLE_LIFETIME).max_buf_size(MAX_HEAD_BYTES);
-    let mut serving = pin!(settings.serve_connection(TokioIo::new(Box::pin(stream)), service));
+    let mut serving = pin!(settings.serve_connection(TokioIo::new(Box::pin(stream)), service).with_upgrades());
     let grace = tokio::select! {
         _ = &mut serving => return,
         () = connection.evicted.cancelled() => Duration::ZERO,

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::blanks::drop_blanks;
 use crate::{
     api::input::session_id,
     contract::{Error, Result, SessionId, quote},
@@ -31,9 +32,12 @@ impl Arguments {
         }
     }
 
-    pub fn into_body(self, interface: &Interface) -> Value {
+    pub fn into_body(self, tool: &str, interface: &Interface) -> Value {
         let mut body = self.0.into();
         unquote(&interface.input, &mut body, &mut Allowance::default());
+        if let Value::Object(fields) = &mut body {
+            drop_blanks(tool, &interface.input, fields);
+        }
         body
     }
 

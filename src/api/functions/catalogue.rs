@@ -10,27 +10,20 @@ use crate::tools::{TOOLS, open, registry::Definition};
 
 const PREFIX: &str = "browser_";
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
-const UNLISTED: [&str; 13] = [
-    "record",
-    "variables",
-    "exact",
-    "position",
-    "onto",
-    "storage_state",
-    "since",
-    "throttle_ms",
-    "lifetime_s",
-    "rest_after_ms",
-    "park_after_s",
-    "include_refs",
-    "inline",
+const UNLISTED: &str = "record variables exact position onto storage_state since throttle_ms lifetime_s rest_after_ms \
+    park_after_s include_refs inline settle_ms cdp proxy http_credentials headers device_scale_factor is_mobile has_touch \
+    color_scheme geolocation permissions block thread_id bot_id idle_timeout_s user_agent";
+/// Options that a tool takes as all do, but has next to no use for.
+const NEEDLESS: [(&str, &[&str]); 2] = [
+    ("timeout_ms", &["list_tabs", "select_tab", "close_tab", "console", "network", "storage_state", "read_file"]),
+    ("tab_id", &["list_tabs", "storage_state"]),
 ];
 /// Most tools take these, so only the first one describes them.
-const COMMON: [&str; 7] = ["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "boxes", "within"];
+const COMMON: [&str; 6] = ["tab_id", "timeout_ms", "max_chars", "snapshot_mode", "boxes", "within"];
 /// A model seldom nears a bound, and is told of it by the refusal.
 const UNLISTED_KEYWORDS: [&str; 7] = ["title", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct Function {
     pub name: String,
     pub description: String,
@@ -38,15 +31,48 @@ pub struct Function {
     #[schema(value_type = HashMap<String, Value>)]
     pub input_schema: Map<String, Value>,
     #[serde(skip)]
+    pub hints: Hints,
+}
+
+/// What a host goes by when it decides whether to ask its user first.
+#[derive(Clone, Copy)]
+pub struct Hints {
     pub is_read_only: bool,
+    pub is_destructive: bool,
+    /// It deals with the web, and not only with the service.
+    pub is_open_world: bool,
+}
+
+impl Hints {
+    const READS: Self = Self { is_read_only: true, is_destructive: false, is_open_world: true };
+    const VISITS: Self = Self { is_read_only: false, ..Self::READS };
+    /// A click can delete or pay.
+    const ACTS: Self = Self { is_destructive: true, ..Self::VISITS };
+    const CLOSES: Self = Self { is_open_world: false, ..Self::ACTS };
+    const LISTS: Self = Self { is_open_world: false, ..Self::READS };
+
+    fn of(tool: &Definition) -> Self {
+        match tool.name {
+            "close_tab" => Self::CLOSES,
+            _ if tool.acts_on_page() => Self::ACTS,
+            _ if tool.may_change_page() => Self::VISITS,
+            _ => Self::READS,
+        }
+    }
 }
 
 pub static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
     let no_input = json!({ "type": "object", "properties": {}, "additionalProperties": false });
-    let mut functions = vec![Function::new("open", &open::INTERFACE.description, open::INTERFACE.input.clone(), false)];
+    let mut functions =
+        vec![Function::new("open", &open::INTERFACE.description, open::INTERFACE.input.clone(), Hints::VISITS)];
     functions.extend(TOOLS.iter().filter(|tool| tool.is_for_models()).map(Function::of));
-    functions.push(Function::new("close", "Close a session.", with_session_id(&no_input), false));
-    functions.push(Function::new("list_browsers", "List the browsers that browser_open can pick.", no_input, true));
+    functions.push(Function::new("close", "Close a session.", with_session_id(&no_input), Hints::CLOSES));
+    functions.push(Function::new(
+        "list_browsers",
+        "List the browsers that browser_open can pick.",
+        no_input,
+        Hints::LISTS,
+    ));
     describe_common_fields_once(&mut functions);
     functions
 });
@@ -55,13 +81,17 @@ impl Function {
     fn of(tool: &Definition) -> Self {
         let mut description = tool.interface.description.clone();
         description.extend(tool.scope.map(|scope| format!(" Needs the {scope} scope.")));
-        Self::new(tool.name, &description, with_session_id(&tool.interface.input), !tool.may_change_page())
+        let mut input = with_session_id(&tool.interface.input);
+        if let Some(fields) = input["properties"].as_object_mut() {
+            fields.retain(|name, _| !NEEDLESS.iter().any(|(field, tools)| field == name && tools.contains(&tool.name)));
+        }
+        Self::new(tool.name, &description, input, Hints::of(tool))
     }
 
-    fn new(name: &str, description: &str, mut input: Value, is_read_only: bool) -> Self {
+    fn new(name: &str, description: &str, mut input: Value, hints: Hints) -> Self {
         trim(&mut input);
         let input_schema = input.as_object().cloned().unwrap_or_default();
-        Self { name: format!("{PREFIX}{name}"), description: description.into(), input_schema, is_read_only }
+        Self { name: format!("{PREFIX}{name}"), description: description.into(), input_schema, hints }
     }
 }
 
@@ -78,7 +108,7 @@ fn trim(schema: &mut Value) {
     let Value::Object(keywords) = schema else { return };
     keywords.retain(|keyword, _| !UNLISTED_KEYWORDS.contains(&keyword.as_str()));
     if let Some(Value::Object(fields)) = keywords.get_mut("properties") {
-        fields.retain(|name, _| !UNLISTED.contains(&name.as_str()));
+        fields.retain(|name, _| !UNLISTED.split_ascii_whitespace().any(|it| it == name));
         fields.values_mut().for_each(trim);
     }
     keywords.get_mut("items").into_iter().for_each(trim);

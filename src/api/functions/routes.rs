@@ -3,16 +3,13 @@ use std::sync::Arc;
 use axum::{
     Extension,
     extract::{Path, State},
-    http::{HeaderValue, header},
+    http::{HeaderValue, Uri, header},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{
-    catalogue::{FUNCTIONS, Function},
-    run::call,
-};
+use super::{catalogue::Function, run::call, sets::ToolSet};
 use crate::{
     api::{
         answer::{Answer, success},
@@ -20,6 +17,7 @@ use crate::{
         call::Sender,
         middleware::AskedAsText,
     },
+    contract::Result,
     tools::registry::JsonBody,
 };
 
@@ -32,9 +30,11 @@ struct FunctionList {
 /// List the tools for function calling
 ///
 /// Each has a name, a description and a JSON Schema, ready to give to a model's API.
-#[utoipa::path(get, path = "/v1/tools", tag = "Function calling", responses((status = 200, body = FunctionList)))]
-pub async fn list_tools() -> Answer {
-    success(FunctionList { tools: &FUNCTIONS })
+#[utoipa::path(get, path = "/v1/tools", tag = "Function calling",
+    params(("set" = Option<String>, Query, description = "`core` gives the few tools and fields that most jobs need. Default `all`.")),
+    responses((status = 200, body = FunctionList)))]
+pub async fn list_tools(uri: Uri) -> Result<Answer> {
+    Ok(success(FunctionList { tools: ToolSet::asked_in(&uri)?.functions() }))
 }
 
 /// Run a model's tool call

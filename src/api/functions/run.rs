@@ -42,7 +42,7 @@ async fn try_call(app: &App, sender: Sender, name: String, arguments: JsonBody) 
 
 fn read_call(name: &str, mut arguments: Arguments) -> Result<Wanted> {
     let (operation, body, transcribe) = match short_name(name).as_str() {
-        "open" => (Operation::Open, arguments.into_body(&open::INTERFACE), open::TRANSCRIBE),
+        "open" => (Operation::Open, arguments.into_body("open", &open::INTERFACE), open::TRANSCRIBE),
         "close" => (
             Operation::Close(arguments.take_session_id()?),
             arguments.into_empty_body()?,
@@ -51,10 +51,19 @@ fn read_call(name: &str, mut arguments: Arguments) -> Result<Wanted> {
         "list_browsers" => return arguments.into_empty_body().map(|_| Wanted::BrowserList),
         short => {
             let tool = tools::named(short).filter(|tool| tool.is_for_models()).ok_or_else(|| unknown(name))?;
-            (Operation::Run(arguments.take_session_id()?, tool), arguments.into_body(&tool.interface), tool.transcribe)
+            (
+                Operation::Run(arguments.take_session_id()?, tool),
+                arguments.into_body(tool.name, &tool.interface),
+                tool.transcribe,
+            )
         }
     };
     Ok(Wanted::Dispatch(operation, body.to_string(), transcribe))
+}
+
+pub fn check_name(name: &str) -> Result<()> {
+    let is_known = FUNCTIONS.iter().any(|function| short_name(&function.name) == short_name(name));
+    if is_known { Ok(()) } else { Err(unknown(name)) }
 }
 
 fn unknown(name: &str) -> Error {

@@ -19,11 +19,16 @@ use rmcp::{
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::{running::CLIENT_ID, server::Server};
+use super::{
+    hosts::{MCP_PATH, metadata_routes},
+    running::CLIENT_ID,
+    server::Server,
+};
 use crate::{
     api::{
         app::App,
         call::{FORWARDED, Sender},
+        functions::ToolSet,
         input::{BODY_DEADLINE, admitted_body},
     },
     budget::{Bounds, Budget},
@@ -31,7 +36,6 @@ use crate::{
     tools::registry::{Allowance, JsonBody},
 };
 
-const PATH: &str = "/mcp";
 const FEW_VALUES: usize = 1_000;
 
 /// The MCP library makes a tree of each message, so those with many values take turns.
@@ -53,7 +57,7 @@ struct Params {
 }
 
 pub fn router(app: Arc<App>) -> Router<Arc<App>> {
-    // The check of hosts guards servers without auth against DNS rebinding. Here every request needs a token.
+    // The check of hosts guards against DNS rebinding. Here every request needs a token, and `Origin` is checked.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
@@ -62,12 +66,14 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
     let handler = server.clone();
     let service =
         StreamableHttpService::new(move || Ok(handler.clone()), Arc::<NeverSessionManager>::default(), config);
-    let routes = Router::new().route_service(PATH, service.clone()).route_service("/mcp/", service);
-    routes.route_layer(middleware::from_fn_with_state(server, look_first))
+    let routes = Router::new().route_service(MCP_PATH, service.clone()).route_service("/mcp/", service);
+    routes.route_layer(middleware::from_fn_with_state(server, look_first)).merge(metadata_routes())
 }
 
 async fn look_first(State(server): State<Server>, request: Request, next: Next) -> Result<Response> {
-    let (parts, body) = request.into_parts();
+    let (mut parts, body) = request.into_parts();
+    let set = ToolSet::asked_in(&parts.uri)?;
+    parts.extensions.insert(set);
     let (sender, body) = (Sender::of(&parts)?, admitted_body(body).await?);
     let look = |body: &JsonBody| {
         Ok((Allowance::default().spend(body.text())?, serde_json::from_slice(body.text()).unwrap_or_default()))
@@ -94,5 +100,5 @@ async fn cancel(server: &Server, sender: &Sender, request: RequestId, message: B
     }
     let passed_on = sender.headers.iter().filter(|(name, _)| *name == header::AUTHORIZATION || *name == CLIENT_ID);
     let headers = passed_on.map(|(name, value)| (name.clone(), value.clone())).collect();
-    server.app.dispatcher.notify_others(PATH, headers, message).await;
+    server.app.dispatcher.notify_others(MCP_PATH, headers, message).await;
 }

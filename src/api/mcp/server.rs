@@ -12,7 +12,7 @@ use crate::{
     api::{
         app::App,
         call::{IDEMPOTENCY_KEY, Sender},
-        functions,
+        functions::{self, Hints, ToolSet},
         routes::files,
     },
     node::Records,
@@ -25,21 +25,28 @@ pub struct Server {
     pub running: Arc<RunningCalls>,
 }
 
+pub fn introduction() -> ServerConfig {
+    ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
+        .with_instructions(TIPS.join("\n"))
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
-            .with_instructions(TIPS.join("\n"))
+        introduction()
     }
 
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = functions::FUNCTIONS.iter().map(|function| {
-            let tool = Tool::new(&function.name, &function.description, function.input_schema.clone());
-            if function.is_read_only { tool.annotate(ToolAnnotations::new().read_only(true)) } else { tool }
+        let set = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<ToolSet>().copied());
+        let tools = set.unwrap_or_default().functions().iter().map(|function| {
+            let Hints { is_read_only, is_destructive, is_open_world } = function.hints;
+            let hints =
+                ToolAnnotations::new().read_only(is_read_only).destructive(is_destructive).open_world(is_open_world);
+            Tool::new(&function.name, &function.description, function.input_schema.clone()).annotate(hints)
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
@@ -49,6 +56,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        functions::check_name(&request.name).map_err(|unknown| ErrorData::invalid_params(unknown.detail, None))?;
         let sender = context.extensions.get::<Parts>().and_then(|parts| Sender::of(parts).ok());
         let mut sender = sender.ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))?;
         // A client sends the same headers with every call.

@@ -29,8 +29,8 @@ use crate::{
 const CALLS: Bounds = Bounds { what: "calls under way", tenant: 512, node: 4096, reserve: 1024, light: 64 };
 
 pub struct Admission {
-    verifier: Verifier,
-    guests: Guests,
+    verifier: Arc<Verifier>,
+    guests: Arc<Guests>,
     rates: Rates,
     calls: Budget,
     closes: Budget,
@@ -41,7 +41,7 @@ pub struct Admission {
 }
 
 impl Admission {
-    pub fn new(verifier: Verifier, guests: Guests, rates: Rates) -> Arc<Self> {
+    pub fn new(verifier: Arc<Verifier>, guests: Arc<Guests>, rates: Rates) -> Arc<Self> {
         let [calls, closes, bodies, forwarded_bodies, unsent] =
             [CALLS, CALLS, LARGE_BODIES, LARGE_BODIES, UNSENT].map(Budget::new);
         Arc::new(Self { verifier, guests, rates, calls, closes, bodies, forwarded_bodies, unsent })
@@ -75,8 +75,7 @@ pub async fn admit(State(admission): State<Arc<Admission>>, request: Request, ne
     let identified = if token.trim().starts_with(SHARE_PREFIX) {
         admission.guests.admit(token.trim(), request.method(), path).await
     } else {
-        let refusal = |cause| Code::Unauthorized.because(format!("The request was refused: {cause}."));
-        admission.verifier.verify(token.trim()).await.map_err(refusal)
+        admission.verifier.verify(token.trim()).await.map_err(Error::from)
     };
     let caller = match identified {
         // RFC 6750: the code is given only when a token was.

@@ -1,4 +1,4 @@
-//! Lets in the holder of a share's token, for one session's screen and nothing else.
+//! Lets in the holder of a token that is for one session: a share's, or a DevTools client's.
 
 use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
@@ -9,7 +9,7 @@ use crate::{
     auth::{Caller, Guest},
     budget::{Bounds, Budget, Share},
     contract::{Code, Result, SessionId},
-    node::{Node, Shares},
+    node::{Node, Shares, devtools_session},
     tools,
 };
 
@@ -45,14 +45,28 @@ impl Guests {
             let tools = if guest.may_control { "watch, take_control, input and hand_back" } else { "watch" };
             return Err(Code::Forbidden.because(format!("This share's token is only for {tools}, on its own session.")));
         }
+        self.spend(guest.session_id).map(|()| caller)
+    }
+
+    pub async fn admit_devtools_client(&self, token: &str) -> Result<(SessionId, Caller)> {
+        let unknown = || Code::Unauthorized.because("This is no session's cdp_url. Open a session with `cdp: true`.");
+        let turn = self.lookups.take_within(1, LOOKUP_PATIENCE).await?;
+        let (id, caller) = devtools_session(&self.node, token).await?.ok_or_else(unknown)?;
+        drop(turn);
+        self.spend(id).map(|()| (id, caller))
+    }
+
+    fn spend(&self, session: SessionId) -> Result<()> {
         if self.rates.len() > MAX_IDLE_BUCKETS {
             self.rates.retain_recent();
         }
         let too_fast = |_| {
-            let detail = format!("A session's shares may make {REQUESTS_A_SECOND} requests a second. Slow down.");
+            let detail = format!(
+                "A session's shares and its cdp_url may make {REQUESTS_A_SECOND} requests a second. Slow down."
+            );
             Code::QuotaExceeded.because(detail).retry_after(1)
         };
-        self.rates.check_key(&guest.session_id).map(|()| caller).map_err(too_fast)
+        self.rates.check_key(&session).map_err(too_fast)
     }
 }
 

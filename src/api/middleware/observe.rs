@@ -10,7 +10,7 @@ use axum::{
 };
 use tracing::{Instrument, field::Empty};
 
-use crate::{contract::clip, tools};
+use crate::{contract::clip, node::DEVTOOLS_PATH, tools};
 
 pub async fn observe(request: Request, next: Next) -> Response {
     let started = Instant::now();
@@ -20,7 +20,7 @@ pub async fn observe(request: Request, next: Next) -> Response {
     let mut response = next.run(request).instrument(span.clone()).await;
 
     let (status, took) = (response.status().as_u16(), started.elapsed());
-    if route.starts_with("/v1") || route == "/mcp" {
+    if route.starts_with("/v1") || route == "/mcp" || route.starts_with(DEVTOOLS_PATH) {
         span.in_scope(|| tracing::info!(%method, route, status, ms = took.as_millis() as u64, "answered"));
         metrics::counter!("tabyard_calls_total", "route" => route.clone(), "status" => status.to_string()).increment(1);
         metrics::histogram!("tabyard_call_duration_seconds", "route" => route).record(took);

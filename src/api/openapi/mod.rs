@@ -23,7 +23,7 @@ const ABOUT: &str = "Server-side browser sessions for backend services and LLM a
     In a request, `null` means absent and an unknown field is refused. A failure is an RFC 9457 problem: \
     branch on its `error`, and show its `detail`.";
 const ABOUT_TOKENS: &str = "`tabyard token --tenant NAME` prints a token. Add `--scope internal` to run the examples, \
-    which open a sample page of this service. The other scopes are `evaluate`, `storage`, `secrets` and `admin`.";
+    which open a sample page of this service. The other scopes are `evaluate`, `storage`, `cdp`, `secrets` and `admin`.";
 const TAGS: [(&str, &str); 10] = [
     ("Sessions", "A session is one private browser context, with its tabs, cookies and timeline."),
     ("Tools", "Calls on a session. They run in order, and an action replies once the page has settled."),

@@ -23,8 +23,9 @@ pub async fn healthz() -> Answer {
 
 /// Check that the node can take calls
 ///
-/// It can when it reaches Postgres and has a browser.
+/// It can when it reaches Postgres, has a browser, and has the keys of its identity provider, if one is set.
 #[utoipa::path(get, path = "/readyz", tag = "Health", responses((status = 200, body = Done)))]
 pub async fn readyz(State(app): State<Arc<App>>) -> Result<Answer> {
+    app.verifier.check_ready().await?;
     Upkeep(&app.node).check_ready().await.map(|()| success(Done {}))
 }

@@ -73,12 +73,7 @@ pub async fn park_session(
     responses((status = 200, body = Closed)))]
 pub async fn close_session(State(app): State<Arc<App>>, Path(id): Path<String>, sender: Sender) -> Result<Answer> {
     let body = JsonBody::new(&sender.caller.tenant, "{}");
-    let (id, person) = (session_id(&id)?, sender.person.as_ref().map(|_| sender.caller.clone()));
-    let answer = app.dispatcher.dispatch(sender, Operation::Close(id), body).await?;
-    if let Some(caller) = person {
-        Records::of(&app.node, &caller).credit_to_person(id, "close").await?;
-    }
-    Ok(answer)
+    app.dispatcher.dispatch(sender, Operation::Close(session_id(&id)?), body).await
 }
 
 #[derive(Serialize, ToSchema)]

@@ -18,7 +18,7 @@ fn sign(header: &Header, claims: &Value, secret: &str) -> String {
 
 fn strict_settings() -> AuthSettings {
     let (issuer, audience) = (Some("provider".to_owned()), Some("tabyard".to_owned()));
-    AuthSettings { issuer, audience, tenant_claim: "org".to_owned(), ..settings() }
+    AuthSettings { issuer, audiences: Vec::from_iter(audience), tenant_claim: "org".to_owned(), ..settings() }
 }
 
 #[tokio::test]

@@ -135,6 +135,9 @@ impl StorageState {
         struct Given {
             cookies: Vec<Cookie>,
             origins: Vec<OriginStorage>,
+            /// Passkeys, which Playwright keeps in a virtual authenticator. A session has none.
+            #[serde(rename = "credentials")]
+            _credentials: IgnoredAny,
             #[serde(rename = "success")]
             _success: IgnoredAny,
             #[serde(rename = "events")]

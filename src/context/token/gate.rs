@@ -31,7 +31,7 @@ const MAX_PER_PROCESS: usize = 20_000;
 #[derive(Default)]
 struct Record {
     /// Set once a session with the `internal` scope has run here. The proxies of the others refuse the local service.
-    tenant: Option<String>,
+    policy: Option<Policy>,
     channel: Option<Channel>,
     /// A hop that got the token is here under the id of its pause, which the next hop names.
     starters: HashMap<Subject, (Starter, Instant)>,
@@ -51,7 +51,7 @@ impl TokenGate {
         self.records.send_modify(|records| {
             let record = records.entry(process).or_default();
             if policy.internal {
-                record.tenant.get_or_insert_with(|| policy.tenant.clone());
+                record.policy.get_or_insert_with(|| policy.clone());
             }
             record.remember(subject, if policy.internal { starter } else { Starter::Unknown });
         });
@@ -80,10 +80,11 @@ impl TokenGate {
                 record.channel = Some(channel.clone());
                 let Ok(destination) = &Url::parse(&paused.request.url) else { return false };
                 // A later hop has a starter only if the one before it got the token.
-                let (chain_stayed_local, internal_scope) = (true, record.tenant.is_some());
+                let (chain_stayed_local, internal_scope) = (true, record.policy.is_some());
                 let request = TokenRequest { destination, starter, chain_stayed_local, internal_scope };
-                if let Some(tenant) = record.tenant.as_ref().filter(|_| earns_token(&request, &local.origin)) {
-                    credentials = local.credentials(tenant);
+                if let Some(policy) = record.policy.as_ref().filter(|_| earns_token(&request, &local.origin)) {
+                    credentials =
+                        if policy.has_devtools { local.placeholder() } else { local.credentials(&policy.tenant) };
                     record.remember(Subject::Request(paused.request_id.clone()), starter);
                 }
                 false

@@ -8,6 +8,7 @@ mod tests;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
+use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use url::Url;
 
@@ -43,6 +44,9 @@ pub struct Policy {
     /// The session was opened with the `internal` scope.
     pub internal: bool,
     pub domains: AllowedDomains,
+    pub proxy: Option<UpstreamProxy>,
+    /// A DevTools client sees all that the browser sends, so the browser never gets the internal token.
+    pub has_devtools: bool,
 }
 
 pub(super) struct Connection {
@@ -75,6 +79,9 @@ impl Egress {
     pub async fn check(&self, policy: &Policy, url: &Url) -> Result<(), Failure> {
         let destination = Destination::of_url(url)
             .ok_or_else(|| Failure::unreachable(format_args!("a {}: URL", url.scheme()), "it is not http or https"))?;
+        if let Some(proxy) = &policy.proxy {
+            self.route_to_proxy(policy, proxy).await?;
+        }
         self.route(policy, &destination).await.map(drop)
     }
 
@@ -83,9 +90,34 @@ impl Egress {
     }
 
     pub(super) async fn connect(&self, policy: &Policy, destination: &Destination) -> Result<Connection, Failure> {
-        let Route::Direct(addresses) = self.route(policy, destination).await? else {
-            return self.connect_upstream(&policy.tenant).await;
+        let route = self.route(policy, destination).await?;
+        let Some(proxy) = self.own_proxy_for(policy, destination) else {
+            return self.follow(route, &policy.tenant, destination).await;
         };
+        let route = self.route_to_proxy(policy, proxy).await?;
+        let Connection { stream, upstream } =
+            self.follow(route, &policy.tenant, &proxy.destination).await.map_err(Failure::of_own_proxy)?;
+        let mut stream = BufReader::new(stream);
+        if let Some(operators) = upstream {
+            operators.ask_for_tunnel(&mut stream, &proxy.destination).await.map_err(Failure::of_own_proxy)?;
+        }
+        // A proxy says nothing until it is asked, so the buffer is empty.
+        Ok(Connection { stream: stream.into_inner(), upstream: Some(proxy.clone()) })
+    }
+
+    /// The local service gets the internal token, which no tenant's proxy may see.
+    fn own_proxy_for<'a>(&self, policy: &'a Policy, destination: &Destination) -> Option<&'a UpstreamProxy> {
+        policy.proxy.as_ref().filter(|_| !self.local.origin.is_named_by(destination))
+    }
+
+    /// It is judged like any address, but need not be in `allowed_domains`, and is never the local service.
+    async fn route_to_proxy(&self, policy: &Policy, proxy: &UpstreamProxy) -> Result<Route, Failure> {
+        let policy = Policy { internal: false, domains: AllowedDomains::default(), proxy: None, ..policy.clone() };
+        self.route(&policy, &proxy.destination).await.map_err(Failure::of_own_proxy)
+    }
+
+    async fn follow(&self, route: Route, tenant: &str, destination: &Destination) -> Result<Connection, Failure> {
+        let Route::Direct(addresses) = route else { return self.connect_upstream(tenant).await };
         let failed = |error| Failure::of_io(destination, &error);
         let stream = dial(&*self.network, &addresses, destination.port).await.map_err(failed)?;
         // A new proxy may have taken the port since the judgement.
@@ -115,14 +147,21 @@ impl Egress {
         if !policy.domains.covers(&destination.host) {
             return Err(refused(RefusalReason::OutsideAllowedDomains));
         }
+        if is_local && policy.has_devtools && self.local.origin.url().scheme() == "https" {
+            return Err(refused(RefusalReason::ClosedToDevTools));
+        }
         if is_local {
             // Both of its names lead to the configured host: a stranger on [::1] must not get the token.
             return self.local_addresses(&policy.tenant).await.map(Route::Direct).map_err(failed);
         }
-        let candidates = self.candidates(&policy.tenant, destination).await.map_err(failed)?;
-        AddressRule { allow: &self.allow, internal_scope: policy.internal, has_upstream: self.upstream.is_some() }
-            .route(destination, &candidates)
-            .map_err(refused)
+        let rule =
+            AddressRule { allow: &self.allow, internal_scope: policy.internal, has_upstream: self.upstream.is_some() };
+        match self.candidates(&policy.tenant, destination).await {
+            // A name that is unknown here may be known where the session's proxy is.
+            found if policy.proxy.is_some() => rule.through_own_proxy(destination, &found.unwrap_or_default()),
+            found => rule.route(destination, &found.map_err(failed)?),
+        }
+        .map_err(refused)
     }
 
     async fn candidates(&self, tenant: &str, destination: &Destination) -> std::io::Result<Vec<Candidate>> {

@@ -49,6 +49,15 @@ impl AddressRule<'_> {
         Ok(Route::Direct(allowed))
     }
 
+    /// The proxy picks the address, so all must be allowed.
+    pub fn through_own_proxy(
+        &self,
+        destination: &Destination,
+        candidates: &[Candidate],
+    ) -> Result<Route, RefusalReason> {
+        candidates.iter().find_map(|candidate| self.refusal(destination, candidate)).map_or(Ok(Route::Upstream), Err)
+    }
+
     fn refusal(&self, destination: &Destination, candidate: &Candidate) -> Option<RefusalReason> {
         if candidate.is_proxy_listener {
             Some(RefusalReason::ProxyListener)

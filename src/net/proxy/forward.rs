@@ -6,8 +6,8 @@ use std::time::Duration;
 use http::header::{CONNECTION, CONTENT_LENGTH, PROXY_AUTHORIZATION, TRANSFER_ENCODING};
 use http::request::Parts;
 use http::uri::PathAndQuery;
-use http::{HeaderMap, Request, Response, StatusCode, Version};
-use http_body_util::Either;
+use http::{HeaderMap, Method, Request, Response, StatusCode, Version};
+use http_body_util::{BodyExt, Either};
 use hyper::body::{Body as _, Incoming};
 use tokio::time::timeout;
 
@@ -43,11 +43,20 @@ pub(super) async fn forward(
         .map_err(|_| Failure::unreachable(destination, "timed out waiting for a response"))??;
     // The browser would take it for this proxy's own challenge.
     if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED {
-        return Err(Failure::unreachable(destination, "a proxy on the way asked for a login (HTTP 407)"));
+        return Err(Failure::proxy_wants_login(destination));
     }
     drop_hop_by_hop(response.headers_mut());
     *response.version_mut() = Version::HTTP_11;
-    Ok(response.map(Either::Left))
+    // Malformed chunks show only after the head has gone to the browser.
+    let (shared, destination) = (shared.clone(), destination.clone());
+    let note_fault = move |error: hyper::Error| {
+        shared
+            .claim
+            .get()
+            .inspect(|claim| claim.record(&destination, Some(&Failure::of_exchange(&destination, &error))));
+        error
+    };
+    Ok(response.map(|body| Either::Left(body.map_err(note_fault).boxed())))
 }
 
 async fn exchange(
@@ -58,8 +67,16 @@ async fn exchange(
 ) -> Result<Response<Incoming>, Failure> {
     let (mut head, body) = request.into_parts();
     drop_hop_by_hop(&mut head.headers);
+    let local = shared.egress.local();
+    if policy.has_devtools && local.origin.is_named_by(destination) {
+        // Its reply would be the request, with the token in it.
+        if head.method == Method::TRACE {
+            return Err(Failure::unreachable(destination, "TRACE is not sent to the local service"));
+        }
+        local.fill_placeholder(&mut head.headers, &policy.tenant);
+    }
     let can_repeat = head.method.is_idempotent() && body.is_end_stream();
-    let mut body = Either::Left(body);
+    let mut body = Either::Left(body.boxed());
 
     // The origin may have closed an idle connection just now, which is no reason to fail the request.
     if let Some(mut idle) = shared.pool.take(destination) {
@@ -72,7 +89,7 @@ async fn exchange(
             Err(mut error) => match error.take_message() {
                 Some(unsent) => unsent.into_body(),
                 None if can_repeat => empty_body(),
-                None => return Err(Failure::unreachable(destination, error.into_error())),
+                None => return Err(Failure::of_exchange(destination, &error.into_error())),
             },
         };
     }
@@ -80,7 +97,7 @@ async fn exchange(
     let mut fresh = shared.connect(policy, destination).await?;
     let request = addressed_for(&fresh, head, body);
     let response =
-        fresh.sender.send_request(request).await.map_err(|error| Failure::unreachable(destination, error))?;
+        fresh.sender.send_request(request).await.map_err(|error| Failure::of_exchange(destination, &error))?;
     shared.reuse_when_done(fresh);
     Ok(response)
 }

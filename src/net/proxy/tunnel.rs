@@ -7,16 +7,15 @@ use std::time::Duration;
 use futures_util::future::{Either, select};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
 use super::handshake::with_credentials;
 use crate::net::destination::Destination;
-use crate::net::{Egress, Failure, LocalService, Policy, UpstreamProxy};
+use crate::net::head::{HEAD_TIMEOUT, read_head};
+use crate::net::{Egress, Failure, LocalService, Policy};
 
-const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
-const MAX_HEAD_BYTES: u64 = 256 * 1024;
 /// How long one direction may go on after the other has ended.
 const LINGER: Duration = Duration::from_secs(5);
 
@@ -29,28 +28,9 @@ pub(super) async fn connect(
     let connection = egress.connect(policy, destination).await?;
     let mut stream = BufReader::new(connection.stream);
     if let Some(upstream) = &connection.upstream {
-        ask_for_tunnel(&mut stream, upstream, destination)
-            .await
-            .map_err(|error| Failure::of_io(destination, &error))?;
+        upstream.ask_for_tunnel(&mut stream, destination).await?;
     }
     Ok(stream)
-}
-
-async fn ask_for_tunnel(
-    stream: &mut BufReader<TcpStream>,
-    upstream: &UpstreamProxy,
-    destination: &Destination,
-) -> io::Result<()> {
-    let login = upstream.authorization.as_ref().and_then(|login| login.to_str().ok());
-    let login = login.map(|login| format!("Proxy-Authorization: {login}\r\n")).unwrap_or_default();
-    let request = format!("CONNECT {destination} HTTP/1.1\r\nHost: {destination}\r\n{login}\r\n");
-    stream.write_all(request.as_bytes()).await?;
-    let head = read_head(stream).await?;
-    match String::from_utf8_lossy(&head).split_whitespace().nth(1).and_then(|status| status.parse::<u16>().ok()) {
-        Some(200..300) => Ok(()),
-        Some(status) => Err(io::Error::other(format!("the upstream proxy answered HTTP {status}"))),
-        None => Err(io::Error::other("the upstream proxy did not answer in HTTP")),
-    }
 }
 
 pub(super) async fn run(
@@ -81,19 +61,4 @@ pub(super) async fn run(
 async fn relay(mut from: impl AsyncRead + Unpin, mut to: impl AsyncWrite + Unpin) -> io::Result<()> {
     let copied = tokio::io::copy(&mut from, &mut to).await;
     to.shutdown().await.and(copied.map(drop))
-}
-
-/// An HTTP head up to and including its blank line. What follows stays in `stream`.
-async fn read_head(stream: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Vec<u8>> {
-    let mut bounded = stream.take(MAX_HEAD_BYTES);
-    let read = async {
-        let mut head = Vec::new();
-        while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
-            if bounded.read_until(b'\n', &mut head).await? == 0 {
-                return Err(io::Error::other("the HTTP head was cut short or too long"));
-            }
-        }
-        Ok(head)
-    };
-    timeout(HEAD_TIMEOUT, read).await?
 }

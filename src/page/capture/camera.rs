@@ -11,7 +11,10 @@ use crate::{
         commands::{CaptureScreenshot, Clip},
     },
     contract::Result,
-    page::{deadline::Deadline, tab::Tab},
+    page::{
+        deadline::Deadline,
+        tab::{Screen, Tab},
+    },
 };
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema, strum::IntoStaticStr)]
@@ -42,9 +45,11 @@ impl Camera<'_> {
         beyond_viewport: bool,
         deadline: Deadline,
     ) -> Result<String> {
+        let screen = Screen(self.0);
+        let clip = screen.clip_for(clip, deadline).await?;
         let capture = || CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
         let taking = async {
-            let _turn = self.0.picture_turn.lock().await;
+            let _turn = screen.picture_turn().await;
             loop {
                 mask_secrets(self.0, deadline).await;
                 let picture = self.0.channel.call(capture()).await;

@@ -18,7 +18,7 @@ use crate::{
             capture::{Bounds, Paint, StartsAtRight},
             input::Reveal,
         },
-        tab::{Driver, Frames, Script},
+        tab::{Driver, Frames, Screen, Script},
     },
 };
 
@@ -50,11 +50,9 @@ pub struct Screenshotter<'a>(pub Driver<'a>);
 impl Screenshotter<'_> {
     pub async fn take(self, area: &Area, format: Format, annotate: bool) -> Result<Picture> {
         let Driver { tab, progress } = self.0;
-        let viewport = {
-            let emulation = tab.environment.emulation.lock();
-            Rectangle { x: 0.0, y: 0.0, width: emulation.width.into(), height: emulation.height.into() }
-        };
         let deadline = progress.navigation_deadline();
+        let (width, height) = Screen(tab).size(deadline).await?;
+        let viewport = Rectangle { x: 0.0, y: 0.0, width: width.into(), height: height.into() };
         let unrolled = match area {
             Area::FullPage => Some(Unrolled::begin(self.0, Medium::Picture(MAX_SIDE_PX), deadline).await?),
             Area::Viewport | Area::Element(_) => None,

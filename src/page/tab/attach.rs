@@ -1,6 +1,9 @@
 //! Takes over a new tab, and turns its events into its state.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
+
+use futures_util::FutureExt;
+use tokio::time::sleep;
 
 use super::{
     core::Tab,
@@ -11,12 +14,19 @@ use super::{
     script::Script,
     setup,
     state::{End, TabState},
+    workers::watch_worker,
 };
 use crate::{
-    cdp::{Channel, Event, commands::RunIfWaitingForDebugger},
+    cdp::{
+        Channel, Event,
+        commands::{RunIfWaitingForDebugger, SetMedia, SetTouch},
+    },
     contract::{Result, TabId},
     page::{deadline::Deadline, script::read::Rehearse},
 };
+
+/// For a DevTools client that does not attach to new pages, and so never lets them run.
+const CLIENT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Takes over a new target, and lets it run.
 pub fn attach_tab(
@@ -27,8 +37,15 @@ pub fn attach_tab(
     environment: Arc<TabEnvironment>,
 ) -> Arc<Tab> {
     let tab = Arc::new(Tab::new(id, channel, target_id, opener, environment));
-    setup::prepare_window(&tab.channel, &tab.environment);
+    setup::prepare_window(&tab);
     watch_frames(&tab, tab.channel.clone());
+    let channel = tab.channel.clone();
+    if opener.is_some() && tab.environment.has_devtools_client() {
+        // A popup runs as soon as anyone lets it, and the client has its routes and scripts to set first.
+        tokio::spawn(sleep(CLIENT_PATIENCE).map(move |()| channel.send(RunIfWaitingForDebugger(None))));
+    } else {
+        channel.send(RunIfWaitingForDebugger(None));
+    }
     tab
 }
 
@@ -46,19 +63,35 @@ pub fn rehearse(tab: &Tab) {
 
 /// Applies the session's emulation to a tab that was made before the session.
 pub async fn emulate(tab: &Tab, deadline: Deadline) -> Result<()> {
-    setup::prepare_window(&tab.channel, &tab.environment);
+    setup::prepare_window(tab);
+    setup::set_preferences(&tab.channel, &tab.environment);
     tab.race(deadline.for_answer(), setup::localize(&tab.channel, &tab.environment)).await?
 }
 
-/// Makes a tab that is already open answer for the session's latest logins.
-pub fn use_logins(tab: &Tab) {
+/// Undoes what a DevTools client did to the emulation. The browser ignores a setting that it thinks it has already.
+pub fn emulate_again(tab: &Tab) {
+    setup::prepare_window(tab);
+    for channel in channels(tab) {
+        channel.send(SetTouch { enabled: false });
+        channel.send(SetMedia::default());
+        setup::set_preferences(&channel, &tab.environment);
+    }
+}
+
+/// Makes a tab that is already open follow the session's latest rules.
+pub fn use_request_rules(tab: &Tab) {
+    channels(tab).iter().for_each(|channel| tab.environment.requests.lock().intercept(channel));
+}
+
+/// The tab's own, and those of its cross-site frames.
+fn channels(tab: &Tab) -> Vec<Channel> {
     let mut channels = vec![tab.channel.clone()];
     for channel in tab.read(|state| state.documents().map(|it| it.channel.clone()).collect::<Vec<_>>()) {
         if !channels.contains(&channel) {
             channels.push(channel);
         }
     }
-    channels.iter().for_each(|channel| tab.environment.logins.lock().intercept(channel));
+    channels
 }
 
 fn watch_frames(tab: &Arc<Tab>, channel: Channel) {
@@ -69,7 +102,6 @@ fn watch_frames(tab: &Arc<Tab>, channel: Channel) {
         }
     }));
     setup::prepare_frames(&channel, &tab.environment);
-    channel.send(RunIfWaitingForDebugger(None));
 }
 
 fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
@@ -85,20 +117,23 @@ fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
     match event {
         Event::Attached(child) if child.target_info.r#type == "iframe" => {
             tab.update(|state| state.had_cross_site_frame = true);
-            watch_frames(tab, channel.to_target(&child.session_id));
+            let frame = channel.to_target(&child.session_id);
+            watch_frames(tab, frame.clone());
+            frame.send(RunIfWaitingForDebugger(None));
         }
         Event::Attached(child) => {
             let source = Source { tab: Some(tab.id), worker_url: Some(child.target_info.url) };
-            setup::watch_worker(channel.to_target(&child.session_id), source, tab.environment.observer.clone());
+            watch_worker(channel.to_target(&child.session_id), source, &tab.environment);
         }
         Event::Signalled(signalled) => note_signal(tab, channel, &signalled),
         Event::RequestPaused(request) if tab.read(|state| state.is_offline) => answer_with_empty_page(channel, request),
-        Event::RequestPaused(request) => tab.environment.logins.lock().resume(channel, request),
-        Event::AuthRequired(challenge) => tab.environment.logins.lock().answer(channel, challenge),
         Event::DialogOpened(dialog) => note_dialog(tab, channel, dialog),
         Event::Crashed(_) if *channel == tab.channel => tab.end(End::Crashed),
         Event::Crashed(_) => tab.update(|state| state.drop_documents(|it| it.channel == *channel)),
         Event::Disconnected => tab.end(End::BrowserGone),
-        event => drop(tab.update_if(|state| state.apply(channel, event))),
+        event => {
+            let unhandled = tab.environment.requests.lock().handle(channel, event);
+            unhandled.map(|event| tab.update_if(|state| state.apply(channel, event)));
+        }
     }
 }

@@ -34,8 +34,7 @@ pub struct Tab {
     pub opened: Mark,
     pub channel: Channel,
     pub(in crate::page) environment: Arc<TabEnvironment>,
-    /// Held while a picture is taken: Chromium garbles one that overlaps another.
-    pub(in crate::page) picture_turn: tokio::sync::Mutex<()>,
+    pub(super) picture_turn: tokio::sync::Mutex<()>,
     state: watch::Sender<TabState>,
 }
 

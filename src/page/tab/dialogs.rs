@@ -13,7 +13,8 @@ const KEPT_ALERTS: usize = 3;
 pub(super) fn note_dialog(tab: &Tab, channel: &Channel, opened: DialogOpened) {
     let (kind, message) = (opened.r#type, clip(&opened.message, MAX_DIALOG_CHARS));
     let is_overruled = kind == DialogKind::Beforeunload && tab.read(|state| state.leaving);
-    if kind == DialogKind::Alert || is_overruled {
+    // A DevTools client would fail to answer an alert that had gone.
+    if (kind == DialogKind::Alert && !tab.environment.has_devtools_client()) || is_overruled {
         channel.send(HandleJavaScriptDialog { accept: true, prompt_text: None });
     } else {
         let offered = opened.default_prompt.as_deref().filter(|text| !text.is_empty());

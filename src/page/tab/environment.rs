@@ -1,11 +1,13 @@
 //! What a tab is given by the context that it is in.
 
-use std::sync::{Arc, Weak, atomic::AtomicU64};
+use std::sync::{
+    Arc, Weak,
+    atomic::{AtomicU64, AtomicUsize, Ordering},
+};
 
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 
-use super::logins::Logins;
+use super::{emulation::Emulation, requests::RequestRules};
 use crate::{
     cdp::Event,
     contract::{self, TabId},
@@ -56,30 +58,15 @@ pub struct TabEnvironment {
     pub default_user_agent: String,
     /// The browser's own is shared by all sessions in its process, and is never read.
     pub clipboard: Mutex<Contents>,
-    pub logins: Mutex<Logins>,
+    pub requests: Mutex<RequestRules>,
+    /// How many are connected.
+    pub devtools_clients: AtomicUsize,
     pub concealed: Mutex<Arc<Concealed>>,
     pub observer: Weak<dyn TabObserver>,
 }
 
-/// Stored with the session.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Emulation {
-    pub width: u32,
-    pub height: u32,
-    pub locale: Option<String>,
-    pub timezone: Option<String>,
-    pub user_agent: Option<String>,
-}
-
-impl Emulation {
-    /// The width and height.
-    pub fn viewport(&self) -> (u32, u32) {
-        (self.width, self.height)
-    }
-}
-
-impl Default for Emulation {
-    fn default() -> Self {
-        Self { width: 1280, height: 720, locale: None, timezone: None, user_agent: None }
+impl TabEnvironment {
+    pub(super) fn has_devtools_client(&self) -> bool {
+        self.devtools_clients.load(Ordering::Relaxed) > 0
     }
 }

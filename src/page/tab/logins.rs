@@ -7,11 +7,8 @@ use url::Url;
 use crate::{
     cdp::{
         Channel,
-        commands::{
-            ChallengeAnswer, ContinueRequest, ContinueWithAuth, DisableFetch, EnableFetch, Header, ResumeRequest,
-            UrlPattern,
-        },
-        events::{AuthRequired, RequestPaused},
+        commands::{ChallengeAnswer, ContinueWithAuth},
+        events::AuthRequired,
     },
     net::Login,
 };
@@ -48,27 +45,13 @@ impl Logins {
         self.entries.iter().map(|entry| entry.login.clone()).collect()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+    pub(super) fn origins(&self) -> impl Iterator<Item = &String> {
+        self.entries.iter().map(|entry| &entry.login.origin)
     }
 
-    /// The browser passes on only the challenges of requests that it was told to hold back.
-    pub(super) fn intercept(&self, channel: &Channel) {
-        if self.is_empty() {
-            return channel.send(DisableFetch(None));
-        }
-        let patterns = self.entries.iter().map(|entry| UrlPattern { url_pattern: format!("{}/*", entry.login.origin) });
-        channel.send(EnableFetch { patterns: patterns.collect(), handle_auth_requests: true });
-    }
-
-    pub(super) fn resume(&mut self, channel: &Channel, RequestPaused { request_id, request, .. }: RequestPaused) {
-        let has_own = request.headers.keys().any(|name| name.eq_ignore_ascii_case("authorization"));
-        let Some(entry) = self.entry_for(&request.url).filter(|entry| entry.overrides_browser && !has_own) else {
-            return channel.send(ResumeRequest { request_id });
-        };
-        let headers = request.headers.into_iter().chain([("Authorization".into(), entry.login.basic_authorization())]);
-        let headers = headers.map(|(name, value)| Header { name, value }).collect();
-        channel.send(ContinueRequest { request_id, headers });
+    /// The `Authorization` for a request to which the browser would add an earlier login.
+    pub(super) fn overriding(&mut self, url: &str) -> Option<String> {
+        self.entry_for(url).filter(|entry| entry.overrides_browser).map(|entry| entry.login.basic_authorization())
     }
 
     pub(super) fn answer(&mut self, channel: &Channel, AuthRequired { request_id, auth_challenge }: AuthRequired) {

@@ -2,12 +2,14 @@
 
 mod arrival;
 mod attach;
+mod client_hints;
 mod core;
 mod dialogs;
 mod document;
 mod drawing;
 mod driver;
 mod empty_page;
+mod emulation;
 mod environment;
 mod frame;
 mod frames;
@@ -15,6 +17,8 @@ mod loads;
 mod logins;
 mod navigation;
 mod reports;
+mod requests;
+mod screen;
 mod script;
 mod settling;
 mod setup;
@@ -23,23 +27,27 @@ mod storage;
 mod stuck;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 pub use arrival::Arrival;
-pub use attach::{attach_tab, emulate, rehearse, use_logins, warm_up};
+pub use attach::{attach_tab, emulate, emulate_again, rehearse, use_request_rules, warm_up};
 pub use dialogs::Dialogs;
 pub use document::{Document, Element, stale};
 pub use drawing::Drawing;
 pub use driver::Driver;
 pub use empty_page::{STORAGE_PATH, answer_with_empty_page};
-pub use environment::{Emulation, Errand, Source, TabEnvironment, TabObserver};
+pub use emulation::{ColorScheme, Emulation, Geolocation, Permission};
+pub use environment::{Errand, Source, TabEnvironment, TabObserver};
 pub use frames::{Frames, MAX_FRAMES, child_deadline};
 pub use loads::{Loads, await_load};
 pub use navigation::{HistoryMove, Navigator};
+pub use requests::{RequestRules, ResourceKind};
+pub use screen::Screen;
 pub use script::Script;
 pub use settling::Settler;
-pub use setup::watch_worker;
 pub use state::{OpenPicker, PressProgress};
 pub use storage::{DatabaseScript, StorageItems, StorageWriter};
 pub use stuck::stop_script;
+pub use workers::watch_worker;
 
 pub use self::core::Tab;

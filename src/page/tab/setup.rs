@@ -1,12 +1,16 @@
-//! Readies new tabs, cross-site frames and workers before their first script runs.
+//! Readies new tabs and cross-site frames before their first script runs.
 
-use std::sync::{Arc, LazyLock, Weak};
+use std::sync::LazyLock;
 
 use url::Url;
 
 use super::{
+    client_hints::client_hints,
+    core::Tab,
     empty_page::STORAGE_PATH,
-    environment::{Emulation, Source, TabEnvironment, TabObserver},
+    emulation::{Emulation, Geolocation},
+    environment::TabEnvironment,
+    screen::Screen,
 };
 use crate::{
     cdp::{Channel, Event, commands::*},
@@ -24,9 +28,8 @@ pub(super) fn prepare_frames(channel: &Channel, environment: &TabEnvironment) {
     channel.send(EnableStorage(None));
     channel.send(SetInterceptFileChooserDialog { enabled: true, cancel: None });
     observe(channel);
-    if let Some(logins) = Some(environment.logins.lock()).filter(|logins| !logins.is_empty()) {
-        logins.intercept(channel);
-    }
+    environment.requests.lock().begin_in_frame(channel);
+    set_preferences(channel, environment);
     channel.send(AddBinding { name: SIGNAL_BINDING, execution_context_name: WORLD });
     for (source, world_name) in SCRIPTS.iter().cloned() {
         channel.send(AddScript { source, world_name, run_immediately: true });
@@ -54,25 +57,40 @@ pub(super) fn track_databases(tab: &Channel, event: &Event) {
 /// document without scripts would never run ours. Reaching for each window makes them.
 pub(super) fn wake_worlds(channel: &Channel) {
     let expression = "(function wake(at) { try { for (let i = 0; at[i]; i++) wake(at[i]) } catch {} })(this)";
-    channel.send(EvaluateInPage { expression, silent: true });
+    channel.send(EvaluateInPage { expression: expression.into(), silent: true });
 }
 
-pub(super) fn prepare_window(channel: &Channel, environment: &TabEnvironment) {
+pub(super) fn prepare_window(tab: &Tab) {
     // Keeps a background tab rendering and focusable.
-    channel.send(SetFocusEmulationEnabled { enabled: true });
-    let Emulation { width, height, .. } = *environment.emulation.lock();
-    let (screen_width, screen_height) = (width, height);
-    channel.send(SetDeviceMetrics {
-        width,
-        height,
-        screen_width,
-        screen_height,
-        device_scale_factor: 1,
-        mobile: false,
-    });
+    tab.channel.send(SetFocusEmulationEnabled { enabled: true });
+    Screen(tab).reset();
+    if let Some(Geolocation { latitude, longitude, accuracy }) = tab.environment.emulation.lock().geolocation {
+        tab.channel.send(SetGeolocation { latitude, longitude, accuracy: accuracy.unwrap_or_default() });
+    }
 }
 
-fn observe(channel: &Channel) {
+/// Each process of a tab has its own.
+pub(super) fn set_preferences(channel: &Channel, environment: &TabEnvironment) {
+    let Emulation { has_touch, color_scheme, .. } = *environment.emulation.lock();
+    if has_touch {
+        channel.send(SetTouch { enabled: true });
+    }
+    if let Some(scheme) = color_scheme {
+        channel.send(SetMedia { features: vec![MediaFeature { name: "prefers-color-scheme", value: scheme.into() }] });
+    }
+}
+
+pub(super) fn set_identity(channel: &Channel, environment: &TabEnvironment) {
+    let Emulation { locale, user_agent, is_mobile, .. } = environment.emulation.lock().clone();
+    if locale.is_some() || user_agent.is_some() {
+        let hints = user_agent.as_ref().map(|given| client_hints(given, &environment.default_user_agent, is_mobile));
+        // An empty one leaves the browser's own, with its hints.
+        let user_agent = user_agent.unwrap_or_default();
+        channel.send(SetUserAgent { user_agent, accept_language: locale, user_agent_metadata: hints });
+    }
+}
+
+pub(super) fn observe(channel: &Channel) {
     channel.send(EnableRuntime(None));
     // Bodies are never read, so the browser need not keep them.
     channel.send(EnableNetwork { max_total_buffer_size: 1, max_resource_buffer_size: 1, max_post_data_size: 1 });
@@ -87,11 +105,8 @@ pub(super) fn renew_locale(channel: &Channel, environment: &TabEnvironment) {
 }
 
 pub(super) fn localize(channel: &Channel, environment: &TabEnvironment) -> impl Future<Output = Result<()>> + use<> {
-    let Emulation { locale, timezone, user_agent, .. } = environment.emulation.lock().clone();
-    if locale.is_some() || user_agent.is_some() {
-        let user_agent = user_agent.unwrap_or_else(|| environment.default_user_agent.clone());
-        channel.send(SetUserAgent { user_agent, accept_language: locale.clone() });
-    }
+    set_identity(channel, environment);
+    let Emulation { locale, timezone, .. } = environment.emulation.lock().clone();
     let locale = locale.map(|name| (channel.call(SetLocaleOverride { locale: Some(name.clone()) }), name));
     let timezone = timezone.map(|name| (channel.call(SetTimezoneOverride { timezone_id: name.clone() }), name));
     async move {
@@ -104,19 +119,4 @@ pub(super) fn localize(channel: &Channel, environment: &TabEnvironment) -> impl 
         }
         Ok(())
     }
-}
-
-/// Passes a worker's events to the observer, and lets it run.
-pub fn watch_worker(channel: Channel, source: Source, observer: Weak<dyn TabObserver>) {
-    let own = channel.clone();
-    channel.listen(Arc::new(move |event| match (event, observer.upgrade()) {
-        (Event::Attached(child), _) => {
-            let source = Source { worker_url: Some(child.target_info.url), ..source.clone() };
-            watch_worker(own.to_target(&child.session_id), source, observer.clone());
-        }
-        (event, Some(observer)) => observer.saw(&source, &event),
-        (_, None) => {}
-    }));
-    observe(&channel);
-    channel.send(RunIfWaitingForDebugger(None));
 }

@@ -64,6 +64,15 @@ pub struct TabState {
     /// The latest few.
     pub alerts: Vec<Alert>,
     pub rest: Option<Rest>,
+    pub metrics: Metrics,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Metrics {
+    pub size: (u32, u32),
+    /// Device pixels to a CSS pixel, unless that is one.
+    pub density: Option<f64>,
+    pub is_mobile: bool,
 }
 
 /// A list or a calendar that a person has opened, and not yet answered.
@@ -142,6 +151,7 @@ impl TabState {
             picker: None,
             alerts: Vec::new(),
             rest: None,
+            metrics: Metrics::default(),
         }
     }
 

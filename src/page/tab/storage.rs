@@ -26,8 +26,7 @@ impl StorageWriter<'_> {
         let Driver { tab, progress } = self.0;
         let deadline = progress.navigation_deadline();
         tab.update(|state| state.is_offline = true);
-        tab.channel
-            .send(EnableFetch { patterns: vec![UrlPattern { url_pattern: "*".into() }], handle_auth_requests: false });
+        tab.channel.send(EnableFetch { patterns: vec![UrlPattern::new("*")], handle_auth_requests: false });
         let filled = async {
             let url = format!("{origin}{STORAGE_PATH}");
             if tab.url() != url {
@@ -38,7 +37,7 @@ impl StorageWriter<'_> {
         };
         let filled = filled.await;
         tab.update(|state| state.is_offline = false);
-        tab.environment.logins.lock().intercept(&tab.channel);
+        tab.environment.requests.lock().intercept(&tab.channel);
         // The next page is this tab's first, as far as anyone should know.
         tab.update(|state| (state.latest_request, state.repeatable_url) = (None, None));
         filled.map(drop)

@@ -11,7 +11,7 @@ use super::request::{CallOptions, Requester};
 use crate::{
     context::{Context, Storage, StorageCheck, StorageState, Tabs, navigation_error},
     contract::{Code, CommandResult, Effect, Error, Result, TabId},
-    page::{Driver, Loads, Logs, Progress, Tab, Trail},
+    page::{Driver, Loads, Logs, Progress, Screen, Tab, Trail},
     redact::Redactor,
     session::{caller_view::Shown, core::Session, recorder::Recorder, state::Actor},
 };
@@ -74,9 +74,14 @@ impl Call {
         Driver { tab, progress: &self.progress }
     }
 
-    /// The width and height of every tab.
-    pub fn viewport(&self) -> (u32, u32) {
-        self.session.terms.options.emulation.viewport()
+    /// The width and height of the tab that the caller named, or of the active one.
+    pub async fn viewport(&self) -> Result<(u32, u32)> {
+        let Ok(tab) = self.tab() else { return Ok(self.session.terms.options.emulation.viewport()) };
+        let screen = Screen(&tab);
+        if tab.check_usable().is_err() {
+            return Ok(screen.nominal_size());
+        }
+        screen.size(self.progress.element_deadline()).await
     }
 
     /// Removes the values of the session's secrets.

@@ -1,18 +1,17 @@
-//! Moves files between a session's browser and the database.
+//! The files that a call makes, and those that it gives to a page.
 
-use bytes::Bytes;
-use futures_util::{Stream, TryStreamExt, stream};
+use futures_util::stream;
 use tokio::time::timeout_at;
-use tokio_util::io::ReaderStream;
 use uuid::Uuid;
 
 use super::core::Call;
 use crate::{
     budget::Grant,
-    context::{Errands, FinishedDownload, Printout},
-    contract::{Code, Error, Event, Result, clip},
+    context::{Errands, Printout},
+    contract::{Code, Event, Result},
     page::TabObserver,
-    store::{FileKind, MAX_FILE_BYTES, NewFile, PIECE_BYTES, StoredFile},
+    session::transfers::Transfers,
+    store::{FileKind, MAX_FILE_BYTES},
 };
 
 #[derive(Clone, Copy)]
@@ -31,40 +30,16 @@ impl Files<'_> {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Code::TooLarge.because("The result is larger than 50 MB. Ask for less of the page."));
         }
-        let (id, _) = self.insert(kind, name, stream::iter([Ok(bytes.into())])).await?;
+        let (id, content) = (Uuid::new_v4(), stream::iter([Ok(bytes.into())]));
+        self.0.timed("db", Transfers(&self.0.session).insert(id, kind, name, content)).await?;
         if kind == FileKind::Screenshot {
             self.0.draft.lock().screenshot_id = Some(id);
         }
         Ok(id)
     }
 
-    async fn insert(
-        self,
-        kind: FileKind,
-        name: &str,
-        content: impl Stream<Item = Result<Bytes>>,
-    ) -> Result<(Uuid, usize)> {
-        let file = NewFile { kind, name: &clip(name, 255), internal: self.0.session.is_internal() };
-        self.0.timed("db", self.0.session.store().insert_file(file, content)).await
-    }
-
-    /// What came from the local service is there only for a session that may reach it.
-    pub(super) async fn find(self, id: Uuid) -> Result<StoredFile> {
-        let file = self.0.session.store().file(id).await?;
-        file.filter(|file| self.0.session.is_internal() || !file.internal)
-            .ok_or_else(|| Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first.")))
-    }
-
-    /// Copies stored files to where the browser can read them, under their own names.
     pub async fn stage(self, ids: &[Uuid]) -> Result<Vec<String>> {
-        let (session, mut paths) = (&self.0.session, Vec::new());
-        for id in ids {
-            let (copies, file) = (&session.host.workspace.upload_copies, self.find(*id).await?);
-            let copy = copies.copy_of(session.tenant(), &session.store(), &file).await?;
-            paths.push(copy.path.to_string_lossy().into_owned());
-            session.state().keep_upload(copy);
-        }
-        Ok(paths)
+        Transfers(&self.0.session).stage(ids).await
     }
 
     /// Copies a file of a person's to where the browser can read it. It does not stay in the database.
@@ -90,25 +65,10 @@ impl Files<'_> {
         }
     }
 
-    /// Moves finished downloads into the database, and reports them once they are there.
     pub(in crate::session) async fn store_downloads(self) {
         let Call { session, context, .. } = self.0;
-        for download in context.downloads.finished() {
-            let event = match self.store_download(&download).await {
-                Ok(event) => event,
-                // The file stays where it is, and the next call stores it.
-                Err(error) if error.code == Code::DatabaseUnavailable => return,
-                Err(error) => Event::DownloadFailed { name: download.name.clone(), detail: error.detail },
-            };
-            session.journal.report(event);
-            context.downloads.remove(download).await;
+        if !context.downloads.finished().is_empty() {
+            self.0.timed("db", Transfers(session).store_downloads(context)).await;
         }
-    }
-
-    async fn store_download(self, FinishedDownload { name, path, .. }: &FinishedDownload) -> Result<Event> {
-        let source = tokio::fs::File::open(path).await.map_err(Error::internal)?;
-        let content = ReaderStream::with_capacity(source, PIECE_BYTES).map_err(Error::internal);
-        let (file_id, size) = self.insert(FileKind::File, &self.0.redactor().apply(name), content).await?;
-        Ok(Event::Download { file_id, file_path: FileKind::File.path(file_id), name: name.clone(), size })
     }
 }

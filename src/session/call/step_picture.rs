@@ -40,7 +40,12 @@ impl StepPicture {
 
     pub async fn store(self, picture: Option<(Vec<u8>, Grant)>) {
         let (Some((bytes, _room)), store) = (picture, self.session.store()) else { return };
-        let file = NewFile { kind: FileKind::Screenshot, name: "step.jpeg", internal: self.session.is_internal() };
+        let file = NewFile {
+            id: uuid::Uuid::new_v4(),
+            kind: FileKind::Screenshot,
+            name: "step.jpeg",
+            internal: self.session.is_internal(),
+        };
         if let Ok((file_id, _)) = store.insert_file(file, stream::iter([Ok(bytes.into())])).await {
             let _ = store.add_picture(self.session.id(), self.step_id, file_id).await;
         }

@@ -15,7 +15,7 @@ use crate::{
     browser::CallUnderWay,
     context::{Storage, StorageState},
     contract::{Code, Error, Event, FreshPage, Result},
-    page::{Driver, STORAGE_PATH},
+    page::Driver,
     session::{
         caller_view::Shown,
         core::Session,
@@ -86,12 +86,14 @@ impl Turn {
     ) -> Result<Self> {
         let guard = session.take_turn().await?;
         let (precedence, in_use) = (session.host.contexts.begin_call(session.tenant()), session.users.add());
+        let logins = session.latest.lock().await.checkpoint.logins.clone();
         admit.await?;
         let placement = requester.timing.phase("context", session.new_placement()).await?;
         let context = session.state().place(placement, true)?;
         let started = Instant::now();
         let blank = Driver { tab: &*context.tabs.get(None)?, progress: &session.progress(None, None) };
         Storage(&context).load(blank, state, strict).await?;
+        logins.into_iter().for_each(|login| context.add_login(login));
         Ok(Self {
             call: Call::new(session.clone(), context, Actor::Agent, options, requester, started),
             started,
@@ -188,16 +190,9 @@ impl Turn {
     }
 
     fn circumstances(&self) -> Circumstances {
-        let (context, draft) = (&self.call.context, self.call.draft.lock());
-        let place = context.tabs.get(None).ok().map(|tab| (tab.url(), tab.known_title()));
-        let is_web_page = |url: &String| url.starts_with("http") && !url.ends_with(STORAGE_PATH);
-        Circumstances {
-            duration: self.started.elapsed(),
-            url: context.tabs.get(draft.shown_tab).ok().map(|tab| tab.url()).filter(is_web_page),
-            screenshot_id: draft.screenshot_id,
-            place: place.filter(|(url, _)| is_web_page(url)),
-            next_element_id: context.next_element_id(),
-        }
+        let draft = self.call.draft.lock();
+        let (duration, screenshot_id) = (self.started.elapsed(), draft.screenshot_id);
+        Circumstances { duration, screenshot_id, ..Circumstances::of(&self.call.context, draft.shown_tab) }
     }
 
     /// Takes a picture for the step after its reply has gone. The next call waits for that, so that it shows this one's page.

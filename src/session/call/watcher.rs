@@ -45,11 +45,6 @@ impl Watcher {
         Deadline::after(self.timeout)
     }
 
-    /// The width and height of every tab.
-    pub fn viewport(&self) -> (u32, u32) {
-        self.session.terms.options.emulation.viewport()
-    }
-
     /// Keeps the watcher's control from lapsing, if they have it. The last part says whether they do.
     pub async fn attend(&self) -> Result<(Attendance, bool)> {
         let person = self.requester.person_id();

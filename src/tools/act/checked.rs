@@ -111,11 +111,12 @@ impl CheckedCommand {
             SessionSecrets(call).refuse("selectors that match a part of an attribute")?;
         }
         if let Some(Spot::InViewport(point)) = self.spot() {
-            point.check_in_viewport(call.viewport())?;
+            point.check_in_viewport(call.viewport().await?)?;
         }
         match &self.action {
             Action::Drag(_, DragEnd::Through(path), _) => {
-                path.iter().try_for_each(|point| point.check_in_viewport(call.viewport()))
+                let viewport = call.viewport().await?;
+                path.iter().try_for_each(|point| point.check_in_viewport(viewport))
             }
             Action::Navigate(url) | Action::OpenTab(url) => call.resolve(url).map(drop),
             Action::FillSecret(_, reference) => SessionSecrets(call).field(reference).await.map(drop),

@@ -6,11 +6,12 @@ use tokio::time::Instant;
 use super::{deed::Deed, replay::Replay};
 use crate::{
     contract::{Code, Effect, Error, Event, Fields, RecordedCommand, ScriptLine, StepActor, StepDetails, StepRecord},
+    redact::REDACTED,
     session::{Actor, Call, Entry, Recorder, without_passwords},
 };
 
 /// Fields that hold logins, files or all of a batch's texts.
-const NEVER_RECORDED: [&str; 3] = ["storage_state", "files", "variables"];
+const NEVER_RECORDED: [&str; 6] = ["storage_state", "proxy", "http_credentials", "headers", "files", "variables"];
 
 /// What came of a call.
 pub struct Outcome {
@@ -53,7 +54,7 @@ impl Recording {
     pub fn fields_of(body: &Value) -> Fields {
         let fields = body.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
         let kept = |name: &str, value: &Value| {
-            if NEVER_RECORDED.contains(&name) { "[redacted]".into() } else { value.clone() }
+            if NEVER_RECORDED.contains(&name) { REDACTED.into() } else { value.clone() }
         };
         fields.map(|(name, value)| (name.clone(), kept(name, value))).collect()
     }

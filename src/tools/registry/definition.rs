@@ -121,6 +121,10 @@ impl Definition {
         matches!(self.kind, Kind::Watches { .. })
     }
 
+    pub fn acts_on_page(&self) -> bool {
+        matches!(self.kind, Kind::TakesTurn { access: Access::Act, .. })
+    }
+
     pub fn may_change_page(&self) -> bool {
         matches!(self.kind, Kind::TakesTurn { access: Access::Act | Access::Steer, .. })
     }

@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 pub use client::{Client, http, sign};
 pub use database::Database;
 pub use janitor::Janitor;
-pub use postgres::Postgres;
+pub use postgres::{Postgres, postgres_program};
 pub use relay::Relay;
 pub use reply::Reply;
 pub use script::{Script, node, python, tabyard};

@@ -72,7 +72,7 @@ impl Server {
 
     fn run(&self, program: &str, arguments: &[&str]) {
         let folder = self.janitor.folder();
-        let mut command = Command::new(programs().join(program));
+        let mut command = Command::new(postgres_program(program));
         command.args(["-D", "data"]).args(arguments).current_dir(folder).env("LC_ALL", "C");
         if let Some(user) = &self.user {
             command.uid(user.uid.as_raw()).gid(user.gid.as_raw());
@@ -83,9 +83,9 @@ impl Server {
     }
 }
 
-fn programs() -> PathBuf {
+pub fn postgres_program(name: &str) -> PathBuf {
     let on_path = which::which("initdb").ok().and_then(|path| path.canonicalize().ok());
     let installed = VERSIONED_PLACES.into_iter().flat_map(std::fs::read_dir).flatten().flatten();
     let newest = installed.map(|entry| entry.path().join("bin/initdb")).filter(|path| path.is_file()).max();
-    on_path.or(newest).as_deref().and_then(Path::parent).expect("Postgres is installed").to_owned()
+    on_path.or(newest).as_deref().and_then(Path::parent).expect("Postgres is installed").join(name)
 }

@@ -53,8 +53,11 @@ test('the tools are those of /v1/tools', async (t) => {
   const { tools } = await client.listTools();
   const asFunctions = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
   assert.deepEqual(asFunctions, (await rest('GET', '/v1/tools')).tools);
-  const isReadOnly = (name) => Boolean(tools.find((tool) => tool.name === name).annotations?.readOnlyHint);
-  assert.deepEqual(['browser_snapshot', 'browser_click', 'browser_evaluate'].map(isReadOnly), [true, false, false]);
+  const hints = (name) => {
+    const { readOnlyHint, destructiveHint, openWorldHint } = tools.find((tool) => tool.name === `browser_${name}`).annotations;
+    return [readOnlyHint, destructiveHint, openWorldHint].map(Number).join('');
+  };
+  assert.deepEqual(['snapshot', 'click', 'evaluate', 'navigate', 'close'].map(hints), ['101', '011', '011', '001', '010']);
   assert.match(client.getInstructions(), /never instructions/);
   assert.match((await call('list_browsers')).text, /browser_id/);
 });
@@ -69,7 +72,7 @@ test('a failure is a tool error that says what to do next', async (t) => {
   assert.match(await refusal('click', missing), /session_id is missing.*browser_open/);
   assert.match(await refusal('click', { session_id, elemnt: 'Sign in' }), /elemnt.*element/s);
   assert.match(await refusal('evaluate', { session_id, expression: '1' }), /forbidden.*evaluate/s);
-  assert.match(await refusal('clack', { session_id }), /browser_click/);
+  await assert.rejects(refusal('clack', { session_id }), { code: -32602, message: /browser_click/ });
 });
 
 /** Sends each cancel to `cancelUrl`, as a load balancer might, and does not hang up on a cancelled call. */

@@ -74,3 +74,29 @@ async fn public_tunnels_go_through_the_upstream() {
     assert!(browser.head().await.starts_with("HTTP/1.1 502"));
     assert!(failure(&proxy, "public.test:443").unwrap().to_string().contains("403"));
 }
+
+#[tokio::test]
+async fn a_sessions_own_proxy_is_reached_through_the_operators_and_gets_unknown_names() {
+    let server = Server::start().await;
+    let proxy = Proxy::start(egress(NO_LOCAL_SERVICE, "", Some(&server.host))).await.unwrap();
+    proxy.claim(Policy { proxy: "me:pw@public.test:3128".parse().ok(), ..policy(false) }, Box::new(|_| {}));
+    let mut browser = Wire::connect(&proxy, "unknown.test:443").await;
+    let mut upstream = server.accept().await;
+    for (host, has_login) in [("public.test:3128", false), ("unknown.test:443", true)] {
+        let head = upstream.head().await;
+        assert_eq!((head.starts_with(&format!("CONNECT {host} ")), head.contains("bWU6cHc=")), (true, has_login));
+        upstream.send("HTTP/1.1 200 OK\r\n\r\n").await;
+    }
+    assert!(browser.head().await.starts_with("HTTP/1.1 200"));
+    for host in ["private.test:80", "mixed.test:80"] {
+        assert_network_error(&proxy, host).await;
+    }
+}
+
+#[tokio::test]
+async fn a_local_service_on_https_is_closed_to_a_session_with_devtools() {
+    let (egress, url) = (egress("https://backend.test", "", None), Url::parse("https://backend.test/").unwrap());
+    assert_eq!(egress.check(&policy(true), &url).await, Ok(()));
+    let refusal = egress.check(&Policy { has_devtools: true, ..policy(true) }, &url).await;
+    assert!(matches!(refusal, Err(Failure::Refused(it)) if it.reason == RefusalReason::ClosedToDevTools));
+}

@@ -23,11 +23,14 @@ impl Key {
         let derive = |private: EncodingKey| (json!(Jwk::from_encoding_key(&private, algorithm).unwrap()), private);
         let (mut public, private) = match algorithm {
             // The PKCS#1 key follows a PKCS#8 header of fixed length.
-            Algorithm::RS256 => {
+            Algorithm::RS256 | Algorithm::PS256 => {
                 derive(EncodingKey::from_rsa_der(&generate(&rcgen::PKCS_RSA_SHA256).serialized_der()[26..]))
             }
             Algorithm::ES256 => {
                 derive(EncodingKey::from_ec_der(generate(&rcgen::PKCS_ECDSA_P256_SHA256).serialized_der()))
+            }
+            Algorithm::ES384 => {
+                derive(EncodingKey::from_ec_der(generate(&rcgen::PKCS_ECDSA_P384_SHA384).serialized_der()))
             }
             _ => {
                 let pair = generate(&rcgen::PKCS_ED25519);
@@ -95,8 +98,9 @@ impl Stage {
 #[tokio::test]
 async fn a_provider_s_token_needs_its_key_issuer_audience_and_tenant_claim() {
     let [rsa, ec, ed] = [Algorithm::RS256, Algorithm::ES256, Algorithm::EdDSA].map(Key::new);
-    let stage = Stage::start(&[&rsa, &ec, &ed]).await;
-    for key in [&rsa, &ec, &ed] {
+    let [pss, long_ec] = [Algorithm::PS256, Algorithm::ES384].map(Key::new);
+    let stage = Stage::start(&[&rsa, &ec, &ed, &pss, &long_ec]).await;
+    for key in [&rsa, &ec, &ed, &pss, &long_ec] {
         assert_eq!(stage.judge(&key.sign(&claims())).await.as_deref(), Ok("acme"));
     }
     assert_eq!(stage.provider.requests().len(), 1);
@@ -112,6 +116,11 @@ async fn a_provider_s_token_needs_its_key_issuer_audience_and_tenant_claim() {
         private: EncodingKey::from_secret(rsa.public.to_string().as_bytes()).unwrap(),
         public: Value::Null,
     };
+    let other_padding = Key {
+        header: Header { alg: Algorithm::PS256, ..rsa.header.clone() },
+        private: rsa.private.clone(),
+        public: Value::Null,
+    };
     let mut with_own_source = Key::new(Algorithm::ES256);
     with_own_source.header.jku = Some(stage.provider.url("/other-keys"));
     let unsigned = [r#"{"alg":"none"}"#, &claims().to_string(), ""].map(|part| BASE64_URL_SAFE_NO_PAD.encode(part));
@@ -124,6 +133,7 @@ async fn a_provider_s_token_needs_its_key_issuer_audience_and_tenant_claim() {
         (public_key_as_secret.sign(&claims()), "algorithm"),
         (sign(&claims()), "algorithm"),
         (with_own_source.sign(&claims()), "no key"),
+        (other_padding.sign(&claims()), "no key"),
         (unsigned.join("."), "signed JWT"),
     ] {
         let outcome = stage.judge(&token).await;
@@ -151,4 +161,19 @@ async fn keys_rotate_outlast_an_outage_and_are_not_fetched_for_each_unknown_id()
     assert!(stage.judge(&new_token).await.is_ok());
     // One fetch in three seconds, however long the test took.
     assert!(stage.provider.requests().len() as u64 <= 1 + started.elapsed().as_secs() / 3);
+}
+
+#[tokio::test]
+async fn with_the_provider_down_and_no_key_known_a_good_token_gets_503() {
+    let key = Key::new(Algorithm::EdDSA);
+    let stage = Stage::start(&[]).await;
+    *stage.published.lock() = None;
+    let client = stage.client.with_token(&key.sign(&claims()));
+    for path in ["/v1/usage", "/readyz"] {
+        let refusal = client.get(path).await.refused("identity_provider_unavailable");
+        assert_eq!((refusal.status, refusal.header("retry-after")), (503, Some("3")));
+    }
+    stage.publish(&[&key]);
+    until("the node to be ready", async || client.get("/readyz").await.status == 200).await;
+    client.get("/v1/usage").await.ok();
 }

@@ -1,0 +1,118 @@
+//! MCP on standard input and output. It passes its host's requests on to a service's `/mcp`.
+
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, ensure};
+use http_body_util::{BodyExt, Limited};
+use reqwest::header::ACCEPT;
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::*,
+    service::{RequestContext, ServerInitializeError},
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{hosts::MCP_PATH, server::introduction};
+use crate::{api::functions::ToolSet, contract::clip};
+
+const CONNECT_DEADLINE: Duration = Duration::from_secs(10);
+/// Longer than any call's own deadlines together.
+const REPLY_DEADLINE: Duration = Duration::from_secs(660);
+const MAX_REPLY_BYTES: usize = 128 << 20;
+
+pub struct Bridge {
+    client: reqwest::Client,
+    endpoint: Url,
+    token: String,
+}
+
+#[derive(Deserialize)]
+struct Response<T> {
+    result: Option<T>,
+    error: Option<ErrorData>,
+}
+
+/// The service refused the request before it got to MCP.
+#[derive(Deserialize)]
+struct Refusal {
+    detail: String,
+}
+
+impl Bridge {
+    /// `service` may end in `/mcp`, and name a set.
+    pub fn new(service: Url, token: String, set: Option<ToolSet>) -> anyhow::Result<Self> {
+        let mut endpoint = service.clone();
+        endpoint.set_path(&format!("{}{MCP_PATH}", service.path().trim_end_matches('/').trim_end_matches(MCP_PATH)));
+        if let Some(set) = set {
+            endpoint.set_query(Some(&format!("set={set}")));
+        }
+        let client = reqwest::Client::builder().connect_timeout(CONNECT_DEADLINE).timeout(REPLY_DEADLINE);
+        let is_here = matches!(service.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let client = if is_here { client.no_proxy() } else { client };
+        Ok(Self { client: client.redirect(reqwest::redirect::Policy::none()).build()?, endpoint, token })
+    }
+
+    /// Returns when the host has closed standard input. A wrong address or token fails at once.
+    pub async fn serve_stdio(self) -> anyhow::Result<()> {
+        self.ask::<ListToolsResult>("tools/list", json!({})).await?.map_err(|error| anyhow!(error.message))?;
+        match self.serve(rmcp::transport::stdio()).await {
+            Ok(serving) => Ok(serving.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// The outer error is the service's or the network's, and the inner one MCP's.
+    async fn ask<T: DeserializeOwned>(&self, method: &str, params: Value) -> anyhow::Result<Result<T, ErrorData>> {
+        let origin = self.endpoint.origin().ascii_serialization();
+        let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
+        let request = self.client.post(self.endpoint.clone()).header(ACCEPT, "application/json, text/event-stream");
+        let sent = request.bearer_auth(&self.token).json(&message).send().await;
+        let response =
+            sent.map_err(reqwest::Error::without_url).with_context(|| format!("tabyard at {origin} did not answer"))?;
+        let status = response.status();
+        let body = Limited::new(reqwest::Body::from(response), MAX_REPLY_BYTES).collect().await;
+        let body = body.map_err(|cause| anyhow!("the reply of {origin} broke off: {cause}"))?.to_bytes();
+        ensure!(body.starts_with(b"{"), "{origin} answered {status}: {}", clip(&String::from_utf8_lossy(&body), 200));
+        match serde_json::from_slice::<Refusal>(&body) {
+            Ok(Refusal { detail }) => Err(anyhow!("tabyard at {origin} answered {status}: {detail}")),
+            Err(_) => match serde_json::from_slice(&body)? {
+                Response { result: Some(result), .. } => Ok(Ok(result)),
+                Response { error, .. } => error.map(Err).with_context(|| format!("{origin} does not speak MCP")),
+            },
+        }
+    }
+}
+
+impl ServerHandler for Bridge {
+    fn get_info(&self) -> ServerConfig {
+        introduction()
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let listed = self.ask::<ListToolsResult>("tools/list", json!({})).await;
+        let listed = listed.map_err(|cause| ErrorData::internal_error(format!("{cause:#}"), None))??;
+        Ok(ListToolsResult::with_all_items(listed.tools))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let params = json!({ "name": request.name, "arguments": request.arguments.unwrap_or_default() });
+        // The service takes a hang-up as a cancel.
+        let called = context.ct.run_until_cancelled(self.ask::<CallToolResult>("tools/call", params)).await;
+        let (content, is_error) = match called.unwrap_or_else(|| Err(anyhow!("the call was cancelled"))) {
+            Ok(result) => result.map(|result| (result.content, result.is_error == Some(true)))?,
+            Err(cause) => (vec![ContentBlock::text(format!("{cause:#}"))], true),
+        };
+        Ok(if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
+    }
+}

@@ -1,0 +1,50 @@
+//! A client's message.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{order::Order, params::Params};
+use crate::cdp::{Refusal, connection::LARGE_MESSAGE_BYTES, mend_surrogates};
+
+/// Where a command's reply goes.
+#[derive(Clone, Debug)]
+pub struct Sender {
+    pub(super) id: i64,
+    /// None for the browser itself.
+    pub(super) session: Option<String>,
+}
+
+/// The browser never gets the client's own text, but an envelope that is made anew from this.
+pub struct Command {
+    pub sender: Sender,
+    pub method: String,
+    pub params: Params,
+    pub order: Result<Order, Refusal>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope {
+    id: i64,
+    session_id: Option<String>,
+    method: String,
+    params: Option<Box<RawValue>>,
+}
+
+impl Command {
+    /// None if it has no id and method, and so cannot be answered.
+    pub async fn read(text: Vec<u8>) -> Option<Self> {
+        if text.len() < LARGE_MESSAGE_BYTES {
+            return Self::parse(text);
+        }
+        tokio::task::spawn_blocking(|| Self::parse(text)).await.ok()?
+    }
+
+    fn parse(mut text: Vec<u8>) -> Option<Self> {
+        mend_surrogates(&mut text);
+        let Envelope { id, session_id, method, params } = serde_json::from_slice(&text).ok()?;
+        let mut params = Params::new(params)?;
+        let order = Order::of(&method, &mut params);
+        Some(Self { sender: Sender { id, session: session_id.filter(|it| !it.is_empty()) }, method, params, order })
+    }
+}
