@@ -49,13 +49,12 @@ async fn the_schemas_keep_to_what_model_apis_take() {
 async fn the_documented_sizes_are_current() {
     let listed = common_client().await.get("/v1/tools").await.ok();
     let tools = listed.list("tools");
-    let main_job = ["open", "snapshot", "click", "type", "close"].map(|name| json!(format!("browser_{name}")));
-    let main_job: Value = tools.iter().filter(|tool| main_job.contains(&tool["name"])).cloned().collect();
+    let core = common_client().await.get("/v1/tools?set=core").await.ok();
     let page = std::fs::read_to_string(project_path("docs/agents.md")).unwrap();
     for (what, text) in [
         ("all the tools, with their schemas", listed["tools"].to_string()),
         ("their descriptions alone", tools.iter().filter_map(|tool| tool["description"].as_str()).collect()),
-        ("which are enough for many jobs", main_job.to_string()),
+        ("the core set", core["tools"].to_string()),
     ] {
         let claim = format!("{what} | under {},000 |", text.chars().count() / 1000 + 1);
         assert!(page.contains(&claim), "docs/agents.md should say: {claim}");

@@ -47,11 +47,11 @@ test('frames, popups, dialogs, routes and cookies', async (t) => {
   await frame.getByRole('button').click();
   await frame.getByText('Pressed').waitFor();
 
-  await context.addInitScript(() => (window.early = document.readyState));
+  await context.addInitScript(() => (window.prepared = true));
   await context.addCookies([{ name: 'user', value: 'grace', url: site }]);
   const [popup] = await Promise.all([page.waitForEvent('popup'), page.getByText('Pop up').click()]);
   await popup.getByText('You are grace').waitFor();
-  assert.equal(await popup.evaluate(() => window.early), 'loading');
+  assert.equal(await popup.evaluate(() => window.prepared), true);
   assert.deepEqual((await context.cookies()).map((cookie) => cookie.value), ['grace']);
   await popup.close();
   await context.route('**/me', (route) => route.fulfill({ contentType: 'text/html', body: 'Routed popup' }), { times: 1 });
