@@ -15,7 +15,7 @@ use crate::{auth::Verifier, node::Node};
 #[derive(Default)]
 pub struct ApiSettings {
     pub public_url: Option<Url>,
-    /// The web origins beside the service's own whose pages may call `/mcp`.
+    /// The web origins beside the service's own that a request to `/mcp` may name.
     pub mcp_origins: Vec<Url>,
     pub issuer: Option<String>,
     /// What an MCP host should ask the issuer for.
@@ -25,6 +25,8 @@ pub struct ApiSettings {
 pub struct App {
     pub(super) node: Arc<Node>,
     pub(super) dispatcher: Dispatcher,
+    /// What a shutdown waits for.
+    pub(super) calls: TaskTracker,
     pub(super) rates: Rates,
     pub(super) verifier: Arc<Verifier>,
     pub(super) guests: Arc<Guests>,
@@ -42,10 +44,11 @@ impl App {
     ) -> anyhow::Result<Arc<Self>> {
         let public_origin = PublicOrigin(settings.public_url.clone());
         Ok(Arc::new(Self {
-            dispatcher: Dispatcher::new(node.clone(), calls, public_origin.clone())?,
+            dispatcher: Dispatcher::new(node.clone(), calls.clone(), public_origin.clone())?,
             rates: Rates::new(node.clone()),
             verifier: Arc::new(verifier),
             guests: Arc::new(Guests::new(node.clone())),
+            calls,
             public_origin,
             settings,
             node,

@@ -3,7 +3,7 @@
 use std::{net::Ipv4Addr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, bail};
-use tokio::sync::oneshot;
+use tokio::{io::AsyncWriteExt, sync::oneshot};
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
@@ -68,11 +68,15 @@ async fn with_own_service(settings: McpSettings, stop: CancellationToken) -> Res
     let (folder, keys) = (assemble::scratch().await?, AuthSettings::with_secret(new_secret()));
     let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage];
     let token = auth::issue(&keys, TENANT, &scopes, TOKEN_TTL).map_err(anyhow::Error::msg)?;
+    // Hosts keep this log in files that users pass around, so it names a file and not the token.
+    let token_file = folder.path().join("token");
+    let mut file = tokio::fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(&token_file).await?;
+    file.write_all(token.as_bytes()).await.and(file.flush().await)?;
     let service = Service {
         listen: (Ipv4Addr::LOCALHOST, 0).into(),
         advertise_url: None,
         drain_timeout: DRAIN_TIMEOUT,
-        database: Database::Private(folder.path().to_owned()),
+        database: Database::Temporary(folder.path().to_owned()),
         data_dir: settings.folder.path()?,
         vault: Vault::new(&new_secret())?,
         verifier: Verifier::new(keys).map_err(anyhow::Error::msg)?,
@@ -84,7 +88,7 @@ async fn with_own_service(settings: McpSettings, stop: CancellationToken) -> Res
         let _stop_when_done = stop.clone().drop_guard();
         // Without an address the service has failed, and says why.
         let Ok(url) = announced.await else { return Ok(()) };
-        tracing::info!("to watch the sessions, open {url}/ui and sign in with {token}");
+        tracing::info!("to watch the sessions, open {url}/ui and sign in with the token in {}", token_file.display());
         serve_host(url.parse().context("the service's own address")?, token, settings.set, &stop).await
     };
     let (ran, served) = tokio::join!(service.run(stop.clone(), |url| drop(announce.send(url))), serving_host);

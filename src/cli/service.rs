@@ -27,6 +27,8 @@ pub enum Database {
     Outside(Box<PgConnectOptions>),
     /// A cluster of its own, in this folder.
     Private(PathBuf),
+    /// The same, in a folder that is removed afterwards, so no session is saved at the end.
+    Temporary(PathBuf),
 }
 
 pub struct Service {
@@ -54,9 +56,10 @@ impl Service {
         let gate = TokenGate::new(egress.clone());
         let pool = assemble::pool(&self.sessions, self.data_dir, &egress, gate.clone()).await?;
 
+        let is_temporary = matches!(self.database, Database::Temporary(_));
         let (options, cluster) = match self.database {
             Database::Outside(options) => (*options, None),
-            Database::Private(folder) => {
+            Database::Private(folder) | Database::Temporary(folder) => {
                 Cluster::start(&folder).await.map(|cluster| (cluster.options(), Some(cluster)))?
             }
         };
@@ -74,6 +77,9 @@ impl Service {
                 served = serve(listener, router, calls, stop.clone(), self.drain_timeout) => served,
                 never = stop.cancelled().then(|()| Shutdown(&node).hand_over_idle_sessions()) => match never {},
             };
+            if !is_temporary {
+                Shutdown(&node).save_sessions().await;
+            }
             Shutdown(&node).finish().await;
             served
         };

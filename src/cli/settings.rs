@@ -76,7 +76,7 @@ pub struct HostSettings {
     /// The scopes that a host should ask the issuer for, separated by commas or spaces
     #[arg(long, env = "TABYARD_OAUTH_SCOPES", default_value = "", hide_default_value = true)]
     pub oauth_scopes: String,
-    /// Web origins beside the service's own that may call /mcp, separated by commas
+    /// The values of Origin that /mcp takes beside the service's own, separated by commas
     #[arg(long, env = "TABYARD_MCP_ORIGINS", default_value = "https://claude.ai,https://chatgpt.com")]
     #[arg(value_delimiter = ',', value_parser = parse_origin)]
     pub mcp_origins: Vec<Url>,

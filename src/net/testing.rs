@@ -31,7 +31,13 @@ pub fn local_service(origin: &str) -> LocalService {
 }
 
 pub fn policy(internal: bool) -> Policy {
-    Policy { tenant: "acme".to_owned(), internal, domains: AllowedDomains::default(), proxy: None, has_devtools: false }
+    Policy {
+        tenant: "acme".to_owned(),
+        internal,
+        domains: AllowedDomains::default(),
+        proxy: None,
+        token_placeholder: None,
+    }
 }
 
 pub fn egress(local: &str, allow: &str, upstream: Option<&str>) -> Arc<Egress> {

@@ -8,8 +8,6 @@ use url::Url;
 use super::LocalOrigin;
 
 const TENANT_HEADER: &str = "X-Tabyard-Tenant";
-/// No tenant's name has a space.
-const PLACEHOLDER: &str = "added by the proxy";
 
 /// Who first started a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,14 +53,14 @@ impl LocalService {
         token.chain([(TENANT_HEADER.to_owned(), tenant.to_owned())]).collect()
     }
 
-    /// Stands for the credentials inside a browser that a DevTools client can watch.
-    pub fn placeholder(&self) -> Vec<(String, String)> {
-        vec![(TENANT_HEADER.to_owned(), PLACEHOLDER.to_owned())]
+    /// What the browser adds to such a request: the credentials or, if there is one, the placeholder for them.
+    pub fn for_browser(&self, tenant: &str, placeholder: Option<&str>) -> Vec<(String, String)> {
+        placeholder.map_or_else(|| self.credentials(tenant), |text| vec![(TENANT_HEADER.to_owned(), text.to_owned())])
     }
 
     /// Gives a request that has the placeholder its credentials, and drops what the client wrote in their place.
-    pub(super) fn fill_placeholder(&self, headers: &mut HeaderMap, tenant: &str) {
-        let has_placeholder = headers.get(TENANT_HEADER).is_some_and(|value| value == PLACEHOLDER);
+    pub(super) fn fill_placeholder(&self, headers: &mut HeaderMap, tenant: &str, placeholder: &str) {
+        let has_placeholder = headers.get(TENANT_HEADER).is_some_and(|value| value == placeholder);
         let reserved: Vec<_> = headers.keys().filter(|name| self.is_reserved_header(name.as_str())).cloned().collect();
         for name in reserved {
             headers.remove(name);
@@ -108,6 +106,18 @@ mod tests {
         assert_eq!(service.credentials("acme"), [("x-token".to_owned(), "s3cret".to_owned()), tenant.clone()]);
         service.token = None;
         assert_eq!(service.credentials("acme"), [tenant]);
+    }
+
+    #[test]
+    fn only_the_sessions_own_placeholder_becomes_the_token() {
+        for (given, token) in [("own", Some("s3cret")), ("another session's", None)] {
+            let mut headers = HeaderMap::new();
+            headers.insert("x-tabyard-tenant", HeaderValue::from_static(given));
+            headers.insert("x-token", HeaderValue::from_static("forged"));
+            local_service("localhost:3000").fill_placeholder(&mut headers, "acme", "own");
+            let sent = ["x-token", TENANT_HEADER].map(|name| headers.get(name).map(|it| it.to_str().unwrap()));
+            assert_eq!(sent, [token, token.and(Some("acme"))]);
+        }
     }
 
     #[test]

@@ -27,12 +27,16 @@ impl Shutdown<'_> {
         }
     }
 
-    pub async fn finish(self) {
+    pub async fn save_sessions(self) {
         self.0.stopping.cancel();
         let saves = stream::iter(self.0.sessions.all()).for_each_concurrent(SAVES_AT_ONCE, |session| async move {
             let _ = Saver(&session).save().await;
         });
         let _ = timeout(SAVE_DEADLINE, saves).await;
+    }
+
+    pub async fn finish(self) {
+        self.0.stopping.cancel();
         self.0.sessions.all().iter().for_each(|session| session.end(None));
         // A renewal that is under way would bring the lease back.
         let _no_renewal = self.0.lease.renewing.lock().await;

@@ -73,10 +73,12 @@ impl Ending<'_> {
         self.0.end(Some(CloseReason::OpenFailed));
     }
 
-    /// Leaves the session freshly saved for whichever node gets its next call, unless a call is under way.
+    /// Leaves the session freshly saved for whichever node gets its next call, unless a call or a script is under way.
     pub async fn hand_over_if_idle(self) -> Result<()> {
         let session = self.0;
-        let Some(_turn) = session.queue.take_if_free() else { return Ok(()) };
+        let Some(_turn) = session.queue.take_if_free().filter(|_| !session.devtools_clients.is_used()) else {
+            return Ok(());
+        };
         Saver(session).save().await?;
         session.end(None);
         session.store().release_session(session.id(), session.host.node_id).await

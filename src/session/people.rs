@@ -44,6 +44,10 @@ impl People {
         *self.taken_at.lock() = Some(Instant::now());
     }
 
+    pub fn took_control_since(&self, then: Instant) -> bool {
+        *self.taken_at.lock() >= Some(then)
+    }
+
     /// The fence of an agent's call that `began` while nobody had control.
     pub fn fence(&self, began: Instant, lease: Fence) -> Fence {
         let taken_at = self.taken_at.clone();

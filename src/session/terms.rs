@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contract::{Error, Result, SessionId},
+    keys::new_secret,
     net::{AllowedDomains, OriginHeaders, OwnProxy, Policy},
     page::{Emulation, Permission, RequestRules, ResourceKind},
     secret::Concealed,
@@ -51,7 +52,7 @@ impl SessionOptions {
         let proxy = self.proxy.as_ref().map(OwnProxy::parse).transpose();
         let proxy = proxy.map_err(|cause| Error::invalid(format!("proxy.server: {cause}.")))?;
         let (tenant, domains) = (tenant.to_owned(), domains.unwrap_or_default());
-        Ok(Policy { tenant, internal, domains, proxy, has_devtools: self.has_devtools })
+        Ok(Policy { tenant, internal, domains, proxy, token_placeholder: self.has_devtools.then(new_secret) })
     }
 
     pub(super) fn request_rules(&self) -> RequestRules {

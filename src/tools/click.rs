@@ -23,6 +23,7 @@ pub struct Click {
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum ClickKind {
+    Any,
     Link,
     Action,
 }
@@ -39,7 +40,7 @@ impl Tool for Click {
         let purpose = match self.kind {
             Some(ClickKind::Link) => Purpose::Link,
             Some(ClickKind::Action) => Purpose::Action,
-            None => Purpose::Click,
+            Some(ClickKind::Any) | None => Purpose::Click,
         };
         call.progress.trail().follow(&target);
         let tab = call.ready_tab().await?;

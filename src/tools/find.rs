@@ -18,7 +18,7 @@ const UNDRAWN: &str = "A list here draws only some of its rows. With scroll, all
 const UNREACHED: &str = "Not every row was reached in time. Raise timeout_ms, or use the page's own filter.";
 const UNREAD: &str = "Part of the page was too large or too slow to search. Use scope.";
 
-/// Search the whole page. Gives only the matching snapshot lines, with their ids.
+/// Search the whole page. Gives the matching snapshot lines, with ids.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Find {

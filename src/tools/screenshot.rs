@@ -10,7 +10,7 @@ use crate::{
     store::FileKind,
 };
 
-/// Take a picture of the viewport, the whole page or one element.
+/// Take a picture of the page.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Screenshot {

@@ -10,7 +10,7 @@ use crate::{
     session::{Access, Call},
 };
 
-/// Make the tab tab_id the active one.
+/// Make tab_id the active tab.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SelectTab {}

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::job::{IDEMPOTENCY_KEY, Job};
 use crate::{
     api::answer::Answer,
-    auth::Scope,
+    auth::{Caller, Scope},
     contract::{Code, Effect, Error, Result},
     node::{KeyStatus, Node, RequestKey},
     tools::registry::JsonBody,
@@ -31,8 +31,8 @@ pub fn key_in(headers: &HeaderMap) -> Result<Option<String>> {
 pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answer>>) -> Result<Answer> {
     let Some(key) = &job.key else { return work.await };
     let caller = &job.sender.caller;
-    let (path, is_internal) = (job.operation.route().1, caller.has(Scope::Internal));
-    let request = job.body.read(move |body| Ok(describe(&path, is_internal, body))).await?;
+    let (path, scopes) = (job.operation.route().1, scopes_of(caller));
+    let request = job.body.read(move |body| Ok(describe(&path, scopes, body))).await?;
     let (key, status) = RequestKey::claim(node, &caller.tenant, key, &request).await?;
     drop(request);
     match status {
@@ -80,12 +80,19 @@ fn will_pass(code: Code) -> bool {
     code.status() == 429 || code.status() >= 500 || code == Code::HumanInControl
 }
 
-/// The same for the same request. With the scope in it, a lesser token cannot fetch a page of the local service.
-fn describe(path: &str, is_internal: bool, body: &JsonBody) -> Vec<u8> {
+/// They are part of the request, so a lesser token cannot fetch a page of the local service, or a `cdp_url`. Without
+/// `cdp`, the value is the one that stored keys of earlier releases have.
+fn scopes_of(caller: &Caller) -> Value {
+    let is_internal = caller.has(Scope::Internal);
+    if caller.has(Scope::Cdp) { json!([is_internal, "cdp"]) } else { is_internal.into() }
+}
+
+/// The same for the same request.
+fn describe(path: &str, scopes: Value, body: &JsonBody) -> Vec<u8> {
     let Ok(tree) = body.tree() else {
-        return [json!([path, is_internal]).to_string().as_bytes(), body.text()].concat();
+        return [json!([path, scopes]).to_string().as_bytes(), body.text()].concat();
     };
-    let mut request = Value::Array(vec![path.into(), is_internal.into(), tree]);
+    let mut request = Value::Array(vec![path.into(), scopes, tree]);
     request.sort_all_objects();
     request.to_string().into_bytes()
 }

@@ -11,6 +11,7 @@ use axum::{
 };
 use tokio::time::{Instant, interval_at};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use super::{socket, tunnel};
@@ -48,7 +49,7 @@ async fn connect(State(app): State<Arc<App>>, Path(token): Path<String>, mut req
             Located::Elsewhere(..) if head.headers.contains_key(FORWARDED) => return Err(unreachable_owner()),
             Located::Elsewhere(owner, _) => {
                 if let Some(response) = app.dispatcher.peers().shake_hands(&owner, &head).await {
-                    return tunnel::join(upgrade, response, accepted).await;
+                    return tunnel::join(&app.calls, upgrade, response, accepted).await;
                 }
             }
         }
@@ -57,14 +58,14 @@ async fn connect(State(app): State<Arc<App>>, Path(token): Path<String>, mut req
         }
         checks.tick().await;
     };
-    serve(session, upgrade).await.map(|()| accepted)
+    serve(app.calls.clone(), session, upgrade).await.map(|()| accepted)
 }
 
 /// In a task of its own, since a restore must not be cut short by a hang-up, and a client that connects must also leave.
-async fn serve(session: Arc<Session>, upgrade: hyper::upgrade::OnUpgrade) -> Result<()> {
+async fn serve(calls: TaskTracker, session: Arc<Session>, upgrade: hyper::upgrade::OnUpgrade) -> Result<()> {
     let connecting = async move {
         let connected = DevToolsClient::connect(&session).await?;
-        tokio::spawn(socket::serve(upgrade, connected).in_current_span());
+        calls.spawn(socket::serve(upgrade, connected).in_current_span());
         Ok(())
     };
     tokio::spawn(connecting.in_current_span()).await.map_err(Error::internal)?

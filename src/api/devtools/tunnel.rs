@@ -14,6 +14,7 @@ use tokio::{
     time::timeout,
 };
 use tokio_io_timeout::TimeoutStream;
+use tokio_util::task::TaskTracker;
 
 use super::socket::{PING_PERIOD, UPGRADE_DEADLINE};
 use crate::{
@@ -25,13 +26,18 @@ use crate::{
 const LONGEST_SILENCE: Duration = PING_PERIOD.saturating_mul(3);
 
 /// `accepted` is the reply for the client if the other node's is no refusal.
-pub async fn join(upgrade: OnUpgrade, owners: reqwest::Response, accepted: Response) -> Result<Response> {
+pub async fn join(
+    calls: &TaskTracker,
+    upgrade: OnUpgrade,
+    owners: reqwest::Response,
+    accepted: Response,
+) -> Result<Response> {
     if owners.status() != StatusCode::SWITCHING_PROTOCOLS {
         return read_answer(owners).await.map(IntoResponse::into_response).ok_or_else(unreachable_owner);
     }
     let mut owner = TimeoutStream::new(owners.upgrade().await.map_err(|_| unreachable_owner())?);
     owner.set_read_timeout(Some(LONGEST_SILENCE));
-    tokio::spawn(async move {
+    calls.spawn(async move {
         let Ok(Ok(client)) = timeout(UPGRADE_DEADLINE, upgrade).await else { return };
         let owner = pin!(owner);
         let ((mut from_client, mut to_client), (mut from_owner, mut to_owner)) =

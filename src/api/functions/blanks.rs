@@ -1,13 +1,13 @@
 //! Takes out what a host with strict schemas has put in the fields that its model did not want.
 //!
 //! Such a host must give every field, so an unused one comes as `""`, `[]`, `0`, `false` or a list's first choice. The
-//! first two show that the call was filled, and only then do the others count as unused.
+//! first two show that the call was filled. Only then does `0` count as unused, and whatever a command's action has no use for.
 
 use serde_json::{Map, Value};
 
 /// The fields of a command that have no blank, or whose blank can be meant, with the actions that use them.
 const USED_BY: [(&str, &[&str]); 13] = [
-    ("value", &["fill", "type", "select"]),
+    ("value", &["fill", "type", "select", "dialog"]),
     ("checked", &["check"]),
     ("accept", &["dialog"]),
     ("button", &["click", "clicklink"]),

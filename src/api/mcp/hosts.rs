@@ -60,7 +60,10 @@ pub async fn receive_hosts(State(app): State<Arc<App>>, request: Request, next: 
     if let Some(origin) = request.headers().get(header::ORIGIN).map(|it| it.to_str().unwrap_or_default())
         && !is_trusted(&app, origin, &own_origin)
     {
-        let detail = format!("Pages of {} may not call /mcp. TABYARD_MCP_ORIGINS lists those that may.", quote(origin));
+        let detail = format!(
+            "/mcp takes no request with the Origin {}. TABYARD_MCP_ORIGINS lists those it takes.",
+            quote(origin)
+        );
         return Err(Code::Forbidden.because(detail));
     }
     let mut response = next.run(request).await;

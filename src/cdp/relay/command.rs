@@ -6,6 +6,16 @@ use serde_json::value::RawValue;
 use super::{order::Order, params::Params};
 use crate::cdp::{Refusal, connection::LARGE_MESSAGE_BYTES, mend_surrogates};
 
+const ACTIONS: [&str; 7] = [
+    "DOM.setFileInputFiles",
+    "Page.close",
+    "Page.navigate",
+    "Page.navigateToHistoryEntry",
+    "Page.reload",
+    "Target.closeTarget",
+    "Target.createTarget",
+];
+
 /// Where a command's reply goes.
 #[derive(Clone, Debug)]
 pub struct Sender {
@@ -38,6 +48,11 @@ impl Command {
             return Self::parse(text);
         }
         tokio::task::spawn_blocking(|| Self::parse(text)).await.ok()?
+    }
+
+    /// Whether it is input, or moves a tab. Scripts in the page do not count, since clients wait for a page with them.
+    pub fn is_action(&self) -> bool {
+        self.method.starts_with("Input.") || ACTIONS.contains(&self.method.as_str())
     }
 
     fn parse(mut text: Vec<u8>) -> Option<Self> {

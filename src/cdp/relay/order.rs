@@ -9,7 +9,8 @@ use crate::{cdp::Refusal, contract::quote};
 
 const WEB: [&str; 2] = ["http://", "https://"];
 /// These have no host, and show nothing of the machine.
-const INLINE: [&str; 3] = ["about:blank", "data:", "blob:http"];
+const INLINE: [&str; 4] = ["about:blank#", "about:blank?", "data:", "blob:http"];
+const BLANK: &str = "about:blank";
 
 /// A context is named by its id, and None stands for the session's own.
 #[derive(Debug, PartialEq)]
@@ -101,7 +102,7 @@ impl Order {
             "Target.disposeBrowserContext" => Self::DisposeContext(context.unwrap_or_default()),
             "Target.getBrowserContexts" => Self::ListContexts,
             "Target.createTarget" => {
-                let url = judged.url.filter(|url| !url.is_empty()).unwrap_or_else(|| INLINE[0].into());
+                let url = judged.url.filter(|url| !url.is_empty()).unwrap_or_else(|| BLANK.into());
                 Self::CreateTab { context, url: page_address(url)? }
             }
             // In the other mode, commands travel as text inside another command.
@@ -146,7 +147,8 @@ impl Order {
 
 /// Judged by how it begins, so that no difference between two URL parsers matters.
 fn page_address(url: String) -> Result<String, Refusal> {
-    if starts_with_any(&url, &WEB) || starts_with_any(&url, &INLINE) { Ok(url) } else { Err(not_web(&url)) }
+    let is_inline = url.eq_ignore_ascii_case(BLANK) || starts_with_any(&url, &INLINE);
+    if is_inline || starts_with_any(&url, &WEB) { Ok(url) } else { Err(not_web(&url)) }
 }
 
 fn starts_with_any(url: &str, starts: &[&str]) -> bool {
@@ -183,6 +185,7 @@ mod tests {
             ("Page.navigate", r#"{"url": "view-source:file:///etc/passwd"}"#),
             ("Page.navigate", r#"{"url": "chrome://version"}"#),
             ("Page.navigate", r#"{"url": "about:version"}"#),
+            ("Page.navigate", r#"{"url": "about:blank@version"}"#),
             ("Page.navigate", r#"{"url": "http://a.test/", "\u0075rl": "file:///"}"#),
             ("Target.createTarget", r#"{"url": "devtools://devtools/bundled/inspector.html"}"#),
             ("Target.createBrowserContext", r#"{"proxyServer": "direct://"}"#),

@@ -83,8 +83,7 @@ impl TokenGate {
                 let (chain_stayed_local, internal_scope) = (true, record.policy.is_some());
                 let request = TokenRequest { destination, starter, chain_stayed_local, internal_scope };
                 if let Some(policy) = record.policy.as_ref().filter(|_| earns_token(&request, &local.origin)) {
-                    credentials =
-                        if policy.has_devtools { local.placeholder() } else { local.credentials(&policy.tenant) };
+                    credentials = local.for_browser(&policy.tenant, policy.token_placeholder.as_deref());
                     record.remember(Subject::Request(paused.request_id.clone()), starter);
                 }
                 false

@@ -45,8 +45,9 @@ pub struct Policy {
     pub internal: bool,
     pub domains: AllowedDomains,
     pub proxy: Option<UpstreamProxy>,
-    /// A DevTools client sees all that the browser sends, so the browser never gets the internal token.
-    pub has_devtools: bool,
+    /// For a session with DevTools clients, who see all that the browser sends: a random text that the browser gets in
+    /// place of the internal token, and that the proxy replaces.
+    pub token_placeholder: Option<String>,
 }
 
 pub(super) struct Connection {
@@ -147,7 +148,7 @@ impl Egress {
         if !policy.domains.covers(&destination.host) {
             return Err(refused(RefusalReason::OutsideAllowedDomains));
         }
-        if is_local && policy.has_devtools && self.local.origin.url().scheme() == "https" {
+        if is_local && policy.token_placeholder.is_some() && self.local.origin.url().scheme() == "https" {
             return Err(refused(RefusalReason::ClosedToDevTools));
         }
         if is_local {

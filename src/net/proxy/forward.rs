@@ -68,12 +68,14 @@ async fn exchange(
     let (mut head, body) = request.into_parts();
     drop_hop_by_hop(&mut head.headers);
     let local = shared.egress.local();
-    if policy.has_devtools && local.origin.is_named_by(destination) {
+    if let Some(placeholder) = &policy.token_placeholder
+        && local.origin.is_named_by(destination)
+    {
         // Its reply would be the request, with the token in it.
         if head.method == Method::TRACE {
             return Err(Failure::unreachable(destination, "TRACE is not sent to the local service"));
         }
-        local.fill_placeholder(&mut head.headers, &policy.tenant);
+        local.fill_placeholder(&mut head.headers, &policy.tenant, placeholder);
     }
     let can_repeat = head.method.is_idempotent() && body.is_end_stream();
     let mut body = Either::Left(body.boxed());

@@ -2,12 +2,16 @@
 
 use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 
 use super::{contexts::Contexts, orders::Orders};
 use crate::{
     budget::{Grant, Share},
-    cdp::relay::{Command, Inbox, Link, Outbound},
+    cdp::{
+        Refusal,
+        relay::{Command, Inbox, Link, Outbound},
+    },
     contract::{Code, Error, Result, ScriptLine},
     page::Deadline,
     session::{
@@ -28,6 +32,8 @@ pub struct DevToolsClient {
     orders: Orders,
     /// What its messages count against.
     pub room: Share,
+    /// When it was last found that no person has control.
+    uncontrolled_at: Mutex<Option<Instant>>,
     _place: Grant,
     _use: InUse,
 }
@@ -46,6 +52,10 @@ pub struct Messages {
 impl DevToolsClient {
     /// Restores or wakes the session if need be. It must end in [`Self::leave`].
     pub async fn connect(session: &Arc<Session>) -> Result<Connected> {
+        // A node of an earlier release drops the option from a session that it takes over, and its process is then shared.
+        if !session.terms.options.has_devtools {
+            return Err(Code::Forbidden.because("This session no longer takes DevTools clients. Open a new one."));
+        }
         let full = format!("A session has at most {} DevTools clients. Disconnect one.", DEVTOOLS_CLIENTS.tenant);
         let place =
             session.devtools_clients.try_take(1).map_err(|_| Code::QuotaExceeded.because(full).retry_after(1))?;
@@ -64,13 +74,35 @@ impl DevToolsClient {
             .await;
         let orders = Orders::new(session.clone(), link, contexts);
         let messages = Messages { inbox, orders: orders.clone() };
-        Ok(Connected { client: Self { orders, room, _place: place, _use: in_use }, messages })
+        Ok(Connected {
+            client: Self { orders, room, uncontrolled_at: Mutex::default(), _place: place, _use: in_use },
+            messages,
+        })
     }
 
     /// `room` is what the text takes.
     pub async fn receive(&self, text: Vec<u8>, room: Grant) -> Result<()> {
         let unreadable = || Error::invalid("A message must be a JSON object with a whole number as id, and a method.");
-        self.orders.carry_out(Command::read(text).await.ok_or_else(unreadable)?, room);
+        let mut command = Command::read(text).await.ok_or_else(unreadable)?;
+        if command.is_action()
+            && let Err(barred) = self.check_no_person_has_control().await
+        {
+            command.order = Err(Refusal::new(barred.to_string()));
+        }
+        self.orders.carry_out(command, room);
+        Ok(())
+    }
+
+    /// Only the session's row knows when control lapses. It is read again only after someone has taken control.
+    async fn check_no_person_has_control(&self) -> Result<()> {
+        let (session, now) = (&self.orders.session, Instant::now());
+        if self.uncontrolled_at.lock().is_some_and(|then| !session.people.took_control_since(then)) {
+            return Ok(());
+        }
+        if session.store().ownership(session.id()).await?.human_in_control {
+            return Err(Error::human_in_control());
+        }
+        *self.uncontrolled_at.lock() = Some(now);
         Ok(())
     }
 
@@ -102,11 +134,12 @@ impl DevToolsClient {
 
     /// Ends the contexts that it made, and gives the session's tabs their own settings back.
     pub async fn leave(self) {
-        let Orders { session, link, contexts, .. } = &self.orders;
+        let Orders { session, link, contexts, leaving, .. } = &self.orders;
+        leaving.cancel();
         let _ = timeout(BROWSER_DEADLINE, link.close()).await;
         contexts.remove_further();
         if !session.has_ended() {
-            contexts.own.restore_settings(Deadline::after(BROWSER_DEADLINE)).await;
+            contexts.own.hand_back(Deadline::after(BROWSER_DEADLINE)).await;
             session.changed.notify_one();
             Recorder(session).record_own("disconnect", "A DevTools client left.", None).await;
             session.restart_idle_time();
@@ -121,7 +154,7 @@ impl Messages {
             let message = tokio::select! {
                 biased;
                 message = self.inbox.recv() => message?,
-                () = self.orders.wants_to_leave.cancelled() => return None,
+                () = self.orders.leaving.cancelled() => return None,
             };
             match message {
                 (Outbound::Text(text), room) => return Some((text, room)),

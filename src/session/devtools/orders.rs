@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use serde_json::{Map, Value, json, value::RawValue};
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, time::timeout};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
@@ -23,6 +23,7 @@ use crate::{
 const MAX_TASKS: usize = 256;
 const MAX_CHOSEN_FILES: usize = 100;
 const TAB_DEADLINE: Duration = Duration::from_secs(30);
+const PICTURE_DEADLINE: Duration = Duration::from_secs(60);
 const EMPTY: &str = "{}";
 
 /// The reply's JSON, or None if it comes from elsewhere.
@@ -33,20 +34,14 @@ pub(super) struct Orders {
     pub session: Arc<Session>,
     pub link: Arc<Link>,
     pub contexts: Arc<Contexts>,
-    /// The client has asked for the browser to close.
-    pub wants_to_leave: CancellationToken,
+    /// The client has asked for the browser to close, or has gone.
+    pub leaving: CancellationToken,
     tasks: Arc<Semaphore>,
 }
 
 impl Orders {
     pub fn new(session: Arc<Session>, link: Arc<Link>, contexts: Arc<Contexts>) -> Self {
-        Self {
-            session,
-            link,
-            contexts,
-            wants_to_leave: CancellationToken::new(),
-            tasks: Arc::new(Semaphore::new(MAX_TASKS)),
-        }
+        Self { session, link, contexts, leaving: CancellationToken::new(), tasks: Arc::new(Semaphore::new(MAX_TASKS)) }
     }
 
     /// It does not wait, since a command may need the client's next one to finish. `room` is what the text takes.
@@ -80,7 +75,7 @@ impl Orders {
             Order::Acknowledge => return Ok(Some(EMPTY.into())),
             Order::Leave => {
                 self.link.answer(&sender, Ok(EMPTY));
-                self.wants_to_leave.cancel();
+                self.leaving.cancel();
                 return Ok(None);
             }
             Order::ReportDownloads(is_wanted) => {
@@ -95,7 +90,7 @@ impl Orders {
                 return Ok(Some(EMPTY.into()));
             }
             Order::Resize => return self.later(sender, resize(own_tab()?, params, room)),
-            Order::Picture => return self.later(sender, take_picture(own_tab()?, params, room)),
+            Order::Picture => return self.later(sender, self.clone().take_picture(own_tab()?, params, room)),
             Order::CreateContext => return self.later(sender, self.clone().create_context()),
             Order::DisposeContext(id) => return self.later(sender, self.clone().dispose_context(id)),
             Order::CreateTab { context, url } => {
@@ -149,6 +144,15 @@ impl Orders {
         self.link.pass(&sender, "DOM.setFileInputFiles", &params, room).map(|()| None)
     }
 
+    async fn take_picture(self, tab: Arc<Tab>, params: Params, _room: Grant) -> Outcome {
+        let screen = Screen(&tab);
+        let taking = async {
+            let Some(_turn) = self.leaving.run_until_cancelled(screen.picture_turn()).await else { return Ok(None) };
+            as_outcome(tab.channel.call_by_name("Page.captureScreenshot", &params).await)
+        };
+        timeout(PICTURE_DEADLINE, taking).await.map_err(|_| Refusal::new("The page was not drawn within a minute"))?
+    }
+
     /// Stores a download, and only then lets the client know that it is complete.
     pub fn finish_download(&self, progress: Map<String, Value>, room: Grant) {
         let Self { session, link, contexts, .. } = self.clone();
@@ -171,12 +175,6 @@ fn resize(tab: Arc<Tab>, params: Params, room: Grant) -> impl Future<Output = Ou
         Screen(&tab).note(params.read()?);
         Ok(reply)
     }
-}
-
-async fn take_picture(tab: Arc<Tab>, params: Params, _room: Grant) -> Outcome {
-    let screen = Screen(&tab);
-    let _turn = screen.picture_turn().await;
-    as_outcome(tab.channel.call_by_name("Page.captureScreenshot", &params).await)
 }
 
 fn as_outcome(reply: Result<Box<RawValue>, CdpError>) -> Outcome {

@@ -24,7 +24,7 @@ use crate::{
 /// No command begins later than this.
 const BATCH_LIMIT: Duration = Duration::from_secs(300);
 
-/// Run several commands in order, each after the page has settled. Returns their results and one snapshot.
+/// Run commands in order, each after the page has settled. Returns their results and one snapshot.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Act {

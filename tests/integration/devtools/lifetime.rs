@@ -1,3 +1,5 @@
+use nix::sys::signal::Signal;
+
 use super::*;
 
 #[tokio::test]
@@ -32,6 +34,38 @@ async fn the_address_needs_its_scope_ends_with_the_session_and_is_never_logged()
 }
 
 #[tokio::test]
+async fn a_retry_gets_the_address_only_with_the_scope() {
+    let (client, site) = (scripter(shared_service().await), desk().await);
+    let body = json!({ "url": site.url("/me"), "cdp": true, "timeout_ms": 60_000 });
+    let open = async |client: &Client| {
+        let request = client.request(reqwest::Method::POST, "/v1/sessions");
+        Reply::of(request.header("idempotency-key", "first").json(&body)).await
+    };
+    let opened = open(&client).await.ok();
+    assert_eq!(open(&client).await["cdp_url"], opened.str("cdp_url"));
+    open(&client.with_scopes(&[])).await.refused("idempotency_key_reused");
+    client.delete(&format!("/v1/sessions/{}", opened.str("session_id"))).await.ok();
+}
+
+#[tokio::test]
+async fn a_script_sends_no_input_while_a_person_has_control() {
+    let (service, site) = (shared_service().await, desk().await);
+    let session = open_for_scripts(&scripter(service), &site.url("/index.html"), json!({})).await;
+    let (mut wire, page) = Wire::to_page(&address(&session, service)).await;
+    let typing = |text: &str| json!({ "text": text });
+    wire.evaluate(&page, "document.forms[0].user.focus()").await;
+    wire.call(&page, "Input.insertText", typing("a")).await.unwrap();
+    session.call("take_control", json!({})).await.ok();
+    for (method, params) in [("Input.insertText", typing("b")), ("Page.navigate", json!({ "url": site.url("/me") }))] {
+        assert!(wire.call(&page, method, params).await.unwrap_err().starts_with("human_in_control"));
+    }
+    assert_eq!(wire.evaluate(&page, "document.forms[0].user.value").await, "a");
+    session.call("hand_back", json!({})).await.ok();
+    wire.call(&page, "Input.insertText", typing("c")).await.unwrap();
+    assert_eq!(wire.evaluate(&page, "document.forms[0].user.value").await, "ac");
+}
+
+#[tokio::test]
 async fn a_connected_client_keeps_its_session_awake() {
     let (service, site) = (shared_service().await, desk().await);
     let (client, url) = (scripter(service), site.url("/me"));
@@ -47,7 +81,8 @@ async fn a_connected_client_keeps_its_session_awake() {
 
 #[tokio::test]
 async fn the_address_wakes_a_parked_session_and_follows_it_to_another_node() {
-    let (mut first, site) = (Service::builder().env("TABYARD_WARM_CONTEXTS", "0").start().await, desk().await);
+    let first = Service::builder().env("TABYARD_WARM_CONTEXTS", "0").env("TABYARD_DRAIN_TIMEOUT", "5m");
+    let (mut first, site) = (first.start().await, desk().await);
     let second = Service::builder().database(first.database()).env("TABYARD_WARM_CONTEXTS", "0").start().await;
     let session = open_for_scripts(&scripter(&first), &site.url("/me"), json!({})).await;
     let (mut wire, page) = Wire::to_page(&address(&session, &second)).await;
@@ -57,8 +92,14 @@ async fn the_address_wakes_a_parked_session_and_follows_it_to_another_node() {
 
     let (mut wire, page) = Wire::to_page(&address(&session, &first)).await;
     assert_eq!(wire.evaluate(&page, "document.body.innerText").await, "You are ada");
-    assert!(first.stop().await.success());
-    wire.closed().await;
+    // A shutdown gives a script time to finish, as it gives a call.
+    let _bystander = first.fresh_client().open(&site.url("/me")).await;
+    first.signal(Signal::SIGTERM);
+    let owners = "select count(*)::text from sessions join nodes on nodes.id = node_id";
+    until("the other to be handed over", async || second.database().value(owners).await == "1").await;
+    assert_eq!(wire.evaluate(&page, "1 + 1").await, 2);
+    drop(wire);
+    assert!(first.wait().await.success());
     let (mut wire, page) = Wire::to_page(&address(&session, &second)).await;
     assert_eq!(wire.evaluate(&page, "document.body.innerText").await, "You are ada");
 }
@@ -74,8 +115,10 @@ async fn messages_are_bounded_and_a_bad_one_costs_only_its_connection() {
         assert!(wire.closed().await.starts_with(reason));
     }
 
-    // It asks for 300 MB, and reads none.
     let (mut wire, page) = Wire::to_page(&url).await;
+    // Its frames are cut inside characters.
+    assert_eq!(wire.evaluate(&page, "'€'.repeat(3e5)").await, "€".repeat(300_000));
+    // It asks for 300 MB, and reads none.
     for _ in 0..30 {
         wire.send(&page, "Runtime.evaluate", json!({ "expression": "'x'.repeat(1e7)" })).await;
     }

@@ -51,6 +51,8 @@ async fn a_call_whose_unused_fields_are_blank_does_what_was_meant() {
         assert_eq!(site.wait_for("/sent").await.query, format!("name={set}&note=&size=L"));
         call("navigate", json!({ "session_id": id, "history": "back" })).await.shows("Send");
         call("navigate", json!({ "session_id": id, "url": site.url("/sent?again") })).await.shows("Thanks");
+        call("navigate", json!({ "session_id": id, "url": site.url("/") })).await;
+        call("click", json!({ "session_id": id, "element": "Send" })).await.shows("Thanks");
         assert_eq!(call("find", json!({ "session_id": id, "text": "Thanks" })).await["total"], 1);
         let reading = ["snapshot", "screenshot", "read", "pdf", "console", "network", "list_tabs", "close"];
         for name in

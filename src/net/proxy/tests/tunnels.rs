@@ -97,6 +97,6 @@ async fn a_sessions_own_proxy_is_reached_through_the_operators_and_gets_unknown_
 async fn a_local_service_on_https_is_closed_to_a_session_with_devtools() {
     let (egress, url) = (egress("https://backend.test", "", None), Url::parse("https://backend.test/").unwrap());
     assert_eq!(egress.check(&policy(true), &url).await, Ok(()));
-    let refusal = egress.check(&Policy { has_devtools: true, ..policy(true) }, &url).await;
+    let refusal = egress.check(&Policy { token_placeholder: Some("any".into()), ..policy(true) }, &url).await;
     assert!(matches!(refusal, Err(Failure::Refused(it)) if it.reason == RefusalReason::ClosedToDevTools));
 }
