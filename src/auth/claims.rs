@@ -52,7 +52,7 @@ pub(super) fn check_audience(claims: &Claims, accepted: &[String]) -> Result<(),
         None => Err(AuthError::MissingClaim("aud".to_owned())),
         Some(Value::Array(names)) if names.iter().any(is_accepted) => Ok(()),
         Some(name) if is_accepted(name) => Ok(()),
-        Some(_) => Err(AuthError::Audience),
+        Some(_) => Err(AuthError::Audience(accepted.join(" or "))),
     }
 }
 

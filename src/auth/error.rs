@@ -26,10 +26,10 @@ pub enum AuthError {
     Expired,
     #[error("the token is not valid yet (`nbf`)")]
     NotYetValid,
-    #[error("the token's issuer (`iss`) is not the one this service expects")]
-    Issuer,
-    #[error("the token's audience (`aud`) does not name this service")]
-    Audience,
+    #[error("the token's issuer (`iss`) is not {0}")]
+    Issuer(String),
+    #[error("the token's audience (`aud`) is not {0}")]
+    Audience(String),
     #[error("the token is missing the claim `{0}`")]
     MissingClaim(String),
     #[error("the token's claim `{claim}` is invalid: {reason}")]
@@ -41,7 +41,6 @@ impl From<Error> for AuthError {
         match error.into_kind() {
             ErrorKind::InvalidSignature => Self::Signature,
             ErrorKind::ImmatureSignature => Self::NotYetValid,
-            ErrorKind::InvalidIssuer => Self::Issuer,
             ErrorKind::MissingRequiredClaim(claim) => Self::MissingClaim(claim),
             ErrorKind::InvalidClaimFormat(claim) => Self::InvalidClaim { claim, reason: "wrong type".to_owned() },
             _ => Self::Malformed,

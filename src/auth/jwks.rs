@@ -55,7 +55,7 @@ enum FetchError {
     Status(reqwest::StatusCode),
     #[error("the reply is larger than {MAX_DOCUMENT_BYTES} bytes")]
     TooLarge,
-    #[error("the reply is not a key set")]
+    #[error("the reply is not a key set; the address to give is the `jwks_uri` of the provider's discovery document")]
     NotAKeySet(#[from] serde_json::Error),
 }
 

@@ -1,6 +1,6 @@
 //! Checks a token's signature and claims.
 
-use jsonwebtoken::{Algorithm, DecodingKey, Header, Validation};
+use jsonwebtoken::{Algorithm, DecodingKey, Header, Validation, errors::ErrorKind};
 
 use super::claims::{Claims, check_audience, scope_names, tenant};
 use super::jwks::{Jwks, Schedule};
@@ -105,7 +105,12 @@ impl Verifier {
             validation.set_issuer(&[issuer]);
             validation.required_spec_claims.insert("iss".to_owned());
         }
-        Ok(jsonwebtoken::decode(token, key, &validation)?.claims)
+        match jsonwebtoken::decode(token, key, &validation) {
+            Err(error) if *error.kind() == ErrorKind::InvalidIssuer => {
+                Err(AuthError::Issuer(self.settings.issuer.clone().unwrap_or_default()))
+            }
+            decoded => Ok(decoded?.claims),
+        }
     }
 }
 

@@ -14,6 +14,8 @@ pub struct PageState {
     pub document_id: String,
     pub url: String,
     pub title: String,
+    /// That of the page which this call loaded, if it loaded one. An error page, such as a 404, is still a success.
+    pub http_status: Option<u16>,
     /// What a person could see and use, in reading order.
     pub snapshot: String,
     /// Pass it as `since` to get a diff against this snapshot.

@@ -61,7 +61,10 @@ impl Failure {
     }
 
     pub(super) fn proxy_wants_login(destination: &Destination) -> Self {
-        Self::unreachable(destination, "a proxy on the way asked for a login (HTTP 407), or refused the one given")
+        Self::unreachable(
+            destination,
+            "a proxy on the way asked for a login (HTTP 407), or refused the one given. A session's own takes proxy.username and proxy.password",
+        )
     }
 
     /// Browsers take replies that the HTTP library cannot be set to accept.

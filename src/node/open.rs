@@ -20,7 +20,8 @@ use crate::{
 };
 
 pub struct NewSessionRequest {
-    pub url: Url,
+    /// None for a blank tab.
+    pub url: Option<Url>,
     pub options: SessionOptions,
     pub storage_state: Option<StorageState>,
     pub login: Option<Login>,
@@ -56,7 +57,7 @@ impl Opener<'_> {
         let from_profile = state.clone();
         state.extend(storage_state.clone().unwrap_or_default());
         state.local_storage().and(state.databases())?;
-        let (bare_url, _) = Login::split_from(url);
+        let bare_url = url.as_ref().map_or_else(|| "about:blank".into(), |url| Login::split_from(url).0.to_string());
 
         let (secrets, values) = Secrets::of(node, caller).load(&request.options.secrets).await?;
         let concealed = Arc::new(Concealed::default());
@@ -64,17 +65,20 @@ impl Opener<'_> {
 
         let checkpoint = Checkpoint {
             concealed: values,
-            ..Checkpoint::first(request.options.clone(), state.clone(), url, request.login.clone())
+            ..Checkpoint::first(request.options.clone(), state.clone(), url.as_ref(), request.login.clone())
         };
         let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + lifetime, caller.has(Scope::Internal));
         let policy = request.options.policy(&caller.tenant, internal)?;
-        node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
+        node.host.egress.check_proxy(&policy).await.map_err(navigation_error)?;
+        if let Some(url) = url {
+            node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
+        }
         let turn_to_open = node.sessions.turn_to_open(&caller.tenant).await?;
         let capacity = node.sessions.reserve()?;
         let row = NewSession {
             id,
             node_id: node.id(),
-            url: &without_passwords(&concealed.redactor().apply(bare_url.as_str())),
+            url: &without_passwords(&concealed.redactor().apply(&bare_url)),
             thread_id: request.thread_id.as_deref(),
             bot_id: request.bot_id.as_deref(),
             internal,

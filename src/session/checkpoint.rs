@@ -82,17 +82,17 @@ impl LatestCheckpoint {
 
 impl Checkpoint {
     /// Makes a session restorable from its first moment. The caller gave `url`, so it may carry the internal token.
-    pub fn first(options: SessionOptions, state: StorageState, url: &Url, login: Option<Login>) -> Self {
-        let (url, login_in_url) = Login::split_from(url);
+    pub fn first(options: SessionOptions, state: StorageState, url: Option<&Url>, login: Option<Login>) -> Self {
+        let (url, login_in_url) = url.map(Login::split_from).unzip();
         let tab =
-            SavedTab { id: TabId(1), url: Some(url.to_string()), is_entitled: true, session_storage: ByOrigin::new() };
+            SavedTab { id: TabId(1), url: url.map(Into::into), is_entitled: true, session_storage: ByOrigin::new() };
         Self {
             options,
             state,
             active_tab: Some(tab.id),
             last_tab_id: tab.id.0,
             tabs: vec![tab],
-            logins: login.into_iter().chain(login_in_url).collect(),
+            logins: login.into_iter().chain(login_in_url.flatten()).collect(),
             concealed: Vec::new(),
             is_profile_short: false,
             parked: None,

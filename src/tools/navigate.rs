@@ -28,8 +28,6 @@ pub struct Navigated {
     page: PageState,
     /// Whether the server or a script sent the tab on to another URL.
     redirected: bool,
-    /// An error page, such as a 404, is still a success.
-    http_status: Option<u16>,
     navigation_ms: u64,
     /// When the page had arrived.
     timestamp: DateTime<Utc>,
@@ -37,7 +35,7 @@ pub struct Navigated {
 
 impl ModelText for Navigated {
     fn write(&self, text: &mut Transcript) {
-        text.part(&self.page).flag("redirected", self.redirected).http_status(self.http_status);
+        text.part(&self.page).flag("redirected", self.redirected);
     }
 }
 
@@ -66,9 +64,8 @@ impl Tool for Navigate {
             && page.dialog.is_none()
             && url.map_or(arrival.was_preceded, |url| !is_same_place(&url, &page.url));
         Ok(Navigated {
-            page,
+            page: PageState { http_status: arrival.status, ..page },
             redirected: arrival.redirected || was_rerouted,
-            http_status: arrival.status,
             navigation_ms,
             timestamp,
         })

@@ -1,7 +1,7 @@
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{Takes, Tool};
 use crate::{
     contract::{PageState, Result},
     session::{Access, Actions, Call, Destination, Viewer},
@@ -14,32 +14,19 @@ pub struct OpenTab {
     url: String,
 }
 
-#[derive(Serialize, Deserialize, ToSchema)]
-pub struct OpenedTab {
-    #[serde(flatten)]
-    page: PageState,
-    http_status: Option<u16>,
-}
-
-impl ModelText for OpenedTab {
-    fn write(&self, text: &mut Transcript) {
-        text.part(&self.page).http_status(self.http_status);
-    }
-}
-
 impl Tool for OpenTab {
     const NAME: &str = "open_tab";
     const ACCESS: Access = Access::Steer;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"url": "/ui/sample.html"}"#;
-    type Output = OpenedTab;
+    type Output = PageState;
 
-    async fn run(&self, call: &Call) -> Result<OpenedTab> {
+    async fn run(&self, call: &Call) -> Result<PageState> {
         let url = call.resolve(&self.url)?;
         call.check_url(&url).await?;
         let tab = call.tabs().open(call.progress.navigation_deadline()).await?;
         let landing =
             Actions(call).navigate(&tab, Destination::Url(&url)).await.inspect_err(|_| call.tabs().close(&tab))?;
-        Ok(OpenedTab { page: Viewer(call).page_state(&landing).await?, http_status: landing.arrival.status })
+        Viewer(call).page_state(&landing).await
     }
 }

@@ -75,7 +75,7 @@ async function test({ name, application, installed, results }, tabyard, extras) 
     }),
   );
   await writeFile(join(results, 'transcript.txt'), agent.transcript.join('\n\n'));
-  if (extras.replay && recordedId) {
+  if (extras.replay && recordedId && !application.hasNoReplay) {
     await agent.attempt(async () => remarks.push(await replay(new Agent(tabyard, async () => {}), application, { installed, results }, recordedId)));
   }
 

@@ -68,9 +68,9 @@ pub async fn admit(State(admission): State<Arc<Admission>>, request: Request, ne
     let token =
         credentials.and_then(|text| text.split_once(' ')).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
     let Some((_, token)) = token else {
-        return Err(
-            Code::Unauthorized.because("Send the header `Authorization: Bearer JWT`. `tabyard token` makes one.")
-        );
+        return Err(Code::Unauthorized.because(
+            "Send the header `Authorization: Bearer JWT`. `tabyard token` or your identity provider makes one.",
+        ));
     };
     let identified = if token.trim().starts_with(SHARE_PREFIX) {
         admission.guests.admit(token.trim(), request.method(), path).await

@@ -80,10 +80,13 @@ impl Egress {
     pub async fn check(&self, policy: &Policy, url: &Url) -> Result<(), Failure> {
         let destination = Destination::of_url(url)
             .ok_or_else(|| Failure::unreachable(format_args!("a {}: URL", url.scheme()), "it is not http or https"))?;
-        if let Some(proxy) = &policy.proxy {
-            self.route_to_proxy(policy, proxy).await?;
-        }
         self.route(policy, &destination).await.map(drop)
+    }
+
+    /// The same for the session's own proxy, if it has one.
+    pub async fn check_proxy(&self, policy: &Policy) -> Result<(), Failure> {
+        let Some(proxy) = &policy.proxy else { return Ok(()) };
+        self.route_to_proxy(policy, proxy).await.map(drop)
     }
 
     pub(super) fn listen(&self) -> std::io::Result<Listener> {

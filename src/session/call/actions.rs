@@ -27,11 +27,20 @@ pub struct Landing<T> {
 }
 
 impl<T> Landing<T> {
+    /// No action: the tab as it is.
+    pub fn at(tab: Arc<Tab>) -> Self {
+        Self { value: None, tab: Some(tab), settled: true, arrival: Arrival::default() }
+    }
+
+    /// Without a navigation there is no address, and the arrival's status is that of the page which stayed.
+    pub(super) fn http_status(&self) -> Option<u16> {
+        self.arrival.status.filter(|_| !self.arrival.url.is_empty())
+    }
+
     fn leave_trail(&self, from: &Tab, progress: &Progress) {
         let mut trail = progress.trail();
         trail.tabs = Some((from.id, self.tab.as_ref().map(|tab| tab.id)));
-        // Without a navigation there is no address, and the status is that of the page which stayed.
-        trail.http_status = self.arrival.status.filter(|_| !self.arrival.url.is_empty());
+        trail.http_status = self.http_status();
     }
 }
 

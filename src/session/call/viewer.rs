@@ -19,7 +19,7 @@ impl Viewer<'_> {
             Err(error) if error.code == Code::TabNotFound => self.snapshot(&*tabs.get(None)?, request, false).await?,
             taken => taken?,
         };
-        Ok(state)
+        Ok(PageState { http_status: landing.http_status(), ..state })
     }
 
     /// For a reply that must go out even if the page cannot be read. Its snapshot then says why.
@@ -82,6 +82,7 @@ impl Viewer<'_> {
             document_id: tab.document_id(),
             url: tab.url(),
             title: snapshot.title,
+            http_status: None,
             snapshot: snapshot.text,
             snapshot_id,
             diff: snapshot.is_diff,

@@ -94,7 +94,7 @@ impl Tool for Act {
             Err(error) if !needs_ready_tab && error.code != Code::InvalidRequest => {}
             checked => checked?,
         }
-        let mut last = Landing { value: None, tab: Some(tab), settled: true, arrival: Default::default() };
+        let mut last = Landing::at(tab);
         let (mut results, mut trails, mut stopped_at) = (Vec::new(), Vec::new(), None);
         for command in &self.commands {
             let progress = call.progress.for_command(command.timeout);
@@ -124,8 +124,9 @@ impl Tool for Act {
                 break;
             }
         }
+        let http_status = trails.iter().rev().find_map(|trail| trail.http_status);
         call.keep_results(&results, trails);
-        let page = Viewer(call).page_state_or_reason(&last).await?;
+        let page = PageState { http_status, ..Viewer(call).page_state_or_reason(&last).await? };
         // The commands have run, so their results go out also without a picture.
         let (screenshot, note) = match ViewportPicture::take(call, &page, self.include_screenshot).await {
             Ok(screenshot) => (screenshot, None),

@@ -99,7 +99,7 @@ pub(super) struct Open {
     #[serde(default, deserialize_with = "headers_by_origin")]
     #[schema(value_type = Option<BTreeMap<String, BTreeMap<String, String>>>)]
     headers: BTreeMap<String, Headers>,
-    /// Return a cdp_url for Playwright or Puppeteer. Needs the cdp scope.
+    /// Return a cdp_url for Playwright or Puppeteer. Needs the cdp scope. url may then be about:blank.
     cdp: Option<bool>,
 }
 
@@ -117,10 +117,14 @@ struct HttpCredentials {
 }
 
 impl HttpCredentials {
-    fn into_login(self, first_page: &Url) -> Result<Login> {
+    fn into_login(self, first_page: Option<&Url>) -> Result<Login> {
         let given = self.origin.as_deref().filter(|it| !it.trim().is_empty()).map(parse_origin).transpose();
         let given = given.map_err(|cause| Error::invalid(format!("http_credentials.origin: {cause}.")))?;
-        let origin = given.as_ref().unwrap_or(first_page).origin().ascii_serialization();
+        let origin = given
+            .as_ref()
+            .or(first_page)
+            .ok_or_else(|| Error::invalid("With a blank url, http_credentials needs an origin."))?;
+        let origin = origin.origin().ascii_serialization();
         Ok(Login { origin, username: self.username, password: self.password })
     }
 }
@@ -140,7 +144,10 @@ enum RecordMode {
 
 impl Open {
     pub fn into_request(self, node: &Node, caller: &Caller) -> Result<NewSessionRequest> {
-        let (url, has_devtools) = (node.resolve(&self.url)?, self.cdp == Some(true));
+        let has_devtools = self.cdp == Some(true);
+        // A script loads its own first page.
+        let is_blank = has_devtools && self.url.trim().eq_ignore_ascii_case("about:blank");
+        let url = if is_blank { None } else { Some(node.resolve(&self.url)?) };
         if has_devtools {
             caller.require(Scope::Cdp)?;
         }
@@ -166,7 +173,7 @@ impl Open {
             user_agent: one_line("user_agent", self.user_agent)?,
         };
         Ok(NewSessionRequest {
-            login: self.http_credentials.map(|given| given.into_login(&url)).transpose()?,
+            login: self.http_credentials.map(|given| given.into_login(url.as_ref())).transpose()?,
             url,
             devtools_token: has_devtools.then(new_secret),
             options: SessionOptions {

@@ -17,7 +17,7 @@ use crate::{
     node::{Node, Opener, devtools_url},
     redact::REDACTED,
     secret::SecretInfo,
-    session::{Actions, Actor, CallOptions, Destination, Requester, Viewer},
+    session::{Actions, Actor, CallOptions, Destination, Landing, Requester, Viewer},
 };
 
 pub const TIPS: [&str; 5] = [
@@ -37,7 +37,6 @@ pub const TRANSCRIBE: Transcribe = Transcript::of_reply::<Opened>;
 struct Opened {
     #[serde(flatten)]
     page: PageState,
-    http_status: Option<u16>,
     /// Those that it was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     secrets: Vec<SecretInfo>,
@@ -51,7 +50,7 @@ struct Opened {
 impl ModelText for Opened {
     fn write(&self, text: &mut Transcript) {
         // Later, the model's own call holds the id.
-        text.line("session_id", self.page.session_id).part(&self.page).http_status(self.http_status);
+        text.line("session_id", self.page.session_id).part(&self.page);
         let names =
             self.secrets.iter().flat_map(|it| it.fields.iter().map(move |field| format!("{}.{field}", it.name)));
         text.line("secrets", Some(names.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty()));
@@ -80,12 +79,12 @@ pub async fn run(node: &Node, caller: &Caller, body: &JsonBody, requester: Reque
     let (turn, secrets) = Opener(node).open(caller, request, options, requester).await?;
     let first_page = async {
         let call = &turn.call;
-        let landing = Actions(call).navigate(&call.tab()?, Destination::Url(&url)).await?;
+        let landing = match &url {
+            Some(url) => Actions(call).navigate(&call.tab()?, Destination::Url(url)).await?,
+            None => Landing::at(call.tab()?),
+        };
         let page = call.redactor().apply_to(Viewer(call).page_state(&landing).await?).await?;
-        Reply::new(
-            &Opened { page, http_status: landing.arrival.status, secrets, cdp_url, tips: TIPS.map(Into::into).into() },
-            None,
-        )
+        Reply::new(&Opened { page, secrets, cdp_url, tips: TIPS.map(Into::into).into() }, None)
     };
     let outcome = cancellation.run_until_cancelled(first_page).await.unwrap_or_else(|| Err(Error::cancelled()));
     // The names of its secrets must stay readable, even if one is also a value.

@@ -28,14 +28,20 @@ fn deserialize<T: DeserializeOwned>(fields: Map<String, Value>) -> Result<T> {
 fn conform_object(schema: &Value, mut body: Value) -> Result<Map<String, Value>> {
     conform(schema, &mut body, "")?;
     let Value::Object(fields) = body else { return Err(Error::invalid("The body must be a JSON object.")) };
-    let known: Vec<&str> =
-        schema["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str).collect();
+    let known = field_names(schema);
     match fields.keys().find(|name| !known.contains(&name.as_str())) {
         Some(name) => {
-            Err(Error::invalid(format!("Unknown field {}. The fields are: {}.", quote(name), known.join(", "))))
+            let letters = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
+            let meant = known.iter().find(|it| letters(it) == letters(name));
+            let guess = meant.map(|it| format!(" Did you mean {it}?")).unwrap_or_default();
+            Err(Error::invalid(format!("Unknown field {}.{guess} The fields are: {}.", quote(name), known.join(", "))))
         }
         None => Ok(fields),
     }
+}
+
+fn field_names(schema: &Value) -> Vec<&str> {
+    schema["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str).collect()
 }
 
 /// Such a value is the caller's data, in which a null means something.
@@ -61,6 +67,9 @@ fn conform(schema: &Value, value: &mut Value, path: &str) -> Result<()> {
                 conform(&schema["properties"][name], field, &format!("{path}{dot}{name}"))?;
             }
             return Ok(());
+        }
+        Value::String(_) if schema["properties"].is_object() && !path.is_empty() => {
+            return refuse(format!("be an object, whose fields are: {}", field_names(schema).join(", ")));
         }
         // Serde would read an array as a struct's fields in order.
         Value::Array(_) if schema["type"] == "object" && !path.is_empty() => return refuse("be an object".into()),

@@ -113,7 +113,7 @@ impl ModelText for PageState {
         text.line("tab_id", self.tab_id).line("document_id", &self.document_id).line("url", &self.url);
         text.quoted("title", &self.title).flag("diff", self.diff).flag("truncated", self.truncated);
         text.line("next_offset", self.next_offset).line("settled", (!self.settled).then_some(false));
-        text.line("dialog", &self.dialog).body(&self.snapshot);
+        text.http_status(self.http_status).line("dialog", &self.dialog).body(&self.snapshot);
     }
 }
 

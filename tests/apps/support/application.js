@@ -21,6 +21,7 @@ import { freePort, Server } from './processes.js';
  * @property {(site: Site) => Promise<void>} start
  * @property {(agent: import('./agent.js').Agent, site: Site) => Promise<void>} [prepare] Runs before the task, and before its replay.
  * @property {(agent: import('./agent.js').Agent, site: Site) => Promise<void>} [task]
+ * @property {boolean} [hasNoReplay] A DevTools client does a part of the task, which is not recorded.
  * @property {Record<string, string>} [variants] Parts of the typed texts, and what a replay types instead.
  * @property {(site: Site, told: (text: string) => string) => Promise<void>} check
  *   Throws unless the application holds the task's result. Uses no browser. `told` turns a text of the task into that of the run.

@@ -34,6 +34,22 @@ async fn the_address_needs_its_scope_ends_with_the_session_and_is_never_logged()
 }
 
 #[tokio::test]
+async fn a_session_for_scripts_can_start_blank() {
+    let (service, site) = (shared_service().await, desk().await);
+    let client = scripter(service);
+    client.post("/v1/sessions", json!({ "url": "about:blank" })).await.refused("unsupported_scheme");
+    let without_origin =
+        json!({ "url": "about:blank", "cdp": true, "http_credentials": { "username": "a", "password": "b" } });
+    client.post("/v1/sessions", without_origin).await.refused("invalid_request");
+    let session = open_for_scripts(&client, "about:blank", json!({})).await;
+    assert_eq!(session.opened["url"], "about:blank");
+    session.park().await;
+    let (mut wire, page) = Wire::to_page(&address(&session, service)).await;
+    wire.call(&page, "Page.navigate", json!({ "url": site.url("/me") })).await.unwrap();
+    session.snapshot().await.shows("You are nobody");
+}
+
+#[tokio::test]
 async fn a_retry_gets_the_address_only_with_the_scope() {
     let (client, site) = (scripter(shared_service().await), desk().await);
     let body = json!({ "url": site.url("/me"), "cdp": true, "timeout_ms": 60_000 });

@@ -228,3 +228,20 @@ async fn where_the_old_page_goes_by_itself_is_no_redirect() {
     assert!(go(&session, &site.url("/wanted")).await.refused("navigation_failed").str("detail").contains("cut short"));
     go(&session, &site.url("/")).await.ok().shows("Go");
 }
+
+#[tokio::test]
+async fn an_action_that_lands_on_an_error_page_gives_its_status() {
+    let page = "<form action=/status?code=500 method=post><input aria-label=Name><button>Send</button></form><button>Stay</button>";
+    let (site, client) = (Site::with_pages(&[("/", page)]).await, common_client().await);
+    let session = client.open(&site.url("/")).await;
+    assert!(session.call("click", json!({ "element": "Stay" })).await.ok()["http_status"].is_null());
+    let commands = json!([{ "action": "click", "element": "Send" }, { "action": "wait", "ms": 1 }]);
+    for (tool, body) in [
+        ("click", json!({ "element": "Send" })),
+        ("type", json!({ "element": "Name", "text": "Ada", "press_enter": true })),
+        ("act", json!({ "commands": commands })),
+    ] {
+        assert_eq!(session.call(tool, body).await.ok()["http_status"], 500, "{tool}");
+        session.call("navigate", json!({ "url": site.url("/") })).await.ok();
+    }
+}

@@ -67,6 +67,7 @@ async fn a_bad_setting_is_refused_by_name_without_its_secret() {
         ("headers", header("x_tabyard_tenant", "hunter2")),
         ("http_credentials", json!({ "origin": "ftp://shop.test", "username": "a", "password": "hunter2" })),
         ("proxy", json!({ "server": "socks5://a:hunter2@127.0.0.1:1" })),
+        ("proxy", json!("http://a:hunter2@127.0.0.1:1")),
         ("geolocation", json!({ "latitude": 91, "longitude": 0 })),
         ("permissions", json!(["telepathy"])),
         ("block", json!(["script"])),
@@ -76,6 +77,8 @@ async fn a_bad_setting_is_refused_by_name_without_its_secret() {
         let detail = refused.refused("invalid_request").str("detail").to_owned();
         assert!(detail.contains(field) && !detail.contains("hunter2"), "{detail}");
     }
+    let misspelt = client.post("/v1/sessions", json!({ "url": site.url("/"), "isMobile": true })).await;
+    assert!(misspelt.refused("invalid_request").str("detail").contains("Did you mean is_mobile?"));
     assert!(site.requests().is_empty());
 }
 

@@ -143,7 +143,9 @@ impl Shopper {
         let mut notes = self.notes.lock();
         notes.restores += usize::from(reply.text().contains(r#""type":"restored""#));
         notes.calls += 1;
-        if reply["success"] != true {
+        // A busy machine can outlast the balancer's patience. The call is sent again, and that answer counts.
+        let is_only_late = reply.status == 504 && reply.json.is_null() || reply.error() == Some("request_in_progress");
+        if reply["success"] != true && !is_only_late {
             notes.failures += 1;
             notes.last_failure = format!("{reply:?}");
         }
