@@ -101,7 +101,14 @@ impl Peers {
         let request = self.0.request(method, url_at(peer, &path)).headers(headers).header(CALL_ID, id.to_string());
         let request = if job.sender.cancellation.is_some() { request.header(CANCELLABLE, "1") } else { request };
         let sent = request.header(FORWARDED, "1").body(job.body.text().clone()).send().await;
-        sent.map_err(|cause| Undelivered { may_have_arrived: !cause.is_connect(), was_silent: cause.is_timeout() })
+        sent.map_err(|cause| {
+            let undelivered = Undelivered { may_have_arrived: !cause.is_connect(), was_silent: cause.is_timeout() };
+            if undelivered.may_have_arrived {
+                let cause = format!("{:#}", anyhow::Error::new(cause.without_url()));
+                tracing::warn!(node = peer.url, cause, "a forwarded call broke off");
+            }
+            undelivered
+        })
     }
 
     /// Returns once the other node keeps not answering, or keeps saying that it has no such call.
@@ -118,6 +125,7 @@ impl Peers {
             };
             missed = if is_miss { missed + 1 } else { 0 };
             if missed == MAX_MISSED_PROBES {
+                tracing::warn!(node = peer.url, was_silent, "a forwarded call was given up after its probes");
                 return Undelivered { was_silent, ..UNANSWERED };
             }
         }
