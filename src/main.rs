@@ -8,6 +8,7 @@ mod context;
 mod contract;
 mod dashboard;
 mod extract;
+mod heavy;
 mod keys;
 mod net;
 mod node;

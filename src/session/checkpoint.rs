@@ -9,6 +9,7 @@ use super::terms::SessionOptions;
 use crate::{
     context::{ByOrigin, Context, Storage, StorageCheck, StorageState},
     contract::{Error, Event, Result, TabId},
+    heavy,
     net::Login,
     page::{SavedPage, Tab},
     secret::SecretValue,
@@ -100,7 +101,9 @@ impl Checkpoint {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        serde_json::to_vec(self).map_err(Error::internal)
+        let items = self.tabs.iter().flat_map(|tab| tab.session_storage.values()).flat_map(|items| items.iter());
+        let size = self.state.size() + items.map(|(name, value)| name.len() + value.len()).sum::<usize>();
+        heavy::work_on(size, || serde_json::to_vec(self)).map_err(Error::internal)
     }
 
     pub fn active_url(&self) -> Option<&str> {
@@ -151,6 +154,6 @@ impl Checkpoint {
 
 /// The parser's own message could quote a cookie.
 pub fn decode<T: DeserializeOwned>(stored: &[u8]) -> Result<T> {
-    serde_json::from_slice(stored)
+    heavy::work_on(stored.len(), || serde_json::from_slice(stored))
         .map_err(|cause| Error::internal(format!("a stored state is unreadable: {:?}", cause.classify())))
 }

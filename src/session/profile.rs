@@ -7,6 +7,7 @@ use super::{
 use crate::{
     context::{StorageState, with_changes, with_small_changes},
     contract::{Code, Error, Event, Result},
+    heavy,
     page::TabObserver,
     store::ProfileUpdate,
 };
@@ -67,7 +68,7 @@ async fn write_changes(
         if merged == stored {
             return Ok(Some(0));
         }
-        let plain = serde_json::to_vec(&merged).map_err(Error::internal)?;
+        let plain = heavy::work_on(merged.size(), || serde_json::to_vec(&merged)).map_err(Error::internal)?;
         drop((stored, merged));
         match store.update_profile(name, revision, &plain).await? {
             ProfileUpdate::Saved => return Ok(Some(plain.len())),

@@ -5,7 +5,7 @@ use sqlx::{FromRow, query, query_as};
 use uuid::Uuid;
 
 use super::{TenantStore, vault::Binding};
-use crate::contract::Result;
+use crate::{contract::Result, heavy};
 
 /// Short, because a stored reply holds page text.
 const REPLY_LIFETIME: Duration = Duration::from_secs(15 * 60);
@@ -49,7 +49,8 @@ impl TenantStore<'_> {
     }
 
     pub async fn claim_key(&self, key_use: &KeyUse, request: &[u8], node_id: Uuid) -> Result<KeyStatus> {
-        let (key, vault, digest) = (&key_use.key, &self.settings.vault, Sha256::digest(request).to_vec());
+        let (key, vault) = (&key_use.key, &self.settings.vault);
+        let digest = heavy::work_on(request.len(), || Sha256::digest(request).to_vec());
         let (fingerprint, binding) =
             (vault.fingerprint(request), Binding { kind: "request", ..self.reply_binding(key) });
         // After a change of the encryption key, only the digest still tells.

@@ -9,7 +9,10 @@ use chacha20poly1305::{
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 
-use crate::contract::{Code, Error, Result};
+use crate::{
+    contract::{Code, Error, Result},
+    heavy,
+};
 
 const VERSION: u8 = 1;
 
@@ -64,7 +67,8 @@ impl Vault {
 
     pub(super) fn seal(&self, binding: &Binding<'_>, plain: &[u8]) -> Result<Vec<u8>> {
         let nonce: [u8; 24] = rand::random();
-        let sealed = self.cipher.encrypt(&XNonce::from(nonce), Payload { msg: plain, aad: &binding.bytes() });
+        let payload = Payload { msg: plain, aad: &binding.bytes() };
+        let sealed = heavy::work_on(plain.len(), || self.cipher.encrypt(&XNonce::from(nonce), payload));
         Ok([&[VERSION][..], &nonce, &sealed.map_err(Error::internal)?].concat())
     }
 
@@ -82,13 +86,16 @@ impl Vault {
 
     /// Keyed, because a request can hold a password that a plain hash would let someone guess.
     pub(super) fn fingerprint(&self, request: &[u8]) -> Vec<u8> {
-        self.fingerprints.clone().chain_update(request).finalize().into_bytes().to_vec()
+        heavy::work_on(request.len(), || self.fingerprints.clone().chain_update(request))
+            .finalize()
+            .into_bytes()
+            .to_vec()
     }
 }
 
 fn decrypt(cipher: &XChaCha20Poly1305, binding: &Binding<'_>, sealed: &[u8]) -> Option<Vec<u8>> {
     let (nonce, msg) = sealed.strip_prefix(&[VERSION])?.split_first_chunk::<24>()?;
-    cipher.decrypt(&XNonce::from(*nonce), Payload { msg, aad: &binding.bytes() }).ok()
+    heavy::work_on(msg.len(), || cipher.decrypt(&XNonce::from(*nonce), Payload { msg, aad: &binding.bytes() })).ok()
 }
 
 #[cfg(test)]

@@ -168,6 +168,14 @@ impl StorageState {
         Self { cookies: self.cookies.clone(), origins: Vec::new() }
     }
 
+    /// Roughly, in bytes.
+    pub fn size(&self) -> usize {
+        let cookies = self.cookies.iter().map(|it| it.name.len() + it.value.len());
+        let items = self.origins.iter().flat_map(|it| &it.local_storage).map(|it| it.name.len() + it.value.len());
+        let databases = self.origins.iter().flat_map(|it| &it.databases).map(|it| it.size());
+        cookies.chain(items).chain(databases).sum()
+    }
+
     /// Lays `newer` over this state.
     pub fn extend(&mut self, newer: Self) {
         self.cookies.extend(newer.cookies);
