@@ -250,6 +250,8 @@ impl Pool {
             }
         }
         self.reapers.wait().await;
+        // A thread that is still computing at the exit keeps the pool from being dropped.
+        let _ = tokio::fs::remove_dir_all(self.scratch.path()).await;
     }
 }
 

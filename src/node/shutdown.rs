@@ -4,6 +4,7 @@ use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, interval_at, timeout};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::core::Node;
 use crate::session::{Ending, Saver, Session};
@@ -22,16 +23,13 @@ impl Shutdown<'_> {
         let mut ticks = interval_at(Instant::now() + HAND_OVER_PERIOD, HAND_OVER_PERIOD);
         loop {
             ticks.tick().await;
-            let hand_over = |session: Arc<Session>| async move { drop(Ending(&session).hand_over_if_idle().await) };
-            stream::iter(self.0.sessions.all()).for_each_concurrent(SAVES_AT_ONCE, hand_over).await;
+            self.for_each_session(|session| async move { drop(Ending(&session).hand_over_if_idle().await) }).await;
         }
     }
 
     pub async fn save_sessions(self) {
         self.0.stopping.cancel();
-        let saves = stream::iter(self.0.sessions.all()).for_each_concurrent(SAVES_AT_ONCE, |session| async move {
-            let _ = Saver(&session).save().await;
-        });
+        let saves = self.for_each_session(|session| async move { drop(Saver(&session).save().await) });
         let _ = timeout(SAVE_DEADLINE, saves).await;
     }
 
@@ -44,5 +42,15 @@ impl Shutdown<'_> {
         // A browser that is left ends when its pipe closes, and the next start removes its folder.
         let _ = timeout(BROWSERS_DEADLINE, self.0.pool.shut_down()).await;
         self.0.store().close().await;
+    }
+
+    /// Each gets a task of its own. In the caller's, encrypting a large checkpoint would hold up the deadlines.
+    async fn for_each_session<F>(self, work: impl Fn(Arc<Session>) -> F)
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        let tasks =
+            stream::iter(self.0.sessions.all()).map(|session| AbortOnDropHandle::new(tokio::spawn(work(session))));
+        tasks.buffer_unordered(SAVES_AT_ONCE).count().await;
     }
 }
