@@ -52,8 +52,8 @@ export async function startService({ binary, chromium, scratch }) {
     stop: server.terminate,
     /** @param {string} tenant */
     issueToken(tenant) {
-      // Snapshot measures change the page through `evaluate`.
-      const args = ["token", "--tenant", tenant, "--scope", "evaluate", "--ttl", "2h"];
+      // Snapshot measures change the page through `evaluate`, and `boot` connects a debugger.
+      const args = ["token", "--tenant", tenant, "--scope", "evaluate", "--scope", "cdp", "--ttl", "2h"];
       return execFileSync(binary, args, { env, encoding: "utf8", timeout: 30_000 }).trim();
     },
   };

@@ -1,5 +1,7 @@
 import { agents } from "./agents.js";
 import { application } from "./application.js";
+import { boot } from "./boot.js";
+import { cards } from "./cards.js";
 import { click } from "./click.js";
 import { idle } from "./idle.js";
 import { load } from "./load.js";
@@ -19,6 +21,6 @@ import { waking } from "./waking.js";
  * @type {import("../types.js").Measure<any, any>[]}
  */
 export const MEASURES = [
-  ...[memory, open, click, neighbour, snapshot, application, tasks],
-  ...[idle, waking, agents, parking, pageScale, load, rowScale, soak],
+  ...[memory, open, click, neighbour, snapshot, boot, application, tasks],
+  ...[idle, waking, agents, parking, pageScale, cards, load, rowScale, soak],
 ];

@@ -118,6 +118,23 @@ function records(elements) {
   return page("Records", repeat(elements / ELEMENTS_PER_RECORD, record));
 }
 
+/**
+ * Plain `div`s, so that nothing but their likeness tells that each is a card.
+ * @param {number} count
+ */
+function cards(count) {
+  const card = (/** @type {number} */ index) => `<div class="card"><div>Product ${index}</div>
+<div>${index}.00</div><div><button onclick="add(${index})">Add</button></div></div>`;
+  return page(
+    "Products",
+    `${repeat(count, card)}
+<script>
+  let items = 0;
+  const add = (product) => (document.title = ++items + " of product " + product);
+</script>`,
+  );
+}
+
 /** @returns {Record<string, string>} HTML by page name. */
 export function generatePages() {
   return {
@@ -128,5 +145,7 @@ export function generatePages() {
     article: article(),
     "elements-10000": records(10_000),
     "elements-100000": records(100_000),
+    "cards-1000": cards(1000),
+    "cards-10000": cards(10_000),
   };
 }
