@@ -12,7 +12,7 @@ use tokio::sync::oneshot;
 use crate::contract::{Code, Error, Result};
 
 #[derive(Clone, Copy)]
-pub struct Bounds {
+pub struct BudgetLimits {
     /// What is counted, for messages: "database connections".
     pub what: &'static str,
     /// The most that one tenant holds. A larger request counts as this much, and so is served alone.
@@ -26,20 +26,20 @@ pub struct Bounds {
 
 #[derive(Clone)]
 pub struct Budget {
-    bounds: Bounds,
+    limits: BudgetLimits,
     ledger: Arc<Mutex<Ledger>>,
 }
 
-/// One tenant's way to a budget.
+/// A budget as one tenant draws on it.
 #[derive(Clone)]
-pub struct Share {
+pub struct TenantBudget {
     budget: Budget,
     tenant: Arc<str>,
 }
 
 /// An amount that is given back on drop.
 pub struct Grant {
-    share: Share,
+    share: TenantBudget,
     amount: usize,
 }
 
@@ -57,7 +57,7 @@ struct Waiter {
     reply: oneshot::Sender<Grant>,
 }
 
-impl Bounds {
+impl BudgetLimits {
     /// Each tenant takes turns with itself, and waits for no other.
     pub const fn one_each(what: &'static str) -> Self {
         Self { what, tenant: 1, node: usize::MAX, reserve: 0, light: 1 }
@@ -65,16 +65,16 @@ impl Bounds {
 }
 
 impl Budget {
-    pub fn new(bounds: Bounds) -> Self {
-        Self { bounds, ledger: Arc::default() }
+    pub fn new(limits: BudgetLimits) -> Self {
+        Self { limits, ledger: Arc::default() }
     }
 
-    pub fn of(&self, tenant: &str) -> Share {
-        Share { budget: self.clone(), tenant: tenant.into() }
+    pub fn of(&self, tenant: &str) -> TenantBudget {
+        TenantBudget { budget: self.clone(), tenant: tenant.into() }
     }
 }
 
-impl Share {
+impl TenantBudget {
     pub fn try_take(&self, amount: usize) -> Result<Grant> {
         let mut grant = Grant { share: self.clone(), amount: 0 };
         grant.resize(amount).map(|()| grant)
@@ -86,9 +86,9 @@ impl Share {
 
     /// For work whose need is known only once it is too late to refuse.
     pub fn check_half_free(&self) -> Result<()> {
-        let Budget { bounds, ledger } = &self.budget;
-        let is_short = ledger.lock().held.get(&self.tenant).is_some_and(|held| *held > bounds.tenant / 2);
-        if is_short { Err(Shortage::OfTenant.explain(bounds.what)) } else { Ok(()) }
+        let Budget { limits, ledger } = &self.budget;
+        let is_short = ledger.lock().held.get(&self.tenant).is_some_and(|held| *held > limits.tenant / 2);
+        if is_short { Err(Shortage::OfTenant.explain(limits.what)) } else { Ok(()) }
     }
 
     pub async fn take_within(&self, amount: usize, patience: Duration) -> Result<Grant> {
@@ -97,11 +97,11 @@ impl Share {
 
     /// It has no deadline of its own.
     pub async fn take(&self, amount: usize) -> Grant {
-        let (Budget { bounds, ledger }, (reply, granted)) = (&self.budget, oneshot::channel());
-        let amount = amount.min(bounds.tenant);
+        let (Budget { limits, ledger }, (reply, granted)) = (&self.budget, oneshot::channel());
+        let amount = amount.min(limits.tenant);
         {
             let mut ledger = ledger.lock();
-            if ledger.add(bounds, &self.tenant, amount).is_ok() {
+            if ledger.add(limits, &self.tenant, amount).is_ok() {
                 return Grant { share: self.clone(), amount };
             }
             ledger.waiting.retain(|waiter| !waiter.reply.is_closed());
@@ -112,10 +112,10 @@ impl Share {
     }
 
     fn give_back(&self, amount: usize) {
-        let served = self.budget.ledger.lock().subtract(&self.budget.bounds, &self.tenant, amount);
+        let served = self.budget.ledger.lock().subtract(&self.budget.limits, &self.tenant, amount);
         // Outside the lock, since a grant that nobody takes comes straight back here.
         for Waiter { tenant, amount, reply } in served {
-            let _ = reply.send(Grant { share: Share { budget: self.budget.clone(), tenant }, amount });
+            let _ = reply.send(Grant { share: TenantBudget { budget: self.budget.clone(), tenant }, amount });
         }
     }
 }
@@ -123,11 +123,11 @@ impl Share {
 impl Grant {
     /// Only growing can fail. It does not wait.
     pub fn resize(&mut self, amount: usize) -> Result<()> {
-        let Budget { bounds, ledger } = &self.share.budget;
-        let amount = amount.min(bounds.tenant);
+        let Budget { limits, ledger } = &self.share.budget;
+        let amount = amount.min(limits.tenant);
         if amount > self.amount {
-            let added = ledger.lock().add(bounds, &self.share.tenant, amount - self.amount);
-            added.map_err(|shortage| shortage.explain(bounds.what))?;
+            let added = ledger.lock().add(limits, &self.share.tenant, amount - self.amount);
+            added.map_err(|shortage| shortage.explain(limits.what))?;
         } else if amount < self.amount {
             self.share.give_back(self.amount - amount);
         }
@@ -160,15 +160,15 @@ impl Shortage {
 }
 
 impl Ledger {
-    fn add(&mut self, bounds: &Bounds, tenant: &Arc<str>, amount: usize) -> Result<(), Shortage> {
+    fn add(&mut self, limits: &BudgetLimits, tenant: &Arc<str>, amount: usize) -> Result<(), Shortage> {
         if amount == 0 {
             return Ok(());
         }
         let held = self.held.get(tenant).copied().unwrap_or_default() + amount;
-        if held > bounds.tenant {
+        if held > limits.tenant {
             return Err(Shortage::OfTenant);
         }
-        if self.total + amount > bounds.node - if held > bounds.light { bounds.reserve } else { 0 } {
+        if self.total + amount > limits.node - if held > limits.light { limits.reserve } else { 0 } {
             return Err(Shortage::OfNode);
         }
         self.held.insert(tenant.clone(), held);
@@ -177,7 +177,7 @@ impl Ledger {
     }
 
     /// Returns the waiters that now have their amounts.
-    fn subtract(&mut self, bounds: &Bounds, tenant: &str, amount: usize) -> Vec<Waiter> {
+    fn subtract(&mut self, limits: &BudgetLimits, tenant: &str, amount: usize) -> Vec<Waiter> {
         self.total -= amount;
         match self.held.get_mut(tenant) {
             Some(held) if *held > amount => *held -= amount,
@@ -185,7 +185,7 @@ impl Ledger {
         }
         let mut served = Vec::new();
         for waiter in std::mem::take(&mut self.waiting).into_iter().filter(|waiter| !waiter.reply.is_closed()) {
-            match self.add(bounds, &waiter.tenant, waiter.amount) {
+            match self.add(limits, &waiter.tenant, waiter.amount) {
                 Ok(()) => served.push(waiter),
                 Err(_) => self.waiting.push_back(waiter),
             }
@@ -202,15 +202,15 @@ mod tests {
 
     use super::*;
 
-    const BOUNDS: Bounds = Bounds { what: "things", tenant: 6, node: 10, reserve: 3, light: 1 };
+    const LIMITS: BudgetLimits = BudgetLimits { what: "things", tenant: 6, node: 10, reserve: 3, light: 1 };
 
-    fn refusal(share: &Share, amount: usize) -> Option<Code> {
+    fn refusal(share: &TenantBudget, amount: usize) -> Option<Code> {
         share.try_take(amount).err().map(|error| error.code)
     }
 
     #[test]
     fn heavy_users_leave_the_reserve_to_light_ones() {
-        let budget = Budget::new(BOUNDS);
+        let budget = Budget::new(LIMITS);
         let [first, second] = ["first", "second"].map(|tenant| budget.of(tenant));
         let heavy = first.try_take(100).unwrap();
         assert_eq!((refusal(&first, 1), refusal(&second, 2)), (Some(Code::QuotaExceeded), Some(Code::AtCapacity)));
@@ -223,7 +223,7 @@ mod tests {
 
     #[test]
     fn waiters_are_served_in_order_and_one_that_gives_up_costs_nothing() {
-        let share = Budget::new(BOUNDS).of("tenant");
+        let share = Budget::new(LIMITS).of("tenant");
         let mut held = share.try_take(6).unwrap();
         assert!(share.take(1).now_or_never().is_none());
         let (mut large, mut early, mut late) = (Box::pin(share.take(6)), pin!(share.take(2)), pin!(share.take(2)));

@@ -12,11 +12,11 @@ mod memory;
 mod observer;
 mod pool;
 mod process;
+mod resource_monitor;
 mod scratch;
 mod storage_processes;
 mod trust;
 mod usage;
-mod warden;
 
 pub use context::BrowserContext;
 pub use crowding::CallUnderWay;

@@ -20,7 +20,7 @@ use super::{
     cores::core_count,
     crowding::{CallUnderWay, Crowding},
     discovery::Installed,
-    warden::{Occupied, Warden},
+    resource_monitor::{OccupiedBrowser, ResourceMonitor},
 };
 use crate::{
     contract::{Code, Error, Result},
@@ -213,7 +213,7 @@ impl Pool {
     /// It goes on until it is dropped.
     pub async fn keep_in_bounds(&self) {
         let occupied = || self.members.lock().iter().filter_map(|member| member.occupied()).collect();
-        Warden::new(self.settings.launch.page_memory_mb, self.crowding.clone()).keep_watch(occupied).await;
+        ResourceMonitor::new(self.settings.launch.page_memory_mb, self.crowding.clone()).keep_watch(occupied).await;
     }
 
     /// Retires processes that are dead, or empty and idle, old or surplus.
@@ -281,10 +281,10 @@ impl Member {
         self.process.get()?.clone().ok()
     }
 
-    fn occupied(&self) -> Option<Occupied> {
+    fn occupied(&self) -> Option<OccupiedBrowser> {
         let tenancy = self.tenancy.lock();
         let tenant = tenancy.tenant.clone().filter(|_| tenancy.slots > 0)?;
-        Some(Occupied { tenant, sessions: tenancy.slots, process: self.running()? })
+        Some(OccupiedBrowser { tenant, sessions: tenancy.slots, process: self.running()? })
     }
 
     fn is_dead(&self) -> bool {

@@ -19,7 +19,7 @@ use crate::{
     api::{self, ApiSettings, App},
     auth::Verifier,
     context::TokenGate,
-    node::{Node, Shutdown, Upkeep},
+    node::{Node, shutdown, upkeep},
     store::{Cluster, Store, Vault},
 };
 
@@ -69,18 +69,18 @@ impl Service {
             let store = Store::connect(options, store_settings).await.context(setting)?;
             let node_settings = assemble::node_settings(&self.sessions, self.advertise_url.as_ref(), address);
             let node = Node::new(node_settings, store, pool, egress, gate);
-            Upkeep(&node).start(cluster.is_some()).await?;
+            upkeep::start(&node, cluster.is_some()).await?;
             let calls = TaskTracker::new();
             let router = api::router(App::new(node.clone(), self.verifier, calls.clone(), self.api)?);
             on_ready(url);
             let served = tokio::select! {
                 served = serve(listener, router, calls, stop.clone(), self.drain_timeout) => served,
-                never = stop.cancelled().then(|()| Shutdown(&node).hand_over_idle_sessions()) => match never {},
+                never = stop.cancelled().then(|()| shutdown::hand_over_idle_sessions(&node)) => match never {},
             };
             if !is_temporary {
-                Shutdown(&node).save_sessions().await;
+                shutdown::save_sessions(&node).await;
             }
-            Shutdown(&node).finish().await;
+            shutdown::finish(&node).await;
             served
         };
         let outcome = outcome.await;

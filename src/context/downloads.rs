@@ -10,7 +10,7 @@ use tokio::{sync::watch, time::Instant};
 use super::{tabs::Tabs, tracker::Tracker};
 use crate::{
     browser::BrowserContext,
-    budget::{Grant, Share},
+    budget::{Grant, TenantBudget},
     cdp::{
         commands::CancelDownload,
         events::{DownloadBegan, DownloadProgress},
@@ -27,7 +27,7 @@ pub struct Downloads {
     list: watch::Sender<DownloadList>,
     browser: Arc<BrowserContext>,
     tracker: Arc<Tracker>,
-    disk: OnceLock<Share>,
+    disk: OnceLock<TenantBudget>,
 }
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl Downloads {
     }
 
     /// Names the share of the disk that downloads take until they are stored.
-    pub fn count_against(&self, disk: Share) {
+    pub fn count_against(&self, disk: TenantBudget) {
         let _ = self.disk.set(disk);
     }
 

@@ -2,9 +2,9 @@
 
 mod core;
 mod downloads;
-mod errands;
 mod failures;
 mod hidden_page;
+pub mod requested_files;
 mod shared;
 mod storage;
 mod tab_list;
@@ -13,10 +13,10 @@ mod token;
 mod tracker;
 
 pub use downloads::FinishedDownload;
-pub use errands::{Errands, Printout};
 pub use failures::navigation_error;
+pub use requested_files::Printout;
 pub use shared::SharedContext;
-pub use storage::{ByOrigin, Storage, StorageCheck, StorageState, with_changes, with_small_changes};
+pub use storage::{ByOrigin, StorageState, read_back, transfer, with_changes, with_small_changes};
 pub use tabs::{MAX_TABS, Tabs};
 pub use token::TokenGate;
 

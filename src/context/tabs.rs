@@ -14,7 +14,7 @@ use crate::{
     },
     contract::{Code, Error, Event, NavigationSource, Receipt, Result, TabId, TabSummary},
     net::Starter,
-    page::{self, Deadline, Driver, Mark, Navigator, Tab, TabEnvironment, TabObserver},
+    page::{self, Deadline, Driver, Mark, Tab, TabEnvironment, TabObserver, navigation},
 };
 
 pub const MAX_TABS: usize = 20;
@@ -50,7 +50,7 @@ impl Tabs {
     /// Takes a tab to a URL on behalf of `starter`, which decides whether the request may carry the internal token.
     pub async fn go_to(&self, driver: Driver<'_>, url: &str, starter: Starter, deadline: Deadline) -> Result<()> {
         self.tracker.provenance.lock().order(driver.tab.id, Some((url, starter)));
-        let outcome = Navigator(driver).go_to(url, deadline).await;
+        let outcome = navigation::go_to(driver, url, deadline).await;
         self.tracker.provenance.lock().order(driver.tab.id, None);
         outcome
     }

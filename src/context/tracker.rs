@@ -15,17 +15,17 @@ use crate::{
     cdp,
     contract::{Event, TabId},
     net::{LocalOrigin, Policy},
-    page::{Errand, Source, TabObserver},
+    page::{FileRequest, Source, TabObserver},
 };
 
 /// Bounds the copies that a page can have waiting to be printed.
-const MAX_ERRANDS: usize = 5;
+const MAX_FILE_REQUESTS: usize = 5;
 
 pub struct Tracker {
     pub provenance: Mutex<Provenance>,
     pub web_storage: Mutex<WebStorage>,
     pub databases: Mutex<IndexedStorage>,
-    pub errands: Mutex<VecDeque<Errand>>,
+    pub file_requests: Mutex<VecDeque<FileRequest>>,
     pub gate: Arc<TokenGate>,
     process_id: u64,
     /// The rules and the journal of the session that has claimed the context.
@@ -39,7 +39,7 @@ impl Tracker {
             provenance,
             web_storage: Mutex::default(),
             databases: Mutex::default(),
-            errands: Mutex::default(),
+            file_requests: Mutex::default(),
             gate,
             process_id,
             owner: OnceLock::new(),
@@ -107,13 +107,13 @@ impl TabObserver for Tracker {
         }
     }
 
-    fn request(&self, errand: Errand) {
-        let mut errands = self.errands.lock();
-        if errands.len() < MAX_ERRANDS {
-            return errands.push_back(errand);
+    fn request_file(&self, request: FileRequest) {
+        let mut file_requests = self.file_requests.lock();
+        if file_requests.len() < MAX_FILE_REQUESTS {
+            return file_requests.push_back(request);
         }
-        drop(errands);
-        if !matches!(errand, Errand::AwaitDownload(_)) {
+        drop(file_requests);
+        if !matches!(request, FileRequest::AwaitDownload(_)) {
             let detail = "The page printed or embedded too many files at once.".into();
             self.report(Event::DownloadFailed { name: "document.pdf".into(), detail });
         }

@@ -9,7 +9,7 @@ use super::{
     page::Candidate,
 };
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ActionName {

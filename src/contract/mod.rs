@@ -20,5 +20,5 @@ pub use page::{
     TabSummary,
 };
 pub use reading::{Action, Bounds, Form, FormField, Link, Match, Region, Table};
-pub use record::{Fields, RecordedCommand, RecordedTarget, ScriptLine, StepActor, StepDetails, StepRecord};
+pub use record::{JsonObject, RecordedCommand, RecordedTarget, ReplayLine, StepActor, StepDetails, StepRecord};
 pub use text::{clip, quote};

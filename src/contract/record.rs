@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::{code::Code, page::Event, reading::Bounds};
 
 /// A call's fields or a command's, as the caller wrote them.
-pub type Fields = Map<String, Value>;
+pub type JsonObject = Map<String, Value>;
 
 /// Who made a step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema, sqlx::Type)]
@@ -24,7 +24,7 @@ pub enum StepActor {
 pub struct StepDetails {
     /// The call's body. Typed text is there only with `record: "full"`, and passwords never.
     #[schema(value_type = Option<HashMap<String, Value>>)]
-    pub input: Option<Fields>,
+    pub input: Option<JsonObject>,
     pub target: Option<RecordedTarget>,
     /// The cause of a failure, or a remark on a success.
     pub detail: Option<String>,
@@ -50,7 +50,7 @@ pub struct RecordedTarget {
 pub struct RecordedCommand {
     pub action: String,
     #[schema(value_type = HashMap<String, Value>)]
-    pub input: Fields,
+    pub input: JsonObject,
     pub target: Option<RecordedTarget>,
     pub success: bool,
     pub error: Option<Code>,
@@ -61,10 +61,10 @@ pub struct RecordedCommand {
 /// A step's part of the session's script.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum ScriptLine {
+pub enum ReplayLine {
     /// A variable stands in its texts as `{{#KEY}}`.
     Command {
-        fields: Fields,
+        fields: JsonObject,
         tab: Option<super::TabId>,
         next_tab: Option<super::TabId>,
     },
@@ -85,5 +85,5 @@ pub enum ScriptLine {
 #[serde(default)]
 pub struct StepRecord {
     pub details: StepDetails,
-    pub script: Vec<ScriptLine>,
+    pub script: Vec<ReplayLine>,
 }

@@ -12,11 +12,11 @@ use tokio_util::codec::{FramedRead, LinesCodec};
 
 use super::pdf_process::{MAX_MEMORY_MB, MAX_TIME, PDF_COMMAND, Report};
 use crate::{
-    budget::{Bounds, Budget},
+    budget::{Budget, BudgetLimits},
     contract::{Code, Error, Result},
 };
 
-const READERS: Bounds = Bounds { what: "PDF readers", tenant: 1, node: 3, reserve: 0, light: 1 };
+const READERS: BudgetLimits = BudgetLimits { what: "PDF readers", tenant: 1, node: 3, reserve: 0, light: 1 };
 const QUEUE_PATIENCE: Duration = Duration::from_secs(60);
 const MAX_PAGE_BYTES: usize = 8 << 20;
 const MAX_TEXT_BYTES: usize = 50 << 20;

@@ -10,10 +10,10 @@ use url::Host;
 
 use super::destination::{is_localhost_name, literal_of, name_of};
 use super::network::{LOOPBACK, Network};
-use crate::budget::{Bounds, Budget};
+use crate::budget::{Budget, BudgetLimits};
 
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(8);
-const LOOKUPS: Bounds = Bounds { what: "name lookups", tenant: 48, node: 256, reserve: 64, light: 4 };
+const LOOKUPS: BudgetLimits = BudgetLimits { what: "name lookups", tenant: 48, node: 256, reserve: 64, light: 4 };
 
 pub(super) struct Resolver {
     network: Arc<dyn Network>,

@@ -12,29 +12,24 @@ pub struct BrowserStatus {
     pub sessions: usize,
 }
 
-#[derive(Clone, Copy)]
-pub struct Browsers<'a>(pub &'a Node);
+/// The default one first.
+pub async fn list(node: &Node, tenant: &str) -> Vec<BrowserStatus> {
+    let default_fails = node.pool.check().await.is_err();
+    let browsers = node.pool.browsers(tenant).await.into_iter().enumerate();
+    browsers
+        .map(|(index, it)| BrowserStatus {
+            id: it.id,
+            version: it.version,
+            is_failing: index == 0 && default_fails,
+            sessions: it.sessions,
+        })
+        .collect()
+}
 
-impl Browsers<'_> {
-    /// The default one first.
-    pub async fn list(self, tenant: &str) -> Vec<BrowserStatus> {
-        let default_fails = self.0.pool.check().await.is_err();
-        let browsers = self.0.pool.browsers(tenant).await.into_iter().enumerate();
-        browsers
-            .map(|(index, it)| BrowserStatus {
-                id: it.id,
-                version: it.version,
-                is_failing: index == 0 && default_fails,
-                sessions: it.sessions,
-            })
-            .collect()
-    }
+pub fn start_install(node: &Node) {
+    node.pool.installer.start();
+}
 
-    pub fn start_install(self) {
-        self.0.pool.installer.start();
-    }
-
-    pub fn install_status(self) -> InstallStatus {
-        self.0.pool.installer.status()
-    }
+pub fn install_status(node: &Node) -> InstallStatus {
+    node.pool.installer.status()
 }

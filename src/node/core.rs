@@ -6,10 +6,10 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 use uuid::Uuid;
 
-use super::{lease::Lease, lifetimes::Lifetimes, sessions::Sessions, stock::Stock};
+use super::{lease::Lease, lifetimes::Lifetimes, sessions::Sessions, warm_contexts::WarmContexts};
 use crate::{
     browser::Pool,
-    budget::{Bounds, Budget},
+    budget::{Budget, BudgetLimits},
     context::TokenGate,
     contract::Result,
     net::{Egress, LocalService},
@@ -18,8 +18,13 @@ use crate::{
 };
 
 /// The bytes of replies that may wait for Postgres to come back. Without room, a key stays claimed until it expires.
-const DEFERRED_REPLIES: Bounds =
-    Bounds { what: "memory for unstored replies", tenant: 16 << 20, node: 64 << 20, reserve: 16 << 20, light: 1 << 20 };
+const DEFERRED_REPLIES: BudgetLimits = BudgetLimits {
+    what: "memory for unstored replies",
+    tenant: 16 << 20,
+    node: 64 << 20,
+    reserve: 16 << 20,
+    light: 1 << 20,
+};
 
 pub struct NodeSettings {
     /// Where other nodes reach this one.
@@ -35,7 +40,7 @@ pub struct Node {
     pub(super) sessions: Sessions,
     pub(super) lease: Arc<Lease>,
     pub(super) pool: Arc<Pool>,
-    pub(super) stock: Arc<Stock>,
+    pub(super) warm_contexts: Arc<WarmContexts>,
     pub(super) deferred_replies: Budget,
     pub(super) lifetimes: Lifetimes,
     pub(super) stopping: CancellationToken,
@@ -50,7 +55,7 @@ impl Node {
         gate: Arc<TokenGate>,
     ) -> Arc<Self> {
         let (lease, pool) = (Arc::new(Lease::new(settings.url)), Arc::new(pool));
-        let stock = Arc::new(Stock::new(pool.clone(), egress.clone(), gate, settings.warm_contexts));
+        let warm_contexts = Arc::new(WarmContexts::new(pool.clone(), egress.clone(), gate, settings.warm_contexts));
         let held = lease.clone();
         let fence = Arc::new(move || held.check());
         Arc::new(Self {
@@ -60,14 +65,14 @@ impl Node {
                 egress,
                 token_redactor: pool.redactor(),
                 fence,
-                contexts: stock.clone(),
+                contexts: warm_contexts.clone(),
                 workspace: Workspace::new(pool.scratch_folder()),
             }),
             sessions: Sessions::new(settings.max_sessions, lease.clone()),
             deferred_replies: Budget::new(DEFERRED_REPLIES),
             lease,
             pool,
-            stock,
+            warm_contexts,
             lifetimes: settings.lifetimes,
             stopping: CancellationToken::new(),
         })

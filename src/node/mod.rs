@@ -1,43 +1,43 @@
 //! This process among others: its sessions, its lease, take-overs, upkeep, warm contexts and shutdown.
 //!
-//! `Node` is the core. Each job on it is a small type that borrows it.
+//! `Node` holds the data. Each job on it is a module of functions that take a `Node`.
 
-mod browsers;
+pub mod browsers;
 mod core;
 mod devtools;
-mod directory;
+pub mod directory;
 mod key_change;
 mod lease;
 mod lifetimes;
-mod open;
+pub mod open;
+pub mod quotas;
 mod records;
 mod renewal;
 mod request_keys;
-mod script;
+
 mod secrets;
 mod sessions;
-mod shares;
-mod shutdown;
-mod stock;
-mod upkeep;
+pub mod shares;
+pub mod shutdown;
+pub mod upkeep;
+mod warm_contexts;
 
-pub use browsers::{BrowserStatus, Browsers};
+pub use browsers::BrowserStatus;
 pub use devtools::{DEVTOOLS_PATH, devtools_session, devtools_url};
-pub use directory::{Directory, Located, Owner};
+pub use directory::{Located, Owner};
 pub use lifetimes::Lifetimes;
-pub use open::{NewSessionRequest, Opener};
-pub use records::{Quotas, Records};
+pub use open::NewSessionRequest;
+pub use records::Records;
 pub use request_keys::RequestKey;
-pub use script::Script;
+
 pub use secrets::Secrets;
-pub use shares::{SHARE_PREFIX, Shares};
-pub use shutdown::Shutdown;
-pub use upkeep::Upkeep;
+pub use shares::SHARE_PREFIX;
 
 pub use self::core::{Node, NodeSettings};
 // What the types above take and give.
 pub use crate::{
     browser::InstallStatus,
+    session::record::ReplayScript,
     store::{
         Activity, FileKind, KeyStatus, MAX_FILE_BYTES, PIECE_BYTES, ParkedSession, ProfileInfo, QuotaOverride,
         SessionFilter, SessionInfo, SessionStatus, Step, StoredFile, Usage,

@@ -14,7 +14,7 @@ use crate::{
     net::Login,
     secret::{Concealed, SecretInfo},
     session::{
-        CallOptions, Checkpoint, Ending, Requester, Session, SessionOptions, Terms, Turn, decode, without_passwords,
+        CallOptions, Checkpoint, Requester, Session, SessionOptions, Terms, Turn, decode, ending, without_passwords,
     },
     store::NewSession,
 };
@@ -33,80 +33,74 @@ pub struct NewSessionRequest {
     pub lifetime: Option<Duration>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Opener<'a>(pub &'a Node);
+/// Returns the turn of the new session's first call, which must end in [`Turn::end_first`], and its secrets.
+pub async fn new_session(
+    node: &Node,
+    caller: &Caller,
+    request: NewSessionRequest,
+    options: CallOptions,
+    requester: Requester,
+) -> Result<(Turn, Vec<SecretInfo>)> {
+    let NewSessionRequest { url, storage_state, idle_timeout, .. } = &request;
+    let lifetime = node.lifetimes.choose(request.lifetime, *idle_timeout)?;
+    hold_lease(node).await?;
+    let store = node.store().tenant(&caller.tenant);
+    let profile = match &request.options.profile {
+        Some(name) => store.profile(name).await?,
+        None => None,
+    };
+    let mut state: StorageState = profile.as_deref().map(decode).transpose()?.unwrap_or_default();
+    let from_profile = state.clone();
+    state.extend(storage_state.clone().unwrap_or_default());
+    state.local_storage().and(state.databases())?;
+    let bare_url = url.as_ref().map_or_else(|| "about:blank".into(), |url| Login::split_from(url).0.to_string());
 
-impl Opener<'_> {
-    /// Returns the turn of the new session's first call, which must end in [`Turn::end_first`], and its secrets.
-    pub async fn open(
-        self,
-        caller: &Caller,
-        request: NewSessionRequest,
-        options: CallOptions,
-        requester: Requester,
-    ) -> Result<(Turn, Vec<SecretInfo>)> {
-        let (node, NewSessionRequest { url, storage_state, idle_timeout, .. }) = (self.0, &request);
-        let lifetime = node.lifetimes.choose(request.lifetime, *idle_timeout)?;
-        hold_lease(node).await?;
-        let store = node.store().tenant(&caller.tenant);
-        let profile = match &request.options.profile {
-            Some(name) => store.profile(name).await?,
-            None => None,
-        };
-        let mut state: StorageState = profile.as_deref().map(decode).transpose()?.unwrap_or_default();
-        let from_profile = state.clone();
-        state.extend(storage_state.clone().unwrap_or_default());
-        state.local_storage().and(state.databases())?;
-        let bare_url = url.as_ref().map_or_else(|| "about:blank".into(), |url| Login::split_from(url).0.to_string());
+    let (secrets, values) = Secrets::of(node, caller).load(&request.options.secrets).await?;
+    let concealed = Arc::new(Concealed::default());
+    concealed.add(values.clone()).await?;
 
-        let (secrets, values) = Secrets::of(node, caller).load(&request.options.secrets).await?;
-        let concealed = Arc::new(Concealed::default());
-        concealed.add(values.clone()).await?;
-
-        let checkpoint = Checkpoint {
-            concealed: values,
-            ..Checkpoint::first(request.options.clone(), state.clone(), url.as_ref(), request.login.clone())
-        };
-        let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + lifetime, caller.has(Scope::Internal));
-        let policy = request.options.policy(&caller.tenant, internal)?;
-        node.host.egress.check_proxy(&policy).await.map_err(navigation_error)?;
-        if let Some(url) = url {
-            node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
-        }
-        let turn_to_open = node.sessions.turn_to_open(&caller.tenant).await?;
-        let capacity = node.sessions.reserve()?;
-        let row = NewSession {
-            id,
-            node_id: node.id(),
-            url: &without_passwords(&concealed.redactor().apply(&bare_url)),
-            thread_id: request.thread_id.as_deref(),
-            bot_id: request.bot_id.as_deref(),
-            internal,
-            idle_timeout: *idle_timeout,
-            ends_at,
-            devtools_token: request.devtools_token.as_deref(),
-            checkpoint: &checkpoint.to_bytes()?,
-        };
-        requester.timing.phase("db", store.insert_session(row)).await?;
-        drop(turn_to_open);
-        tracing::Span::current().record("session", id.to_string());
-
-        let terms =
-            Terms { id, policy, options: request.options.clone(), idle_timeout: *idle_timeout, ends_at, concealed };
-        // What the profile lacks counts as a change, and so is saved to it.
-        let session =
-            Session::new(node.host.clone(), terms, Checkpoint { state: from_profile, ..checkpoint }, None, capacity);
-        let admit = async {
-            node.sessions.admit(session.clone());
-            match request.options.profile.as_ref().filter(|_| profile.is_none()) {
-                Some(name) => store.create_profile(name, b"{}").await.map(drop),
-                None => Ok(()),
-            }
-        };
-        let turn = Turn::begin_first(&session, admit, (&state, storage_state.is_some()), options, requester).await;
-        if turn.is_err() {
-            Ending(&session).discard_unopened().await;
-        }
-        turn.map(|turn| (turn, secrets))
+    let checkpoint = Checkpoint {
+        concealed: values,
+        ..Checkpoint::first(request.options.clone(), state.clone(), url.as_ref(), request.login.clone())
+    };
+    let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + lifetime, caller.has(Scope::Internal));
+    let policy = request.options.policy(&caller.tenant, internal)?;
+    node.host.egress.check_proxy(&policy).await.map_err(navigation_error)?;
+    if let Some(url) = url {
+        node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
     }
+    let turn_to_open = node.sessions.turn_to_open(&caller.tenant).await?;
+    let capacity = node.sessions.reserve()?;
+    let row = NewSession {
+        id,
+        node_id: node.id(),
+        url: &without_passwords(&concealed.redactor().apply(&bare_url)),
+        thread_id: request.thread_id.as_deref(),
+        bot_id: request.bot_id.as_deref(),
+        internal,
+        idle_timeout: *idle_timeout,
+        ends_at,
+        devtools_token: request.devtools_token.as_deref(),
+        checkpoint: &checkpoint.to_bytes()?,
+    };
+    requester.timing.phase("db", store.insert_session(row)).await?;
+    drop(turn_to_open);
+    tracing::Span::current().record("session", id.to_string());
+
+    let terms = Terms { id, policy, options: request.options.clone(), idle_timeout: *idle_timeout, ends_at, concealed };
+    // What the profile lacks counts as a change, and so is saved to it.
+    let session =
+        Session::new(node.host.clone(), terms, Checkpoint { state: from_profile, ..checkpoint }, None, capacity);
+    let admit = async {
+        node.sessions.admit(session.clone());
+        match request.options.profile.as_ref().filter(|_| profile.is_none()) {
+            Some(name) => store.create_profile(name, b"{}").await.map(drop),
+            None => Ok(()),
+        }
+    };
+    let turn = Turn::begin_first(&session, admit, (&state, storage_state.is_some()), options, requester).await;
+    if turn.is_err() {
+        ending::discard_unopened(&session).await;
+    }
+    turn.map(|turn| (turn, secrets))
 }

@@ -4,18 +4,16 @@ use bytes::Bytes;
 use futures_util::Stream;
 use uuid::Uuid;
 
-use super::{
-    core::Node,
-    script::{Script, ScriptWriter},
-};
+use super::core::Node;
 use crate::{
     auth::{Caller, Scope},
     budget::Grant,
     contract::{Code, Result, SessionId},
-    session::Workspace,
-    store::{
-        FileKind, NewFile, ProfileInfo, QuotaOverride, SessionFilter, SessionInfo, Step, StoredFile, TenantStore, Usage,
+    session::{
+        Workspace,
+        record::{ReplayScript, ReplayScriptWriter},
     },
+    store::{FileKind, NewFile, ProfileInfo, SessionFilter, SessionInfo, Step, StoredFile, TenantStore},
 };
 
 pub struct Records<'a> {
@@ -44,9 +42,9 @@ impl<'a> Records<'a> {
         self.store.steps(id, after, limit, true).await
     }
 
-    pub async fn script(&self, id: SessionId) -> Result<Script> {
+    pub async fn script(&self, id: SessionId) -> Result<ReplayScript> {
         self.session(id).await?;
-        let (mut writer, mut after) = (ScriptWriter::default(), 0);
+        let (mut writer, mut after) = (ReplayScriptWriter::default(), 0);
         loop {
             let (steps, has_more) = self.store.steps(id, after, 1_000, false).await?;
             after = steps.last().map_or(after, |last| last.id);
@@ -91,24 +89,6 @@ impl<'a> Records<'a> {
     /// Returns whether there was one.
     pub async fn delete_profile(&self, name: &str) -> Result<bool> {
         self.store.delete_profile(name).await
-    }
-}
-
-/// Any tenant's quota. Who may ask is for the route to check.
-#[derive(Clone, Copy)]
-pub struct Quotas<'a>(pub &'a Node);
-
-impl Quotas<'_> {
-    pub async fn usage(self, tenant: &str) -> Result<Usage> {
-        self.0.store().tenant(tenant).usage().await
-    }
-
-    pub async fn requests_a_second(self, tenant: &str) -> Result<u32> {
-        Ok(self.0.store().tenant(tenant).quota().await?.rate.unsigned_abs())
-    }
-
-    pub async fn set(self, tenant: &str, quota: &QuotaOverride) -> Result<()> {
-        self.0.store().tenant(tenant).set_quota(quota).await.map(drop)
     }
 }
 

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::core::Node;
 use crate::{
-    budget::Share,
+    budget::TenantBudget,
     contract::{Code, Error, Result},
     store::{KeyStatus, KeyUse, Store},
 };
@@ -22,7 +22,7 @@ pub struct RequestKey {
     store: Store,
     tenant: String,
     key_use: KeyUse,
-    deferred: Share,
+    deferred: TenantBudget,
     /// The status and the body. Without them, the key is freed.
     reply: Option<(u16, Bytes)>,
 }

@@ -7,9 +7,9 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::lease::Lease;
 use crate::{
-    budget::{Bounds, Budget, Grant},
+    budget::{Budget, BudgetLimits, Grant},
     contract::{Code, Result, SessionId},
-    session::{Ending, Parking, Resting, Saver, Session},
+    session::{Session, ending, parking, resting, saving},
 };
 
 const TURN_DEADLINE: Duration = Duration::from_secs(30);
@@ -31,8 +31,8 @@ impl Sessions {
         Self {
             by_id: Arc::default(),
             capacity: Arc::new(Semaphore::new(capacity)),
-            openings: Budget::new(Bounds::one_each("opens at a time")),
-            take_overs: Budget::new(Bounds::one_each("restores at a time")),
+            openings: Budget::new(BudgetLimits::one_each("opens at a time")),
+            take_overs: Budget::new(BudgetLimits::one_each("restores at a time")),
             lease,
         }
     }
@@ -74,8 +74,8 @@ impl Sessions {
         let (by_id, lease) = (self.by_id.clone(), self.lease.clone());
         by_id.lock().insert(session.id(), session.clone());
         tokio::spawn(async move {
-            let (saving, resting) = (Saver(&session).keep_saving(), Resting(&session).rest_when_unused());
-            tokio::join!(saving, resting, Parking(&session).park_once_idle(), close_once_expired(&session, &lease));
+            let (saving, resting) = (saving::keep_saving(&session), resting::rest_when_unused(&session));
+            tokio::join!(saving, resting, parking::park_once_idle(&session), close_once_expired(&session, &lease));
             // It may have left and been taken over again by now.
             let mut by_id = by_id.lock();
             if by_id.get(&session.id()).is_some_and(|known| Arc::ptr_eq(known, &session)) {
@@ -87,11 +87,11 @@ impl Sessions {
 
 /// Each session has its own wait, so that one whose close is slow holds up no other.
 async fn close_once_expired(session: &Session, lease: &Lease) {
-    let gap = || Ending(session).time_left().clamp(LEAST_EXPIRY_GAP, LONGEST_EXPIRY_GAP);
+    let gap = || ending::time_left(session).clamp(LEAST_EXPIRY_GAP, LONGEST_EXPIRY_GAP);
     while tokio::time::timeout(gap(), session.ended()).await.is_err() {
         // Out of touch with the database, a session that looks idle may be refused its calls, or busy on another node.
         if !lease.was_interrupted() {
-            let _ = Ending(session).close_if_expired().await;
+            let _ = ending::close_if_expired(session).await;
         }
     }
 }

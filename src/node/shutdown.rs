@@ -7,50 +7,44 @@ use tokio::time::{Instant, interval_at, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::core::Node;
-use crate::session::{Ending, Saver, Session};
+use crate::session::{Session, ending, saving};
 
 const HAND_OVER_PERIOD: Duration = Duration::from_millis(500);
 const SAVE_DEADLINE: Duration = Duration::from_secs(6);
 const BROWSERS_DEADLINE: Duration = Duration::from_secs(10);
 const SAVES_AT_ONCE: usize = 8;
 
-#[derive(Clone, Copy)]
-pub struct Shutdown<'a>(pub &'a Node);
-
-impl Shutdown<'_> {
-    /// For as long as the node waits for its last calls, so that one slow call does not hold up every other session.
-    pub async fn hand_over_idle_sessions(self) -> Infallible {
-        let mut ticks = interval_at(Instant::now() + HAND_OVER_PERIOD, HAND_OVER_PERIOD);
-        loop {
-            ticks.tick().await;
-            self.for_each_session(|session| async move { drop(Ending(&session).hand_over_if_idle().await) }).await;
-        }
+/// For as long as the node waits for its last calls, so that one slow call does not hold up every other session.
+pub async fn hand_over_idle_sessions(node: &Node) -> Infallible {
+    let mut ticks = interval_at(Instant::now() + HAND_OVER_PERIOD, HAND_OVER_PERIOD);
+    loop {
+        ticks.tick().await;
+        for_each_session(node, |session| async move { drop(ending::hand_over_if_idle(&session).await) }).await;
     }
+}
 
-    pub async fn save_sessions(self) {
-        self.0.stopping.cancel();
-        let saves = self.for_each_session(|session| async move { drop(Saver(&session).save().await) });
-        let _ = timeout(SAVE_DEADLINE, saves).await;
-    }
+pub async fn save_sessions(node: &Node) {
+    node.stopping.cancel();
+    let saves = for_each_session(node, |session| async move { drop(saving::save(&session).await) });
+    let _ = timeout(SAVE_DEADLINE, saves).await;
+}
 
-    pub async fn finish(self) {
-        self.0.stopping.cancel();
-        self.0.sessions.all().iter().for_each(|session| session.end(None));
-        // A renewal that is under way would bring the lease back.
-        let _no_renewal = self.0.lease.renewing.lock().await;
-        let _ = self.0.store().maintenance().release_lease(self.0.id()).await;
-        // A browser that is left ends when its pipe closes, and the next start removes its folder.
-        let _ = timeout(BROWSERS_DEADLINE, self.0.pool.shut_down()).await;
-        self.0.store().close().await;
-    }
+pub async fn finish(node: &Node) {
+    node.stopping.cancel();
+    node.sessions.all().iter().for_each(|session| session.end(None));
+    // A renewal that is under way would bring the lease back.
+    let _no_renewal = node.lease.renewing.lock().await;
+    let _ = node.store().maintenance().release_lease(node.id()).await;
+    // A browser that is left ends when its pipe closes, and the next start removes its folder.
+    let _ = timeout(BROWSERS_DEADLINE, node.pool.shut_down()).await;
+    node.store().close().await;
+}
 
-    /// Each gets a task of its own. In the caller's, encrypting a large checkpoint would hold up the deadlines.
-    async fn for_each_session<F>(self, work: impl Fn(Arc<Session>) -> F)
-    where
-        F: Future<Output = ()> + Send + 'static,
-    {
-        let tasks =
-            stream::iter(self.0.sessions.all()).map(|session| AbortOnDropHandle::new(tokio::spawn(work(session))));
-        tasks.buffer_unordered(SAVES_AT_ONCE).count().await;
-    }
+/// Each gets a task of its own. In the caller's, encrypting a large checkpoint would hold up the deadlines.
+async fn for_each_session<F>(node: &Node, work: impl Fn(Arc<Session>) -> F)
+where
+    F: Future<Output = ()> + Send + 'static,
+{
+    let tasks = stream::iter(node.sessions.all()).map(|session| AbortOnDropHandle::new(tokio::spawn(work(session))));
+    tasks.buffer_unordered(SAVES_AT_ONCE).count().await;
 }

@@ -15,48 +15,46 @@ use crate::contract::Result;
 const TICK: Duration = Duration::from_secs(1);
 const CLEAN_UP_PERIOD: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Copy)]
-pub struct Upkeep<'a>(pub &'a Arc<Node>);
+/// Takes the lease and starts the upkeep. With `is_alone`, no other node can be using the database.
+pub async fn start(node: &Arc<Node>, is_alone: bool) -> Result<()> {
+    // Whoever had our address before us is gone, and need not be waited for.
+    node.store().maintenance().release_predecessors(Some(node.lease.url.as_str()).filter(|_| !is_alone)).await?;
+    renew_lease(node, true).await?;
+    every(node, lease::RENEWAL_PERIOD, |node| async move { drop(renew_lease(&node, true).await) });
+    every(node, TICK, |node| async move { report_gauges(&node) });
+    every(node, TICK, |node| async move {
+        node.pool.tend();
+        node.warm_contexts.tend().await;
+    });
+    every(node, CLEAN_UP_PERIOD, |node| async move { clean_up(&node).await });
+    every(node, TICK, |node| async move { node.store().maintenance().trim_histories().await });
+    tokio::spawn(node.stopping.clone().run_until_cancelled_owned(finish_key_change(node.store().clone())));
+    let pool = node.pool.clone();
+    tokio::spawn(node.stopping.clone().run_until_cancelled_owned(async move { pool.keep_in_bounds().await }));
+    Ok(())
+}
 
-impl Upkeep<'_> {
-    /// Takes the lease and starts the upkeep. With `is_alone`, no other node can be using the database.
-    pub async fn start(self, is_alone: bool) -> Result<()> {
-        let node = self.0;
-        // Whoever had our address before us is gone, and need not be waited for.
-        node.store().maintenance().release_predecessors(Some(node.lease.url.as_str()).filter(|_| !is_alone)).await?;
-        renew_lease(node, true).await?;
-        self.every(lease::RENEWAL_PERIOD, |node| async move { drop(renew_lease(&node, true).await) });
-        self.every(TICK, |node| async move { report_gauges(&node) });
-        self.every(TICK, |node| async move {
-            node.pool.tend();
-            node.stock.tend().await;
-        });
-        self.every(CLEAN_UP_PERIOD, |node| async move { clean_up(&node).await });
-        self.every(TICK, |node| async move { node.store().maintenance().trim_histories().await });
-        tokio::spawn(node.stopping.clone().run_until_cancelled_owned(finish_key_change(node.store().clone())));
-        let pool = node.pool.clone();
-        tokio::spawn(node.stopping.clone().run_until_cancelled_owned(async move { pool.keep_in_bounds().await }));
-        Ok(())
-    }
+/// Whether the node can take calls: it reaches the database and has a browser.
+pub async fn check_ready(node: &Arc<Node>) -> Result<()> {
+    node.store().maintenance().other_nodes(node.id()).await?;
+    hold_lease(node).await?;
+    node.pool.check().await
+}
 
-    /// Whether the node can take calls: it reaches the database and has a browser.
-    pub async fn check_ready(self) -> Result<()> {
-        self.0.store().maintenance().other_nodes(self.0.id()).await?;
-        hold_lease(self.0).await?;
-        self.0.pool.check().await
-    }
-
-    fn every<F: Future<Output = ()> + Send>(self, period: Duration, work: impl Fn(Arc<Node>) -> F + Send + 'static) {
-        let node = self.0.clone();
-        tokio::spawn(async move {
-            let mut ticks = tokio::time::interval(period);
-            ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-            // Work is never cut short, since a browser that is half started would have no one to end it.
-            while node.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
-                work(node.clone()).await;
-            }
-        });
-    }
+fn every<F: Future<Output = ()> + Send>(
+    node: &Arc<Node>,
+    period: Duration,
+    work: impl Fn(Arc<Node>) -> F + Send + 'static,
+) {
+    let node = node.clone();
+    tokio::spawn(async move {
+        let mut ticks = tokio::time::interval(period);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        // Work is never cut short, since a browser that is half started would have no one to end it.
+        while node.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
+            work(node.clone()).await;
+        }
+    });
 }
 
 fn report_gauges(node: &Node) {

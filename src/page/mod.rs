@@ -1,6 +1,7 @@
-//! One tab and what is done with it. `Tab` is the core. Each job on a tab is a small type that borrows it, or that
-//! borrows a `Driver` if the job can change the page.
+//! One tab and what is done with it. `Tab` holds the data. Each job on a tab is a module of functions, which take a
+//! `Tab`, or a `Driver` if they can change the page.
 
+mod action_notes;
 mod capture;
 mod deadline;
 mod find;
@@ -10,26 +11,28 @@ mod locate;
 mod logs;
 mod progress;
 mod read;
+mod reader;
 mod resume;
 mod script;
 mod sweep;
 mod tab;
 mod tables;
-mod trail;
 mod watched;
 
-pub use capture::{Area, Format, Paper, PaperFormat, Printer, Screenshotter, print_to_pdf};
+pub use action_notes::ActionNotes;
+pub use capture::{Area, Format, Paper, PaperFormat, print_to_pdf};
 pub use deadline::{Deadline, Mark};
-pub use find::{Finder, Findings, Query};
+pub use find::{Findings, Query};
 pub use geometry::Point;
 pub use input::{
-    Button, Checkboxes, Chord, Clicker, Dragger, DropPoint, Evaluator, Fields, Keyboard, Links, Modifier, Mouse,
-    Pickers, Pointer, Press, Scroller, Selects, Spot, Spots, Typist, Uploader,
+    Button, Chord, DropPoint, Modifier, Press, Spot, checkbox, click, drag, evaluate, fill, keyboard, link, mouse,
+    picker, pointer, scroll, select, spot, typing, upload,
 };
-pub use locate::{Locator, Target};
+pub use locate::{Target, locator};
 pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
 pub use progress::{Fence, Progress, TouchFlag};
-pub use read::{Baseline, DataReader, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt};
+pub use read::{Baseline, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt, page_data};
+pub use reader::{Reader, ScrollingReader};
 pub use resume::{Resumer, SavedPage};
 pub use script::{
     AddressNumber, Purpose,
@@ -37,11 +40,9 @@ pub use script::{
     sweep::RowRange,
 };
 pub use tab::{
-    Arrival, ColorScheme, DatabaseScript, Dialogs, Drawing, Driver, Emulation, Errand, Geolocation, HistoryMove, Loads,
-    Navigator, Permission, RequestRules, ResourceKind, STORAGE_PATH, Screen, Settler, Source, StorageItems,
-    StorageWriter, Tab, TabEnvironment, TabObserver, answer_with_empty_page, attach_tab, await_load, emulate,
-    emulate_again, rehearse, use_request_rules, warm_up, watch_worker,
+    Arrival, ColorScheme, DatabaseScript, Driver, Emulation, FileRequest, Geolocation, HistoryMove, Permission,
+    RequestRules, ResourceKind, STORAGE_PATH, Source, StorageItems, Tab, TabEnvironment, TabObserver,
+    answer_with_empty_page, attach_tab, dialogs, drawing, emulate, emulate_again, loads, navigation, rehearse, screen,
+    settling, storage, use_request_rules, warm_up, watch_worker,
 };
-pub use tables::TableReader;
-pub use trail::Trail;
 pub use watched::WatchedTab;

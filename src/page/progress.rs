@@ -11,7 +11,7 @@ use std::{
 use parking_lot::{Mutex, MutexGuard};
 use tokio_util::sync::CancellationToken;
 
-use super::{deadline::Deadline, trail::Trail};
+use super::{action_notes::ActionNotes, deadline::Deadline};
 use crate::contract::{Effect, Error, Result};
 
 const ELEMENT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -38,7 +38,7 @@ pub struct Progress {
     touched: TouchFlag,
     fence: Fence,
     cancellation: CancellationToken,
-    trail: Mutex<Trail>,
+    notes: Mutex<ActionNotes>,
 }
 
 impl Progress {
@@ -49,7 +49,7 @@ impl Progress {
             touched: TouchFlag::default(),
             fence,
             cancellation: CancellationToken::new(),
-            trail: Mutex::default(),
+            notes: Mutex::default(),
         }
     }
 
@@ -108,8 +108,8 @@ impl Progress {
         self.touched.0.store(to == Effect::Started, Ordering::Relaxed);
     }
 
-    pub fn trail(&self) -> MutexGuard<'_, Trail> {
-        self.trail.lock()
+    pub fn notes(&self) -> MutexGuard<'_, ActionNotes> {
+        self.notes.lock()
     }
 
     pub fn touch_flag(&self) -> TouchFlag {

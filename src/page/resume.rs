@@ -13,7 +13,7 @@ use super::{
         Answer,
         resume::{DocumentUrl, LeftOut, PutBack, Round, SaveDocument, SavedDocument, WhyLeftOut},
     },
-    tab::{Document, Driver, Frames, MAX_FRAMES, Script, Settler},
+    tab::{Document, Driver, MAX_FRAMES, Script, frames, settling},
 };
 use crate::contract::{Result, quote};
 
@@ -39,7 +39,7 @@ impl Resumer<'_> {
     /// Also returns what it could not save, each as a phrase.
     pub async fn save(self) -> (SavedPage, Vec<String>) {
         let (tab, mut page, mut losses) = (self.0.tab, SavedPage::default(), Vec::new());
-        if tab.read(|state| state.visit.as_ref().is_some_and(|visit| !visit.is_get)) {
+        if tab.read(|state| state.location().shown_request().is_some_and(|visit| !visit.is_get)) {
             losses.push("the page that a sent form led to".into());
         } else if let Some(dialog) = tab.dialog() {
             losses.push(format!("an open {} dialog, and any input behind it", dialog.kind));
@@ -52,7 +52,7 @@ impl Resumer<'_> {
     async fn save_into(self, page: &mut SavedPage, losses: &mut Vec<String>) -> Result<()> {
         let (tab, deadline) = (self.0.tab, self.0.progress.element_deadline());
         let (mut max_chars, mut has_canvas) = (MAX_SAVED_CHARS, false);
-        let shown = Frames(tab).shown_documents(deadline).await?;
+        let shown = frames::shown_documents(tab, deadline).await?;
         let is_hidden = |it: &&Arc<Document>| !shown.iter().any(|other| other.world == it.world);
         let hidden: Vec<_> = tab.read(|state| state.documents().filter(is_hidden).take(MAX_FRAMES).cloned().collect());
         for (index, document) in shown.iter().chain(&hidden).enumerate() {
@@ -112,13 +112,13 @@ impl Resumer<'_> {
                 Some(Round { changed: true, .. }) if rounds < MAX_ROUNDS => {}
                 last => return Ok(last),
             }
-            Settler(self.0).settle(mark, progress.navigation_deadline()).await?;
+            settling::settle(self.0, mark, progress.navigation_deadline()).await?;
         }
     }
 
     async fn documents_at(self, url: &str) -> Result<Vec<Arc<Document>>> {
         let (tab, deadline, mut found) = (self.0.tab, self.0.progress.element_deadline(), Vec::new());
-        for document in Frames(tab).shown_documents(deadline).await? {
+        for document in frames::shown_documents(tab, deadline).await? {
             let own = Script(tab).ask(&document, DocumentUrl {}, deadline.for_answer()).await?.unless_gone();
             found.extend((own.as_deref() == Some(url)).then_some(document));
         }

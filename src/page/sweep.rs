@@ -5,13 +5,13 @@ use std::{sync::Arc, time::Duration};
 use super::{
     deadline::Deadline,
     geometry::Point,
-    input::Mouse,
+    input::mouse,
     script::{
         DocumentCall, ElementCall,
         read::DocumentLines,
         sweep::{EndSweep, NextStep, Step, SweepEnd},
     },
-    tab::{Document, Driver, Element, Frames, Script},
+    tab::{Document, Driver, Element, Script, frames},
 };
 use crate::contract::{Code, Error, Result};
 
@@ -46,8 +46,8 @@ impl<'a> Sweep<'a> {
             match self.ask(NextStep {}).await? {
                 Step::Waiting => {}
                 Step::Wheel { at, by } => {
-                    let at = Frames(tab).lift(&self.document, at, deadline).await?;
-                    Mouse(self.driver).wheel(at, Point { x: 0.0, y: by }).await?;
+                    let at = frames::lift(tab, &self.document, at, deadline).await?;
+                    mouse::wheel(self.driver, at, Point { x: 0.0, y: by }).await?;
                 }
                 Step::Lines(lines) => return Ok(Swept::Lines(lines)),
                 Step::Done => break,

@@ -2,7 +2,7 @@
 
 use super::{
     deadline::Deadline,
-    read::DataReader,
+    read::page_data,
     script::sweep::{BeginGathering, Extent, ReadTables, RowRange, TableRows},
     sweep::Sweep,
     tab::{Driver, Element},
@@ -23,40 +23,35 @@ pub struct PageTables {
     pub has_missing_rows: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct TableReader<'a>(pub Driver<'a>);
-
-impl TableReader<'_> {
-    pub async fn read(self, scope: Option<ElementId>, range: RowRange, scroll: bool) -> Result<PageTables> {
-        let Driver { tab, progress } = self.0;
-        let (read, deadline) = (|scope| ReadTables { scope, range }, progress.sweep_deadline());
-        let (parts, mut incomplete) = DataReader(tab).read_frames(read, scope, progress.navigation_deadline()).await?;
-        let mut tables = Vec::new();
-        for (document, part) in parts {
-            incomplete |= part.incomplete;
-            for mut table in part.tables {
-                if scroll && matches!(table.extent, Extent::Partial | Extent::MayGrow) {
-                    let element = Element { document: document.clone(), local: table.id };
-                    if let Some(gathered) = self.gather(&element, range, deadline.for_answer()).await? {
-                        table = TableRows { name: table.name, ..gathered };
-                    }
+pub async fn read(driver: Driver<'_>, scope: Option<ElementId>, range: RowRange, scroll: bool) -> Result<PageTables> {
+    let Driver { tab, progress } = driver;
+    let (read, deadline) = (|scope| ReadTables { scope, range }, progress.sweep_deadline());
+    let (parts, mut incomplete) = page_data::read_frames(tab, read, scope, progress.navigation_deadline()).await?;
+    let mut tables = Vec::new();
+    for (document, part) in parts {
+        incomplete |= part.incomplete;
+        for mut table in part.tables {
+            if scroll && matches!(table.extent, Extent::Partial | Extent::MayGrow) {
+                let element = Element { document: document.clone(), local: table.id };
+                if let Some(gathered) = gather(driver, &element, range, deadline.for_answer()).await? {
+                    table = TableRows { name: table.name, ..gathered };
                 }
-                tables.push((document.global(table.id), table));
             }
+            tables.push((document.global(table.id), table));
         }
-        Ok(PageTables { incomplete, ..one_page(tables, range) })
     }
+    Ok(PageTables { incomplete, ..one_page(tables, range) })
+}
 
-    /// None if the table has gone, as one inside a row does when that is scrolled away.
-    async fn gather(self, table: &Element, range: RowRange, deadline: Deadline) -> Result<Option<TableRows>> {
-        let last_action = self.0.tab.read(|state| state.latest_action.epoch_ms);
-        let sweep = match Sweep::begin(self.0, table, BeginGathering { range, last_action }, deadline).await {
-            Err(error) if error.code == Code::StaleRef => return Ok(None),
-            begun => begun?,
-        };
-        let (_, end) = sweep.end_after(sweep.next(deadline).await).await?;
-        Ok(end.table)
-    }
+/// None if the table has gone, as one inside a row does when that is scrolled away.
+async fn gather(driver: Driver<'_>, table: &Element, range: RowRange, deadline: Deadline) -> Result<Option<TableRows>> {
+    let last_action = driver.tab.read(|state| state.latest_action().began().epoch_ms);
+    let sweep = match Sweep::begin(driver, table, BeginGathering { range, last_action }, deadline).await {
+        Err(error) if error.code == Code::StaleRef => return Ok(None),
+        begun => begun?,
+    };
+    let (_, end) = sweep.end_after(sweep.next(deadline).await).await?;
+    Ok(end.table)
 }
 
 /// A page has the same rows of every table, so that one offset serves them all.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    capture::{Camera, Format},
+    capture::{Format, camera},
     deadline::Deadline,
     read::{Snapshot, SnapshotRequest},
-    tab::{Screen, Tab},
+    tab::{Tab, screen},
 };
 use crate::contract::{Alert, Dialog, FileChooser, Picker, Result, TabId};
 
@@ -43,27 +43,25 @@ impl WatchedTab {
     }
 
     pub fn alerts(&self) -> Vec<Alert> {
-        self.0.read(|state| state.alerts.clone())
+        self.0.read(|state| state.prompts().alerts().to_vec())
     }
 
     pub fn picker(&self) -> Option<Picker> {
-        self.0.read(|state| state.picker.as_ref().map(|picker| picker.shown.clone()))
+        self.0.read(|state| state.prompts().picker().map(|picker| picker.shown.clone()))
     }
 
     pub fn file_chooser(&self) -> Option<FileChooser> {
-        self.0.read(|state| state.chooser.as_ref().map(|it| FileChooser { multiple: it.mode == "selectMultiple" }))
+        self.0.read(|state| state.prompts().chooser().map(|it| FileChooser { multiple: it.mode == "selectMultiple" }))
     }
 
     /// The viewport's width and height. A page that gave no picture is not asked.
     pub async fn size(&self, has_answered: bool, deadline: Deadline) -> (u32, u32) {
-        let screen = Screen(&self.0);
-        let measured = if has_answered { screen.size(deadline).await.ok() } else { None };
-        measured.unwrap_or_else(|| screen.nominal_size())
+        let measured = if has_answered { screen::size(&self.0, deadline).await.ok() } else { None };
+        measured.unwrap_or_else(|| screen::nominal_size(&self.0))
     }
 
     pub async fn picture(&self, format: Format, deadline: Deadline) -> Result<Vec<u8>> {
-        let camera = Camera(&self.0);
-        camera.decode(&camera.viewport(format, deadline).await?)
+        camera::decode(&self.0, &camera::viewport(&self.0, format, deadline).await?)
     }
 
     pub async fn snapshot(&self, deadline: Deadline) -> Result<String> {

@@ -4,10 +4,10 @@
 
 mod json;
 mod redactor;
-mod sought;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod value_pattern;
 
 pub use redactor::Redactor;
-pub use sought::{Kind, REDACTED};
+pub use value_pattern::{Kind, REDACTED};

@@ -6,23 +6,23 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     json::{page_strings, without_open_escape},
-    sought::{Kind, REDACTED, Sought},
+    value_pattern::{Kind, REDACTED, ValuePattern},
 };
 use crate::contract::{Error, Result};
 
 #[derive(Clone, Default)]
-pub struct Redactor(Arc<[Sought]>);
+pub struct Redactor(Arc<[ValuePattern]>);
 
 impl Redactor {
     /// For the internal token, which is looked for everywhere, whatever it looks like.
     pub fn of_token(token: Option<&str>) -> Result<Self, regex::Error> {
-        token.iter().map(|token| Sought::new(token, Kind::Distinctive)).collect::<Result<_, _>>().map(Self)
+        token.iter().map(|token| ValuePattern::new(token, Kind::Distinctive)).collect::<Result<_, _>>().map(Self)
     }
 
     /// This takes milliseconds, and more for a long value.
     pub fn of_value(value: &str) -> Result<Self, regex::Error> {
         let kind = Some(Kind::of(value)).filter(|kind| *kind != Kind::Tiny);
-        kind.iter().map(|kind| Sought::new(value, *kind)).collect::<Result<_, _>>().map(Self)
+        kind.iter().map(|kind| ValuePattern::new(value, *kind)).collect::<Result<_, _>>().map(Self)
     }
 
     pub fn of_all<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {

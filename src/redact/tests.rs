@@ -5,7 +5,7 @@ use proptest::{
 };
 use serde_json::json;
 
-use super::{Redactor, sought::REDACTED};
+use super::{Redactor, value_pattern::REDACTED};
 
 fn without_token(token: &str, json: &str) -> String {
     Redactor::of_token(Some(token)).unwrap().apply_to_message(json).into_owned()

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::terms::SessionOptions;
 use crate::{
-    context::{ByOrigin, Context, Storage, StorageCheck, StorageState},
+    context::{ByOrigin, Context, StorageState, read_back, transfer},
     contract::{Error, Event, Result, TabId},
     heavy,
     net::Login,
@@ -112,7 +112,7 @@ impl Checkpoint {
 
     /// The next checkpoint. A browser that has died still has all to give but its cookies.
     pub(super) async fn follow(&self, context: &Context) -> Result<Self> {
-        StorageCheck(context).routinely().await;
+        read_back::routinely(context).await;
         // A browser that quits closes its tabs first. Cookies that come after this show that it was not quitting.
         let list = context.tabs.list();
         let (open, active_tab, last_tab_id) = (list.open, list.active, list.last_id);
@@ -128,10 +128,10 @@ impl Checkpoint {
             is_profile_short: self.is_profile_short,
             parked: None,
         };
-        match Storage(context).export().await {
+        match transfer::export_storage(context).await {
             Err(_) if context.has_crashed() => {
                 next.state = self.state.clone();
-                Storage(context).update_origins(&mut next.state);
+                transfer::update_origins(context, &mut next.state);
                 if self.tabs.iter().any(|saved| open.iter().all(|tab| tab.id != saved.id)) {
                     (next.tabs, next.active_tab) = (self.tabs.clone(), self.active_tab);
                 }
@@ -148,7 +148,7 @@ impl Checkpoint {
             (None, Some(saved)) => (saved.url.clone(), saved.is_entitled),
             (None, None) => (None, false),
         };
-        SavedTab { id: tab.id, url, is_entitled, session_storage: Storage(context).session_storage(tab.id) }
+        SavedTab { id: tab.id, url, is_entitled, session_storage: transfer::session_storage_of(context, tab.id) }
     }
 }
 

@@ -21,16 +21,18 @@ use super::{
     users::Users,
 };
 use crate::{
-    budget::{Bounds, Budget, Share},
+    budget::{Budget, BudgetLimits, TenantBudget},
     contract::{CloseReason, Result, SessionId},
     page::Progress,
     redact::Redactor,
     store::TenantStore,
 };
 
-const WATCHERS: Bounds = Bounds { what: "watchers of this session", tenant: 4, node: 4, reserve: 0, light: 4 };
-pub(super) const DEVTOOLS_CLIENTS: Bounds = Bounds { what: "DevTools clients", ..WATCHERS };
-pub(super) const FURTHER_CONTEXTS: Bounds = Bounds { what: "contexts", tenant: 10, node: 10, reserve: 0, light: 10 };
+const WATCHERS: BudgetLimits =
+    BudgetLimits { what: "watchers of this session", tenant: 4, node: 4, reserve: 0, light: 4 };
+pub(super) const DEVTOOLS_CLIENTS: BudgetLimits = BudgetLimits { what: "DevTools clients", ..WATCHERS };
+pub(super) const FURTHER_CONTEXTS: BudgetLimits =
+    BudgetLimits { what: "contexts", tenant: 10, node: 10, reserve: 0, light: 10 };
 
 pub struct Session {
     pub(super) terms: Terms,
@@ -39,10 +41,10 @@ pub struct Session {
     pub(super) journal: Arc<Journal>,
     /// Held while the next is written.
     pub(super) latest: tokio::sync::Mutex<LatestCheckpoint>,
-    pub(super) watchers: Share,
-    pub(super) devtools_clients: Share,
+    pub(super) watchers: TenantBudget,
+    pub(super) devtools_clients: TenantBudget,
     /// Those that its DevTools clients make.
-    pub(super) further_contexts: Share,
+    pub(super) further_contexts: TenantBudget,
     pub(super) storing_downloads: tokio::sync::Mutex<()>,
     pub(super) users: Users,
     pub(super) people: People,

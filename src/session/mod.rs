@@ -6,19 +6,19 @@ mod checkpoint;
 mod core;
 mod crashes;
 mod devtools;
-mod ending;
+pub mod ending;
 mod help;
 mod host;
 mod journal;
-mod parking;
+pub mod parking;
 mod people;
 mod profile;
 mod queue;
-mod record;
-mod recorder;
-mod resting;
+pub mod record;
+
+pub mod resting;
 mod restore;
-mod saver;
+pub mod saving;
 mod state;
 mod terms;
 mod transfers;
@@ -28,19 +28,15 @@ mod waking;
 mod workspace;
 
 pub use call::{
-    Access, Actions, Call, CallOptions, Destination, FileText, Files, Handover, Landing, Requester, SessionSecrets,
-    Turn, Viewer, Watcher,
+    Access, ActingCall, Call, CallOptions, Destination, FileText, Landing, Requester, Turn, Watcher, actions, files,
+    handover, secrets, view,
 };
 pub use checkpoint::{Checkpoint, decode};
 pub use devtools::{Connected, DevToolsClient, Messages};
-pub use ending::Ending;
 pub use help::Help;
 pub use host::{ContextSource, Host, Placement};
-pub use parking::Parking;
 pub use record::{RunningCall, without_passwords};
-pub use recorder::{Entry, Recorder};
-pub use resting::Resting;
-pub use saver::Saver;
+
 pub use state::{Actor, Loss};
 pub use terms::{SessionOptions, Terms};
 pub use workspace::Workspace;

@@ -6,16 +6,16 @@ use futures_util::future::join_all;
 use tokio::time::sleep;
 
 use super::{
-    call::{Access, Call, CallOptions, Files, Requester, Turn},
+    call::{Access, ActingCall, CallOptions, Requester, Turn, files},
     checkpoint::{Checkpoint, Parked},
     core::Session,
+    record,
     record::without_passwords,
-    recorder::Recorder,
-    saver::Saver,
+    saving,
     state::Actor,
 };
 use crate::{
-    context::StorageCheck,
+    context::read_back,
     contract::{Error, Event, Result, quote},
     page::Resumer,
     store::{NewParking, ParkedSession, ParkedSummary},
@@ -28,99 +28,92 @@ const BUSY_GAP: Duration = Duration::from_secs(1);
 const MAX_NOT_KEPT: usize = 20;
 const MAX_KEPT_EVENTS: usize = 60;
 
-#[derive(Clone, Copy)]
-pub struct Parking<'a>(pub &'a Arc<Session>);
+/// Waits for the calls that came earlier.
+pub async fn park(session: &Arc<Session>, requester: Requester) -> Result<ParkedSession> {
+    let turn = Turn::begin(session, Access::Read, Actor::Agent, CallOptions::default(), requester).await?;
+    park_in(session, &turn.call, true).await
+}
 
-impl Parking<'_> {
-    /// Waits for the calls that came earlier.
-    pub async fn park(self, requester: Requester) -> Result<ParkedSession> {
-        let turn = Turn::begin(self.0, Access::Read, Actor::Agent, CallOptions::default(), requester).await?;
-        self.park_in(&turn.call, true).await
-    }
-
-    /// Returns when the session has ended, or at once if it is never to be parked unasked.
-    pub async fn park_once_idle(self) {
-        let session = self.0;
-        let Some(limit) = session.terms.options.park_after_s.map(Duration::from_secs) else { return };
-        let time_left = || limit.saturating_sub(session.state().idle_since.elapsed());
-        let attempts = async {
-            loop {
-                let gap = match time_left() {
-                    Duration::ZERO => self.park_unless(|| !time_left().is_zero()).await,
-                    left => left,
-                };
-                sleep(gap).await;
-            }
-        };
-        session.ended.run_until_cancelled(attempts).await;
-    }
-
-    /// Returns the time until the next attempt.
-    async fn park_unless(self, was_used: impl Fn() -> bool) -> Duration {
-        let session = self.0;
-        let is_downloading = session.state().running_context().is_some_and(|context| context.downloads.is_under_way());
-        if is_downloading || session.is_attended() || session.queue.take_if_free().is_none() {
-            return BUSY_GAP;
+/// Returns when the session has ended, or at once if it is never to be parked unasked.
+pub async fn park_once_idle(session: &Arc<Session>) {
+    let Some(limit) = session.terms.options.park_after_s.map(Duration::from_secs) else { return };
+    let time_left = || limit.saturating_sub(session.state().idle_since.elapsed());
+    let attempts = async {
+        loop {
+            let gap = match time_left() {
+                Duration::ZERO => park_unless(session, || !time_left().is_zero()).await,
+                left => left,
+            };
+            sleep(gap).await;
         }
-        let parked = async {
-            let requester = Requester::for_upkeep();
-            let turn = Turn::begin(session, Access::Read, Actor::Agent, CallOptions::default(), requester).await?;
-            if was_used() { Ok(()) } else { self.park_in(&turn.call, false).await.map(drop) }
-        };
-        let Err(error) = parked.await else { return Duration::ZERO };
-        tracing::warn!(tenant = session.tenant(), session = %session.id(), error = error.code.name(), "not parked");
-        RETRY_GAP
-    }
+    };
+    session.ended.run_until_cancelled(attempts).await;
+}
 
-    async fn park_in(self, call: &Call, is_requested: bool) -> Result<ParkedSession> {
-        let (session, context) = (self.0, &call.context);
-        Files(call).run_errands().await;
-        Files(call).store_downloads().await;
-        let (parked, mut tabs) = (self.gather(call).await, context.tabs.summaries().await);
-        tabs.iter_mut().for_each(|tab| tab.url = without_passwords(&tab.url));
-        StorageCheck(context).all_origins().await;
-        Saver(session).save().await?;
-
-        // Held to the end, so that no checkpoint is written after this one.
-        let latest = session.latest.lock().await;
-        let viewport = session.terms.options.emulation.viewport();
-        let summary = ParkedSummary { viewport, tabs, not_kept: parked.not_kept.clone() };
-        let parking = NewParking {
-            session_id: session.id(),
-            node_id: session.host.node_id,
-            checkpoint: &Checkpoint { parked: Some(parked), ..latest.checkpoint.clone() }.to_bytes()?,
-            summary: Recorder(session).redactor().await.apply_to(summary).await?,
-            next_element_id: context.next_element_id(),
-            is_requested,
-        };
-        let stored = call.timed("db", session.store().park(parking)).await?;
-        session.end(None);
-        let stored = stored.ok_or_else(|| call.root_cause(Error::internal("a session that left is still here")))?;
-        tracing::info!(tenant = session.tenant(), session = %session.id(), "session parked");
-        metrics::counter!("tabyard_sessions_parked_total").increment(1);
-        Ok(stored)
+/// Returns the time until the next attempt.
+async fn park_unless(session: &Arc<Session>, was_used: impl Fn() -> bool) -> Duration {
+    let is_downloading = session.state().running_context().is_some_and(|context| context.downloads.is_under_way());
+    if is_downloading || session.is_attended() || session.queue.take_if_free().is_none() {
+        return BUSY_GAP;
     }
+    let parked = async {
+        let requester = Requester::for_upkeep();
+        let turn = Turn::begin(session, Access::Read, Actor::Agent, CallOptions::default(), requester).await?;
+        if was_used() { Ok(()) } else { park_in(session, &turn.call, false).await.map(drop) }
+    };
+    let Err(error) = parked.await else { return Duration::ZERO };
+    tracing::warn!(tenant = session.tenant(), session = %session.id(), error = error.code.name(), "not parked");
+    RETRY_GAP
+}
 
-    /// What a checkpoint does not hold.
-    async fn gather(self, call: &Call) -> Parked {
-        let (session, tabs) = (self.0, call.tabs().list().open);
-        let saved = join_all(tabs.iter().map(|tab| Resumer(call.drive(tab)).save())).await;
-        let (mut pages, mut not_kept) = (BTreeMap::new(), Vec::new());
-        for (tab, (page, losses)) in tabs.iter().zip(saved) {
-            not_kept.extend(losses.iter().map(|loss| format!("{loss} ({})", tab.id)));
-            pages.insert(tab.id.0, page);
-        }
-        not_kept.extend(call.context.downloads.names().iter().map(|name| format!("the download of {}", quote(name))));
-        if not_kept.len() > MAX_NOT_KEPT {
-            let more = not_kept.drain(MAX_NOT_KEPT..).count();
-            not_kept.push(format!("{more} more"));
-        }
-        let (told, is_unseen) = {
-            let mut state = session.state();
-            (state.view(Actor::Agent).events(), state.untold_restore(Actor::Agent).is_some())
-        };
-        let mut events: Vec<Event> = session.journal.events.lock().since(told).0;
-        events.truncate(MAX_KEPT_EVENTS);
-        Parked { pages, not_kept, events, is_unseen }
+async fn park_in(session: &Arc<Session>, call: &ActingCall, is_requested: bool) -> Result<ParkedSession> {
+    let context = &call.context;
+    files::store_requested(call).await;
+    files::store_downloads(call).await;
+    let (parked, mut tabs) = (gather(session, call).await, context.tabs.summaries().await);
+    tabs.iter_mut().for_each(|tab| tab.url = without_passwords(&tab.url));
+    read_back::all_origins(context).await;
+    saving::save(session).await?;
+
+    // Held to the end, so that no checkpoint is written after this one.
+    let latest = session.latest.lock().await;
+    let viewport = session.terms.options.emulation.viewport();
+    let summary = ParkedSummary { viewport, tabs, not_kept: parked.not_kept.clone() };
+    let parking = NewParking {
+        session_id: session.id(),
+        node_id: session.host.node_id,
+        checkpoint: &Checkpoint { parked: Some(parked), ..latest.checkpoint.clone() }.to_bytes()?,
+        summary: record::redactor(session).await.apply_to(summary).await?,
+        next_element_id: context.next_element_id(),
+        is_requested,
+    };
+    let stored = call.timed("db", session.store().park(parking)).await?;
+    session.end(None);
+    let stored = stored.ok_or_else(|| call.root_cause(Error::internal("a session that left is still here")))?;
+    tracing::info!(tenant = session.tenant(), session = %session.id(), "session parked");
+    metrics::counter!("tabyard_sessions_parked_total").increment(1);
+    Ok(stored)
+}
+
+/// What a checkpoint does not hold.
+async fn gather(session: &Arc<Session>, call: &ActingCall) -> Parked {
+    let tabs = call.tabs().list().open;
+    let saved = join_all(tabs.iter().map(|tab| Resumer(call.drive(tab)).save())).await;
+    let (mut pages, mut not_kept) = (BTreeMap::new(), Vec::new());
+    for (tab, (page, losses)) in tabs.iter().zip(saved) {
+        not_kept.extend(losses.iter().map(|loss| format!("{loss} ({})", tab.id)));
+        pages.insert(tab.id.0, page);
     }
+    not_kept.extend(call.context.downloads.names().iter().map(|name| format!("the download of {}", quote(name))));
+    if not_kept.len() > MAX_NOT_KEPT {
+        let more = not_kept.drain(MAX_NOT_KEPT..).count();
+        not_kept.push(format!("{more} more"));
+    }
+    let (told, is_unseen) = {
+        let mut state = session.state();
+        (state.view(Actor::Agent).events(), state.untold_restore(Actor::Agent).is_some())
+    };
+    let mut events: Vec<Event> = session.journal.events.lock().since(told).0;
+    events.truncate(MAX_KEPT_EVENTS);
+    Parked { pages, not_kept, events, is_unseen }
 }

@@ -9,67 +9,62 @@ use tokio::{
 };
 
 use super::{core::Session, users::InUse};
-use crate::{context::Context, page::Drawing};
+use crate::{context::Context, page::drawing};
 
 /// Longer than a program takes between two calls. Drawing an animated page for this long costs about what a rest and a
 /// waking do.
 const DEFAULT_REST_AFTER_MS: u64 = 30;
 
-#[derive(Clone, Copy)]
-pub struct Resting<'a>(pub &'a Session);
+pub async fn wake(session: &Session, context: &Context, _use: &InUse) {
+    let _transition = session.users.transition.lock().await;
+    join_all(context.tabs.list().open.iter().map(|tab| drawing::resume(tab))).await;
+}
 
-impl Resting<'_> {
-    pub async fn wake(self, context: &Context, _use: &InUse) {
-        let _transition = self.0.users.transition.lock().await;
-        join_all(context.tabs.list().open.iter().map(|tab| Drawing(tab).resume())).await;
+/// Returns when the session has ended, or at once if it never rests.
+pub async fn rest_when_unused(session: &Session) {
+    let delay = Duration::from_millis(session.terms.options.rest_after_ms.unwrap_or(DEFAULT_REST_AFTER_MS));
+    if !delay.is_zero() {
+        session.ended.run_until_cancelled(follow_uses(session, delay)).await;
     }
+}
 
-    /// Returns when the session has ended, or at once if it never rests.
-    pub async fn rest_when_unused(self) {
-        let delay = Duration::from_millis(self.0.terms.options.rest_after_ms.unwrap_or(DEFAULT_REST_AFTER_MS));
-        if !delay.is_zero() {
-            self.0.ended.run_until_cancelled(self.follow_uses(delay)).await;
+async fn follow_uses(session: &Session, delay: Duration) -> Infallible {
+    let mut users = session.users.count();
+    loop {
+        let _ = users.wait_for(|count| *count == 0).await;
+        if timeout(delay, users.changed()).await.is_ok() {
+            continue;
+        }
+        let running = session.state().running_context();
+        match running {
+            Some(context) => rest_until_used(session, &context, &mut users, delay).await,
+            None => drop(users.changed().await),
         }
     }
+}
 
-    async fn follow_uses(self, delay: Duration) -> Infallible {
-        let mut users = self.0.users.count();
+async fn rest_until_used(session: &Session, context: &Context, users: &mut Receiver<usize>, delay: Duration) {
+    let node_id = session.host.node_id;
+    if unless_used(users, stop_drawing(session, context)).await.is_none() {
+        return;
+    }
+    let _ = session.store().record_rest(session.id(), node_id, true).await;
+    let rest_popups = async {
         loop {
-            let _ = users.wait_for(|count| *count == 0).await;
-            if timeout(delay, users.changed()).await.is_ok() {
-                continue;
-            }
-            let running = self.0.state().running_context();
-            match running {
-                Some(context) => self.rest_until_used(&context, &mut users, delay).await,
-                None => drop(users.changed().await),
-            }
+            context.tabs.until_one_draws().await;
+            sleep(delay).await;
+            stop_drawing(session, context).await;
         }
-    }
+    };
+    unless_used::<Infallible>(users, rest_popups).await;
+    let _ = session.store().record_rest(session.id(), node_id, false).await;
+}
 
-    async fn rest_until_used(self, context: &Context, users: &mut Receiver<usize>, delay: Duration) {
-        let (session, node_id) = (self.0, self.0.host.node_id);
-        if unless_used(users, self.stop_drawing(context)).await.is_none() {
-            return;
-        }
-        let _ = session.store().record_rest(session.id(), node_id, true).await;
-        let rest_popups = async {
-            loop {
-                context.tabs.until_one_draws().await;
-                sleep(delay).await;
-                self.stop_drawing(context).await;
-            }
-        };
-        unless_used::<Infallible>(users, rest_popups).await;
-        let _ = session.store().record_rest(session.id(), node_id, false).await;
-    }
-
-    async fn stop_drawing(self, context: &Context) {
-        let _transition = self.0.users.transition.lock().await;
-        // A user that came a moment ago has already found the pages awake.
-        if *self.0.users.count().borrow() == 0 {
-            join_all(context.tabs.list().open.iter().map(|tab| Drawing(tab).stop())).await;
-        }
+async fn stop_drawing(session: &Session, context: &Context) {
+    let _transition = session.users.transition.lock().await;
+    // A user that came a moment ago has already found the pages awake.
+    if *session.users.count().borrow() == 0 {
+        join_all(context.tabs.list().open.iter().map(|tab| drawing::stop(tab))).await;
     }
 }
 

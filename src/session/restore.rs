@@ -7,18 +7,17 @@ use futures_util::future::join_all;
 use super::{
     checkpoint::{Checkpoint, SavedTab},
     core::Session,
-    ending::Ending,
+    ending,
     queue::TurnGuard,
-    recorder::Recorder,
-    saver::Saver,
+    record, saving,
     state::Loss,
     waking::Waking,
 };
 use crate::{
-    context::{Context, Storage},
-    contract::{CloseReason, Error, Event, RestoreCause, Result, ScriptLine, TabId, quote},
+    context::{Context, transfer},
+    contract::{CloseReason, Error, Event, ReplayLine, RestoreCause, Result, TabId, quote},
     net::Starter,
-    page::{Driver, Mark, Progress, Settler, TabObserver},
+    page::{Driver, Mark, Progress, TabObserver, settling},
 };
 
 const BLANK: &str = "about:blank";
@@ -32,9 +31,9 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
     }
     let crashed = session.state().live_context();
     if let Some(crashed) = crashed {
-        Saver(session).save().await?;
+        saving::save(session).await?;
         crashed.downloads.give_up("The browser crashed before the file was stored.");
-        Recorder(session).record_own("crash", "The session's browser crashed.", None).await;
+        record::write_system_step(session, "crash", "The session's browser crashed.", None).await;
     }
     let loss = session.state().lose_context()?;
     let checkpoint = session.latest.lock().await.checkpoint.clone();
@@ -56,17 +55,17 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
         let is_as_before = waking.is_some_and(|waking| waking.is_as_before);
         let note =
             "The session's pages were loaded again here, and lost what they held. A replay goes on without that.";
-        let line = (!is_as_before).then(|| ScriptLine::LeftOut { reason: note.into(), stops: false });
-        Recorder(session).record_own("restore", &detail, line).await;
+        let line = (!is_as_before).then(|| ReplayLine::LeftOut { reason: note.into(), stops: false });
+        record::write_system_step(session, "restore", &detail, line).await;
         report(session, &checkpoint, detail);
         session.host.contexts.replace(context);
         return session.state().place(placement, is_as_before);
     }
-    Ending(session).close(CloseReason::BrowserCrashed).await?;
+    ending::close(session, CloseReason::BrowserCrashed).await?;
     Err(Error::session_closed(CloseReason::BrowserCrashed))
 }
 
-/// The same, for someone who waits for the session's turn only if there is something to restore.
+/// Like [`ensure_context`], for someone who waits for the session's turn only if there is something to restore.
 pub async fn context_out_of_turn(session: &Session) -> Result<Arc<Context>> {
     let running = session.state().running_context();
     match running {
@@ -112,7 +111,7 @@ fn report(session: &Session, checkpoint: &Checkpoint, detail: String) {
 /// Returns the tabs whose pages did not load.
 async fn restore(context: &Context, checkpoint: &Checkpoint, progress: &Progress) -> Result<Vec<TabId>> {
     let blank = context.tabs.get(None)?;
-    Storage(context).load(Driver { tab: &blank, progress }, &checkpoint.state, false).await?;
+    transfer::load_storage(context, Driver { tab: &blank, progress }, &checkpoint.state, false).await?;
     checkpoint.logins.iter().for_each(|login| context.add_login(login.clone()));
     let mut tabs = Vec::new();
     for saved in &checkpoint.tabs {
@@ -139,7 +138,7 @@ async fn restore(context: &Context, checkpoint: &Checkpoint, progress: &Progress
 }
 
 async fn reload(context: &Context, driver: Driver<'_>, saved: &SavedTab) -> Result<()> {
-    Storage(context).load_session_storage(driver, &saved.session_storage).await?;
+    transfer::load_session_storage(context, driver, &saved.session_storage).await?;
     let url = saved.url.as_deref().unwrap_or(BLANK);
     if driver.tab.url() == url {
         return Ok(());
@@ -148,6 +147,6 @@ async fn reload(context: &Context, driver: Driver<'_>, saved: &SavedTab) -> Resu
     let starter = if saved.is_entitled { Starter::Caller } else { Starter::Unknown };
     context.tabs.go_to(driver, url, starter, deadline).await?;
     // A page that opens a dialog, or never comes to rest, has loaded all the same.
-    let _ = Settler(driver).settle(mark, deadline).await;
+    let _ = settling::settle(driver, mark, deadline).await;
     context.check_arrival(&driver.tab.arrival(mark))
 }

@@ -13,67 +13,62 @@ use crate::{
     store::{FileKind, NewFile, PIECE_BYTES, StoredFile},
 };
 
-#[derive(Clone, Copy)]
-pub(super) struct Transfers<'a>(pub &'a Session);
+/// Returns its size.
+pub async fn insert(
+    session: &Session,
+    id: Uuid,
+    kind: FileKind,
+    name: &str,
+    content: impl Stream<Item = Result<Bytes>>,
+) -> Result<usize> {
+    let file = NewFile { id, kind, name: &clip(name, 255), internal: session.is_internal() };
+    Ok(session.store().insert_file(file, content).await?.1)
+}
 
-impl Transfers<'_> {
-    /// Returns its size.
-    pub async fn insert(
-        self,
-        id: Uuid,
-        kind: FileKind,
-        name: &str,
-        content: impl Stream<Item = Result<Bytes>>,
-    ) -> Result<usize> {
-        let file = NewFile { id, kind, name: &clip(name, 255), internal: self.0.is_internal() };
-        Ok(self.0.store().insert_file(file, content).await?.1)
+/// What came from the local service is there only for a session that may reach it.
+pub async fn find(session: &Session, id: Uuid) -> Result<StoredFile> {
+    let file = session.store().file(id).await?;
+    file.filter(|file| session.is_internal() || !file.internal)
+        .ok_or_else(|| Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first.")))
+}
+
+/// Copies stored files to where the browser can read them, under their own names.
+pub async fn stage(session: &Session, ids: &[Uuid]) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for id in ids {
+        let (copies, file) = (&session.host.workspace.upload_copies, find(session, *id).await?);
+        let copy = copies.copy_of(session.tenant(), &session.store(), &file).await?;
+        paths.push(copy.path.to_string_lossy().into_owned());
+        session.state().keep_upload(copy);
     }
+    Ok(paths)
+}
 
-    /// What came from the local service is there only for a session that may reach it.
-    pub async fn find(self, id: Uuid) -> Result<StoredFile> {
-        let file = self.0.store().file(id).await?;
-        file.filter(|file| self.0.is_internal() || !file.internal)
-            .ok_or_else(|| Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first.")))
-    }
-
-    /// Copies stored files to where the browser can read them, under their own names.
-    pub async fn stage(self, ids: &[Uuid]) -> Result<Vec<String>> {
-        let (session, mut paths) = (self.0, Vec::new());
-        for id in ids {
-            let (copies, file) = (&session.host.workspace.upload_copies, self.find(*id).await?);
-            let copy = copies.copy_of(session.tenant(), &session.store(), &file).await?;
-            paths.push(copy.path.to_string_lossy().into_owned());
-            session.state().keep_upload(copy);
-        }
-        Ok(paths)
-    }
-
-    /// Moves finished downloads into the database, and reports them once they are there.
-    pub async fn store_downloads(self, context: &Context) {
-        let _turn = self.0.storing_downloads.lock().await;
-        for download in context.downloads.finished() {
-            let event = match self.store_download(&download).await {
-                Ok(event) => event,
-                // The file stays where it is, and the next call stores it.
-                Err(error) if error.code == Code::DatabaseUnavailable => return,
-                Err(error) => Event::DownloadFailed { name: download.name.clone(), detail: error.detail },
-            };
-            self.0.journal.report(event);
-            context.downloads.remove(download).await;
-        }
-    }
-
-    async fn store_download(self, FinishedDownload { guid, name, path }: &FinishedDownload) -> Result<Event> {
-        let file_id = guid.parse().map_err(Error::internal)?;
-        // An earlier try may have been committed just before Postgres went away.
-        let size = match self.0.store().file(file_id).await? {
-            Some(stored) => stored.size,
-            None => {
-                let source = tokio::fs::File::open(path).await.map_err(Error::internal)?;
-                let content = ReaderStream::with_capacity(source, PIECE_BYTES).map_err(Error::internal);
-                self.insert(file_id, FileKind::File, &self.0.redactor().apply(name), content).await?
-            }
+/// Moves finished downloads into the database, and reports them once they are there.
+pub async fn store_downloads(session: &Session, context: &Context) {
+    let _turn = session.storing_downloads.lock().await;
+    for download in context.downloads.finished() {
+        let event = match store_download(session, &download).await {
+            Ok(event) => event,
+            // The file stays where it is, and the next call stores it.
+            Err(error) if error.code == Code::DatabaseUnavailable => return,
+            Err(error) => Event::DownloadFailed { name: download.name.clone(), detail: error.detail },
         };
-        Ok(Event::Download { file_id, file_path: FileKind::File.path(file_id), name: name.clone(), size })
+        session.journal.report(event);
+        context.downloads.remove(download).await;
     }
+}
+
+async fn store_download(session: &Session, FinishedDownload { guid, name, path }: &FinishedDownload) -> Result<Event> {
+    let file_id = guid.parse().map_err(Error::internal)?;
+    // An earlier try may have been committed just before Postgres went away.
+    let size = match session.store().file(file_id).await? {
+        Some(stored) => stored.size,
+        None => {
+            let source = tokio::fs::File::open(path).await.map_err(Error::internal)?;
+            let content = ReaderStream::with_capacity(source, PIECE_BYTES).map_err(Error::internal);
+            insert(session, file_id, FileKind::File, &session.redactor().apply(name), content).await?
+        }
+    };
+    Ok(Event::Download { file_id, file_path: FileKind::File.path(file_id), name: name.clone(), size })
 }

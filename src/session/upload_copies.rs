@@ -16,7 +16,7 @@ use tokio::io::AsyncWriteExt;
 use uuid::Uuid;
 
 use crate::{
-    budget::{Bounds, Budget},
+    budget::{Budget, BudgetLimits},
     contract::{Code, Error, Result},
     store::{StoredFile, TenantStore},
 };
@@ -42,7 +42,7 @@ pub struct UploadCopy {
 
 impl UploadCopies {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, copies: Mutex::default(), turns: Budget::new(Bounds::one_each("uploads at a time")) }
+        Self { folder, copies: Mutex::default(), turns: Budget::new(BudgetLimits::one_each("uploads at a time")) }
     }
 
     /// The whole file under its own name, or an error.

@@ -4,12 +4,12 @@ use std::{path::Path, time::Duration};
 
 use super::upload_copies::UploadCopies;
 use crate::{
-    budget::{Bounds, Budget, Grant},
+    budget::{Budget, BudgetLimits, Grant},
     contract::Result,
     extract::PdfReaders,
 };
 
-const MEMORY: Bounds = Bounds {
+const MEMORY: BudgetLimits = BudgetLimits {
     what: "memory for pictures and files",
     tenant: 128 << 20,
     node: 400 << 20,
@@ -17,16 +17,17 @@ const MEMORY: Bounds = Bounds {
     light: 64 << 20,
 };
 const MEMORY_PATIENCE: Duration = Duration::from_secs(60);
-const DOWNLOADS: Bounds =
-    Bounds { what: "disk for downloads", tenant: 500 << 20, node: 2 << 30, reserve: 500 << 20, light: 50 << 20 };
-const DEVTOOLS_MESSAGES: Bounds = Bounds {
+const DOWNLOADS: BudgetLimits =
+    BudgetLimits { what: "disk for downloads", tenant: 500 << 20, node: 2 << 30, reserve: 500 << 20, light: 50 << 20 };
+const DEVTOOLS_MESSAGES: BudgetLimits = BudgetLimits {
     what: "memory for DevTools messages",
     tenant: 192 << 20,
     node: 512 << 20,
     reserve: 128 << 20,
     light: 8 << 20,
 };
-const CHECKPOINT_WRITERS: Bounds = Bounds { what: "large checkpoints", tenant: 1, node: 4, reserve: 0, light: 1 };
+const CHECKPOINT_WRITERS: BudgetLimits =
+    BudgetLimits { what: "large checkpoints", tenant: 1, node: 4, reserve: 0, light: 1 };
 
 pub struct Workspace {
     memory: Budget,

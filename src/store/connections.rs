@@ -14,11 +14,11 @@ use tokio::{
 
 use super::borrowed::Borrowed;
 use crate::{
-    budget::{Bounds, Budget, Grant, Share},
+    budget::{Budget, BudgetLimits, Grant, TenantBudget},
     contract::{Code, Error, Result},
 };
 
-const SHARED: Bounds = Bounds { what: "database connections", tenant: 6, node: 10, reserve: 4, light: 1 };
+const SHARED: BudgetLimits = BudgetLimits { what: "database connections", tenant: 6, node: 10, reserve: 4, light: 1 };
 /// One renews. The other stands in for one that has gone silent.
 const LEASE_CONNECTIONS: u32 = 2;
 const CONNECT_DEADLINE: Duration = Duration::from_secs(3);
@@ -34,7 +34,7 @@ const MAINTENANCE_LOCK_DEADLINE: &str = "500ms";
 pub struct Connections {
     shared: PgPool,
     shares: Budget,
-    lookups: Share,
+    lookups: TenantBudget,
     for_lease: PgPool,
     is_down: watch::Sender<bool>,
 }
@@ -67,7 +67,7 @@ impl Connections {
         Self {
             shared: pool(SHARED.node as u32),
             shares: Budget::new(SHARED),
-            lookups: Budget::new(Bounds::one_each("lookups")).of(""),
+            lookups: Budget::new(BudgetLimits::one_each("lookups")).of(""),
             for_lease: pool(LEASE_CONNECTIONS),
             is_down: watch::Sender::new(false),
         }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{TenantStore, storable, vault::Binding};
-use crate::contract::{Code, Error, Result, ScriptLine, SessionId, StepActor, StepDetails, StepRecord};
+use crate::contract::{Code, Error, ReplayLine, Result, SessionId, StepActor, StepDetails, StepRecord};
 
 const UNKNOWN_URL_BYTES: usize = 8 << 10;
 
@@ -34,7 +34,7 @@ pub struct Step {
     /// With `record: "full"`: what the caller was shown.
     pub snapshot: Option<String>,
     #[serde(skip)]
-    pub script: Vec<ScriptLine>,
+    pub script: Vec<ReplayLine>,
 }
 
 #[derive(FromRow)]

@@ -3,11 +3,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
 use crate::{
     contract::{Error, PageState, Result},
-    page::Settler,
-    session::{Access, Call, Handover, Help, Landing, Viewer},
+    session::{Call, Help, Landing, handover, view},
 };
 
 /// Ask a person to step in, as for a login or a CAPTCHA. Ask again with the same message to go on waiting.
@@ -49,9 +48,9 @@ impl ModelText for Asked {
 
 impl Tool for AskHuman {
     const NAME: &str = "ask_human";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"message": "Please check the order."}"#;
+    type Access = Reads;
     type Output = Asked;
 
     async fn before_turn(&self, help: Help<'_>) -> Result<()> {
@@ -62,22 +61,22 @@ impl Tool for AskHuman {
     }
 
     async fn run(&self, call: &Call) -> Result<Asked> {
-        let (handover, tab) = (Handover(call), call.tab()?);
-        let request = handover.help_request().await?;
+        let tab = call.tab()?;
+        let request = handover::help_request(call).await?;
         // A person's last click, such as on Sign in, may still be at work.
-        let settled = !request.is_help_wanted && Settler(call.drive(&tab)).catch_up().await;
+        let settled = !request.is_help_wanted && call.reader(&tab).catch_up().await;
         let landing = Landing::<()> {
             value: None,
             tab: Some(tab),
             settled: settled || request.is_help_wanted,
             arrival: Default::default(),
         };
-        let mut page = Viewer(call).page_state_or_reason(&landing).await?;
-        let page_url = std::mem::replace(&mut page.url, handover.dashboard_url());
+        let mut page = view::page_state_or_reason(call, &landing).await?;
+        let page_url = std::mem::replace(&mut page.url, handover::dashboard_url(call));
         if request.is_help_wanted {
             return Ok(Asked { status: HelpStatus::Waiting, note: None, page_url, page });
         }
-        handover.forget_given_help().await?;
+        handover::forget_given_help(call).await?;
         Ok(Asked { status: HelpStatus::Done, note: request.help_note, page_url, page })
     }
 

@@ -1,11 +1,11 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{Acts, Takes, Tool};
 use crate::{
     contract::{PageState, Result},
-    page::{Clicker, Press, Purpose, Target},
-    session::{Access, Actions, Call, Viewer},
+    page::{Press, Purpose, Target, click},
+    session::{ActingCall, actions, record::CallKind, view},
 };
 
 /// Click an element, or pick a select's option by its text. Returns the settled page.
@@ -30,22 +30,26 @@ enum ClickKind {
 
 impl Tool for Click {
     const NAME: &str = "click";
-    const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"element": "Add to basket"}"#;
+    type Access = Acts;
     type Output = PageState;
 
-    async fn run(&self, call: &Call) -> Result<PageState> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::Click
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<PageState> {
         let target = Target::id_or_text("element", &self.element)?.within(self.within.as_deref())?;
         let purpose = match self.kind {
             Some(ClickKind::Link) => Purpose::Link,
             Some(ClickKind::Action) => Purpose::Action,
             Some(ClickKind::Any) | None => Purpose::Click,
         };
-        call.progress.trail().follow(&target);
+        call.progress().notes().add_target(&target);
         let tab = call.ready_tab().await?;
         let landing =
-            Actions(call).perform(&tab, Clicker(call.drive(&tab)).click(&target, purpose, &Press::default())).await?;
-        Viewer(call).page_state(&landing).await
+            actions::perform(call, &tab, click::click(call.drive(&tab), &target, purpose, &Press::default())).await?;
+        view::page_state(call, &landing).await
     }
 }

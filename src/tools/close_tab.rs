@@ -3,11 +3,11 @@ use utoipa::ToSchema;
 
 use super::{
     list_tabs::TabList,
-    registry::{Takes, Tool},
+    registry::{Steers, Takes, Tool},
 };
 use crate::{
     contract::Result,
-    session::{Access, Call},
+    session::{ActingCall, record::CallKind},
 };
 
 /// Close a tab.
@@ -17,15 +17,19 @@ pub struct CloseTab {}
 
 impl Tool for CloseTab {
     const NAME: &str = "close_tab";
-    const ACCESS: Access = Access::Steer;
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"tab_id": "tab_1"}"#;
+    type Access = Steers;
     type Output = TabList;
 
-    async fn run(&self, call: &Call) -> Result<TabList> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::CloseTab
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<TabList> {
         let tab = call.tab()?;
         call.tabs().close(&tab);
-        call.progress.trail().tabs = Some((tab.id, None));
+        call.progress().notes().tabs = Some((tab.id, None));
         Ok(TabList::of(call).await)
     }
 }

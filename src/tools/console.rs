@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
 use crate::{
     contract::Result,
     page::{ConsoleLevel, ConsoleMessage},
-    session::{Access, Call},
+    session::Call,
 };
 
 /// The tab's latest console messages and uncaught errors, oldest first.
@@ -32,9 +32,9 @@ impl ModelText for ConsoleLog {
 
 impl Tool for Console {
     const NAME: &str = "console";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"levels": ["error", "warning"]}"#;
+    type Access = Reads;
     type Output = ConsoleLog;
 
     async fn run(&self, call: &Call) -> Result<ConsoleLog> {

@@ -1,11 +1,11 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{Acts, Takes, Tool};
 use crate::{
     contract::{PageState, Result},
-    page::Dialogs,
-    session::{Access, Actions, Call, Viewer},
+    page::dialogs,
+    session::{ActingCall, actions, record::CallKind, view},
 };
 
 /// Answer the open confirm, prompt or beforeunload dialog.
@@ -20,15 +20,19 @@ pub struct AnswerDialog {
 
 impl Tool for AnswerDialog {
     const NAME: &str = "dialog";
-    const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"accept": true}"#;
+    type Access = Acts;
     type Output = PageState;
 
-    async fn run(&self, call: &Call) -> Result<PageState> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::AnswerDialog
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<PageState> {
         let tab = call.tab()?;
         let landing =
-            Actions(call).perform(&tab, Dialogs(call.drive(&tab)).answer(self.accept, self.text.clone())).await?;
-        Viewer(call).page_state(&landing).await
+            actions::perform(call, &tab, dialogs::answer(call.drive(&tab), self.accept, self.text.clone())).await?;
+        view::page_state(call, &landing).await
     }
 }

@@ -2,12 +2,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{Acts, ModelText, Takes, Tool, Transcript};
 use crate::{
     auth::Scope,
     contract::{Dialog, Result},
-    page::Evaluator,
-    session::{Access, Actions, Call, SessionSecrets},
+    page::evaluate,
+    session::{ActingCall, actions, record::CallKind, secrets},
 };
 
 /// Run JavaScript in the page and return its value as JSON. A promise is awaited.
@@ -34,16 +34,20 @@ impl ModelText for Evaluated {
 
 impl Tool for Evaluate {
     const NAME: &str = "evaluate";
-    const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::Settling;
     const EXAMPLE: &str = r#"{"expression": "document.title"}"#;
     const SCOPE: Option<Scope> = Some(Scope::Evaluate);
+    type Access = Acts;
     type Output = Evaluated;
 
-    async fn run(&self, call: &Call) -> Result<Evaluated> {
-        SessionSecrets(call).refuse("evaluate")?;
+    fn call_kind(&self) -> CallKind {
+        CallKind::Evaluate
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<Evaluated> {
+        secrets::refuse(call, "evaluate")?;
         let tab = call.ready_tab().await?;
-        let landing = Actions(call).perform(&tab, Evaluator(call.drive(&tab)).evaluate(&self.expression)).await?;
+        let landing = actions::perform(call, &tab, evaluate::expression(call.drive(&tab), &self.expression)).await?;
         Ok(Evaluated { value: landing.value.unwrap_or_default(), dialog: tab.dialog() })
     }
 }

@@ -5,12 +5,12 @@ use utoipa::ToSchema;
 
 use super::{
     read::{Place, first_note},
-    registry::{ModelText, Takes, Tool, Transcript},
+    registry::{ModelText, Reads, Takes, Tool, Transcript},
 };
 use crate::{
     contract::{Code, ElementId, Error, Match, Result},
-    page::{DataReader, Finder, Findings, Loads, Query, Tab},
-    session::{Access, Call, Handover, Viewer},
+    page::{Findings, Query, Tab, page_data},
+    session::{Call, handover, record::CallKind, view},
 };
 
 const DEFAULT_LIMIT: usize = 20;
@@ -65,22 +65,26 @@ impl ModelText for Matches {
 
 impl Tool for Find {
     const NAME: &str = "find";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"text": "kettle", "limit": 5}"#;
+    type Access = Reads;
     type Output = Matches;
+
+    fn call_kind(&self) -> CallKind {
+        if self.scroll == Some(true) { CallKind::ScrollList } else { CallKind::Other }
+    }
 
     async fn run(&self, call: &Call) -> Result<Matches> {
         let (query, tab) = (Arc::new(self.query().await?), call.ready_tab().await?);
         let scroll = self.scroll.unwrap_or(false);
+        let mut reached_all = true;
         if scroll {
-            Handover(call).check_free().await?;
+            let reader = handover::permit_scrolling(call).await?.reader(&tab);
+            reached_all = call.timed("action", reader.scroll_to_match(&query, self.scope)).await?;
         }
-        let reached_all =
-            !scroll || call.timed("action", Finder(call.drive(&tab)).scroll_to(&query, self.scope)).await?;
         let (place, found) = call.timed("read", self.search(call, &tab, &query)).await?;
         let Findings { total, matches, addresses, incomplete, has_undrawn_rows } = found;
-        Viewer(call).show_elements(addresses);
+        view::show_elements(call, addresses);
         let notes = [(!reached_all, UNREACHED), (incomplete, UNREAD), (has_undrawn_rows && !scroll, UNDRAWN)];
         Ok(Matches { place, total, matches, note: first_note(notes) })
     }
@@ -102,16 +106,16 @@ impl Find {
 
     /// Searches again if the tab moves on meanwhile, so that the ids are those of the reply's document.
     async fn search(&self, call: &Call, tab: &Tab, query: &Arc<Query>) -> Result<(Place, Findings)> {
-        let deadline = call.progress.navigation_deadline();
+        let deadline = call.page_deadline();
         loop {
-            let place = Place::of(tab, DataReader(tab).title(deadline).await?);
-            match Finder(call.drive(tab)).find(query, self.scope, self.limit.unwrap_or(DEFAULT_LIMIT)).await {
+            let place = Place::of(tab, page_data::title(tab, deadline).await?);
+            match call.reader(tab).find(query, self.scope, self.limit.unwrap_or(DEFAULT_LIMIT)).await {
                 Ok(found) if place.is_in_document_of(tab) => return Ok((place, found)),
                 Err(error) if error.code != Code::UrlChanged => return Err(error),
                 _ if deadline.has_passed() => {
                     return Err(Code::Timeout.because("The page keeps navigating, so it cannot be searched."));
                 }
-                _ => Loads(call.drive(tab)).ready().await?,
+                _ => call.reader(tab).wait_until_ready().await?,
             };
         }
     }

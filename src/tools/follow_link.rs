@@ -4,12 +4,12 @@ use utoipa::ToSchema;
 use super::{
     read::{Found, Place, Read, ReadMode, Reading},
     read_guard::{is_at, not_observed},
-    registry::{ModelText, Takes, Tool, Transcript},
+    registry::{Acts, ModelText, Takes, Tool, Transcript},
 };
 use crate::{
     contract::{Code, Dialog, ElementId, NavigationSource, Receipt, Result},
-    page::{Arrival, DataReader, Links, Tab},
-    session::{Access, Actions, Call, Viewer, without_passwords},
+    page::{Arrival, Tab, link, page_data},
+    session::{ActingCall, actions, record::CallKind, view, without_passwords},
 };
 
 /// Go straight to a link's href without running click handlers. Refused if the page or the link has changed.
@@ -49,28 +49,33 @@ impl ModelText for Followed {
 
 impl Tool for FollowLink {
     const NAME: &str = "follow_link";
-    const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::Settling;
     const EXAMPLE: &str =
         r#"{"element": "el_2", "document_id": "doc_0123456789ab", "expected_url": "/ui/sample.html?page=2"}"#;
+    type Access = Acts;
     type Output = Followed;
 
-    async fn run(&self, call: &Call) -> Result<Followed> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::FollowLink
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<Followed> {
         let tab = call.ready_tab().await?;
         self.check_source(call, &tab)?;
-        let links = Links(call.drive(&tab));
-        let link = links.inspect(self.element, Viewer(call).seen_address(self.element)).await.inspect_err(|error| {
-            if error.code == Code::UrlChanged {
-                Viewer(call).show_changed_link(self.element);
-            }
-        })?;
+        let link = link::inspect(call.drive(&tab), self.element, view::seen_address(call, self.element))
+            .await
+            .inspect_err(|error| {
+                if error.code == Code::UrlChanged {
+                    view::show_changed_link(call, self.element);
+                }
+            })?;
         call.check_url(&call.resolve(&link.url)?).await?;
         let navigation_source = NavigationSource { url: tab.url(), document_id: tab.document_id() };
         let receipt =
             Receipt { tab_id: tab.id, url_before: tab.url(), destination_url: link.url.clone(), navigation_source };
         call.tabs().keep_receipt(&receipt);
-        call.progress.trail().destination = Some(without_passwords(&link.url));
-        let outcome = match Actions(call).perform(&tab, links.follow(&link)).await {
+        call.progress().notes().destination = Some(without_passwords(&link.url));
+        let outcome = match actions::perform(call, &tab, link::follow(call.drive(&tab), &link)).await {
             Ok(landing) => self.describe(call, &tab, receipt.clone(), &landing.arrival).await,
             Err(error) => Err(error),
         };
@@ -79,7 +84,7 @@ impl Tool for FollowLink {
 }
 
 impl FollowLink {
-    async fn describe(&self, call: &Call, tab: &Tab, receipt: Receipt, arrival: &Arrival) -> Result<Followed> {
+    async fn describe(&self, call: &ActingCall, tab: &Tab, receipt: Receipt, arrival: &Arrival) -> Result<Followed> {
         let (source, http_status, dialog) = (&receipt.navigation_source, arrival.status, tab.dialog());
         if self.read.is_some() {
             tab.check_usable()?;
@@ -102,12 +107,12 @@ impl FollowLink {
         let title = if dialog.is_some() {
             tab.title().await
         } else {
-            DataReader(tab).title(call.progress.element_deadline()).await?
+            page_data::title(tab, call.progress().element_deadline()).await?
         };
         Ok(Followed { receipt, place: Place::of(tab, title), http_status, dialog, found: Found::default() })
     }
 
-    fn check_source(&self, call: &Call, tab: &Tab) -> Result<()> {
+    fn check_source(&self, call: &ActingCall, tab: &Tab) -> Result<()> {
         if self.document_id.trim() != tab.document_id() {
             return Err(Code::StaleRef
                 .because("The tab shows another document than document_id. Pick a link from the fresh snapshot."));

@@ -2,12 +2,12 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
-    registry::{Takes, Tool},
+    registry::{Reads, Takes, Tool},
     take_control::ControlState,
 };
 use crate::{
     contract::Result,
-    session::{Access, Actor, Call, Handover},
+    session::{Actor, Call, handover},
 };
 
 /// Give the session back to its agent. This also answers its `ask_human`.
@@ -21,14 +21,14 @@ pub struct HandBack {
 
 impl Tool for HandBack {
     const NAME: &str = "hand_back";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Timeout;
     const EXAMPLE: &str = r#"{"note": "It is fine."}"#;
     const ACTOR: Actor = Actor::Person;
+    type Access = Reads;
     type Output = ControlState;
 
     async fn run(&self, call: &Call) -> Result<ControlState> {
         let note = self.note.as_deref().map(str::trim).filter(|note| !note.is_empty());
-        Handover(call).hand_back(note).await.map(|()| ControlState { human_in_control: false })
+        handover::hand_back(call, note).await.map(|()| ControlState { human_in_control: false })
     }
 }

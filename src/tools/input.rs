@@ -4,14 +4,13 @@ use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{Acts, ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{Code, Error, Result, TabId},
     page::{
-        Button, Dialogs, Dragger, Driver, HistoryMove, Keyboard, Modifier, Mouse, Pickers, Point, Press, Tab, Uploader,
-        await_load,
+        Button, Driver, HistoryMove, Modifier, Point, Press, Tab, dialogs, drag, keyboard, loads, mouse, picker, upload,
     },
-    session::{Access, Actions, Actor, Call, Destination, Files, Handover},
+    session::{ActingCall, Actor, Destination, actions, files, handover, record::CallKind},
 };
 
 const ONLY_CLOSED: &str = "A list or a calendar was open, and the click only closed it. Answer one with choose.";
@@ -103,24 +102,28 @@ impl ModelText for InputSent {
 
 impl Tool for Input {
     const NAME: &str = "input";
-    const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::Settling;
     const EXAMPLE: &str = r#"{"kind": "wheel", "x": 100, "y": 100, "delta_y": 300}"#;
     const ACTOR: Actor = Actor::Person;
+    type Access = Acts;
     type Output = InputSent;
 
     fn leaves_step(&self) -> bool {
         self.kind != InputKind::Move
     }
 
-    async fn run(&self, call: &Call) -> Result<InputSent> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::PersonsInput
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<InputSent> {
         let tab = call.tab()?;
         match self.kind {
             InputKind::SelectTab => call.tabs().activate(&tab),
             InputKind::CloseTab => call.tabs().close(&tab),
             InputKind::History => {
                 let step = self.history.ok_or_else(|| needs("history"))?;
-                Actions(call).navigate(&tab, Destination::History(step)).await?;
+                actions::navigate(call, &tab, Destination::History(step)).await?;
             }
             _ => return self.send_in_turn(call, &tab).await,
         }
@@ -129,11 +132,11 @@ impl Tool for Input {
 }
 
 impl Input {
-    async fn send_in_turn(&self, call: &Call, tab: &Arc<Tab>) -> Result<InputSent> {
-        let (_turn, is_live) = (Handover(call).input_turn().await?, call.progress.settle.is_zero());
+    async fn send_in_turn(&self, call: &ActingCall, tab: &Arc<Tab>) -> Result<InputSent> {
+        let (_turn, is_live) = (handover::input_turn(call).await?, call.progress().settle.is_zero());
         match self.kind {
             InputKind::Dialog => {}
-            _ if is_live => drop(await_load(tab, call.progress.element_deadline()).await?),
+            _ if is_live => drop(loads::wait(tab, call.progress().element_deadline()).await?),
             _ => drop(call.ready_tab().await?),
         }
         if self.document_id.as_ref().is_some_and(|meant| meant.trim() != tab.document_id()) {
@@ -142,47 +145,47 @@ impl Input {
         let sending = Box::pin(self.send(call, call.drive(tab)));
         let landing = match self.kind {
             InputKind::Move => return sending.await.map(|_| InputSent::default()),
-            _ if is_live => Actions(call).perform_live(tab, sending).await?,
-            _ => Actions(call).perform(tab, sending).await?,
+            _ if is_live => actions::perform_live(call, tab, sending).await?,
+            _ => actions::perform(call, tab, sending).await?,
         };
         let next_tab_id = landing.tab.map(|next| next.id).filter(|next| *next != tab.id);
         Ok(InputSent { next_tab_id, note: landing.value.flatten() })
     }
 
-    async fn send(&self, call: &Call, driver: Driver<'_>) -> Result<Option<String>> {
-        let (viewport, pickers) = (call.viewport().await?, Pickers(driver));
+    async fn send(&self, call: &ActingCall, driver: Driver<'_>) -> Result<Option<String>> {
+        let viewport = call.viewport().await?;
         let position = || point_in(viewport, self.x, self.y)?.ok_or_else(|| needs("x and y"));
-        let check_answers = || pickers.look(call.progress.element_deadline());
+        let check_answers = || picker::look(driver, call.progress().element_deadline());
         match self.kind {
             InputKind::Click => {
                 let (from, to) = (position()?, point_in(viewport, self.to_x, self.to_y)?);
-                if pickers.close().await?.is_some() {
+                if picker::close(driver).await?.is_some() {
                     return Ok(Some(ONLY_CLOSED.into()));
                 }
-                Dragger(driver).press_at(from, to.unwrap_or(from), &self.press()).await?;
-                pickers.note_open().await;
+                drag::between_points(driver, from, to.unwrap_or(from), &self.press()).await?;
+                picker::note_open(driver).await;
             }
             InputKind::Key => {
                 let key = self.key.as_ref().ok_or_else(|| needs("key"))?.parse().map_err(Error::invalid)?;
                 check_answers().await?;
-                Keyboard(driver).press(&key).await?;
-                pickers.note_open().await;
+                keyboard::press(driver, &key).await?;
+                picker::note_open(driver).await;
             }
             InputKind::Text => {
                 let text = self.text.as_ref().ok_or_else(|| needs("text"))?;
                 check_answers().await?;
-                Keyboard(driver).enter_text(text).await?;
-                pickers.note_open().await;
+                keyboard::enter_text(driver, text).await?;
+                picker::note_open(driver).await;
             }
             InputKind::Wheel => {
                 let by = Point { x: self.delta_x.unwrap_or(0.0), y: self.delta_y.unwrap_or(0.0) };
-                Mouse(driver).wheel(position()?, by).await?;
+                mouse::wheel(driver, position()?, by).await?;
             }
-            InputKind::Move => Mouse(driver).hover(position()?).await?,
-            InputKind::Choose => pickers.choose(self.option, self.text.as_deref()).await?,
-            InputKind::Files => Uploader(driver).choose_files(&self.stage_files(call).await?).await?,
+            InputKind::Move => mouse::hover(driver, position()?).await?,
+            InputKind::Choose => picker::choose(driver, self.option, self.text.as_deref()).await?,
+            InputKind::Files => upload::choose_files(driver, &self.stage_files(call).await?).await?,
             InputKind::Dialog => {
-                Dialogs(driver).answer(self.accept.ok_or_else(|| needs("accept"))?, self.text.clone()).await?;
+                dialogs::answer(driver, self.accept.ok_or_else(|| needs("accept"))?, self.text.clone()).await?;
             }
             InputKind::History | InputKind::SelectTab | InputKind::CloseTab => {
                 return Err(Error::internal("that input is not for a page"));
@@ -191,11 +194,11 @@ impl Input {
         Ok(None)
     }
 
-    async fn stage_files(&self, call: &Call) -> Result<Vec<String>> {
+    async fn stage_files(&self, call: &ActingCall) -> Result<Vec<String>> {
         let mut paths = Vec::new();
         for InlineFile { name, data } in self.files.as_ref().ok_or_else(|| needs("files"))? {
             let bytes = BASE64_STANDARD.decode(data).map_err(|_| Error::invalid("files: data is not base64."))?;
-            paths.extend(Files(call).stage_once(name, bytes).await?);
+            paths.extend(files::stage_once(call, name, bytes).await?);
         }
         Ok(paths)
     }

@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
 use crate::{
     contract::{Result, TabSummary},
-    session::{Access, Call},
+    session::Call,
 };
 
 /// List the session's tabs.
@@ -19,7 +19,7 @@ pub struct TabList {
 
 impl TabList {
     pub async fn of(call: &Call) -> Self {
-        Self { tabs: call.tabs().summaries().await }
+        Self { tabs: call.tab_summaries().await }
     }
 }
 
@@ -31,8 +31,8 @@ impl ModelText for TabList {
 
 impl Tool for ListTabs {
     const NAME: &str = "list_tabs";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
+    type Access = Reads;
     type Output = TabList;
 
     async fn run(&self, call: &Call) -> Result<TabList> {

@@ -2,7 +2,7 @@
 
 pub mod open;
 mod read_guard;
-mod record;
+
 pub mod registry;
 mod viewport_picture;
 

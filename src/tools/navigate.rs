@@ -5,12 +5,12 @@ use utoipa::ToSchema;
 
 use super::{
     read_guard::is_same_place,
-    registry::{ModelText, Takes, Tool, Transcript},
+    registry::{ModelText, Steers, Takes, Tool, Transcript},
 };
 use crate::{
     contract::{Error, PageState, Result},
     page::HistoryMove,
-    session::{Access, Actions, Call, Destination, Viewer},
+    session::{ActingCall, Destination, actions, record::CallKind, view},
 };
 
 /// Go to a URL, or back, forward or reload.
@@ -41,12 +41,16 @@ impl ModelText for Navigated {
 
 impl Tool for Navigate {
     const NAME: &str = "navigate";
-    const ACCESS: Access = Access::Steer;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"url": "/ui/sample.html?page=2"}"#;
+    type Access = Steers;
     type Output = Navigated;
 
-    async fn run(&self, call: &Call) -> Result<Navigated> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::Navigate
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<Navigated> {
         let url = self.url.as_deref().map(|url| call.resolve(url)).transpose()?;
         let tab = call.tab()?;
         let destination = match (&url, self.history) {
@@ -55,9 +59,9 @@ impl Tool for Navigate {
             _ => return Err(Error::invalid("Give either url or history.")),
         };
         let started = Instant::now();
-        let landing = Actions(call).navigate(&tab, destination).await?;
+        let landing = actions::navigate(call, &tab, destination).await?;
         let (navigation_ms, timestamp) = (started.elapsed().as_millis() as u64, Utc::now());
-        let page = Viewer(call).page_state(&landing).await?;
+        let page = view::page_state(call, &landing).await?;
         let arrival = landing.arrival;
         // A page's router can redirect without any request.
         let was_rerouted = !arrival.stayed

@@ -1,12 +1,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
-use crate::{
-    contract::Result,
-    page::NetworkRequest,
-    session::{Access, Call},
-};
+use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
+use crate::{contract::Result, page::NetworkRequest, session::Call};
 
 /// The tab's latest network requests, oldest first.
 #[derive(Deserialize, ToSchema)]
@@ -32,9 +28,9 @@ impl ModelText for NetworkLog {
 
 impl Tool for Network {
     const NAME: &str = "network";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"url_contains": "sample"}"#;
+    type Access = Reads;
     type Output = NetworkLog;
 
     async fn run(&self, call: &Call) -> Result<NetworkLog> {

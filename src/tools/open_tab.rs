@@ -1,10 +1,10 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{Takes, Tool};
+use super::registry::{Steers, Takes, Tool};
 use crate::{
     contract::{PageState, Result},
-    session::{Access, Actions, Call, Destination, Viewer},
+    session::{ActingCall, Destination, actions, record::CallKind, view},
 };
 
 /// Open a URL in a new tab. The active tab stays; pass the new tab_id to other tools.
@@ -16,17 +16,21 @@ pub struct OpenTab {
 
 impl Tool for OpenTab {
     const NAME: &str = "open_tab";
-    const ACCESS: Access = Access::Steer;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"url": "/ui/sample.html"}"#;
+    type Access = Steers;
     type Output = PageState;
 
-    async fn run(&self, call: &Call) -> Result<PageState> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::OpenTab
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<PageState> {
         let url = call.resolve(&self.url)?;
         call.check_url(&url).await?;
-        let tab = call.tabs().open(call.progress.navigation_deadline()).await?;
+        let tab = call.tabs().open(call.progress().navigation_deadline()).await?;
         let landing =
-            Actions(call).navigate(&tab, Destination::Url(&url)).await.inspect_err(|_| call.tabs().close(&tab))?;
-        Viewer(call).page_state(&landing).await
+            actions::navigate(call, &tab, Destination::Url(&url)).await.inspect_err(|_| call.tabs().close(&tab))?;
+        view::page_state(call, &landing).await
     }
 }

@@ -2,11 +2,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
 use crate::{
     contract::Result,
-    page::{Paper, PaperFormat, Printer},
-    session::{Access, Call, Files, Handover},
+    page::{Paper, PaperFormat},
+    session::{Call, files, handover},
     store::{FileKind, MAX_FILE_BYTES},
 };
 
@@ -51,13 +51,13 @@ impl ModelText for Printed {
 
 impl Tool for Pdf {
     const NAME: &str = "pdf";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"format": "letter", "landscape": true}"#;
+    type Access = Reads;
     type Output = Printed;
 
     async fn run(&self, call: &Call) -> Result<Printed> {
-        Handover(call).check_free().await?;
+        let permit = handover::permit_scrolling(call).await?;
         let usual = Paper::default();
         let paper = Paper {
             format: self.format.unwrap_or(usual.format),
@@ -68,12 +68,10 @@ impl Tool for Pdf {
             page_ranges: self.page_ranges.clone().unwrap_or_default(),
         };
         let tab = call.ready_tab().await?;
-        let _room = Files(call).make_room(false).await?;
-        let (bytes, omissions) = call
-            .timed("print", Printer(call.drive(&tab)).print(paper, MAX_FILE_BYTES, call.progress.navigation_deadline()))
-            .await?;
+        let _room = files::make_room(call, false).await?;
+        let (bytes, omissions) = call.timed("print", permit.reader(&tab).pdf(paper, MAX_FILE_BYTES)).await?;
         let size = bytes.len();
-        let file_id = Files(call).store(FileKind::File, "page.pdf", bytes).await?;
+        let file_id = files::store(call, FileKind::File, "page.pdf", bytes).await?;
         let note = Some(omissions.join(" ")).filter(|note| !note.is_empty());
         Ok(Printed { file_id, file_path: FileKind::File.path(file_id), size, note })
     }

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    read_guard::{Guard, not_observed},
-    registry::{ModelText, Takes, Tool, Transcript},
+    read_guard::{check_arrived, not_observed},
+    registry::{ModelText, Reads, Takes, Tool, Transcript},
 };
 use crate::{
     contract::{Action, Code, ElementId, Error, Form, Link, NavigationSource, Region, Result, TabId, Table},
-    page::{AddressNumber, DataReader, Deadline, Loads, RowRange, Tab, TableReader, excerpt},
-    session::{Access, Call, Handover, Viewer},
+    page::{AddressNumber, Deadline, RowRange, Tab, excerpt, page_data},
+    session::{Call, handover, record::CallKind, view},
 };
 
 pub const DEFAULT_MAX_CHARS: usize = 20_000;
@@ -148,10 +148,14 @@ impl ModelText for Table {
 
 impl Tool for Read {
     const NAME: &str = "read";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"mode": "page", "include_content": true}"#;
+    type Access = Reads;
     type Output = Reading;
+
+    fn call_kind(&self) -> CallKind {
+        if self.scroll == Some(true) { CallKind::ScrollList } else { CallKind::Other }
+    }
 
     async fn run(&self, call: &Call) -> Result<Reading> {
         if self.mode != Some(ReadMode::Tables) && (self.limit.is_some() || self.scroll == Some(true)) {
@@ -163,10 +167,9 @@ impl Tool for Read {
 
 impl Read {
     pub async fn read(&self, call: &Call, tab: &Tab) -> Result<Reading> {
-        let deadline = call.progress.navigation_deadline();
-        let guard = Guard { expected_url: self.expected_url.as_deref(), source: self.navigation_source.as_ref() };
+        let deadline = call.page_deadline();
         loop {
-            guard.check(call, tab)?;
+            check_arrived(call, tab, self.expected_url.as_deref(), self.navigation_source.as_ref())?;
             let before = (tab.document_id(), tab.url());
             let found = match self.mode {
                 Some(ReadMode::Regions) => {
@@ -182,10 +185,10 @@ impl Read {
                 Err(_) => {}
                 Ok((found, addresses)) => {
                     // The guard and the URL vouch for what was read only if the tab has not moved since.
-                    let place = Place::of(tab, DataReader(tab).title(deadline).await?);
+                    let place = Place::of(tab, page_data::title(tab, deadline).await?);
                     if (&place.document_id, &place.url) == (&before.0, &before.1) {
                         let listed = found.links.iter().flatten();
-                        Viewer(call).show_links(listed.filter_map(|link| Some((link.id, *addresses.get(&link.id)?))));
+                        view::show_links(call, listed.filter_map(|link| Some((link.id, *addresses.get(&link.id)?))));
                         return Ok(Reading { place, found });
                     }
                 }
@@ -193,14 +196,14 @@ impl Read {
             if deadline.has_passed() {
                 return Err(not_observed(tab, "The tab keeps moving on, so it cannot be read. Navigate elsewhere."));
             }
-            Loads(call.drive(tab)).ready().await?;
+            call.reader(tab).wait_until_ready().await?;
         }
     }
 
     /// Also says which of its addresses each link has.
     async fn page(&self, tab: &Tab, deadline: Deadline) -> Result<(Found, HashMap<ElementId, AddressNumber>)> {
         let (with_content, offset) = (self.include_content.unwrap_or(false), self.offset.unwrap_or(0));
-        let mut page = DataReader(tab).page(self.scope, with_content, deadline).await?;
+        let mut page = page_data::read(tab, self.scope, with_content, deadline).await?;
         let (content, next_offset) = if with_content {
             let (content, next_offset) = slice(&page.content, offset, self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
             (Some(content), next_offset)
@@ -222,10 +225,11 @@ impl Read {
     async fn tables(&self, call: &Call, tab: &Tab) -> Result<Found> {
         let max_chars = self.max_chars.unwrap_or(if self.limit.is_some() { MOST_CHARS } else { DEFAULT_MAX_CHARS });
         let range = RowRange { offset: self.offset.unwrap_or(0), limit: self.limit, max_chars };
-        if self.scroll == Some(true) {
-            Handover(call).check_free().await?;
-        }
-        let read = TableReader(call.drive(tab)).read(self.scope, range, self.scroll.unwrap_or(false)).await?;
+        let read = if self.scroll == Some(true) {
+            handover::permit_scrolling(call).await?.reader(tab).tables(self.scope, range).await?
+        } else {
+            call.reader(tab).tables(self.scope, range).await?
+        };
         let is_shared = read.next_offset.is_some() && read.tables.len() > 1 && self.limit.is_none();
         let notes = [
             (read.tables.is_empty(), NO_TABLE),
@@ -245,7 +249,7 @@ impl Read {
     async fn regions(&self, tab: &Tab, deadline: Deadline) -> Result<Found> {
         let each = if self.scope.is_some() { DEFAULT_SCOPE_CHARS } else { DEFAULT_REGION_CHARS };
         let each = self.max_chars.unwrap_or(each);
-        let mut read = DataReader(tab).regions(self.scope, each, deadline).await?;
+        let mut read = page_data::regions(tab, self.scope, each, deadline).await?;
         let mut next_offset = None;
         match read.regions.split_first_mut().filter(|_| self.scope.is_some()) {
             Some((region, framed)) => {

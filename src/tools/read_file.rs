@@ -4,11 +4,11 @@ use uuid::Uuid;
 
 use super::{
     read::{DEFAULT_MAX_CHARS, slice},
-    registry::{ModelText, Takes, Tool, Transcript},
+    registry::{ModelText, Reads, Takes, Tool, Transcript},
 };
 use crate::{
     contract::{Error, Result, quote},
-    session::{Access, Call, FileText},
+    session::{Call, FileText},
 };
 
 const LOSSY: &str = "The file is not valid UTF-8. The bytes that could not be read show as \u{fffd}.";
@@ -46,9 +46,9 @@ impl ModelText for FileContent {
 
 impl Tool for ReadFile {
     const NAME: &str = "read_file";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Timeout;
     const EXAMPLE: &str = r#"{"file_id": "0b0e8f6c-7d0a-4a53-9f6e-2c1d5b7a9e34"}"#;
+    type Access = Reads;
     type Output = FileContent;
 
     async fn run(&self, call: &Call) -> Result<FileContent> {

@@ -9,35 +9,34 @@ use crate::{
     session::Call,
 };
 
-pub struct Guard<'a> {
-    pub expected_url: Option<&'a str>,
-    pub source: Option<&'a NavigationSource>,
-}
-
-impl Guard<'_> {
-    pub fn check(&self, call: &Call, tab: &Tab) -> Result<()> {
-        let receipt = self.source.and_then(|source| call.tabs().receipt_from(source));
-        let cause = if let Some(other) = receipt.as_ref().filter(|receipt| receipt.tab_id != tab.id) {
-            format!("That link was followed in {0}, not in {1}. Read with tab_id {0}.", other.tab_id, tab.id)
-        } else if let Some(expected) = self.expected_url
-            && !is_at(call, tab, expected)?
-        {
-            let advice = "Check observed_url, then read with that as expected_url, or with only navigation_source.";
-            let without_login = call.resolve(expected).ok().map(|url| Login::split_from(&url));
-            let shown = without_login.filter(|(_, login)| login.is_some()).map(|(url, _)| url.to_string());
-            format!("The tab is not at {}. {advice}", quote(shown.as_deref().unwrap_or(expected)))
-        } else if let Some(source) = self.source
-            && source.document_id.trim() == tab.document_id()
-            && is_at(call, tab, &source.url)?
-        {
-            "The tab still shows the page that the link was on. Read again later, or click the link.".into()
-        } else if (self.expected_url.is_some() || self.source.is_some()) && tab.shows_load_failure() {
-            "That page could not be loaded. Reload it, or go back.".into()
-        } else {
-            return Ok(());
-        };
-        Err(not_observed(tab, cause).with(|more| more.receipt = receipt))
-    }
+/// Fails unless the tab is at `expected_url` and has left `source`, where those are given.
+pub fn check_arrived(
+    call: &Call,
+    tab: &Tab,
+    expected_url: Option<&str>,
+    source: Option<&NavigationSource>,
+) -> Result<()> {
+    let receipt = source.and_then(|source| call.receipt_from(source));
+    let cause = if let Some(other) = receipt.as_ref().filter(|receipt| receipt.tab_id != tab.id) {
+        format!("That link was followed in {0}, not in {1}. Read with tab_id {0}.", other.tab_id, tab.id)
+    } else if let Some(expected) = expected_url
+        && !is_at(call, tab, expected)?
+    {
+        let advice = "Check observed_url, then read with that as expected_url, or with only navigation_source.";
+        let without_login = call.resolve(expected).ok().map(|url| Login::split_from(&url));
+        let shown = without_login.filter(|(_, login)| login.is_some()).map(|(url, _)| url.to_string());
+        format!("The tab is not at {}. {advice}", quote(shown.as_deref().unwrap_or(expected)))
+    } else if let Some(source) = source
+        && source.document_id.trim() == tab.document_id()
+        && is_at(call, tab, &source.url)?
+    {
+        "The tab still shows the page that the link was on. Read again later, or click the link.".into()
+    } else if (expected_url.is_some() || source.is_some()) && tab.shows_load_failure() {
+        "That page could not be loaded. Reload it, or go back.".into()
+    } else {
+        return Ok(());
+    };
+    Err(not_observed(tab, cause).with(|more| more.receipt = receipt))
 }
 
 pub fn not_observed(tab: &Tab, detail: impl Into<String>) -> Error {

@@ -2,11 +2,11 @@ use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
 use crate::{
     contract::{Error, Result},
-    page::{Area, Format, Screenshotter, Target},
-    session::{Access, Call, Files, Handover},
+    page::{Area, Format, Target},
+    session::{Call, files, handover},
     store::FileKind,
 };
 
@@ -49,9 +49,9 @@ impl ModelText for Picture {
 
 impl Tool for Screenshot {
     const NAME: &str = "screenshot";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"annotate": true}"#;
+    type Access = Reads;
     type Output = Picture;
 
     async fn run(&self, call: &Call) -> Result<Picture> {
@@ -61,16 +61,17 @@ impl Tool for Screenshot {
             (None, true) => Area::FullPage,
             (None, false) => Area::Viewport,
         };
-        if !matches!(area, Area::Viewport) {
-            Handover(call).check_free().await?;
-        }
+        let is_viewport = matches!(area, Area::Viewport);
+        let permit = if is_viewport { None } else { Some(handover::permit_scrolling(call).await?) };
         let (tab, format) = (call.ready_tab().await?, self.format.unwrap_or_default());
-        let _room = Files(call).make_room(matches!(area, Area::Viewport)).await?;
-        let taking = Screenshotter(call.drive(&tab)).take(&area, format, self.annotate.unwrap_or(false));
-        let taken = call.timed("picture", taking).await?;
+        let _room = files::make_room(call, is_viewport).await?;
+        let annotate = self.annotate.unwrap_or(false);
+        let taken = match permit {
+            Some(permit) => call.timed("picture", permit.reader(&tab).screenshot(&area, format, annotate)).await?,
+            None => call.timed("picture", call.reader(&tab).viewport_screenshot(format, annotate)).await?,
+        };
         let data = (self.inline == Some(true)).then(|| BASE64_STANDARD.encode(&taken.bytes));
-        let id = Files(call)
-            .store(FileKind::Screenshot, &format!("screenshot.{}", <&str>::from(format)), taken.bytes)
+        let id = files::store(call, FileKind::Screenshot, &format!("screenshot.{}", <&str>::from(format)), taken.bytes)
             .await?;
         Ok(Picture {
             screenshot_path: FileKind::Screenshot.path(id),

@@ -3,11 +3,11 @@ use utoipa::ToSchema;
 
 use super::{
     list_tabs::TabList,
-    registry::{Takes, Tool},
+    registry::{Steers, Takes, Tool},
 };
 use crate::{
     contract::Result,
-    session::{Access, Call},
+    session::{ActingCall, record::CallKind},
 };
 
 /// Make tab_id the active tab.
@@ -17,15 +17,19 @@ pub struct SelectTab {}
 
 impl Tool for SelectTab {
     const NAME: &str = "select_tab";
-    const ACCESS: Access = Access::Steer;
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"tab_id": "tab_1"}"#;
+    type Access = Steers;
     type Output = TabList;
 
-    async fn run(&self, call: &Call) -> Result<TabList> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::SelectTab
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<TabList> {
         let tab = call.tab()?;
         call.tabs().activate(&tab);
-        call.progress.trail().tabs = Some((tab.id, Some(tab.id)));
+        call.progress().notes().tabs = Some((tab.id, Some(tab.id)));
         Ok(TabList::of(call).await)
     }
 }

@@ -2,13 +2,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    registry::{ModelText, Takes, Tool, Transcript},
+    registry::{ModelText, Reads, Takes, Tool, Transcript},
     viewport_picture::ViewportPicture,
 };
 use crate::{
     contract::{ElementId, PageState, Result},
-    page::{Loads, Ref, SnapshotRequest, SnapshotScope},
-    session::{Access, Call, Viewer},
+    page::{Ref, SnapshotRequest, SnapshotScope},
+    session::{Call, view},
 };
 
 /// Read the page as text with el_* ids. Actions already return this.
@@ -45,21 +45,21 @@ impl ModelText for PageSnapshot {
 
 impl Tool for Snapshot {
     const NAME: &str = "snapshot";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"include_screenshot": true}"#;
+    type Access = Reads;
     type Output = PageSnapshot;
 
     async fn run(&self, call: &Call) -> Result<PageSnapshot> {
         let tab = call.tab()?;
         if tab.dialog().is_none() {
-            Loads(call.drive(&tab)).ready().await?;
+            call.reader(&tab).wait_until_ready().await?;
         }
         let interactive_only = self.interactive_only.unwrap_or(false);
         let scope = SnapshotScope { within: self.scope, interactive_only, ..call.options.snapshot.scope };
         let with_refs = self.include_refs.unwrap_or(true);
         let request = SnapshotRequest { scope, offset: self.offset, with_refs, ..call.options.snapshot.clone() };
-        let (page, refs) = Viewer(call).snapshot(&tab, &request, true).await?;
+        let (page, refs) = view::take_snapshot(call, &tab, &request, true).await?;
         let screenshot = ViewportPicture::take(call, &page, self.include_screenshot).await?;
         Ok(PageSnapshot { page, refs: with_refs.then_some(refs), screenshot })
     }

@@ -1,13 +1,8 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
-use crate::{
-    auth::Scope,
-    context::StorageState,
-    contract::Result,
-    session::{Access, Call},
-};
+use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
+use crate::{auth::Scope, context::StorageState, contract::Result, session::Call};
 
 /// Export the session's cookies, local storage and IndexedDB, in Playwright's format.
 #[derive(Deserialize, ToSchema)]
@@ -22,10 +17,10 @@ impl ModelText for StorageState {
 
 impl Tool for ExportStorage {
     const NAME: &str = "storage_state";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Tab;
     const SCOPE: Option<Scope> = Some(Scope::Storage);
     const IS_VERBATIM: bool = true;
+    type Access = Reads;
     type Output = StorageState;
 
     async fn run(&self, call: &Call) -> Result<StorageState> {

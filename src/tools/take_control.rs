@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
 use crate::{
     contract::Result,
-    session::{Access, Actor, Call, Handover},
+    session::{Actor, Call, handover},
 };
 
 /// Take control as a person. The agent's actions are refused until `hand_back`, or until the person has made no call,
@@ -24,12 +24,12 @@ impl ModelText for ControlState {
 
 impl Tool for TakeControl {
     const NAME: &str = "take_control";
-    const ACCESS: Access = Access::Read;
     const TAKES: Takes = Takes::Timeout;
     const ACTOR: Actor = Actor::Person;
+    type Access = Reads;
     type Output = ControlState;
 
     async fn run(&self, call: &Call) -> Result<ControlState> {
-        Handover(call).take_control().await.map(|()| ControlState { human_in_control: true })
+        handover::take_control(call).await.map(|()| ControlState { human_in_control: true })
     }
 }

@@ -1,12 +1,12 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Takes, Tool, Transcript};
+use super::registry::{Acts, ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{Error, PageState, Result},
-    page::{Fields, Keyboard, Target},
+    page::{Target, fill, keyboard},
     secret::Reference,
-    session::{Access, Actions, Call, SessionSecrets, Viewer},
+    session::{ActingCall, actions, record::CallKind, secrets, view},
 };
 
 pub const INTERRUPTED_NOTE: &str = "A dialog opened or the tab closed before the typing was over. Check the field.";
@@ -52,33 +52,39 @@ impl ModelText for Typed {
 
 impl Tool for Type {
     const NAME: &str = "type";
-    const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"element": "Name", "text": "Ada"}"#;
+    type Access = Acts;
     type Output = Typed;
 
-    async fn run(&self, call: &Call) -> Result<Typed> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::Type { appends: self.clear_first == Some(false), presses_enter: self.press_enter == Some(true) }
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<Typed> {
         let target = Target::id_or_text("element", &self.element)?.within(self.within.as_deref())?;
-        call.progress.trail().follow(&target);
+        call.progress().notes().add_target(&target);
         let secret = match self.reference()? {
-            Some(reference) => Some(SessionSecrets(call).field(&reference).await?),
+            Some(reference) => Some(secrets::field(call, &reference).await?),
             None => None,
         };
         let tab = call.ready_tab().await?;
-        let (fields, mut typed) = (Fields(call.drive(&tab)), None);
+        let mut typed = None;
         let typing = async {
             let filled = match (&secret, self.text.as_deref().unwrap_or_default()) {
-                (Some(secret), _) => fields.fill_secret(&target, secret).await?,
-                (None, text) => fields.fill(&target, text, self.clear_first.unwrap_or(true)).await?,
+                (Some(secret), _) => fill::with_secret(call.drive(&tab), &target, secret).await?,
+                (None, text) => {
+                    fill::with_text(call.drive(&tab), &target, text, self.clear_first.unwrap_or(true)).await?
+                }
             };
-            call.progress.trail().is_entered = filled.is_entered;
+            call.progress().notes().is_entered = filled.is_entered;
             if !typed.insert(filled).is_entered && self.press_enter == Some(true) {
-                Keyboard(call.drive(&tab)).press_named("Enter").await?;
+                keyboard::press_named(call.drive(&tab), "Enter").await?;
             }
             Ok(())
         };
-        let landing = Actions(call).perform(&tab, typing).await?;
-        let page = Viewer(call).page_state(&landing).await?;
+        let landing = actions::perform(call, &tab, typing).await?;
+        let page = view::page_state(call, &landing).await?;
         let (value, note) = typed.map_or((None, Some(INTERRUPTED_NOTE.into())), |typed| (typed.value, typed.note));
         Ok(Typed { page, value, note })
     }

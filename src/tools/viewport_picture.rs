@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 use super::registry::{ModelText, Transcript};
 use crate::{
     contract::{PageState, Result},
-    page::{Area, Format, Screenshotter},
-    session::{Call, Files},
+    page::Format,
+    session::{Call, files},
     store::FileKind,
 };
 
@@ -28,10 +28,10 @@ impl ViewportPicture {
         if is_wanted != Some(true) || page.dialog.is_some() {
             return Ok(Self::default());
         }
-        let tab = call.tabs().get(Some(page.tab_id))?;
-        let _room = Files(call).make_room(true).await?;
-        let picture = Screenshotter(call.drive(&tab)).take(&Area::Viewport, Format::Png, false).await?;
-        let id = Files(call).store(FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
+        let tab = call.tab_with_id(page.tab_id)?;
+        let _room = files::make_room(call, true).await?;
+        let picture = call.reader(&tab).viewport_screenshot(Format::Png, false).await?;
+        let id = files::store(call, FileKind::Screenshot, "screenshot.png", picture.bytes).await?;
         Ok(Self { screenshot_path: Some(FileKind::Screenshot.path(id)), screenshot_reminder: Some(REMINDER.into()) })
     }
 }

@@ -23,8 +23,8 @@ use crate::{
         public_origin::PublicOrigin,
     },
     contract::{CloseReason, Code, Error, Result, SessionId},
-    node::{Directory, Node, ParkedSession},
-    session::{Ending, Parking, Requester, Session},
+    node::{Node, ParkedSession, directory},
+    session::{Requester, Session, ending, parking},
     tools::{
         self,
         registry::{Definition, JsonBody, Reply},
@@ -80,7 +80,7 @@ impl Dispatcher {
 
     /// Posts a message to every other node.
     pub async fn notify_others(&self, path: &str, headers: HeaderMap, body: Bytes) {
-        let others = Directory(&self.node).others().await.unwrap_or_default();
+        let others = directory::other_nodes(&self.node).await.unwrap_or_default();
         join_all(others.iter().map(|peer| self.peers.notify(peer, path, headers.clone(), body.clone()))).await;
     }
 
@@ -127,8 +127,8 @@ impl Dispatcher {
             Ok(Placed::Here(session)) => {
                 let actor = job.sender.actor();
                 let closing = async move {
-                    Ending(&session).close_as(actor, CloseReason::Closed).await?;
-                    Ok::<_, Error>(Ending(&session).last_events().await)
+                    ending::close_as(&session, actor, CloseReason::Closed).await?;
+                    Ok::<_, Error>(ending::last_events(&session).await)
                 };
                 self.calls.spawn(closing.in_current_span()).await.map_err(Error::internal)??
             }
@@ -140,7 +140,7 @@ impl Dispatcher {
     }
 
     fn forwarder(&self) -> Forwarder<'_> {
-        Forwarder { directory: Directory(&self.node), peers: &self.peers }
+        Forwarder { node: &self.node, peers: &self.peers }
     }
 
     /// Runs a call in a task that outlives its client, and at most once for its idempotency key.
@@ -167,7 +167,7 @@ impl Dispatcher {
 async fn answer_here(job: &Job, session: &Arc<Session>, requester: Requester) -> Result<Answer> {
     match job.operation {
         Operation::Run(_, tool) => encode(tools::registry::run(session, tool, &job.body, requester).await?),
-        _ => Ok(success(Parked::new(session.id(), Parking(session).park(requester).await?))),
+        _ => Ok(success(Parked::new(session.id(), parking::park(session, requester).await?))),
     }
 }
 

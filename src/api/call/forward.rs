@@ -12,7 +12,7 @@ use super::{
 use crate::{
     api::answer::Answer,
     contract::{CloseReason, Code, Effect, Error, Result, SessionId},
-    node::{Directory, Located, Owner, ParkedSession},
+    node::{Located, Node, Owner, ParkedSession, directory},
     session::Session,
     tools::registry,
 };
@@ -30,7 +30,7 @@ pub enum Placed {
 }
 
 pub struct Forwarder<'a> {
-    pub directory: Directory<'a>,
+    pub node: &'a Node,
     pub peers: &'a Peers,
 }
 
@@ -43,18 +43,18 @@ impl Forwarder<'_> {
         // The owner that was found silent, and its lease before that.
         let mut silent = None;
         loop {
-            match self.directory.locate(caller, id).await? {
+            match directory::locate(self.node, caller, id).await? {
                 Located::Here(session) => return Ok(Placed::Here(session)),
                 Located::Orphaned(_) | Located::Parked(_) if is_close => {
                     return Err(self.close_unattended(job, id).await);
                 }
                 Located::Parked(_) if !wakes(job).await? => {
-                    if let Some(parked) = self.directory.parked_session(&caller.tenant, id).await? {
+                    if let Some(parked) = directory::parked_session(self.node, &caller.tenant, id).await? {
                         return Ok(Placed::Parked(parked));
                     }
                 }
                 Located::Orphaned(found) | Located::Parked(found) => {
-                    match self.directory.take_over(&caller.tenant, id, found).await {
+                    match directory::take_over(self.node, &caller.tenant, id, found).await {
                         Ok(Some(session)) => return Ok(Placed::Here(session)),
                         Ok(None) => {}
                         Err(full) if full.code == Code::AtCapacity => {
@@ -86,7 +86,7 @@ impl Forwarder<'_> {
     }
 
     async fn send_to_owner(&self, owner: &Owner, job: &Job, id: SessionId) -> Result<Answer, Undelivered> {
-        let is_deposed = async || match self.directory.locate(&job.sender.caller, id).await {
+        let is_deposed = async || match directory::locate(self.node, &job.sender.caller, id).await {
             Ok(Located::Elsewhere(now, _)) => now != *owner,
             located => located.is_ok(),
         };
@@ -95,7 +95,7 @@ impl Forwarder<'_> {
 
     /// Returns the error that every later call gets.
     async fn close_unattended(&self, job: &Job, id: SessionId) -> Error {
-        let closed = self.directory.close_unattended(&job.sender.caller.tenant, id, job.sender.actor()).await;
+        let closed = directory::close_unattended(self.node, &job.sender.caller.tenant, id, job.sender.actor()).await;
         closed.err().unwrap_or_else(|| Error::session_closed(CloseReason::Closed))
     }
 
@@ -104,8 +104,8 @@ impl Forwarder<'_> {
         if job.sender.headers.contains_key(FORWARDED) {
             return None;
         }
-        for peer in self.directory.others().await.ok()?.iter().take(MAX_OFFERS) {
-            let is_gone = async || self.directory.others().await.is_ok_and(|live| !live.contains(peer));
+        for peer in directory::other_nodes(self.node).await.ok()?.iter().take(MAX_OFFERS) {
+            let is_gone = async || directory::other_nodes(self.node).await.is_ok_and(|live| !live.contains(peer));
             match self.peers.send_until(peer, job, is_gone).await {
                 Ok(answer) if harmless_refusal(&answer).is_none_or(|code| code.status() != 503) => return Some(answer),
                 Err(failure) if failure.may_have_arrived => return Some(lost_in_flight().into()),

@@ -5,12 +5,12 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    budget::{Grant, Share},
+    budget::{Grant, TenantBudget},
     contract::{Code, Error, Result},
 };
 
 pub(super) struct ReadBuffer {
-    room: Share,
+    room: TenantBudget,
     fill: Mutex<Fill>,
     overflowed: CancellationToken,
 }
@@ -23,7 +23,7 @@ struct Fill {
 }
 
 impl ReadBuffer {
-    pub fn new(room: Share) -> Self {
+    pub fn new(room: TenantBudget) -> Self {
         let fill = Fill { now: 0, most: 0, grant: room.try_take(0).ok() };
         Self { room, fill: fill.into(), overflowed: CancellationToken::new() }
     }
@@ -58,11 +58,11 @@ fn no_room() -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::{Bounds, Budget};
+    use crate::budget::{Budget, BudgetLimits};
 
     #[test]
     fn the_largest_message_counts_until_its_client_has_left() {
-        let room = Budget::new(Bounds { what: "bytes", tenant: 100, node: 100, reserve: 0, light: 0 }).of("acme");
+        let room = Budget::new(BudgetLimits { what: "bytes", tenant: 100, node: 100, reserve: 0, light: 0 }).of("acme");
         let buffer = ReadBuffer::new(room.clone());
         for bytes in [40, 5] {
             buffer.add(bytes);

@@ -21,7 +21,7 @@ use crate::{
         call::{FORWARDED, OWNER_CHECK_PERIOD, TAKE_OVER_PATIENCE, unreachable_owner},
     },
     contract::{Error, Result},
-    node::{DEVTOOLS_PATH, Directory, Located},
+    node::{DEVTOOLS_PATH, Located, directory},
     session::{DevToolsClient, Session},
 };
 
@@ -36,13 +36,13 @@ async fn connect(State(app): State<Arc<App>>, Path(token): Path<String>, mut req
     let (id, caller) = app.guests.admit_devtools_client(&token).await?;
     tracing::Span::current().record("tenant", &caller.tenant).record("session", id.to_string());
     let (upgrade, (head, _)) = (hyper::upgrade::on(&mut request), request.into_parts());
-    let (directory, started) = (Directory(&app.node), Instant::now());
+    let started = Instant::now();
     let mut checks = interval_at(started + OWNER_CHECK_PERIOD, OWNER_CHECK_PERIOD);
     let session = loop {
-        match directory.locate(&caller, id).await? {
+        match directory::locate(&app.node, &caller, id).await? {
             Located::Here(session) => break session,
             Located::Orphaned(found) | Located::Parked(found) => {
-                if let Some(session) = directory.take_over(&caller.tenant, id, found).await? {
+                if let Some(session) = directory::take_over(&app.node, &caller.tenant, id, found).await? {
                     break session;
                 }
             }

@@ -31,7 +31,7 @@ use crate::{
         functions::ToolSet,
         input::{BODY_DEADLINE, admitted_body},
     },
-    budget::{Bounds, Budget},
+    budget::{Budget, BudgetLimits},
     contract::Result,
     tools::registry::{Allowance, JsonBody},
 };
@@ -39,8 +39,9 @@ use crate::{
 const FEW_VALUES: usize = 1_000;
 
 /// The MCP library makes a tree of each message, so those with many values take turns.
-static LARGE_TREES: LazyLock<Budget> =
-    LazyLock::new(|| Budget::new(Bounds { what: "large MCP messages", tenant: 1, node: 4, reserve: 0, light: 1 }));
+static LARGE_TREES: LazyLock<Budget> = LazyLock::new(|| {
+    Budget::new(BudgetLimits { what: "large MCP messages", tenant: 1, node: 4, reserve: 0, light: 1 })
+});
 
 /// As much of a JSON-RPC message as is needed here.
 #[derive(Default, Deserialize)]

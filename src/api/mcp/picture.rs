@@ -4,7 +4,7 @@ use std::{io::Cursor, sync::LazyLock, time::Duration};
 
 use image::{DynamicImage, ImageFormat, ImageReader, ImageResult, codecs::jpeg::JpegEncoder};
 
-use crate::budget::{Bounds, Budget};
+use crate::budget::{Budget, BudgetLimits};
 
 const MAX_SIDE_PX: u32 = 2_000;
 /// Under 5 MB also in base64.
@@ -13,7 +13,7 @@ const JPEG_QUALITIES: [u8; 3] = [85, 60, 30];
 
 /// The largest picture takes 256 MB while it is decoded.
 static DECODED_BYTES: LazyLock<Budget> = LazyLock::new(|| {
-    Budget::new(Bounds {
+    Budget::new(BudgetLimits {
         what: "memory for scaling pictures",
         tenant: 256 << 20,
         node: 320 << 20,

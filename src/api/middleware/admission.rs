@@ -20,13 +20,13 @@ use super::{
 use crate::{
     api::{call::FORWARDED, connections::Connection},
     auth::Verifier,
-    budget::{Bounds, Budget, Grant},
+    budget::{Budget, BudgetLimits, Grant},
     contract::{Code, Effect, Error, Result},
     node::SHARE_PREFIX,
 };
 
 /// Those that run, and those that wait for anything.
-const CALLS: Bounds = Bounds { what: "calls under way", tenant: 512, node: 4096, reserve: 1024, light: 64 };
+const CALLS: BudgetLimits = BudgetLimits { what: "calls under way", tenant: 512, node: 4096, reserve: 1024, light: 64 };
 
 pub struct Admission {
     verifier: Arc<Verifier>,

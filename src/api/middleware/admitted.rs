@@ -2,12 +2,12 @@
 
 use crate::{
     api::connections::Busy,
-    budget::{Grant, Share},
+    budget::{Grant, TenantBudget},
 };
 
 pub struct Admitted {
     /// For the bytes of replies that their clients have yet to read.
-    pub unsent: Share,
+    pub unsent: TenantBudget,
     pub(super) _call: Grant,
     pub(super) _body: Option<Grant>,
     pub(super) _connection: Option<Busy>,

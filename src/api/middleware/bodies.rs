@@ -11,12 +11,12 @@ use tokio::time::timeout;
 
 use crate::{
     api::input::{BODY_DEADLINE, MAX_UPLOAD_BYTES, late_body},
-    budget::{Bounds, Grant, Share},
+    budget::{BudgetLimits, Grant, TenantBudget},
     contract::{Code, Error, Result},
 };
 
 /// A body takes about three times its size until its call has ended.
-pub const LARGE_BODIES: Bounds = Bounds {
+pub const LARGE_BODIES: BudgetLimits = BudgetLimits {
     what: "memory for large request bodies",
     tenant: 16 << 20,
     node: 96 << 20,
@@ -59,7 +59,7 @@ impl Arriving {
     }
 
     /// The body, and the room that it takes.
-    pub async fn finish(self, request: &Parts, share: &Share) -> Result<(Body, Option<Grant>)> {
+    pub async fn finish(self, request: &Parts, share: &TenantBudget) -> Result<(Body, Option<Grant>)> {
         let wanted = match &self {
             Self::Small(_) => 0,
             Self::Large { declared, .. } => declared.unwrap_or(MAX_BODY_BYTES),

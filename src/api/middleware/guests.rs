@@ -7,9 +7,9 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::{
     auth::{Caller, Guest},
-    budget::{Bounds, Budget, Share},
+    budget::{Budget, BudgetLimits, TenantBudget},
     contract::{Code, Result, SessionId},
-    node::{Node, Shares, devtools_session},
+    node::{Node, devtools_session, shares},
     tools,
 };
 
@@ -21,7 +21,7 @@ const MAX_IDLE_BUCKETS: usize = 1_000;
 pub struct Guests {
     node: Arc<Node>,
     /// Anyone can cause a lookup, so these queue here and not among the node's own.
-    lookups: Share,
+    lookups: TenantBudget,
     rates: DefaultKeyedRateLimiter<SessionId>,
 }
 
@@ -30,7 +30,7 @@ impl Guests {
         let rate = NonZeroU32::new(REQUESTS_A_SECOND).unwrap_or(NonZeroU32::MIN);
         Self {
             node,
-            lookups: Budget::new(Bounds::one_each("lookups of shares")).of(""),
+            lookups: Budget::new(BudgetLimits::one_each("lookups of shares")).of(""),
             rates: RateLimiter::keyed(Quota::per_second(rate)),
         }
     }
@@ -38,7 +38,7 @@ impl Guests {
     pub async fn admit(&self, token: &str, method: &Method, path: &str) -> Result<Caller> {
         let ended = || Code::Unauthorized.because("This link has ended, or is not complete. Ask for a new one.");
         let turn = self.lookups.take_within(1, LOOKUP_PATIENCE).await?;
-        let caller = Shares(&self.node).guest_with(token).await?.ok_or_else(ended)?;
+        let caller = shares::guest_with(&self.node, token).await?.ok_or_else(ended)?;
         drop(turn);
         let guest = caller.guest.ok_or_else(ended)?;
         if method != Method::POST || !may_call(guest, path) {

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use crate::{
     contract::{Code, Result},
-    node::{Node, Quotas},
+    node::{Node, quotas},
 };
 
 /// How soon a quota that was set through another node is noticed.
@@ -56,7 +56,7 @@ impl Rates {
     }
 
     pub async fn refresh(&self, tenant: &str) -> Result<()> {
-        let rate = Quotas(&self.node).requests_a_second(tenant).await?;
+        let rate = quotas::requests_a_second(&self.node, tenant).await?;
         let rate = NonZeroU32::new(rate).unwrap_or(NonZeroU32::MIN);
         let mut buckets = self.buckets.lock();
         if buckets.get(tenant).is_none_or(|bucket| bucket.rate != rate) {

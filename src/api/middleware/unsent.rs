@@ -9,12 +9,12 @@ use axum::{
 
 use super::admitted::Admitted;
 use crate::{
-    budget::{Bounds, Grant},
+    budget::{BudgetLimits, Grant},
     contract::{Error, Result},
 };
 
 /// No further call begins once half of a tenant's is used. The rest is for the calls that have begun.
-pub const UNSENT: Bounds = Bounds {
+pub const UNSENT: BudgetLimits = BudgetLimits {
     what: "memory for replies that have not been read yet",
     tenant: 128 << 20,
     node: 512 << 20,

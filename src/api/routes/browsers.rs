@@ -13,7 +13,7 @@ use crate::{
     },
     auth::{Caller, Scope},
     contract::Result,
-    node::{BrowserStatus, Browsers, InstallStatus},
+    node::{BrowserStatus, InstallStatus, browsers},
     tools::registry::{ModelText, Transcript},
 };
 
@@ -54,7 +54,7 @@ pub async fn list_browsers(State(app): State<Arc<App>>, Extension(caller): Exten
 #[utoipa::path(post, path = "/v1/browsers/install", tag = "Browsers", responses((status = 200, body = BrowserList)))]
 pub async fn install_browser(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
     caller.require(Scope::Admin)?;
-    Browsers(&app.node).start_install();
+    browsers::start_install(&app.node);
     Ok(describe(&app, &caller).await)
 }
 
@@ -65,6 +65,6 @@ pub async fn describe(app: &App, caller: &Caller) -> Answer {
         status: if is_failing { "failing" } else { "ready" }.into(),
         sessions,
     };
-    let browsers = Browsers(&app.node).list(&caller.tenant).await.into_iter().map(describe).collect();
-    success(BrowserList { browsers, install: Browsers(&app.node).install_status() })
+    let browsers = browsers::list(&app.node, &caller.tenant).await.into_iter().map(describe).collect();
+    success(BrowserList { browsers, install: browsers::install_status(&app.node) })
 }

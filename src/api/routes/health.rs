@@ -10,7 +10,7 @@ use crate::{
         app::App,
     },
     contract::Result,
-    node::Upkeep,
+    node::upkeep,
 };
 
 /// Check that the process is alive
@@ -27,5 +27,5 @@ pub async fn healthz() -> Answer {
 #[utoipa::path(get, path = "/readyz", tag = "Health", responses((status = 200, body = Done)))]
 pub async fn readyz(State(app): State<Arc<App>>) -> Result<Answer> {
     app.verifier.check_ready().await?;
-    Upkeep(&app.node).check_ready().await.map(|()| success(Done {}))
+    upkeep::check_ready(&app.node).await.map(|()| success(Done {}))
 }

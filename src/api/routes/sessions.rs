@@ -19,7 +19,7 @@ use crate::{
     },
     auth::Caller,
     contract::{Code, Error, Result, quote},
-    node::{Activity, Records, Script, SessionFilter, SessionInfo, SessionStatus, Step},
+    node::{Activity, Records, ReplayScript, SessionFilter, SessionInfo, SessionStatus, Step},
     tools::{
         self, TOOLS,
         registry::{JsonBody, parse, schema},
@@ -199,7 +199,7 @@ pub async fn get_timeline(
 ///
 /// Its successful actions, as commands that `act` can run again in a new session. Also after it has closed.
 #[utoipa::path(get, path = "/v1/sessions/{session_id}/script", tag = "Sessions", params(("session_id" = uuid::Uuid, Path)),
-    responses((status = 200, body = Script)))]
+    responses((status = 200, body = ReplayScript)))]
 pub async fn get_script(
     State(app): State<Arc<App>>,
     Path(id): Path<String>,

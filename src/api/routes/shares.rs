@@ -19,7 +19,7 @@ use crate::{
     },
     auth::Caller,
     contract::Result,
-    node::Shares,
+    node::shares,
     tools::registry::{JsonBody, parse, schema},
 };
 
@@ -61,7 +61,7 @@ pub async fn share_session(
     let id = session_id(&id)?;
     let NewShare { control, ttl_s } = body.read(|body| parse(&schema::standalone::<NewShare>(), body.tree()?)).await?;
     let ttl = Duration::from_secs(ttl_s.unwrap_or(DEFAULT_TTL_S));
-    let (token, expires_at) = Shares(&app.node).add(&caller, id, control.unwrap_or(false), ttl).await?;
+    let (token, expires_at) = shares::add(&app.node, &caller, id, control.unwrap_or(false), ttl).await?;
     // Browsers send a fragment to no server, so it gets into no log.
     let url = format!("{}/ui/shared#{id}/{token}", app.public_origin.for_request(&headers));
     Ok(success(Share { url, token, expires_at }))
@@ -77,5 +77,5 @@ pub async fn end_shares(
     Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
 ) -> Result<Answer> {
-    Shares(&app.node).end_all(&caller, session_id(&id)?).await.map(|()| success(Done {}))
+    shares::end_all(&app.node, &caller, session_id(&id)?).await.map(|()| success(Done {}))
 }

@@ -14,7 +14,7 @@ use crate::{
     },
     auth::{Caller, Scope, check_tenant},
     contract::{Error, Result},
-    node::{QuotaOverride, Quotas, Usage},
+    node::{QuotaOverride, Usage, quotas},
     tools::registry::{JsonBody, parse, schema},
 };
 
@@ -23,7 +23,7 @@ use crate::{
 /// Those of the token's tenant, over all nodes.
 #[utoipa::path(get, path = "/v1/usage", tag = "Tenants", responses((status = 200, body = Usage)))]
 pub async fn get_usage(State(app): State<Arc<App>>, Extension(caller): Extension<Caller>) -> Result<Answer> {
-    let usage = Quotas(&app.node).usage(&caller.tenant).await?;
+    let usage = quotas::usage(&app.node, &caller.tenant).await?;
     Ok(success(if caller.has(Scope::Internal) { Usage { hidden_sessions: 0, ..usage } } else { usage }))
 }
 
@@ -38,7 +38,7 @@ pub async fn get_quota(
     Path(tenant): Path<String>,
 ) -> Result<Answer> {
     check_access(&caller, &tenant)?;
-    Quotas(&app.node).usage(&tenant).await.map(success)
+    quotas::usage(&app.node, &tenant).await.map(success)
 }
 
 /// Set a tenant's quota
@@ -54,9 +54,9 @@ pub async fn set_quota(
 ) -> Result<Answer> {
     check_access(&caller, &tenant)?;
     let quota = body.read(|body| parse(&schema::standalone::<QuotaOverride>(), body.tree()?)).await?;
-    Quotas(&app.node).set(&tenant, &quota).await?;
+    quotas::set(&app.node, &tenant, &quota).await?;
     app.rates.refresh(&tenant).await?;
-    Quotas(&app.node).usage(&tenant).await.map(success)
+    quotas::usage(&app.node, &tenant).await.map(success)
 }
 
 fn check_access(caller: &Caller, tenant: &str) -> Result<()> {

@@ -16,7 +16,7 @@ use super::{
     targets::{Attachments, is_web_content},
 };
 use crate::{
-    budget::{Grant, Share},
+    budget::{Grant, TenantBudget},
     cdp::{
         CdpError, Channel, Refusal,
         commands::{AttachToBrowser, DetachFromTarget, RunIfWaitingForDebugger, TargetInfo},
@@ -56,7 +56,7 @@ struct OfTarget {
 }
 
 impl Link {
-    pub async fn open(browser: Channel, room: Share, is_shown: IsShown) -> Result<(Arc<Self>, Inbox), CdpError> {
+    pub async fn open(browser: Channel, room: TenantBudget, is_shown: IsShown) -> Result<(Arc<Self>, Inbox), CdpError> {
         let root = browser.call(AttachToBrowser {}).await?.session_id;
         let ((outbox, inbox), mut attachments) = (Outbox::new(room), Attachments::default());
         attachments.add(&root, None, None);

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::command::Sender;
 use crate::{
-    budget::{Grant, Share},
+    budget::{Grant, TenantBudget},
     cdp::Refusal,
 };
 
@@ -23,12 +23,12 @@ pub type Inbox = UnboundedReceiver<(Outbound, Grant)>;
 
 pub(super) struct Outbox {
     queue: UnboundedSender<(Outbound, Grant)>,
-    pub room: Share,
+    pub room: TenantBudget,
     pub overflowed: CancellationToken,
 }
 
 impl Outbox {
-    pub fn new(room: Share) -> (Self, Inbox) {
+    pub fn new(room: TenantBudget) -> (Self, Inbox) {
         let (queue, inbox) = unbounded_channel();
         (Self { queue, room, overflowed: CancellationToken::new() }, inbox)
     }

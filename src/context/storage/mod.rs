@@ -3,15 +3,13 @@
 mod database;
 mod indexed;
 mod merge;
-mod read_back;
+pub mod read_back;
 mod records;
 mod state;
-mod transfer;
+pub mod transfer;
 mod web_storage;
 
 pub use indexed::{Change, IndexedStorage};
 pub use merge::{with_changes, with_small_changes};
-pub use read_back::StorageCheck;
 pub use state::StorageState;
-pub use transfer::Storage;
 pub use web_storage::{ByOrigin, WebStorage, first_party_origin};

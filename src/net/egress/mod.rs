@@ -21,10 +21,11 @@ use super::dial::dial;
 use super::network::{Network, SystemNetwork};
 use super::resolver::Resolver;
 use super::{AllowList, AllowedDomains, Failure, LocalService, RefusalReason, UpstreamProxy};
-use crate::budget::{Bounds, Budget};
+use crate::budget::{Budget, BudgetLimits};
 
 /// Those that sessions have beyond the few that each is assured of.
-const EXTRA_CONNECTIONS: Bounds = Bounds { what: "connections", tenant: 1024, node: 4096, reserve: 1024, light: 320 };
+const EXTRA_CONNECTIONS: BudgetLimits =
+    BudgetLimits { what: "connections", tenant: 1024, node: 4096, reserve: 1024, light: 320 };
 
 /// The node's rules for outgoing traffic, shared by every proxy.
 pub struct Egress {

@@ -1,4 +1,4 @@
-//! Takes a picture of a tab as it is.
+//! Takes a picture of a tab as it is. Pictures are in base64 until they are decoded.
 
 use base64::prelude::*;
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use crate::{
     contract::Result,
     page::{
         deadline::Deadline,
-        tab::{Screen, Tab},
+        tab::{Tab, screen},
     },
 };
 
@@ -29,40 +29,33 @@ pub enum Format {
     Webp,
 }
 
-/// Its pictures are in base64.
-#[derive(Clone, Copy)]
-pub struct Camera<'a>(pub &'a Tab);
+pub async fn viewport(tab: &Tab, format: Format, deadline: Deadline) -> Result<String> {
+    take(tab, format, None, false, deadline).await
+}
 
-impl Camera<'_> {
-    pub async fn viewport(self, format: Format, deadline: Deadline) -> Result<String> {
-        self.take(format, None, false, deadline).await
-    }
-
-    pub async fn take(
-        self,
-        format: Format,
-        clip: Option<Clip>,
-        beyond_viewport: bool,
-        deadline: Deadline,
-    ) -> Result<String> {
-        let screen = Screen(self.0);
-        let clip = screen.clip_for(clip, deadline).await?;
-        let capture = || CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
-        let taking = async {
-            let _turn = screen.picture_turn().await;
-            loop {
-                mask_secrets(self.0, deadline).await;
-                let picture = self.0.channel.call(capture()).await;
-                // A page that came meanwhile may have been drawn with a value in a field.
-                if picture.is_err() || is_masked(self.0) {
-                    return picture;
-                }
+pub async fn take(
+    tab: &Tab,
+    format: Format,
+    clip: Option<Clip>,
+    beyond_viewport: bool,
+    deadline: Deadline,
+) -> Result<String> {
+    let clip = screen::clip_for(tab, clip, deadline).await?;
+    let capture = || CaptureScreenshot { format: format.into(), clip, capture_beyond_viewport: beyond_viewport };
+    let taking = async {
+        let _turn = screen::picture_turn(tab).await;
+        loop {
+            mask_secrets(tab, deadline).await;
+            let picture = tab.channel.call(capture()).await;
+            // A page that came meanwhile may have been drawn with a value in a field.
+            if picture.is_err() || is_masked(tab) {
+                return picture;
             }
-        };
-        Ok(self.0.finish(deadline, taking).await?.data)
-    }
+        }
+    };
+    Ok(tab.finish(deadline, taking).await?.data)
+}
 
-    pub fn decode(self, base64: &str) -> Result<Vec<u8>> {
-        BASE64_STANDARD.decode(base64).map_err(|cause| self.0.explain(CdpError::Unreadable(cause.to_string())))
-    }
+pub fn decode(tab: &Tab, base64: &str) -> Result<Vec<u8>> {
+    BASE64_STANDARD.decode(base64).map_err(|cause| tab.explain(CdpError::Unreadable(cause.to_string())))
 }

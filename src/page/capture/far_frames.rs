@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::camera::{Camera, Format};
+use super::camera::{self, Format};
 use crate::{
     contract::Result,
     page::{
@@ -13,7 +13,7 @@ use crate::{
             capture::{Patch, ShiftPage, ViewportBox},
             tab::NextFrame,
         },
-        tab::{Document, Driver, Frames, Script, Tab, child_deadline},
+        tab::{Document, Driver, Script, Tab, child_deadline, frames},
     },
 };
 
@@ -43,7 +43,7 @@ pub async fn picture_far_frames(
             for document in [&main, &frame, &frame] {
                 let _ = Script(tab).ask(document, NextFrame {}, child_deadline(deadline)).await;
             }
-            let picture = Camera(tab).viewport(Format::Png, deadline).await?;
+            let picture = camera::viewport(tab, Format::Png, deadline).await?;
             let from = Rectangle { x: part.x - moved.x, y: part.y - moved.y, ..part };
             patches.extend(part.within(area).map(|to| Patch { picture, from, to }));
         }
@@ -62,11 +62,11 @@ async fn far_parts(
     deadline: Deadline,
 ) -> Result<Vec<(Arc<Document>, Rectangle)>> {
     let mut parts = Vec::new();
-    for frame in Frames(tab).shown_documents(deadline).await?.into_iter().filter(|it| it.channel != tab.channel) {
+    for frame in frames::shown_documents(tab, deadline).await?.into_iter().filter(|it| it.channel != tab.channel) {
         let Ok(Answer::Given(own)) = Script(tab).ask(&frame, ViewportBox {}, child_deadline(deadline)).await else {
             continue;
         };
-        let place = Frames(tab).lift_box(&frame, own, deadline).await?.overlap(area);
+        let place = frames::lift_box(tab, &frame, own, deadline).await?.overlap(area);
         let Some(place) = place.filter(|place| !viewport.holds(*place)) else { continue };
         let tops = (0..MAX_PATCHES).map(|row| place.y + row as f64 * viewport.height);
         let pieces = tops.map_while(|y| Rectangle { x: place.x, y, ..viewport }.overlap(place));

@@ -10,7 +10,7 @@ use crate::{
             Answer,
             capture::{Label, LabelBoxes},
         },
-        tab::{Frames, Script, Tab, child_deadline},
+        tab::{Script, Tab, child_deadline, frames},
     },
 };
 
@@ -23,7 +23,7 @@ pub async fn labels(tab: &Tab, area: Rectangle, beyond_viewport: bool, deadline:
     let page = PageText::read(tab, scope, 0, deadline).await?;
     let refs = page.refs_in(&page.text);
     let mut labels = Vec::new();
-    for document in Frames(tab).shown_documents(deadline).await? {
+    for document in frames::shown_documents(tab, deadline).await? {
         let ids: Vec<_> = refs.iter().filter_map(|it| document.local(it.id)).collect();
         if ids.is_empty() {
             continue;
@@ -37,7 +37,7 @@ pub async fn labels(tab: &Tab, area: Rectangle, beyond_viewport: bool, deadline:
         };
         for (id, own) in boxes {
             labels.extend(
-                Frames(tab).lift_box(&document, own, deadline).await?.within(area).map(|it| (document.global(id), it)),
+                frames::lift_box(tab, &document, own, deadline).await?.within(area).map(|it| (document.global(id), it)),
             );
         }
     }

@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use crate::page::{
     deadline::Deadline,
     script::secret::MaskSecrets,
-    tab::{Frames, MAX_FRAMES, Script, Tab, child_deadline},
+    tab::{MAX_FRAMES, Script, Tab, child_deadline, frames},
 };
 
 /// A field is masked as it is typed into. This finds those that a page has filled itself since, and its text.
@@ -20,7 +20,7 @@ pub async fn mask_secrets(tab: &Tab, deadline: Deadline) {
     });
     let masked = documents.iter().map(async |document| {
         let outcome = Script(tab).ask(document, MaskSecrets {}, child_deadline(deadline)).await;
-        Frames(tab).shun_if_hung(document, &outcome);
+        frames::skip_later_if_hung(tab, document, &outcome);
     });
     join_all(masked).await;
 }

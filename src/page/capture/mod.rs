@@ -1,13 +1,13 @@
 //! Pictures and PDFs of a tab.
 
-mod camera;
+pub mod camera;
 mod far_frames;
 mod labels;
 mod masks;
-mod pdf;
-mod screenshot;
+pub mod pdf;
+pub mod screenshot;
 mod unrolled;
 
-pub use camera::{Camera, Format};
-pub use pdf::{Paper, PaperFormat, Printer, print_to_pdf};
-pub use screenshot::{Area, Screenshotter};
+pub use camera::Format;
+pub use pdf::{Paper, PaperFormat, print_to_pdf};
+pub use screenshot::Area;

@@ -46,25 +46,25 @@ pub enum PaperFormat {
     Tabloid,
 }
 
-#[derive(Clone, Copy)]
-pub struct Printer<'a>(pub Driver<'a>);
-
-impl Printer<'_> {
-    /// The PDF, and sentences on what it leaves out.
-    pub async fn print(self, paper: Paper, max_bytes: usize, deadline: Deadline) -> Result<(Vec<u8>, Vec<String>)> {
-        let tab = self.0.tab;
-        let page = Unrolled::begin(self.0, Medium::Paper, deadline).await?;
-        mask_secrets(tab, deadline).await;
-        match tab.race(deadline.for_answer(), print_to_pdf(&tab.channel, paper, max_bytes)).await? {
-            Ok(Some(bytes)) => Ok((bytes, page.omissions())),
-            Ok(None) => {
-                Err(Code::TooLarge.because("The PDF is larger than a file may be. Print part of it with page_ranges."))
-            }
-            Err(CdpError::Refused(reason)) if reason.contains("range") => {
-                Err(Error::invalid(format!("page_ranges: {reason}.")))
-            }
-            Err(cause) => Err(tab.explain(cause)),
+/// The PDF, and sentences on what it leaves out.
+pub async fn print(
+    driver: Driver<'_>,
+    paper: Paper,
+    max_bytes: usize,
+    deadline: Deadline,
+) -> Result<(Vec<u8>, Vec<String>)> {
+    let tab = driver.tab;
+    let page = Unrolled::begin(driver, Medium::Paper, deadline).await?;
+    mask_secrets(tab, deadline).await;
+    match tab.race(deadline.for_answer(), print_to_pdf(&tab.channel, paper, max_bytes)).await? {
+        Ok(Some(bytes)) => Ok((bytes, page.omissions())),
+        Ok(None) => {
+            Err(Code::TooLarge.because("The PDF is larger than a file may be. Print part of it with page_ranges."))
         }
+        Err(CdpError::Refused(reason)) if reason.contains("range") => {
+            Err(Error::invalid(format!("page_ranges: {reason}.")))
+        }
+        Err(cause) => Err(tab.explain(cause)),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Screenshots of the viewport, the whole page or one element.
 
 use super::{
-    camera::{Camera, Format},
+    camera::{self, Format},
     far_frames::picture_far_frames,
     labels::labels,
     unrolled::{Medium, Unrolled},
@@ -12,13 +12,13 @@ use crate::{
     page::{
         deadline::Deadline,
         geometry::{Point, Rectangle},
-        locate::{Attempt, Locator, Resolved, Target},
+        locate::{Attempt, Resolved, Target, locator},
         script::{
             Answer, Purpose,
             capture::{Bounds, Paint, StartsAtRight},
             input::Reveal,
         },
-        tab::{Driver, Frames, Screen, Script},
+        tab::{Driver, Script, frames, screen},
     },
 };
 
@@ -44,81 +44,71 @@ fn changed_while_pictured() -> Error {
     Code::UrlChanged.because("The tab went to another page while its picture was being taken. Try again.")
 }
 
-#[derive(Clone, Copy)]
-pub struct Screenshotter<'a>(pub Driver<'a>);
+pub async fn take(driver: Driver<'_>, area: &Area, format: Format, annotate: bool) -> Result<Picture> {
+    let Driver { tab, progress } = driver;
+    let deadline = progress.navigation_deadline();
+    let (width, height) = screen::size(tab, deadline).await?;
+    let viewport = Rectangle { x: 0.0, y: 0.0, width: width.into(), height: height.into() };
+    let unrolled = match area {
+        Area::FullPage => Some(Unrolled::begin(driver, Medium::Picture(MAX_SIDE_PX), deadline).await?),
+        Area::Viewport | Area::Element(_) => None,
+    };
+    let (wanted, scroll) = measure(driver, area, viewport).await?;
+    let side = |length: f64| length.round().clamp(1.0, MAX_SIDE_PX);
+    let (width, height) = (side(wanted.width), side(wanted.height));
+    let shown = Rectangle { width, height, ..wanted };
+    let fits = viewport.holds(shown);
+    let clip =
+        scroll.map(|by| Clip { x: (wanted.x + by.x).round(), y: (wanted.y + by.y).round(), width, height, scale: 1.0 });
 
-impl Screenshotter<'_> {
-    pub async fn take(self, area: &Area, format: Format, annotate: bool) -> Result<Picture> {
-        let Driver { tab, progress } = self.0;
-        let deadline = progress.navigation_deadline();
-        let (width, height) = Screen(tab).size(deadline).await?;
-        let viewport = Rectangle { x: 0.0, y: 0.0, width: width.into(), height: height.into() };
-        let unrolled = match area {
-            Area::FullPage => Some(Unrolled::begin(self.0, Medium::Picture(MAX_SIDE_PX), deadline).await?),
-            Area::Viewport | Area::Element(_) => None,
-        };
-        let (wanted, scroll) = self.measure(area, viewport).await?;
-        let side = |length: f64| length.round().clamp(1.0, MAX_SIDE_PX);
-        let (width, height) = (side(wanted.width), side(wanted.height));
-        let shown = Rectangle { width, height, ..wanted };
-        let fits = viewport.holds(shown);
-        let clip = scroll.map(|by| Clip {
-            x: (wanted.x + by.x).round(),
-            y: (wanted.y + by.y).round(),
-            width,
-            height,
-            scale: 1.0,
-        });
+    let labels = if annotate { labels(tab, shown, !fits, deadline).await? } else { Vec::new() };
+    let mut picture = camera::take(tab, format, clip, !fits, deadline).await?;
+    let patches = if fits { Vec::new() } else { picture_far_frames(driver, shown, viewport, deadline).await? };
+    if !labels.is_empty() || !patches.is_empty() {
+        let (document, paint) =
+            (tab.document(deadline).await?, Paint { picture, format: format.into(), patches, labels });
+        let painted = Script(tab).ask(&document, paint, deadline.for_answer()).await?;
+        picture = painted.unless_gone().ok_or_else(changed_while_pictured)?;
+    }
+    let cut = wanted.width.max(wanted.height).round() > MAX_SIDE_PX;
+    let mut omissions = Vec::from_iter(cut.then(|| "The picture was cut at 8,000 px a side.".to_owned()));
+    omissions.extend(unrolled.iter().flat_map(Unrolled::omissions));
+    Ok(Picture { bytes: camera::decode(tab, &picture)?, width: width as u32, height: height as u32, cut, omissions })
+}
 
-        let labels = if annotate { labels(tab, shown, !fits, deadline).await? } else { Vec::new() };
-        let mut picture = Camera(tab).take(format, clip, !fits, deadline).await?;
-        let patches = if fits { Vec::new() } else { picture_far_frames(self.0, shown, viewport, deadline).await? };
-        if !labels.is_empty() || !patches.is_empty() {
-            let (document, paint) =
-                (tab.document(deadline).await?, Paint { picture, format: format.into(), patches, labels });
-            let painted = Script(tab).ask(&document, paint, deadline.for_answer()).await?;
-            picture = painted.unless_gone().ok_or_else(changed_while_pictured)?;
+/// The area as measured from the viewport and, unless it is the viewport, how far the page is scrolled.
+async fn measure(driver: Driver<'_>, area: &Area, viewport: Rectangle) -> Result<(Rectangle, Option<Point>)> {
+    let Driver { tab, progress } = driver;
+    let element = match area {
+        Area::Viewport => return Ok((viewport, None)),
+        Area::FullPage => None,
+        Area::Element(target) => Some(bounds_of(driver, target, progress.element_deadline()).await?),
+    };
+    let deadline = progress.navigation_deadline();
+    let layout = tab.finish(deadline, tab.channel.call(GetLayoutMetrics {})).await?;
+    let (size, mut x, y) =
+        (layout.css_content_size, layout.css_visual_viewport.page_x, layout.css_visual_viewport.page_y);
+    if size.width > viewport.width {
+        let document = tab.document(deadline).await?;
+        if Script(tab).ask(&document, StartsAtRight {}, deadline.for_answer()).await? == Answer::Given(true) {
+            x += size.width - viewport.width;
         }
-        let cut = wanted.width.max(wanted.height).round() > MAX_SIDE_PX;
-        let mut omissions = Vec::from_iter(cut.then(|| "The picture was cut at 8,000 px a side.".to_owned()));
-        omissions.extend(unrolled.iter().flat_map(Unrolled::omissions));
-        Ok(Picture { bytes: Camera(tab).decode(&picture)?, width: width as u32, height: height as u32, cut, omissions })
     }
+    let page =
+        Rectangle { x: -x, y: -y, width: size.width.max(viewport.width), height: size.height.max(viewport.height) };
+    Ok((element.unwrap_or(page), Some(Point { x, y })))
+}
 
-    /// The area as measured from the viewport and, unless it is the viewport, how far the page is scrolled.
-    async fn measure(self, area: &Area, viewport: Rectangle) -> Result<(Rectangle, Option<Point>)> {
-        let Driver { tab, progress } = self.0;
-        let element = match area {
-            Area::Viewport => return Ok((viewport, None)),
-            Area::FullPage => None,
-            Area::Element(target) => Some(self.bounds_of(target, progress.element_deadline()).await?),
-        };
-        let deadline = progress.navigation_deadline();
-        let layout = tab.finish(deadline, tab.channel.call(GetLayoutMetrics {})).await?;
-        let (size, mut x, y) =
-            (layout.css_content_size, layout.css_visual_viewport.page_x, layout.css_visual_viewport.page_y);
-        if size.width > viewport.width {
-            let document = tab.document(deadline).await?;
-            if Script(tab).ask(&document, StartsAtRight {}, deadline.for_answer()).await? == Answer::Given(true) {
-                x += size.width - viewport.width;
-            }
+/// Scrolls to an element, and gives its box in the tab's viewport.
+async fn bounds_of(driver: Driver<'_>, target: &Target, deadline: Deadline) -> Result<Rectangle> {
+    let tab = driver.tab;
+    let measured = locator::retry(driver, target, Purpose::Any, deadline, |Resolved { element, .. }| async move {
+        Script(tab).ask_about(&element, Reveal {}, deadline).await?;
+        let own = Script(tab).ask_about(&element, Bounds {}, deadline).await?;
+        if own.width < 1.0 || own.height < 1.0 {
+            return Ok(Attempt::NotYet(Code::ElementNotFound.because(format!("{target} has nothing to show."))));
         }
-        let page =
-            Rectangle { x: -x, y: -y, width: size.width.max(viewport.width), height: size.height.max(viewport.height) };
-        Ok((element.unwrap_or(page), Some(Point { x, y })))
-    }
-
-    /// Scrolls to an element, and gives its box in the tab's viewport.
-    async fn bounds_of(self, target: &Target, deadline: Deadline) -> Result<Rectangle> {
-        let tab = self.0.tab;
-        let measured = Locator(self.0).retry(target, Purpose::Any, deadline, |Resolved { element, .. }| async move {
-            Script(tab).ask_about(&element, Reveal {}, deadline).await?;
-            let own = Script(tab).ask_about(&element, Bounds {}, deadline).await?;
-            if own.width < 1.0 || own.height < 1.0 {
-                return Ok(Attempt::NotYet(Code::ElementNotFound.because(format!("{target} has nothing to show."))));
-            }
-            Frames(tab).lift_box(&element.document, own, deadline).await.map(Attempt::Done)
-        });
-        measured.await
-    }
+        frames::lift_box(tab, &element.document, own, deadline).await.map(Attempt::Done)
+    });
+    measured.await
 }

@@ -13,7 +13,7 @@ use crate::{
             capture::{CountCutPanes, LoadPictures, RollBack, Unroll},
             tab::Settle,
         },
-        tab::{Document, Driver, Frames, Script, Tab, child_deadline},
+        tab::{Document, Driver, Script, Tab, child_deadline, frames},
     },
 };
 
@@ -40,7 +40,7 @@ pub struct Unrolled<'a> {
 
 impl<'a> Unrolled<'a> {
     pub async fn begin(Driver { tab, .. }: Driver<'a>, medium: Medium, deadline: Deadline) -> Result<Self> {
-        let documents = Frames(tab).shown_documents(deadline).await?;
+        let documents = frames::shown_documents(tab, deadline).await?;
         let mut page = Self { tab, documents, cut_panes: 0, missing_pictures: 0, medium };
         page.unroll(deadline).await?;
         // The pictures that have come may need more room.

@@ -7,14 +7,14 @@ use crate::{
     contract::{Code, ElementId, Error, Match, Result},
     page::{
         deadline::Deadline,
-        read::{DataReader, addresses_in},
+        read::{addresses_in, page_data},
         script::{
             AddressNumber,
             read::{DocumentLines, ReadLines},
             sweep::{BeginSearch, BeginShowing, FindLists},
         },
         sweep::{Sweep, Swept},
-        tab::{Driver, Element, Script, Settler},
+        tab::{Driver, Element, Script, settling},
     },
 };
 
@@ -36,7 +36,7 @@ impl Finder<'_> {
     pub async fn find(self, query: &Arc<Query>, scope: Option<ElementId>, limit: usize) -> Result<Findings> {
         let Driver { tab, progress } = self.0;
         let deadline = progress.navigation_deadline();
-        let (parts, lacks_frames) = DataReader(tab).read_frames(|scope| ReadLines { scope }, scope, deadline).await?;
+        let (parts, lacks_frames) = page_data::read_frames(tab, |scope| ReadLines { scope }, scope, deadline).await?;
         let (query, deadline) = (query.clone(), progress.navigation_deadline().for_answer());
         let search = move || {
             let has_undrawn_rows = parts.iter().any(|(_, part)| part.has_undrawn_rows);
@@ -55,8 +55,8 @@ impl Finder<'_> {
     pub async fn scroll_to(self, query: &Arc<Query>, scope: Option<ElementId>) -> Result<bool> {
         let Driver { tab, progress } = self.0;
         let deadline = progress.sweep_deadline();
-        let (parts, _) = DataReader(tab).read_frames(|scope| FindLists { scope }, scope, deadline).await?;
-        Settler(self.0).begin_action();
+        let (parts, _) = page_data::read_frames(tab, |scope| FindLists { scope }, scope, deadline).await?;
+        settling::begin_action(self.0);
         let mut is_thorough = true;
         for (document, part) in parts {
             for local in part.lists {

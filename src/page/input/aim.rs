@@ -8,71 +8,67 @@ use crate::{
         geometry::Point,
         locate::{Attempt, Resolved},
         script::input::{Aim, AimThroughFrame, DisarmGuard, Intent, ReadTraits, Traits, Verdict},
-        tab::{Document, Driver, Frames, Script, stale},
+        tab::{Document, Driver, Script, frames, stale},
     },
 };
 
 /// After this long, an element that only drifts or pulses counts as still.
 const STRICT_STILLNESS: Duration = Duration::from_millis(400);
 
-#[derive(Clone, Copy)]
-pub struct Aimer<'a>(pub Driver<'a>);
+pub async fn traits_of(driver: Driver<'_>, resolved: &Resolved<'_>) -> Result<Traits> {
+    Script(driver.tab).ask_about(&resolved.element, ReadTraits {}, resolved.deadline).await
+}
 
-impl Aimer<'_> {
-    pub async fn traits(self, resolved: &Resolved<'_>) -> Result<Traits> {
-        Script(self.0.tab).ask_about(&resolved.element, ReadTraits {}, resolved.deadline).await
+/// The point of the tab's viewport at which input reaches the element.
+pub async fn find_point(driver: Driver<'_>, resolved: &Resolved<'_>, intent: Intent) -> Result<Attempt<Point>> {
+    let Resolved { target, element, retries, deadline } = resolved;
+    let (script, ancestors) = (Script(driver.tab), frames::ancestors_of(driver.tab, &element.document));
+    let realign = retries.checked_sub(1).filter(|_| !ancestors.is_empty());
+    let aim = Aim { intent, tolerant: deadline.elapsed() > STRICT_STILLNESS, realign };
+    let mut verdict = script.ask_about(element, aim, *deadline).await?;
+    let mut frame_id = &element.document.frame_id;
+    for parent in &ancestors {
+        let Verdict::Ready(point) = verdict else { break };
+        script.adopt_frames(parent, deadline.for_answer()).await?;
+        let aim = AimThroughFrame { frame_id, point, press: intent == Intent::Press };
+        verdict = script.ask(parent, aim, deadline.for_answer()).await?.unless_gone().unwrap_or(Verdict::Stale);
+        frame_id = &parent.frame_id;
     }
-
-    /// The point of the tab's viewport at which input reaches the element.
-    pub async fn aim(self, resolved: &Resolved<'_>, intent: Intent) -> Result<Attempt<Point>> {
-        let Resolved { target, element, retries, deadline } = resolved;
-        let (script, ancestors) = (Script(self.0.tab), Frames(self.0.tab).ancestors_of(&element.document));
-        let realign = retries.checked_sub(1).filter(|_| !ancestors.is_empty());
-        let aim = Aim { intent, tolerant: deadline.elapsed() > STRICT_STILLNESS, realign };
-        let mut verdict = script.ask_about(element, aim, *deadline).await?;
-        let mut frame_id = &element.document.frame_id;
-        for parent in &ancestors {
-            let Verdict::Ready(point) = verdict else { break };
-            script.adopt_frames(parent, deadline.for_answer()).await?;
-            let aim = AimThroughFrame { frame_id, point, press: intent == Intent::Press };
-            verdict = script.ask(parent, aim, deadline.for_answer()).await?.unless_gone().unwrap_or(Verdict::Stale);
-            frame_id = &parent.frame_id;
+    let obstacle = match verdict {
+        Verdict::Ready(point) => {
+            element.document.acted_in.store(true, Ordering::Relaxed);
+            return Ok(Attempt::Done(point));
         }
-        let obstacle = match verdict {
-            Verdict::Ready(point) => {
-                element.document.acted_in.store(true, Ordering::Relaxed);
-                return Ok(Attempt::Done(point));
-            }
-            Verdict::Stale => stale(element.id()),
-            Verdict::Hidden => Code::ElementNotFound
-                .because(format!("{target} is hidden now. Open what contains it, or close what is in front of it.")),
-            Verdict::Disabled => {
-                Code::ElementDisabled.because(format!("{target} is disabled. Do what the page asks for first."))
-            }
-            Verdict::Untouchable => Code::ElementDisabled.because(format!(
-                "{target} takes no clicks now. Hover over what contains it, or do what the page asks for first."
-            )),
-            Verdict::Moving => Code::Timeout.because(format!("{target} did not stop moving. Try again.")),
-            Verdict::Offscreen => Code::ElementCovered
-                .because(format!("{target} lies outside the viewport, and no scrolling reaches it.")),
-            Verdict::Covered { by } => {
-                Code::ElementCovered.because(format!("{target} is covered by {by}. Close or answer that first."))
-            }
-        };
-        if intent == Intent::Press {
-            self.disarm(&element.document);
+        Verdict::Stale => stale(element.id()),
+        Verdict::Hidden => Code::ElementNotFound
+            .because(format!("{target} is hidden now. Open what contains it, or close what is in front of it.")),
+        Verdict::Disabled => {
+            Code::ElementDisabled.because(format!("{target} is disabled. Do what the page asks for first."))
         }
-        if obstacle.code == Code::StaleRef { Err(obstacle) } else { Ok(Attempt::NotYet(obstacle)) }
+        Verdict::Untouchable => Code::ElementDisabled.because(format!(
+            "{target} takes no clicks now. Hover over what contains it, or do what the page asks for first."
+        )),
+        Verdict::Moving => Code::Timeout.because(format!("{target} did not stop moving. Try again.")),
+        Verdict::Offscreen => {
+            Code::ElementCovered.because(format!("{target} lies outside the viewport, and no scrolling reaches it."))
+        }
+        Verdict::Covered { by } => {
+            Code::ElementCovered.because(format!("{target} is covered by {by}. Close or answer that first."))
+        }
+    };
+    if intent == Intent::Press {
+        disarm_guard(driver, &element.document);
     }
+    if obstacle.code == Code::StaleRef { Err(obstacle) } else { Ok(Attempt::NotYet(obstacle)) }
+}
 
-    pub fn disarm(self, document: &Document) {
-        Script(self.0.tab).tell(document, DisarmGuard {});
-        self.disarm_ancestors(document);
-    }
+pub fn disarm_guard(driver: Driver<'_>, document: &Document) {
+    Script(driver.tab).tell(document, DisarmGuard {});
+    disarm_ancestors(driver, document);
+}
 
-    pub fn disarm_ancestors(self, document: &Document) {
-        for parent in Frames(self.0.tab).ancestors_of(document) {
-            Script(self.0.tab).tell(&parent, DisarmGuard {});
-        }
+pub fn disarm_ancestors(driver: Driver<'_>, document: &Document) {
+    for parent in frames::ancestors_of(driver.tab, document) {
+        Script(driver.tab).tell(&parent, DisarmGuard {});
     }
 }

@@ -1,10 +1,10 @@
 //! Opens and closes the editor through which a grid's cell takes a value.
 
 use super::{
-    click::Clicker,
-    keyboard::Keyboard,
+    click,
+    filled::{Filled, not_editable},
+    keyboard,
     mouse::Press,
-    typed::{Typed, not_editable},
 };
 use crate::{
     contract::Result,
@@ -15,7 +15,7 @@ use crate::{
             Purpose,
             input::{CellText, FocusedEditor, ReadCell},
         },
-        tab::{Driver, Element, Script, Settler},
+        tab::{Driver, Element, Script, settling},
     },
 };
 
@@ -33,26 +33,26 @@ impl<'a> CellEdit<'a> {
         let (script, deadline) = (Script(driver.tab), driver.progress.element_deadline());
         let text_before = script.ask_about(cell, CellText {}, deadline).await?;
         let double_click = Press { count: 2, ..Press::default() };
-        let (by_id, clicker) = (Target::Id(cell.id()), Clicker(driver));
-        let mut editor = editor_after(driver, cell, clicker.click(&by_id, Purpose::Any, &double_click)).await?;
+        let by_id = Target::Id(cell.id());
+        let mut editor = editor_after(driver, cell, click::click(driver, &by_id, Purpose::Any, &double_click)).await?;
         if editor.is_none() {
-            editor = editor_after(driver, cell, Keyboard(driver).press_named("F2")).await?;
+            editor = editor_after(driver, cell, keyboard::press_named(driver, "F2")).await?;
         }
         let editor = editor.ok_or_else(|| not_editable(target, "the cell opens no editor on a double click or F2"))?;
         Ok(Self { driver, target, cell, text_before, editor })
     }
 
     /// Hands what the editor holds to the grid, and reads the cell back.
-    pub async fn commit(self, in_editor: Typed, text: &str) -> Result<Typed> {
+    pub async fn commit(self, in_editor: Filled, text: &str) -> Result<Filled> {
         let Self { driver, target, cell, text_before, .. } = self;
         // Choosing an option may have closed the editor already, and Enter would open it again.
         if editor_after(driver, cell, async { Ok(()) }).await?.is_some() {
-            editor_after(driver, cell, Keyboard(driver).press_named("Enter")).await?;
+            editor_after(driver, cell, keyboard::press_named(driver, "Enter")).await?;
         }
         let read = ReadCell { entered: in_editor.value.as_deref().unwrap_or(text), before: &text_before };
         let shown = Script(driver.tab).ask_if_there(cell, read, driver.progress.element_deadline()).await?;
-        let in_cell = shown.unless_gone().map_or(Ok(Typed::unreadable()), |it| Typed::from_read_back(target, it))?;
-        Ok(Typed { note: in_editor.note.or(in_cell.note), value: in_cell.value, is_entered: true })
+        let in_cell = shown.unless_gone().map_or(Ok(Filled::unreadable()), |it| Filled::from_read_back(target, it))?;
+        Ok(Filled { note: in_editor.note.or(in_cell.note), value: in_cell.value, is_entered: true })
     }
 }
 
@@ -64,7 +64,7 @@ async fn editor_after(
 ) -> Result<Option<Target>> {
     let began = Mark::now();
     input.await?;
-    Settler(driver).settle(began, driver.progress.navigation_deadline()).await?;
+    settling::settle(driver, began, driver.progress.navigation_deadline()).await?;
     let deadline = driver.progress.element_deadline().for_answer();
     let editor = Script(driver.tab).ask(&cell.document, FocusedEditor { cell: cell.local }, deadline).await?;
     Ok(editor.unless_gone().flatten().map(|editor| Target::Id(cell.sibling(editor).id())))

@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::{
-    aim::Aimer,
+    aim,
     keys::Modifier,
-    mouse::{Mouse, Press},
-    press::Presser,
+    mouse::{self, Press},
+    press,
     spot::Reached,
 };
 use crate::{
@@ -17,13 +17,13 @@ use crate::{
     page::{
         deadline::{Deadline, Mark},
         geometry::Point,
-        locate::{Attempt, Locator, Target, or_retry},
+        locate::{Attempt, Target, locator, or_retry},
         script::{
             Answer, Purpose,
             input::{AwaitLongPress, DragPhase, FindDropPoint, Intent, Taker, TakerOf},
             tab::NextFrame,
         },
-        tab::{Driver, Frames, Script},
+        tab::{Driver, Script, frames},
     },
 };
 
@@ -41,102 +41,108 @@ pub enum DropPoint<'a> {
     Through(&'a [Point]),
 }
 
-#[derive(Clone, Copy)]
-pub struct Dragger<'a>(pub Driver<'a>);
+/// Returns a remark when nothing took the drop.
+pub async fn from_element(
+    driver: Driver<'_>,
+    source: &Target,
+    drop: DropPoint<'_>,
+    press: &Press,
+) -> Result<Option<String>> {
+    let Driver { tab, progress } = driver;
+    let deadline = progress.element_deadline();
+    check_drop_target(driver, drop, deadline).await?;
+    let pressed = locator::retry(driver, source, Purpose::Any, deadline, |resolved| async move {
+        let since = Mark::now().epoch_ms;
+        let point = or_retry!(press::down_on(driver, &resolved, press).await?);
+        Script(tab).ask(&resolved.element.document, AwaitLongPress { since }, deadline.for_answer()).await?;
+        Ok(Attempt::Done(point))
+    });
+    finish(driver, pressed.await?, drop, press).await
+}
 
-impl Dragger<'_> {
-    /// Returns a remark when nothing took the drop.
-    pub async fn drag(self, source: &Target, drop: DropPoint<'_>, press: &Press) -> Result<Option<String>> {
-        let Driver { tab, progress } = self.0;
-        let (locator, deadline) = (Locator(self.0), progress.element_deadline());
-        self.check(drop, deadline).await?;
-        let pressed = locator.retry(source, Purpose::Any, deadline, |resolved| async move {
-            let since = Mark::now().epoch_ms;
-            let point = or_retry!(Presser(self.0).press(&resolved, press).await?);
-            Script(tab).ask(&resolved.element.document, AwaitLongPress { since }, deadline.for_answer()).await?;
-            Ok(Attempt::Done(point))
-        });
-        self.finish(pressed.await?, drop, press).await
+/// Like [`from_element`], but from a spot, whatever is there.
+pub async fn from_spot(
+    driver: Driver<'_>,
+    source: &Reached,
+    drop: DropPoint<'_>,
+    press: &Press,
+) -> Result<Option<String>> {
+    let Driver { tab, progress } = driver;
+    let (deadline, since) = (progress.element_deadline(), Mark::now().epoch_ms);
+    if let DropPoint::On(target) = drop {
+        // Unlike `check_drop_target`, this scrolls nothing away from under the mouse.
+        locator::retry(driver, target, Purpose::Any, deadline, |_| async { Ok(Attempt::Done(())) }).await?;
     }
+    progress.touch()?;
+    mouse::down(driver, source.point, press, 1, deadline).await?;
+    if let Some((document, _)) = source.layers.last() {
+        Script(tab).ask(document, AwaitLongPress { since }, deadline.for_answer()).await?;
+    }
+    finish(driver, source.point, drop, press).await
+}
 
-    /// The same from a spot, whatever is there.
-    pub async fn drag_from(self, source: &Reached, drop: DropPoint<'_>, press: &Press) -> Result<Option<String>> {
-        let Driver { tab, progress } = self.0;
-        let (deadline, since) = (progress.element_deadline(), Mark::now().epoch_ms);
-        if let DropPoint::On(target) = drop {
-            // Unlike `check`, this scrolls nothing away from under the mouse.
-            Locator(self.0).retry(target, Purpose::Any, deadline, |_| async { Ok(Attempt::Done(())) }).await?;
-        }
-        progress.touch()?;
-        Mouse(self.0).down(source.point, press, 1, deadline).await?;
-        if let Some((document, _)) = source.layers.last() {
-            Script(tab).ask(document, AwaitLongPress { since }, deadline.for_answer()).await?;
-        }
-        self.finish(source.point, drop, press).await
-    }
+/// A target that is missing must be an error before the button goes down.
+async fn check_drop_target(driver: Driver<'_>, drop: DropPoint<'_>, deadline: Deadline) -> Result<()> {
+    let DropPoint::On(target) = drop else { return Ok(()) };
+    let aimed = locator::retry(driver, target, Purpose::Any, deadline, |resolved| async move {
+        aim::find_point(driver, &resolved, Intent::Point).await
+    });
+    aimed.await.map(|_| ())
+}
 
-    /// A target that is missing must be an error before the button goes down.
-    async fn check(self, drop: DropPoint<'_>, deadline: Deadline) -> Result<()> {
-        let DropPoint::On(target) = drop else { return Ok(()) };
-        let aimed = Locator(self.0).retry(target, Purpose::Any, deadline, |resolved| async move {
-            Aimer(self.0).aim(&resolved, Intent::Point).await
-        });
-        aimed.await.map(|_| ())
-    }
+async fn finish(driver: Driver<'_>, from: Point, drop: DropPoint<'_>, press: &Press) -> Result<Option<String>> {
+    let (tab, deadline) = (driver.tab, driver.progress.element_deadline());
+    carry(driver, from, drop, press, deadline).await?;
+    let is_refused =
+        tab.read(|state| state.latest_action().drag_data().is_some()) && !saw_drop(driver, deadline).await?;
+    Ok(is_refused.then(|| "The place where it was let go did not accept the drop.".into()))
+}
 
-    async fn finish(self, from: Point, drop: DropPoint<'_>, press: &Press) -> Result<Option<String>> {
-        let (tab, deadline) = (self.0.tab, self.0.progress.element_deadline());
-        self.carry(from, drop, press, deadline).await?;
-        let is_refused = tab.read(|state| state.drag.is_some()) && !self.saw_drop(deadline).await?;
-        Ok(is_refused.then(|| "The place where it was let go did not accept the drop.".into()))
+/// Presses at one point and lets go at another, whatever is there, as a person does on a picture of the tab.
+pub async fn between_points(driver: Driver<'_>, from: Point, to: Point, press: &Press) -> Result<()> {
+    let deadline = driver.progress.element_deadline();
+    driver.progress.touch()?;
+    mouse::down(driver, from, press, press.count, deadline).await?;
+    if from == to {
+        return mouse::up(driver, to, press, press.count, deadline).await;
     }
+    carry(driver, from, DropPoint::By(Point { x: to.x - from.x, y: to.y - from.y }), press, deadline).await
+}
 
-    /// Presses at one point and lets go at another, whatever is there, as a person does on a picture of the tab.
-    pub async fn press_at(self, from: Point, to: Point, press: &Press) -> Result<()> {
-        let deadline = self.0.progress.element_deadline();
-        self.0.progress.touch()?;
-        Mouse(self.0).down(from, press, press.count, deadline).await?;
-        if from == to {
-            return Mouse(self.0).up(to, press, press.count, deadline).await;
-        }
-        self.carry(from, DropPoint::By(Point { x: to.x - from.x, y: to.y - from.y }), press, deadline).await
+async fn saw_drop(driver: Driver<'_>, deadline: Deadline) -> Result<bool> {
+    let mut saw = false;
+    for document in frames::shown_documents(driver.tab, deadline).await? {
+        // A document that has gone did so because of the drop.
+        let taker =
+            Script(driver.tab).ask(&document, TakerOf { r#type: DragPhase::Drop }, deadline.for_answer()).await?;
+        saw |= taker != Answer::Given(Taker::Unseen);
     }
+    Ok(saw)
+}
 
-    async fn saw_drop(self, deadline: Deadline) -> Result<bool> {
-        let mut saw = false;
-        for document in Frames(self.0.tab).shown_documents(deadline).await? {
-            // A document that has gone did so because of the drop.
-            let taker =
-                Script(self.0.tab).ask(&document, TakerOf { r#type: DragPhase::Drop }, deadline.for_answer()).await?;
-            saw |= taker != Answer::Given(Taker::Unseen);
-        }
-        Ok(saw)
-    }
-
-    /// Moves the held mouse to the drop point and lets go, also after a failure on the way.
-    async fn carry(self, from: Point, drop: DropPoint<'_>, press: &Press, deadline: Deadline) -> Result<()> {
-        let tab = self.0.tab;
-        tab.update(|state| state.drag = None);
-        tab.channel.send(SetInterceptDrags { enabled: true });
-        let mut gesture = Gesture { driver: self.0, press, at: from, payload: None, deadline };
-        let outcome = gesture.travel(drop).await;
-        let ending = gesture.payload.map(|data| {
-            let r#type = if outcome.is_ok() { "drop" } else { "dragCancel" };
-            tab.channel.call(DragEvent {
-                r#type,
-                x: gesture.at.x,
-                y: gesture.at.y,
-                data,
-                modifiers: Modifier::mask(&press.modifiers),
-            })
-        });
-        tab.channel.send(SetInterceptDrags { enabled: false });
-        let released = match ending {
-            Some(ending) => tab.finish(deadline, ending).await.map(|_| ()),
-            None => Mouse(self.0).up(gesture.at, press, 1, deadline).await,
-        };
-        outcome.and(released)
-    }
+/// Moves the held mouse to the drop point and lets go, also after a failure on the way.
+async fn carry(driver: Driver<'_>, from: Point, drop: DropPoint<'_>, press: &Press, deadline: Deadline) -> Result<()> {
+    let tab = driver.tab;
+    tab.update(|state| state.latest_action_mut().forget_drag());
+    tab.channel.send(SetInterceptDrags { enabled: true });
+    let mut gesture = Gesture { driver, press, at: from, payload: None, deadline };
+    let outcome = gesture.travel(drop).await;
+    let ending = gesture.payload.map(|data| {
+        let r#type = if outcome.is_ok() { "drop" } else { "dragCancel" };
+        tab.channel.call(DragEvent {
+            r#type,
+            x: gesture.at.x,
+            y: gesture.at.y,
+            data,
+            modifiers: Modifier::mask(&press.modifiers),
+        })
+    });
+    tab.channel.send(SetInterceptDrags { enabled: false });
+    let released = match ending {
+        Some(ending) => tab.finish(deadline, ending).await.map(|_| ()),
+        None => mouse::up(driver, gesture.at, press, 1, deadline).await,
+    };
+    outcome.and(released)
 }
 
 /// A drag that is under way.
@@ -163,15 +169,13 @@ impl Gesture<'_> {
             // Only now, because reaching the target may scroll, and a page may make room once a drag begins.
             let tab = self.driver.tab;
             let deadline = self.deadline;
-            to = Locator(self.driver)
-                .retry(target, Purpose::Any, deadline, |resolved| async move {
-                    let corner =
-                        Frames(tab).lift(&resolved.element.document, Point { x: 0.0, y: 0.0 }, deadline).await?;
-                    let from = Point { x: from.x - corner.x, y: from.y - corner.y };
-                    let centre = Script(tab).ask_about(&resolved.element, FindDropPoint { from }, deadline).await?;
-                    Frames(tab).lift(&resolved.element.document, centre, deadline).await.map(Attempt::Done)
-                })
-                .await?;
+            to = locator::retry(self.driver, target, Purpose::Any, deadline, |resolved| async move {
+                let corner = frames::lift(tab, &resolved.element.document, Point { x: 0.0, y: 0.0 }, deadline).await?;
+                let from = Point { x: from.x - corner.x, y: from.y - corner.y };
+                let centre = Script(tab).ask_about(&resolved.element, FindDropPoint { from }, deadline).await?;
+                frames::lift(tab, &resolved.element.document, centre, deadline).await.map(Attempt::Done)
+            })
+            .await?;
         }
         let from = self.at;
         for step in 1..=MOVES {
@@ -193,7 +197,7 @@ impl Gesture<'_> {
                 self.move_to(from.towards(to, f64::from(step) / f64::from(moves))).await?;
             }
         }
-        Mouse(self.driver).hold(&Press { hold: REST, ..Press::default() }).await?;
+        mouse::hold(self.driver, &Press { hold: REST, ..Press::default() }).await?;
         self.move_to(self.at).await
     }
 
@@ -202,8 +206,8 @@ impl Gesture<'_> {
         let modifiers = Modifier::mask(&self.press.modifiers);
         self.at = point;
         if self.payload.is_none() {
-            Mouse(self.driver).move_held(point, self.press, self.deadline).await?;
-            self.payload = tab.read(|state| state.drag.clone());
+            mouse::move_held(self.driver, point, self.press, self.deadline).await?;
+            self.payload = tab.read(|state| state.latest_action().drag_data().cloned());
             if let Some(data) = self.payload.clone() {
                 tab.channel.send(DragEvent { r#type: "dragEnter", x, y, data, modifiers });
             }

@@ -1,6 +1,6 @@
 //! Puts text into an editor that has the focus, and reads it back.
 
-use super::keyboard::Keyboard;
+use super::keyboard;
 use crate::{
     contract::Result,
     page::{
@@ -39,14 +39,14 @@ impl Editor<'_> {
     }
 
     pub async fn put(&self, text: &str, method: Method) -> Result<()> {
-        let (keyboard, deadline) = (Keyboard(self.driver), self.driver.progress.element_deadline().for_answer());
+        let deadline = self.driver.progress.element_deadline().for_answer();
         let paste = Script(self.driver.tab).ask(self.document, PasteText { text }, deadline);
         match method {
             _ if text.is_empty() => Ok(()),
-            Method::Keys => keyboard.enter_paced(text, Some(self.document)).await.map(drop),
+            Method::Keys => keyboard::enter_paced(self.driver, text, Some(self.document)).await.map(drop),
             Method::Paste if paste.await? != Answer::Given(false) => Ok(()),
             Method::Paste | Method::Insert => {
-                keyboard.insert(text, Some(self.document).filter(|_| !self.is_code)).await
+                keyboard::insert(self.driver, text, Some(self.document).filter(|_| !self.is_code)).await
             }
         }
     }
@@ -65,9 +65,9 @@ impl Editor<'_> {
             return Ok(drawn);
         }
         // What is drawn may be scrolled, wrapped or folded. What is copied comes from the editor's own model.
-        Keyboard(self.driver).press_named("Control+a").await?;
+        keyboard::press_named(self.driver, "Control+a").await?;
         let copied = read(true).await?;
-        Keyboard(self.driver).press_named("Control+End").await?;
+        keyboard::press_named(self.driver, "Control+End").await?;
         Ok(copied)
     }
 }

@@ -60,67 +60,58 @@ fn event_at(Point { x, y }: Point, r#type: &'static str) -> MouseEvent {
     MouseEvent { r#type, x, y, button: "none", ..MouseEvent::default() }
 }
 
-#[derive(Clone, Copy)]
-pub struct Mouse<'a>(pub Driver<'a>);
+pub(super) async fn move_to(driver: Driver<'_>, point: Point, deadline: Deadline) -> Result<()> {
+    send(driver, event_at(point, "mouseMoved"), deadline).await
+}
 
-impl Mouse<'_> {
-    pub(super) async fn move_to(self, point: Point, deadline: Deadline) -> Result<()> {
-        self.send(event_at(point, "mouseMoved"), deadline).await
-    }
+pub(super) async fn move_held(driver: Driver<'_>, point: Point, press: &Press, deadline: Deadline) -> Result<()> {
+    send(driver, press.event("mouseMoved", point, 0), deadline).await
+}
 
-    pub(super) async fn move_held(self, point: Point, press: &Press, deadline: Deadline) -> Result<()> {
-        self.send(press.event("mouseMoved", point, 0), deadline).await
-    }
+/// Keeps still for the press's `hold`, unless a dialog opens or the tab ends.
+pub(super) async fn hold(driver: Driver<'_>, press: &Press) -> Result<()> {
+    driver.tab.keep_still(press.hold).await
+}
 
-    /// Keeps still for the press's `hold`, unless a dialog opens or the tab ends.
-    pub(super) async fn hold(self, press: &Press) -> Result<()> {
-        self.0.tab.keep_still(press.hold).await
-    }
+/// Moves there and presses. `count` says which click of a series this is.
+pub(super) async fn down(driver: Driver<'_>, point: Point, press: &Press, count: u8, deadline: Deadline) -> Result<()> {
+    // A move alone would wait for the next frame. The press that follows makes the browser deliver it at once.
+    driver
+        .tab
+        .channel
+        .send(MouseEvent { modifiers: Modifier::mask(&press.modifiers), ..event_at(point, "mouseMoved") });
+    send(driver, press.event("mousePressed", point, count), deadline).await
+}
 
-    /// Moves there and presses. `count` says which click of a series this is.
-    pub(super) async fn down(self, point: Point, press: &Press, count: u8, deadline: Deadline) -> Result<()> {
-        // A move alone would wait for the next frame. The press behind it flushes it.
-        self.0
-            .tab
-            .channel
-            .send(MouseEvent { modifiers: Modifier::mask(&press.modifiers), ..event_at(point, "mouseMoved") });
-        self.send(press.event("mousePressed", point, count), deadline).await
-    }
+pub(super) async fn up(driver: Driver<'_>, point: Point, press: &Press, count: u8, deadline: Deadline) -> Result<()> {
+    send(driver, press.event("mouseReleased", point, count), deadline).await
+}
 
-    pub(super) async fn up(self, point: Point, press: &Press, count: u8, deadline: Deadline) -> Result<()> {
-        self.send(press.event("mouseReleased", point, count), deadline).await
-    }
+/// Lets go outside the viewport, where the release clicks nothing.
+pub(super) async fn up_outside(driver: Driver<'_>, press: &Press, deadline: Deadline) -> Result<()> {
+    up(driver, Point { x: -1.0, y: -1.0 }, press, 0, deadline).await
+}
 
-    /// Lets go outside the viewport, where the release clicks nothing.
-    pub(super) async fn up_outside(self, press: &Press, deadline: Deadline) -> Result<()> {
-        self.up(Point { x: -1.0, y: -1.0 }, press, 0, deadline).await
-    }
+pub async fn hover(driver: Driver<'_>, at: Point) -> Result<()> {
+    driver.progress.touch()?;
+    move_to(driver, at, driver.progress.element_deadline()).await
+}
 
-    pub async fn hover(self, at: Point) -> Result<()> {
-        self.0.progress.touch()?;
-        self.move_to(at, self.0.progress.element_deadline()).await
-    }
+pub async fn wheel(driver: Driver<'_>, at: Point, by: Point) -> Result<()> {
+    wheel_with(driver, at, by, &[]).await
+}
 
-    pub async fn wheel(self, at: Point, by: Point) -> Result<()> {
-        self.wheel_with(at, by, &[]).await
-    }
+pub(super) async fn wheel_with(driver: Driver<'_>, at: Point, by: Point, modifiers: &[Modifier]) -> Result<()> {
+    let progress = driver.progress;
+    progress.touch()?;
+    send(
+        driver,
+        MouseEvent { delta_x: by.x, delta_y: by.y, modifiers: Modifier::mask(modifiers), ..event_at(at, "mouseWheel") },
+        progress.element_deadline(),
+    )
+    .await
+}
 
-    pub(super) async fn wheel_with(self, at: Point, by: Point, modifiers: &[Modifier]) -> Result<()> {
-        let progress = self.0.progress;
-        progress.touch()?;
-        self.send(
-            MouseEvent {
-                delta_x: by.x,
-                delta_y: by.y,
-                modifiers: Modifier::mask(modifiers),
-                ..event_at(at, "mouseWheel")
-            },
-            progress.element_deadline(),
-        )
-        .await
-    }
-
-    async fn send(self, event: MouseEvent, deadline: Deadline) -> Result<()> {
-        self.0.tab.finish(deadline, self.0.tab.channel.call(event)).await.map(drop)
-    }
+async fn send(driver: Driver<'_>, event: MouseEvent, deadline: Deadline) -> Result<()> {
+    driver.tab.finish(deadline, driver.tab.channel.call(event)).await.map(drop)
 }

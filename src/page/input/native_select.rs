@@ -1,6 +1,6 @@
 //! Picks options in a `select` element.
 
-use super::{aim::Aimer, keyboard::Keyboard};
+use super::{aim, keyboard};
 use crate::{
     contract::{Code, Error, Result, quote},
     page::{
@@ -13,46 +13,46 @@ use crate::{
     },
 };
 
-#[derive(Clone, Copy)]
-pub struct NativeSelect<'a>(pub Driver<'a>);
+pub async fn choose(driver: Driver<'_>, select: &Resolved<'_>, values: &[String]) -> Result<Attempt<()>> {
+    or_retry!(aim::find_point(driver, select, Intent::Focus).await?);
+    make_choice(driver, select, BeginChoice { values }).await
+}
 
-impl NativeSelect<'_> {
-    pub async fn choose(self, select: &Resolved<'_>, values: &[String]) -> Result<Attempt<()>> {
-        or_retry!(Aimer(self.0).aim(select, Intent::Focus).await?);
-        self.make_choice(select, BeginChoice { values }).await
+pub async fn pick_option(
+    driver: Driver<'_>,
+    option: &Resolved<'_>,
+    select: LocalId,
+    is_disabled: bool,
+) -> Result<Attempt<()>> {
+    if is_disabled {
+        let detail = format!("The option {} is disabled.", option.target);
+        return Ok(Attempt::NotYet(Code::ElementDisabled.because(detail)));
     }
+    or_retry!(aim::find_point(driver, &option.through(select), Intent::Focus).await?);
+    make_choice(driver, option, BeginOption {}).await
+}
 
-    pub async fn pick_option(self, option: &Resolved<'_>, select: LocalId, is_disabled: bool) -> Result<Attempt<()>> {
-        if is_disabled {
-            let detail = format!("The option {} is disabled.", option.target);
-            return Ok(Attempt::NotYet(Code::ElementDisabled.because(detail)));
+async fn make_choice(
+    driver: Driver<'_>,
+    resolved: &Resolved<'_>,
+    begin: impl ElementCall<Reply = Choice>,
+) -> Result<Attempt<()>> {
+    let (Driver { tab, progress }, Resolved { target, element, deadline, .. }) = (driver, resolved);
+    let effect = progress.effect();
+    progress.touch()?;
+    match Script(tab).ask_about(element, begin, *deadline).await? {
+        Choice::Ready { key: Some(key) } => keyboard::press_named(driver, &key).await?,
+        Choice::Ready { key: None } => {}
+        refused => {
+            progress.rewind(effect);
+            return refusal(refused, target);
         }
-        or_retry!(Aimer(self.0).aim(&option.through(select), Intent::Focus).await?);
-        self.make_choice(option, BeginOption {}).await
     }
-
-    async fn make_choice(
-        self,
-        resolved: &Resolved<'_>,
-        begin: impl ElementCall<Reply = Choice>,
-    ) -> Result<Attempt<()>> {
-        let (Driver { tab, progress }, Resolved { target, element, deadline, .. }) = (self.0, resolved);
-        let effect = progress.effect();
-        progress.touch()?;
-        match Script(tab).ask_about(element, begin, *deadline).await? {
-            Choice::Ready { key: Some(key) } => Keyboard(self.0).press_named(&key).await?,
-            Choice::Ready { key: None } => {}
-            refused => {
-                progress.rewind(effect);
-                return refusal(refused, target);
-            }
+    match Script(tab).ask(&element.document, FinishChoice {}, deadline.for_answer()).await? {
+        Answer::Given(false) => {
+            Err(Code::ElementNotEditable.because(format!("The page undid the choice in {target}.")))
         }
-        match Script(tab).ask(&element.document, FinishChoice {}, deadline.for_answer()).await? {
-            Answer::Given(false) => {
-                Err(Code::ElementNotEditable.because(format!("The page undid the choice in {target}.")))
-            }
-            _ => Ok(Attempt::Done(())),
-        }
+        _ => Ok(Attempt::Done(())),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Types a secret, only ever into a document of one of its origins.
 
 use super::{
+    filled::{Filled, not_editable},
     text_entry::TextEntry,
-    typed::{Typed, not_editable},
 };
 use crate::{
     contract::{Code, Result, quote},
@@ -41,12 +41,12 @@ impl SecretEntry<'_> {
     }
 
     /// `field` has passed [`Self::check`].
-    pub async fn enter(&self, field: &Element) -> Result<Typed> {
+    pub async fn enter(&self, field: &Element) -> Result<Filled> {
         let Self { driver: Driver { tab, progress }, target, secret } = *self;
         tab.keep_still(secret.wait()).await?;
         let (value, effect) = (secret.value()?, progress.effect());
         tab.concealed().add(vec![value.clone()]).await?;
-        // Any text that every field takes.
+        // The secret is not passed here. "0" stands in for it, as a text that every field takes.
         let begun = TextEntry { driver: self.driver, target, field, clear: true }.begin("0").await;
         let inserted = match begun {
             Err(error) if error.code == Code::ElementNotEditable => Answer::Given(Insertion::Diverted),
@@ -56,9 +56,9 @@ impl SecretEntry<'_> {
             }
         };
         match inserted {
-            Answer::Given(Insertion::Done(read_back)) => Typed::from_read_back(target, read_back),
+            Answer::Given(Insertion::Done(read_back)) => Filled::from_read_back(target, read_back),
             // The last digit of a code may send its form.
-            Answer::DocumentGone => Ok(Typed::unreadable()),
+            Answer::DocumentGone => Ok(Filled::unreadable()),
             Answer::ElementGone => Err(stale(field.id())),
             Answer::Given(Insertion::Diverted) => {
                 progress.rewind(effect);

@@ -2,10 +2,10 @@
 //! value only when one of those is let go.
 
 use super::{
-    keyboard::Keyboard,
-    mouse::{Mouse, Press},
-    press::Presser,
-    typed::{Typed, not_editable},
+    filled::{Filled, not_editable},
+    keyboard,
+    mouse::{self, Press},
+    press,
 };
 use crate::{
     contract::{Result, quote},
@@ -13,7 +13,7 @@ use crate::{
         deadline::Mark,
         locate::{Attempt, Resolved},
         script::input::{Approach, ApproachValue, Focus, ReadScale, Scale, TrackOf},
-        tab::{Driver, Frames, Script},
+        tab::{Driver, Script, frames},
     },
 };
 
@@ -28,7 +28,7 @@ pub struct Slider<'a> {
 }
 
 impl Slider<'_> {
-    pub async fn set(&self, text: &str) -> Result<Typed> {
+    pub async fn set(&self, text: &str) -> Result<Filled> {
         let (target, scale) = (self.resolved.target, self.read(None, Mark::now()).await?);
         let Some(wanted) = number_in(text) else { return self.seek_label(text.trim(), scale).await };
         if scale.min.is_some_and(|min| wanted < min) || scale.max.is_some_and(|max| wanted > max) {
@@ -40,7 +40,7 @@ impl Slider<'_> {
             self.move_to(wanted).await?;
         }
         match self.read(None, began).await? {
-            scale if scale.is_at(wanted) => Ok(Typed::exactly(Some(wanted.to_string()))),
+            scale if scale.is_at(wanted) => Ok(Filled::exactly(Some(wanted.to_string()))),
             Scale { now: Some(now), .. } => {
                 Err(not_editable(target, &format!("it would not go to {wanted}, and is at {now}")))
             }
@@ -104,20 +104,20 @@ impl Slider<'_> {
             return Ok(false);
         }
         let Attempt::Done(mut point) =
-            Presser(self.driver).press(&Resolved { deadline, ..self.resolved.clone() }, &press).await?
+            press::down_on(self.driver, &Resolved { deadline, ..self.resolved.clone() }, &press).await?
         else {
             return Ok(false);
         };
         let dragged: Result<()> = async {
             // Only now, because the press may have scrolled.
             let Some((start, end)) = Script(tab).ask_about(element, TrackOf {}, deadline).await? else { return Ok(()) };
-            let start = Frames(tab).lift(&element.document, start, deadline).await?;
-            let end = Frames(tab).lift(&element.document, end, deadline).await?;
+            let start = frames::lift(tab, &element.document, start, deadline).await?;
+            let end = frames::lift(tab, &element.document, end, deadline).await?;
             let (mut low, mut high, mut part) = (-0.05, 1.05, (wanted - min) / (max - min));
             for _ in 0..MAX_POINTER_MOVES {
                 let began = Mark::now();
                 point = start.towards(end, part);
-                Mouse(self.driver).move_held(point, &Press::default(), deadline).await?;
+                mouse::move_held(self.driver, point, &Press::default(), deadline).await?;
                 scale = self.read(scale.now, began).await?;
                 let Some(now) = scale.now.filter(|_| !scale.is_at(wanted)) else { break };
                 (low, high) = if now < wanted { (part, high) } else { (low, part) };
@@ -127,11 +127,11 @@ impl Slider<'_> {
             Ok(())
         }
         .await;
-        Mouse(self.driver).up(point, &press, 1, deadline).await.and(dragged).map(|()| true)
+        mouse::up(self.driver, point, &press, 1, deadline).await.and(dragged).map(|()| true)
     }
 
     /// Steps through a slider whose values have names, and goes back if none has this one.
-    async fn seek_label(&self, label: &str, start: Scale) -> Result<Typed> {
+    async fn seek_label(&self, label: &str, start: Scale) -> Result<Filled> {
         let target = self.resolved.target;
         if start.text.is_empty() || number_in(&start.text).is_some() {
             return Err(not_editable(target, "it takes a number on its scale"));
@@ -143,7 +143,7 @@ impl Slider<'_> {
             offered.clear();
             for _ in 0..MAX_PRESSES {
                 if scale.text.to_lowercase() == label.to_lowercase() {
-                    return Ok(Typed::exactly(Some(scale.text)));
+                    return Ok(Filled::exactly(Some(scale.text)));
                 }
                 offered.push(quote(&scale.text));
                 let from = scale.now;
@@ -167,7 +167,7 @@ impl Slider<'_> {
 
     async fn press(&self, key: &str, from: Option<f64>) -> Result<Scale> {
         let began = Mark::now();
-        Keyboard(self.driver).press_named(key).await?;
+        keyboard::press_named(self.driver, key).await?;
         self.read(from, began).await
     }
 

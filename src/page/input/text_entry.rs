@@ -2,8 +2,8 @@
 
 use super::{
     editor::Editor,
-    keyboard::Keyboard,
-    typed::{Typed, not_editable},
+    filled::{Filled, not_editable},
+    keyboard,
 };
 use crate::{
     contract::{Code, Result},
@@ -29,7 +29,7 @@ pub struct TextEntry<'a> {
 }
 
 impl TextEntry<'_> {
-    pub async fn enter(&self, text: &str) -> Result<Typed> {
+    pub async fn enter(&self, text: &str) -> Result<Filled> {
         let text = &text.replace("\r\n", "\n");
         let read_back = match self.begin(text).await? {
             Shape::Line => self.by_keys(&text.trim_end_matches('\n').replace('\n', " ")).await?,
@@ -37,14 +37,14 @@ impl TextEntry<'_> {
             shape @ (Shape::Rich | Shape::Code) => self.in_editor(text, shape == Shape::Code).await?,
             Shape::Terminal => return self.in_terminal(text).await,
         };
-        read_back.map_or_else(|| Ok(Typed::unreadable()), |read_back| Typed::from_read_back(self.target, read_back))
+        read_back.map_or_else(|| Ok(Filled::unreadable()), |read_back| Filled::from_read_back(self.target, read_back))
     }
 
     /// Focuses the field, with its text selected or the caret after it. Typing over the selection replaces it, so a
     /// field that refuses every key keeps what it had.
     pub(super) async fn begin(&self, text: &str) -> Result<Shape> {
         let Self { driver: Driver { tab, progress }, target, field, clear } = *self;
-        let (keyboard, effect) = (Keyboard(self.driver), progress.effect());
+        let effect = progress.effect();
         progress.touch()?;
         let (shape, empty) =
             match Script(tab).ask_about(field, BeginTyping { text, clear }, progress.element_deadline()).await? {
@@ -59,17 +59,17 @@ impl TextEntry<'_> {
                 }
             };
         if shape == Shape::Code {
-            keyboard.press_named(if clear { "Control+a" } else { "Control+End" }).await?;
+            keyboard::press_named(self.driver, if clear { "Control+a" } else { "Control+End" }).await?;
         }
         if text.is_empty() && clear && !empty && shape != Shape::Terminal {
-            keyboard.press_named("Backspace").await?;
+            keyboard::press_named(self.driver, "Backspace").await?;
         }
         Ok(shape)
     }
 
     /// None if the page has moved on.
     async fn by_keys(&self, text: &str) -> Result<Option<ReadBack>> {
-        let is_whole = Keyboard(self.driver).enter_paced(text, Some(&self.field.document)).await?;
+        let is_whole = keyboard::enter_paced(self.driver, text, Some(&self.field.document)).await?;
         Ok(match self.finish(text).await? {
             Some(ReadBack { fidelity: Fidelity::Rejected, value }) => {
                 Some(ReadBack { fidelity: Fidelity::Rejected, value })
@@ -89,7 +89,7 @@ impl TextEntry<'_> {
             return Ok(read_back);
         }
         self.begin(text).await?;
-        Keyboard(self.driver).insert(text, Some(&self.field.document)).await?;
+        keyboard::insert(self.driver, text, Some(&self.field.document)).await?;
         self.finish(text).await
     }
 
@@ -112,14 +112,14 @@ impl TextEntry<'_> {
         editor.read_back(text, self.clear).await
     }
 
-    async fn in_terminal(&self, text: &str) -> Result<Typed> {
+    async fn in_terminal(&self, text: &str) -> Result<Filled> {
         let Driver { tab, progress } = self.driver;
         let is_long = text.contains('\n') || text.len() > MAX_TERMINAL_KEYS;
         let paste = Script(tab).ask(&self.field.document, PasteText { text }, progress.element_deadline().for_answer());
         if !is_long || paste.await? == Answer::Given(false) {
-            Keyboard(self.driver).strike_each(text).await?;
+            keyboard::strike_each(self.driver, text).await?;
         }
-        Ok(Typed::unreadable())
+        Ok(Filled::unreadable())
     }
 
     async fn finish(&self, text: &str) -> Result<Option<ReadBack>> {

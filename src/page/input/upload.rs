@@ -4,19 +4,19 @@ use std::fmt::Display;
 
 use serde_json::json;
 
-use super::{aim::Aimer, mouse::Press, press::Presser};
+use super::{aim, mouse::Press, press};
 use crate::{
     cdp::commands::{Argument, DragEvent, SetFileInputFiles},
     contract::{Code, Error, Event, Result},
     page::{
         deadline::{Deadline, Mark},
-        locate::{Attempt, Locator, Resolved, Target, or_retry},
+        locate::{Attempt, Resolved, Target, locator, or_retry},
         script::{
             Answer, Purpose,
             input::{DragPhase, Intent, Taker, TakerOf},
             tab::NextFrame,
         },
-        tab::{Document, Driver, Script, Settler},
+        tab::{Document, Driver, Script, settling},
     },
 };
 
@@ -29,134 +29,138 @@ struct FileInput<'a> {
     multiple: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct Uploader<'a>(pub Driver<'a>);
-
-impl Uploader<'_> {
-    /// `paths` are files that the service wrote. They must stay until the page has read them. Returns a remark when it is
-    /// unsure whether a drop was taken.
-    pub async fn upload(self, target: &Target, paths: &[String]) -> Result<Option<String>> {
-        let Driver { tab, progress } = self.0;
-        let deadline = progress.element_deadline();
-        tab.update(|state| state.chooser = None);
-        let began = Mark::now();
-        let clicked = Locator(self.0).retry(target, Purpose::Upload, deadline, |resolved| async move {
-            let traits = Aimer(self.0).traits(&resolved).await?;
-            if !traits.file_input {
-                or_retry!(Presser(self.0).click(&resolved, &Press::default()).await?);
-                return Ok(Attempt::Done(Some(resolved)));
-            }
-            if traits.disabled {
-                return Ok(Attempt::NotYet(Code::ElementDisabled.because(format!("{target} is disabled."))));
-            }
-            let handle = Script(tab).handle_on(&resolved.element.sibling(traits.control), deadline).await?;
-            let input = FileInput { document: &resolved.element.document, handle, multiple: traits.multiple };
-            self.set_files(target, input, paths).await.map(|()| Attempt::Done(None))
-        });
-        let Some(clicked) = clicked.await? else { return Ok(None) };
-        let patience = Deadline::after(progress.settle);
-        let has_chooser = tokio::select! {
-            biased;
-            () = tab.until(|state| state.chooser.as_ref().map(drop)) => true,
-            settled = Settler(self.0).settle(began, progress.navigation_deadline()) => settled.map(|_| false)?,
-        };
-        match if has_chooser { Taker::Nobody } else { self.drop_on(&clicked, paths).await? } {
-            Taker::Element => Ok(None),
-            Taker::Page => Ok(Some("Only the page as a whole took the drop. Check that the file arrived.".into())),
-            Taker::Nobody | Taker::Unseen => self.answer_chooser(target, paths, patience).await.map(|()| None),
+/// `paths` are files that the service wrote. They must stay until the page has read them. Returns a remark when it is
+/// unsure whether a drop was taken.
+pub async fn to_target(driver: Driver<'_>, target: &Target, paths: &[String]) -> Result<Option<String>> {
+    let Driver { tab, progress } = driver;
+    let deadline = progress.element_deadline();
+    tab.update_quietly(|state| state.prompts_mut().close_chooser());
+    let began = Mark::now();
+    let clicked = locator::retry(driver, target, Purpose::Upload, deadline, |resolved| async move {
+        let traits = aim::traits_of(driver, &resolved).await?;
+        if !traits.file_input {
+            or_retry!(press::click(driver, &resolved, &Press::default()).await?);
+            return Ok(Attempt::Done(Some(resolved)));
         }
+        if traits.disabled {
+            return Ok(Attempt::NotYet(Code::ElementDisabled.because(format!("{target} is disabled."))));
+        }
+        let handle = Script(tab).handle_on(&resolved.element.sibling(traits.control), deadline).await?;
+        let input = FileInput { document: &resolved.element.document, handle, multiple: traits.multiple };
+        set_files(driver, target, input, paths).await.map(|()| Attempt::Done(None))
+    });
+    let Some(clicked) = clicked.await? else { return Ok(None) };
+    let patience = Deadline::after(progress.settle);
+    let has_chooser = tokio::select! {
+        biased;
+        () = tab.until(|state| state.prompts().chooser().map(drop)) => true,
+        settled = settling::settle(driver, began, progress.navigation_deadline()) => settled.map(|_| false)?,
+    };
+    match if has_chooser { Taker::Nobody } else { drop_on(driver, &clicked, paths).await? } {
+        Taker::Element => Ok(None),
+        Taker::Page => Ok(Some("Only the page as a whole took the drop. Check that the file arrived.".into())),
+        Taker::Nobody | Taker::Unseen => answer_chooser(driver, target, paths, patience).await.map(|()| None),
     }
+}
 
-    /// Lets go of the files only where the page says that it wants them.
-    async fn drop_on(self, zone: &Resolved<'_>, paths: &[String]) -> Result<Taker> {
-        let Driver { tab, progress } = self.0;
-        let deadline = progress.element_deadline();
-        let Ok(Attempt::Done(point)) = Aimer(self.0).aim(zone, Intent::Point).await else { return Ok(Taker::Unseen) };
-        let data = json!({ "items": [], "files": paths, "dragOperationsMask": COPY_OPERATION });
-        let send = |r#type| {
-            tab.finish(
-                deadline,
-                tab.channel.call(DragEvent { r#type, x: point.x, y: point.y, data: data.clone(), modifiers: 0 }),
-            )
-        };
-        let taker_of =
-            async |r#type| Script(tab).ask(&zone.element.document, TakerOf { r#type }, deadline.for_answer()).await;
-        progress.touch()?;
-        send("dragEnter").await?;
-        // A zone may lay a target of its own over itself once files come near. It answers to a move within that.
-        Script(tab).ask(&zone.element.document, NextFrame {}, deadline.for_answer()).await?;
-        send("dragOver").await?;
-        send("dragOver").await?;
-        if !matches!(taker_of(DragPhase::DragOver).await?, Answer::Given(Taker::Element | Taker::Page)) {
-            return send("dragCancel").await.map(|_| Taker::Nobody);
-        }
-        send("drop").await?;
-        // A document that has gone did so because of the drop.
-        Ok(taker_of(DragPhase::Drop).await?.unless_gone().unwrap_or(Taker::Element))
+/// Lets go of the files only where the page says that it wants them.
+async fn drop_on(driver: Driver<'_>, zone: &Resolved<'_>, paths: &[String]) -> Result<Taker> {
+    let Driver { tab, progress } = driver;
+    let deadline = progress.element_deadline();
+    let Ok(Attempt::Done(point)) = aim::find_point(driver, zone, Intent::Point).await else { return Ok(Taker::Unseen) };
+    let data = json!({ "items": [], "files": paths, "dragOperationsMask": COPY_OPERATION });
+    let send = |r#type| {
+        tab.finish(
+            deadline,
+            tab.channel.call(DragEvent { r#type, x: point.x, y: point.y, data: data.clone(), modifiers: 0 }),
+        )
+    };
+    let taker_of =
+        async |r#type| Script(tab).ask(&zone.element.document, TakerOf { r#type }, deadline.for_answer()).await;
+    progress.touch()?;
+    send("dragEnter").await?;
+    // A zone may lay a target of its own over itself once files come near. It answers to a move within that.
+    Script(tab).ask(&zone.element.document, NextFrame {}, deadline.for_answer()).await?;
+    send("dragOver").await?;
+    send("dragOver").await?;
+    if !matches!(taker_of(DragPhase::DragOver).await?, Answer::Given(Taker::Element | Taker::Page)) {
+        return send("dragCancel").await.map(|_| Taker::Nobody);
     }
+    send("drop").await?;
+    // A document that has gone did so because of the drop.
+    Ok(taker_of(DragPhase::Drop).await?.unless_gone().unwrap_or(Taker::Element))
+}
 
-    async fn answer_chooser(self, target: &(dyn Display + Sync), paths: &[String], patience: Deadline) -> Result<()> {
-        let Driver { tab, progress } = self.0;
-        let opened = tab.until(|state| {
-            let chooser = state.chooser.clone()?;
-            Some((state.frames.get(&chooser.frame_id)?.document.clone()?, chooser))
-        });
-        let (document, chooser) = match tab.race(patience.for_answer(), opened).await {
-            Err(error) if error.code == Code::Timeout => {
-                let detail =
-                    format!("{target} is not a file input, opened no file chooser when clicked, and takes no drop.");
-                return Err(Code::ElementNotEditable.because(detail));
-            }
-            opened => opened?,
-        };
-        tab.update(|state| state.chooser = None);
-        let Some(node) = chooser.backend_node_id else {
-            let detail = format!("{target} opens the File System Access picker, which cannot be answered.");
-            return Err(Code::NotSupported.because(detail));
-        };
-        let Some(Argument::ObjectId(handle)) =
-            tab.finish(progress.element_deadline(), document.handle_of(node)).await?
-        else {
-            return Err(Code::ElementNotEditable.because(format!("The file input behind {target} has gone.")));
-        };
-        let input = FileInput { document: &document, handle, multiple: chooser.mode == "selectMultiple" };
-        self.set_files(target, input, paths).await
+async fn answer_chooser(
+    driver: Driver<'_>,
+    target: &(dyn Display + Sync),
+    paths: &[String],
+    patience: Deadline,
+) -> Result<()> {
+    let Driver { tab, progress } = driver;
+    let opened = tab.until(|state| {
+        let chooser = state.prompts().chooser()?.clone();
+        Some((state.frames().document_of(&chooser.frame_id)?, chooser))
+    });
+    let (document, chooser) = match tab.race(patience.for_answer(), opened).await {
+        Err(error) if error.code == Code::Timeout => {
+            let detail =
+                format!("{target} is not a file input, opened no file chooser when clicked, and takes no drop.");
+            return Err(Code::ElementNotEditable.because(detail));
+        }
+        opened => opened?,
+    };
+    tab.update_quietly(|state| state.prompts_mut().close_chooser());
+    let Some(node) = chooser.backend_node_id else {
+        let detail = format!("{target} opens the File System Access picker, which cannot be answered.");
+        return Err(Code::NotSupported.because(detail));
+    };
+    let Some(Argument::ObjectId(handle)) = tab.finish(progress.element_deadline(), document.handle_of(node)).await?
+    else {
+        return Err(Code::ElementNotEditable.because(format!("The file input behind {target} has gone.")));
+    };
+    let input = FileInput { document: &document, handle, multiple: chooser.mode == "selectMultiple" };
+    set_files(driver, target, input, paths).await
+}
+
+async fn set_files(
+    driver: Driver<'_>,
+    target: &(dyn Display + Sync),
+    input: FileInput<'_>,
+    paths: &[String],
+) -> Result<()> {
+    let (Driver { tab, progress }, FileInput { document, handle, multiple }) = (driver, input);
+    let deadline = progress.element_deadline();
+    if Script(tab).takes_folder(document, &handle, deadline).await? {
+        return Err(Code::ElementNotEditable.because(format!("{target} takes a folder, not files.")));
     }
-
-    async fn set_files(self, target: &(dyn Display + Sync), input: FileInput<'_>, paths: &[String]) -> Result<()> {
-        let (Driver { tab, progress }, FileInput { document, handle, multiple }) = (self.0, input);
-        let deadline = progress.element_deadline();
-        if Script(tab).takes_folder(document, &handle, deadline).await? {
-            return Err(Code::ElementNotEditable.because(format!("{target} takes a folder, not files.")));
-        }
-        if paths.len() > 1 && !multiple {
-            return Err(Error::invalid(format!("{target} takes only one file.")));
-        }
-        progress.touch()?;
-        let (files, object_id) = (paths.to_vec(), Some(handle));
-        let set = SetFileInputFiles { files, node_id: None, backend_node_id: None, object_id };
-        tab.finish(deadline, document.channel.call(set)).await.map(|_| document.release_handles())
+    if paths.len() > 1 && !multiple {
+        return Err(Error::invalid(format!("{target} takes only one file.")));
     }
+    progress.touch()?;
+    let (files, object_id) = (paths.to_vec(), Some(handle));
+    let set = SetFileInputFiles { files, node_id: None, backend_node_id: None, object_id };
+    tab.finish(deadline, document.channel.call(set)).await.map(|_| document.release_handles())
+}
 
-    /// Answers the chooser that a person's click has opened. Without files, it only closes.
-    pub async fn choose_files(self, paths: &[String]) -> Result<()> {
-        let Driver { tab, progress } = self.0;
-        if paths.is_empty() {
-            tab.update(|state| state.chooser = None);
-            return Ok(());
-        }
-        if tab.read(|state| state.chooser.is_none()) {
-            return Err(Error::invalid("The page is not asking for a file. Click its upload button first."));
-        }
-        self.answer_chooser(&"The field", paths, progress.element_deadline()).await
+/// Answers the chooser that a person's click has opened. Without files, it only closes.
+pub async fn choose_files(driver: Driver<'_>, paths: &[String]) -> Result<()> {
+    let Driver { tab, progress } = driver;
+    if paths.is_empty() {
+        tab.update_quietly(|state| state.prompts_mut().close_chooser());
+        return Ok(());
     }
+    if tab.read(|state| state.prompts().chooser().is_none()) {
+        return Err(Error::invalid("The page is not asking for a file. Click its upload button first."));
+    }
+    answer_chooser(driver, &"The field", paths, progress.element_deadline()).await
+}
 
-    /// Tells the caller of a chooser that a plain click opened, since nothing on the page shows it.
-    pub fn report_unanswered_chooser(self) {
-        let tab = self.0.tab;
-        if tab.update_if(|state| state.chooser.take().is_some()) {
-            let detail = "A file chooser opened. Use the upload action on the same element.".into();
-            tab.report(Event::FileChooser { tab_id: tab.id, detail });
-        }
+/// Tells the caller of a chooser that a plain click opened, since nothing on the page shows it.
+pub fn report_unanswered_chooser(driver: Driver<'_>) {
+    let tab = driver.tab;
+    if tab.update_quietly(|state| state.prompts_mut().close_chooser()) {
+        let detail = "A file chooser opened. Use the upload action on the same element.".into();
+        tab.report(Event::FileChooser { tab_id: tab.id, detail });
     }
 }

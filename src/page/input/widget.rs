@@ -1,8 +1,6 @@
 //! Picks options in a scripted combobox or listbox.
 
-use super::{
-    click::Clicker, keyboard::Keyboard, keys::Modifier, mouse::Press, native_select::refusal, text_entry::TextEntry,
-};
+use super::{click, keyboard, keys::Modifier, mouse::Press, native_select::refusal, text_entry::TextEntry};
 use crate::{
     contract::{Code, Error, Result},
     page::{
@@ -12,7 +10,7 @@ use crate::{
             ElementCall, LocalId, Purpose,
             input::{Blur, Choice, FindOption, OpenerOf, Popup, PopupOf, SearchBoxOf, StrayOptions},
         },
-        tab::{Driver, Element, Script, Settler},
+        tab::{Driver, Element, Script, settling},
     },
 };
 
@@ -85,7 +83,7 @@ impl Widget<'_> {
                 // The options for part of the text may still be replaced.
                 self.settle(began).await?;
             }
-            (_, None) if is_closed(&choice) => Keyboard(driver).press_named("ArrowDown").await?,
+            (_, None) if is_closed(&choice) => keyboard::press_named(driver, "ArrowDown").await?,
             _ => {}
         }
         let mut first_refusal = None;
@@ -102,7 +100,7 @@ impl Widget<'_> {
                 }
                 first_refusal = Some(error);
             }
-            Settler(driver).pause(deadline).await?;
+            settling::pause(driver, deadline).await?;
             choice = look(search_box.is_none()).await?;
         }
     }
@@ -114,14 +112,18 @@ impl Widget<'_> {
             began = Mark::now();
             match (popup, way) {
                 (Popup::Closed, _) => return Ok(true),
-                (_, Closing::Escape) => Keyboard(self.driver).press_named("Escape").await?,
+                (_, Closing::Escape) => keyboard::press_named(self.driver, "Escape").await?,
                 // An opener that the list's backdrop covers cannot be clicked, and leaving may still work.
                 (Popup::Apart, Closing::ClickOpener) => {
                     let at_once = self.driver.progress.for_command(Some(std::time::Duration::ZERO));
                     let opener = Target::Id(self.element.sibling(self.ask(OpenerOf {}).await?).id());
-                    let _ = Clicker(Driver { progress: &at_once, ..self.driver })
-                        .click(&opener, Purpose::Any, &Press::default())
-                        .await;
+                    let _ = click::click(
+                        Driver { progress: &at_once, ..self.driver },
+                        &opener,
+                        Purpose::Any,
+                        &Press::default(),
+                    )
+                    .await;
                 }
                 (Popup::Over, Closing::ClickOpener) => {}
                 (_, Closing::LeaveField) => drop(self.ask_if_there(Blur {}).await?),
@@ -140,13 +142,13 @@ impl Widget<'_> {
     }
 
     async fn settle(&self, began: Mark) -> Result<bool> {
-        Settler(self.driver).settle(began, self.driver.progress.navigation_deadline()).await
+        settling::settle(self.driver, began, self.driver.progress.navigation_deadline()).await
     }
 
     /// A list whose state is kept on a server shows a choice only later, and a second click would undo it.
     async fn click_and_settle(&self, part: LocalId, press: &Press) -> Result<()> {
         let began = Mark::now();
-        Clicker(self.driver).click(&Target::Id(self.element.sibling(part).id()), Purpose::Any, press).await?;
+        click::click(self.driver, &Target::Id(self.element.sibling(part).id()), Purpose::Any, press).await?;
         self.settle(began).await.map(drop)
     }
 

@@ -15,7 +15,7 @@ use crate::{
             Answer, LocalId,
             locate::{DescribeTarget, FirstInvalidSelector, IsShown, Purpose},
         },
-        tab::{Driver, Element, Frames, Script, Settler},
+        tab::{Driver, Element, Script, frames, settling},
     },
 };
 
@@ -50,138 +50,134 @@ pub struct Resolved<'a> {
 }
 
 impl Resolved<'_> {
-    /// The same, with another element of its document standing for the target.
+    /// With another element of the same document standing for the target, such as the field behind a label.
     pub fn through(&self, other: LocalId) -> Self {
         Self { element: self.element.sibling(other), ..*self }
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Locator<'a>(pub Driver<'a>);
-
-impl Locator<'_> {
-    /// Finds the target and tries `attempt` on it, again and again until it is done or the deadline passes.
-    pub(in crate::page) async fn retry<'t, T, F>(
-        self,
-        target: &'t Target,
-        purpose: Purpose,
-        deadline: Deadline,
-        attempt: impl Fn(Resolved<'t>) -> F,
-    ) -> Result<T>
-    where
-        F: Future<Output = Result<Attempt<T>>>,
-    {
-        let mut obstacle = None;
-        for retries in 0.. {
-            let outcome = match self.locate(target, purpose, deadline).await? {
-                Attempt::Done(element) => {
-                    // The question goes out first, and the attempt does not wait for its answer.
-                    let noted = Box::pin(self.note(target, element.clone()));
-                    join(noted, attempt(Resolved { target, element, retries, deadline })).await.1
-                }
-                Attempt::NotYet(missing) => Ok(Attempt::NotYet(missing)),
-            };
-            obstacle = match outcome {
-                Ok(Attempt::Done(done)) => return Ok(done),
-                // What a hover shrinks is covered and gone by turns, and the cover says more.
-                Ok(Attempt::NotYet(error)) if error.code == Code::ElementNotFound => {
-                    obstacle.filter(|earlier: &Error| earlier.code == Code::ElementCovered).or(Some(error))
-                }
-                Ok(Attempt::NotYet(error)) => Some(error),
-                // A text or a selector means whatever matches it now.
-                Err(error) if error.code == Code::StaleRef && !matches!(target, Target::Id(_)) => {
-                    let detail = format!("{target} went, or was drawn anew, each time before it could be used.");
-                    Some(Code::ElementNotFound.because(detail))
-                }
-                Err(error) => return Err(error),
-            };
-            if deadline.has_passed() {
-                break;
+/// Finds the target and tries `attempt` on it, again and again until it is done or the deadline passes.
+pub(in crate::page) async fn retry<'t, T, F>(
+    driver: Driver<'_>,
+    target: &'t Target,
+    purpose: Purpose,
+    deadline: Deadline,
+    attempt: impl Fn(Resolved<'t>) -> F,
+) -> Result<T>
+where
+    F: Future<Output = Result<Attempt<T>>>,
+{
+    let mut obstacle = None;
+    for retries in 0.. {
+        let outcome = match locate(driver, target, purpose, deadline).await? {
+            Attempt::Done(element) => {
+                // The description is asked for first, before input can change the page. The attempt does not wait for it.
+                let noted = Box::pin(note_element(driver, target, element.clone()));
+                join(noted, attempt(Resolved { target, element, retries, deadline })).await.1
             }
-            Settler(self.0).pause(deadline).await?;
+            Attempt::NotYet(missing) => Ok(Attempt::NotYet(missing)),
+        };
+        obstacle = match outcome {
+            Ok(Attempt::Done(done)) => return Ok(done),
+            // An element that shrinks under the mouse is covered at one attempt and missing at the next. That it is
+            // covered is the more useful error.
+            Ok(Attempt::NotYet(error)) if error.code == Code::ElementNotFound => {
+                obstacle.filter(|earlier: &Error| earlier.code == Code::ElementCovered).or(Some(error))
+            }
+            Ok(Attempt::NotYet(error)) => Some(error),
+            // A text or a selector means whatever matches it now.
+            Err(error) if error.code == Code::StaleRef && !matches!(target, Target::Id(_)) => {
+                let detail = format!("{target} went, or was drawn anew, each time before it could be used.");
+                Some(Code::ElementNotFound.because(detail))
+            }
+            Err(error) => return Err(error),
+        };
+        if deadline.has_passed() {
+            break;
         }
-        Err(obstacle.unwrap_or_else(|| not_found(target, purpose)))
+        settling::pause(driver, deadline).await?;
     }
+    Err(obstacle.unwrap_or_else(|| not_found(target, purpose)))
+}
 
-    /// Puts the element that a target named on the call's trail, if the caller gave that target.
-    pub(in crate::page) async fn note(self, target: &Target, element: Element) {
-        let Driver { tab, progress } = self.0;
-        if !progress.trail().follows(target) {
-            return;
-        }
-        let deadline = progress.element_deadline();
-        let described = Script(tab).ask_if_there(&element, DescribeTarget {}, deadline).await;
-        let Ok(Answer::Given(mut description)) = described else { return };
-        if let Ok(lifted) = Frames(tab).lift_box(&element.document, description.r#box, deadline).await {
-            description.r#box = lifted;
-        }
-        progress.trail().add(target, description);
+/// Puts the element that a target named in the call's notes, if the caller gave that target.
+pub(in crate::page) async fn note_element(driver: Driver<'_>, target: &Target, element: Element) {
+    let Driver { tab, progress } = driver;
+    if !progress.notes().has_target(target) {
+        return;
     }
+    let deadline = progress.element_deadline();
+    let described = Script(tab).ask_if_there(&element, DescribeTarget {}, deadline).await;
+    let Ok(Answer::Given(mut description)) = described else { return };
+    if let Ok(lifted) = frames::lift_box(tab, &element.document, description.r#box, deadline).await {
+        description.r#box = lifted;
+    }
+    progress.notes().describe(target, description);
+}
 
-    async fn locate(self, target: &Target, purpose: Purpose, deadline: Deadline) -> Result<Attempt<Element>> {
-        let search = Search { tab: self.0.tab, purpose, deadline };
-        let mut best = match target {
-            Target::Id(id) => return self.0.tab.element(*id).map(Attempt::Done),
+async fn locate(driver: Driver<'_>, target: &Target, purpose: Purpose, deadline: Deadline) -> Result<Attempt<Element>> {
+    let search = Search { tab: driver.tab, purpose, deadline };
+    let mut best = match target {
+        Target::Id(id) => return driver.tab.element(*id).map(Attempt::Done),
+        Target::Within { target, place } => {
+            let mut places = places_of(search, target, place).await?;
+            if places.len() > 1 {
+                let candidates = places.into_iter().flat_map(SearchedPlace::candidates);
+                return Err(ambiguous(&format!("Several rows or sections match {place}"), candidates));
+            }
+            let Some(only) = places.pop() else { return Ok(Attempt::NotYet(no_place(target, place))) };
+            only.best
+        }
+        _ => search.everywhere(target).await?,
+    };
+    if best.iter().map(|(_, matches)| matches.ids.len()).sum::<usize>() > 1 {
+        return Err(ambiguous(&format!("Several elements match {target}"), candidates_of(best)));
+    }
+    let element = best.pop().and_then(|(document, found)| Some(Element { local: *found.ids.first()?, document }));
+    Ok(element.map_or_else(|| Attempt::NotYet(not_found(target, purpose)), Attempt::Done))
+}
+
+/// Fails for the first selector that the browser cannot parse.
+pub async fn check_selectors(driver: Driver<'_>, selectors: &[&str]) -> Result<()> {
+    if selectors.is_empty() {
+        return Ok(());
+    }
+    let Driver { tab, progress } = driver;
+    let deadline = progress.element_deadline().for_answer();
+    match Script(tab).ask(&*tab.document(deadline).await?, FirstInvalidSelector { selectors }, deadline).await? {
+        Answer::Given(Some(invalid)) => Err(invalid_selector(&Target::Selector(invalid))),
+        _ => Ok(()),
+    }
+}
+
+/// Waits until something that matches the target is shown, or until nothing is.
+pub async fn wait_for(driver: Driver<'_>, target: &Target, shown: bool) -> Result<()> {
+    let deadline = driver.progress.element_deadline();
+    while is_shown(driver, target, shown, deadline).await? != shown {
+        if deadline.has_passed() {
+            let (state, waited) = (if shown { "did not appear" } else { "did not go" }, deadline.span.as_millis());
+            return Err(Code::Timeout.because(format!("{target} {state} within {waited} ms.")));
+        }
+        settling::pause(driver, deadline).await?;
+    }
+    Ok(())
+}
+
+async fn is_shown(driver: Driver<'_>, target: &Target, must_exist: bool, deadline: Deadline) -> Result<bool> {
+    let tab = driver.tab;
+    let search = Search { tab, purpose: Purpose::Any, deadline };
+    let shown = async {
+        match target {
+            Target::Id(id) => Script(tab).ask_about(&tab.element(*id)?, IsShown {}, deadline).await,
             Target::Within { target, place } => {
-                let mut places = places_of(search, target, place).await?;
-                if places.len() > 1 {
-                    let candidates = places.into_iter().flat_map(SearchedPlace::candidates);
-                    return Err(ambiguous(&format!("Several rows or sections match {place}"), candidates));
-                }
-                let Some(only) = places.pop() else { return Ok(Attempt::NotYet(no_place(target, place))) };
-                only.best
+                Ok(places_of(search, target, place).await?.iter().any(|place| !place.best.is_empty()))
             }
-            _ => search.everywhere(target).await?,
-        };
-        if best.iter().map(|(_, matches)| matches.ids.len()).sum::<usize>() > 1 {
-            return Err(ambiguous(&format!("Several elements match {target}"), candidates_of(best)));
+            _ => Ok(!search.everywhere(target).await?.is_empty()),
         }
-        let element = best.pop().and_then(|(document, found)| Some(Element { local: *found.ids.first()?, document }));
-        Ok(element.map_or_else(|| Attempt::NotYet(not_found(target, purpose)), Attempt::Done))
-    }
-
-    /// Fails for the first selector that the browser cannot parse.
-    pub async fn check_selectors(self, selectors: &[&str]) -> Result<()> {
-        if selectors.is_empty() {
-            return Ok(());
-        }
-        let Driver { tab, progress } = self.0;
-        let deadline = progress.element_deadline().for_answer();
-        match Script(tab).ask(&*tab.document(deadline).await?, FirstInvalidSelector { selectors }, deadline).await? {
-            Answer::Given(Some(invalid)) => Err(invalid_selector(&Target::Selector(invalid))),
-            _ => Ok(()),
-        }
-    }
-
-    /// Waits until something that matches the target is shown, or until nothing is.
-    pub async fn wait_for(self, target: &Target, shown: bool) -> Result<()> {
-        let deadline = self.0.progress.element_deadline();
-        while self.is_shown(target, shown, deadline).await? != shown {
-            if deadline.has_passed() {
-                let (state, waited) = (if shown { "did not appear" } else { "did not go" }, deadline.span.as_millis());
-                return Err(Code::Timeout.because(format!("{target} {state} within {waited} ms.")));
-            }
-            Settler(self.0).pause(deadline).await?;
-        }
-        Ok(())
-    }
-
-    async fn is_shown(self, target: &Target, must_exist: bool, deadline: Deadline) -> Result<bool> {
-        let tab = self.0.tab;
-        let search = Search { tab, purpose: Purpose::Any, deadline };
-        let shown = async {
-            match target {
-                Target::Id(id) => Script(tab).ask_about(&tab.element(*id)?, IsShown {}, deadline).await,
-                Target::Within { target, place } => {
-                    Ok(places_of(search, target, place).await?.iter().any(|place| !place.best.is_empty()))
-                }
-                _ => Ok(!search.everywhere(target).await?.is_empty()),
-            }
-        };
-        match shown.await {
-            Err(error) if error.code == Code::StaleRef && !must_exist => Ok(false),
-            shown => shown,
-        }
+    };
+    match shown.await {
+        Err(error) if error.code == Code::StaleRef && !must_exist => Ok(false),
+        shown => shown,
     }
 }
 

@@ -1,10 +1,10 @@
 //! Finds the element that a caller means.
 
-mod locator;
+pub mod locator;
 mod search;
 mod target;
 mod within;
 
 pub(super) use locator::or_retry;
-pub use locator::{Attempt, Locator, Resolved};
+pub use locator::{Attempt, Resolved};
 pub use target::Target;

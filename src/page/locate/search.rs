@@ -10,7 +10,7 @@ use crate::{
     page::{
         deadline::Deadline,
         script::locate::{Described, FindExactly, FindSelector, FindText, Matches, Purpose},
-        tab::{Document, Frames, Script, Tab, child_deadline},
+        tab::{Document, Script, Tab, child_deadline, frames},
     },
 };
 
@@ -26,7 +26,7 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub async fn everywhere(self, target: &Target) -> Result<Best> {
-        self.among(Frames(self.tab).shown_documents(self.deadline).await?, target).await
+        self.among(frames::shown_documents(self.tab, self.deadline).await?, target).await
     }
 
     pub async fn among(self, documents: Vec<Arc<Document>>, target: &Target) -> Result<Best> {

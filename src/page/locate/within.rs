@@ -10,7 +10,7 @@ use crate::{
     contract::{Candidate, Result},
     page::{
         script::locate::{FindWithin, IsShown, Naming, Place, Purpose},
-        tab::{Document, Frames, Script},
+        tab::{Document, Script, frames},
     },
 };
 
@@ -41,7 +41,7 @@ pub async fn places_of(search: Search<'_>, target: &Target, place: &Target) -> R
             Script(tab).ask_about(&tab.element(*id)?, IsShown {}, deadline).await?;
         }
     }
-    let documents = Frames(tab).shown_documents(deadline).await?;
+    let documents = frames::shown_documents(tab, deadline).await?;
     let find = |document: Arc<Document>, deadline| async move {
         let (within, target) = (naming(place, &document), naming(target, &document));
         if matches!(within, Naming::Elsewhere) {
@@ -60,7 +60,7 @@ pub async fn places_of(search: Search<'_>, target: &Target, place: &Target) -> R
                 continue;
             }
             let is_inside = |inner: &&Arc<Document>| {
-                Frames(tab).ancestors_of(inner).iter().chain([*inner]).any(|it| frames.contains(&it.frame_id))
+                frames::ancestors_of(tab, inner).iter().chain([*inner]).any(|it| frames.contains(&it.frame_id))
             };
             let inner: Vec<_> = documents.iter().filter(is_inside).cloned().collect();
             let inner_frame_ids = inner.iter().map(|it| it.frame_id.clone()).collect();

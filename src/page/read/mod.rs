@@ -1,13 +1,12 @@
 //! Reads a tab, as a snapshot or as data. Nothing here changes the page.
 
 mod budget;
-mod data;
 mod diff;
+pub mod page_data;
 mod page_text;
 mod snapshot;
 
 pub use budget::excerpt;
-pub use data::DataReader;
 pub use diff::Baseline;
 pub use page_text::{MAX_TEXT_BYTES, PageText, Ref, SnapshotScope, addresses_in, renumber};
 pub use snapshot::{Snapshot, SnapshotMode, SnapshotRequest};

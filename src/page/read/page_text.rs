@@ -21,7 +21,7 @@ use crate::{
             AddressNumber, Answer, LocalId,
             read::{DocumentText, ReadText},
         },
-        tab::{Document, Frames, MAX_FRAMES, Script, Tab, await_load, child_deadline, stale},
+        tab::{Document, MAX_FRAMES, Script, Tab, child_deadline, frames, loads, stale},
     },
 };
 
@@ -81,16 +81,16 @@ impl Reading<'_> {
     ) -> BoxFuture<'_, Result<Option<PageText>>> {
         Box::pin(async move {
             let Self { tab, interactive_only, max_chars, .. } = *self;
-            let placement = if self.boxes { Some(Frames(tab).placement(&document, deadline).await?) } else { None };
+            let placement = if self.boxes { Some(frames::placement(tab, &document, deadline).await?) } else { None };
             let request = ReadText { scope, interactive_only, max_chars, placement };
             let Answer::Given(own) = Script(tab).walk(&document, &request, deadline).await? else { return Ok(None) };
             let mut children = Vec::new();
             for slot in &own.frames {
                 children.push(async {
                     let has_room = self.frames_read.fetch_add(1, Ordering::Relaxed) < MAX_FRAMES;
-                    let child = Frames(tab).answering_document(&slot.frame_id).filter(|_| has_room)?;
+                    let child = frames::answering_document(tab, &slot.frame_id).filter(|_| has_room)?;
                     let text = self.read_frame(child.clone(), None, child_deadline(deadline)).await;
-                    Frames(tab).shun_if_hung(&child, &text);
+                    frames::skip_later_if_hung(tab, &child, &text);
                     text.ok().flatten()
                 });
             }
@@ -120,9 +120,9 @@ impl PageText {
             return Ok(Self { element_count, title, ..part.ok_or_else(|| stale(id))? });
         }
         loop {
-            await_load(tab, deadline).await?;
+            loads::wait(tab, deadline).await?;
             if let Some(page) = reading.read_frame(tab.document(deadline).await?, None, deadline).await? {
-                tab.update(|state| state.title.clone_from(&page.title));
+                tab.update(|state| state.note_title(&page.title));
                 return Ok(page);
             }
             if deadline.has_passed() {

@@ -1,6 +1,6 @@
 //! What came of a navigation.
 
-use super::state::{ABORTED, TabState, Visit};
+use super::{location::PageRequest, state::TabState};
 use crate::page::deadline::Mark;
 
 /// How the latest request for a document went.
@@ -21,16 +21,16 @@ pub struct Arrival {
 impl Arrival {
     /// The outcome of the navigation that began since the mark. Without one, the status of the page that is shown.
     pub(super) fn of(state: &TabState, since: Mark) -> Self {
-        let is_new = |visit: &&Visit| visit.since >= since.at;
-        let is_aborted = |visit: &Visit| visit.error.as_deref() == Some(ABORTED);
+        let is_new = |request: &&PageRequest| request.since >= since.at;
+        let location = state.location();
         // A page that arrives and then starts a download has still arrived.
-        let shown = state.visit.as_ref().filter(is_new);
-        let latest = state.latest_request.as_ref().filter(is_new);
-        let Some(request) = latest.map(|it| shown.filter(|_| is_aborted(it)).unwrap_or(it)) else {
-            return Self { status: state.visit.as_ref().and_then(|visit| visit.status), ..Self::default() };
+        let shown = location.shown_request().filter(is_new);
+        let latest = location.latest_request().filter(is_new);
+        let Some(request) = latest.map(|it| shown.filter(|_| it.is_aborted()).unwrap_or(it)) else {
+            return Self { status: location.shown_request().and_then(|shown| shown.status), ..Self::default() };
         };
         // A download, a 204 and an error status without a body all end in an error, but were answered.
-        let stayed = is_aborted(request);
+        let stayed = request.is_aborted();
         let failure = request.error.clone().filter(|_| request.status.is_none() && !stayed);
         let (redirected, was_preceded) = (request.redirected, request.previous_since >= Some(since.at));
         Self { url: request.url.clone(), status: request.status, redirected, was_preceded, stayed, failure }
@@ -44,9 +44,9 @@ impl Arrival {
 
 /// Whether a download has been asked for since the mark, of which the browser may have said nothing yet.
 pub(super) fn expects_download(state: &TabState, since: Mark) -> bool {
-    let request = state.latest_request.as_ref().filter(|request| request.since >= since.at);
+    let request = state.location().latest_request().filter(|request| request.since >= since.at);
     let became_one = request.is_some_and(|it| it.status.is_some_and(has_content) && it.error.is_some());
-    became_one || state.download_requested >= Some(since.at)
+    became_one || state.latest_action().requested_download_since(since)
 }
 
 fn has_content(status: u16) -> bool {

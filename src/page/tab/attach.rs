@@ -108,7 +108,7 @@ fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
     if let Some(observer) = tab.environment.observer.upgrade() {
         observer.saw(&Source { tab: Some(tab.id), worker_url: None }, &event);
     }
-    if matches!(event, Event::Committed(_)) && tab.read(|state| state.had_cross_site_frame) {
+    if matches!(event, Event::Committed(_)) && tab.read(TabState::had_cross_site_frame) {
         setup::renew_locale(channel, &tab.environment);
         setup::wake_worlds(channel);
     }
@@ -116,7 +116,7 @@ fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
     setup::track_databases(&tab.channel, &event);
     match event {
         Event::Attached(child) if child.target_info.r#type == "iframe" => {
-            tab.update(|state| state.had_cross_site_frame = true);
+            tab.update(TabState::note_cross_site_frame);
             let frame = channel.to_target(&child.session_id);
             watch_frames(tab, frame.clone());
             frame.send(RunIfWaitingForDebugger(None));
@@ -126,10 +126,10 @@ fn handle(tab: &Arc<Tab>, channel: &Channel, event: Event) {
             watch_worker(channel.to_target(&child.session_id), source, &tab.environment);
         }
         Event::Signalled(signalled) => note_signal(tab, channel, &signalled),
-        Event::RequestPaused(request) if tab.read(|state| state.is_offline) => answer_with_empty_page(channel, request),
+        Event::RequestPaused(request) if tab.read(TabState::is_offline) => answer_with_empty_page(channel, request),
         Event::DialogOpened(dialog) => note_dialog(tab, channel, dialog),
         Event::Crashed(_) if *channel == tab.channel => tab.end(End::Crashed),
-        Event::Crashed(_) => tab.update(|state| state.drop_documents(|it| it.channel == *channel)),
+        Event::Crashed(_) => tab.update(|state| state.frames_mut().drop_documents(|it| it.channel == *channel)),
         Event::Disconnected => tab.end(End::BrowserGone),
         event => {
             let unhandled = tab.environment.requests.lock().handle(channel, event);

@@ -12,7 +12,8 @@ use super::{
     document::{Document, Element, stale},
     environment::TabEnvironment,
     frame::Loading,
-    state::{End, OpenDialog, TabState},
+    prompts::OpenDialog,
+    state::{End, TabState},
 };
 use crate::{
     cdp::{
@@ -48,7 +49,7 @@ impl Tab {
     ) -> Self {
         let mut state = TabState::new(target_id.clone());
         state.set_loading(opener.map(|_| Loading::requested()));
-        let (opened, picture_turn) = (state.latest_action, tokio::sync::Mutex::default());
+        let (opened, picture_turn) = (state.latest_action().began(), tokio::sync::Mutex::default());
         Self { id, target_id, opener, opened, channel, environment, picture_turn, state: watch::Sender::new(state) }
     }
 
@@ -63,12 +64,7 @@ impl Tab {
     }
 
     pub(super) fn end(&self, end: End) {
-        self.state.send_modify(|state| {
-            state.end = Some(end);
-            state.dialog = None;
-            state.set_loading(None);
-            state.drop_documents(|_| true);
-        });
+        self.update(|state| state.note_end(end));
     }
 
     /// Wakes whatever waits on a tab that has gone.
@@ -87,6 +83,16 @@ impl Tab {
 
     pub(in crate::page) fn update(&self, change: impl FnOnce(&mut TabState)) {
         self.state.send_modify(change);
+    }
+
+    /// For a change that nobody waits for.
+    pub(in crate::page) fn update_quietly<T: Default>(&self, change: impl FnOnce(&mut TabState) -> T) -> T {
+        let mut result = T::default();
+        self.state.send_if_modified(|state| {
+            result = change(state);
+            false
+        });
+        result
     }
 
     /// Wakes those who wait only if `change` returns true, and returns the same.
@@ -157,11 +163,11 @@ impl Tab {
     }
 
     fn interruption(&self, state: &TabState) -> Option<Error> {
-        let held = state.dialog.as_ref().map(|OpenDialog { shown, .. }| {
+        let held = state.prompts().dialog().map(|OpenDialog { shown, .. }| {
             let (kind, message) = (shown.kind, quote(&shown.message));
             Code::DialogOpen.because(format!("A {kind} dialog is open: {message}. Answer it with the dialog tool."))
         });
-        state.end.map(|end| self.ended(end)).or(held)
+        state.end().map(|end| self.ended(end)).or(held)
     }
 
     fn ended(&self, end: End) -> Error {
@@ -191,45 +197,46 @@ impl Tab {
         })
     }
 
-    /// Says whose action comes next. The agent's ends what a person has left open.
+    /// Says whose action comes next. An agent's action closes the picker that a person has left open.
     pub fn note_actor(&self, is_person: bool) {
-        self.update_if(|state| {
-            state.is_persons = is_person;
-            state.picker.take_if(|_| !is_person);
-            false
+        self.update_quietly(|state| {
+            state.latest_action_mut().note_actor(is_person);
+            if !is_person {
+                state.prompts_mut().set_picker(None);
+            }
         });
     }
 
     pub fn url(&self) -> String {
-        self.read(|state| clip(&state.url, MAX_URL_CHARS))
+        self.read(|state| clip(state.location().url(), MAX_URL_CHARS))
     }
 
     pub fn repeatable_url(&self) -> Option<String> {
-        self.read(|state| state.repeatable_url.clone())
+        self.read(|state| state.location().repeatable_url().map(str::to_owned))
     }
 
     pub fn document_id(&self) -> String {
-        self.read(|state| format!("doc_{}", state.loader_id.get(..12).unwrap_or_default().to_ascii_lowercase()))
+        self.read(|state| state.location().document_id())
     }
 
     pub fn dialog(&self) -> Option<Dialog> {
-        self.read(|state| state.dialog.as_ref().map(|dialog| dialog.shown.clone()))
+        self.read(|state| state.prompts().dialog().map(|dialog| dialog.shown.clone()))
     }
 
     pub fn is_resting(&self) -> bool {
-        self.read(|state| state.rest.is_some())
+        self.read(TabState::is_resting)
     }
 
     pub fn has_frame(&self, frame_id: &str) -> bool {
-        self.read(|state| state.frames.contains_key(frame_id))
+        self.read(|state| state.frames().get(frame_id).is_some())
     }
 
     pub fn requested_popup_since(&self, mark: Mark) -> bool {
-        self.read(|state| state.popup_requested >= Some(mark.at))
+        self.read(|state| state.latest_action().requested_popup_since(mark))
     }
 
-    pub fn handed_over_since(&self, mark: Mark) -> bool {
-        self.read(|state| state.handed_over >= Some(mark.at))
+    pub fn opened_external_link_since(&self, mark: Mark) -> bool {
+        self.read(|state| state.latest_action().opened_external_link_since(mark))
     }
 
     pub fn requested_download_since(&self, mark: Mark) -> bool {
@@ -242,12 +249,12 @@ impl Tab {
 
     /// Whether the browser's own error page stands in for a page that gave no reply.
     pub fn shows_load_failure(&self) -> bool {
-        self.read(|state| state.visit.as_ref().is_some_and(|visit| visit.status.is_none() && visit.error.is_some()))
+        self.read(|state| state.location().shown_request().is_some_and(|it| it.status.is_none() && it.error.is_some()))
     }
 
     /// The title as of the latest look at the page.
     pub fn known_title(&self) -> String {
-        self.read(|state| state.title.clone())
+        self.read(|state| state.location().title().to_owned())
     }
 
     /// The title as the browser knows it, which works while the page is busy or held by a dialog.

@@ -1,18 +1,16 @@
 //! Alerts, and the dialogs that wait for an answer.
 
-use super::{core::Tab, driver::Driver, frame::Loading, state::OpenDialog};
+use super::{core::Tab, driver::Driver, frame::Loading, prompts::OpenDialog, state::TabState};
 use crate::{
     cdp::{Channel, commands::HandleJavaScriptDialog, events::DialogOpened},
-    contract::{self, Alert, Dialog, DialogKind, Error, Result, clip},
+    contract::{self, Dialog, DialogKind, Error, Result, clip},
 };
 
 const MAX_DIALOG_CHARS: usize = 2_000;
-/// For the live view, whose pictures show none.
-const KEPT_ALERTS: usize = 3;
 
 pub(super) fn note_dialog(tab: &Tab, channel: &Channel, opened: DialogOpened) {
     let (kind, message) = (opened.r#type, clip(&opened.message, MAX_DIALOG_CHARS));
-    let is_overruled = kind == DialogKind::Beforeunload && tab.read(|state| state.leaving);
+    let is_overruled = kind == DialogKind::Beforeunload && tab.read(TabState::is_sent_away);
     // A DevTools client would fail to answer an alert that had gone.
     if (kind == DialogKind::Alert && !tab.environment.has_devtools_client()) || is_overruled {
         channel.send(HandleJavaScriptDialog { accept: true, prompt_text: None });
@@ -21,36 +19,28 @@ pub(super) fn note_dialog(tab: &Tab, channel: &Channel, opened: DialogOpened) {
         let shown =
             Dialog { kind, message: message.clone(), default_text: offered.map(|it| clip(it, MAX_DIALOG_CHARS)) };
         let dialog = OpenDialog { shown, default_text: opened.default_prompt };
-        tab.update(|state| state.dialog = Some(dialog));
+        tab.update(|state| state.prompts_mut().open_dialog(dialog));
     }
     if kind == DialogKind::Alert {
-        tab.update_if(|state| {
-            state.alerts.drain(..state.alerts.len().saturating_sub(KEPT_ALERTS - 1));
-            state.alerts.push(Alert { message: message.clone(), at: chrono::Utc::now() });
-            false
-        });
+        // The live view lists them, because its pictures show none.
+        tab.update_quietly(|state| state.prompts_mut().add_alert(message.clone()));
         tab.report(contract::Event::Dialog { tab_id: tab.id, dialog_type: kind, message });
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Dialogs<'a>(pub Driver<'a>);
-
-impl Dialogs<'_> {
-    pub async fn answer(self, accept: bool, text: Option<String>) -> Result<()> {
-        let Driver { tab, progress } = self.0;
-        let open = tab.read(|state| state.dialog.as_ref().map(|it| (it.shown.kind, it.default_text.clone())));
-        let Some((kind, default_text)) = open else {
-            return Err(Error::invalid("No dialog is open in this tab. An alert is accepted without being asked."));
-        };
-        progress.touch()?;
-        tab.update(|state| {
-            state.dialog = None;
-            if kind == DialogKind::Beforeunload {
-                state.set_loading(accept.then(Loading::requested));
-            }
-        });
-        let answered = tab.channel.call(HandleJavaScriptDialog { accept, prompt_text: text.or(default_text) });
-        tab.finish(progress.element_deadline(), answered).await.map(drop)
-    }
+pub async fn answer(driver: Driver<'_>, accept: bool, text: Option<String>) -> Result<()> {
+    let Driver { tab, progress } = driver;
+    let open = tab.read(|state| state.prompts().dialog().map(|it| (it.shown.kind, it.default_text.clone())));
+    let Some((kind, default_text)) = open else {
+        return Err(Error::invalid("No dialog is open in this tab. An alert is accepted without being asked."));
+    };
+    progress.touch()?;
+    tab.update(|state| {
+        state.prompts_mut().close_dialog();
+        if kind == DialogKind::Beforeunload {
+            state.set_loading(accept.then(Loading::requested));
+        }
+    });
+    let answered = tab.channel.call(HandleJavaScriptDialog { accept, prompt_text: text.or(default_text) });
+    tab.finish(progress.element_deadline(), answered).await.map(drop)
 }

@@ -23,11 +23,11 @@ pub trait TabObserver: Send + Sync {
     fn noticed(&self, text: String, came_at: i64);
     /// `is_same_field` compares it with the one before.
     fn saw_password(&self, text: String, is_same_field: bool);
-    fn request(&self, _errand: Errand) {}
+    fn request_file(&self, _request: FileRequest) {}
 }
 
 /// A file that a page has asked for, and that is to be ready for the next reply.
-pub enum Errand {
+pub enum FileRequest {
     /// A copy of a document of `origin`, unless it was too large.
     Print {
         origin: String,

@@ -46,6 +46,10 @@ impl Loading {
 }
 
 impl Frame {
+    pub fn has_started_loading(&self) -> bool {
+        self.loading.is_some_and(|loading| loading.started)
+    }
+
     /// Whether a navigation that began since then has yet to give it a document.
     pub fn is_arriving(&self, since: Instant) -> bool {
         let is_loading = self.loading.is_some_and(|loading| loading.is_pending() && loading.since >= since);

@@ -1,4 +1,4 @@
-//! Waits for a navigation that is under way.
+//! Waits for a navigation that is under way, and stops one that takes too long.
 
 use super::{core::Tab, driver::Driver, state::TabState};
 use crate::{
@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Only waits: a load that outlasts the deadline goes on. Returns whether there was one.
-pub async fn await_load(tab: &Tab, deadline: Deadline) -> Result<bool> {
+pub async fn wait(tab: &Tab, deadline: Deadline) -> Result<bool> {
     let mut waited = false;
     while let Some(loading) = tab.read(TabState::loading) {
         waited = true;
@@ -24,37 +24,32 @@ pub async fn await_load(tab: &Tab, deadline: Deadline) -> Result<bool> {
     Ok(waited)
 }
 
-/// Waits for loads, and stops those that take too long.
-#[derive(Clone, Copy)]
-pub struct Loads<'a>(pub Driver<'a>);
-
-impl Loads<'_> {
-    /// Readies the tab for a call: a navigation of the page's own gets until the deadline to end.
-    pub async fn ready(self) -> Result<()> {
-        self.0.tab.check_usable()?;
-        match self.finish(self.0.progress.navigation_deadline()).await {
-            Err(error) if error.code == Code::Timeout => Ok(()),
-            other => other.map(drop),
-        }
+/// Readies the tab for a call: a navigation of the page's own gets until the deadline to end.
+pub async fn wait_until_ready(driver: Driver<'_>) -> Result<()> {
+    driver.tab.check_usable()?;
+    match finish(driver, driver.progress.navigation_deadline()).await {
+        Err(error) if error.code == Code::Timeout => Ok(()),
+        other => other.map(drop),
     }
+}
 
-    /// Returns whether there was a load to wait for.
-    pub(super) async fn finish(self, deadline: Deadline) -> Result<bool> {
-        await_load(self.0.tab, deadline).await.map_err(|error| self.stop_if_late(error, deadline))
-    }
+/// Returns whether there was a load to wait for.
+pub(super) async fn finish(driver: Driver<'_>, deadline: Deadline) -> Result<bool> {
+    wait(driver.tab, deadline).await.map_err(|error| stop_if_late(driver, error, deadline))
+}
 
-    /// Stops the load that a wait timed out on, unless a person began it. Any other error is passed on.
-    pub fn stop_if_late(self, error: Error, deadline: Deadline) -> Error {
-        let is_late = error.code == Code::Timeout && self.0.tab.read(|it| it.loading().is_some() && !it.is_persons);
-        if is_late { self.stop(deadline) } else { error }
-    }
+/// Stops the load that a wait timed out on, unless a person began it. Any other error is passed on.
+pub fn stop_if_late(driver: Driver<'_>, error: Error, deadline: Deadline) -> Error {
+    let is_late =
+        error.code == Code::Timeout && driver.tab.read(|it| it.loading().is_some() && !it.latest_action().is_persons());
+    if is_late { stop(driver, deadline) } else { error }
+}
 
-    pub(super) fn stop(self, deadline: Deadline) -> Error {
-        self.0.tab.channel.send(StopLoading(None));
-        self.0.tab.update(|state| state.set_loading(None));
-        Code::Timeout.because(format!(
-            "The page did not load within {} ms, so loading was stopped. Try again with a larger timeout_ms.",
-            deadline.span.as_millis()
-        ))
-    }
+pub(super) fn stop(driver: Driver<'_>, deadline: Deadline) -> Error {
+    driver.tab.channel.send(StopLoading(None));
+    driver.tab.update(|state| state.set_loading(None));
+    Code::Timeout.because(format!(
+        "The page did not load within {} ms, so loading was stopped. Try again with a larger timeout_ms.",
+        deadline.span.as_millis()
+    ))
 }

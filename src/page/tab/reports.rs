@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use tokio::time::Instant;
-
-use super::{core::Tab, environment::Errand, frames::Frames, script::Script, state::PressProgress};
+use super::{core::Tab, environment::FileRequest, frames, latest_action::PressProgress, script::Script};
 use crate::{
     cdp::{Channel, Event, events::Signalled},
     contract::{self, clip},
@@ -31,9 +29,9 @@ pub(super) fn note_signal(tab: &Tab, channel: &Channel, signalled: &Signalled) {
     };
     match signal {
         Signal::PressArrived { needs_click } => {
-            tab.update(|state| state.press = PressProgress::Arrived { needs_click })
+            tab.update(|state| state.latest_action_mut().note_press(PressProgress::Arrived { needs_click }))
         }
-        Signal::ClickArrived => tab.update(|state| state.press = PressProgress::Clicked),
+        Signal::ClickArrived => tab.update(|state| state.latest_action_mut().note_press(PressProgress::Clicked)),
         Signal::Notice { text, came_at } => observer.noticed(text, came_at),
         Signal::SubmitBlocked { field, message } => observer.report(contract::Event::SubmitBlocked { field, message }),
         Signal::Copied { text, contents } => {
@@ -51,12 +49,12 @@ pub(super) fn note_signal(tab: &Tab, channel: &Channel, signalled: &Signalled) {
                 Script(tab).tell(&document, AnswerReads { contents: tab.environment.clipboard.lock().clone() });
             }
         }
-        Signal::Print { origin, title, html } => observer.request(Errand::Print { origin, title, html }),
-        Signal::EmbeddedFile { origin, url } => observer.request(Errand::Fetch { origin, url }),
+        Signal::Print { origin, title, html } => observer.request_file(FileRequest::Print { origin, title, html }),
+        Signal::EmbeddedFile { origin, url } => observer.request_file(FileRequest::Fetch { origin, url }),
         Signal::DownloadAsked => {
             let now = Mark::now();
             let at = now.at.checked_sub(DOWNLOAD_LEAD).unwrap_or(now.at);
-            observer.request(Errand::AwaitDownload(Mark { at, ..now }));
+            observer.request_file(FileRequest::AwaitDownload(Mark { at, ..now }));
         }
     }
 }
@@ -70,14 +68,9 @@ pub(super) fn note_navigation(tab: &Tab, event: &Event) {
         }
         Event::ResponseReceived(answer) if answer.response.mime_type.as_deref() == Some("application/pdf") => {
             let is_document = answer.r#type.as_deref() == Some("Document");
-            tab.update_if(|state| {
-                if let Some(frame) =
-                    answer.frame_id.as_ref().filter(|_| is_document).and_then(|id| state.frames.get_mut(id))
-                {
-                    frame.pdf_url.clone_from(&answer.response.url);
-                }
-                false
-            });
+            if let Some(frame_id) = answer.frame_id.as_ref().filter(|_| is_document) {
+                tab.update_quietly(|state| state.frames_mut().note_pdf(frame_id, answer.response.url.clone()));
+            }
         }
         Event::NavigationStarted(started) => note_frame_navigation(tab, &started.frame_id, &started.url),
         _ => {}
@@ -86,13 +79,9 @@ pub(super) fn note_navigation(tab: &Tab, event: &Event) {
 
 /// The headless shell downloads a frame's PDF. Full Chromium drops it, and fills the frame with a page of its own.
 fn note_frame_navigation(tab: &Tab, frame_id: &str, url: &str) {
-    let mut dropped = None;
-    tab.update_if(|state| {
-        dropped = state.frames.get_mut(frame_id).and_then(|frame| frame.pdf_url.take().zip(frame.parent.clone()));
-        false
-    });
+    let dropped = tab.update_quietly(|state| state.frames_mut().take_pdf(frame_id));
     if let Some((pdf_url, parent)) = dropped.filter(|_| url.starts_with("data:text/html"))
-        && let Some(parent) = Frames(tab).document_of(&parent)
+        && let Some(parent) = frames::document_of(tab, &parent)
     {
         Script(tab).tell(&parent, SaveEmbedded { url: pdf_url });
     }
@@ -100,7 +89,7 @@ fn note_frame_navigation(tab: &Tab, frame_id: &str, url: &str) {
 
 fn note_destination(tab: &Tab, url: &str) {
     if is_for_another_program(url) {
-        tab.update(|state| state.handed_over = Some(Instant::now()));
+        tab.update(|state| state.latest_action_mut().note_external_link());
         tab.report(contract::Event::ExternalLink { url: clip(url, MAX_LINK_CHARS) });
     }
 }

@@ -104,10 +104,7 @@ impl Script<'_> {
 
     /// Tells a document's script the elements of its child frames, and returns the frames' ids.
     pub async fn adopt_frames(self, parent: &Document, deadline: Deadline) -> Result<Vec<String>> {
-        let children: Vec<String> = self.0.read(|state| {
-            let own = state.frames.iter().filter(|(_, frame)| frame.parent.as_ref() == Some(&parent.frame_id));
-            own.map(|(id, _)| id.clone()).collect()
-        });
+        let children = self.0.read(|state| state.frames().child_ids_of(&parent.frame_id));
         let known = parent.adopted_frames.lock().clone();
         let adopt = |frame_id: String| async move {
             let owner = parent.channel.call(GetFrameOwner { frame_id: frame_id.clone() }).await.ok()?;
@@ -231,7 +228,7 @@ impl Script<'_> {
         let tab = self.0;
         // Once a navigation starts, Chromium holds calls back until it ends.
         let leaving = tab.until(|state| {
-            let frame = state.frames.get(&document.frame_id);
+            let frame = state.frames().get(&document.frame_id);
             let is_current = frame.and_then(|it| it.document.as_ref()).is_some_and(|it| it.world == document.world);
             (!is_current || state.loading().is_some_and(|loading| loading.started)).then_some(())
         });

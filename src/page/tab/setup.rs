@@ -10,7 +10,7 @@ use super::{
     empty_page::STORAGE_PATH,
     emulation::{Emulation, Geolocation},
     environment::TabEnvironment,
-    screen::Screen,
+    screen,
 };
 use crate::{
     cdp::{Channel, Event, commands::*},
@@ -63,7 +63,7 @@ pub(super) fn wake_worlds(channel: &Channel) {
 pub(super) fn prepare_window(tab: &Tab) {
     // Keeps a background tab rendering and focusable.
     tab.channel.send(SetFocusEmulationEnabled { enabled: true });
-    Screen(tab).reset();
+    screen::reset(tab);
     if let Some(Geolocation { latitude, longitude, accuracy }) = tab.environment.emulation.lock().geolocation {
         tab.channel.send(SetGeolocation { latitude, longitude, accuracy: accuracy.unwrap_or_default() });
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use super::{core::Tab, driver::Driver, empty_page::STORAGE_PATH, navigation::Navigator, script::Script};
+use super::{core::Tab, driver::Driver, empty_page::STORAGE_PATH, navigation, script::Script, state::TabState};
 use crate::{
     cdp::{
         CdpError, Channel,
@@ -18,30 +18,23 @@ use crate::{
 
 pub type StorageItems = BTreeMap<String, String>;
 
-#[derive(Clone, Copy)]
-pub struct StorageWriter<'a>(pub Driver<'a>);
-
-impl StorageWriter<'_> {
-    pub async fn fill(self, origin: &str, local: &StorageItems, session: &StorageItems) -> Result<()> {
-        let Driver { tab, progress } = self.0;
-        let deadline = progress.navigation_deadline();
-        tab.update(|state| state.is_offline = true);
-        tab.channel.send(EnableFetch { patterns: vec![UrlPattern::new("*")], handle_auth_requests: false });
-        let filled = async {
-            let url = format!("{origin}{STORAGE_PATH}");
-            if tab.url() != url {
-                Navigator(self.0).go_to(&url, deadline).await?;
-            }
-            let items = FillStorage { origin, local: local.iter().collect(), session: session.iter().collect() };
-            Script(tab).ask(&*tab.document(deadline).await?, items, deadline).await
-        };
-        let filled = filled.await;
-        tab.update(|state| state.is_offline = false);
-        tab.environment.requests.lock().intercept(&tab.channel);
-        // The next page is this tab's first, as far as anyone should know.
-        tab.update(|state| (state.latest_request, state.repeatable_url) = (None, None));
-        filled.map(drop)
-    }
+pub async fn fill_origin(driver: Driver<'_>, origin: &str, local: &StorageItems, session: &StorageItems) -> Result<()> {
+    let Driver { tab, progress } = driver;
+    let deadline = progress.navigation_deadline();
+    tab.update(TabState::go_offline);
+    tab.channel.send(EnableFetch { patterns: vec![UrlPattern::new("*")], handle_auth_requests: false });
+    let filled = async {
+        let url = format!("{origin}{STORAGE_PATH}");
+        if tab.url() != url {
+            navigation::go_to(driver, &url, deadline).await?;
+        }
+        let items = FillStorage { origin, local: local.iter().collect(), session: session.iter().collect() };
+        Script(tab).ask(&*tab.document(deadline).await?, items, deadline).await
+    };
+    let filled = filled.await;
+    tab.update(TabState::go_online);
+    tab.environment.requests.lock().intercept(&tab.channel);
+    filled.map(drop)
 }
 
 /// Runs `script/databases` in one document. Its calls have no deadline of their own.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{core::Tab, driver::Driver, state::End};
+use super::{core::Tab, driver::Driver, state::TabState};
 use crate::{
     cdp::commands::{Crash, GetFrameTree, TerminateExecution},
     contract::Code,
@@ -11,7 +11,8 @@ use crate::{
 
 /// A page that takes longer than this to answer has its script stopped.
 const SCRIPT_PATIENCE: Duration = Duration::from_millis(500);
-/// And longer than this after that, its process: a loop of alerts or a blocking request outlives its script's end.
+/// If it is still silent this long afterwards, its process is ended: stopping the script does not end a loop of alerts
+/// or a synchronous request.
 const PROCESS_PATIENCE: Duration = Duration::from_secs(2);
 
 async fn answers_within(tab: &Tab, patience: Duration) -> bool {
@@ -35,6 +36,6 @@ pub(super) async fn unblock(driver: Driver<'_>, deadline: Deadline) {
         tab.channel.send(Crash {});
         // The crash itself ends the race.
         let _ = tab.race(deadline, std::future::pending::<()>()).await;
-        tab.update_if(|state| state.end.take_if(|end| *end == End::Crashed).is_some());
+        tab.update_if(TabState::forget_crash);
     }
 }

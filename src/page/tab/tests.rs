@@ -78,12 +78,12 @@ impl Replay {
 
     /// The path that is shown, and the one that may be loaded again.
     fn paths(&self) -> (&str, &str) {
-        (path(&self.state.url), path(self.state.repeatable_url.as_ref().unwrap()))
+        (path(self.state.location().url()), path(self.state.location().repeatable_url().unwrap()))
     }
 
     fn only_child(&self) -> &Frame {
-        assert_eq!(self.state.frames.len(), 2);
-        self.state.frames.values().find(|frame| frame.parent.as_deref() == Some(MAIN_FRAME)).unwrap()
+        assert_eq!(self.state.frames().all().count(), 2);
+        self.state.frames().all().find(|frame| frame.parent.as_deref() == Some(MAIN_FRAME)).unwrap()
     }
 
     fn child_is_in_tabs_process(&self) -> bool {
@@ -100,7 +100,7 @@ async fn a_redirect_arrives_at_its_last_url_with_a_new_document() {
     let mut replay = Replay::of("loads");
     let blank = replay.begin("redirect").state.document().unwrap();
     replay.until(|event| matches!(event, Event::ResponseReceived(_)));
-    assert!(replay.state.loading().is_some() && replay.state.url == "about:blank");
+    assert!(replay.state.loading().is_some() && replay.state.location().url() == "about:blank");
     replay.until(|event| matches!(event, Event::Committed(_)));
     assert!(replay.state.loading().is_none() && replay.state.document().is_none());
 
@@ -161,10 +161,10 @@ async fn scripts_and_style_sheets_count_until_they_end() {
     let mut most = 0;
     while let Some((target, event)) = replay.recording.next_in_step() {
         replay.apply(&target, event);
-        most = most.max(replay.state.assets.len());
+        most = most.max(replay.state.loading_assets().count());
     }
-    assert_eq!((most, replay.state.assets.len()), (2, 0));
-    assert!(replay.state.latest_arrival >= Some(replay.mark.at));
+    assert_eq!((most, replay.state.loading_assets().count()), (2, 0));
+    assert!(replay.state.latest_arrival() >= Some(replay.mark.at));
     assert_eq!(replay.paths().0, "/assets#part");
 }
 
@@ -172,8 +172,8 @@ async fn scripts_and_style_sheets_count_until_they_end() {
 async fn a_new_page_ends_a_crash_but_not_a_close() {
     for (end, remains) in [(End::Crashed, false), (End::Closed, true)] {
         let mut replay = Replay::of("loads");
-        replay.state.end = Some(end);
-        assert_eq!(replay.play("redirect").state.end.is_some(), remains);
+        replay.state.note_end(end);
+        assert_eq!(replay.play("redirect").state.end().is_some(), remains);
     }
 }
 
@@ -206,10 +206,10 @@ async fn a_move_within_the_document_does_not_end_a_load_of_another() {
 async fn a_navigation_that_was_only_asked_for_lapses_and_one_that_started_does_not() {
     let mut replay = Replay::of("moves");
     replay.begin("post").until(|event| matches!(event, Event::NavigationRequested(_)));
-    let mut asked = replay.state.frames[MAIN_FRAME].loading.unwrap();
+    let mut asked = replay.state.frames().main().unwrap().loading.unwrap();
     assert_eq!(asked.lapses_at(), Some(asked.since + START_GRACE));
     replay.until(|event| matches!(event, Event::NavigationStarted(_)));
-    let mut started = replay.state.frames[MAIN_FRAME].loading.unwrap();
+    let mut started = replay.state.frames().main().unwrap().loading.unwrap();
     asked.since -= START_GRACE;
     started.since -= START_GRACE;
     assert_eq!((asked.is_pending(), started.is_pending()), (false, true));
@@ -218,15 +218,16 @@ async fn a_navigation_that_was_only_asked_for_lapses_and_one_that_started_does_n
 #[tokio::test]
 async fn a_popup_is_expected_and_leaves_its_opener_as_it_was() {
     let mut replay = Replay::of("popup");
-    assert!(replay.play("open").state.popup_requested.is_none());
+    let start = replay.mark;
+    assert!(!replay.play("open").state.latest_action().requested_popup_since(start));
     replay.play("popup");
-    assert!(replay.state.popup_requested >= Some(replay.mark.at));
+    assert!(replay.state.latest_action().requested_popup_since(replay.mark));
     assert!(replay.state.loading().is_none() && replay.paths() == ("/page", "/page"));
 }
 
 #[tokio::test]
 async fn a_workers_script_is_no_asset_since_the_tab_never_hears_its_end() {
-    assert!(Replay::of("workers").play("local").state.assets.is_empty());
+    assert_eq!(Replay::of("workers").play("local").state.loading_assets().count(), 0);
 }
 
 #[tokio::test]
@@ -240,7 +241,7 @@ async fn a_frame_keeps_its_place_as_it_changes_process() {
     assert!(!replay.only_child().is_arriving(Mark::now().at + START_GRACE), "it began before that action");
     // The old process can report the swap after the new one has made its document.
     assert!(!replay.finish().child_is_in_tabs_process());
-    assert!(!replay.only_child().is_arriving(earlier) && replay.state.latest_arrival >= Some(replay.mark.at));
+    assert!(!replay.only_child().is_arriving(earlier) && replay.state.latest_arrival() >= Some(replay.mark.at));
 
     replay.begin("back again").until(|event| matches!(event, Event::Detached(_)));
     assert!(replay.only_child().document.is_none());
@@ -255,6 +256,6 @@ async fn frames_go_with_their_parent() {
     let mut replay = Replay::of("frames");
     for (step, count) in [("nested across sites", 4), ("removed", 2), ("next page", 1)] {
         let state = &replay.play(step).state;
-        assert_eq!((state.frames.len(), state.documents().count()), (count, count), "{step}");
+        assert_eq!((state.frames().all().count(), state.documents().count()), (count, count), "{step}");
     }
 }

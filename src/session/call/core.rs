@@ -1,4 +1,4 @@
-//! A session as a tool has it.
+//! A session as every tool has it. What a tool can reach from here sends no input.
 
 use std::sync::Arc;
 
@@ -9,16 +9,16 @@ use uuid::Uuid;
 
 use super::request::{CallOptions, Requester};
 use crate::{
-    context::{Context, Storage, StorageCheck, StorageState, Tabs, navigation_error},
-    contract::{Code, CommandResult, Effect, Error, Result, TabId},
-    page::{Driver, Loads, Logs, Progress, Screen, Tab, Trail},
+    context::{Context, StorageState, Tabs, navigation_error, read_back, transfer},
+    contract::{Code, Effect, Error, NavigationSource, Receipt, Result, TabId, TabSummary},
+    page::{Deadline, Driver, Logs, Progress, Reader, Tab, loads, screen},
     redact::Redactor,
-    session::{caller_view::Shown, core::Session, recorder::Recorder, state::Actor},
+    session::{caller_view::Shown, core::Session, record::CommandOutcome, state::Actor},
 };
 
 pub struct Call {
     pub options: CallOptions,
-    pub progress: Progress,
+    pub(in crate::session) progress: Progress,
     pub(super) session: Arc<Session>,
     pub(in crate::session) context: Arc<Context>,
     pub(super) actor: Actor,
@@ -32,9 +32,8 @@ pub(super) struct Draft {
     pub shown: Shown,
     pub shown_tab: Option<TabId>,
     pub screenshot_id: Option<Uuid>,
-    pub results: Option<Vec<CommandResult>>,
-    /// One for each of those.
-    pub trails: Vec<Trail>,
+    /// Of a batch's commands that were tried.
+    pub commands: Vec<CommandOutcome>,
     pub step_id: Option<i64>,
 }
 
@@ -54,7 +53,7 @@ impl Call {
         Self { options, progress, session, context, actor, requester, draft }
     }
 
-    pub fn tabs(&self) -> &Tabs {
+    pub(in crate::session) fn tabs(&self) -> &Tabs {
         &self.context.tabs
     }
 
@@ -63,25 +62,46 @@ impl Call {
         self.tabs().get(self.options.tab_id)
     }
 
-    /// That tab, once it can take input.
+    pub fn tab_with_id(&self, id: TabId) -> Result<Arc<Tab>> {
+        self.tabs().get(Some(id))
+    }
+
+    pub async fn tab_summaries(&self) -> Vec<TabSummary> {
+        self.tabs().summaries().await
+    }
+
+    /// The receipt of the link that was followed from there.
+    pub fn receipt_from(&self, source: &NavigationSource) -> Option<Receipt> {
+        self.tabs().receipt_from(source)
+    }
+
+    /// The same tab as [`Self::tab`], once it has finished loading and no dialog holds it.
     pub async fn ready_tab(&self) -> Result<Arc<Tab>> {
         let tab = self.tab()?;
-        Loads(self.drive(&tab)).ready().await?;
+        loads::wait_until_ready(self.drive(&tab)).await?;
         Ok(tab)
     }
 
-    pub fn drive<'a>(&'a self, tab: &'a Tab) -> Driver<'a> {
+    pub(super) fn drive<'a>(&'a self, tab: &'a Tab) -> Driver<'a> {
         Driver { tab, progress: &self.progress }
+    }
+
+    pub fn reader<'a>(&'a self, tab: &'a Tab) -> Reader<'a> {
+        Reader::new(self.drive(tab))
+    }
+
+    /// For reading a page, or waiting for one.
+    pub fn page_deadline(&self) -> Deadline {
+        self.progress.navigation_deadline()
     }
 
     /// The width and height of the tab that the caller named, or of the active one.
     pub async fn viewport(&self) -> Result<(u32, u32)> {
         let Ok(tab) = self.tab() else { return Ok(self.session.terms.options.emulation.viewport()) };
-        let screen = Screen(&tab);
         if tab.check_usable().is_err() {
-            return Ok(screen.nominal_size());
+            return Ok(screen::nominal_size(&tab));
         }
-        screen.size(self.progress.element_deadline()).await
+        screen::size(&tab, self.progress.element_deadline()).await
     }
 
     /// Removes the values of the session's secrets.
@@ -94,8 +114,8 @@ impl Call {
     }
 
     pub async fn export_storage(&self) -> Result<StorageState> {
-        StorageCheck(&self.context).all_origins().await;
-        Storage(&self.context).export().await
+        read_back::all_origins(&self.context).await;
+        transfer::export_storage(&self.context).await
     }
 
     /// Reads a URL as the caller wrote it.
@@ -127,20 +147,8 @@ impl Call {
         self.session.check_present().err().unwrap_or(error)
     }
 
-    /// Whatever error the call ends in from here on also says what its commands did.
-    pub fn keep_results(&self, results: &[CommandResult], trails: Vec<Trail>) {
-        let mut draft = self.draft.lock();
-        (draft.results, draft.trails) = (Some(results.to_vec()), trails);
-    }
-
-    /// What its commands did, and to what.
-    pub fn kept_results(&self) -> Vec<(CommandResult, Trail)> {
-        let draft = self.draft.lock();
-        draft.results.iter().flatten().cloned().zip(draft.trails.iter().cloned()).collect()
-    }
-
-    pub fn recorder(&self) -> Recorder<'_> {
-        Recorder(&self.session)
+    pub(in crate::session) fn command_outcomes(&self) -> Vec<CommandOutcome> {
+        self.draft.lock().commands.clone()
     }
 
     /// Counts `work` as a phase of the `Server-Timing` header.

@@ -1,26 +1,25 @@
-//! One call on a session. A tool gets a `Call`, or a `Watcher` if it only looks on. A `Turn` wraps a `Call`.
+//! One call on a session. A tool gets a `Call` if it reads, an `ActingCall` if it may change the session, or a `Watcher`
+//! if it only looks on. A `Turn` wraps a call from the session's queue to its commit.
 
-mod actions;
+mod acting;
+pub mod actions;
 mod core;
 mod file_text;
-mod files;
-mod handover;
+pub mod files;
+pub mod handover;
 mod request;
-mod secrets;
+pub mod secrets;
 mod step_picture;
 mod timing;
 mod turn;
-mod viewer;
+pub mod view;
 mod watcher;
 
-pub use actions::{Actions, Destination, Landing};
+pub use acting::ActingCall;
+pub use actions::{Destination, Landing};
 pub use file_text::FileText;
-pub use files::Files;
-pub use handover::Handover;
 pub use request::{Access, CallOptions, Requester};
-pub use secrets::SessionSecrets;
 pub use turn::Turn;
-pub use viewer::Viewer;
 pub use watcher::Watcher;
 
 pub use self::core::Call;

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::timing::Timing;
 use crate::{
-    budget::{Bounds, Budget, Share},
+    budget::{Budget, BudgetLimits, TenantBudget},
     contract::TabId,
     page::SnapshotRequest,
 };
@@ -37,7 +37,7 @@ pub struct Requester {
     /// Once this is cancelled, nobody will read the reply.
     pub cancellation: CancellationToken,
     /// What the reply will count against until it has been read.
-    pub unsent: Share,
+    pub unsent: TenantBudget,
     /// Set when a person makes the call, to a text that tells them from others.
     pub person: Option<String>,
     /// Set for someone who came by a share's link, to whether they may take control.
@@ -49,7 +49,7 @@ pub struct Requester {
 impl Requester {
     /// For what the service does to a session by itself, and tells nobody of.
     pub fn for_upkeep() -> Self {
-        let unsent = Budget::new(Bounds::one_each("replies")).of("");
+        let unsent = Budget::new(BudgetLimits::one_each("replies")).of("");
         let (timing, cancellation, person, guest_may_control, public_origin) = Default::default();
         Self { timing, cancellation, unsent, person, guest_may_control, public_origin }
     }

@@ -7,31 +7,25 @@ use crate::{
     session::checkpoint::decode,
 };
 
-#[derive(Clone, Copy)]
-pub struct SessionSecrets<'a>(pub &'a Call);
+/// It is read afresh, so that a change or a deletion counts at once.
+pub async fn field(call: &Call, reference: &Reference) -> Result<SecretField> {
+    let (session, wanted) = (&call.session, &reference.secret);
+    let given = &session.terms.options.secrets;
+    let name = given.iter().find(|it| *it == wanted).or(given.iter().find(|it| it.eq_ignore_ascii_case(wanted)));
+    let Some(name) = name else {
+        let detail = format!("This session was not given the secret {}. Name it in secrets at open.", quote(wanted));
+        return Err(Code::SecretNotAllowed.because(detail));
+    };
+    let deleted = || Code::SecretNotAllowed.because(format!("The secret {name} has been deleted."));
+    let secret: Secret = decode(&session.store().secret(name).await?.ok_or_else(deleted)?)?;
+    session.terms.concealed.add(secret.values()).await?;
+    secret.field(reference)
+}
 
-impl SessionSecrets<'_> {
-    /// It is read afresh, so that a change or a deletion counts at once.
-    pub async fn field(self, reference: &Reference) -> Result<SecretField> {
-        let (session, wanted) = (&self.0.session, &reference.secret);
-        let given = &session.terms.options.secrets;
-        let name = given.iter().find(|it| *it == wanted).or(given.iter().find(|it| it.eq_ignore_ascii_case(wanted)));
-        let Some(name) = name else {
-            let detail =
-                format!("This session was not given the secret {}. Name it in secrets at open.", quote(wanted));
-            return Err(Code::SecretNotAllowed.because(detail));
-        };
-        let deleted = || Code::SecretNotAllowed.because(format!("The secret {name} has been deleted."));
-        let secret: Secret = decode(&session.store().secret(name).await?.ok_or_else(deleted)?)?;
-        session.terms.concealed.add(secret.values()).await?;
-        secret.field(reference)
+/// Fails in a session with secrets. `what` could reveal one.
+pub fn refuse(call: &Call, what: &str) -> Result<()> {
+    if call.session.terms.options.secrets.is_empty() {
+        return Ok(());
     }
-
-    /// Fails in a session with secrets. `what` could reveal one.
-    pub fn refuse(self, what: &str) -> Result<()> {
-        if self.0.session.terms.options.secrets.is_empty() {
-            return Ok(());
-        }
-        Err(Code::SecretNotAllowed.because(format!("A session with secrets refuses {what}, which could reveal them.")))
-    }
+    Err(Code::SecretNotAllowed.because(format!("A session with secrets refuses {what}, which could reveal them.")))
 }

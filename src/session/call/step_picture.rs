@@ -9,7 +9,7 @@ use super::core::Call;
 use crate::{
     budget::Grant,
     page::{Deadline, Format, WatchedTab},
-    session::{core::Session, recorder::Recorder},
+    session::{core::Session, record},
     store::{FileKind, NewFile},
 };
 
@@ -26,7 +26,7 @@ impl StepPicture {
     /// None if the call needs none.
     pub fn of(call: &Call) -> Option<Self> {
         let (session, draft) = (call.session.clone(), call.draft.lock());
-        let step_id = draft.step_id.filter(|_| Recorder(&session).is_full() && draft.screenshot_id.is_none())?;
+        let step_id = draft.step_id.filter(|_| record::is_full(&session) && draft.screenshot_id.is_none())?;
         let tab = WatchedTab::new(call.tabs().get(draft.shown_tab).ok()?);
         Some(Self { _awaited: session.pictures.clone().try_read_owned().ok()?, session, tab, step_id })
     }

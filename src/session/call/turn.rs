@@ -5,24 +5,25 @@ use std::sync::Arc;
 use tokio::time::Instant;
 
 use super::{
+    acting::ActingCall,
     core::Call,
-    files::Files,
+    files,
     request::{Access, CallOptions, Requester},
     step_picture::StepPicture,
-    viewer::Viewer,
+    view,
 };
 use crate::{
     browser::CallUnderWay,
-    context::{Storage, StorageState},
+    context::{StorageState, transfer},
     contract::{Code, Error, Event, FreshPage, Result},
     page::Driver,
     session::{
         caller_view::Shown,
         core::Session,
-        ending::Ending,
+        ending,
         queue::TurnGuard,
-        recorder::{Circumstances, Entry, Recorder},
-        resting::Resting,
+        record::{self, Circumstances, Outcome, Recording},
+        resting,
         restore::{context_out_of_turn, ensure_context},
         state::Actor,
         users::InUse,
@@ -30,9 +31,9 @@ use crate::{
 };
 
 pub struct Turn {
-    pub call: Call,
+    pub call: ActingCall,
     started: Instant,
-    /// A person does not wait for the agent's calls, so has none.
+    /// None for a person, who does not wait for the agent's calls.
     _guard: Option<TurnGuard>,
     _precedence: CallUnderWay,
     _use: InUse,
@@ -62,12 +63,12 @@ impl Turn {
                 Some(guard) => ensure_context(session, guard).await?,
                 None => context_out_of_turn(session).await?,
             };
-            Resting(session).wake(&context, &in_use).await;
+            resting::wake(session, &context, &in_use).await;
             Ok::<_, Error>(context)
         };
         let context = requester.timing.phase("wake", readying).await?;
         Ok(Self {
-            call: Call::new(session.clone(), context, actor, options, requester, began),
+            call: ActingCall(Call::new(session.clone(), context, actor, options, requester, began)),
             started: Instant::now(),
             _guard: guard.filter(|_| actor == Actor::Agent),
             _precedence: precedence,
@@ -92,10 +93,10 @@ impl Turn {
         let context = session.state().place(placement, true)?;
         let started = Instant::now();
         let blank = Driver { tab: &*context.tabs.get(None)?, progress: &session.progress(None, None) };
-        Storage(&context).load(blank, state, strict).await?;
+        transfer::load_storage(&context, blank, state, strict).await?;
         logins.into_iter().for_each(|login| context.add_login(login));
         Ok(Self {
-            call: Call::new(session.clone(), context, Actor::Agent, options, requester, started),
+            call: ActingCall(Call::new(session.clone(), context, Actor::Agent, options, requester, started)),
             started,
             _guard: Some(guard),
             _precedence: precedence,
@@ -104,9 +105,9 @@ impl Turn {
     }
 
     pub async fn end_first(self, succeeded: bool) {
-        let Call { session, context, .. } = &self.call;
+        let Call { session, context, .. } = &*self.call;
         if !succeeded {
-            Ending(session).discard_unopened().await;
+            ending::discard_unopened(session).await;
         }
         session.host.contexts.replace(context);
         if succeeded {
@@ -116,12 +117,12 @@ impl Turn {
 
     /// What happened since the agent's last reply. A person is told none of it.
     pub async fn events(&self) -> Vec<Event> {
-        let Call { session, context, actor, draft, .. } = &self.call;
+        let Call { session, context, actor, draft, .. } = &*self.call;
         if *actor == Actor::Person {
             return Vec::new();
         }
-        Files(&self.call).run_errands().await;
-        Files(&self.call).store_downloads().await;
+        files::store_requested(&self.call).await;
+        files::store_downloads(&self.call).await;
         let (told, restore) = {
             let mut state = session.state();
             (state.view(*actor).events(), state.untold_restore(*actor))
@@ -157,12 +158,18 @@ impl Turn {
         error
     }
 
+    /// Whether its step keeps what the caller was shown.
+    pub fn is_fully_recorded(&self) -> bool {
+        record::is_full(&self.call.session)
+    }
+
     /// Commits the call's step, and then counts its reply as seen. A reply goes out only after this has succeeded.
-    pub async fn commit(&self, entry: Entry) -> Result<()> {
-        let Call { session, actor, requester, draft, .. } = &self.call;
+    pub async fn commit(&self, recording: &Recording, outcome: Outcome) -> Result<()> {
+        let Call { session, actor, requester, draft, .. } = &*self.call;
+        let entry = recording.entry(session, Some(&self.call), outcome);
         session.state().note_call_end();
         session.changed.notify_one();
-        let written = self.call.timed("db", Recorder(session).write(entry, self.circumstances())).await;
+        let written = self.call.timed("db", record::write_step(session, entry, self.circumstances())).await;
         let step_id = written.map_err(|error| self.complete(error))?;
         draft.lock().step_id = step_id;
         if step_id.is_none() {
@@ -180,12 +187,13 @@ impl Turn {
     }
 
     fn complete(&self, error: Error) -> Error {
-        error.after(self.call.progress.effect()).with(|more| more.results = self.call.draft.lock().results.clone())
+        let results: Vec<_> = self.call.command_outcomes().into_iter().map(|outcome| outcome.result).collect();
+        error.after(self.call.progress.effect()).with(|more| more.results = (!results.is_empty()).then_some(results))
     }
 
     async fn fresh_page(&self) -> Option<FreshPage> {
         let (state, _) =
-            Viewer(&self.call).snapshot(&*self.call.tab().ok()?, &self.call.options.snapshot, true).await.ok()?;
+            view::take_snapshot(&self.call, &*self.call.tab().ok()?, &self.call.options.snapshot, true).await.ok()?;
         Some(FreshPage { state, events: self.events().await })
     }
 

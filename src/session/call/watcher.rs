@@ -8,7 +8,7 @@ use crate::{
     context::Context,
     contract::{Result, TabSummary},
     page::{ConsoleMessage, Deadline, NetworkRequest, WatchedTab},
-    session::{core::Session, record::RunningCall, resting::Resting, restore::context_out_of_turn, users::InUse},
+    session::{core::Session, record::RunningCall, resting, restore::context_out_of_turn, users::InUse},
     store::Attendance,
 };
 
@@ -35,7 +35,7 @@ impl Watcher {
         let in_use = session.users.add();
         let context = context_out_of_turn(session).await?;
         let memory = session.host.workspace.memory(session.tenant(), session.terms.viewport_bytes()).await?;
-        Resting(session).wake(&context, &in_use).await;
+        resting::wake(session, &context, &in_use).await;
         session.users.expect_another_look();
         let tab = WatchedTab::new(context.tabs.get(options.tab_id)?);
         Ok(Self { tab, requester, session: session.clone(), context, timeout, _room: [place, memory], _use: in_use })

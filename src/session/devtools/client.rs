@@ -7,17 +7,16 @@ use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 
 use super::{contexts::Contexts, orders::Orders};
 use crate::{
-    budget::{Grant, Share},
+    budget::{Grant, TenantBudget},
     cdp::{
         Refusal,
         relay::{Command, Inbox, Link, Outbound},
     },
-    contract::{Code, Error, Result, ScriptLine},
+    contract::{Code, Error, ReplayLine, Result},
     page::Deadline,
     session::{
         core::{DEVTOOLS_CLIENTS, Session},
-        recorder::Recorder,
-        resting::Resting,
+        record, resting,
         restore::context_out_of_turn,
         users::InUse,
     },
@@ -31,7 +30,7 @@ const BROWSER_DEADLINE: Duration = Duration::from_secs(10);
 pub struct DevToolsClient {
     orders: Orders,
     /// What its messages count against.
-    pub room: Share,
+    pub room: TenantBudget,
     /// When it was last found that no person has control.
     uncontrolled_at: Mutex<Option<Instant>>,
     _place: Grant,
@@ -61,17 +60,21 @@ impl DevToolsClient {
             session.devtools_clients.try_take(1).map_err(|_| Code::QuotaExceeded.because(full).retry_after(1))?;
         let in_use = session.users.add();
         let context = context_out_of_turn(session).await?;
-        Resting(session).wake(&context, &in_use).await;
+        resting::wake(session, &context, &in_use).await;
         let (browser, contexts) = (context.process().channel.clone(), Arc::new(Contexts::new(context)));
         let (room, shown) = (session.host.workspace.devtools_messages.of(session.tenant()), contexts.clone());
         let opening = Link::open(browser, room.clone(), Box::new(move |target| shown.show(target)));
         let silent = || Code::BrowserUnavailable.because("The browser does not answer. Try again.").retry_after(1);
         let (link, inbox) = timeout(BROWSER_DEADLINE, opening).await.ok().and_then(Result::ok).ok_or_else(silent)?;
 
-        let line = ScriptLine::LeftOut { reason: "A DevTools client drove the session here.".into(), stops: true };
-        Recorder(session)
-            .record_own("connect", "A DevTools client connected. Its commands are not recorded.", Some(line))
-            .await;
+        let line = ReplayLine::LeftOut { reason: "A DevTools client drove the session here.".into(), stops: true };
+        record::write_system_step(
+            session,
+            "connect",
+            "A DevTools client connected. Its commands are not recorded.",
+            Some(line),
+        )
+        .await;
         let orders = Orders::new(session.clone(), link, contexts);
         let messages = Messages { inbox, orders: orders.clone() };
         Ok(Connected {
@@ -141,7 +144,7 @@ impl DevToolsClient {
         if !session.has_ended() {
             contexts.own.hand_back(Deadline::after(BROWSER_DEADLINE)).await;
             session.changed.notify_one();
-            Recorder(session).record_own("disconnect", "A DevTools client left.", None).await;
+            record::write_system_step(session, "disconnect", "A DevTools client left.", None).await;
             session.restart_idle_time();
         }
     }

@@ -16,8 +16,8 @@ use crate::{
         relay::{Command, Link, Order, Params, Sender},
     },
     contract::Error,
-    page::{Deadline, Screen, Tab},
-    session::{core::Session, transfers::Transfers},
+    page::{Deadline, Tab, screen},
+    session::{core::Session, transfers},
 };
 
 const MAX_TASKS: usize = 256;
@@ -86,7 +86,7 @@ impl Orders {
                 return Ok(Some(json!({ "browserContextIds": self.contexts.further_ids() }).to_string()));
             }
             Order::ResetSize => {
-                Screen(&*own_tab()?).reset();
+                screen::reset(&*own_tab()?);
                 return Ok(Some(EMPTY.into()));
             }
             Order::Resize => return self.later(sender, resize(own_tab()?, params, room)),
@@ -126,7 +126,7 @@ impl Orders {
     }
 
     async fn dispose_context(self, id: String) -> Outcome {
-        Transfers(&self.session).store_downloads(self.contexts.named(Some(&id))?.context()).await;
+        transfers::store_downloads(&self.session, self.contexts.named(Some(&id))?.context()).await;
         self.contexts.remove(&id).await.map(|()| Some(EMPTY.into()))
     }
 
@@ -140,14 +140,15 @@ impl Orders {
         if ids.len() > MAX_CHOSEN_FILES {
             return Err(Refusal::new(format!("A file input takes at most {MAX_CHOSEN_FILES} files")));
         }
-        params.set("files", Transfers(&self.session).stage(&ids).await.map_err(refusal)?)?;
+        params.set("files", transfers::stage(&self.session, &ids).await.map_err(refusal)?)?;
         self.link.pass(&sender, "DOM.setFileInputFiles", &params, room).map(|()| None)
     }
 
     async fn take_picture(self, tab: Arc<Tab>, params: Params, _room: Grant) -> Outcome {
-        let screen = Screen(&tab);
         let taking = async {
-            let Some(_turn) = self.leaving.run_until_cancelled(screen.picture_turn()).await else { return Ok(None) };
+            let Some(_turn) = self.leaving.run_until_cancelled(screen::picture_turn(&tab)).await else {
+                return Ok(None);
+            };
             as_outcome(tab.channel.call_by_name("Page.captureScreenshot", &params).await)
         };
         timeout(PICTURE_DEADLINE, taking).await.map_err(|_| Refusal::new("The page was not drawn within a minute"))?
@@ -158,10 +159,10 @@ impl Orders {
         let Self { session, link, contexts, .. } = self.clone();
         tokio::spawn(async move {
             for context in contexts.all() {
-                Transfers(&session).store_downloads(context.context()).await;
+                transfers::store_downloads(&session, context.context()).await;
             }
             let id = progress.get("guid").and_then(Value::as_str).and_then(|guid| guid.parse().ok());
-            link.end_download(progress, Transfers(&session).find(id.unwrap_or_default()).await.is_ok());
+            link.end_download(progress, transfers::find(&session, id.unwrap_or_default()).await.is_ok());
             drop(room);
         });
     }
@@ -172,7 +173,7 @@ fn resize(tab: Arc<Tab>, params: Params, room: Grant) -> impl Future<Output = Ou
     let resized = tab.channel.call_by_name("Emulation.setDeviceMetricsOverride", &params);
     async move {
         let (reply, _room) = (as_outcome(resized.await)?, room);
-        Screen(&tab).note(params.read()?);
+        screen::note_resizing(&tab, params.read()?);
         Ok(reply)
     }
 }

@@ -11,9 +11,9 @@ use crate::redact::Redactor;
 const MAX_KEPT: usize = 30;
 
 #[derive(Default)]
-pub struct Passwords(Mutex<Vec<Typed>>);
+pub struct Passwords(Mutex<Vec<TypedPassword>>);
 
-struct Typed {
+struct TypedPassword {
     text: String,
     at: Instant,
     /// Made when it is first needed, since each key gives another text.
@@ -27,7 +27,7 @@ impl Passwords {
         if typed.len() == MAX_KEPT {
             typed.remove(0);
         }
-        typed.push(Typed { text, at: Instant::now(), redactor: None });
+        typed.push(TypedPassword { text, at: Instant::now(), redactor: None });
     }
 
     /// Whether a text that was sent since then went, in whole or in part, into a password.

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
-use super::tabs::TabCommands;
+use super::tabs;
 use crate::{
-    contract::{ActionName, Code, Error, Hit, Result, TabId, quote},
+    contract::{ActionName, Code, Error, Hit, Result, TabId},
     page::{
-        Checkboxes, Chord, Clicker, Dialogs, Dragger, Driver, DropPoint, Fields, HistoryMove, Keyboard, Loads, Locator,
-        Modifier, Point, Pointer, Press, Progress, Purpose, Scroller, Selects, Spot, Spots, Target, Typist, Uploader,
+        Chord, Driver, DropPoint, HistoryMove, Modifier, Point, Press, Progress, Purpose, Spot, Target, checkbox,
+        click, dialogs, drag, fill, keyboard, loads, locator, pointer, scroll, select, spot, typing, upload,
     },
     secret::Reference,
-    session::{Actions, Call, Destination, Files, Landing, SessionSecrets},
+    session::{ActingCall, Destination, Landing, actions, files, record::Detail, secrets},
     tools::type_text::INTERRUPTED_NOTE,
 };
 
@@ -67,7 +67,7 @@ pub enum DragEnd {
 }
 
 /// Something that the caller should know about a command that succeeded.
-type Remark = Option<String>;
+type Remark = Option<Detail>;
 
 impl CheckedCommand {
     pub fn selectors(&self) -> impl Iterator<Item = &str> {
@@ -106,9 +106,9 @@ impl CheckedCommand {
     }
 
     /// The checks that need the session, but not its page.
-    pub async fn check_in(&self, call: &Call) -> Result<()> {
+    pub async fn check_in(&self, call: &ActingCall) -> Result<()> {
         if self.selectors().any(matches_part_of_attribute) {
-            SessionSecrets(call).refuse("selectors that match a part of an attribute")?;
+            secrets::refuse(call, "selectors that match a part of an attribute")?;
         }
         if let Some(Spot::InViewport(point)) = self.spot() {
             point.check_in_viewport(call.viewport().await?)?;
@@ -119,7 +119,7 @@ impl CheckedCommand {
                 path.iter().try_for_each(|point| point.check_in_viewport(viewport))
             }
             Action::Navigate(url) | Action::OpenTab(url) => call.resolve(url).map(drop),
-            Action::FillSecret(_, reference) => SessionSecrets(call).field(reference).await.map(drop),
+            Action::FillSecret(_, reference) => secrets::field(call, reference).await.map(drop),
             _ => Ok(()),
         }
     }
@@ -134,7 +134,7 @@ impl CheckedCommand {
     /// it is known, so that it outlasts a dialog or a failure.
     pub async fn run(
         &self,
-        call: &Call,
+        call: &ActingCall,
         tab: Option<TabId>,
         progress: &Progress,
         hit: &mut Option<Hit>,
@@ -143,7 +143,7 @@ impl CheckedCommand {
         progress.check_wanted()?;
         let driver = Driver { tab: &tab, progress };
         if self.needs_ready_tab() {
-            Loads(driver).ready().await?;
+            loads::wait_until_ready(driver).await?;
         }
         let url;
         let destination = match &self.action {
@@ -152,82 +152,82 @@ impl CheckedCommand {
                 call.check_url(&url).await.map(|()| Destination::Url(&url))?
             }
             Action::MoveInHistory(step) => Destination::History(*step),
-            Action::OpenTab(url) => return TabCommands { call, progress }.open(url).await,
-            Action::SelectTab(id) => return TabCommands { call, progress }.select(*id).await,
-            Action::CloseTab(id) => return TabCommands { call, progress }.close(id.unwrap_or(tab.id)),
+            Action::OpenTab(url) => return tabs::open(call, progress, url).await,
+            Action::SelectTab(id) => return tabs::select(call, progress, *id).await,
+            Action::CloseTab(id) => return tabs::close(call, progress, id.unwrap_or(tab.id)),
             Action::Stop(reason) => return Err(Code::Stopped.because(reason)),
             _ => {
-                let mut landing = Actions(call).perform_command(&tab, progress, self.act(call, driver, hit)).await?;
+                let mut landing = actions::perform_command(call, &tab, progress, self.act(call, driver, hit)).await?;
                 if matches!(
                     (&landing.value, &self.action),
                     (None, Action::Fill(..) | Action::FillSecret(..) | Action::Type(..))
                 ) {
-                    landing.value = Some(Some(INTERRUPTED_NOTE.into()));
+                    landing.value = Some(Some(INTERRUPTED_NOTE.to_owned().into()));
                 }
                 return Ok(landing);
             }
         };
-        let Landing { tab, settled, arrival, .. } = Actions(call).navigate_command(&tab, progress, destination).await?;
+        let Landing { tab, settled, arrival, .. } =
+            actions::navigate_command(call, &tab, progress, destination).await?;
         let remark = arrival.status.filter(|status| *status >= 400).map(|status| format!("HTTP status {status}."));
-        Ok(Landing { value: Some(remark), tab, settled, arrival })
+        Ok(Landing { value: Some(remark.map(Detail::from)), tab, settled, arrival })
     }
 
-    async fn act(&self, call: &Call, driver: Driver<'_>, hit: &mut Option<Hit>) -> Result<Remark> {
-        let reach = |spot| async move { Spots(driver).reach(spot).await.inspect(|it| *hit = Some(it.hit.clone())) };
-        match &self.action {
-            Action::Click(target, purpose, press) => Clicker(driver).click(target, *purpose, press).await?,
-            Action::Hover(target) => Clicker(driver).hover(target).await?,
-            Action::ScrollTo(target) => Scroller(driver).scroll_to(target).await?,
-            Action::ClickAt(spot, press) => return Pointer(driver).click(&reach(spot).await?, press).await,
-            Action::HoverAt(spot) => Pointer(driver).hover(&reach(spot).await?)?,
-            Action::ScrollAt(spot, by, held) => return Pointer(driver).wheel(&reach(spot).await?, *by, held).await,
+    async fn act(&self, call: &ActingCall, driver: Driver<'_>, hit: &mut Option<Hit>) -> Result<Remark> {
+        let reach = |spot| async move { spot::reach(driver, spot).await.inspect(|it| *hit = Some(it.hit.clone())) };
+        let no_remark = |()| None;
+        let remark = match &self.action {
+            Action::Click(target, purpose, press) => click::click(driver, target, *purpose, press).await.map(no_remark),
+            Action::Hover(target) => click::hover(driver, target).await.map(no_remark),
+            Action::ScrollTo(target) => scroll::to_element(driver, target).await.map(no_remark),
+            Action::ClickAt(spot, press) => pointer::click(driver, &reach(spot).await?, press).await,
+            Action::HoverAt(spot) => pointer::hover(driver, &reach(spot).await?).map(no_remark),
+            Action::ScrollAt(spot, by, held) => pointer::wheel(driver, &reach(spot).await?, *by, held).await,
             Action::Drag(start, end, press) => {
                 let drop = match end {
                     DragEnd::On(onto) => DropPoint::On(onto),
                     DragEnd::By(offset) => DropPoint::By(*offset),
                     DragEnd::Through(path) => DropPoint::Through(path),
                 };
-                return match start {
-                    DragStart::On(source) => Dragger(driver).drag(source, drop, press).await,
-                    DragStart::At(spot) => Dragger(driver).drag_from(&reach(spot).await?, drop, press).await,
-                };
+                match start {
+                    DragStart::On(source) => drag::from_element(driver, source, drop, press).await,
+                    DragStart::At(spot) => drag::from_spot(driver, &reach(spot).await?, drop, press).await,
+                }
             }
-            Action::Type(None, text) => return Typist(driver).type_text(text).await,
+            Action::Type(None, text) => typing::to_focus(driver, text).await,
             Action::Fill(target, text) | Action::Type(Some(target), text) => {
-                let typed = Fields(driver).fill(target, text, matches!(self.action, Action::Fill(..))).await?;
-                let held = typed.value.map(|value| format!(" It holds {}.", quote(&value))).unwrap_or_default();
-                return Ok(typed.note.map(|note| note + &held));
+                let filled = fill::with_text(driver, target, text, matches!(self.action, Action::Fill(..))).await?;
+                return Ok(filled.note.map(|message| Detail { message, field_value: filled.value }));
             }
             Action::FillSecret(target, reference) => {
-                let secret = SessionSecrets(call).field(reference).await?;
-                return Ok(Fields(driver).fill_secret(target, &secret).await?.note);
+                let secret = secrets::field(call, reference).await?;
+                fill::with_secret(driver, target, &secret).await.map(|filled| filled.note)
             }
-            Action::Select(target, values) => return Selects(driver).select(target, values).await,
-            Action::Check(target, checked) => Checkboxes(driver).set(target, *checked).await?,
+            Action::Select(target, values) => select::choose(driver, target, values).await,
+            Action::Check(target, checked) => checkbox::set(driver, target, *checked).await.map(no_remark),
             Action::Keypress(target, chord) => {
                 if let Some(target) = target {
-                    Clicker(driver).focus(target).await?;
+                    click::focus(driver, target).await?;
                 }
-                Keyboard(driver).press(chord).await?;
+                keyboard::press(driver, chord).await.map(no_remark)
             }
-            Action::Scroll(target, by) => return Scroller(driver).scroll_by(target.as_ref(), *by).await,
-            Action::Upload(target, ids) => {
-                return Uploader(driver).upload(target, &Files(call).stage(ids).await?).await;
+            Action::Scroll(target, by) => scroll::by_distance(driver, target.as_ref(), *by).await,
+            Action::Upload(target, ids) => upload::to_target(driver, target, &files::stage(call, ids).await?).await,
+            Action::WaitFor(target, shown) => locator::wait_for(driver, target, *shown).await.map(no_remark),
+            Action::Wait(span) => actions::wait(call, *span).await.map(no_remark),
+            Action::ClearConsole => {
+                call.logs().clear_console(driver.tab.id);
+                Ok(None)
             }
-            Action::WaitFor(target, shown) => Locator(driver).wait_for(target, *shown).await?,
-            Action::Wait(span) => Actions(call).wait(*span).await?,
-            Action::ClearConsole => call.logs().clear_console(driver.tab.id),
-            Action::Dialog(accept, text) => Dialogs(driver).answer(*accept, text.clone()).await?,
+            Action::Dialog(accept, text) => dialogs::answer(driver, *accept, text.clone()).await.map(no_remark),
             Action::Navigate(_)
             | Action::MoveInHistory(_)
             | Action::OpenTab(_)
             | Action::SelectTab(_)
             | Action::CloseTab(_)
-            | Action::Stop(_) => {
-                return Err(Error::internal("that command is no input"));
-            }
-        }
-        Ok(None)
+            | Action::Stop(_) => Err(Error::internal("that command is no input")),
+        };
+        Ok(remark?.map(Detail::from))
     }
 }
 

@@ -12,13 +12,17 @@ use utoipa::ToSchema;
 
 use self::{checked::CheckedCommand, command::Command};
 use super::{
-    registry::{ModelText, Takes, Tool, Transcript},
+    registry::{Acts, ModelText, Takes, Tool, Transcript},
     viewport_picture::ViewportPicture,
 };
 use crate::{
     contract::{Code, CommandResult, PageState, Result},
-    page::{Deadline, Locator},
-    session::{Access, Call, Landing, Viewer},
+    page::{Deadline, locator},
+    session::{
+        ActingCall, Landing,
+        record::{CallKind, CommandOutcome, Detail},
+        view,
+    },
 };
 
 /// No command begins later than this.
@@ -63,7 +67,6 @@ impl ModelText for Acted {
 
 impl Tool for Act {
     const NAME: &str = "act";
-    const ACCESS: Access = Access::Act;
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"commands": [
         {"action": "select", "element": "Country", "value": "Brazil"}, {"action": "click", "element": "Place order"}
@@ -75,13 +78,18 @@ impl Tool for Act {
             {"action": "upload", "element": "Receipt", "file_ids": ["0b0e8f6c-7d0a-4a53-9f6e-2c1d5b7a9e34"]}
         ]}"#,
     )];
+    type Access = Acts;
     type Output = Acted;
 
     fn expand(body: &mut Value) -> Result<()> {
         variables::fill_in(body)
     }
 
-    async fn run(&self, call: &Call) -> Result<Acted> {
+    fn call_kind(&self) -> CallKind {
+        CallKind::Batch
+    }
+
+    async fn run(&self, call: &ActingCall) -> Result<Acted> {
         let limit = Deadline::after(BATCH_LIMIT);
         for command in &self.commands {
             command.check_in(call).await?;
@@ -89,44 +97,52 @@ impl Tool for Act {
         let needs_ready_tab = self.commands.first().is_some_and(CheckedCommand::needs_ready_tab);
         let tab = if needs_ready_tab { call.ready_tab().await? } else { call.tab()? };
         let selectors: Vec<_> = self.commands.iter().flat_map(CheckedCommand::selectors).collect();
-        match Locator(call.drive(&tab)).check_selectors(&selectors).await {
+        match locator::check_selectors(call.drive(&tab), &selectors).await {
             // A page that is held or stuck cannot check them, and the first command is there to free it.
             Err(error) if !needs_ready_tab && error.code != Code::InvalidRequest => {}
             checked => checked?,
         }
         let mut last = Landing::at(tab);
-        let (mut results, mut trails, mut stopped_at) = (Vec::new(), Vec::new(), None);
+        let (mut outcomes, mut stopped_at) = (Vec::new(), None);
         for command in &self.commands {
-            let progress = call.progress.for_command(command.timeout);
-            command.targets().for_each(|target| progress.trail().follow(target));
+            let progress = call.progress().for_command(command.timeout);
+            command.targets().for_each(|target| progress.notes().add_target(target));
             let mut hit = None;
             let outcome = if limit.has_passed() {
                 Err(Code::Timeout.because("The batch has run for five minutes. Send the rest in another call."))
             } else {
                 command.run(call, last.tab.as_deref().map(|tab| tab.id), &progress, &mut hit).await
             };
-            call.progress.absorb(&progress);
+            call.progress().absorb(&progress);
             let (error, detail, candidates) = match outcome.map_err(|error| call.root_cause(error)) {
                 Ok(landing) => {
                     last = landing;
                     (None, last.value.take().flatten(), None)
                 }
-                Err(error) => (Some(error.code), Some(error.detail), error.more.candidates),
+                Err(error) => (Some(error.code), Some(Detail::from(error.detail)), error.more.candidates),
             };
-            let (action, effect) = (command.name, progress.effect());
-            results.push(CommandResult { action, success: error.is_none(), error, detail, effect, candidates, hit });
-            trails.push(progress.trail().clone());
+            let result = CommandResult {
+                action: command.name,
+                success: error.is_none(),
+                error,
+                detail: detail.as_ref().map(Detail::to_string),
+                effect: progress.effect(),
+                candidates,
+                hit,
+            };
+            outcomes.push(CommandOutcome { result, detail, notes: progress.notes().clone() });
             if error.is_some()
                 && (self.continue_on_error != Some(true)
                     || matches!(error, Some(Code::Cancelled | Code::HumanInControl | Code::Stopped)))
             {
-                stopped_at = Some(results.len() - 1);
+                stopped_at = Some(outcomes.len() - 1);
                 break;
             }
         }
-        let http_status = trails.iter().rev().find_map(|trail| trail.http_status);
-        call.keep_results(&results, trails);
-        let page = PageState { http_status, ..Viewer(call).page_state_or_reason(&last).await? };
+        let http_status = outcomes.iter().rev().find_map(|outcome| outcome.notes.http_status);
+        let results = outcomes.iter().map(|outcome| outcome.result.clone()).collect();
+        call.keep_command_outcomes(outcomes);
+        let page = PageState { http_status, ..view::page_state_or_reason(call, &last).await? };
         // The commands have run, so their results go out also without a picture.
         let (screenshot, note) = match ViewportPicture::take(call, &page, self.include_screenshot).await {
             Ok(screenshot) => (screenshot, None),

@@ -8,16 +8,19 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use self::body::Open;
-use super::record::Recording;
 use super::registry::{Interface, JsonBody, ModelText, Reply, Takes, Transcribe, Transcript, conclude, split};
 use crate::{
     auth::Caller,
     context::StorageState,
-    contract::{Error, Fields, PageState, Result},
-    node::{Node, Opener, devtools_url},
+    contract::{Error, JsonObject, PageState, Result},
+    node::{Node, devtools_url, open},
     redact::REDACTED,
     secret::SecretInfo,
-    session::{Actions, Actor, CallOptions, Destination, Landing, Requester, Viewer},
+    session::{
+        Actor, CallOptions, Destination, Landing, Requester, actions,
+        record::{CallKind, Recording},
+        view,
+    },
 };
 
 pub const TIPS: [&str; 5] = [
@@ -57,7 +60,7 @@ impl ModelText for Opened {
     }
 }
 
-fn read(body: &JsonBody) -> Result<(Open, CallOptions, Fields)> {
+fn read(body: &JsonBody) -> Result<(Open, CallOptions, JsonObject)> {
     let (tree, large_state) = body.tree_beside("storage_state")?;
     let mut fields = Recording::fields_of(&tree);
     let (mut open, options) = split::<Open>(&INTERFACE, tree)?;
@@ -72,18 +75,18 @@ fn read(body: &JsonBody) -> Result<(Open, CallOptions, Fields)> {
 pub async fn run(node: &Node, caller: &Caller, body: &JsonBody, requester: Requester) -> Result<Reply> {
     let (open, options, fields) = body.read(read).await?;
     let actor = if requester.person.is_some() { Actor::Person } else { Actor::Agent };
-    let recording = Recording::new("open", actor, Some(fields));
+    let recording = Recording::new("open", CallKind::Open, actor, fields);
     let request = open.into_request(node, caller)?;
     let cdp_url = request.devtools_token.as_ref().map(|token| devtools_url(&requester.public_origin, token));
     let (url, cancellation) = (request.url.clone(), requester.cancellation.clone());
-    let (turn, secrets) = Opener(node).open(caller, request, options, requester).await?;
+    let (turn, secrets) = open::new_session(node, caller, request, options, requester).await?;
     let first_page = async {
         let call = &turn.call;
         let landing = match &url {
-            Some(url) => Actions(call).navigate(&call.tab()?, Destination::Url(url)).await?,
+            Some(url) => actions::navigate(call, &call.tab()?, Destination::Url(url)).await?,
             None => Landing::at(call.tab()?),
         };
-        let page = call.redactor().apply_to(Viewer(call).page_state(&landing).await?).await?;
+        let page = call.redactor().apply_to(view::page_state(call, &landing).await?).await?;
         Reply::new(&Opened { page, secrets, cdp_url, tips: TIPS.map(Into::into).into() }, None)
     };
     let outcome = cancellation.run_until_cancelled(first_page).await.unwrap_or_else(|| Err(Error::cancelled()));

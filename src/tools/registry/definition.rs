@@ -4,6 +4,7 @@ use futures_util::future::BoxFuture;
 use serde_json::Value;
 
 use super::{
+    access::ToolAccess,
     body::split,
     interface::Interface,
     options::Takes,
@@ -15,7 +16,7 @@ use crate::{
     auth::Scope,
     contract::{Result, TabId},
     node::ParkedSession,
-    session::{Access, Actor, Call, CallOptions, Help, Requester, Watcher},
+    session::{Access, ActingCall, Actor, CallOptions, Help, Requester, Watcher, record::CallKind},
 };
 
 pub struct Definition {
@@ -30,7 +31,7 @@ pub struct Definition {
 }
 
 pub(super) enum Kind {
-    TakesTurn { access: Access, actor: Actor, parse: Parse<Call> },
+    TakesTurn { access: Access, actor: Actor, parse: Parse<ActingCall> },
     Watches { parse: Parse<Watcher>, run_parked: fn(ParkedSession, Option<TabId>, &Requester) -> Result<Reply> },
 }
 
@@ -47,12 +48,16 @@ pub(super) trait Runnable<Handle>: Send + Sync {
     fn is_recorded(&self) -> bool {
         false
     }
+
+    fn call_kind(&self) -> CallKind {
+        CallKind::Other
+    }
 }
 
-impl<T: Tool> Runnable<Call> for T {
-    fn run_for_reply<'a>(&'a self, call: &'a Call) -> BoxFuture<'a, Result<Reply>> {
+impl<T: Tool> Runnable<ActingCall> for T {
+    fn run_for_reply<'a>(&'a self, call: &'a ActingCall) -> BoxFuture<'a, Result<Reply>> {
         Box::pin(async move {
-            let output = self.run(call).await?;
+            let output = self.run(T::Access::narrow(call)).await?;
             let mut reply = Reply::new(&output, T::failure(&output))?;
             reply.remark = T::remark(&output);
             Ok(reply)
@@ -66,6 +71,10 @@ impl<T: Tool> Runnable<Call> for T {
     fn is_recorded(&self) -> bool {
         self.leaves_step()
     }
+
+    fn call_kind(&self) -> CallKind {
+        Tool::call_kind(self)
+    }
 }
 
 impl<T: WatchingTool> Runnable<Watcher> for T {
@@ -76,11 +85,11 @@ impl<T: WatchingTool> Runnable<Watcher> for T {
 
 impl Definition {
     pub fn of<T: Tool>() -> Self {
-        let parse: Parse<Call> =
+        let parse: Parse<ActingCall> =
             |interface, body| split::<T>(interface, body).map(|(tool, options)| (Box::new(tool) as _, options));
         let (interface, kind) = (
             Interface::of::<T, T::Output>(T::TAKES, T::EXAMPLE),
-            Kind::TakesTurn { access: T::ACCESS, actor: T::ACTOR, parse },
+            Kind::TakesTurn { access: T::Access::ACCESS, actor: T::ACTOR, parse },
         );
         Self {
             name: T::NAME,

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, value::RawValue};
 
 use crate::{
-    budget::{Bounds, Budget},
+    budget::{Budget, BudgetLimits},
     contract::{Error, Result},
 };
 
@@ -19,8 +19,9 @@ const TURN_PATIENCE: Duration = Duration::from_secs(60);
 /// In an object that has one large field, the others together.
 const MAX_FIELDS: usize = 1_000;
 
-static READERS: LazyLock<Budget> =
-    LazyLock::new(|| Budget::new(Bounds { what: "large bodies being read", tenant: 1, node: 4, reserve: 0, light: 1 }));
+static READERS: LazyLock<Budget> = LazyLock::new(|| {
+    Budget::new(BudgetLimits { what: "large bodies being read", tenant: 1, node: 4, reserve: 0, light: 1 })
+});
 
 #[derive(Clone)]
 pub struct JsonBody {

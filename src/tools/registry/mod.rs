@@ -1,5 +1,6 @@
 //! What a tool is, and what wraps every one of them.
 
+mod access;
 mod body;
 mod definition;
 mod interface;
@@ -12,6 +13,7 @@ mod table;
 mod tool;
 mod transcript;
 
+pub use access::{Acts, Reads, Steers};
 pub use body::{parse, split};
 pub use definition::Definition;
 pub use interface::Interface;

@@ -4,7 +4,7 @@ use super::transcript::Transcribe;
 use crate::{
     contract::{Code, Effect, Error, Event, Result},
     redact::Redactor,
-    tools::record::Outcome,
+    session::record::Outcome,
 };
 
 /// A tool's output, as it is sent. It stays text, since a tree of a large table would take many times the memory.

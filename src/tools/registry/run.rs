@@ -13,8 +13,10 @@ use super::{
 use crate::{
     contract::{Error, Result},
     node::ParkedSession,
-    session::{Access, Actor, CallOptions, Help, Recorder, Requester, Session, Turn, Watcher},
-    tools::record::Recording,
+    session::{
+        Access, Actor, CallOptions, Help, Requester, Session, Turn, Watcher,
+        record::{self, Recording},
+    },
 };
 
 /// How often a call that has done nothing yet is made again after its browser died.
@@ -44,10 +46,9 @@ async fn run_unredacted(
             return input.run_for_reply(&Watcher::begin(session, &options, requester).await?).await;
         }
     };
-    let recorder = Recorder(session);
-    let _running = recorder.list_as_running(tool.name, actor);
+    let _running = record::list_as_running(session, tool.name, actor);
     let refuse = async |recording: &Recording, error: Error| {
-        recorder.record_refusal(recording.entry(recorder, None, (&error).into())).await;
+        recording.write_refusal(session, &error).await;
         Err(error)
     };
     let read = body.read(move |body| {
@@ -55,8 +56,8 @@ async fn run_unredacted(
         Ok((Recording::fields_of(&tree), parse(&tool.interface, tree)?))
     });
     let (recording, (input, options)) = match read.await {
-        Ok((fields, parsed)) => (Recording::new(tool.name, actor, Some(fields)), parsed),
-        Err(error) => return refuse(&Recording::new(tool.name, actor, None), error).await,
+        Ok((fields, parsed)) => (Recording::new(tool.name, parsed.0.call_kind(), actor, fields), parsed),
+        Err(error) => return refuse(&Recording::of_unreadable_body(tool.name, actor), error).await,
     };
     if let Err(error) = input.wait_before_turn(Help { session, requester: &requester }).await {
         return refuse(&recording, error).await;
@@ -123,8 +124,8 @@ pub async fn conclude(
             commit(turn, recording, reply, transcribe).await
         }
         Err(error) => {
-            let (call, error) = (&turn.call, turn.explain(error).await);
-            let committed = turn.commit(recording.entry(call.recorder(), Some(call), (&error).into())).await;
+            let error = turn.explain(error).await;
+            let committed = turn.commit(recording, (&error).into()).await;
             // The fresh page holds ids, which count as issued only once the step is committed.
             Err(committed.err().filter(|_| error.more.page.is_some()).unwrap_or(error))
         }
@@ -132,7 +133,6 @@ pub async fn conclude(
 }
 
 async fn commit(turn: &Turn, recording: &Recording, reply: Reply, transcribe: Option<Transcribe>) -> Result<Reply> {
-    let (call, recorder) = (&turn.call, turn.call.recorder());
-    let outcome = reply.outcome(call.progress.effect(), transcribe.filter(|_| recorder.is_full()));
-    turn.commit(recording.entry(recorder, Some(call), outcome)).await.map(|()| reply)
+    let outcome = reply.outcome(turn.call.progress().effect(), transcribe.filter(|_| turn.is_fully_recorded()));
+    turn.commit(recording, outcome).await.map(|()| reply)
 }

@@ -4,18 +4,18 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{options::Takes, transcript::ModelText};
+use super::{access::ToolAccess, options::Takes, transcript::ModelText};
 use crate::{
     auth::Scope,
     contract::{Code, Result, TabId},
     node::ParkedSession,
-    session::{Access, Actor, Call, Help, Requester, Watcher},
+    session::{Actor, Help, Requester, Watcher, record::CallKind},
 };
 
 /// Implemented by a tool's input type. That type's doc comment is the tool's description, for people and for models.
 pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     const NAME: &str;
-    const ACCESS: Access;
+
     const TAKES: Takes;
     /// A body that works on the sample page, after those of the tools before it in the list.
     const EXAMPLE: &str = "{}";
@@ -26,6 +26,7 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     const ACTOR: Actor = Actor::Agent;
     /// Its output goes out even if it holds a secret's value.
     const IS_VERBATIM: bool = false;
+    type Access: ToolAccess;
     type Output: Serialize + DeserializeOwned + ToSchema + ModelText + Send;
 
     /// Rewrites the body before it is read.
@@ -43,7 +44,12 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
         true
     }
 
-    fn run(&self, call: &Call) -> impl Future<Output = Result<Self::Output>> + Send;
+    /// What the record needs to know of it. A tool that takes text to type, or that a replay must repeat, says so here.
+    fn call_kind(&self) -> CallKind {
+        CallKind::Other
+    }
+
+    fn run(&self, call: &<Self::Access as ToolAccess>::Call) -> impl Future<Output = Result<Self::Output>> + Send;
 
     /// What the timeline should say of a success.
     fn remark(_output: &Self::Output) -> Option<String> {

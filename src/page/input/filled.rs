@@ -8,7 +8,7 @@ use crate::{
     },
 };
 
-pub struct Typed {
+pub struct Filled {
     /// What the field holds. None for a password, and for what cannot be read back.
     pub value: Option<String>,
     /// Says so when that is not exactly what was typed.
@@ -17,7 +17,7 @@ pub struct Typed {
     pub is_entered: bool,
 }
 
-impl Typed {
+impl Filled {
     pub(super) fn exactly(value: Option<String>) -> Self {
         Self { value, note: None, is_entered: false }
     }

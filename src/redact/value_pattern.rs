@@ -36,12 +36,12 @@ impl Kind {
 }
 
 #[derive(Clone)]
-pub struct Sought {
+pub struct ValuePattern {
     pattern: Regex,
     kind: Kind,
 }
 
-impl Sought {
+impl ValuePattern {
     pub fn new(value: &str, kind: Kind) -> Result<Self, regex::Error> {
         let letters = spellings(value);
         // Pages set long numbers in groups, and codes in a box for each digit.

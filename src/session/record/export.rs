@@ -1,4 +1,4 @@
-//! Joins the lines that a session's steps have left into one script.
+//! Joins the lines that a session's steps have left into one script that `act` can replay.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::{
-    contract::{Code, Fields, Result, ScriptLine, TabId},
+    contract::{Code, JsonObject, ReplayLine, Result, TabId},
     redact::REDACTED,
     store::Step,
 };
@@ -41,15 +41,16 @@ const LOOKS_OF_A_WAIT: usize = 2;
 const WAIT_MS: std::ops::RangeInclusive<i64> = 15_000..=120_000;
 
 #[derive(Default, Serialize, ToSchema)]
-pub struct Script {
+#[schema(as = Script)]
+pub struct ReplayScript {
     /// Where the session began.
     url: String,
     /// A body for opening a session like it.
     #[schema(value_type = HashMap<String, Value>)]
-    open: Fields,
+    open: JsonObject,
     /// For `act`, as they are.
     #[schema(value_type = Vec<HashMap<String, Value>>)]
-    commands: Vec<Fields>,
+    commands: Vec<JsonObject>,
     /// The names that `act` needs in its `variables`.
     variables: Vec<String>,
     /// With `record: "full"`: the text that each had, but for passwords.
@@ -69,8 +70,8 @@ struct LeftOut {
 }
 
 #[derive(Default)]
-pub struct ScriptWriter {
-    script: Script,
+pub struct ReplayScriptWriter {
+    script: ReplayScript,
     steps: usize,
     bytes: usize,
     /// Each variable's name, by its key.
@@ -83,7 +84,7 @@ pub struct ScriptWriter {
     last_action: Option<DateTime<Utc>>,
 }
 
-impl ScriptWriter {
+impl ReplayScriptWriter {
     pub fn add(&mut self, mut step: Step) -> Result<()> {
         if self.steps == 0 {
             self.begin(&step);
@@ -93,14 +94,14 @@ impl ScriptWriter {
         self.looks += usize::from(matches!(&*step.tool, "snapshot" | "find" | "read"));
         for line in std::mem::take(&mut step.script) {
             match line {
-                ScriptLine::Variable { key, label, text } => self.name(key, &label, text),
-                ScriptLine::LeftOut { reason, stops } => self.leave_out(&step, &reason, stops),
-                ScriptLine::Command { fields, .. }
+                ReplayLine::Variable { key, label, text } => self.name(key, &label, text),
+                ReplayLine::LeftOut { reason, stops } => self.leave_out(&step, &reason, stops),
+                ReplayLine::Command { fields, .. }
                     if ["url", "value"].iter().any(|it| is_redacted(fields.get(*it))) =>
                 {
                     self.leave_out(&step, "An address or a value here held a password or a secret.", true);
                 }
-                ScriptLine::Command { fields, tab, next_tab } => {
+                ReplayLine::Command { fields, tab, next_tab } => {
                     if tab.is_some() && tab != self.tab {
                         self.push(json!({ "action": "select_tab", "tab": tab }));
                     }
@@ -118,7 +119,7 @@ impl ScriptWriter {
         Ok(())
     }
 
-    pub fn finish(self) -> Script {
+    pub fn finish(self) -> ReplayScript {
         self.script
     }
 
@@ -174,7 +175,7 @@ impl ScriptWriter {
     }
 
     /// A replay has no pauses, so a target gets the time that its caller spent looking for it.
-    fn with_patience(&mut self, mut fields: Fields, at: DateTime<Utc>) -> Fields {
+    fn with_patience(&mut self, mut fields: JsonObject, at: DateTime<Utc>) -> JsonObject {
         let has_target = fields.contains_key("element") || fields.contains_key("selector");
         if let Some(since) = self.last_action.filter(|_| self.looks >= LOOKS_OF_A_WAIT && has_target) {
             let wait_ms = (2_000 * (at - since).num_seconds()).clamp(*WAIT_MS.start(), *WAIT_MS.end());

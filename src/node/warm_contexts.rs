@@ -45,7 +45,7 @@ impl Shelf {
     }
 }
 
-pub struct Stock {
+pub struct WarmContexts {
     pool: Arc<Pool>,
     egress: Arc<Egress>,
     gate: Arc<TokenGate>,
@@ -53,7 +53,7 @@ pub struct Stock {
     shelves: Mutex<HashMap<u64, Shelf>>,
 }
 
-impl Stock {
+impl WarmContexts {
     pub fn new(pool: Arc<Pool>, egress: Arc<Egress>, gate: Arc<TokenGate>, per_process: usize) -> Self {
         Self { pool, egress, gate, per_process, shelves: Mutex::default() }
     }
@@ -110,7 +110,7 @@ impl Stock {
     }
 }
 
-impl ContextSource for Stock {
+impl ContextSource for WarmContexts {
     fn take<'a>(
         &'a self,
         tenant: &'a str,

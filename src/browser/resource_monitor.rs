@@ -35,13 +35,13 @@ const GREEDY_PART: u64 = 10;
 const BUSY_CORES: f64 = 0.1;
 
 /// A browser that has sessions.
-pub struct Occupied {
+pub struct OccupiedBrowser {
     pub tenant: String,
     pub sessions: usize,
     pub process: Arc<Process>,
 }
 
-pub struct Warden {
+pub struct ResourceMonitor {
     page_limit: u64,
     crowding: Arc<Crowding>,
     browsers: HashMap<u64, Watched>,
@@ -57,14 +57,14 @@ struct Watched {
     is_confined: bool,
 }
 
-impl Warden {
+impl ResourceMonitor {
     pub fn new(page_limit_mb: u64, crowding: Arc<Crowding>) -> Self {
         let page_limit = page_limit_mb.saturating_mul(1 << 20);
         Self { page_limit, crowding, browsers: HashMap::new(), looked_at: Instant::now() }
     }
 
     /// Never returns, unless the runtime ends.
-    pub async fn keep_watch(mut self, occupied: impl Fn() -> Vec<Occupied>) {
+    pub async fn keep_watch(mut self, occupied: impl Fn() -> Vec<OccupiedBrowser>) {
         let (crowding, mut next_look) = (self.crowding.clone(), Instant::now());
         loop {
             let is_due = tokio::time::timeout_at(next_look.into(), crowding.changed.notified()).await.is_err();
@@ -79,16 +79,16 @@ impl Warden {
                 self.share_cores();
                 (self, gap)
             });
-            let Ok((warden, gap)) = working.await else { return };
-            (self, next_look) = (warden, gap.map_or(next_look, |gap| Instant::now() + gap));
+            let Ok((monitor, gap)) = working.await else { return };
+            (self, next_look) = (monitor, gap.map_or(next_look, |gap| Instant::now() + gap));
         }
     }
 
     /// Returns the time until the next look.
-    fn look(&mut self, listed: Vec<Occupied>) -> Duration {
+    fn look(&mut self, listed: Vec<OccupiedBrowser>) -> Duration {
         let seconds = std::mem::replace(&mut self.looked_at, Instant::now()).elapsed().as_secs_f64();
         let (mut earlier, mut runnable, mut gap) = (std::mem::take(&mut self.browsers), HashMap::new(), USUAL_GAP);
-        for Occupied { tenant, sessions, process } in listed {
+        for OccupiedBrowser { tenant, sessions, process } in listed {
             let mut watched = earlier.remove(&process.id).unwrap_or_else(|| Watched { tenant, ..Watched::default() });
             watched.children = process.children.latest();
             let usage = usage_of(&watched.children);

@@ -1,0 +1,53 @@
+//! What one action was done to and where it led, for the session's record.
+
+use super::{locate::Target, script::locate::Description};
+use crate::contract::TabId;
+
+#[derive(Clone, Default)]
+pub struct ActionNotes {
+    /// The targets that the caller gave, each with its element once that has been found.
+    targets: Vec<(Target, Option<Description>)>,
+    /// The tab in which it began, and the one in which the next command would go on.
+    pub tabs: Option<(TabId, Option<TabId>)>,
+    pub http_status: Option<u16>,
+    /// Where a followed link led.
+    pub destination: Option<String>,
+    /// Enter was pressed as part of the typing.
+    pub is_entered: bool,
+}
+
+impl ActionNotes {
+    /// Asks for the target's element to be described when it is found. What an action looks up on its way there, such
+    /// as the option of a list, is not described.
+    pub fn add_target(&mut self, target: &Target) {
+        self.targets.push((target.clone(), None));
+    }
+
+    /// For the element under a point that the caller gave. It comes before a drag's drop target.
+    pub(super) fn add_first_target(&mut self, target: &Target) {
+        self.targets.insert(0, (target.clone(), None));
+    }
+
+    pub fn element(&self) -> Option<&Description> {
+        self.targets.first()?.1.as_ref()
+    }
+
+    /// What a drag was dropped on.
+    pub fn drop_element(&self) -> Option<&Description> {
+        self.targets.get(1)?.1.as_ref()
+    }
+
+    pub(super) fn has_target(&self, target: &Target) -> bool {
+        self.targets.iter().any(|(own, _)| own == target)
+    }
+
+    /// An id always names the same element, which the action may change, so its first description is kept. A text may
+    /// match another element at each attempt, so its latest is.
+    pub(super) fn describe(&mut self, target: &Target, description: Description) {
+        for (_, found) in self.targets.iter_mut().filter(|(own, _)| own == target) {
+            if found.is_none() || !matches!(target, Target::Id(_)) {
+                *found = Some(description.clone());
+            }
+        }
+    }
+}

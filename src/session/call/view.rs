@@ -1,0 +1,91 @@
+//! Makes the page state of a reply, and notes what it shows the caller.
+
+use super::{actions::Landing, core::Call};
+use crate::{
+    contract::{Code, ElementId, Error, PageState, Result},
+    page::{AddressNumber, Ref, Snapshot, SnapshotRequest, Tab, loads},
+};
+
+/// The page where an action ended.
+pub async fn page_state<T>(call: &Call, landing: &Landing<T>) -> Result<PageState> {
+    let (tabs, request) = (call.tabs(), &call.options.snapshot);
+    let tab = landing.tab.clone().map_or_else(|| tabs.get(None), Ok)?;
+    let (state, _) = match take_snapshot(call, &tab, request, landing.settled).await {
+        // A popup can close itself at any moment.
+        Err(error) if error.code == Code::TabNotFound => take_snapshot(call, &*tabs.get(None)?, request, false).await?,
+        taken => taken?,
+    };
+    Ok(PageState { http_status: landing.http_status(), ..state })
+}
+
+/// For a reply that must go out even if the page cannot be read. Its snapshot then says why.
+pub async fn page_state_or_reason<T>(call: &Call, landing: &Landing<T>) -> Result<PageState> {
+    let error = match page_state(call, landing).await {
+        Ok(state) => return Ok(state),
+        Err(error) => error,
+    };
+    call.session.check_present()?;
+    let tab = landing.tab.clone().or_else(|| call.tabs().get(None).ok());
+    let Some(tab) = tab.filter(|_| !call.can_start_over()) else { return Err(error) };
+    let Error { code, detail, .. } = error;
+    let text = format!("(The page could not be read: {}. {detail})", code.name());
+    Ok(describe(call, &tab, Snapshot { text, title: tab.known_title(), truncated: true, ..Snapshot::default() }, false))
+}
+
+pub async fn take_snapshot(
+    call: &Call,
+    tab: &Tab,
+    request: &SnapshotRequest,
+    settled: bool,
+) -> Result<(PageState, Vec<Ref>)> {
+    let previous = call.session.state().view(call.actor).baseline(tab.id);
+    let deadline = call.progress.navigation_deadline();
+    let taken = call.timed("snapshot", Snapshot::take(tab, request, previous, deadline)).await;
+    let mut snapshot = taken.map_err(|error| loads::stop_if_late(call.drive(tab), error, deadline))?;
+    let refs = std::mem::take(&mut snapshot.refs);
+    Ok((describe(call, tab, snapshot, settled), refs))
+}
+
+/// Where a link led when the caller was last shown it.
+pub fn seen_address(call: &Call, link: ElementId) -> AddressNumber {
+    call.session.state().view(call.actor).address_of(link)
+}
+
+/// Notes the links whose URLs the reply gives.
+pub fn show_links(call: &Call, links: impl IntoIterator<Item = (ElementId, AddressNumber)>) {
+    call.draft.lock().shown.spelled_out.extend(links);
+}
+
+/// Notes the elements of a reply that has lines of the snapshot, but is no base for a diff.
+pub fn show_elements(call: &Call, elements: Vec<(ElementId, AddressNumber)>) {
+    call.draft.lock().shown.elements = elements;
+}
+
+/// Notes that the reply says that this link has changed.
+pub fn show_changed_link(call: &Call, link: ElementId) {
+    call.draft.lock().shown.changed_link = Some(link);
+}
+
+fn describe(call: &Call, tab: &Tab, snapshot: Snapshot, settled: bool) -> PageState {
+    let (dialog, snapshot_id) = (tab.dialog(), snapshot.baseline.as_ref().map(|baseline| baseline.id.clone()));
+    let mut draft = call.draft.lock();
+    draft.shown_tab = Some(tab.id);
+    draft.shown.baseline = snapshot.baseline.map(|baseline| (tab.id, baseline));
+    draft.shown.elements = snapshot.addresses;
+    PageState {
+        session_id: call.session.id(),
+        tab_id: tab.id,
+        document_id: tab.document_id(),
+        url: tab.url(),
+        title: snapshot.title,
+        http_status: None,
+        snapshot: snapshot.text,
+        snapshot_id,
+        diff: snapshot.is_diff,
+        element_count: snapshot.element_count,
+        truncated: snapshot.truncated,
+        next_offset: snapshot.next_offset,
+        settled: settled && dialog.is_none(),
+        dialog,
+    }
+}

@@ -1,0 +1,176 @@
+//! Makes the step of one call.
+
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::{
+    action::ActionRecord,
+    kind::{CallKind, TextField, TextUse},
+    outcome::{CommandOutcome, Detail, Outcome},
+    passwords::without_passwords,
+    replay::Replay,
+    write::{Circumstances, StepEntry, is_full, write_step},
+};
+use crate::{
+    contract::{
+        ActionName, Code, Error, Event, JsonObject, RecordedCommand, ReplayLine, StepActor, StepDetails, StepRecord,
+    },
+    redact::REDACTED,
+    session::{call::Call, core::Session, state::Actor},
+};
+
+/// Fields that hold logins, files or all of a batch's texts.
+const NEVER_RECORDED: [&str; 6] = ["storage_state", "proxy", "http_credentials", "headers", "files", "variables"];
+
+/// A call as it came.
+pub struct Recording {
+    tool: &'static str,
+    kind: CallKind,
+    actor: StepActor,
+    /// None if it could not be read.
+    body: Option<JsonObject>,
+    began: Instant,
+}
+
+impl Recording {
+    /// `body` comes from [`Self::fields_of`].
+    pub fn new(tool: &'static str, kind: CallKind, actor: Actor, body: JsonObject) -> Self {
+        Self { tool, kind, actor: actor.into(), body: Some(body), began: Instant::now() }
+    }
+
+    pub fn of_unreadable_body(tool: &'static str, actor: Actor) -> Self {
+        Self { tool, kind: CallKind::Other, actor: actor.into(), body: None, began: Instant::now() }
+    }
+
+    /// The part of a body that may be recorded.
+    pub fn fields_of(body: &Value) -> JsonObject {
+        let fields = body.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        let kept = |name: &str, value: &Value| {
+            if NEVER_RECORDED.contains(&name) { REDACTED.into() } else { value.clone() }
+        };
+        fields.map(|(name, value)| (name.clone(), kept(name, value))).collect()
+    }
+
+    /// Writes the step of a call that was refused before it began.
+    pub async fn write_refusal(&self, session: &Session, error: &Error) {
+        if error.code != Code::DatabaseUnavailable && session.check_present().is_ok() {
+            session.restart_idle_time();
+            let _ = write_step(session, self.entry(session, None, error.into()), Circumstances::default()).await;
+        }
+    }
+
+    /// Without a call, it was refused before it began.
+    pub(in crate::session) fn entry(&self, session: &Session, call: Option<&Call>, outcome: Outcome) -> StepEntry {
+        let (is_full, mut body) = (is_full(session), self.body.clone().unwrap_or_default());
+        let commands = self.tried_commands(session, body.shift_remove("commands"), call);
+        let text_field = TextField::of_call(self.kind, &body);
+        let mut own = ActionRecord {
+            error: outcome.error,
+            effect: outcome.effect,
+            detail: outcome.detail.map(Detail::from),
+            notes: call.map(|call| call.progress.notes().clone()).unwrap_or_default(),
+            ..ActionRecord::new(body, text_field)
+        };
+        // What a person types may be a login, even where no field says so.
+        own.is_text_private = self.kind == CallKind::PersonsInput || self.typed_a_password(session, &own);
+
+        let actions = || commands.iter().map(|(_, command)| command);
+        let failed = actions().find(|command| command.error.is_some());
+        let cause = failed.and_then(|command| command.recorded_detail(is_full));
+        let question = call
+            .and_then(|call| call.tabs().get(None).ok()?.dialog())
+            .map(|it| format!("The page asks: {}", it.message));
+        let detail = own
+            .recorded_detail(is_full)
+            .or(cause)
+            .or(question)
+            .map(|it| if self.body.is_some() { it } else { unquoted(it) });
+        let destination =
+            failed.unwrap_or(&own).fields.get("url").and_then(Value::as_str).filter(|_| own.error.is_some());
+        let url = destination.and_then(|url| call?.resolve(url).ok()).map(|url| without_passwords(url.as_str()));
+
+        let script = self.replay_lines(session, &own, &commands);
+        let details = StepDetails {
+            input: self.body.as_ref().map(|_| own.recorded_input(is_full)),
+            target: own.recorded_target(),
+            detail,
+            http_status: actions().chain([&own]).filter_map(|action| action.notes.http_status).next_back(),
+            events: outcome.events.into_iter().map(recorded_event).collect(),
+            commands: commands.iter().map(|(name, command)| recorded_command(*name, command, is_full)).collect(),
+        };
+        let (record, shown) = (StepRecord { details, script }, outcome.shown.filter(|_| is_full));
+        StepEntry { tool: self.tool, actor: self.actor, error: own.error, record, shown, url }
+    }
+
+    fn tried_commands(
+        &self,
+        session: &Session,
+        written: Option<Value>,
+        call: Option<&Call>,
+    ) -> Vec<(ActionName, ActionRecord)> {
+        let Some((Value::Array(written), call)) = written.zip(call) else { return Vec::new() };
+        let tried = written.into_iter().zip(call.command_outcomes()).map(|(fields, outcome)| {
+            let CommandOutcome { result, detail, notes } = outcome;
+            let mut fields = if let Value::Object(fields) = fields { fields } else { JsonObject::new() };
+            fields.shift_remove("action");
+            let text_field = TextField::of_command(result.action, &fields);
+            let asked = ActionRecord::new(fields, text_field);
+            let mut command = ActionRecord { notes, error: result.error, effect: result.effect, detail, ..asked };
+            command.is_text_private = self.typed_a_password(session, &command);
+            (result.action, command)
+        });
+        tried.collect()
+    }
+
+    fn typed_a_password(&self, session: &Session, action: &ActionRecord) -> bool {
+        let went_into_password = |(field, text): &(TextField, String)| {
+            // A key's name need not be the character that it gave, so any change to a password counts.
+            let sent = if field.text_use == TextUse::Key { "" } else { text };
+            session.journal.passwords.took(sent, self.began)
+        };
+        action.notes.element().is_some_and(|field| field.is_password)
+            || action.typed.as_ref().is_some_and(went_into_password)
+    }
+
+    fn replay_lines(
+        &self,
+        session: &Session,
+        own: &ActionRecord,
+        commands: &[(ActionName, ActionRecord)],
+    ) -> Vec<ReplayLine> {
+        let mut replay = Replay::new(session);
+        match (self.actor, self.kind) {
+            (StepActor::Person, CallKind::Open) => {}
+            (StepActor::Person, _) => replay.add_persons_call(own),
+            (_, CallKind::Batch) => commands.iter().for_each(|(name, command)| replay.add_command(*name, command)),
+            (_, kind) => replay.add_call(kind, own),
+        }
+        replay.lines
+    }
+}
+
+fn recorded_command(name: ActionName, command: &ActionRecord, is_full: bool) -> RecordedCommand {
+    RecordedCommand {
+        action: name.to_string(),
+        input: command.recorded_input(is_full),
+        target: command.recorded_target(),
+        success: command.error.is_none(),
+        error: command.error,
+        detail: command.recorded_detail(is_full),
+        http_status: command.notes.http_status,
+    }
+}
+
+fn recorded_event(mut event: Event) -> Event {
+    if let Event::TabOpened { url, .. } | Event::ExternalLink { url, .. } = &mut event {
+        *url = without_passwords(url);
+    }
+    event
+}
+
+/// The parser quotes a value of the wrong type, which could be a password.
+fn unquoted(detail: String) -> String {
+    let cut =
+        ["invalid type", "invalid value", "unknown variant"].iter().find_map(|it| Some(detail.find(it)? + it.len()));
+    cut.map_or(detail.clone(), |end| format!("{}.", &detail[..end]))
+}
