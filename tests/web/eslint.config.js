@@ -4,7 +4,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['**/node_modules/', '**/target/', '**/.venv/', '**/*.min.js'] },
+  { ignores: ['**/node_modules/', '**/target/', '**/.venv/', '**/*.min.js', 'src/page/script/bundles/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -19,7 +19,18 @@ import { watchCalls } from './watch/calls.js';
 import { lookAtChanges, payAttention } from './watch/changes.js';
 import { startWatching } from './watch/start.js';
 
-const calls = { ...tabCalls, ...locateCalls, ...readCalls, ...inputCalls, ...pointerCalls, ...captureCalls, ...watchCalls, ...sweepCalls, ...resumeCalls, ...secretCalls };
+const calls = {
+  ...tabCalls,
+  ...locateCalls,
+  ...readCalls,
+  ...inputCalls,
+  ...pointerCalls,
+  ...captureCalls,
+  ...watchCalls,
+  ...sweepCalls,
+  ...resumeCalls,
+  ...secretCalls,
+};
 
 prepareForRests();
 listenForFocus();

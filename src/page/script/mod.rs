@@ -24,10 +24,10 @@ pub use signal::Signal;
 pub const WORLD: &str = "tabyard";
 /// The function through which the script sends a [`Signal`].
 pub const SIGNAL_BINDING: &str = "tabyardSignal";
-pub const ISOLATED_SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/isolated.js"));
-pub const HOOK_SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/hook.js"));
+pub const ISOLATED_SOURCE: &str = include_str!("bundles/boot.js");
+pub const HOOK_SOURCE: &str = include_str!("bundles/hook.js");
 /// A function that reads or writes IndexedDB, from and to JSON.
-pub const DATABASES_SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/databases.js"));
+pub const DATABASES_SOURCE: &str = include_str!("bundles/databases.js");
 pub const UNWRAP_SOURCE: &str = include_str!("unwrap.js");
 
 #[cfg(test)]

@@ -5,7 +5,8 @@ async result => {
   /** @type {(value: any, within: unknown[]) => unknown} */
   const copy = (value, within) => {
     if (typeof value === 'bigint') return `${value}n`;
-    if (typeof value !== 'object' || value === null) return typeof value === 'function' || typeof value === 'symbol' ? undefined : value;
+    if (typeof value !== 'object' || value === null)
+      return typeof value === 'function' || typeof value === 'symbol' ? undefined : value;
     if (within.includes(value)) throw new TypeError('the value refers to itself, which JSON cannot hold');
     if (value instanceof Node) return value instanceof Element ? value.outerHTML : value.textContent;
     if (value instanceof Error || value instanceof RegExp) return String(value);
@@ -16,4 +17,4 @@ async result => {
     return Object.fromEntries(members.map(([name, member]) => [name, inner(member)]));
   };
   return copy(await (typeof result === 'function' ? result() : result), []);
-}
+};

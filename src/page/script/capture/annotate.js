@@ -54,7 +54,9 @@ function isUncovered(element) {
   const found = findPoint(element);
   if ('point' in found) return true;
   // Disabled controls often let presses through to what holds them.
-  return found.cover !== null && containsDeep(found.cover, element) && getComputedStyle(element).pointerEvents === 'none';
+  return (
+    found.cover !== null && containsDeep(found.cover, element) && getComputedStyle(element).pointerEvents === 'none'
+  );
 }
 
 /** @param {string} base64 */
@@ -115,7 +117,13 @@ export async function paint({ picture, format, patches, labels }) {
  * @param {Rectangle[]} controls
  */
 function placeTag(box, width, picture, taken, controls) {
-  const corners = [[box.x, box.y - LABEL_HEIGHT], [box.x + box.width, box.y], [box.x - width, box.y], [box.x, box.y + box.height], [box.x, box.y]];
+  const corners = [
+    [box.x, box.y - LABEL_HEIGHT],
+    [box.x + box.width, box.y],
+    [box.x - width, box.y],
+    [box.x, box.y + box.height],
+    [box.x, box.y],
+  ];
   const places = corners.map(([x, y]) => ({
     x: Math.max(0, Math.min(x, picture.width - width)),
     y: Math.max(0, Math.min(y, picture.height - LABEL_HEIGHT)),

@@ -15,7 +15,9 @@ const PICTURE_ADDRESS = /^(https?:|\.{0,2}\/)\S+$|\.(avif|gif|jpe?g|png|svg|webp
 function awaitsScript(element) {
   const isImage = element instanceof HTMLImageElement;
   if (isImage && !attribute(element, 'src') && !element.srcset && !element.currentSrc) return true;
-  const waiting = Element.prototype.getAttributeNames.call(element).filter(name => /^data-.*(src|bg|background|original|lazy)/.test(name));
+  const waiting = Element.prototype.getAttributeNames
+    .call(element)
+    .filter(name => /^data-.*(src|bg|background|original|lazy)/.test(name));
   if (waiting.length === 0) return false;
   const shown = isImage ? `${element.src} ${element.srcset}` : getComputedStyle(element).backgroundImage;
   const addresses = waiting.map(name => attribute(element, name) ?? '').filter(value => PICTURE_ADDRESS.test(value));
@@ -28,7 +30,8 @@ function awaitsScript(element) {
  */
 export async function loadPictures({ limitMs, reach }) {
   const deadline = performance.now() + limitMs;
-  const isInReach = (/** @type {Element} */ element) => boxOf(element).top + scrollY < reach && element.checkVisibility();
+  const isInReach = (/** @type {Element} */ element) =>
+    boxOf(element).top + scrollY < reach && element.checkVisibility();
   const isFar = (/** @type {Element} */ element) => boxOf(element).top >= innerHeight || boxOf(element).bottom < 0;
   const unvisited = allElements().filter(element => awaitsScript(element) && isInReach(element) && isFar(element));
   const [left, top] = [scrollX, scrollY];
@@ -41,12 +44,16 @@ export async function loadPictures({ limitMs, reach }) {
   }
   if (farOnes.length > 0) scrollTo({ left, top, behavior: 'instant' });
 
-  const images = allElements().filter(element => element instanceof HTMLImageElement).filter(image => !image.complete && isInReach(image));
+  const images = allElements()
+    .filter(element => element instanceof HTMLImageElement)
+    .filter(image => !image.complete && isInReach(image));
   for (const image of images.filter(it => it.loading === 'lazy')) {
     image.loading = 'eager';
     undoLater(() => (image.loading = 'lazy'));
   }
-  const backgrounds = farOnes.flatMap(element => getComputedStyle(element).backgroundImage.match(/(?<=url\(").*?(?="\))/g) ?? []);
+  const backgrounds = farOnes.flatMap(
+    element => getComputedStyle(element).backgroundImage.match(/(?<=url\(").*?(?="\))/g) ?? [],
+  );
   images.push(...backgrounds.map(src => Object.assign(new Image(), { src })));
   if (images.length > 0 && runsCallbacks()) {
     const limit = new Promise(resolve => setTimeout(resolve, deadline - performance.now()));

@@ -71,7 +71,8 @@ function restyle(element, styles) {
 function keepScroll(scroller, sections) {
   const [top, left] = [extentOf(scroller, 'scrollTop'), extentOf(scroller, 'scrollLeft')];
   const edge = () => (scroller === document.scrollingElement ? 0 : boxOf(scroller).top);
-  const anchor = top > 0 ? sections.find(section => boxOf(section).bottom > edge() && containsDeep(scroller, section)) : undefined;
+  const anchor =
+    top > 0 ? sections.find(section => boxOf(section).bottom > edge() && containsDeep(scroller, section)) : undefined;
   const offset = () => (anchor ? boxOf(anchor).top - edge() : 0);
   const earlier = offset();
   undoLater(() => {
@@ -95,10 +96,19 @@ function isOnShow(element) {
  * @param {'overflowX' | 'overflowY'} way
  */
 function scrolls(element, way) {
-  const hidden = way === 'overflowY' ? hiddenHeight(element) : extentOf(element, 'scrollWidth') - extentOf(element, 'clientWidth');
-  if (hidden <= SLACK_PX || element === document.scrollingElement || !/auto|scroll/.test(getComputedStyle(element)[way])) return false;
+  const hidden =
+    way === 'overflowY' ? hiddenHeight(element) : extentOf(element, 'scrollWidth') - extentOf(element, 'clientWidth');
+  if (
+    hidden <= SLACK_PX ||
+    element === document.scrollingElement ||
+    !/auto|scroll/.test(getComputedStyle(element)[way])
+  )
+    return false;
   // The body's overflow is the viewport's, unless the root has one of its own.
-  return (element !== document.body || getComputedStyle(document.documentElement).overflow !== 'visible') && isOnShow(element);
+  return (
+    (element !== document.body || getComputedStyle(document.documentElement).overflow !== 'visible') &&
+    isOnShow(element)
+  );
 }
 
 /**
@@ -118,10 +128,17 @@ function grow(box, by, isForPaper) {
   // Paper has another width, so there the content decides, and a box that clips would not break across pages.
   if (isForPaper && !(box instanceof HTMLIFrameElement)) {
     if (/absolute|fixed/.test(position)) restyle(box, { position: 'relative' });
-    return restyle(box, { height: 'auto', 'max-height': 'none', 'overflow-x': 'visible', 'overflow-y': 'visible', contain: 'none' });
+    return restyle(box, {
+      height: 'auto',
+      'max-height': 'none',
+      'overflow-x': 'visible',
+      'overflow-y': 'visible',
+      contain: 'none',
+    });
   }
   if (by >= 1) restyle(box, { 'min-height': `${parseFloat(height) + by}px`, 'max-height': 'none' });
-  if (overflowY !== 'visible' && box === document.documentElement) restyle(box, { 'overflow-x': 'visible', 'overflow-y': 'visible' });
+  if (overflowY !== 'visible' && box === document.documentElement)
+    restyle(box, { 'overflow-x': 'visible', 'overflow-y': 'visible' });
 }
 
 /**
@@ -138,7 +155,9 @@ function growPanes(panes, limit, isForPaper) {
   /** @type {Map<Element, number>} */
   const roomBelow = new Map();
   for (const pane of panes.keys()) {
-    const chain = [...selfAndAncestors(pane)].filter(box => box instanceof HTMLElement).filter(box => getComputedStyle(box).display !== 'contents');
+    const chain = [...selfAndAncestors(pane)]
+      .filter(box => box instanceof HTMLElement)
+      .filter(box => getComputedStyle(box).display !== 'contents');
     chain.forEach((box, index) => {
       const entry = boxes.get(box) ?? { depth: chain.length - index, room: new Map() };
       const inner = chain[index - 1];
@@ -148,7 +167,10 @@ function growPanes(panes, limit, isForPaper) {
     });
   }
   for (const [box, { room }] of [...boxes].sort(([, a], [, b]) => b.depth - a.depth)) {
-    const lost = [...room].flatMap(([inner, had]) => [had - roomAround(box, inner), (roomBelow.get(inner) ?? 0) - boxOf(box).bottom + boxOf(inner).bottom]);
+    const lost = [...room].flatMap(([inner, had]) => [
+      had - roomAround(box, inner),
+      (roomBelow.get(inner) ?? 0) - boxOf(box).bottom + boxOf(inner).bottom,
+    ]);
     const needed = panes.has(box) ? Math.max(panes.get(box) ?? 0, hiddenHeight(box)) : Math.max(0, ...lost);
     grow(box, Math.min(needed, limit + innerHeight - boxOf(box).height), isForPaper);
   }
@@ -163,19 +185,27 @@ export function unroll({ frames, limit, isForPaper }) {
   const elements = allElements().filter(element => element instanceof HTMLElement);
   const sections = elements.filter(element => getComputedStyle(element).contentVisibility === 'auto');
   for (const element of elements) {
-    if (extentOf(element, 'scrollTop') || extentOf(element, 'scrollLeft') || element === document.scrollingElement) keepScroll(element, sections);
+    if (extentOf(element, 'scrollTop') || extentOf(element, 'scrollLeft') || element === document.scrollingElement)
+      keepScroll(element, sections);
   }
   // With `auto`, a section keeps the size that it was drawn at once it is skipped again.
-  for (const section of sections) restyle(section, { 'contain-intrinsic-size': 'auto none', 'content-visibility': 'visible' });
+  for (const section of sections)
+    restyle(section, { 'contain-intrinsic-size': 'auto none', 'content-visibility': 'visible' });
 
   /** @type {Map<Box, number>} */
-  const panes = new Map(elements.filter(it => !matchesCss(it, 'select,textarea') && scrolls(it, 'overflowY')).map(pane => [pane, 0]));
+  const panes = new Map(
+    elements.filter(it => !matchesCss(it, 'select,textarea') && scrolls(it, 'overflowY')).map(pane => [pane, 0]),
+  );
   for (const [frameId, hidden] of frames) {
     const owner = frameOwnerOf(frameId);
-    if (owner instanceof HTMLIFrameElement && hidden > SLACK_PX && owner.scrolling !== 'no' && isOnShow(owner)) panes.set(owner, hidden);
+    if (owner instanceof HTMLIFrameElement && hidden > SLACK_PX && owner.scrolling !== 'no' && isOnShow(owner))
+      panes.set(owner, hidden);
   }
-  const largest = [...panes].filter(([pane]) => !selfAndAncestors(pane).some(floatsOverPage)).sort(([a], [b]) => boxOf(b).height - boxOf(a).height);
-  for (const [pane, isFrame] of largest.slice(0, MAX_PANES)) if (!isFrame) unrolledPanes.set(pane, Math.min(limit, extentOf(pane, 'scrollHeight')));
+  const largest = [...panes]
+    .filter(([pane]) => !selfAndAncestors(pane).some(floatsOverPage))
+    .sort(([a], [b]) => boxOf(b).height - boxOf(a).height);
+  for (const [pane, isFrame] of largest.slice(0, MAX_PANES))
+    if (!isFrame) unrolledPanes.set(pane, Math.min(limit, extentOf(pane, 'scrollHeight')));
   growPanes(new Map(largest.slice(0, MAX_PANES)), limit, isForPaper);
   return (document.scrollingElement?.scrollHeight ?? 0) - innerHeight;
 }
@@ -201,7 +231,9 @@ function countPartlyDrawn(elements) {
  */
 function ownContentBottom(element) {
   if (matchesCss(element, 'img,svg,canvas,video,iframe,input')) return boxOf(element).bottom;
-  const text = [...Reflect.get(Node.prototype, 'childNodes', element)].findLast(child => child instanceof Text && child.data.trim());
+  const text = [...Reflect.get(Node.prototype, 'childNodes', element)].findLast(
+    child => child instanceof Text && child.data.trim(),
+  );
   if (!text) return undefined;
   const range = new Range();
   range.selectNodeContents(text);
@@ -211,7 +243,10 @@ function ownContentBottom(element) {
 /** @returns {number} How many panes still keep some of their content out of the picture. */
 export function countCutPanes() {
   const elements = allElements();
-  const isCutFrame = window !== top && (document.scrollingElement?.scrollHeight ?? 0) - innerHeight > LEAST_PANE_PX && innerHeight >= LEAST_PANE_PX;
+  const isCutFrame =
+    window !== top &&
+    (document.scrollingElement?.scrollHeight ?? 0) - innerHeight > LEAST_PANE_PX &&
+    innerHeight >= LEAST_PANE_PX;
   const cutPanes = elements.filter(element => scrolls(element, 'overflowY') || scrolls(element, 'overflowX'));
   return cutPanes.length + countPartlyDrawn(elements) + Number(isCutFrame);
 }

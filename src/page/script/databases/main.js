@@ -11,13 +11,15 @@ const MAX_DATABASES = 100;
 const RECORDS_AT_ONCE = 50;
 
 /** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const resultOf = request => new Promise((resolve, reject) => {
-  request.onsuccess = () => resolve(request.result);
-  request.onerror = () => reject(request.error);
-});
+const resultOf = request =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 
 /** @type {(keyed: {keyPath: string | string[] | null}) => Keyed} */
-const describeKeyPath = ({ keyPath }) => (keyPath === null ? {} : typeof keyPath === 'string' ? { keyPath } : { keyPathArray: [...keyPath] });
+const describeKeyPath = ({ keyPath }) =>
+  keyPath === null ? {} : typeof keyPath === 'string' ? { keyPath } : { keyPathArray: [...keyPath] };
 
 /**
  * @param {IDBObjectStore} store
@@ -30,16 +32,27 @@ async function readStore(store, room) {
   const copy = {
     name: store.name,
     records: [],
-    indexes: indexes.map(index => ({ name: index.name, ...describeKeyPath(index), multiEntry: index.multiEntry, unique: index.unique })),
+    indexes: indexes.map(index => ({
+      name: index.name,
+      ...describeKeyPath(index),
+      multiEntry: index.multiEntry,
+      unique: index.unique,
+    })),
     autoIncrement: store.autoIncrement,
     ...describeKeyPath(store),
   };
-  for (let range = null; room.chars >= 0; ) {
+  for (let range = null; room.chars >= 0;) {
     /** @type {[IDBValidKey[], unknown[]]} */
-    const [keys, values] = await Promise.all([resultOf(store.getAllKeys(range, RECORDS_AT_ONCE)), resultOf(store.getAll(range, RECORDS_AT_ONCE))]);
+    const [keys, values] = await Promise.all([
+      resultOf(store.getAllKeys(range, RECORDS_AT_ONCE)),
+      resultOf(store.getAll(range, RECORDS_AT_ONCE)),
+    ]);
     for (let at = 0; at < keys.length && room.chars >= 0; at++) {
       try {
-        const record = { ...(store.keyPath === null && encodeField('key', keys[at])), ...encodeField('value', values[at]) };
+        const record = {
+          ...(store.keyPath === null && encodeField('key', keys[at])),
+          ...encodeField('value', values[at]),
+        };
         room.chars -= JSON.stringify(record).length;
         copy.records.push(record);
       } catch {
@@ -61,13 +74,17 @@ async function readStore(store, room) {
 async function readDatabase(name, maxChars) {
   const opening = indexedDB.open(name);
   opening.onupgradeneeded = () => opening.transaction?.abort();
-  const database = await resultOf(opening).catch(error => (error.name === 'AbortError' ? undefined : Promise.reject(error)));
+  const database = await resultOf(opening).catch(error =>
+    error.name === 'AbortError' ? undefined : Promise.reject(error),
+  );
   if (!database) return undefined;
   const [names, room] = [[...database.objectStoreNames], { chars: maxChars }];
   const transaction = names.length > 0 ? database.transaction(names) : undefined;
   // It closes once the transaction is over, so the page's own upgrade waits no longer than that.
   database.close();
-  const stores = transaction ? await Promise.all(names.map(store => readStore(transaction.objectStore(store), room))) : [];
+  const stores = transaction
+    ? await Promise.all(names.map(store => readStore(transaction.objectStore(store), room)))
+    : [];
   return room.chars >= 0 ? { name, version: database.version, stores } : undefined;
 }
 
@@ -106,7 +123,8 @@ async function writeDatabase({ name, version, stores }) {
         const store = opening.result.createObjectStore(name, { autoIncrement, keyPath: keyPathArray ?? keyPath });
         for (const index of indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
         // Two sessions of one profile may have broken a unique index between them. That costs only the later record.
-        for (const record of records) store.put(decodeField('value', record), decodeField('key', record)).onerror = event => event.preventDefault();
+        for (const record of records)
+          store.put(decodeField('value', record), decodeField('key', record)).onerror = event => event.preventDefault();
       }
     } catch (error) {
       failure = error;

@@ -4,11 +4,27 @@
 const MAX_VALUE_DEPTH = 60;
 /** @type {Record<string, any>} */
 const TYPED_ARRAYS = {
-  i8: Int8Array, ui8: Uint8Array, ui8c: Uint8ClampedArray, i16: Int16Array, ui16: Uint16Array, i32: Int32Array,
-  ui32: Uint32Array, f32: Float32Array, f64: Float64Array, bi64: BigInt64Array, bui64: BigUint64Array,
+  i8: Int8Array,
+  ui8: Uint8Array,
+  ui8c: Uint8ClampedArray,
+  i16: Int16Array,
+  ui16: Uint16Array,
+  i32: Int32Array,
+  ui32: Uint32Array,
+  f32: Float32Array,
+  f64: Float64Array,
+  bi64: BigInt64Array,
+  bui64: BigUint64Array,
 };
 /** @type {[string, unknown][]} */
-const SPECIAL_VALUES = [['undefined', undefined], ['null', null], ['NaN', NaN], ['Infinity', Infinity], ['-Infinity', -Infinity], ['-0', -0]];
+const SPECIAL_VALUES = [
+  ['undefined', undefined],
+  ['null', null],
+  ['NaN', NaN],
+  ['Infinity', Infinity],
+  ['-Infinity', -Infinity],
+  ['-0', -0],
+];
 
 /** @param {Uint8Array} bytes */
 function toBase64(bytes) {
@@ -77,7 +93,12 @@ export function decodeField(name, record) {
       if (tag === 'a') result.push(decode(members[at]));
       else if (tag === 's') result.add(decode(members[at]));
       else if (tag === 'm') result.set(decode(members[at]), decode(members[++at]));
-      else Object.defineProperty(result, members[at], { value: decode(members[++at]), enumerable: true, configurable: true });
+      else
+        Object.defineProperty(result, members[at], {
+          value: decode(members[++at]),
+          enumerable: true,
+          configurable: true,
+        });
     }
     return result;
   };
@@ -86,7 +107,12 @@ export function decodeField(name, record) {
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return container(value[0], value.slice(1));
     if ('a' in value) return container('a', value.a, value.id);
-    if ('o' in value) return container('o', value.o.flatMap((/** @type {any} */ { k, v }) => [k, v]), value.id);
+    if ('o' in value)
+      return container(
+        'o',
+        value.o.flatMap((/** @type {any} */ { k, v }) => [k, v]),
+        value.id,
+      );
     if ('ref' in value) return made.get(value.ref);
     if ('v' in value) return new Map(SPECIAL_VALUES).get(value.v);
     if ('bi' in value) return BigInt(value.bi);

@@ -32,7 +32,9 @@ const carriedNodes = () => Array.from(CSS.highlights.get('tabyard') ?? [], range
 
 sharedNode.addEventListener('roots', () => adoptRoots(...carriedNodes()));
 sharedNode.addEventListener('presses', () => carriedNodes().forEach(node => listenedTo.add(node)));
-sharedNode.addEventListener('clicks', () => carriedNodes().forEach(node => listenedTo.add(node) && wantingClicks.add(node)));
+sharedNode.addEventListener('clicks', () =>
+  carriedNodes().forEach(node => listenedTo.add(node) && wantingClicks.add(node)),
+);
 sharedNode.addEventListener('keys', () => carriedNodes().forEach(node => hearingKeys.add(node)));
 sharedNode.addEventListener('internals', event => {
   const settings = /** @type {CustomEvent<string>} */ (event).detail.split('\0');
@@ -43,7 +45,12 @@ sharedNode.addEventListener('internals', event => {
   });
 });
 // The hook takes it from here. An event would not do: a popup starts paused, and calls no listener then.
-CSS.highlights.set('tabyard', new Highlight(new StaticRange({ startContainer: sharedNode, startOffset: 0, endContainer: sharedNode, endOffset: 0 })));
+CSS.highlights.set(
+  'tabyard',
+  new Highlight(
+    new StaticRange({ startContainer: sharedNode, startOffset: 0, endContainer: sharedNode, endOffset: 0 }),
+  ),
+);
 
 export function syncHook() {
   // A popup keeps its window when it gets its first real document, and a node of the old one calls no listener.

@@ -20,5 +20,8 @@ export function segmentsOf(group) {
  * @param {Element} element
  */
 export function takesRawKeys(element) {
-  return matchesCss(element, 'canvas,[role=application],[role=textbox],[role=searchbox],[tabindex]:not([role],a,button):has(> canvas)');
+  return matchesCss(
+    element,
+    'canvas,[role=application],[role=textbox],[role=searchbox],[tabindex]:not([role],a,button):has(> canvas)',
+  );
 }

@@ -1,6 +1,16 @@
 // The modal dialog that blocks the rest of the page, if there is one.
 
-import { activeElement, containsDeep, documentProperty, isInDocument, matchesCss, parentOf, rectOf, selectAll, shadowRootOf } from './tree.js';
+import {
+  activeElement,
+  containsDeep,
+  documentProperty,
+  isInDocument,
+  matchesCss,
+  parentOf,
+  rectOf,
+  selectAll,
+  shadowRootOf,
+} from './tree.js';
 
 const MODAL_SELECTOR = 'dialog:modal,[aria-modal=true]';
 
@@ -36,13 +46,18 @@ export function isNativeModal(el) {
  * @param {Element} dialog
  */
 function blocksPage(dialog) {
-  if (!Element.prototype.checkVisibility.call(dialog, { visibilityProperty: true, opacityProperty: true })) return false;
+  if (!Element.prototype.checkVisibility.call(dialog, { visibilityProperty: true, opacityProperty: true }))
+    return false;
   if (!isOnScreen(rectOf(dialog))) return false;
   for (let at = /** @type {Element|null} */ (dialog); at; at = parentOf(at)) {
     if (matchesCss(at, '[aria-hidden=true],[inert]')) return false;
   }
   if (getComputedStyle(documentProperty('body') ?? dialog).pointerEvents === 'none') return true;
-  return [[0.03, 0.03], [0.5, 0.5], [0.97, 0.97]].every(([x, y]) => {
+  return [
+    [0.03, 0.03],
+    [0.5, 0.5],
+    [0.97, 0.97],
+  ].every(([x, y]) => {
     const hit = hitAt(x * innerWidth, y * innerHeight);
     return hit !== null && (containsDeep(dialog, hit) || isBackdrop(hit, dialog));
   });

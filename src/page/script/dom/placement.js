@@ -17,7 +17,13 @@ export class Placement {
    */
   boxOf(element) {
     const corners = drawnBoxesOf(element).flatMap(({ left, top, right, bottom }) =>
-      [[left, top], [right, top], [left, bottom], [right, bottom]].map(([x, y]) => project(this.matrix, { x, y })));
+      [
+        [left, top],
+        [right, top],
+        [left, bottom],
+        [right, bottom],
+      ].map(([x, y]) => project(this.matrix, { x, y })),
+    );
     const [xs, ys] = [corners.map(corner => corner.x), corners.map(corner => corner.y)];
     const [x, y] = [Math.min(...xs), Math.min(...ys)];
     const sides = [x, y, Math.max(...xs) - x, Math.max(...ys) - y];
@@ -49,7 +55,12 @@ function project(matrix, point) {
  */
 export function standInFor(element) {
   const { width, height } = boxOf(element);
-  return drawingBoxOf(element) ?? (element instanceof HTMLInputElement && (Math.min(width, height) < 3 || boxOf(element).right + scrollX < 0) ? surfacesOf(element)[0] : element);
+  return (
+    drawingBoxOf(element) ??
+    (element instanceof HTMLInputElement && (Math.min(width, height) < 3 || boxOf(element).right + scrollX < 0)
+      ? surfacesOf(element)[0]
+      : element)
+  );
 }
 
 /** @param {Element} element */

@@ -1,7 +1,18 @@
 // Finds a point where a press really reaches an element.
 import { hasClickListener } from './bridge.js';
 import { labelsOf } from './labels.js';
-import { attribute, containsDeep, extentOf, matchesCss, parentOf, selectWithin, shadowRootOf, tagOf, textContentOf, treeOf } from './tree.js';
+import {
+  attribute,
+  containsDeep,
+  extentOf,
+  matchesCss,
+  parentOf,
+  selectWithin,
+  shadowRootOf,
+  tagOf,
+  textContentOf,
+  treeOf,
+} from './tree.js';
 import { pictureOf } from './visibility.js';
 
 /** @typedef {{x: number, y: number}} Point */
@@ -140,7 +151,8 @@ function wrapperOf(element) {
 function isRival(inner, surface) {
   if (surface instanceof HTMLLabelElement) return isControlTag(inner) && surface.control !== inner;
   if (!isControlTag(inner) && !listensForClicks(inner)) return false;
-  const isCaption = attribute(surface, 'aria-label') === null && textContentOf(inner).trim() === textContentOf(surface).trim();
+  const isCaption =
+    attribute(surface, 'aria-label') === null && textContentOf(inner).trim() === textContentOf(surface).trim();
   return !isCaption || (listensForClicks(surface) && !isControlTag(surface) && !matchesCss(inner, 'a[href],input'));
 }
 
@@ -152,7 +164,9 @@ function isRival(inner, surface) {
 export function barOver(cover, covered) {
   const layers = cover ? [...selfAndAncestors(cover)].filter(layer => !containsDeep(layer, covered)) : [];
   const isFixed = layers.some(layer => /fixed|sticky/.test(getComputedStyle(layer).position));
-  return isFixed ? layers.map(boxOf).reduce((tallest, box) => (box.height > tallest.height ? box : tallest)) : undefined;
+  return isFixed
+    ? layers.map(boxOf).reduce((tallest, box) => (box.height > tallest.height ? box : tallest))
+    : undefined;
 }
 
 /** @type {(box: DOMRect | undefined) => boolean} */
@@ -179,7 +193,9 @@ export function isOutOfReach(element) {
 
 /** @param {Element} element */
 function isPane(element) {
-  const overflows = extentOf(element, 'scrollHeight') > extentOf(element, 'clientHeight') || extentOf(element, 'scrollWidth') > extentOf(element, 'clientWidth');
+  const overflows =
+    extentOf(element, 'scrollHeight') > extentOf(element, 'clientHeight') ||
+    extentOf(element, 'scrollWidth') > extentOf(element, 'clientWidth');
   return overflows && /auto|scroll/.test(getComputedStyle(element).overflow);
 }
 
@@ -197,7 +213,12 @@ export function reaches(surface, hit) {
   }
   // A caption or icon that lets presses through to the control around it.
   const passesThrough = !isControlTag(surface) && getComputedStyle(surface).pointerEvents === 'none';
-  return passesThrough && tagOf(hit) !== 'body' && tagOf(hit) !== 'html' && (containsDeep(hit, surface) || isCaptionOn(hit, surface)) ? 'yes' : 'no';
+  return passesThrough &&
+    tagOf(hit) !== 'body' &&
+    tagOf(hit) !== 'html' &&
+    (containsDeep(hit, surface) || isCaptionOn(hit, surface))
+    ? 'yes'
+    : 'no';
 }
 
 /**
@@ -207,7 +228,10 @@ export function reaches(surface, hit) {
  */
 function isCaptionOn(shape, caption) {
   const isEarlier = (shape.compareDocumentPosition(caption) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
-  const isInGroup = selfAndAncestors(caption).drop(1).take(3).some(group => group === parentOf(shape) && tagOf(group) !== 'body');
+  const isInGroup = selfAndAncestors(caption)
+    .drop(1)
+    .take(3)
+    .some(group => group === parentOf(shape) && tagOf(group) !== 'body');
   return isEarlier && isInGroup && getComputedStyle(shape).zIndex === 'auto';
 }
 
@@ -227,7 +251,9 @@ function* candidatePoints(surface) {
   if (!(surface instanceof SVGGeometryElement)) return;
   // A line or an outline takes presses only on its stroke.
   for (const part of FRACTIONS) {
-    const { x, y } = surface.getPointAtLength(surface.getTotalLength() * part).matrixTransform(surface.getScreenCTM() ?? undefined);
+    const { x, y } = surface
+      .getPointAtLength(surface.getTotalLength() * part)
+      .matrixTransform(surface.getScreenCTM() ?? undefined);
     yield { x, y };
   }
 }

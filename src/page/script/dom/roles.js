@@ -26,19 +26,57 @@ const OTHER_ROLES = wordSet(
 const ROLE_SYNONYMS = Object.setPrototypeOf({ presentation: 'none', image: 'img', directory: 'list' }, null);
 
 /** @type {Record<string, string|undefined>} */
-const ROLE_BY_TAG = Object.setPrototypeOf({
-  article: 'article', aside: 'complementary', blockquote: 'blockquote', button: 'button', dialog: 'dialog',
-  fieldset: 'group', form: 'form', frame: 'iframe', h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading',
-  h5: 'heading', h6: 'heading', hr: 'separator', iframe: 'iframe', img: 'img', li: 'listitem', main: 'main',
-  menu: 'list', meter: 'meter', nav: 'navigation', ol: 'list', option: 'option', output: 'status',
-  progress: 'progressbar', search: 'search', table: 'table', td: 'cell', textarea: 'textbox', th: 'columnheader',
-  tr: 'row', ul: 'list',
-}, null);
+const ROLE_BY_TAG = Object.setPrototypeOf(
+  {
+    article: 'article',
+    aside: 'complementary',
+    blockquote: 'blockquote',
+    button: 'button',
+    dialog: 'dialog',
+    fieldset: 'group',
+    form: 'form',
+    frame: 'iframe',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+    hr: 'separator',
+    iframe: 'iframe',
+    img: 'img',
+    li: 'listitem',
+    main: 'main',
+    menu: 'list',
+    meter: 'meter',
+    nav: 'navigation',
+    ol: 'list',
+    option: 'option',
+    output: 'status',
+    progress: 'progressbar',
+    search: 'search',
+    table: 'table',
+    td: 'cell',
+    textarea: 'textbox',
+    th: 'columnheader',
+    tr: 'row',
+    ul: 'list',
+  },
+  null,
+);
 
 /** @type {Record<string, string|undefined>} */
 const ROLE_BY_INPUT_TYPE = {
-  button: 'button', checkbox: 'checkbox', file: 'button', image: 'button', number: 'spinbutton', radio: 'radio',
-  range: 'slider', reset: 'button', search: 'searchbox', submit: 'button',
+  button: 'button',
+  checkbox: 'checkbox',
+  file: 'button',
+  image: 'button',
+  number: 'spinbutton',
+  radio: 'radio',
+  range: 'slider',
+  reset: 'button',
+  search: 'searchbox',
+  submit: 'button',
 };
 
 /**
@@ -68,7 +106,8 @@ export function authoredRole(el, implicit) {
 function explicitRole(el) {
   for (const word of attribute(el, 'role')?.toLowerCase().split(/\s+/) ?? []) {
     const role = ROLE_SYNONYMS[word] ?? word;
-    if (CONTROL_ROLES.has(role) || LANDMARK_ROLES.has(role) || CELL_ROLES.has(role) || OTHER_ROLES.has(role)) return role;
+    if (CONTROL_ROLES.has(role) || LANDMARK_ROLES.has(role) || CELL_ROLES.has(role) || OTHER_ROLES.has(role))
+      return role;
   }
   return '';
 }
@@ -93,7 +132,9 @@ export function implicitRole(el, tag) {
   switch (tag) {
     case 'a':
     case 'area':
-      return attribute(el, 'href') !== null || attribute(el, 'xlink:href') !== null || hasClickListener(el) ? 'link' : '';
+      return attribute(el, 'href') !== null || attribute(el, 'xlink:href') !== null || hasClickListener(el)
+        ? 'link'
+        : '';
     case 'input':
       return el instanceof HTMLInputElement ? inputRole(el) : '';
     case 'select':

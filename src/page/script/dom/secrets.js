@@ -12,10 +12,12 @@ let secretPattern;
 /** @param {{values: typeof knownSecrets}} request */
 export function learnSecrets({ values }) {
   knownSecrets = values;
-  const patterns = values.toSorted((a, b) => b.text.length - a.text.length).map(({ text, isPlain }) => {
-    const literal = text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-    return isPlain ? `(?<![\\p{Cased}\\p{N}])${literal}(?![\\p{Cased}\\p{N}])` : literal;
-  });
+  const patterns = values
+    .toSorted((a, b) => b.text.length - a.text.length)
+    .map(({ text, isPlain }) => {
+      const literal = text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+      return isPlain ? `(?<![\\p{Cased}\\p{N}])${literal}(?![\\p{Cased}\\p{N}])` : literal;
+    });
   secretPattern = values.length > 0 ? new RegExp(patterns.join('|'), 'gu') : undefined;
 }
 

@@ -1,6 +1,15 @@
 // Whether a person could see an element that is rendered: where it lies, what clips it and what covers it.
 
-import { attribute, containsDeep, documentProperty, extentOf, matchesCss, parentOf, rectOf, shadowRootOf } from './tree.js';
+import {
+  attribute,
+  containsDeep,
+  documentProperty,
+  extentOf,
+  matchesCss,
+  parentOf,
+  rectOf,
+  shadowRootOf,
+} from './tree.js';
 
 /** No layout puts content this far beside the window by accident. */
 const FAR_ASIDE_PX = 3000;
@@ -46,7 +55,8 @@ export function liesOffPage(el, rect) {
     const around = rectOf(at);
     // A track of slides, or a sheet that is panned, brings its parts into view.
     if (rectsOverlap(around, rect) && around.right > 0 && around.bottom > 0 && around.left < innerWidth) return false;
-    const scrollsAcross = /auto|scroll/.test(style.overflowX) && extentOf(at, 'scrollWidth') > extentOf(at, 'clientWidth');
+    const scrollsAcross =
+      /auto|scroll/.test(style.overflowX) && extentOf(at, 'scrollWidth') > extentOf(at, 'clientWidth');
     if (scrollsAcross && (style.direction === 'rtl' || rect.left >= innerWidth)) return false;
     if (style.flexDirection === 'column-reverse' && /auto|scroll/.test(style.overflowY)) return false;
     const { e, f } = new DOMMatrix(style.transform || 'none');
@@ -54,10 +64,12 @@ export function liesOffPage(el, rect) {
     y += extentOf(at, 'scrollTop') - f;
     isFixed = style.position === 'fixed';
   }
-  if (isFixed) return rect.right + x <= 0 || rect.bottom + y <= 0 || (rect.left + x >= innerWidth && isPushedAside(el, 0));
+  if (isFixed)
+    return rect.right + x <= 0 || rect.bottom + y <= 0 || (rect.left + x >= innerWidth && isPushedAside(el, 0));
   if (rect.bottom + y + scrollY <= 0) return true;
   const [left, right] = [rect.left + x + scrollX, rect.right + x + scrollX];
-  if (getComputedStyle(documentProperty('body') ?? el).direction === 'rtl') return left >= innerWidth || right < -FAR_ASIDE_PX;
+  if (getComputedStyle(documentProperty('body') ?? el).direction === 'rtl')
+    return left >= innerWidth || right < -FAR_ASIDE_PX;
   return right <= 0 || (left > innerWidth + FAR_ASIDE_PX && isPushedAside(el, FAR_ASIDE_PX));
 }
 
@@ -93,7 +105,8 @@ export function isTuckedAway(el, style) {
     const { a, b, c, d } = new DOMMatrix(style.transform || 'none');
     if (Math.abs(a * d - b * c) < 0.01 || style.scale === '0') return true;
   }
-  if (/^(inset\((50|[5-9]\d|100)%|circle\(0(px|%)|polygon\((0(px|%) 0(px|%)(, )?)+\))/.test(style.clipPath)) return true;
+  if (/^(inset\((50|[5-9]\d|100)%|circle\(0(px|%)|polygon\((0(px|%) 0(px|%)(, )?)+\))/.test(style.clipPath))
+    return true;
   const [top, right, bottom, left] = style.clip.match(/-?[\d.]+|auto/g)?.map(Number) ?? [];
   if ((bottom - top <= 1 || right - left <= 1) && /absolute|fixed/.test(style.position)) return true;
   if (rect.top >= innerHeight && style.position === 'fixed' && Reflect.get(el, 'offsetParent') === null) return true;
@@ -108,10 +121,12 @@ export function isTuckedAway(el, style) {
  */
 function holdsEscapee(el) {
   const isAnchor = getComputedStyle(el).position !== 'static';
-  return Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, 30).some(inner => {
-    const { position } = getComputedStyle(inner);
-    return position === 'fixed' || (position === 'absolute' && !isAnchor);
-  });
+  return Array.from(Element.prototype.querySelectorAll.call(el, '*'))
+    .slice(0, 30)
+    .some(inner => {
+      const { position } = getComputedStyle(inner);
+      return position === 'fixed' || (position === 'absolute' && !isAnchor);
+    });
 }
 
 /**
@@ -121,14 +136,18 @@ function holdsEscapee(el) {
 export function awaitsLayout(el) {
   let at = /** @type {Element|null} */ (el);
   for (let depth = 0; at instanceof Element && depth < 4; depth++, at = at.firstElementChild) {
-    if (getComputedStyle(at).contentVisibility === 'auto') return depth === 0 || getComputedStyle(el).maxHeight !== '0px';
+    if (getComputedStyle(at).contentVisibility === 'auto')
+      return depth === 0 || getComputedStyle(el).maxHeight !== '0px';
   }
   return false;
 }
 
 /** @param {Element} el */
 export function isTransparent(el) {
-  return !Element.prototype.checkVisibility.call(el, { opacityProperty: true }) && getComputedStyle(el).display !== 'contents';
+  return (
+    !Element.prototype.checkVisibility.call(el, { opacityProperty: true }) &&
+    getComputedStyle(el).display !== 'contents'
+  );
 }
 
 /** @param {Element} el */
@@ -150,11 +169,17 @@ export function isInPlainSight(el) {
     if (matchesCss(at, 'body,html')) break;
     const outer = getComputedStyle(at);
     if (isTuckedAway(at, outer)) return false;
-    if (outer.overflow !== 'visible' && outer.display !== 'contents' && outer.display !== 'inline' && !awaitsLayout(at)) {
+    if (
+      outer.overflow !== 'visible' &&
+      outer.display !== 'contents' &&
+      outer.display !== 'inline' &&
+      !awaitsLayout(at)
+    ) {
       const box = rectOf(at);
       const across = Math.min(rect.right, box.right) - Math.max(rect.left, box.left);
       const down = Math.min(rect.bottom, box.bottom) - Math.max(rect.top, box.top);
-      if ((across <= 1 && /hidden|clip/.test(outer.overflowX)) || (down <= 1 && /hidden|clip/.test(outer.overflowY))) return false;
+      if ((across <= 1 && /hidden|clip/.test(outer.overflowX)) || (down <= 1 && /hidden|clip/.test(outer.overflowY)))
+        return false;
       if (across <= 1 || down <= 1) return !isUnderLayer(el, box);
     }
     if (outer.position === 'fixed') break;
@@ -169,11 +194,16 @@ export function isInPlainSight(el) {
  */
 function isUnderLayer(el, rect) {
   const body = documentProperty('body');
-  if (body && getComputedStyle(body).pointerEvents === 'none' && getComputedStyle(el).pointerEvents === 'none') return true;
+  if (body && getComputedStyle(body).pointerEvents === 'none' && getComputedStyle(el).pointerEvents === 'none')
+    return true;
   const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
   const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
   if (width < 1 || height < 1) return layersOver(el, 2, innerHeight / 2).some(isOverlay);
-  return [0.5, 0.1, 0.9].every(part => layersOver(el, left + width * part, top + height * part).some(layer => isOverlay(layer) || isOpaqueSheet(layer, el)));
+  return [0.5, 0.1, 0.9].every(part =>
+    layersOver(el, left + width * part, top + height * part).some(
+      layer => isOverlay(layer) || isOpaqueSheet(layer, el),
+    ),
+  );
 }
 
 /**
@@ -190,7 +220,9 @@ function layersOver(el, x, y) {
 /** @param {Element} layer */
 function isOverlay(layer) {
   const { width, height } = rectOf(layer);
-  return width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && /fixed|absolute/.test(getComputedStyle(layer).position);
+  return (
+    width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && /fixed|absolute/.test(getComputedStyle(layer).position)
+  );
 }
 
 /**
@@ -202,5 +234,7 @@ function isOpaqueSheet(layer, el) {
   // What lets the pointer through is missing from the stack, and may well be on top.
   if (getComputedStyle(el).pointerEvents === 'none' || isTransparent(layer)) return false;
   if (!matchesCss(layer, 'img,video') && alphaOf(getComputedStyle(layer).backgroundColor) < 1) return false;
-  return ![layer, ...ancestorsOf(layer)].some(at => /fixed|sticky/.test(getComputedStyle(at).position) && !containsDeep(at, el));
+  return ![layer, ...ancestorsOf(layer)].some(
+    at => /fixed|sticky/.test(getComputedStyle(at).position) && !containsDeep(at, el),
+  );
 }

@@ -14,7 +14,8 @@ import { attribute, extentOf, matchesCss, parentOf, rectOf } from './tree.js';
 const MAX_SURFACE_SEARCH = 400;
 /** A pane that holds the lines is padded, to push its own scroll bars out of sight. */
 const SCROLLBAR_ROOM_PX = 50;
-const NOT_A_LINE = 'textarea,input,select,button,style,script,svg,[role=button],[role=listbox],[role=dialog],[role=tooltip],[role=alert],[aria-live]';
+const NOT_A_LINE =
+  'textarea,input,select,button,style,script,svg,[role=button],[role=listbox],[role=dialog],[role=tooltip],[role=alert],[aria-live]';
 
 /** @param {Element} el */
 export function hasEditContext(el) {
@@ -28,10 +29,12 @@ export function hasEditContext(el) {
  */
 export function drawingBoxOf(el) {
   if (!(el instanceof HTMLTextAreaElement ? !isAriaHidden(el) : hasEditContext(el)) || !showsNoText(el)) return null;
-  const box = ancestorsOf(el).take(4).find(at => {
-    const { width, height } = rectOf(at);
-    return width > 40 && height > 10;
-  });
+  const box = ancestorsOf(el)
+    .take(4)
+    .find(at => {
+      const { width, height } = rectOf(at);
+      return width > 40 && height > 10;
+    });
   return box && !matchesCss(box, 'body,html,form') && hasTextSurface(box) ? box : null;
 }
 
@@ -43,7 +46,12 @@ function showsNoText(field) {
   const { zIndex, opacity } = getComputedStyle(field);
   if (Number(zIndex) < 0 || (opacity === '0' && height < 30)) return true;
   const wrapper = parentOf(field);
-  return wrapper !== null && extentOf(wrapper, 'clientHeight') === 0 && extentOf(wrapper, 'clientWidth') <= 24 && getComputedStyle(wrapper).overflow === 'hidden';
+  return (
+    wrapper !== null &&
+    extentOf(wrapper, 'clientHeight') === 0 &&
+    extentOf(wrapper, 'clientWidth') <= 24 &&
+    getComputedStyle(wrapper).overflow === 'hidden'
+  );
 }
 
 /** @param {Element} box */
@@ -51,7 +59,12 @@ function hasTextSurface(box) {
   const least = rectOf(box).width / 3;
   return [box, ...box.querySelectorAll(':not(span,input,textarea)')].slice(0, MAX_SURFACE_SEARCH).some(el => {
     const { cursor, whiteSpaceCollapse, fontFamily } = getComputedStyle(el);
-    const isSurface = cursor === 'text' || whiteSpaceCollapse !== 'collapse' || /mono/i.test(fontFamily) || el instanceof HTMLCanvasElement || isAriaHidden(el);
+    const isSurface =
+      cursor === 'text' ||
+      whiteSpaceCollapse !== 'collapse' ||
+      /mono/i.test(fontFamily) ||
+      el instanceof HTMLCanvasElement ||
+      isAriaHidden(el);
     return isSurface && rectOf(el).width >= least;
   });
 }
@@ -63,18 +76,29 @@ function hasTextSurface(box) {
 export function drawnDocumentIn(box) {
   const { lines, numbers } = partGutter(textBlocksIn(box));
   if (lines.length === 0) {
-    const painted = Array.from(box.querySelectorAll('canvas')).some(canvas => rectOf(canvas).width > rectOf(box).width / 2);
+    const painted = Array.from(box.querySelectorAll('canvas')).some(
+      canvas => rectOf(canvas).width > rectOf(box).width / 2,
+    );
     return { text: '', rows: '', painted };
   }
   lines.sort((a, b) => (Math.abs(a.rect.top - b.rect.top) > 3 ? a.rect.top - b.rect.top : a.rect.left - b.rect.left));
   const pitch = Math.min(...lines.map(line => line.rect.height));
   /** @type {(line: DrawnLine) => number} NaN for a line that only carries on the one above */
-  const numberOf = line => parseInt(numbers.find(number => Math.abs(number.rect.top - line.rect.top) < pitch / 2)?.text ?? '', 10);
-  const isNumbered = numbers.length > 0 && numbers.every((number, index) => index === 0 || parseInt(number.text, 10) === parseInt(numbers[index - 1].text, 10) + 1);
-  const blanks = Array.from(lines[0].el.parentElement?.children ?? [], rectOf)
-    .filter(rect => rect.top < lines[0].rect.top - pitch / 2 && Math.abs(rect.height - pitch) < 1 && rect.left === lines[0].rect.left);
+  const numberOf = line =>
+    parseInt(numbers.find(number => Math.abs(number.rect.top - line.rect.top) < pitch / 2)?.text ?? '', 10);
+  const isNumbered =
+    numbers.length > 0 &&
+    numbers.every(
+      (number, index) => index === 0 || parseInt(number.text, 10) === parseInt(numbers[index - 1].text, 10) + 1,
+    );
+  const blanks = Array.from(lines[0].el.parentElement?.children ?? [], rectOf).filter(
+    rect =>
+      rect.top < lines[0].rect.top - pitch / 2 && Math.abs(rect.height - pitch) < 1 && rect.left === lines[0].rect.left,
+  );
   const first = isNumbered ? parseInt(numbers[0].text, 10) : 1;
-  let text = '\n'.repeat(isNumbered ? numbers.filter(number => number.rect.top < lines[0].rect.top - pitch / 2).length : blanks.length);
+  let text = '\n'.repeat(
+    isNumbered ? numbers.filter(number => number.rect.top < lines[0].rect.top - pitch / 2).length : blanks.length,
+  );
   lines.forEach((line, index) => {
     const gap = index === 0 ? -1 : Math.round((line.rect.top - lines[index - 1].rect.bottom) / pitch);
     if (gap >= 0 && isNumbered && Number.isNaN(numberOf(line))) text += line.text.trimStart();
@@ -82,8 +106,17 @@ export function drawnDocumentIn(box) {
   });
   text = text.replaceAll('\u00a0', ' ').replaceAll('\u200b', '').trimEnd();
   const last = first + (isNumbered ? numbers.length : text.split('\n').length) - 1;
-  const below = linesBelow(box, lines[0].el, Math.max(lines[lines.length - 1].rect.bottom, numbers.at(-1)?.rect.bottom ?? 0), pitch);
-  return { text, rows: first > 1 || below > 0 ? `${first}-${last}/${below > 0 ? '~' : ''}${last + below}` : '', painted: false };
+  const below = linesBelow(
+    box,
+    lines[0].el,
+    Math.max(lines[lines.length - 1].rect.bottom, numbers.at(-1)?.rect.bottom ?? 0),
+    pitch,
+  );
+  return {
+    text,
+    rows: first > 1 || below > 0 ? `${first}-${last}/${below > 0 ? '~' : ''}${last + below}` : '',
+    painted: false,
+  };
 }
 
 /**
@@ -102,12 +135,19 @@ function textBlocksIn(box) {
     for (const child of el.childNodes) {
       if (child instanceof HTMLBRElement) line.text += child.nextSibling ? '\n' : '';
       else if (child instanceof Element) visit(child, line);
-      else if (child instanceof Text && style.visibility === 'visible' && contentRectOf(child).height > 0) line.text += child.data;
+      else if (child instanceof Text && style.visibility === 'visible' && contentRectOf(child).height > 0)
+        line.text += child.data;
     }
   };
   visit(box, null);
   const frame = rectOf(box);
-  return blocks.filter(({ text, rect }) => text.replaceAll('\u200b', '').trim() !== '' && rect.height > 4 && rect.right > frame.left && rect.bottom > frame.top - 5000);
+  return blocks.filter(
+    ({ text, rect }) =>
+      text.replaceAll('\u200b', '').trim() !== '' &&
+      rect.height > 4 &&
+      rect.right > frame.left &&
+      rect.bottom > frame.top - 5000,
+  );
 }
 
 /**
@@ -121,7 +161,10 @@ function partGutter(blocks) {
   const words = (typed.length > 0 ? typed : blocks).filter(block => !isNumber(block));
   const margin = Math.min(...words.map(block => contentRectOf(block.el).left));
   /** @type {(block: DrawnLine) => boolean} */
-  const isInGutter = block => (words.length > 0 ? contentRectOf(block.el).right <= margin + 1 : !/text|auto/.test(getComputedStyle(block.el).cursor));
+  const isInGutter = block =>
+    words.length > 0
+      ? contentRectOf(block.el).right <= margin + 1
+      : !/text|auto/.test(getComputedStyle(block.el).cursor);
   const numbers = blocks.filter(block => isNumber(block) && isInGutter(block)).sort((a, b) => a.rect.top - b.rect.top);
   return { numbers, lines: (typed.length > 0 ? typed : blocks).filter(block => !numbers.includes(block)) };
 }
@@ -136,10 +179,18 @@ function partGutter(blocks) {
 function linesBelow(box, line, bottom, pitch) {
   const frame = rectOf(box);
   if (bottom < frame.bottom - pitch) return 0;
-  const panes = Array.from(box.children).filter(el => /auto|scroll/.test(getComputedStyle(el).overflowY) && el.scrollHeight > el.clientHeight);
+  const panes = Array.from(box.children).filter(
+    el => /auto|scroll/.test(getComputedStyle(el).overflowY) && el.scrollHeight > el.clientHeight,
+  );
   const pane = panes.find(el => !el.contains(line)) ?? panes[0];
-  const sheet = ancestorsOf(line).take(3).find(at => at !== box && box.contains(at) && rectOf(at).height > frame.height);
-  const end = pane ? frame.top + pane.scrollHeight - pane.scrollTop - (pane.contains(line) ? SCROLLBAR_ROOM_PX : 0) : sheet ? rectOf(sheet).bottom : bottom;
+  const sheet = ancestorsOf(line)
+    .take(3)
+    .find(at => at !== box && box.contains(at) && rectOf(at).height > frame.height);
+  const end = pane
+    ? frame.top + pane.scrollHeight - pane.scrollTop - (pane.contains(line) ? SCROLLBAR_ROOM_PX : 0)
+    : sheet
+      ? rectOf(sheet).bottom
+      : bottom;
   return Math.max(Math.floor((end - bottom) / pitch + 0.25), 0);
 }
 
@@ -150,12 +201,19 @@ function linesBelow(box, line, bottom, pitch) {
  */
 export function editedLinesOf(host) {
   const blocks = Array.from(host.childNodes);
-  if (blocks.length === 0 || !blocks.every(block => block instanceof HTMLDivElement) || host.querySelector(':scope > * :is(div,p,li,tr)')) return null;
+  if (
+    blocks.length === 0 ||
+    !blocks.every(block => block instanceof HTMLDivElement) ||
+    host.querySelector(':scope > * :is(div,p,li,tr)')
+  )
+    return null;
   /** @type {(node: Node) => string} */
   const textIn = node => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
     if (node instanceof HTMLBRElement) return node.nextSibling ? '\n' : '';
-    return isAriaHidden(node) || isPlaceholder(node) || getComputedStyle(node).display === 'none' ? '' : Array.from(node.childNodes, textIn).join('');
+    return isAriaHidden(node) || isPlaceholder(node) || getComputedStyle(node).display === 'none'
+      ? ''
+      : Array.from(node.childNodes, textIn).join('');
   };
   const lines = blocks.filter(block => block.firstChild !== null || attribute(block, 'contenteditable') !== 'false');
   if (lines.length === 0) return null;
@@ -164,14 +222,20 @@ export function editedLinesOf(host) {
   const [whole, top, bottom] = [rectOf(host), rectOf(lines[0]), rectOf(lines[lines.length - 1])];
   const drawn = lines.reduce((sum, line) => sum + rectOf(line).height, 0);
   const pitch = drawn / lines.length;
-  if (lines.length < 10 || !(whole.height - drawn > Math.max(innerHeight, 10 * pitch)) || bottom.height === 0) return { text, rows: '', painted: false };
+  if (lines.length < 10 || !(whole.height - drawn > Math.max(innerHeight, 10 * pitch)) || bottom.height === 0)
+    return { text, rows: '', painted: false };
   const run = lines.length > 1 && rectOf(lines[1]).top - top.bottom > pitch ? 1 : 0;
   const first = Math.round((rectOf(lines[run]).top - whole.top) / pitch) + 1;
-  return { text: lines.slice(run).map(textIn).join('\n'), rows: `${first}-${first + lines.length - run - 1}/~${Math.round(whole.height / pitch)}`, painted: false };
+  return {
+    text: lines.slice(run).map(textIn).join('\n'),
+    rows: `${first}-${first + lines.length - run - 1}/~${Math.round(whole.height / pitch)}`,
+    painted: false,
+  };
 }
 
 /**
  * Whether it only prompts for text. A chip or a mention cannot be edited either, but is part of the text.
  * @param {Element} el
  */
-const isPlaceholder = el => attribute(el, 'contenteditable') === 'false' && /placeholder/i.test(attribute(el, 'class') ?? '');
+const isPlaceholder = el =>
+  attribute(el, 'contenteditable') === 'false' && /placeholder/i.test(attribute(el, 'class') ?? '');

@@ -49,7 +49,8 @@ export function isPassword(el) {
  * @returns {string}
  */
 export function fieldValue(el) {
-  if (el instanceof HTMLInputElement && el.type === 'file') return Array.from(el.files ?? [], file => file.name).join(', ');
+  if (el instanceof HTMLInputElement && el.type === 'file')
+    return Array.from(el.files ?? [], file => file.name).join(', ');
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, optionText).join(', ');
   const stated = attribute(el, 'aria-valuetext') ?? attribute(el, 'aria-valuenow');

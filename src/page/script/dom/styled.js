@@ -4,9 +4,11 @@ import { isTransparent } from './sight.js';
 import { attribute, matchesCss, selectWithin } from './tree.js';
 
 /** The word ends a class such as `selected`, `is-active`, `tab--current` or `Item_checked__x1`, and is not negated. */
-const STATE_CLASS = /(?:^|\s)(?![^\s]*(?:[:[]|\b(?:not?|non|un|in|has|can)[-_]))(?:\S*[-_])?(checked|ticked|selected|sel|chosen|picked|pressed|active|current|disabled)(?:__\S+)?(?=\s|$)/i;
+const STATE_CLASS =
+  /(?:^|\s)(?![^\s]*(?:[:[]|\b(?:not?|non|un|in|has|can)[-_]))(?:\S*[-_])?(checked|ticked|selected|sel|chosen|picked|pressed|active|current|disabled)(?:__\S+)?(?=\s|$)/i;
 const ON_CLASS = /(?:^|\s)(?:is-|\S*(?:--|switch-|toggle-))?on(?=\s|$)/;
-const TICKED_ICON = /check[-_]?(?:box|square)|square[-_]?check|toggle[-_]?on|radio[-_]?(?:button[-_]?)?checked|(?:^|[\s_-])checked/i;
+const TICKED_ICON =
+  /check[-_]?(?:box|square)|square[-_]?check|toggle[-_]?on|radio[-_]?(?:button[-_]?)?checked|(?:^|[\s_-])checked/i;
 const EMPTY_ICON = /blank|outline|unchecked|indeterminate/i;
 const MAX_ICONS = 4;
 /** @type {Record<string, string|undefined>} */
@@ -29,7 +31,8 @@ export function styledStateOf(el) {
 export function drawnStateOf(el) {
   const styled = styledStateOf(el);
   if (styled) return styled;
-  if (matchesCss(el, ':state(checked),[data-state=checked],[data-state=on],[data-checked=""],[data-checked=true]')) return 'checked';
+  if (matchesCss(el, ':state(checked),[data-state=checked],[data-state=on],[data-checked=""],[data-checked=true]'))
+    return 'checked';
   if (matchesCss(el, ':state(selected),[data-state=active],[data-selected=""],[data-selected=true]')) return 'selected';
   return iconsIn(el).some(icon => styledStateOf(icon) === 'checked' || isTickedBox(icon)) ? 'checked' : '';
 }
@@ -46,12 +49,19 @@ function isTickedBox(icon) {
  * @returns {Element[]} the visible wordless parts in it
  */
 export function iconsIn(el) {
-  return Array.from(selectWithin(el, 'svg,img,i,:is(span,div):empty')).slice(0, MAX_ICONS)
+  return Array.from(selectWithin(el, 'svg,img,i,:is(span,div):empty'))
+    .slice(0, MAX_ICONS)
     .filter(icon => !isTransparent(icon) && getComputedStyle(icon).visibility === 'visible');
 }
 
 /** @param {Element} icon */
 export function iconNameOf(icon) {
   const source = attribute(icon.querySelector('use') ?? icon, 'href') ?? attribute(icon, 'src')?.slice(-60);
-  return [attribute(icon, 'data-testid'), attribute(icon, 'data-icon'), attribute(icon, 'class'), source, icon.textContent].join(' ');
+  return [
+    attribute(icon, 'data-testid'),
+    attribute(icon, 'data-icon'),
+    attribute(icon, 'class'),
+    source,
+    icon.textContent,
+  ].join(' ');
 }

@@ -19,9 +19,13 @@ const UNDRAWN_TAGS = wordSet(
     'radialgradient script source style symbol template title track wbr',
 );
 const OPAQUE_TAGS = wordSet('audio embed frame iframe img input meter progress select textarea video');
-const TEXT_BLOCK_TAGS = wordSet('a body button dd dt h1 h2 h3 h4 h5 h6 html img input label li p select td textarea th tr');
+const TEXT_BLOCK_TAGS = wordSet(
+  'a body button dd dt h1 h2 h3 h4 h5 h6 html img input label li p select td textarea th tr',
+);
 const SHAPE_TAGS = wordSet('circle ellipse line path polygon polyline rect use');
-const SHADOW_HOST_TAGS = wordSet('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');
+const SHADOW_HOST_TAGS = wordSet(
+  'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span',
+);
 const MAX_KNOWN_TAGS = 2000;
 
 /** @type {Map<string, TagFacts>} */
@@ -39,8 +43,13 @@ export function tagFactsOf(el) {
   const [tag] = Object.keys({ [localName.toLowerCase()]: true });
   const custom = tag.includes('-');
   facts = {
-    tag, custom, undrawn: UNDRAWN_TAGS.has(tag), opaque: OPAQUE_TAGS.has(tag), textBlock: TEXT_BLOCK_TAGS.has(tag),
-    shape: SHAPE_TAGS.has(tag), host: custom || SHADOW_HOST_TAGS.has(tag),
+    tag,
+    custom,
+    undrawn: UNDRAWN_TAGS.has(tag),
+    opaque: OPAQUE_TAGS.has(tag),
+    textBlock: TEXT_BLOCK_TAGS.has(tag),
+    shape: SHAPE_TAGS.has(tag),
+    host: custom || SHADOW_HOST_TAGS.has(tag),
   };
   if (factsByLocalName.size < MAX_KNOWN_TAGS) factsByLocalName.set(localName, facts);
   return facts;

@@ -7,11 +7,19 @@ import { activeElement, attribute, containsDeep, rectOf } from './tree.js';
 
 /** @param {Element} el */
 export function isTrapField(el) {
-  if (!(el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && /^(text|email|url|tel|password|number|search)$/.test(el.type)))) return false;
+  if (!(
+    el instanceof HTMLTextAreaElement ||
+    (el instanceof HTMLInputElement && /^(text|email|url|tel|password|number|search)$/.test(el.type))
+  ))
+    return false;
   const rect = rectOf(el);
   const isSkipped = el.tabIndex < 0;
-  const hideout = [el, ...ancestorsOf(el).take(3)].find(at => isTuckedAway(at, getComputedStyle(at)) || isClearPocket(at));
-  const isOff = liesOffPage(el, rect) || (rect.width === 0 && rect.height === 0 && attribute(el, 'autocomplete') !== 'one-time-code');
+  const hideout = [el, ...ancestorsOf(el).take(3)].find(
+    at => isTuckedAway(at, getComputedStyle(at)) || isClearPocket(at),
+  );
+  const isOff =
+    liesOffPage(el, rect) ||
+    (rect.width === 0 && rect.height === 0 && attribute(el, 'autocomplete') !== 'one-time-code');
   if (!isOff && !hideout && !(isSkipped && isTransparent(el))) return false;
   // Widgets hide their real field too, but leave it in the tab order, or show its label.
   if (attribute(el, 'role') === 'combobox' || el === activeElement() || drawingBoxOf(el)) return false;

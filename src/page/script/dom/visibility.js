@@ -9,7 +9,18 @@ import { awaitsLayout, isAriaHidden, isInPlainSight } from './sight.js';
 import { drawingBoxOf } from './sink.js';
 import { tagFactsOf } from './tags.js';
 import { isTrapField } from './trap.js';
-import { attribute, containsDeep, extentOf, firstChildOf, isInDocument, matchesCss, nextSiblingOf, parentOf, shadowRootOf, treeOf } from './tree.js';
+import {
+  attribute,
+  containsDeep,
+  extentOf,
+  firstChildOf,
+  isInDocument,
+  matchesCss,
+  nextSiblingOf,
+  parentOf,
+  shadowRootOf,
+  treeOf,
+} from './tree.js';
 
 /**
  * Whether a snapshot would include the element.

@@ -10,7 +10,8 @@ export const { now } = Date;
 const { isPrototypeOf } = Object.prototype;
 
 /** @type {<T extends object>(object: T) => T} */
-export const withOwnMethods = object => Object.defineProperties(object, Object.getOwnPropertyDescriptors(Object.getPrototypeOf(object)));
+export const withOwnMethods = object =>
+  Object.defineProperties(object, Object.getOwnPropertyDescriptors(Object.getPrototypeOf(object)));
 /** @type {(value: unknown, type: {prototype: object}) => boolean} */
 export const isA = (value, type) => apply(isPrototypeOf, type.prototype, [value]);
 /** @type {(target: any, traps: ProxyHandler<any>) => any} */

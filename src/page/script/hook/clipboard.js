@@ -13,7 +13,9 @@ import { announce, sharedNode } from './channel.js';
 function askForClipboard(name, contents) {
   return new Promise((resolve, reject) => {
     const id = ++clipboardRequests;
-    clipboardWaiters.set(id, given => (given ? resolve(given) : reject(new DOMException('Permission denied.', 'NotAllowedError'))));
+    clipboardWaiters.set(id, given =>
+      given ? resolve(given) : reject(new DOMException('Permission denied.', 'NotAllowedError')),
+    );
     announce(name, JSON.stringify({ id, contents }));
   });
 }
@@ -34,7 +36,9 @@ async function writeItems([item]) {
 }
 
 async function readItems() {
-  const contents = (await askForClipboard('clipboardRead')).filter(([type]) => type === 'text/plain' || type === 'text/html');
+  const contents = (await askForClipboard('clipboardRead')).filter(
+    ([type]) => type === 'text/plain' || type === 'text/html',
+  );
   const blobs = contents.map(([type, data]) => [type, new Blob([data], { type })]);
   return blobs.length > 0 ? [new ClipboardItem(Object.fromEntries(blobs))] : [];
 }
@@ -42,7 +46,11 @@ async function readItems() {
 export function replaceClipboard() {
   // A page on plain HTTP has none, as in any browser.
   const clipboard = window.Clipboard?.prototype;
-  wrap(clipboard, 'writeText', async (_original, _self, [text]) => void (await askForClipboard('clipboardWrite', [['text/plain', `${text}`]])));
+  wrap(
+    clipboard,
+    'writeText',
+    async (_original, _self, [text]) => void (await askForClipboard('clipboardWrite', [['text/plain', `${text}`]])),
+  );
   wrap(clipboard, 'write', (_original, _self, [items]) => writeItems(items));
   wrap(clipboard, 'readText', async () => new Map(await askForClipboard('clipboardRead')).get('text/plain') ?? '');
   wrap(clipboard, 'read', readItems);
@@ -52,6 +60,14 @@ export function replaceClipboard() {
     clipboardWaiters.delete(id);
   });
   // What a `copy` listener has set can be read only while its event lasts, and no listener of ours is sure to come later.
-  wrap(DataTransfer.prototype, 'setData', after(() => announce('dataSet')));
-  wrap(DataTransferItemList.prototype, 'add', after(() => announce('dataSet')));
+  wrap(
+    DataTransfer.prototype,
+    'setData',
+    after(() => announce('dataSet')),
+  );
+  wrap(
+    DataTransferItemList.prototype,
+    'add',
+    after(() => announce('dataSet')),
+  );
 }

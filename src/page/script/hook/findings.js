@@ -1,5 +1,21 @@
 // Reports nodes that the isolated world cannot tell from others: closed shadow roots, and what listens for presses or keys.
-import { CustomEvent, Element, HTMLImageElement, Highlight, StaticRange, after, apply, construct, defineProperty, getOwnPropertyDescriptor, isA, listen, proxy, withOwnMethods, wrap } from './builtins.js';
+import {
+  CustomEvent,
+  Element,
+  HTMLImageElement,
+  Highlight,
+  StaticRange,
+  after,
+  apply,
+  construct,
+  defineProperty,
+  getOwnPropertyDescriptor,
+  isA,
+  listen,
+  proxy,
+  withOwnMethods,
+  wrap,
+} from './builtins.js';
 import { sharedNode, tell } from './channel.js';
 import { noteListenerType } from './frame-users.js';
 import { watchInternals } from './internals.js';
@@ -55,12 +71,23 @@ export function reportFindings() {
     settings += '\0';
     report('internals', host);
   });
-  wrap(Element.prototype, 'attachShadow', after((_host, _args, root) => root.mode === 'closed' && report('roots', root)));
-  wrap(EventTarget.prototype, 'addEventListener', after((target, args) => noteListener(target, args[0])));
+  wrap(
+    Element.prototype,
+    'attachShadow',
+    after((_host, _args, root) => root.mode === 'closed' && report('roots', root)),
+  );
+  wrap(
+    EventTarget.prototype,
+    'addEventListener',
+    after((target, args) => noteListener(target, args[0])),
+  );
   for (const prototype of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
-    for (const type of prototype === window || prototype === Document.prototype ? KEY_EVENTS : [...PRESS_EVENTS, ...KEY_EVENTS, 'load']) {
+    for (const type of prototype === window || prototype === Document.prototype
+      ? KEY_EVENTS
+      : [...PRESS_EVENTS, ...KEY_EVENTS, 'load']) {
       const property = getOwnPropertyDescriptor(prototype, `on${type}`);
-      const set = property?.set && proxy(property.set, { apply: after((target, args) => args[0] && noteListener(target, type)) });
+      const set =
+        property?.set && proxy(property.set, { apply: after((target, args) => args[0] && noteListener(target, type)) });
       if (set) defineProperty(prototype, `on${type}`, { ...property, set });
     }
   }

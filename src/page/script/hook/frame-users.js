@@ -18,7 +18,11 @@ export function watchFrameUsers() {
   for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window]) {
     for (const type of FRAME_EVENTS) {
       const property = getOwnPropertyDescriptor(owner, `on${type}`);
-      if (property?.set) defineProperty(owner, `on${type}`, { ...property, set: proxy(property.set, { apply: after(noteNeedForFrames) }) });
+      if (property?.set)
+        defineProperty(owner, `on${type}`, {
+          ...property,
+          set: proxy(property.set, { apply: after(noteNeedForFrames) }),
+        });
     }
   }
 }

@@ -2,7 +2,17 @@
 // for the first few of each run of them: code that only puts something off by a frame goes on, and an animation waits.
 import { after, apply, listen, now, withOwnMethods, wrap } from './builtins.js';
 import { sharedNode } from './channel.js';
-import { FRAME_MS, FRAME_PATIENCE_MS, begin, chainFrom, currentCause, enter, finish, noteNeedForFrames, noteTick } from './work.js';
+import {
+  FRAME_MS,
+  FRAME_PATIENCE_MS,
+  begin,
+  chainFrom,
+  currentCause,
+  enter,
+  finish,
+  noteNeedForFrames,
+  noteTick,
+} from './work.js';
 
 /**
  * @typedef {object} FrameRequest
@@ -77,18 +87,28 @@ export function trackFrames() {
     if (typeof callback !== 'function') return apply(original, owner, args);
     const parent = currentCause();
     const frames = now() - parent.frameAt < RUN_GAP_MS ? parent.frames : 0;
-    const request = { callback, owner, cause: { ...parent, timers: parent.timers + 1, spent: parent.spent + FRAME_MS, frames } };
+    const request = {
+      callback,
+      owner,
+      cause: { ...parent, timers: parent.timers + 1, spent: parent.spent + FRAME_MS, frames },
+    };
     /** @type {number} */
-    const handle = apply(original, owner, [(/** @type {number} */ time) => runFrameCallback(handle, request, time, true)]);
+    const handle = apply(original, owner, [
+      (/** @type {number} */ time) => runFrameCallback(handle, request, time, true),
+    ]);
     frameRequests.set(handle, request);
     begin(`frame${handle}`, request.cause, 'timer', FRAME_PATIENCE_MS, FRAME_MS);
     noteNeedForFrames();
     if (frames < MAX_STAND_INS) planStandIn();
     return handle;
   });
-  wrap(window, 'cancelAnimationFrame', after((_window, args) => {
-    frameRequests.delete(+args[0]);
-    finish(`frame${args[0]}`);
-  }));
+  wrap(
+    window,
+    'cancelAnimationFrame',
+    after((_window, args) => {
+      frameRequests.delete(+args[0]);
+      finish(`frame${args[0]}`);
+    }),
+  );
   listen(sharedNode, 'waking', catchUp);
 }

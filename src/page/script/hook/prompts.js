@@ -21,7 +21,8 @@ function printCopy() {
 function declinePasskey({ mediation, signal }) {
   return new Promise((_resolve, reject) => {
     if (signal?.aborted) reject(signal.reason);
-    else if (mediation !== 'conditional') reject(new DOMException('The operation either timed out or was not allowed.', 'NotAllowedError'));
+    else if (mediation !== 'conditional')
+      reject(new DOMException('The operation either timed out or was not allowed.', 'NotAllowedError'));
     else if (signal) listen(signal, 'abort', () => reject(signal.reason));
   });
 }
@@ -29,11 +30,14 @@ function declinePasskey({ mediation, signal }) {
 export function replacePrompts() {
   wrap(window, 'print', printCopy);
   wrap(Document.prototype, 'execCommand', (original, self, args) => {
-    if (self !== document || typeof args[0] !== 'string' || args[0].toLowerCase() !== 'print') return apply(original, self, args);
+    if (self !== document || typeof args[0] !== 'string' || args[0].toLowerCase() !== 'print')
+      return apply(original, self, args);
     printCopy();
     return true;
   });
   for (const name of ['get', 'create']) {
-    wrap(window.CredentialsContainer?.prototype, name, (original, self, args) => (args[0]?.publicKey ? declinePasskey(args[0]) : apply(original, self, args)));
+    wrap(window.CredentialsContainer?.prototype, name, (original, self, args) =>
+      args[0]?.publicKey ? declinePasskey(args[0]) : apply(original, self, args),
+    );
   }
 }

@@ -5,7 +5,12 @@ import { standInForFrames } from './frames.js';
 
 const documents = Document.prototype;
 /** @type {[string, unknown][]} */
-const WHEN_VISIBLE = [['hidden', false], ['webkitHidden', false], ['visibilityState', 'visible'], ['webkitVisibilityState', 'visible']];
+const WHEN_VISIBLE = [
+  ['hidden', false],
+  ['webkitHidden', false],
+  ['visibilityState', 'visible'],
+  ['webkitVisibilityState', 'visible'],
+];
 
 let isResting = false;
 let hadFocus = false;
@@ -15,13 +20,19 @@ let isDisguised = false;
 const disguise = () => {
   isDisguised = true;
   /** @type {(pretend: () => unknown) => import('./builtins.js').Wrapper} */
-  const whileResting = pretend => (original, self, args) => (isResting && self === document ? pretend() : apply(original, self, args));
+  const whileResting = pretend => (original, self, args) =>
+    isResting && self === document ? pretend() : apply(original, self, args);
   for (let at = 0; at < WHEN_VISIBLE.length; at++) {
     const { 0: name, 1: value } = WHEN_VISIBLE[at];
     const property = getOwnPropertyDescriptor(documents, name);
-    if (property?.get) defineProperty(documents, name, { ...property, get: proxy(property.get, { apply: whileResting(() => value) }) });
+    if (property?.get)
+      defineProperty(documents, name, { ...property, get: proxy(property.get, { apply: whileResting(() => value) }) });
   }
-  wrap(documents, 'hasFocus', whileResting(() => hadFocus));
+  wrap(
+    documents,
+    'hasFocus',
+    whileResting(() => hadFocus),
+  );
 };
 
 /** @type {(state: string) => void} */

@@ -22,7 +22,12 @@ function writableFile(draft, save) {
   const stream = new WritableStream({
     write(chunk) {
       const isData = typeof chunk !== 'object' || chunk instanceof Blob || !('type' in chunk);
-      const { type, position, size = 0, data = '' } = /** @type {WriteCommand} */ (isData ? { type: 'write', data: chunk } : chunk);
+      const {
+        type,
+        position,
+        size = 0,
+        data = '',
+      } = /** @type {WriteCommand} */ (isData ? { type: 'write', data: chunk } : chunk);
       at = type === 'truncate' ? Math.min(at, size) : (position ?? at);
       if (type === 'truncate') draft = resized(draft, size);
       if (type !== 'write') return;
@@ -54,17 +59,22 @@ function pickedFile(name) {
   const handle = Object.create({
     __proto__: FileSystemFileHandle.prototype,
     getFile: async () => file,
-    createWritable: async (/** @type {FileSystemCreateWritableOptions=} */ options) => writableFile(options?.keepExistingData ? file : new Blob(), save),
+    createWritable: async (/** @type {FileSystemCreateWritableOptions=} */ options) =>
+      writableFile(options?.keepExistingData ? file : new Blob(), save),
     queryPermission: async () => 'granted',
     requestPermission: async () => 'granted',
     isSameEntry: async (/** @type {unknown} */ other) => other === handle,
   });
-  return Object.defineProperties(handle, { kind: { value: 'file', enumerable: true }, name: { value: name, enumerable: true } });
+  return Object.defineProperties(handle, {
+    kind: { value: 'file', enumerable: true },
+    name: { value: name, enumerable: true },
+  });
 }
 
 export function replaceSavePicker() {
   wrap(window, 'showSaveFilePicker', async (_original, _self, [options]) => {
-    if (!navigator.userActivation.isActive) throw new DOMException('Must be handling a user gesture to show a file picker.', 'SecurityError');
+    if (!navigator.userActivation.isActive)
+      throw new DOMException('Must be handling a user gesture to show a file picker.', 'SecurityError');
     const [extension = ''] = Object.values(options?.types?.[0]?.accept ?? {}).flat();
     const name = `${options?.suggestedName || 'download'}`;
     return pickedFile(name.includes('.') ? name : name + extension);

@@ -1,6 +1,20 @@
 // Wraps each way in which a page can start work that ends later.
 import { Element, MessagePort, after, apply, construct, listen, proxy, then, wrap } from './builtins.js';
-import { FRAME_MS, FRAME_PATIENCE_MS, LOOP_REQUESTS, SHORT_TIMER_MS, begin, causeOfSender, currentCause, deeper, enter, finish, notePortMessage, noteTick, trackUntil } from './work.js';
+import {
+  FRAME_MS,
+  FRAME_PATIENCE_MS,
+  LOOP_REQUESTS,
+  SHORT_TIMER_MS,
+  begin,
+  causeOfSender,
+  currentCause,
+  deeper,
+  enter,
+  finish,
+  notePortMessage,
+  noteTick,
+  trackUntil,
+} from './work.js';
 
 /** @import { Wrapper } from './builtins.js' */
 /** @import { Cause, Kind } from './work.js' */
@@ -33,7 +47,11 @@ const trackCallbacks = (start, stop, kind, family) => {
     schedule();
     return handle;
   });
-  wrap(window, stop, after((_window, args) => finish(family + args[0])));
+  wrap(
+    window,
+    stop,
+    after((_window, args) => finish(family + args[0])),
+  );
 };
 
 /** @type {(promise: Promise<unknown>, cause: Cause, kind?: Kind) => Promise<unknown>} */
@@ -75,7 +93,8 @@ function trackPromises() {
     [window.Clipboard?.prototype, 'read readText write writeText'],
     [WebAssembly, 'compile compileStreaming instantiate instantiateStreaming'],
   ])) {
-    for (const name of names.split(' ')) wrap(owner, name, (original, self, args) => follow(apply(original, self, args), currentCause()));
+    for (const name of names.split(' '))
+      wrap(owner, name, (original, self, args) => follow(apply(original, self, args), currentCause()));
   }
   wrap(Reflect.get(window, 'Scheduler')?.prototype, 'postTask', (original, self, args) => {
     const task = args[0];
@@ -85,19 +104,28 @@ function trackPromises() {
     args[0] = () => (enter(next), task());
     return follow(apply(original, self, args), next, 'timer');
   });
-  wrap(Document.prototype, 'startViewTransition', after((_document, _args, transition) => {
-    apply(then, follow(transition.updateCallbackDone, currentCause()), [undefined, () => {}]);
-  }));
+  wrap(
+    Document.prototype,
+    'startViewTransition',
+    after((_document, _args, transition) => {
+      apply(then, follow(transition.updateCallbackDone, currentCause()), [undefined, () => {}]);
+    }),
+  );
 }
 
 function trackSenders() {
   /** @type {(endings: string[], patience: number) => Wrapper} */
-  const trackSender = (endings, patience) => after(sender => sender.readyState !== 4 && trackUntil(sender, endings, patience));
+  const trackSender = (endings, patience) =>
+    after(sender => sender.readyState !== 4 && trackUntil(sender, endings, patience));
   const ANSWERS = ['message', 'error', 'close'];
   wrap(XMLHttpRequest.prototype, 'send', trackSender(['loadend'], Infinity));
   // Nothing says whether a message will be answered, so the wait for one is short.
   wrap(WebSocket.prototype, 'send', trackSender(ANSWERS, SHORT_TIMER_MS));
-  wrap(Worker.prototype, 'postMessage', after(worker => trackUntil(worker, ANSWERS, FEED_PATIENCE_MS, 'feed')));
+  wrap(
+    Worker.prototype,
+    'postMessage',
+    after(worker => trackUntil(worker, ANSWERS, FEED_PATIENCE_MS, 'feed')),
+  );
   for (const name of /** @type {const} */ (['EventSource', 'WebSocket', 'Worker'])) {
     /** @type {ProxyHandler<any>['construct']} */
     const connect = (original, args, newTarget) => {
@@ -107,7 +135,8 @@ function trackSenders() {
         // After a message or two, a feed is a loop like any other.
         const cause = deeper(causeOfSender.get(connection) ?? currentCause(), LOOP_REQUESTS / 2 - 1);
         causeOfSender.set(connection, cause);
-        if (name !== 'Worker') begin(connection, cause, 'feed', name === 'EventSource' ? SHORT_TIMER_MS : NEXT_MESSAGE_MS);
+        if (name !== 'Worker')
+          begin(connection, cause, 'feed', name === 'EventSource' ? SHORT_TIMER_MS : NEXT_MESSAGE_MS);
       });
       return connection;
     };
@@ -117,10 +146,11 @@ function trackSenders() {
     wrap(FileReader.prototype, name, trackSender(['loadend'], Infinity));
   }
   /** @type {(endings: string[]) => Wrapper} */
-  const trackResult = endings => after((_self, _args, result) => {
-    const lasts = result.effect?.getComputedTiming().endTime ?? 0;
-    if (lasts <= SHORT_TIMER_MS) trackUntil(result, endings, 2 * SHORT_TIMER_MS);
-  });
+  const trackResult = endings =>
+    after((_self, _args, result) => {
+      const lasts = result.effect?.getComputedTiming().endTime ?? 0;
+      if (lasts <= SHORT_TIMER_MS) trackUntil(result, endings, 2 * SHORT_TIMER_MS);
+    });
   wrap(Element.prototype, 'animate', trackResult(['finish', 'cancel']));
   wrap(IDBFactory.prototype, 'open', trackResult(['success', 'error']));
   wrap(IDBDatabase.prototype, 'transaction', trackResult(['complete', 'abort']));

@@ -1,5 +1,16 @@
 // The page's unfinished work, with what caused each piece. That tells what an action started from what ran anyway.
-import { CustomEvent, HTMLImageElement, MessagePort, apply, getOwnPropertyDescriptor, isA, listen, now, then, withOwnMethods } from './builtins.js';
+import {
+  CustomEvent,
+  HTMLImageElement,
+  MessagePort,
+  apply,
+  getOwnPropertyDescriptor,
+  isA,
+  listen,
+  now,
+  then,
+  withOwnMethods,
+} from './builtins.js';
 import { sharedNode, tell } from './channel.js';
 
 /**
@@ -50,7 +61,8 @@ let watchedSince = Infinity;
 
 const knownCause = () => {
   if (running) return running;
-  const { target: sender, type } = (currentEvent && /** @type {Event | undefined} */ (apply(currentEvent, window, []))) ?? {};
+  const { target: sender, type } =
+    (currentEvent && /** @type {Event | undefined} */ (apply(currentEvent, window, []))) ?? {};
   if (type === 'animationiteration' || type === 'timeupdate') return chainFrom(0);
   // A click on a picture does not descend from whatever loaded that.
   if (isA(sender, HTMLImageElement) && type !== 'load' && type !== 'error') return undefined;
@@ -82,7 +94,8 @@ export const finish = (/** @type {unknown} */ key) => {
 
 /** @type {(sender: EventTarget, endings: string[], patience: number, kind?: Kind) => void} */
 export const trackUntil = (sender, endings, patience, kind = 'request') => {
-  if (!causeOfSender.has(sender)) for (let at = 0; at < endings.length; at++) listen(sender, endings[at], () => finish(sender));
+  if (!causeOfSender.has(sender))
+    for (let at = 0; at < endings.length; at++) listen(sender, endings[at], () => finish(sender));
   const cause = deeper(currentCause(), 1);
   causeOfSender.set(sender, cause);
   begin(sender, cause, kind, patience);
@@ -105,16 +118,20 @@ export function notePortMessage() {
   portPosts++;
 }
 
-const mutations = withOwnMethods(new MutationObserver(() => {
-  if ((knownCause()?.root ?? 0) >= watchedSince) lastMutation = now();
-}));
+const mutations = withOwnMethods(
+  new MutationObserver(() => {
+    if ((knownCause()?.root ?? 0) >= watchedSince) lastMutation = now();
+  }),
+);
 /** @type {(work: {cause: Cause, kind: Kind, began: number}, since: number) => boolean} */
 const isOwed = ({ cause: { root, timers, requests, spent }, kind, began }, since) => {
   if (root < since) return false;
   const isShallow = requests <= LOOP_REQUESTS || kind === 'stream';
   if (since > loadedAt) {
     // A loop that an action started is awaited for as long as it changes the page.
-    return (isShallow && (timers < LOOP_TIMERS || spent <= SHORT_TIMER_MS)) || began - lastMutation < SHORT_TIMER_MS + 100;
+    return (
+      (isShallow && (timers < LOOP_TIMERS || spent <= SHORT_TIMER_MS)) || began - lastMutation < SHORT_TIMER_MS + 100
+    );
   }
   if (kind === 'stream' || kind === 'feed') return now() - root < SHORT_TIMER_MS;
   const budget = kind === 'request' ? SHORT_TIMER_MS : LOAD_LOOP_MS;
@@ -136,7 +153,8 @@ export function answerQuestions() {
     });
     const slices = isOwed({ cause: portCause, kind: 'timer', began: now() }, since) ? portPosts : 0;
     watchedSince = owed > 0 ? since : Infinity;
-    if (owed > 0 && since > loadedAt) mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    if (owed > 0 && since > loadedAt)
+      mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     else mutations.disconnect();
     tell(new CustomEvent('answer', { detail: `${owed} ${slices} ${now() - lastTick} ${soonest} ${+needsFrames}` }));
   });

@@ -1,7 +1,19 @@
 // Decides whether an element can be acted on now, and where.
 import { frameOwnerOf } from '../dom/bridge.js';
 import { idOf, liveElement } from '../dom/ids.js';
-import { barOver, boxOf, boxesOf, centreOf, elementAt, fillsViewport, findPoint, isControlTag, reaches, selfAndAncestors, surfacesOf } from '../dom/point.js';
+import {
+  barOver,
+  boxOf,
+  boxesOf,
+  centreOf,
+  elementAt,
+  fillsViewport,
+  findPoint,
+  isControlTag,
+  reaches,
+  selfAndAncestors,
+  surfacesOf,
+} from '../dom/point.js';
 import { isDisabled } from '../dom/states.js';
 import { activeElement, containsDeep, matchesCss, parentOf } from '../dom/tree.js';
 import { isShown, pictureOf } from '../dom/visibility.js';
@@ -97,10 +109,18 @@ export async function aim(element, { intent, tolerant, realign }) {
     return { state: 'ready', ...found.point };
   }
   const { cover } = found;
-  if (intent === 'focus' && (!cover || activeElement() === element || containsDeep(cover, element) || isPartOfWidget(cover, element))) {
+  if (
+    intent === 'focus' &&
+    (!cover || activeElement() === element || containsDeep(cover, element) || isPartOfWidget(cover, element))
+  ) {
     return { state: 'ready', ...centreOf(boxOf(element)) };
   }
-  if (cover && isControlTag(element) && getComputedStyle(element).pointerEvents === 'none' && containsDeep(cover, element)) {
+  if (
+    cover &&
+    isControlTag(element) &&
+    getComputedStyle(element).pointerEvents === 'none' &&
+    containsDeep(cover, element)
+  ) {
     return intent === 'point' ? { state: 'ready', ...centreOf(boxOf(element)) } : { state: 'untouchable' };
   }
   if (cover) return { state: 'covered', by: describeCover(cover, element) };
@@ -137,8 +157,12 @@ export async function dropPoint(element, { from }) {
   const point = 'point' in found ? found.point : centreOf(boxOf(element));
   // A list makes room only once the pointer is past a row's middle.
   /** @type {(start: number, low: number, high: number) => number} */
-  const beyond = (start, low, high) => (start < low ? 1 : start > high ? -1 : 0) * Math.min(PAST_MIDDLE_PX, (high - low) / 8);
-  const past = { x: point.x + beyond(from.x, first.left, first.right), y: point.y + beyond(from.y, first.top, first.bottom) };
+  const beyond = (start, low, high) =>
+    (start < low ? 1 : start > high ? -1 : 0) * Math.min(PAST_MIDDLE_PX, (high - low) / 8);
+  const past = {
+    x: point.x + beyond(from.x, first.left, first.right),
+    y: point.y + beyond(from.y, first.top, first.bottom),
+  };
   return 'point' in found && reaches(found.surface, elementAt(past)) === 'no' ? point : past;
 }
 
@@ -149,6 +173,13 @@ export async function dropPoint(element, { from }) {
 export function isForScreenReaders(element) {
   if (!matchesCss(element, 'button,a[href],[role=button],[role=link]')) return false;
   const boxes = boxesOf(element);
-  const isSpeck = (/** @type {DOMRect} */ box) => box.width <= 2 && box.height <= 2 && box.left + scrollX >= -2 && box.top + scrollY >= -2;
-  return boxes.length > 0 && boxes.every(isSpeck) && isShown(element) && !isBlocked(element) && !('point' in findPoint(element));
+  const isSpeck = (/** @type {DOMRect} */ box) =>
+    box.width <= 2 && box.height <= 2 && box.left + scrollX >= -2 && box.top + scrollY >= -2;
+  return (
+    boxes.length > 0 &&
+    boxes.every(isSpeck) &&
+    isShown(element) &&
+    !isBlocked(element) &&
+    !('point' in findPoint(element))
+  );
 }

@@ -84,7 +84,9 @@ export const inputCalls = {
   /** @type {Call<{text: string, clear: boolean, byCopy: boolean}, ReadBack>} */
   readEditor,
   /** @type {ElementCall<{}, void>} */
-  blur: onElement(element => containsDeep(element, activeElement()) ? HTMLElement.prototype.blur.call(activeElement()) : undefined),
+  blur: onElement(element =>
+    containsDeep(element, activeElement()) ? HTMLElement.prototype.blur.call(activeElement()) : undefined,
+  ),
   /** @type {ElementCall<{}, string | null>} */
   shownValue: onElement(shownValue),
 

@@ -18,7 +18,12 @@ export function focusedEditor({ cell }) {
   if (!focus || !/^(text|formatted|segmented|select|widget)$/.test(fieldKind(focus))) return undefined;
   if (!drawn) return focus.closest('[role=gridcell]') ? idOf(focus) : undefined;
   const { x, y, width, height } = rectOf(drawn);
-  const around = new DOMRect(x - EDITOR_GAP_PX, y - EDITOR_GAP_PX, width + 2 * EDITOR_GAP_PX, height + 2 * EDITOR_GAP_PX);
+  const around = new DOMRect(
+    x - EDITOR_GAP_PX,
+    y - EDITOR_GAP_PX,
+    width + 2 * EDITOR_GAP_PX,
+    height + 2 * EDITOR_GAP_PX,
+  );
   return rectsOverlap(rectOf(focus), around) ? idOf(focus) : undefined;
 }
 

@@ -21,14 +21,18 @@ function selectedAmong(widget, options) {
   const selected = options.filter(option => isInMultipleList(option) && option.ariaSelected === 'true');
   if (selected.length !== 1 || matchesCss(widget, '[role=listbox]')) return selected;
   const label = textContentOf(selected[0]).trim();
-  const around = [...selfAndAncestors(widget).take(widget instanceof HTMLInputElement ? LEVELS_TO_CHIPS : 1)].at(-1) ?? widget;
+  const around =
+    [...selfAndAncestors(widget).take(widget instanceof HTMLInputElement ? LEVELS_TO_CHIPS : 1)].at(-1) ?? widget;
   const shown = `${around instanceof HTMLElement ? around.innerText : ''} ${widget instanceof HTMLInputElement ? widget.value : ''}`;
   const timesShown = shown.split(label).length - 1;
   return timesShown > (containsDeep(around, selected[0]) ? 1 : 0) ? selected : [];
 }
 
 /** @type {(option: Element) => boolean} */
-const isTicked = option => option.ariaChecked === 'true' || selectWithin(option, 'input[type=checkbox]:checked').length > 0 || drawnStateOf(option) === 'checked';
+const isTicked = option =>
+  option.ariaChecked === 'true' ||
+  selectWithin(option, 'input[type=checkbox]:checked').length > 0 ||
+  drawnStateOf(option) === 'checked';
 
 /**
  * @param {Element} widget

@@ -23,7 +23,9 @@ function isoDate(text, hasDay) {
   const yearAt = numbers.findIndex(number => number.length === 4);
   if (yearAt < 0) return undefined;
   const [year] = numbers.splice(yearAt, 1);
-  const named = (text.toLowerCase().match(/[a-z]{3,}/g) ?? []).map(word => MONTHS.indexOf(word.slice(0, 3)) + 1).filter(Boolean);
+  const named = (text.toLowerCase().match(/[a-z]{3,}/g) ?? [])
+    .map(word => MONTHS.indexOf(word.slice(0, 3)) + 1)
+    .filter(Boolean);
   const parts = [...named, ...numbers.map(Number)];
   if (parts.length !== (hasDay ? 2 : 1)) return undefined;
   if (hasDay && named.length === 0 && yearAt > 0) {

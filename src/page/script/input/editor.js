@@ -39,11 +39,17 @@ export async function pasteText({ text }) {
   clipboardData.setData('text/plain', text);
   let hasChanged = false;
   const observer = new MutationObserver(() => (hasChanged = true));
-  if (field) observer.observe(drawingBoxOf(field) ?? parentOf(field) ?? field, { subtree: true, childList: true, characterData: true });
+  if (field)
+    observer.observe(drawingBoxOf(field) ?? parentOf(field) ?? field, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+    });
   const deadline = performance.now() + PASTE_LIMIT_MS;
   const wasTaken = offerClipboardEvent('paste', clipboardData);
   // Some editors put a paste in later, and drop it if the selection moves before that.
-  while (wasTaken && !hasChanged && performance.now() < deadline && observer.takeRecords().length === 0) await nextChange({ limitMs: FIELD_REACTION_MS });
+  while (wasTaken && !hasChanged && performance.now() < deadline && observer.takeRecords().length === 0)
+    await nextChange({ limitMs: FIELD_REACTION_MS });
   observer.disconnect();
   return wasTaken;
 }
@@ -58,9 +64,13 @@ function editableText(host) {
   /** @param {Node} node */
   const add = node => {
     if (node instanceof HTMLBRElement || (node instanceof Text && node.data !== '')) {
-      const isLayout = node instanceof Text && /^\s*\n\s*$/.test(node.data) && getComputedStyle(node.parentElement ?? document.body).whiteSpaceCollapse === 'collapse';
+      const isLayout =
+        node instanceof Text &&
+        /^\s*\n\s*$/.test(node.data) &&
+        getComputedStyle(node.parentElement ?? document.body).whiteSpaceCollapse === 'collapse';
       if (isLayout) return;
-      text += (startsLine && text !== '' && !text.endsWith('\n') ? '\n' : '') + (node instanceof Text ? node.data : '\n');
+      text +=
+        (startsLine && text !== '' && !text.endsWith('\n') ? '\n' : '') + (node instanceof Text ? node.data : '\n');
       startsLine = false;
     } else if (node instanceof Element && !isAriaHidden(node)) {
       const { display } = getComputedStyle(node);
@@ -95,7 +105,8 @@ function copiedText(field) {
   const copied = new DataTransfer();
   offerClipboardEvent('copy', copied);
   // Others put their selection in the field, for the browser to copy.
-  const mirrored = field instanceof HTMLTextAreaElement ? field.value.slice(field.selectionStart, field.selectionEnd) : '';
+  const mirrored =
+    field instanceof HTMLTextAreaElement ? field.value.slice(field.selectionStart, field.selectionEnd) : '';
   return copied.getData('text/plain') || mirrored || undefined;
 }
 
@@ -111,14 +122,24 @@ export async function readEditor({ text, clear, byCopy }) {
   const read = field ? ((byCopy ? copiedText(field) : undefined) ?? drawnTextOf(field)) : undefined;
   if (!field || read === undefined) return { fidelity: 'unreadable', value: null };
   /** @type {(text: string) => string} The browser keeps spaces apart with no-break ones, and editors pad with invisible ones. */
-  const plain = text => text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, '');
+  const plain = text =>
+    text
+      .replace(/\r\n?/g, '\n')
+      .replaceAll('\u00a0', ' ')
+      .replace(/[\u200b\ufeff]/g, '');
   // With nothing to select, editors copy the empty line that the caret is on.
   const held = plain(text === '' ? read.replace(/^\r?\n$/, '') : read);
   // Empty lines at the end are not drawn.
   const [shown, wanted] = [held, plain(text)].map(whole => (byCopy ? whole : whole.replace(/\n+$/, '')));
   const fidelity = fidelityOf(shown, wanted, clear);
-  const hasNone = fidelity === 'partial' && !wanted.split(/\s+/).some(word => lettersOf(word).length > 0 && lettersOf(shown).includes(lettersOf(word).slice(0, 8)));
+  const hasNone =
+    fidelity === 'partial' &&
+    !wanted
+      .split(/\s+/)
+      .some(word => lettersOf(word).length > 0 && lettersOf(shown).includes(lettersOf(word).slice(0, 8)));
   const hasMore = fidelity === 'reformatted' && clear && lettersOf(shown) !== lettersOf(wanted);
-  const value = isPassword(field) ? null : cut(fidelity === 'exact' ? shown + plain(text).slice(wanted.length) : held, MAX_VALUE_CHARS);
+  const value = isPassword(field)
+    ? null
+    : cut(fidelity === 'exact' ? shown + plain(text).slice(wanted.length) : held, MAX_VALUE_CHARS);
   return { fidelity: hasNone ? 'rejected' : hasMore ? 'partial' : fidelity, value };
 }

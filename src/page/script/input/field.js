@@ -10,13 +10,15 @@ const SET_WHOLE = /^(date|time|datetime-local|month|week|color)$/;
 const NOT_FOR_TEXT = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
 export const MAX_VALUE_CHARS = 200000;
 const MAX_FIELDS_IN_EDITOR = 10;
-const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false]),[role=slider],[role=textbox]';
+const FIELDS =
+  'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false]),[role=slider],[role=textbox]';
 
 /** Timers this short may still take a value back. */
 export const FIELD_REACTION_MS = 100;
 
 /** @type {(field: Element) => string} */
-export const heldText = field => (hasEditContext(field) ? Reflect.get(HTMLElement.prototype, 'editContext', field).text : fieldValue(field));
+export const heldText = field =>
+  hasEditContext(field) ? Reflect.get(HTMLElement.prototype, 'editContext', field).text : fieldValue(field);
 
 /** @type {(element: Element | null | undefined) => boolean} */
 export const takesText = element =>

@@ -1,7 +1,16 @@
 // Checks each press as it arrives, and swallows one that would land on anything but its target. The page can change
 // between aiming and pressing, and only the event itself proves where a press went.
 import { closedRootOf, runsCallbacks, signalService, wantsWholeClick } from '../dom/bridge.js';
-import { boxOf, centreOf, elementAt, findPoint, isControlTag, listensForClicks, reaches, selfAndAncestors } from '../dom/point.js';
+import {
+  boxOf,
+  centreOf,
+  elementAt,
+  findPoint,
+  isControlTag,
+  listensForClicks,
+  reaches,
+  selfAndAncestors,
+} from '../dom/point.js';
 import { containsDeep, isHovered, matchesCss } from '../dom/tree.js';
 import { finishGlide, mayMove } from './motion.js';
 
@@ -11,7 +20,8 @@ const SERVED_BY_PRESS =
   '[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[role=combobox],[contenteditable],select,textarea,' +
   'input:not([type=button],[type=checkbox],[type=image],[type=radio],[type=reset],[type=submit])';
 
-const SERVED_BY_CLICK = 'a[href],form button:not([type=button]),input[type=submit],input[type=checkbox],input[type=radio],summary';
+const SERVED_BY_CLICK =
+  'a[href],form button:not([type=button]),input[type=submit],input[type=checkbox],input[type=radio],summary';
 
 /**
  * @type {{surface: Element | null, press: 'unseen' | 'hit' | 'missed', at?: import('../dom/point.js').Point} | undefined}
@@ -50,7 +60,11 @@ function receiverOf(event) {
  */
 function needsClick(surface) {
   if (matchesCss(surface, SERVED_BY_PRESS)) return false;
-  return wantsWholeClick(surface) || matchesCss(surface, '[onclick]') || (matchesCss(surface, SERVED_BY_CLICK) && !listensForClicks(surface));
+  return (
+    wantsWholeClick(surface) ||
+    matchesCss(surface, '[onclick]') ||
+    (matchesCss(surface, SERVED_BY_CLICK) && !listensForClicks(surface))
+  );
 }
 
 /** @param {Event} event */
@@ -61,7 +75,14 @@ function judge(event) {
     guard.at = { x: event.clientX, y: event.clientY };
     guard.press = surface && reaches(surface, receiverOf(event)) !== 'no' ? 'hit' : 'missed';
     if (surface && guard.press === 'hit') {
-      held = { surface, box: boxOf(surface), needsClick: event.button === 0 && needsClick(surface), doubtful: false, strayed: false, clicked: false };
+      held = {
+        surface,
+        box: boxOf(surface),
+        needsClick: event.button === 0 && needsClick(surface),
+        doubtful: false,
+        strayed: false,
+        clicked: false,
+      };
       signalService({ type: 'pressArrived', needsClick: held.needsClick });
     }
   }
@@ -93,8 +114,15 @@ function isRedrawn(surface, box) {
  * @param {import('../dom/point.js').Point} at
  */
 function isCutOff(surface, at) {
-  if (matchesCss(surface, SERVED_BY_PRESS) || !Element.prototype.checkVisibility.call(surface, { visibilityProperty: true })) return false;
-  const needsRelease = wantsWholeClick(surface) || matchesCss(surface, '[onclick]') || (isControlTag(surface) && !listensForClicks(surface));
+  if (
+    matchesCss(surface, SERVED_BY_PRESS) ||
+    !Element.prototype.checkVisibility.call(surface, { visibilityProperty: true })
+  )
+    return false;
+  const needsRelease =
+    wantsWholeClick(surface) ||
+    matchesCss(surface, '[onclick]') ||
+    (isControlTag(surface) && !listensForClicks(surface));
   return needsRelease && reaches(surface, elementAt(at)) === 'no';
 }
 

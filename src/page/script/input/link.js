@@ -9,7 +9,8 @@ import { urlIn } from '../read/markdown.js';
  * @returns {{url: string, changed?: {from?: string}, refusal?: string}}
  */
 export function inspectLink(element, { seenAddress }) {
-  const isAnchor = element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement || element instanceof SVGAElement;
+  const isAnchor =
+    element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement || element instanceof SVGAElement;
   const href = isAnchor ? (attribute(element, 'href') ?? attribute(element, 'xlink:href')) : null;
   if (href === null) return { url: '', refusal: 'it is not an anchor with an href' };
   const url = urlIn(element, 'href');

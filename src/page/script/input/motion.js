@@ -13,7 +13,9 @@ let lastLostAt = -Infinity;
 
 /** @type {(element: Element) => Animation[]} */
 const animationsOver = element =>
-  [...selfAndAncestors(element)].flatMap(at => Element.prototype.getAnimations.call(at)).filter(it => it.playState === 'running');
+  [...selfAndAncestors(element)]
+    .flatMap(at => Element.prototype.getAnimations.call(at))
+    .filter(it => it.playState === 'running');
 
 /** @type {(element: Element) => boolean} */
 export const mayMove = element => askHook(Infinity).idleMs <= RECENT_TICK_MS || animationsOver(element).length > 0;

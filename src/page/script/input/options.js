@@ -30,7 +30,9 @@ function labelOfOption(option) {
  */
 export function matchOption(options, wanted) {
   const valueOf = (/** @type {T} */ option) =>
-    option instanceof HTMLOptionElement ? option.value : (attribute(option, 'data-value') ?? attribute(option, 'value'));
+    option instanceof HTMLOptionElement
+      ? option.value
+      : (attribute(option, 'data-value') ?? attribute(option, 'value'));
   const loose = normalize(wanted).toLowerCase();
   /** @type {((option: T) => boolean)[]} */
   const ranks = [
@@ -73,9 +75,12 @@ export function beginChoice(select, chosen) {
   // An open list would take the key for itself.
   if (activeElement() === select) select.blur();
   select.focus({ preventScroll: true });
-  const reachable = [...select.options].filter(option => !isDisabled(option) && getComputedStyle(option).display !== 'none');
+  const reachable = [...select.options].filter(
+    option => !isDisabled(option) && getComputedStyle(option).display !== 'none',
+  );
   const place = reachable.indexOf(chosen[0]);
-  const arrowsOpenTheList = navigator.userAgent.includes('Macintosh') || getComputedStyle(select).appearance === 'base-select';
+  const arrowsOpenTheList =
+    navigator.userAgent.includes('Macintosh') || getComputedStyle(select).appearance === 'base-select';
   const takesKeys = activeElement() === select && !arrowsOpenTheList && runsCallbacks();
   if (select.multiple || place < 0 || chosen[0].selected || !takesKeys) {
     return { state: 'ready' };

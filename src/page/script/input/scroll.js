@@ -14,7 +14,9 @@ const FRAMES_FOR_A_WHEEL = 4;
  */
 function canScroll(element, { x, y }) {
   const isPage = element === document.scrollingElement;
-  const styles = (isPage ? [document.documentElement, pageRoot() ?? element] : [element]).map(at => getComputedStyle(at));
+  const styles = (isPage ? [document.documentElement, pageRoot() ?? element] : [element]).map(at =>
+    getComputedStyle(at),
+  );
   const allows = (/** @type {'overflowX' | 'overflowY'} */ axis) =>
     isPage ? styles.every(style => !/hidden|clip/.test(style[axis])) : /auto|scroll/.test(styles[0][axis]);
   if (!isPage && element === document.documentElement) return false;
@@ -50,7 +52,10 @@ export async function movePane(pane, by) {
  * @param {Element} element
  */
 function mayFollowWheel(element) {
-  return !matchesCss(element, 'html,body') && (matchesCss(element, 'canvas,svg') || /hidden|clip/.test(getComputedStyle(element).overflow));
+  return (
+    !matchesCss(element, 'html,body') &&
+    (matchesCss(element, 'canvas,svg') || /hidden|clip/.test(getComputedStyle(element).overflow))
+  );
 }
 
 /** @type {{event?: Event, scrolled: boolean, over: AbortController} | undefined} */
@@ -66,16 +71,27 @@ export async function scrollPane(target, by) {
   const page = target || topModal() ? null : document.scrollingElement;
   if (page && canScroll(page, by)) return (await movePane(page, by)) ? 'moved' : 'atEnd';
   const found = target && findPoint(target);
-  const point = found && 'point' in found ? found.point : target ? centreOf(boxOf(target)) : { x: innerWidth / 2, y: innerHeight / 2 };
+  const point =
+    found && 'point' in found
+      ? found.point
+      : target
+        ? centreOf(boxOf(target))
+        : { x: innerWidth / 2, y: innerHeight / 2 };
   const under = elementAt(point);
   // A grid's own box does not scroll, but the one inside it does.
   const start = target && (canScroll(target, by) || !containsDeep(target, under)) ? target : under;
   const pane = start && paneAround(start, by);
-  const within = start ? selfAndAncestors(start).filter(at => !pane || !containsDeep(at, pane)).toArray() : [];
+  const within = start
+    ? selfAndAncestors(start)
+        .filter(at => !pane || !containsDeep(at, pane))
+        .toArray()
+    : [];
   const isUnderPointer = start === under && pane !== target;
   if (pane && !(isUnderPointer && within.some(mayFollowWheel))) return (await movePane(pane, by)) ? 'moved' : 'atEnd';
   wheeling?.over.abort();
-  const watch = /** @type {NonNullable<typeof wheeling>} */ (wheeling = { scrolled: false, over: new AbortController() });
+  const watch = /** @type {NonNullable<typeof wheeling>} */ (
+    wheeling = { scrolled: false, over: new AbortController() }
+  );
   const options = { capture: true, passive: true, signal: watch.over.signal };
   addEventListener('wheel', event => (watch.event = event), options);
   for (const box of [window, pane]) box?.addEventListener('scroll', () => (watch.scrolled = true), options);

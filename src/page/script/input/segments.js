@@ -36,13 +36,24 @@ export function planSegments(group, { text }) {
   const units = [];
   for (const segment of segments) units.push(unitOf(segment, units));
   const [hasDate, hasTime] = [units.includes('year'), units.includes('hour')];
-  const [type, format] = !hasDate ? ['time', 'HH:MM'] : hasTime ? ['datetime-local', 'YYYY-MM-DD HH:MM'] : units.includes('day') ? ['date', 'YYYY-MM-DD'] : ['month', 'YYYY-MM'];
+  const [type, format] = !hasDate
+    ? ['time', 'HH:MM']
+    : hasTime
+      ? ['datetime-local', 'YYYY-MM-DD HH:MM']
+      : units.includes('day')
+        ? ['date', 'YYYY-MM-DD']
+        : ['month', 'YYYY-MM'];
   const value = isoValue(type, text.trim());
-  if (!value || new Set(units).size < units.length || !(hasDate || hasTime)) return { state: 'refused', format: `${format}, or each of its parts by itself` };
-  const [year, month, day = '', hour = '', minute = '', second = '00'] = (hasDate ? value : `---${value}`).split(/[-T:]/);
+  if (!value || new Set(units).size < units.length || !(hasDate || hasTime))
+    return { state: 'refused', format: `${format}, or each of its parts by itself` };
+  const [year, month, day = '', hour = '', minute = '', second = '00'] = (hasDate ? value : `---${value}`).split(
+    /[-T:]/,
+  );
   const shownHour = units.includes('period') ? String(+hour % 12 || 12).padStart(2, '0') : hour;
   const keys = [year, month, day, shownHour, minute, second, +hour < 12 ? 'A' : 'P'];
-  const parts = UNITS.flatMap((unit, index) => (units.includes(unit) ? { id: idOf(segments[units.indexOf(unit)]), keys: keys[index] } : []));
+  const parts = UNITS.flatMap((unit, index) =>
+    units.includes(unit) ? { id: idOf(segments[units.indexOf(unit)]), keys: keys[index] } : [],
+  );
   return { state: 'ready', value, parts };
 }
 
@@ -53,7 +64,9 @@ export function planSegments(group, { text }) {
 export async function holdsKeys(segment, { keys }) {
   await letReact(Date.now() - FIELD_REACTION_MS, FIELD_REACTION_MS);
   const holds = () => {
-    const shown = textContentOf(segment).replace(/[^\p{L}\p{N}]/gu, '').toUpperCase();
+    const shown = textContentOf(segment)
+      .replace(/[^\p{L}\p{N}]/gu, '')
+      .toUpperCase();
     if (/\D/.test(keys)) return shown.startsWith(keys);
     return Number(/^\d+$/.test(shown) ? shown : attribute(segment, 'aria-valuenow')) === Number(keys);
   };

@@ -23,9 +23,15 @@ function scaleOf(slider) {
   const number = (text, fallback) => (Number.isFinite(parseFloat(text ?? '')) ? parseFloat(text ?? '') : fallback);
   const text = normalize(attribute(slider, 'aria-valuetext') ?? '');
   const [min, max] = roleOf(slider) === 'slider' ? [0, 100] : [null, null];
-  if (isNativeSlider(slider)) return { now: slider.valueAsNumber, min: number(slider.min, min), max: number(slider.max, max), text };
+  if (isNativeSlider(slider))
+    return { now: slider.valueAsNumber, min: number(slider.min, min), max: number(slider.max, max), text };
   const stated = (/** @type {string} */ name) => attribute(slider, `aria-value${name}`);
-  return { now: number(stated('now'), number(text, null)), min: number(stated('min'), min), max: number(stated('max'), max), text };
+  return {
+    now: number(stated('now'), number(text, null)),
+    min: number(stated('min'), min),
+    max: number(stated('max'), max),
+    text,
+  };
 }
 
 /**
@@ -34,7 +40,8 @@ function scaleOf(slider) {
  */
 export async function readScale(slider, { movedFrom, since }) {
   await letReact(since, FIELD_REACTION_MS);
-  for (let frame = 0; frame < FRAMES_FOR_A_STEP && movedFrom !== null && scaleOf(slider).now === movedFrom; frame++) await nextFrame();
+  for (let frame = 0; frame < FRAMES_FOR_A_STEP && movedFrom !== null && scaleOf(slider).now === movedFrom; frame++)
+    await nextFrame();
   return scaleOf(slider);
 }
 
@@ -70,11 +77,19 @@ export function approachValue(slider, { value }) {
  */
 export function trackOf(slider) {
   const isVertical = attribute(slider, 'aria-orientation') === 'vertical';
-  const isTrack = (/** @type {DOMRect} */ box) => (isVertical ? box.height > 2.5 * box.width && box.height > 50 : box.width > 2.5 * box.height && box.width > 50);
+  const isTrack = (/** @type {DOMRect} */ box) =>
+    isVertical ? box.height > 2.5 * box.width && box.height > 50 : box.width > 2.5 * box.height && box.width > 50;
   const track = selfAndAncestors(slider).take(5).map(boxOf).find(isTrack);
   if (!track || roleOf(slider) !== 'slider') return undefined;
   const { x, y } = centreOf(boxOf(slider));
-  if (isVertical) return [{ x, y: track.bottom }, { x, y: track.top }];
-  const [left, right] = [{ x: track.left, y }, { x: track.right, y }];
+  if (isVertical)
+    return [
+      { x, y: track.bottom },
+      { x, y: track.top },
+    ];
+  const [left, right] = [
+    { x: track.left, y },
+    { x: track.right, y },
+  ];
   return getComputedStyle(slider).direction === 'rtl' ? [right, left] : [left, right];
 }

@@ -30,6 +30,9 @@ export function traitsOf(element) {
     forScreenReaders: isForScreenReaders(element),
     hasSuggestions: control instanceof HTMLInputElement && control.list !== null,
     frame: frameIdOf(element),
-    wantsClick: matchesCss(control, 'input:not([type=range]),textarea') && listensForClicks(control) && activeElement() !== control,
+    wantsClick:
+      matchesCss(control, 'input:not([type=range]),textarea') &&
+      listensForClicks(control) &&
+      activeElement() !== control,
   };
 }

@@ -42,11 +42,15 @@ function shapeOf(field) {
   if (field instanceof HTMLInputElement || roleOf(field) === 'spinbutton') return 'line';
   if (drawingBoxOf(field) || hasEditContext(field)) {
     // A terminal draws many lines, but takes one at a time.
-    const takesOneLine = attribute(field, 'aria-multiline') === 'false' || /terminal|console|shell/i.test(attribute(field, 'aria-label') ?? '');
+    const takesOneLine =
+      attribute(field, 'aria-multiline') === 'false' ||
+      /terminal|console|shell/i.test(attribute(field, 'aria-label') ?? '');
     return takesOneLine && field instanceof HTMLTextAreaElement ? 'terminal' : 'code';
   }
   if (field instanceof HTMLTextAreaElement) return 'lines';
-  return /mono|courier|consol|menlo/i.test(getComputedStyle(field).fontFamily) && field === activeElement() ? 'code' : 'rich';
+  return /mono|courier|consol|menlo/i.test(getComputedStyle(field).fontFamily) && field === activeElement()
+    ? 'code'
+    : 'rich';
 }
 
 /**
@@ -112,7 +116,9 @@ export function isCodeBox(field) {
   if (field.maxLength === 1) return true;
   if (field.maxLength > 1 || rectOf(field).width > MAX_CODE_BOX_PX) return false;
   const row = [parentOf(field), parentOf(parentOf(field) ?? field)];
-  return row.some(at => at && [...selectWithin(at, 'input')].filter(box => rectOf(box).width <= MAX_CODE_BOX_PX).length >= 4);
+  return row.some(
+    at => at && [...selectWithin(at, 'input')].filter(box => rectOf(box).width <= MAX_CODE_BOX_PX).length >= 4,
+  );
 }
 
 /**
@@ -166,16 +172,26 @@ export async function finishTyping({ text }) {
   const value = shownValue(field);
   if (handedOn !== '') {
     // The last box may have sent the code, and been emptied.
-    const whole = [handedOn + after, handedOn + text.slice(-1)].find(code => lettersOf(code).endsWith(lettersOf(text)) && (after === '' || code === handedOn + after));
-    return { fidelity: whole === undefined ? 'partial' : 'exact', value: value === null ? null : (whole ?? handedOn + after) };
+    const whole = [handedOn + after, handedOn + text.slice(-1)].find(
+      code => lettersOf(code).endsWith(lettersOf(text)) && (after === '' || code === handedOn + after),
+    );
+    return {
+      fidelity: whole === undefined ? 'partial' : 'exact',
+      value: value === null ? null : (whole ?? handedOn + after),
+    };
   }
   const changed = typing.changed || after !== before;
   const [was, is, wanted] = [before, after, text].map(lettersOf);
-  const fidelity = clear && was !== '' && wanted !== '' && is === was + wanted ? 'partial' : fidelityOf(after, text, clear);
+  const fidelity =
+    clear && was !== '' && wanted !== '' && is === was + wanted ? 'partial' : fidelityOf(after, text, clear);
   // A tag box empties itself at a separator, and a search box may pass the focus to its results.
   const movedOn = !field.isConnected || !focus || !(containsDeep(field, focus) || containsDeep(focus, field));
-  const consumed = changed && (movedOn || (/[,;\s]/.test(text) && after !== before) || (after === '' && /[,;\s]$/.test(text)));
-  const holdsIt = after === before ? clear && (is === wanted || (changed && fidelity !== 'partial')) : after !== '' && (is !== '' || wanted === '');
+  const consumed =
+    changed && (movedOn || (/[,;\s]/.test(text) && after !== before) || (after === '' && /[,;\s]$/.test(text)));
+  const holdsIt =
+    after === before
+      ? clear && (is === wanted || (changed && fidelity !== 'partial'))
+      : after !== '' && (is !== '' || wanted === '');
   const took = text === '' ? !clear || is === '' || after !== before : holdsIt || consumed || !text.trim();
   if (!took) return { fidelity: 'rejected', value };
   return { fidelity: consumed && after === '' ? 'exact' : fidelity, value };

@@ -2,7 +2,16 @@
 import { idOf } from '../dom/ids.js';
 import { boxOf, elementAt, findPoint, selfAndAncestors } from '../dom/point.js';
 import { roleOf } from '../dom/roles.js';
-import { activeElement, attribute, containsDeep, extentOf, matchesCss, selectWithin, textContentOf, treeOf } from '../dom/tree.js';
+import {
+  activeElement,
+  attribute,
+  containsDeep,
+  extentOf,
+  matchesCss,
+  selectWithin,
+  textContentOf,
+  treeOf,
+} from '../dom/tree.js';
 import { findBySelector } from '../locate/find.js';
 import { chosenAmong, straysAmong } from './chosen.js';
 import { takesText } from './field.js';
@@ -17,7 +26,8 @@ const LISTS = '[role=listbox],[role=menu]';
  * Older comboboxes put the role and its states on a box around the input.
  * @param {Element} element
  */
-const comboboxAround = element => (element instanceof HTMLInputElement && element.closest('[role=combobox]')) || element;
+const comboboxAround = element =>
+  (element instanceof HTMLInputElement && element.closest('[role=combobox]')) || element;
 
 /** @param {Element} element */
 export function offersOptions(element) {
@@ -44,7 +54,9 @@ export function openerOf(widget) {
  */
 function ownListsOf(field) {
   const widget = comboboxAround(field);
-  const listIds = [widget, field].flatMap(at => `${attribute(at, 'aria-controls') ?? ''} ${attribute(at, 'aria-owns') ?? ''}`.split(' '));
+  const listIds = [widget, field].flatMap(at =>
+    `${attribute(at, 'aria-controls') ?? ''} ${attribute(at, 'aria-owns') ?? ''}`.split(' '),
+  );
   return [widget, ...listIds.flatMap(id => treeOf(widget).getElementById(id) ?? [])];
 }
 
@@ -55,8 +67,11 @@ function ownListsOf(field) {
 function plainItemsIn([widget, ...named]) {
   const lists = [...named, ...selectWithin(widget, LISTS), ...(matchesCss(widget, LISTS) ? [widget] : [])];
   for (const items of ['a[href],[data-value]', 'li,label,button']) {
-    const found = findBySelector(items).filter(item => textContentOf(item).trim() !== '' && lists.some(list => list !== item && containsDeep(list, item)));
-    if (found.length > 0) return found.filter(item => !found.some(outer => outer !== item && containsDeep(outer, item)));
+    const found = findBySelector(items).filter(
+      item => textContentOf(item).trim() !== '' && lists.some(list => list !== item && containsDeep(list, item)),
+    );
+    if (found.length > 0)
+      return found.filter(item => !found.some(outer => outer !== item && containsDeep(outer, item)));
   }
   return [];
 }
@@ -68,7 +83,9 @@ function plainItemsIn([widget, ...named]) {
 function shownOptions(field) {
   const lists = ownListsOf(field);
   const [widget] = lists;
-  const all = findBySelector('[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]');
+  const all = findBySelector(
+    '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]',
+  );
   const marked = all.filter(option => lists.some(list => containsDeep(list, option)));
   const own = marked.length > 0 ? marked : plainItemsIn(lists);
   const expanded = attribute(widget, 'aria-expanded');
@@ -76,7 +93,8 @@ function shownOptions(field) {
   // Nothing says which list is the widget's, and the page may show others.
   const options = all.filter(option => attribute(option, 'role') === 'option');
   const isPopup = (/** @type {Element} */ at) =>
-    at === widget.nextElementSibling || (/fixed|absolute/.test(getComputedStyle(at).position) && !containsDeep(at, widget));
+    at === widget.nextElementSibling ||
+    (/fixed|absolute/.test(getComputedStyle(at).position) && !containsDeep(at, widget));
   const poppedUp = options.filter(option => selfAndAncestors(option).drop(1).some(isPopup));
   return poppedUp.length || expanded !== 'true' ? poppedUp : options;
 }
@@ -96,7 +114,8 @@ async function scanList(widget, isFound, limitMs) {
   if (drawn > extentOf(pane, 'scrollHeight') * 0.8) return;
   const y = Math.max(extentOf(pane, 'clientHeight'), drawn / 2) * 0.9;
   await movePane(pane, { x: 0, y: -extentOf(pane, 'scrollTop') });
-  for (let moved = true; moved && !isFound() && performance.now() < deadline; ) moved = await movePane(pane, { x: 0, y });
+  for (let moved = true; moved && !isFound() && performance.now() < deadline;)
+    moved = await movePane(pane, { x: 0, y });
 }
 
 /**
@@ -109,7 +128,11 @@ export async function findOption(widget, { value, scanMs }) {
   if (scanMs > 0 && !('option' in look())) await scanList(widget, () => 'option' in look(), scanMs);
   const match = look();
   if (!('option' in match)) return match;
-  return { state: 'found', id: idOf(match.option), keep: chosenAmong(widget, shownOptions(widget)).includes(match.option) };
+  return {
+    state: 'found',
+    id: idOf(match.option),
+    keep: chosenAmong(widget, shownOptions(widget)).includes(match.option),
+  };
 }
 
 /**

@@ -25,7 +25,11 @@ const CAPTION_END = / ?[:*：]$/;
  */
 function splitsWord(text, at) {
   if (at === 0) return false;
-  return ONE_WORD.test(text.slice(at - 1, at + 1)) || /^\d[.,]\d/.test(text.slice(at - 1)) || /\d[.,]\d$/.test(text.slice(0, at + 1));
+  return (
+    ONE_WORD.test(text.slice(at - 1, at + 1)) ||
+    /^\d[.,]\d/.test(text.slice(at - 1)) ||
+    /\d[.,]\d$/.test(text.slice(0, at + 1))
+  );
 }
 
 /** Part of a text counts only in whole words: "A-1" is not part of "A-18". */
@@ -99,5 +103,8 @@ function isPartOfWord(view) {
   if (view.boxed || view.control || !view.parent) return false;
   const [text, siblings] = [drawnText(view), view.parent.children];
   const [before, after] = [-1, 1].map(step => siblings[siblings.indexOf(view) + step]);
-  return (typeof before === 'string' && splitsWord(before + text, before.length)) || (typeof after === 'string' && splitsWord(text + after, text.length));
+  return (
+    (typeof before === 'string' && splitsWord(before + text, before.length)) ||
+    (typeof after === 'string' && splitsWord(text + after, text.length))
+  );
 }

@@ -34,7 +34,9 @@ function matchesOf(elements, grade) {
 
 /** @param {ReturnType<typeof bestMatches>} found */
 function gradedMatches(found) {
-  return found ? matchesOf(found.elements, found.rank * 4 + (found.control ? 0 : 2) + +isDisabled(found.elements[0])) : matchesOf([], 0);
+  return found
+    ? matchesOf(found.elements, found.rank * 4 + (found.control ? 0 : 2) + +isDisabled(found.elements[0]))
+    : matchesOf([], 0);
 }
 
 /**
@@ -57,7 +59,13 @@ function soughtBy(target, purpose, hidden) {
 function describePlace({ rank, kind, start, matches, frames }) {
   const found = bestMatches(matches);
   const candidates = (found?.elements ?? []).slice(0, MAX_CANDIDATES).map(candidateOf);
-  return { rank, kind, itself: candidateOf(start.el), matches: { ...gradedMatches(found), candidates }, frames: frames.flatMap(frame => frameIdOf(frame) ?? []) };
+  return {
+    rank,
+    kind,
+    itself: candidateOf(start.el),
+    matches: { ...gradedMatches(found), candidates },
+    frames: frames.flatMap(frame => frameIdOf(frame) ?? []),
+  };
 }
 
 /** @param {string} selector */
@@ -77,7 +85,10 @@ export const locateCalls = {
     const picker = 'text' in within ? within.text : liveElement(within.id);
     if (picker === undefined) return ELEMENT_GONE;
     const places = findPlaces(picker, soughtBy(target, purpose, hidden));
-    return places.toSorted((a, b) => +!a.matches.length - +!b.matches.length).slice(0, MAX_CANDIDATES).map(describePlace);
+    return places
+      .toSorted((a, b) => +!a.matches.length - +!b.matches.length)
+      .slice(0, MAX_CANDIDATES)
+      .map(describePlace);
   },
   /** @type {Call<{selector: string, hidden: boolean}, Matches | undefined>} Undefined for an invalid selector. */
   findSelector({ selector, hidden }) {

@@ -20,12 +20,22 @@ export const tableAround = row => closestView(row, at => /^(table|grid|treegrid)
 export function matchColumn(row, text, purpose) {
   const [table, wanted] = [tableAround(row), new Wanted(text)];
   const headers = table ? outermost(table, view => view.role === 'columnheader') : [];
-  return headers.filter(header => wanted.rank(normalize(drawnText(header))) < 2).flatMap(header => {
-    const above = rectOf(header.el);
-    const cells = cellsIn(row).filter(({ el }) => Math.abs(rectOf(el).left - above.left) < 3 && Math.abs(rectOf(el).width - above.width) < 3);
-    // Only a grid's cells do anything when they are clicked or typed to.
-    const fields = purpose === 'field' || purpose === 'check' ? cells.flatMap(cell => outermost(cell, view => view.control && suits(view, purpose))) : [];
-    const views = fields.length > 0 ? fields : cells.filter(cell => cell.role === 'gridcell' && /^(click|any|field)$/.test(purpose));
-    return views.map(view => ({ el: view.el, view, rank: 1, tier: TIER.text }));
-  });
+  return headers
+    .filter(header => wanted.rank(normalize(drawnText(header))) < 2)
+    .flatMap(header => {
+      const above = rectOf(header.el);
+      const cells = cellsIn(row).filter(
+        ({ el }) => Math.abs(rectOf(el).left - above.left) < 3 && Math.abs(rectOf(el).width - above.width) < 3,
+      );
+      // Only a grid's cells do anything when they are clicked or typed to.
+      const fields =
+        purpose === 'field' || purpose === 'check'
+          ? cells.flatMap(cell => outermost(cell, view => view.control && suits(view, purpose)))
+          : [];
+      const views =
+        fields.length > 0
+          ? fields
+          : cells.filter(cell => cell.role === 'gridcell' && /^(click|any|field)$/.test(purpose));
+      return views.map(view => ({ el: view.el, view, rank: 1, tier: TIER.text }));
+    });
 }

@@ -11,7 +11,11 @@ const textOf = element => normalize(innerTextOf(element));
 
 /** @param {Element} element */
 function summarize(element) {
-  return { id: idOf(element), role: roleOf(element) || tagOf(element), name: cut(nameOf(element) || textOf(element), 80) };
+  return {
+    id: idOf(element),
+    role: roleOf(element) || tagOf(element),
+    name: cut(nameOf(element) || textOf(element), 80),
+  };
 }
 
 /**
@@ -20,7 +24,9 @@ function summarize(element) {
  */
 export function candidateOf(element) {
   const own = textOf(element);
-  const around = selfAndAncestors(element).map(textOf).find(text => text.length > own.length);
+  const around = selfAndAncestors(element)
+    .map(textOf)
+    .find(text => text.length > own.length);
   return { ...summarize(element), context: cut(around ?? '', 100) };
 }
 

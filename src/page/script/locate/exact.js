@@ -33,9 +33,17 @@ export function namesakesOf(outline, { element, selector }) {
   eachView(root, view => (view.control || selector) && views.push(view));
   if (selector) {
     const viewOf = new Map(views.map(view => [view.el, view]));
-    const around = (/** @type {Element} */ el) => selfAndAncestors(el).map(at => viewOf.get(at)).find(Boolean) ?? root;
+    const around = (/** @type {Element} */ el) =>
+      selfAndAncestors(el)
+        .map(at => viewOf.get(at))
+        .find(Boolean) ?? root;
     // A file input is often hidden behind a button.
-    return findBySelector(selector, selector.includes('[type=file]')).map(el => ({ el, view: around(el), rank: 0, tier: 0 }));
+    return findBySelector(selector, selector.includes('[type=file]')).map(el => ({
+      el,
+      view: around(el),
+      rank: 0,
+      tier: 0,
+    }));
   }
   const matches = matchNotation(element ?? '', views, outline);
   if (!/^[a-z]+ ".*"$/.test(element ?? '')) matchPlainText(root, new Wanted(element ?? ''), outline, matches);
@@ -52,7 +60,8 @@ export function keepWithin({ namer }, namesakes, within) {
   const levels = within.split(' > ').map(asPiece);
   const texts = (within.split(' > ').at(-1) ?? '').split(' | ').map(asPiece);
   /** @param {string[]} pieces In their order, since a payment from Ann to Bob is not one from Bob to Ann. */
-  const holdsAll = pieces => pieces.reduce((found, piece) => found + Number(piece === texts[found]), 0) === texts.length;
+  const holdsAll = pieces =>
+    pieces.reduce((found, piece) => found + Number(piece === texts[found]), 0) === texts.length;
 
   return namesakes.filter(({ view }) => {
     const around = new Surroundings(view, namer);

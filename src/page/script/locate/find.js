@@ -46,7 +46,13 @@ export function matchesUnder(root, outline, text, purpose, admits) {
   const admitted = (/** @type {Match[]} */ found) => found.filter(match => admits(match.view));
   /** @type {View[]} */
   const controls = [];
-  eachView(root, view => (view.control || (purpose === 'field' && segmentsOf(view.el).length > 0)) && suits(view, purpose) && controls.push(view));
+  eachView(
+    root,
+    view =>
+      (view.control || (purpose === 'field' && segmentsOf(view.el).length > 0)) &&
+      suits(view, purpose) &&
+      controls.push(view),
+  );
 
   let matches = admitted(matchNotation(text, controls, outline));
   if (matches.length === 0) {
@@ -55,7 +61,8 @@ export function matchesUnder(root, outline, text, purpose, admits) {
     if (!isSettled && (purpose === 'click' || purpose === 'any')) matchPlainText(root, wanted, outline, matches);
     matches = admitted(matches);
   }
-  if (matches.length === 0 && (purpose === 'field' || purpose === 'check')) matches = admitted(matchNearbyText(root, wanted, purpose));
+  if (matches.length === 0 && (purpose === 'field' || purpose === 'check'))
+    matches = admitted(matchNearbyText(root, wanted, purpose));
   if (matches.length === 0 && purpose === 'field') matches = admitted(matchFrameTitle(root, wanted, outline));
   return matches;
 }
@@ -69,8 +76,13 @@ export function bestMatches(matches) {
   if (matches.length === 0) return undefined;
   const ranked = lowest(matches, match => match.rank);
   const equals = lowest(ranked, match => match.tier + (isDisabled(match.el) ? 1 : 0));
-  const best = equals.length > 1 && equals.length <= MAX_TWINS ? lowest(equals, match => +isOutOfReach(match.el)) : equals;
-  return { rank: /** @type {0|1|2} */ (best[0].rank), control: best[0].tier < TIER.text, elements: distinctEffects(best) };
+  const best =
+    equals.length > 1 && equals.length <= MAX_TWINS ? lowest(equals, match => +isOutOfReach(match.el)) : equals;
+  return {
+    rank: /** @type {0|1|2} */ (best[0].rank),
+    control: best[0].tier < TIER.text,
+    elements: distinctEffects(best),
+  };
 }
 
 /**
@@ -133,9 +145,17 @@ export function suits(view, purpose) {
     case 'action':
       return view.role !== 'link';
     case 'field':
-      return holdsValue(view) || attribute(view.el, 'aria-haspopup') === 'listbox' || takesRawKeys(view.el) || segmentsOf(view.el).length > 0;
+      return (
+        holdsValue(view) ||
+        attribute(view.el, 'aria-haspopup') === 'listbox' ||
+        takesRawKeys(view.el) ||
+        segmentsOf(view.el).length > 0
+      );
     case 'check':
-      return CHECKABLE_ROLES.has(view.role) || matchesCss(view.el, '[aria-checked],[aria-pressed],[type=checkbox],[type=radio]');
+      return (
+        CHECKABLE_ROLES.has(view.role) ||
+        matchesCss(view.el, '[aria-checked],[aria-pressed],[type=checkbox],[type=radio]')
+      );
     default:
       return true;
   }
@@ -173,7 +193,8 @@ function matchControl(view, wanted, { namer }, purpose) {
   if (view.tag !== 'a') texts.push(namer.labelText(view), placeholderOf(el));
   if (el instanceof HTMLInputElement) texts.push(buttonCaption(el));
   // The colon or asterisk after a label is not part of what the field is called.
-  if (purpose === 'field') texts.push(...namer.referencedBy(view).map(label => normalize(drawnText(namer.viewOf(label)))));
+  if (purpose === 'field')
+    texts.push(...namer.referencedBy(view).map(label => normalize(drawnText(namer.viewOf(label)))));
   if (isField) texts.push(texts[0].replace(/[ :*]+$/, ''));
   // The button beside a combobox shares its label.
   const tier = purpose === 'field' && !isField ? TIER.value : TIER.control;
@@ -182,7 +203,8 @@ function matchControl(view, wanted, { namer }, purpose) {
   if (view.role === 'combobox' && view.textLength > 0) {
     matches.push({ el, view, rank: wanted.rank(normalize(drawnText(view, inner => inner.control))), tier: TIER.value });
   }
-  if (view.drawn && purpose === 'any') matches.push({ el, view, rank: wanted.rank(normalize(view.drawn.text)), tier: TIER.text });
+  if (view.drawn && purpose === 'any')
+    matches.push({ el, view, rank: wanted.rank(normalize(view.drawn.text)), tier: TIER.text });
   if (el instanceof HTMLSelectElement && (purpose === 'click' || purpose === 'action')) {
     for (const option of el.options) {
       if (!option.hidden) matches.push({ el: option, view, rank: wanted.rank(optionText(option)), tier: TIER.option });
@@ -222,8 +244,11 @@ export function matchPlainText(view, wanted, outline, matches) {
   if (isGraphic || view.annotated) texts.push(outline.namer.name(view));
   const rank = texts.reduce((best, text) => Math.min(best, wanted.rank(normalize(text))), NO_MATCH);
   if (rank === NO_MATCH) return isDeeper;
-  const holder = closestView(view, at => outline.captions.has(at.el) || (at.control && shownRole(at) !== 'clickable' && at.role !== 'listbox'));
-  const target = holder ? outline.captions.get(holder.el) ?? holder : view;
+  const holder = closestView(
+    view,
+    at => outline.captions.has(at.el) || (at.control && shownRole(at) !== 'clickable' && at.role !== 'listbox'),
+  );
+  const target = holder ? (outline.captions.get(holder.el) ?? holder) : view;
   // A name that is not drawn counts for less than text that is.
   const isNameOnly = !isGraphic && view.annotated && wanted.rank(normalize(drawnText(view))) > rank;
   matches.push({ el: target.el, view: target, rank, tier: TIER.text + (isNameOnly ? 2 : 0) });
@@ -240,7 +265,8 @@ function matchFrameTitle(root, wanted, { namer }) {
   /** @type {Match[]} */
   const matches = [];
   eachView(root, view => {
-    if (view.role === 'iframe' && wanted.rank(namer.name(view)) < 2) matches.push({ el: view.el, view, rank: 1, tier: TIER.text });
+    if (view.role === 'iframe' && wanted.rank(namer.name(view)) < 2)
+      matches.push({ el: view.el, view, rank: 1, tier: TIER.text });
   });
   return matches;
 }
@@ -271,13 +297,16 @@ function matchNearbyText(root, wanted, purpose) {
   };
   add(root);
   /** @param {number} step */
-  const matchesAt = step => sequence.flatMap((view, index) => {
-    const text = sequence[index + step];
-    if (typeof view === 'string' || typeof text !== 'string' || !suits(view, purpose)) return [];
-    const rank = wanted.rank(normalize(text));
-    const bare = wanted.rank(normalize(text).replace(/[ :*]+$/, ''));
-    return bare < NO_MATCH || rank < NO_MATCH ? [{ el: view.el, view, rank: Math.min(rank, bare), tier: TIER.text }] : [];
-  });
+  const matchesAt = step =>
+    sequence.flatMap((view, index) => {
+      const text = sequence[index + step];
+      if (typeof view === 'string' || typeof text !== 'string' || !suits(view, purpose)) return [];
+      const rank = wanted.rank(normalize(text));
+      const bare = wanted.rank(normalize(text).replace(/[ :*]+$/, ''));
+      return bare < NO_MATCH || rank < NO_MATCH
+        ? [{ el: view.el, view, rank: Math.min(rank, bare), tier: TIER.text }]
+        : [];
+    });
   const after = purpose === 'check' ? matchesAt(1) : [];
   return after.length > 0 ? after : matchesAt(-1);
 }

@@ -21,7 +21,8 @@ const MAX_TEXT_TARGET_CHARS = 200;
 const MAX_COMPARED_PEERS = 60;
 const MAX_RECORD_TEXTS = 8;
 /** Texts that say only when, and are different tomorrow. */
-const FLEETING = /^((\S+ ){1,4}ago|(just )?now|today|yesterday|tomorrow|((today|yesterday|tomorrow),? (at )?)?\d{1,2}(:\d\d){1,2}( ?[ap]m)?)$/i;
+const FLEETING =
+  /^((\S+ ){1,4}ago|(just )?now|today|yesterday|tomorrow|((today|yesterday|tomorrow),? (at )?)?\d{1,2}(:\d\d){1,2}( ?[ap]m)?)$/i;
 
 /**
  * @param {Outline | undefined} outline
@@ -41,17 +42,25 @@ function viewIn(outline, el) {
  */
 function tellingTexts(around, box) {
   const peers = peersOf(box);
-  const index = (box.parent ? childViewsOf(box.parent) : []).filter(it => it === box || peers.includes(it)).indexOf(box);
+  const index = (box.parent ? childViewsOf(box.parent) : [])
+    .filter(it => it === box || peers.includes(it))
+    .indexOf(box);
   // A header may or may not be among the rows.
   const places = [String(index), String(index + 1)];
   const [own, others] = [around.piecesOf(box), peers.slice(0, MAX_COMPARED_PEERS).map(peer => around.piecesOf(peer))];
   const lasts = (/** @type {string} */ text) => !FLEETING.test(text) && !places.includes(text.replace(/^#|[.)]$/, ''));
-  const differsInEachRow = (/** @type {number} */ column) => new Set([own, ...others].map(row => row[column] ?? row)).size > others.length;
-  const keys = own.filter((text, column) => lasts(text) && differsInEachRow(column) && !others.some(row => row.includes(text)));
+  const differsInEachRow = (/** @type {number} */ column) =>
+    new Set([own, ...others].map(row => row[column] ?? row)).size > others.length;
+  const keys = own.filter(
+    (text, column) => lasts(text) && differsInEachRow(column) && !others.some(row => row.includes(text)),
+  );
   const usable = own.some(lasts) ? own.filter(lasts) : own;
   // What stands between two keys makes it unlikely that another row has them by chance.
   const span = usable.slice(usable.indexOf(keys[0]), usable.indexOf(keys[1] ?? keys[0]) + 1);
-  return [keys.length === 0 ? usable.slice(0, 4) : span.length <= 4 ? span : keys.slice(0, 2), usable.slice(0, MAX_RECORD_TEXTS)].map(texts => texts.join(' | '));
+  return [
+    keys.length === 0 ? usable.slice(0, 4) : span.length <= 4 ? span : keys.slice(0, 2),
+    usable.slice(0, MAX_RECORD_TEXTS),
+  ].map(texts => texts.join(' | '));
 }
 
 /**
@@ -78,9 +87,14 @@ function* waysToNarrow(view, { namer }) {
  * @returns {ExactTarget[]}
  */
 function namingsOf(el, view, { namer }) {
-  const text = view && !view.control && view.textLength <= MAX_TEXT_TARGET_CHARS ? normalize(drawnText(view)) || namer.name(view) : '';
+  const text =
+    view && !view.control && view.textLength <= MAX_TEXT_TARGET_CHARS
+      ? normalize(drawnText(view)) || namer.name(view)
+      : '';
   const element = view?.control ? `${shownRole(view)} ${JSON.stringify(namer.shownName(view))}` : text;
-  const marks = ['type', 'role', 'data-testid'].map(name => [name, attribute(el, name)]).filter(([, value]) => /^[a-z][a-z_-]*$/.test(value ?? ''));
+  const marks = ['type', 'role', 'data-testid']
+    .map(name => [name, attribute(el, name)])
+    .filter(([, value]) => /^[a-z][a-z_-]*$/.test(value ?? ''));
   const selector = CSS.escape(localNameOf(el)) + marks.map(([name, value]) => `[${name}=${value}]`).join('');
   const isBetterBySelector = !element || (element.endsWith(' ""') && selector.includes('[data-testid'));
   return isBetterBySelector ? [{ selector }] : [{ element }, { selector }];
@@ -105,8 +119,11 @@ function lastingTargetOf(el, view, outline) {
       // Of the links that lead to one place, the first stands for all.
       const found = naming.selector ? matches.map(match => match.el) : distinctEffects(matches);
       if (found.length === 1) return { ...naming, within };
-      const place = found.findIndex(it => it === el || (it instanceof HTMLAnchorElement && it.href === Reflect.get(el, 'href'))) + 1;
-      if (place > 0 && found.length < (byPosition?.position?.[1] ?? Infinity)) byPosition = { ...naming, within, position: [place, found.length] };
+      const place =
+        found.findIndex(it => it === el || (it instanceof HTMLAnchorElement && it.href === Reflect.get(el, 'href'))) +
+        1;
+      if (place > 0 && found.length < (byPosition?.position?.[1] ?? Infinity))
+        byPosition = { ...naming, within, position: [place, found.length] };
     }
     if (byPosition) return byPosition;
   }
@@ -127,7 +144,14 @@ export function describeTarget(given) {
   const { x, y, width, height } = rectOf(el);
   return {
     role: option ? 'option' : view?.control ? shownRole(view) : roleOf(el) || tagOf(el),
-    name: cut(option ? optionText(option) : view ? outline.namer.shownName(view) || (view.control ? '' : normalize(drawnText(view))) : '', MAX_TEXT_TARGET_CHARS),
+    name: cut(
+      option
+        ? optionText(option)
+        : view
+          ? outline.namer.shownName(view) || (view.control ? '' : normalize(drawnText(view)))
+          : '',
+      MAX_TEXT_TARGET_CHARS,
+    ),
     box: { x, y, width, height },
     isControl: view?.control ?? false,
     isPassword: valueKindOf(el) === 'password',

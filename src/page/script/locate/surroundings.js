@@ -20,7 +20,12 @@ const COMMAND_ROLES = /^(button|checkbox|radio|switch|menuitem|tab)$/;
  * Spaces around | and > are kept for the notation of `within`.
  * @param {string} text
  */
-export const asPiece = text => normalize(text).replace(/ ?([|>]) ?/g, '$1').slice(0, MAX_PIECE_CHARS).trim().toWellFormed();
+export const asPiece = text =>
+  normalize(text)
+    .replace(/ ?([|>]) ?/g, '$1')
+    .slice(0, MAX_PIECE_CHARS)
+    .trim()
+    .toWellFormed();
 
 /**
  * The separate texts in a view, such as a row's cells, without the target's own and without what buttons and fields say.
@@ -32,8 +37,13 @@ function separateTexts(view, target) {
   const texts = [''];
   for (const child of view.children) {
     if (typeof child === 'string') texts[texts.length - 1] += child;
-    else if (child === target || (child.control && (COMMAND_ROLES.test(child.role) || (holdsValue(child) && !child.role.endsWith('cell'))))) texts.push('');
-    else if (child.block || child.boxed || child.control || child.controlCount > 0 || child.tag === 'br') texts.push(...separateTexts(child, target), '');
+    else if (
+      child === target ||
+      (child.control && (COMMAND_ROLES.test(child.role) || (holdsValue(child) && !child.role.endsWith('cell'))))
+    )
+      texts.push('');
+    else if (child.block || child.boxed || child.control || child.controlCount > 0 || child.tag === 'br')
+      texts.push(...separateTexts(child, target), '');
     else texts[texts.length - 1] += drawnText(child);
   }
   return texts.map(asPiece).filter(text => /[\p{L}\p{N}]/u.test(text));
@@ -48,13 +58,15 @@ function separateTexts(view, target) {
 function heldIn(view, target, namer) {
   return childViewsOf(view).flatMap(child => {
     if (child === target) return [];
-    const held = child.role === 'img' ? namer.name(child) : child.role === 'textbox' ? displayedValue(child) : undefined;
+    const held =
+      child.role === 'img' ? namer.name(child) : child.role === 'textbox' ? displayedValue(child) : undefined;
     return held === undefined ? heldIn(child, target, namer) : asPiece(held) || [];
   });
 }
 
 /** @type {(view: View) => number} A box with several is a form. */
-const fieldsIn = view => childViewsOf(view).reduce((count, child) => count + (holdsValue(child) ? 1 : fieldsIn(child)), 0);
+const fieldsIn = view =>
+  childViewsOf(view).reduce((count, child) => count + (holdsValue(child) ? 1 : fieldsIn(child)), 0);
 
 export class Surroundings {
   /**
@@ -65,7 +77,10 @@ export class Surroundings {
     this.target = target;
     this.namer = namer;
     // A field's own label says nothing more about it.
-    this.label = holdsValue(target) || COMMAND_ROLES.test(target.role) ? asPiece(namer.shownName(target)).replace(/[ :*]+$/, '') : '';
+    this.label =
+      holdsValue(target) || COMMAND_ROLES.test(target.role)
+        ? asPiece(namer.shownName(target)).replace(/[ :*]+$/, '')
+        : '';
   }
 
   /** @param {View} view */
@@ -95,11 +110,18 @@ export class Surroundings {
 
   /** @param {View} box */
   isBuiltAsRecord(box) {
-    if (box.looseLength === 0 && !childViewsOf(box).some(child => child.role === 'link' && child !== this.target)) return false;
+    if (box.looseLength === 0 && !childViewsOf(box).some(child => child.role === 'link' && child !== this.target))
+      return false;
     // The only row or card of a list has none beside it to go by.
     const [first] = childViewsOf(box);
-    const isCard = box.textLength <= MAX_LONE_CARD_CHARS && first !== undefined && (first.role === 'link' || headsIn(first).length === 1) && fieldsIn(box) < 2;
-    return (box.block && this.target.control && box.looseLength > 0 && (!box.multiline || isCard)) || peersOf(box).length > 0;
+    const isCard =
+      box.textLength <= MAX_LONE_CARD_CHARS &&
+      first !== undefined &&
+      (first.role === 'link' || headsIn(first).length === 1) &&
+      fieldsIn(box) < 2;
+    return (
+      (box.block && this.target.control && box.looseLength > 0 && (!box.multiline || isCard)) || peersOf(box).length > 0
+    );
   }
 
   /**
@@ -111,9 +133,18 @@ export class Surroundings {
     const captions = [];
     for (let inner = box, at = box.parent; at; inner = at, at = at.parent) {
       const parts = childViewsOf(at);
-      const head = parts.slice(0, parts.indexOf(inner)).findLast(part => headsIn(part).length === 1 && !areAlike(part, inner));
-      const first = at.textLength <= MAX_RECORD_CHARS && (RECORD_KINDS.has(at.role) || peersOf(at).length > 0) ? separateTexts(at, inner)[0] : '';
-      captions.push(head ? drawnText(headsIn(head)[0]) : '', at.annotated || at.tag === 'fieldset' || at.tag === 'table' ? this.namer.name(at) : '', first ?? '');
+      const head = parts
+        .slice(0, parts.indexOf(inner))
+        .findLast(part => headsIn(part).length === 1 && !areAlike(part, inner));
+      const first =
+        at.textLength <= MAX_RECORD_CHARS && (RECORD_KINDS.has(at.role) || peersOf(at).length > 0)
+          ? separateTexts(at, inner)[0]
+          : '';
+      captions.push(
+        head ? drawnText(headsIn(head)[0]) : '',
+        at.annotated || at.tag === 'fieldset' || at.tag === 'table' ? this.namer.name(at) : '',
+        first ?? '',
+      );
     }
     return [...new Set(captions.map(asPiece).filter(Boolean))];
   }
@@ -130,7 +161,11 @@ export function peersOf(box) {
     if (other === box || other.textLength === 0 || other.tag !== box.tag || other.role !== box.role) return false;
     if (RECORD_KINDS.has(box.role)) return true;
     const others = childViewsOf(other);
-    return Math.abs(others.length - parts.length) <= 1 && (others[0]?.tag === parts[0]?.tag || parts.length === 1) && areAlike(box, other);
+    return (
+      Math.abs(others.length - parts.length) <= 1 &&
+      (others[0]?.tag === parts[0]?.tag || parts.length === 1) &&
+      areAlike(box, other)
+    );
   };
   return box.parent && (box.block || RECORD_KINDS.has(box.role)) ? childViewsOf(box.parent).filter(isPeer) : [];
 }

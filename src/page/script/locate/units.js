@@ -15,7 +15,9 @@ import { headingMark } from '../read/structure.js';
  */
 
 export const RECORD_KINDS = wordSet('article card line listitem option row treeitem');
-const SECTION_ROLES = wordSet('alertdialog complementary dialog form grid group menu navigation radiogroup region search table tablist tabpanel');
+const SECTION_ROLES = wordSet(
+  'alertdialog complementary dialog form grid group menu navigation radiogroup region search table tablist tabpanel',
+);
 const SECTION_TAGS = wordSet('details fieldset figure section');
 /** A term of a description list heads what follows it, below any heading. */
 const TERM_LEVEL = 7;
@@ -24,15 +26,19 @@ const TERM_LEVEL = 7;
 export const childViewsOf = view => view.children.filter(child => typeof child !== 'string');
 
 /** @type {(view: View) => View[]} */
-const siblingsOf = view => (view.parent ? childViewsOf(view.parent).filter(other => other !== view && other.textLength > 0) : []);
+const siblingsOf = view =>
+  view.parent ? childViewsOf(view.parent).filter(other => other !== view && other.textLength > 0) : [];
 
 /** @type {(view: View) => string[]} */
-const kindClassesOf = view => (attribute(view.el, 'class') ?? '').split(/\s+/).filter(name => name !== '' && !/^(odd|even)$/.test(name));
+const kindClassesOf = view =>
+  (attribute(view.el, 'class') ?? '').split(/\s+/).filter(name => name !== '' && !/^(odd|even)$/.test(name));
 
 /** @type {(a: View, b: View) => boolean} */
 function areLevel(a, b) {
   const [first, second] = [rectOf(a.el), rectOf(b.el)];
-  return Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top) > Math.min(first.height, second.height) / 2;
+  return (
+    Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top) > Math.min(first.height, second.height) / 2
+  );
 }
 
 /** @type {(a: View, b: View) => boolean} */
@@ -41,7 +47,9 @@ export function areAlike(a, b) {
   const [own, others] = [kindClassesOf(a), kindClassesOf(b)];
   if (own.length > 0 && others.length > 0) return own.some(name => others.includes(name));
   // One of them may have a class for its state.
-  return own.length === others.length || (childViewsOf(a).length > 1 && childViewsOf(a)[0].tag === childViewsOf(b)[0]?.tag);
+  return (
+    own.length === others.length || (childViewsOf(a).length > 1 && childViewsOf(a)[0].tag === childViewsOf(b)[0]?.tag)
+  );
 }
 
 /** @type {(view: View) => boolean} */
@@ -55,9 +63,15 @@ export const hasLikeSibling = view => siblingsOf(view).some(other => areAlike(vi
  */
 export function unitAt(path, holdsTarget) {
   const [view] = path;
-  const kind = RECORD_KINDS.has(view.role) || SECTION_ROLES.has(view.role) ? view.role : SECTION_TAGS.has(view.tag) ? 'section' : '';
+  const kind =
+    RECORD_KINDS.has(view.role) || SECTION_ROLES.has(view.role)
+      ? view.role
+      : SECTION_TAGS.has(view.tag)
+        ? 'section'
+        : '';
   if (kind) {
-    const peers = kind === 'row' ? [] : siblingsOf(view).filter(other => other.tag === view.tag && other.role === view.role);
+    const peers =
+      kind === 'row' ? [] : siblingsOf(view).filter(other => other.tag === view.tag && other.role === view.role);
     const isCell = kind === 'listitem' && isOnlyAnchor(path) && peers.length > 0 && areLevel(view, peers[0]);
     if (!isCell) return { root: view, start: view, kind, peers };
   }
@@ -94,12 +108,17 @@ function hasCounterpart(other, path) {
 function cardAt(path, holdsTarget) {
   const [view] = path;
   const isBare = isOnlyAnchor(path);
-  if (!view.parent || /^(cell|gridcell|rowheader|columnheader|heading)$/.test(view.role) || (isBare && !view.boxed)) return undefined;
+  if (!view.parent || /^(cell|gridcell|rowheader|columnheader|heading)$/.test(view.role) || (isBare && !view.boxed))
+    return undefined;
   const alike = siblingsOf(view).filter(other => areAlike(view, other));
   const peers = alike.filter(other => hasCounterpart(other, path));
   if (peers.length === 0) return undefined;
   // The cells of one row are alike too, but each is built for its own column.
-  if (areLevel(view, peers[0]) && (isBare || peers.length < alike.length || (!view.multiline && view.controlCount === 0))) return undefined;
+  if (
+    areLevel(view, peers[0]) &&
+    (isBare || peers.length < alike.length || (!view.multiline && view.controlCount === 0))
+  )
+    return undefined;
   const card = { root: view, start: view, kind: 'card', peers };
   if (!isBare) return card;
   const holders = peers.filter(holdsTarget).length;
@@ -127,9 +146,12 @@ function lineAround(view) {
   const cells = childViewsOf(parent);
   const line = cells.filter(cell => areLevel(cell, view));
   const { left } = rectOf(view.el);
-  const isInColumn = (/** @type {View} */ cell) => !line.includes(cell) && cell.tag === view.tag && Math.abs(rectOf(cell.el).left - left) < 1;
+  const isInColumn = (/** @type {View} */ cell) =>
+    !line.includes(cell) && cell.tag === view.tag && Math.abs(rectOf(cell.el).left - left) < 1;
   if (line.length < 2 || !cells.some(isInColumn)) return undefined;
-  const peers = cells.filter(cell => !line.includes(cell) && Math.abs(rectOf(cell.el).left - rectOf(line[0].el).left) >= 1);
+  const peers = cells.filter(
+    cell => !line.includes(cell) && Math.abs(rectOf(cell.el).left - rectOf(line[0].el).left) >= 1,
+  );
   return { root: runOf(parent, line), start: line[0], kind: 'line', peers };
 }
 
@@ -140,7 +162,8 @@ const isHead = view => view.role === 'heading' || view.tag === 'dt';
 export const headsIn = view => (isHead(view) ? [view] : outermost(view, isHead));
 
 /** @type {(view: View) => number} */
-const headLevelOf = view => Math.min(...headsIn(view).map(head => (head.tag === 'dt' ? TERM_LEVEL : headingMark(head).length - 1)));
+const headLevelOf = view =>
+  Math.min(...headsIn(view).map(head => (head.tag === 'dt' ? TERM_LEVEL : headingMark(head).length - 1)));
 
 /**
  * From a heading to the next that is no lower, where nothing else parts them.
@@ -151,7 +174,8 @@ function sectionAround(view) {
   const { parent } = view;
   if (!parent) return undefined;
   const parts = childViewsOf(parent);
-  const isOnlyHead = (/** @type {View} */ part) => headsIn(part).length === 1 && part.looseLength <= headsIn(part)[0].looseLength;
+  const isOnlyHead = (/** @type {View} */ part) =>
+    headsIn(part).length === 1 && part.looseLength <= headsIn(part)[0].looseLength;
   const start = headsIn(view).length > 0 ? view : parts.slice(0, parts.indexOf(view)).findLast(isOnlyHead);
   if (!start) return undefined;
   const level = headLevelOf(start);
@@ -162,6 +186,12 @@ function sectionAround(view) {
   const end = following.findIndex(child => typeof child !== 'string' && rivals.has(child));
   const run = new Set(end < 0 ? following : following.slice(0, end));
   // Two headings with nothing between them are one title.
-  if (!run.has(view) || (start.controlCount === 0 && [...run].every(child => child === start || child === ' '))) return undefined;
-  return { root: runOf(parent, end < 0 ? following : following.slice(0, end)), start, kind: 'section', peers: parts.filter(part => !run.has(part)) };
+  if (!run.has(view) || (start.controlCount === 0 && [...run].every(child => child === start || child === ' ')))
+    return undefined;
+  return {
+    root: runOf(parent, end < 0 ? following : following.slice(0, end)),
+    start,
+    kind: 'section',
+    peers: parts.filter(part => !run.has(part)),
+  };
 }

@@ -34,7 +34,8 @@ const MAX_ANCHORS = 50;
 const holdsView = (outer, inner) => closestView(inner, at => at === outer) !== null;
 
 /** @type {(view: View) => boolean} */
-const comesFirst = view => view.parent?.children.find(child => (typeof child === 'string' ? child.trim() : child.textLength > 0)) === view;
+const comesFirst = view =>
+  view.parent?.children.find(child => (typeof child === 'string' ? child.trim() : child.textLength > 0)) === view;
 
 /** @type {(kind: string) => boolean} */
 const isOneThing = kind => RECORD_KINDS.has(kind) || kind.endsWith('dialog');
@@ -54,7 +55,10 @@ export function findPlaces(within, sought) {
   if (typeof within !== 'string') return search.placesOfElement(within);
   const anchors = anchorsOf(outline.root, outline.namer, within);
   for (const rank of [0, 1, 2]) {
-    const places = anchors.filter(anchor => anchor.rank === rank).slice(0, MAX_ANCHORS).flatMap(anchor => search.placeOf(anchor) ?? []);
+    const places = anchors
+      .filter(anchor => anchor.rank === rank)
+      .slice(0, MAX_ANCHORS)
+      .flatMap(anchor => search.placeOf(anchor) ?? []);
     if (places.length > 0) return smallestPlaces(places);
   }
   return [];
@@ -62,11 +66,17 @@ export function findPlaces(within, sought) {
 
 /** @param {Place[]} places */
 function smallestPlaces(places) {
-  const distinct = [...Map.groupBy(places, place => place.start).values()].map(same => same.find(isFruitful) ?? same[0]);
+  const distinct = [...Map.groupBy(places, place => place.start).values()].map(
+    same => same.find(isFruitful) ?? same[0],
+  );
   /** @type {(outer: Place, inner: Place) => boolean} */
   const givesWay = (outer, inner) => {
-    const isAround = holdsView(outer.start, inner.start) || inner.matches.some(own => outer.matches.some(match => match.el === own.el));
-    const isSmaller = inner.start.depth > outer.start.depth || (inner.start.depth === outer.start.depth && distinct.indexOf(inner) > distinct.indexOf(outer));
+    const isAround =
+      holdsView(outer.start, inner.start) ||
+      inner.matches.some(own => outer.matches.some(match => match.el === own.el));
+    const isSmaller =
+      inner.start.depth > outer.start.depth ||
+      (inner.start.depth === outer.start.depth && distinct.indexOf(inner) > distinct.indexOf(outer));
     // A section that has a row's name in its heading does not offer the other rows in its place.
     return isAround && isSmaller && (isFruitful(inner) || inner.kind === 'row');
   };
@@ -94,7 +104,9 @@ class PlaceSearch {
 
   /** @param {Element} el */
   viewAround(el) {
-    return selfAndAncestors(el).map(at => this.views.get(at)).find(Boolean);
+    return selfAndAncestors(el)
+      .map(at => this.views.get(at))
+      .find(Boolean);
   }
 
   /**
@@ -109,12 +121,15 @@ class PlaceSearch {
       // "Refunded" is what is left in a row where the others have their "Refund".
       const isOnlyWords = matches.every(match => match.rank === 2 && !match.view.control);
       if (!isOnlyWords || matches.length === 0) return matches;
-      return this.holdsTarget(this.root) ? [] : matches.filter(({ view }) => anchorsOf(view, this.outline.namer, sought.text).length > 0);
+      return this.holdsTarget(this.root)
+        ? []
+        : matches.filter(({ view }) => anchorsOf(view, this.outline.namer, sought.text).length > 0);
     }
     /** @type {Match[]} */
     const matches = [];
     eachView(root, view => {
-      for (const el of this.given.get(view) ?? []) if (admits(view)) matches.push({ el, view, rank: 0, tier: TIER.control });
+      for (const el of this.given.get(view) ?? [])
+        if (admits(view)) matches.push({ el, view, rank: 0, tier: TIER.control });
     });
     return matches;
   }
@@ -127,9 +142,17 @@ class PlaceSearch {
   holdsTarget(view) {
     const { sought } = this;
     let holds = this.holders.get(view);
-    holds ??= 'text' in sought
-      ? (view.control || view.controlCount > 0) && matchesUnder(view, this.outline, sought.text, sought.purpose, inner => inner.control && inner.role !== 'columnheader').length > 0
-      : this.matchesIn(view).length > 0;
+    holds ??=
+      'text' in sought
+        ? (view.control || view.controlCount > 0) &&
+          matchesUnder(
+            view,
+            this.outline,
+            sought.text,
+            sought.purpose,
+            inner => inner.control && inner.role !== 'columnheader',
+          ).length > 0
+        : this.matchesIn(view).length > 0;
     this.holders.set(view, holds);
     return holds;
   }
@@ -145,7 +168,10 @@ class PlaceSearch {
     if (!view) return [];
     const anchor = { view, rank: 0, isWhole: true };
     const own = this.placeIn({ root: view, start: view, kind: view.role, peers: [] }, anchor);
-    const isPart = view.el !== el || /cell$|^rowheader$/.test(view.role) || (view.controlCount === 0 && !view.structured && !view.scrolls && view.role !== 'iframe');
+    const isPart =
+      view.el !== el ||
+      /cell$|^rowheader$/.test(view.role) ||
+      (view.controlCount === 0 && !view.structured && !view.scrolls && view.role !== 'iframe');
     return [(isPart && !isFruitful(own) && this.placeOf({ ...anchor, isWhole: false })) || own];
   }
 
@@ -159,7 +185,10 @@ class PlaceSearch {
     let first;
     for (let view = /** @type {View|null} */ (anchor.view); view; view = view.parent) {
       if (view !== anchor.view) path.unshift(view);
-      const unit = view.role === 'iframe' ? { root: view, start: view, kind: 'iframe', peers: [] } : unitAt(path, at => this.holdsTarget(at));
+      const unit =
+        view.role === 'iframe'
+          ? { root: view, start: view, kind: 'iframe', peers: [] }
+          : unitAt(path, at => this.holdsTarget(at));
       if (!unit) continue;
       const place = this.placeIn(unit, anchor);
       if (first) place.matches = place.matches.filter(match => match.rank < 2 && match.view.control);
@@ -179,7 +208,8 @@ class PlaceSearch {
    */
   captionedPlace(path, anchor) {
     for (const view of path.slice(1).reverse()) {
-      if (this.holdsTarget(view)) return this.placeIn({ root: view, start: view, kind: '', peers: [] }, { ...anchor, isWhole: true });
+      if (this.holdsTarget(view))
+        return this.placeIn({ root: view, start: view, kind: '', peers: [] }, { ...anchor, isWhole: true });
       if (!comesFirst(view)) break;
     }
     return undefined;
@@ -190,7 +220,8 @@ class PlaceSearch {
    * @param {Unit} unit
    */
   isMereDetail({ root, kind, peers }) {
-    const hasControls = (/** @type {View|string} */ view) => typeof view !== 'string' && (view.control || view.controlCount > 0);
+    const hasControls = (/** @type {View|string} */ view) =>
+      typeof view !== 'string' && (view.control || view.controlCount > 0);
     if (/^(row|dialog|alertdialog|iframe)$/.test(kind) || peers.some(peer => this.holdsTarget(peer))) return false;
     return kind === 'group' || (!root.children.some(hasControls) && !peers.some(hasControls));
   }
@@ -202,7 +233,10 @@ class PlaceSearch {
   nearestPlace(anchor) {
     let isFirst = true;
     for (let view = /** @type {View|null} */ (anchor.view); view; view = view.parent) {
-      const place = this.placeIn({ root: view, start: view, kind: '', peers: [] }, { ...anchor, isWhole: anchor.isWhole && isFirst });
+      const place = this.placeIn(
+        { root: view, start: view, kind: '', peers: [] },
+        { ...anchor, isWhole: anchor.isWhole && isFirst },
+      );
       if (isFruitful(place)) return place;
       isFirst &&= comesFirst(view);
     }
@@ -237,7 +271,9 @@ class PlaceSearch {
     const matches = matchColumn(row, sought.text, sought.purpose);
     if (sought.purpose === 'field' || sought.purpose === 'check' || matches.length === 0) return matches;
     // An empty cell of the column "Refund" is no Refund button.
-    const cells = outermost(table, view => view.role === 'row').flatMap(cellsIn).filter(cell => cell.role === 'gridcell');
+    const cells = outermost(table, view => view.role === 'row')
+      .flatMap(cellsIn)
+      .filter(cell => cell.role === 'gridcell');
     return cells.some(cell => cell.controlCount > 0 && this.holdsTarget(cell)) ? [] : matches;
   }
 }
@@ -247,8 +283,15 @@ class PlaceSearch {
  * @param {Anchor} anchor
  */
 function isTitle({ view, isWhole }) {
-  if (closestView(view, at => /^(alert|status|log)$/.test(at.role) && at !== view) || (view.textLength > 0 && /^(status|log)$/.test(view.role))) return false;
-  return isWhole || closestView(view, at => at.role === 'heading' || /^(legend|caption|figcaption|summary|dt)$/.test(at.tag)) !== null;
+  if (
+    closestView(view, at => /^(alert|status|log)$/.test(at.role) && at !== view) ||
+    (view.textLength > 0 && /^(status|log)$/.test(view.role))
+  )
+    return false;
+  return (
+    isWhole ||
+    closestView(view, at => at.role === 'heading' || /^(legend|caption|figcaption|summary|dt)$/.test(at.tag)) !== null
+  );
 }
 
 /**
@@ -266,7 +309,14 @@ function belongsToAnother(view, { start, kind }, anchor) {
     const isCard = at.block && (headsIn(at).length > 0 || hasLikeSibling(at) || !holdsValue(view));
     if (!isNamed && !isOneThing(kind) && isCard) return true;
     // A reply is a card inside the card that it answers.
-    if (kind === 'card' && at.tag === start.tag && at.el.classList[0] !== undefined && at.el.classList[0] === start.el.classList[0] && at.multiline) return true;
+    if (
+      kind === 'card' &&
+      at.tag === start.tag &&
+      at.el.classList[0] !== undefined &&
+      at.el.classList[0] === start.el.classList[0] &&
+      at.multiline
+    )
+      return true;
   }
   return false;
 }

@@ -42,7 +42,9 @@ function keyTakerOf(focus) {
     return matchesCss(focus, 'input,textarea') && !drawingBoxOf(focus) ? 'field' : 'editor';
   }
   if (focus instanceof HTMLSelectElement) return 'picker';
-  const listeners = [...(focus ? selfAndAncestors(focus) : [])].filter(at => hasKeyListener(at) || matchesCss(at, '[onkeydown],[onkeypress],[onkeyup]'));
+  const listeners = [...(focus ? selfAndAncestors(focus) : [])].filter(
+    at => hasKeyListener(at) || matchesCss(at, '[onkeydown],[onkeypress],[onkeyup]'),
+  );
   if (listeners.length === 0 && !hasKeyListener(document)) return 'nothing';
   return focus && !matchesCss(focus, 'html,body') ? 'keys' : 'page';
 }
@@ -57,7 +59,9 @@ export async function lookAtFocus({ since }) {
     const isField = last.taker === 'field' || last.taker === 'editor';
     await letReact(since, isField ? REACTION_MS.field : REACTION_MS.other);
     // A box of a code passes the focus on once it is full.
-    const mayHandOn = last.focus instanceof HTMLInputElement && (last.focus.value.length === 1 || last.focus.value.length === last.focus.maxLength);
+    const mayHandOn =
+      last.focus instanceof HTMLInputElement &&
+      (last.focus.value.length === 1 || last.focus.value.length === last.focus.maxLength);
     const frames = isField ? +mayHandOn : last.taker === 'keys' ? FRAMES_FOR_AN_EDITOR : 1;
     for (let frame = 0; frame < frames && activeElement() === last.focus; frame++) await nextFrame();
   }
@@ -66,9 +70,12 @@ export async function lookAtFocus({ since }) {
   // It is remembered as a password even if the page shows it later.
   if (focus) isPassword(focus);
   const held = focus && taker === 'field' ? fingerprintOf(focus) : '';
-  const hadSelection = (focus instanceof HTMLInputElement || focus instanceof HTMLTextAreaElement) && focus.selectionStart !== focus.selectionEnd;
+  const hadSelection =
+    (focus instanceof HTMLInputElement || focus instanceof HTMLTextAreaElement) &&
+    focus.selectionStart !== focus.selectionEnd;
   latestFocus = { focus, taker, held, hadSelection };
-  const refused = last?.taker === 'field' && last.focus === focus && last.held === held && last.hadSelection === hadSelection;
+  const refused =
+    last?.taker === 'field' && last.focus === focus && last.held === held && last.hadSelection === hadSelection;
   const isOpened = focus && taker === 'field' && (last?.taker === 'keys' || last?.taker === 'page');
   const isHalfTyped = focus instanceof HTMLInputElement && focus.validity.badInput;
   return { taker, refused, openedWith: isOpened && !isHalfTyped ? shownValue(focus) : null };

@@ -51,8 +51,16 @@ export function touchedAt(point) {
  */
 export function isSeeThrough(element) {
   const { backgroundColor, backgroundImage } = getComputedStyle(element);
-  const hasText = [...Reflect.get(Node.prototype, 'childNodes', element)].some(child => child instanceof Text && child.data.trim() !== '');
-  return !hasText && !isControlTag(element) && !matchesCss(element, 'img,iframe,video,svg *') && alphaOf(backgroundColor) === 0 && backgroundImage === 'none';
+  const hasText = [...Reflect.get(Node.prototype, 'childNodes', element)].some(
+    child => child instanceof Text && child.data.trim() !== '',
+  );
+  return (
+    !hasText &&
+    !isControlTag(element) &&
+    !matchesCss(element, 'img,iframe,video,svg *') &&
+    alphaOf(backgroundColor) === 0 &&
+    backgroundImage === 'none'
+  );
 }
 
 /**
@@ -60,7 +68,9 @@ export function isSeeThrough(element) {
  * @param {Point} point
  */
 function canvasUnder(element, { x, y }) {
-  const seen = treeOf(element).elementsFromPoint(x, y).find(at => at instanceof HTMLCanvasElement || !isSeeThrough(at));
+  const seen = treeOf(element)
+    .elementsFromPoint(x, y)
+    .find(at => at instanceof HTMLCanvasElement || !isSeeThrough(at));
   return seen instanceof HTMLCanvasElement ? seen : undefined;
 }
 
@@ -71,7 +81,9 @@ function canvasUnder(element, { x, y }) {
  */
 function describeHit(element) {
   if (matchesCss(element, 'html,body')) return { id: idOf(pageRoot() ?? element), role: 'document', name: '' };
-  const around = selfAndAncestors(element).filter(at => !matchesCss(at, 'html,body')).toArray();
+  const around = selfAndAncestors(element)
+    .filter(at => !matchesCss(at, 'html,body'))
+    .toArray();
   const levels = Math.max(CONTROL_LEVELS, around.findIndex(isControlTag) + 1);
   const { root, namer, captions } = outlineOf(around.slice(0, levels).at(-1));
   /** @type {Map<Element, View>} */
@@ -82,8 +94,12 @@ function describeHit(element) {
   const control = holder && (captions.get(holder.el) ?? holder);
   const shape = shapeOfElement(element, new Palette());
   // One listener can serve all the shapes of a drawing, so there the shape says more.
-  const isOwnShape = shape && control?.el !== element && (!control || (shownRole(control) === 'clickable' && control.textLength === 0 && control.el.childElementCount > 1));
-  if (control && !isOwnShape) return { id: idOf(control.el), role: shownRole(control), name: cut(namer.shownName(control), MAX_HIT_NAME_CHARS) };
+  const isOwnShape =
+    shape &&
+    control?.el !== element &&
+    (!control || (shownRole(control) === 'clickable' && control.textLength === 0 && control.el.childElementCount > 1));
+  if (control && !isOwnShape)
+    return { id: idOf(control.el), role: shownRole(control), name: cut(namer.shownName(control), MAX_HIT_NAME_CHARS) };
   const own = views.get(element);
   const name = own ? namer.name(own) || normalize(drawnText(own, inner => inner.block)) : '';
   const role = own?.role || shape?.kind || (/^(canvas|svg)$/.test(tagOf(element)) ? tagOf(element) : 'generic');

@@ -34,7 +34,10 @@ export async function aimAtOffset(element, { offset, placement: matrices, tolera
     const { width, height } = box;
     if (offset.x > width || offset.y > height) return { state: 'outside', width, height };
     // The far edges belong to the neighbours.
-    const point = { x: box.x + Math.min(offset.x, Math.max(width - 1, 0)), y: box.y + Math.min(offset.y, Math.max(height - 1, 0)) };
+    const point = {
+      x: box.x + Math.min(offset.x, Math.max(width - 1, 0)),
+      y: box.y + Math.min(offset.y, Math.max(height - 1, 0)),
+    };
     const own = placement.lower(point);
     const obstacle = obstacleAt(own, standIn);
     if (!obstacle || hasScrolled) return obstacle ?? { state: 'ready', point, own };
@@ -68,10 +71,22 @@ async function centrePoint(element, point) {
   const start = boxOf(element);
   const now = () => ({ x: point.x + boxOf(element).x - start.x, y: point.y + boxOf(element).y - start.y });
   for (const pane of selfAndAncestors(element).drop(1)) {
-    const overflows = extentOf(pane, 'scrollHeight') > extentOf(pane, 'clientHeight') || extentOf(pane, 'scrollWidth') > extentOf(pane, 'clientWidth');
-    if (!overflows || pane === document.scrollingElement || matchesCss(pane, 'html') || !/auto|scroll/.test(getComputedStyle(pane).overflow)) continue;
+    const overflows =
+      extentOf(pane, 'scrollHeight') > extentOf(pane, 'clientHeight') ||
+      extentOf(pane, 'scrollWidth') > extentOf(pane, 'clientWidth');
+    if (
+      !overflows ||
+      pane === document.scrollingElement ||
+      matchesCss(pane, 'html') ||
+      !/auto|scroll/.test(getComputedStyle(pane).overflow)
+    )
+      continue;
     const { x, y, width, height } = boxOf(pane);
-    Element.prototype.scrollBy.bind(pane)({ left: now().x - x - width / 2, top: now().y - y - height / 2, behavior: 'instant' });
+    Element.prototype.scrollBy.bind(pane)({
+      left: now().x - x - width / 2,
+      top: now().y - y - height / 2,
+      behavior: 'instant',
+    });
   }
   scrollBy({ left: now().x - innerWidth / 2, top: now().y - innerHeight / 2, behavior: 'instant' });
   await nextFrame();

@@ -10,11 +10,14 @@ const MAX_PICKER_TEXT_CHARS = 200;
 
 export function lookAtPicker() {
   const field = activeElement();
-  if (!(field instanceof HTMLSelectElement || field instanceof HTMLInputElement) || !matchesCss(field, ':open')) return undefined;
+  if (!(field instanceof HTMLSelectElement || field instanceof HTMLInputElement) || !matchesCss(field, ':open'))
+    return undefined;
   const isSelect = field instanceof HTMLSelectElement;
   // A list that the page has styled itself is part of the page, and takes clicks.
   if (isSelect && getComputedStyle(field, '::picker(select)').appearance === 'base-select') return undefined;
-  const options = isSelect ? [...field.options].filter(option => getComputedStyle(option).display !== 'none').slice(0, MAX_PICKER_OPTIONS) : [];
+  const options = isSelect
+    ? [...field.options].filter(option => getComputedStyle(option).display !== 'none').slice(0, MAX_PICKER_OPTIONS)
+    : [];
   const short = (/** @type {string | null | undefined} */ text) => cut(text ?? '', MAX_PICKER_TEXT_CHARS);
   const shown = {
     type: isSelect ? 'select' : field.type,

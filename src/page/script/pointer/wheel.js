@@ -14,9 +14,16 @@ let wheelWatch;
 export function watchWheel(point) {
   wheelWatch?.over.abort();
   const panes = [...selfAndAncestors(elementAt(point) ?? document.documentElement)];
-  const places = () => `${scrollX} ${scrollY} ${panes.map(pane => `${extentOf(pane, 'scrollLeft')} ${extentOf(pane, 'scrollTop')}`)}`;
-  const watch = /** @type {NonNullable<typeof wheelWatch>} */ (wheelWatch = { places, before: places(), over: new AbortController() });
-  addEventListener('wheel', event => (watch.event = event), { capture: true, passive: true, signal: watch.over.signal });
+  const places = () =>
+    `${scrollX} ${scrollY} ${panes.map(pane => `${extentOf(pane, 'scrollLeft')} ${extentOf(pane, 'scrollTop')}`)}`;
+  const watch = /** @type {NonNullable<typeof wheelWatch>} */ (
+    wheelWatch = { places, before: places(), over: new AbortController() }
+  );
+  addEventListener('wheel', event => (watch.event = event), {
+    capture: true,
+    passive: true,
+    signal: watch.over.signal,
+  });
 }
 
 /** @returns {Promise<boolean>} Once nothing moves any more: whether the page took the wheel for itself, or anything scrolled. */

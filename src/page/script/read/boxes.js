@@ -20,7 +20,8 @@ export class Boxes {
     this.remark = leftOut > 0 ? `[... ${leftOut} more shapes; use scope or scroll]` : '';
     /** @type {Set<View>} the views that have a shape under them */
     this.holders = new Set();
-    for (const { parent } of shapes.keys()) for (let at = parent; at && !this.holders.has(at); at = at.parent) this.holders.add(at);
+    for (const { parent } of shapes.keys())
+      for (let at = parent; at && !this.holders.has(at); at = at.parent) this.holders.add(at);
   }
 
   /**
@@ -39,7 +40,8 @@ export class Boxes {
    * @param {View} view
    */
   hueOf(view) {
-    const name = view.control && !holdsValue(view) ? this.palette.nameOf(getComputedStyle(view.el).backgroundColor) : '';
+    const name =
+      view.control && !holdsValue(view) ? this.palette.nameOf(getComputedStyle(view.el).backgroundColor) : '';
     return isHue(name) ? name : '';
   }
 }

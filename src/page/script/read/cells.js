@@ -16,7 +16,8 @@ const MAX_CELL_CHARS = 10_000;
 const MAX_COLUMNS = 1000;
 
 /** @param {View} row */
-export const dataCellsOf = row => outermost(row, view => CELL_ROLES.has(view.role) || view.tag === 'td' || view.tag === 'th');
+export const dataCellsOf = row =>
+  outermost(row, view => CELL_ROLES.has(view.role) || view.tag === 'td' || view.tag === 'th');
 
 /** @type {(view: View, name: string) => number} NaN when it has none */
 export const statedNumber = (view, name) => parseInt(attribute(view.el, name) ?? '', 10);
@@ -119,7 +120,11 @@ function cellText(view, namer, wordsOnly) {
   let text = '';
   for (const child of view.children) {
     if (typeof child === 'string') text += child;
-    else text += child.block || (child.boxed && child.textLength !== 1) ? ` ${cellText(child, namer, wordsOnly)} ` : cellText(child, namer, wordsOnly);
+    else
+      text +=
+        child.block || (child.boxed && child.textLength !== 1)
+          ? ` ${cellText(child, namer, wordsOnly)} `
+          : cellText(child, namer, wordsOnly);
   }
   if (CHECKABLE_ROLES.has(view.role) && !wordsOnly) return ` ${checkedOf(view.el) === true ? '[x]' : '[ ]'} ${text}`;
   if (text.trim()) return text;

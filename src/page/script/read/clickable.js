@@ -32,16 +32,23 @@ export function promoteClickable(view) {
     if (view.role !== 'menu') view.role = 'grip';
     return;
   }
-  const pointer = (view.pointer && !parent?.pointer) || (view.textLength > 0 && view.textLength <= MAX_CARD_TEXT && hasDragCursor(view));
+  const pointer =
+    (view.pointer && !parent?.pointer) ||
+    (view.textLength > 0 && view.textLength <= MAX_CARD_TEXT && hasDragCursor(view));
   const declared = view.annotated && declaresInteraction(view);
   if (!pointer && !declared && !hasClickListener(el)) return;
   // Part of a control is only another control when it handles clicks itself and is not the control's caption.
   const outer = closestView(view, at => at.control && at.role !== 'listbox');
   if (outer && !declared && (!hasClickListener(el) || view.textLength > 2)) return;
-  const isList = /^(list|menu|tablist)$/.test(view.role) || (!outer && !declared && !APP_ROOT_ID.test(attribute(el, 'id') ?? '') && holdsItems(view));
+  const isList =
+    /^(list|menu|tablist)$/.test(view.role) ||
+    (!outer && !declared && !APP_ROOT_ID.test(attribute(el, 'id') ?? '') && holdsItems(view));
   if (view.controlCount === 0 && isList && attribute(el, 'draggable') !== 'true') {
     promoteItems(view);
-  } else if (canBeClickable(view) && (attribute(el, 'draggable') === 'true' || isOwnTarget(view, pointer || declared))) {
+  } else if (
+    canBeClickable(view) &&
+    (attribute(el, 'draggable') === 'true' || isOwnTarget(view, pointer || declared))
+  ) {
     if (view.textLength === 0 && !hasArea(el)) return;
     view.control = true;
     view.role ||= 'clickable';
@@ -55,7 +62,11 @@ export function promoteClickable(view) {
 function isOwnButton({ el, pointer, controlCount }) {
   const takesPresses = pointer || hasClickListener(el) || attribute(el, 'tabindex') !== null;
   if (!takesPresses || !hasArea(el)) return false;
-  const isClosed = controlCount === 0 && Array.from(el.querySelectorAll('[role^=menuitem],a')).some(item => !item.checkVisibility({ visibilityProperty: true }));
+  const isClosed =
+    controlCount === 0 &&
+    Array.from(el.querySelectorAll('[role^=menuitem],a')).some(
+      item => !item.checkVisibility({ visibilityProperty: true }),
+    );
   return attribute(el, 'aria-expanded') !== null || isClosed;
 }
 
@@ -72,9 +83,14 @@ export function hasDragCursor({ cursor, parent }) {
  * @param {View} view
  */
 function isGrip(view) {
-  if (!hasDragCursor(view) || !view.shown || view.controlCount > 0 || /[\p{L}\p{N}]/u.test(drawnText(view))) return false;
+  if (!hasDragCursor(view) || !view.shown || view.controlCount > 0 || /[\p{L}\p{N}]/u.test(drawnText(view)))
+    return false;
   const { width, height } = rectOf(view.el);
-  return Math.min(width, height) >= 1 && Math.min(width, height) <= MAX_GRIP_PX && getComputedStyle(view.el).pointerEvents !== 'none';
+  return (
+    Math.min(width, height) >= 1 &&
+    Math.min(width, height) <= MAX_GRIP_PX &&
+    getComputedStyle(view.el).pointerEvents !== 'none'
+  );
 }
 
 /**
@@ -85,16 +101,37 @@ function holdsItems({ role, children, pointer, tag }) {
   const items = children.filter(child => child !== ' ');
   const [first] = items;
   // Two lines under one pointer are a card's title and subtitle, unless one of them is marked.
-  const mayBeCard = pointer && !items.some(item => typeof item !== 'string' && ITEM_STATE_CLASS.test(attribute(item.el, 'class') ?? ''));
-  if (role !== '' || tag === 'body' || items.length < (mayBeCard ? 3 : 2) || typeof first === 'string' || first.tag === 'p') return false;
+  const mayBeCard =
+    pointer &&
+    !items.some(item => typeof item !== 'string' && ITEM_STATE_CLASS.test(attribute(item.el, 'class') ?? ''));
+  if (
+    role !== '' ||
+    tag === 'body' ||
+    items.length < (mayBeCard ? 3 : 2) ||
+    typeof first === 'string' ||
+    first.tag === 'p'
+  )
+    return false;
   const kind = kindClassOf(first);
-  return (first.block || kind !== undefined) && items.every(item =>
-    typeof item !== 'string' && item.tag === first.tag && !item.multiline && item.textLength > 0 &&
-    item.textLength <= MAX_ITEM_TEXT && kindClassOf(item) === kind);
+  return (
+    (first.block || kind !== undefined) &&
+    items.every(
+      item =>
+        typeof item !== 'string' &&
+        item.tag === first.tag &&
+        !item.multiline &&
+        item.textLength > 0 &&
+        item.textLength <= MAX_ITEM_TEXT &&
+        kindClassOf(item) === kind,
+    )
+  );
 }
 
 /** @type {(item: View) => string | undefined} */
-const kindClassOf = item => attribute(item.el, 'class')?.split(' ').find(name => name !== '' && !ITEM_STATE_CLASS.test(name));
+const kindClassOf = item =>
+  attribute(item.el, 'class')
+    ?.split(' ')
+    .find(name => name !== '' && !ITEM_STATE_CLASS.test(name));
 
 /**
  * A list that takes clicks takes them for its items.
@@ -125,18 +162,28 @@ function declaresInteraction({ el, role, tag }) {
   if (tag === 'a' && attribute(el, 'tabindex') === '0') return true;
   // A canvas takes the focus to get keys.
   if (tag === 'canvas' || role === 'gridcell' || role === 'scrollbar') return true;
-  return ['aria-expanded', 'aria-haspopup', 'aria-pressed', 'aria-selected', 'aria-sort', 'aria-valuenow']
-    .some(name => attribute(el, name) !== null);
+  return ['aria-expanded', 'aria-haspopup', 'aria-pressed', 'aria-selected', 'aria-sort', 'aria-valuenow'].some(
+    name => attribute(el, name) !== null,
+  );
 }
 
 /** @param {View} view */
 function canBeClickable(view) {
   const { el, tag, role } = view;
-  if (!view.shown || view.structured || tag === 'body' || tag === 'html' || tag === 'tbody' || tag === 'slot') return false;
+  if (!view.shown || view.structured || tag === 'body' || tag === 'html' || tag === 'tbody' || tag === 'slot')
+    return false;
   if (LANDMARK_ROLES.has(role) || NEVER_CLICKABLE_ROLES.has(role)) return false;
   // A click on any part of these goes to the control itself.
-  return !closestView(view, at => at.role === 'link' || at.role === 'button' || at.role === 'textbox' ||
-    (at.tag === 'label' && (at.el === el || !hasClickListener(el)) && Boolean(/** @type {HTMLLabelElement} */ (at.el).control)));
+  return !closestView(
+    view,
+    at =>
+      at.role === 'link' ||
+      at.role === 'button' ||
+      at.role === 'textbox' ||
+      (at.tag === 'label' &&
+        (at.el === el || !hasClickListener(el)) &&
+        Boolean(/** @type {HTMLLabelElement} */ (at.el).control)),
+  );
 }
 
 /**

@@ -2,10 +2,26 @@
 
 /** CSS's basic colours that their hue alone would call something else. */
 const EXACT_COLOURS = new Map([
-  ['0,255,0', 'lime'], ['0,0,128', 'navy'], ['0,128,128', 'teal'], ['128,128,0', 'olive'], ['128,0,0', 'maroon'], ['165,42,42', 'brown'],
+  ['0,255,0', 'lime'],
+  ['0,0,128', 'navy'],
+  ['0,128,128', 'teal'],
+  ['128,128,0', 'olive'],
+  ['128,0,0', 'maroon'],
+  ['165,42,42', 'brown'],
 ]);
 /** @type {[number, string][]} each name holds up to that many degrees */
-const HUE_NAMES = [[15, 'red'], [45, 'orange'], [70, 'yellow'], [165, 'green'], [195, 'cyan'], [255, 'blue'], [290, 'purple'], [320, 'magenta'], [345, 'pink'], [360, 'red']];
+const HUE_NAMES = [
+  [15, 'red'],
+  [45, 'orange'],
+  [70, 'yellow'],
+  [165, 'green'],
+  [195, 'cyan'],
+  [255, 'blue'],
+  [290, 'purple'],
+  [320, 'magenta'],
+  [345, 'pink'],
+  [360, 'red'],
+];
 const LEAST_ALPHA = 13;
 
 /** Names colours. It caches them, so it is made for one reading of the page. */
@@ -14,7 +30,9 @@ export class Palette {
     /** @type {Map<string, string>} */
     this.names = new Map();
     // A canvas knows every notation and colour space that a style can use.
-    this.pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }));
+    this.pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })
+    );
   }
 
   /**
@@ -30,7 +48,10 @@ export class Palette {
     pen.fillStyle = css;
     pen.fillRect(0, 0, 1, 1);
     const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
-    name = alpha < LEAST_ALPHA ? '' : EXACT_COLOURS.get(`${red},${green},${blue}`) ?? colourName(red / 255, green / 255, blue / 255);
+    name =
+      alpha < LEAST_ALPHA
+        ? ''
+        : (EXACT_COLOURS.get(`${red},${green},${blue}`) ?? colourName(red / 255, green / 255, blue / 255));
     this.names.set(css, name);
     return name;
   }
@@ -47,8 +68,10 @@ export const isHue = name => !/^(|white|gray|black)$/.test(name);
 function colourName(red, green, blue) {
   const [most, least] = [Math.max(red, green, blue), Math.min(red, green, blue)];
   const [chroma, lightness] = [most - least, (most + least) / 2];
-  if (chroma < 0.1 || (chroma < 0.17 && lightness < 0.65 && lightness > 0.25)) return lightness > 0.94 ? 'white' : lightness < 0.17 ? 'black' : 'gray';
-  const sector = most === red ? (green - blue) / chroma : most === green ? 2 + (blue - red) / chroma : 4 + (red - green) / chroma;
+  if (chroma < 0.1 || (chroma < 0.17 && lightness < 0.65 && lightness > 0.25))
+    return lightness > 0.94 ? 'white' : lightness < 0.17 ? 'black' : 'gray';
+  const sector =
+    most === red ? (green - blue) / chroma : most === green ? 2 + (blue - red) / chroma : 4 + (red - green) / chroma;
   const hue = (sector * 60 + 360) % 360;
   const name = HUE_NAMES.find(([limit]) => hue < limit)?.[1] ?? 'red';
   if (name === 'red') return lightness > 0.78 ? 'pink' : hue > 10 && hue < 20 && most < 0.65 ? 'brown' : name;

@@ -31,7 +31,8 @@ export function nameColumns(headerRows, boards) {
     if (!block || board.depth - block.depth > 2) continue;
     const siblings = partsOf(/** @type {View} */ (block.parent));
     const heads = partsOf(siblings[siblings.indexOf(block) - 1] ?? block);
-    if (heads.length >= 3 && heads.every(head => head.role === '' && head.controlCount === 0)) placeUnder(heads, board, false);
+    if (heads.length >= 3 && heads.every(head => head.role === '' && head.controlCount === 0))
+      placeUnder(heads, board, false);
   }
 }
 
@@ -44,7 +45,13 @@ function leadingHeads(board) {
   const first = parts.length > 3 ? rectOf(parts[0].el) : undefined;
   const end = parts.findIndex(part => {
     const { top, width } = rectOf(part.el);
-    return !first || part.control || part.controlCount > 0 || Math.abs(top - first.top) > 2 || Math.abs(width - first.width) > 2;
+    return (
+      !first ||
+      part.control ||
+      part.controlCount > 0 ||
+      Math.abs(top - first.top) > 2 ||
+      Math.abs(width - first.width) > 2
+    );
   });
   return end >= 3 ? parts.slice(0, end) : [];
 }
@@ -55,20 +62,37 @@ function leadingHeads(board) {
  * @param {boolean} isApart the headers are in a table of their own
  */
 function placeUnder(cells, body, isApart) {
-  const heads = cells.filter(cell => cell.textLength > 0).map(cell => ({ text: normalize(drawnText(cell)), rect: rectOf(cell.el) }));
-  const isRow = heads.every((head, index) => head.text.length <= MAX_HEAD_CHARS && (index === 0 || Math.abs(head.rect.top - heads[0].rect.top) < 4));
+  const heads = cells
+    .filter(cell => cell.textLength > 0)
+    .map(cell => ({ text: normalize(drawnText(cell)), rect: rectOf(cell.el) }));
+  const isRow = heads.every(
+    (head, index) =>
+      head.text.length <= MAX_HEAD_CHARS && (index === 0 || Math.abs(head.rect.top - heads[0].rect.top) < 4),
+  );
   if (heads.length < 2 || !isRow) return;
   /** @type {(view: View) => boolean} */
-  const isThing = view => !view.structured && !/row|cell/.test(view.role) && view.tag !== 'td' &&
-    (view.control || (view.placed && view.textLength > 0 && view.controlCount === 0 && !view.children.some(child => typeof child !== 'string' && child.placed)));
+  const isThing = view =>
+    !view.structured &&
+    !/row|cell/.test(view.role) &&
+    view.tag !== 'td' &&
+    (view.control ||
+      (view.placed &&
+        view.textLength > 0 &&
+        view.controlCount === 0 &&
+        !view.children.some(child => typeof child !== 'string' && child.placed)));
   for (const thing of outermost(body, isThing)) {
     const row = closestView(thing, at => at.role === 'row' || at === body);
     const inRow = row?.role === 'row';
     if (inRow ? !isApart : !closestView(thing, at => at.placed && at.depth > body.depth)) continue;
     const over = headsOver(heads, rectOf(thing.el));
     // In a row with a text in each cell, counting cells is safe enough.
-    const isPlain = inRow && over.length === 1 && cellsIn(row).filter(cell => cell.textLength > 0).length >= heads.length - 1 && heads.length > 3;
-    if (over.length > 0 && !isPlain) thing.column = cut(over.length > 1 ? `${over[0].text} – ${over[over.length - 1].text}` : over[0].text, 100);
+    const isPlain =
+      inRow &&
+      over.length === 1 &&
+      cellsIn(row).filter(cell => cell.textLength > 0).length >= heads.length - 1 &&
+      heads.length > 3;
+    if (over.length > 0 && !isPlain)
+      thing.column = cut(over.length > 1 ? `${over[0].text} – ${over[over.length - 1].text}` : over[0].text, 100);
   }
 }
 

@@ -31,21 +31,26 @@ export function readPage({ includeContent, scope }) {
   const content = includeContent && root ? markdownOf(root) : '';
   return {
     content: cut(content, MAX_PAGE_CHARS),
-    links: found.links.slice(0, MAX_LISTED).map(view => ({
-      id: idOf(view.el),
-      text: namer.name(view),
-      url: cut(urlIn(view.el, 'href'), MAX_LISTED_CHARS),
-      address: addressNumberOf(view.el),
-    })),
-    actions: found.actions.slice(0, MAX_LISTED).map(view => ({
-      id: idOf(view.el),
-      role: shownRole(view),
-      text: namer.shownName(view),
-      enabled: !view.disabled && !matchesCss(view.el, ':disabled'),
-    })),
+    links: found.links
+      .slice(0, MAX_LISTED)
+      .map(view => ({
+        id: idOf(view.el),
+        text: namer.name(view),
+        url: cut(urlIn(view.el, 'href'), MAX_LISTED_CHARS),
+        address: addressNumberOf(view.el),
+      })),
+    actions: found.actions
+      .slice(0, MAX_LISTED)
+      .map(view => ({
+        id: idOf(view.el),
+        role: shownRole(view),
+        text: namer.shownName(view),
+        enabled: !view.disabled && !matchesCss(view.el, ':disabled'),
+      })),
     forms: formsOf(found.fields.slice(0, MAX_LISTED), namer),
     frames: shownFrameIds(root),
-    incomplete: incomplete || content.length > MAX_PAGE_CHARS || Object.values(found).some(list => list.length > MAX_LISTED),
+    incomplete:
+      incomplete || content.length > MAX_PAGE_CHARS || Object.values(found).some(list => list.length > MAX_LISTED),
   };
 }
 
@@ -53,12 +58,13 @@ export function readPage({ includeContent, scope }) {
 export function shownFrameIds(root) {
   /** @type {string[]} */
   const ids = [];
-  if (root) eachView(root, ({ el, role }) => {
-    if (role !== 'iframe') return;
-    const { width, height } = rectOf(el);
-    const id = frameIdOf(el);
-    if (id !== undefined && width >= 2 && height >= 2) ids.push(id);
-  });
+  if (root)
+    eachView(root, ({ el, role }) => {
+      if (role !== 'iframe') return;
+      const { width, height } = rectOf(el);
+      const id = frameIdOf(el);
+      if (id !== undefined && width >= 2 && height >= 2) ids.push(id);
+    });
   return ids;
 }
 
@@ -106,7 +112,8 @@ function formLabel(form, namer) {
  */
 export function firstHeadingText(view, namer) {
   for (const child of view.children) {
-    if (typeof child === 'string' || child.textLength === 0 || child.tag === 'section' || child.tag === 'article') continue;
+    if (typeof child === 'string' || child.textLength === 0 || child.tag === 'section' || child.tag === 'article')
+      continue;
     const text = child.role === 'heading' || child.tag === 'fieldset' ? namer.name(child) : '';
     const found = text || firstHeadingText(child, namer);
     if (found) return found;
@@ -140,7 +147,10 @@ function fieldOf(view, namer) {
 function optionLabels(view, namer) {
   const { el } = view;
   const list = el instanceof HTMLInputElement ? el.list : el instanceof HTMLSelectElement ? el : null;
-  if (list) return Array.from(list.options).filter(option => !option.hidden).map(option => cut(optionText(option) || normalize(option.value), 600));
+  if (list)
+    return Array.from(list.options)
+      .filter(option => !option.hidden)
+      .map(option => cut(optionText(option) || normalize(option.value), 600));
   /** @type {string[]} */
   const labels = [];
   eachView(view, inner => inner.role === 'option' && labels.push(namer.name(inner)));

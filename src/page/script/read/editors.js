@@ -27,7 +27,13 @@ function joinSink(sink, box) {
   sink.drawn = drawnDocumentIn(box);
   sink.rows = sink.drawn.rows;
   // A sink that holds text of its own while nothing is drawn knows best.
-  if (sink.drawn.text === '' && !sink.drawn.painted && sink.el instanceof HTMLTextAreaElement && /\w/.test(sink.el.value)) sink.drawn.text = sink.el.value;
+  if (
+    sink.drawn.text === '' &&
+    !sink.drawn.painted &&
+    sink.el instanceof HTMLTextAreaElement &&
+    /\w/.test(sink.el.value)
+  )
+    sink.drawn.text = sink.el.value;
   Object.assign(sink, { role: sink.role || 'textbox', shown: true, unseen: '' });
   if (!frame) return void (sink.control = true);
   /** @type {View[]} */
@@ -35,7 +41,9 @@ function joinSink(sink, box) {
   /** @param {View|string} part */
   const keepWidgets = part => {
     if (typeof part === 'string' || part === sink || part.unseen) return;
-    const isWidget = part.control ? !/^(clickable|grip|canvas|)$/.test(part.role) && !part.muted : /^(dialog|menu|tooltip)$/.test(part.role);
+    const isWidget = part.control
+      ? !/^(clickable|grip|canvas|)$/.test(part.role) && !part.muted
+      : /^(dialog|menu|tooltip)$/.test(part.role);
     if (isWidget) parts.push(part);
     else part.children.forEach(keepWidgets);
   };
@@ -48,7 +56,8 @@ function joinSink(sink, box) {
   for (let at = /** @type {View|null} */ (frame); at; at = at.parent) {
     at.controlCount += parts.length;
     // The wrappers listen for presses only to pass the focus on.
-    if (at.control && !CONTROL_ROLES.has(at.role) && at.looseLength <= 0) Object.assign(at, { role: '', control: false });
+    if (at.control && !CONTROL_ROLES.has(at.role) && at.looseLength <= 0)
+      Object.assign(at, { role: '', control: false });
   }
   Object.assign(frame, { scrolls: false, multiline: true });
 }
@@ -57,11 +66,16 @@ function joinSink(sink, box) {
 function readEditable(host) {
   // `innerText` is empty for a section that has not been laid out.
   const isLaidOut = host.el.checkVisibility({ contentVisibilityAuto: true });
-  host.drawn = isLaidOut ? editedLinesOf(host.el) ?? undefined : { text: drawnText(host).trim(), rows: '', painted: false };
+  host.drawn = isLaidOut
+    ? (editedLinesOf(host.el) ?? undefined)
+    : { text: drawnText(host).trim(), rows: '', painted: false };
   host.rows = host.drawn?.rows ?? '';
   const gutter = host.parent?.children.find(child => child !== ' ');
   if (typeof gutter !== 'object' || gutter === host || !gutter.muted) return;
   let hasWords = false;
-  eachView(gutter, view => (hasWords ||= view.children.some(child => typeof child === 'string' && /\p{L}/u.test(child))));
+  eachView(
+    gutter,
+    view => (hasWords ||= view.children.some(child => typeof child === 'string' && /\p{L}/u.test(child))),
+  );
   if (!hasWords) removeView(gutter);
 }

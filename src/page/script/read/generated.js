@@ -69,5 +69,8 @@ function generatedText(el, side) {
 
 /** @param {string} string */
 function unescapeCss(string) {
-  return string.replace(/\\([\da-f]{1,6}) ?|\\(.)/gis, (_, hex, plain) => plain ?? String.fromCodePoint(parseInt(hex, 16)));
+  return string.replace(
+    /\\([\da-f]{1,6}) ?|\\(.)/gis,
+    (_, hex, plain) => plain ?? String.fromCodePoint(parseInt(hex, 16)),
+  );
 }

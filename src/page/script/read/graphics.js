@@ -23,7 +23,10 @@ export function promoteTitled(shape) {
   if (shape.control || shape.role !== '' || !shape.shown || svgTitleOf(shape.el) === '') return;
   const listener = closestView(shape, at => hasClickListener(at.el) || at.tag === 'svg');
   const isOneOfMany = listener !== null && listener.el.querySelectorAll('title').length > 1;
-  shape.control = isOneOfMany && (hasClickListener(listener.el) || shape.pointer) && !closestView(shape, at => at.role === 'link' || at.role === 'button');
+  shape.control =
+    isOneOfMany &&
+    (hasClickListener(listener.el) || shape.pointer) &&
+    !closestView(shape, at => at.role === 'link' || at.role === 'button');
   shape.role = shape.control ? 'clickable' : 'img';
 }
 
@@ -40,7 +43,13 @@ export function adoptLabels(group) {
     const { x, y, width, height } = rectOf(label.el);
     const shape = shapes.findLast(({ el }) => {
       const box = rectOf(el);
-      return box.left <= x + 2 && box.right >= x + width - 2 && box.top <= y + height / 2 && box.bottom >= y + height / 2 && box.height < height * 6;
+      return (
+        box.left <= x + 2 &&
+        box.right >= x + width - 2 &&
+        box.top <= y + height / 2 &&
+        box.bottom >= y + height / 2 &&
+        box.height < height * 6
+      );
     });
     if (!shape) continue;
     group.children.splice(group.children.indexOf(label), 1);
@@ -76,7 +85,11 @@ export function markCanvases(canvases) {
     const place = `${Math.round(x)} ${Math.round(y)} ${Math.round(width)}`;
     const isLarge = width * height >= LARGE_CANVAS_AREA && Math.min(width, height) >= 50;
     if (!isDescribed(view) && isLarge && places.has(place) && !view.annotated) removeView(view);
-    else if ((isDescribed(view) || (isLarge && !isBackdropCanvas(view))) && /^(|application|clickable|img)$/.test(view.role)) view.role = 'canvas';
+    else if (
+      (isDescribed(view) || (isLarge && !isBackdropCanvas(view))) &&
+      /^(|application|clickable|img)$/.test(view.role)
+    )
+      view.role = 'canvas';
     places.add(place);
   }
 }

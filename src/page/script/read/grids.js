@@ -18,7 +18,9 @@ const numberIn = (view, name) => (view.annotated ? parseInt(attribute(view.el, n
  * @returns {View[]} the outermost views under it that pass
  */
 export function outermost(holder, test) {
-  return holder.children.flatMap(child => (typeof child === 'string' ? [] : test(child) ? [child] : outermost(child, test)));
+  return holder.children.flatMap(child =>
+    typeof child === 'string' ? [] : test(child) ? [child] : outermost(child, test),
+  );
 }
 
 /** @param {View} row */
@@ -27,7 +29,10 @@ export const cellsIn = row => outermost(row, view => CELL_ROLES.has(view.role));
 /** @param {View} row */
 export function isHeaderRow(row) {
   const cells = cellsIn(row);
-  return cells.some(cell => cell.role === 'columnheader') && cells.every(cell => cell.role === 'columnheader' || cell.textLength === 0);
+  return (
+    cells.some(cell => cell.role === 'columnheader') &&
+    cells.every(cell => cell.role === 'columnheader' || cell.textLength === 0)
+  );
 }
 
 /** @param {View} grid one with a role or a row count of its own */
@@ -67,10 +72,14 @@ export function joinFrozenTables(tables) {
     const before = tables[index - 1];
     if (!before || Math.abs(before.depth - table.depth) > 3 || closestView(table, at => at === before)) continue;
     const [a, b] = [rectOf(before.el), rectOf(table.el)];
-    if (Math.abs(a.top - b.top) > 1 || Math.abs(a.height - b.height) > 2 || b.left > a.right + 4 || a.left >= b.right) continue;
+    if (Math.abs(a.top - b.top) > 1 || Math.abs(a.height - b.height) > 2 || b.left > a.right + 4 || a.left >= b.right)
+      continue;
     const [left, right] = [before, table].map(part => outermost(part, view => view.role === 'row'));
-    const isFrozen = left.every(row => cellsIn(row).length === 1) || closestView(table, at => at.scrolls) !== closestView(before, at => at.scrolls);
-    if (isFrozen && left.length > 1 && left.length === right.length) left.forEach((row, at) => joinRows([row, right[at]], right[at]));
+    const isFrozen =
+      left.every(row => cellsIn(row).length === 1) ||
+      closestView(table, at => at.scrolls) !== closestView(before, at => at.scrolls);
+    if (isFrozen && left.length > 1 && left.length === right.length)
+      left.forEach((row, at) => joinRows([row, right[at]], right[at]));
   }
 }
 
@@ -116,20 +125,30 @@ function joinPinned(rows) {
     // The scrolling part may have slid to the left of the pinned one, so stated columns come first.
     const columnOf = (/** @type {View} */ row) => numberIn(cellsIn(row)[0] ?? row, 'aria-colindex');
     level.sort((a, b) => columnOf(a.row) - columnOf(b.row) || a.left - b.left);
-    joinRows(level.map(piece => piece.row), host);
+    joinRows(
+      level.map(piece => piece.row),
+      host,
+    );
     return [host];
   });
 }
 
 /** @param {View[]} items those with `aria-setsize` */
 export function countSets(items) {
-  const owners = Map.groupBy(items.filter(isInOutline), item => item.parent && (closestView(item.parent, at => /^(list|listbox|tree|feed|menu|group|grid|treegrid)$/.test(at.role)) ?? item.parent));
+  const owners = Map.groupBy(
+    items.filter(isInOutline),
+    item =>
+      item.parent &&
+      (closestView(item.parent, at => /^(list|listbox|tree|feed|menu|group|grid|treegrid)$/.test(at.role)) ??
+        item.parent),
+  );
   for (const [owner, members] of owners) {
     // The levels of a flat tree are sets of their own.
     const top = members.filter(member => !(numberIn(member, 'aria-level') > 1));
     const size = top.length > 0 ? numberIn(top[0], 'aria-setsize') : NaN;
     const indexes = top.map(member => numberIn(member, 'aria-posinset')).filter(Number.isFinite);
-    if (owner && indexes.length > 0 && (size < 0 || size > top.length)) owner.rows ||= `${longestRun(indexes)}/${size < 0 ? '?' : size}`;
+    if (owner && indexes.length > 0 && (size < 0 || size > top.length))
+      owner.rows ||= `${longestRun(indexes)}/${size < 0 ? '?' : size}`;
   }
 }
 
@@ -155,5 +174,6 @@ export function estimateRows(pane) {
   if (pitch < first.height / 2 || span < window * 0.8 || height - span < Math.max(window, 5 * pitch)) return;
   const start = Math.round((first.top - frame.top + extentOf(pane.el, 'scrollTop')) / pitch) + 1;
   const owner = closestView(pane, at => at.scrolls || /^(grid|treegrid|listbox|tree)$/.test(at.role));
-  (owner && owner.textLength <= pane.textLength * 1.5 ? owner : pane).rows = `${start}-${start + rows.length - 1}/~${Math.round(height / pitch)}`;
+  (owner && owner.textLength <= pane.textLength * 1.5 ? owner : pane).rows =
+    `${start}-${start + rows.length - 1}/~${Math.round(height / pitch)}`;
 }

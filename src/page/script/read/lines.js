@@ -114,7 +114,8 @@ export class Lines {
     if (text.includes('[el_')) text = text.replaceAll('[el_', '[el\\_');
     if (this.inRow) text = text.replaceAll('|', '\\|');
     if (this.afterElement && LOOKS_LIKE_STATE.test(text)) text = `\\${text}`;
-    let gap = this.afterElement && text[0] === spaced[0] && CLINGS_TO_PREVIOUS.test(text) ? '' : ` ${this.inRow ? lead : ''}`;
+    let gap =
+      this.afterElement && text[0] === spaced[0] && CLINGS_TO_PREVIOUS.test(text) ? '' : ` ${this.inRow ? lead : ''}`;
     while (text !== '') {
       const end = wrapPoint(text, this.width - this.line.length, this.line === '');
       const piece = text.slice(0, end);

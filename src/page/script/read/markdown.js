@@ -11,7 +11,12 @@ import { drawnText, startsLine } from './view.js';
 /** @typedef {import('./view.js').View} View */
 
 /** @type {Map<string, string>} */
-const EMPHASIS_BY_TAG = new Map([['b', '**'], ['strong', '**'], ['i', '*'], ['em', '*']]);
+const EMPHASIS_BY_TAG = new Map([
+  ['b', '**'],
+  ['strong', '**'],
+  ['i', '*'],
+  ['em', '*'],
+]);
 const MAX_MARKDOWN_NESTING = 12;
 /** The service puts a frame's own Markdown in place of its id between two of these. */
 const FRAME_MARK = '\x01';
@@ -103,7 +108,10 @@ class MarkdownBlocks {
   /** @param {View} view */
   addFlow(view) {
     const ownLine = startsLine(view);
-    const isLeaf = view.role === 'link' || view.children.length === 0 || (!view.block && !view.multiline && !view.structured && isInlineMarkup(view));
+    const isLeaf =
+      view.role === 'link' ||
+      view.children.length === 0 ||
+      (!view.block && !view.multiline && !view.structured && isInlineMarkup(view));
     if (ownLine) this.flushParagraph();
     if (isLeaf) this.paragraph += afterText(this.paragraph, inlineMarkdown(view));
     else this.addChildren(view);
@@ -208,7 +216,9 @@ function escapedText(text, holder) {
  * @returns {string}
  */
 function inlineChildren(view) {
-  return view.children.map(child => (typeof child === 'string' ? escapedText(child, view) : inlineMarkdown(child))).join('');
+  return view.children
+    .map(child => (typeof child === 'string' ? escapedText(child, view) : inlineMarkdown(child)))
+    .join('');
 }
 
 /**
@@ -240,7 +250,9 @@ function inlineContent(view) {
   const text = inlineChildren(view);
   const target = view.role === 'link' ? linkTarget(urlIn(el, 'href')) : '';
   if (target) {
-    const label = text.trim() ? text : escapedText(normalize(attribute(el, 'aria-label') ?? attribute(el, 'title') ?? ''));
+    const label = text.trim()
+      ? text
+      : escapedText(normalize(attribute(el, 'aria-label') ?? attribute(el, 'title') ?? ''));
     return wrapped(label, inner => `[${oneLine(inner)}](${target})`);
   }
   // Without a mark, a million would read as 106.

@@ -19,14 +19,16 @@ const LEAST_PAGE_CHARS_TO_FOLD = 3000;
  * @param {boolean} hasBoxes false in a canvas, where nothing can be measured
  */
 export function isWorthUnmuting(view, hasBoxes) {
-  if (!hasBoxes || (view.textLength === 0 && view.controlCount === 0 && !view.control && !view.structured)) return false;
+  if (!hasBoxes || (view.textLength === 0 && view.controlCount === 0 && !view.control && !view.structured))
+    return false;
   if (view.control && view.textLength === 0 && view.role === 'clickable') {
     // A backdrop listens for the click that dismisses its dialog.
     if (rectOf(view.el).width > MAX_ICON_PX || rectOf(view.el).height > MAX_ICON_PX) return false;
   } else if (!view.control && view.controlCount === 0 && !view.structured) {
     const text = drawnText(view).trim();
     const inControl = closestView(view, at => at.control) !== null;
-    if (!(inControl ? /[\p{L}\p{N}]/u : TELLING_TEXT).test(text) || isLigature(view, text) || isLineNumbers(text)) return false;
+    if (!(inControl ? /[\p{L}\p{N}]/u : TELLING_TEXT).test(text) || isLigature(view, text) || isLineNumbers(text))
+      return false;
   }
   return isInPlainSight(view.el);
 }
@@ -44,9 +46,15 @@ function isLigature({ el }, text) {
 
 /** @param {string} text */
 function isLineNumbers(text) {
-  const lines = text.split('\n').map(line => line.trim()).filter(line => /[\p{L}\p{N}]/u.test(line));
-  return lines.length > 2 && lines.every((line, index) => /^\d+$/.test(line) && (index === 0 || Number(line) > Number(lines[index - 1]))) &&
-    Number(lines[2]) - Number(lines[1]) === 1;
+  const lines = text
+    .split('\n')
+    .map(line => line.trim())
+    .filter(line => /[\p{L}\p{N}]/u.test(line));
+  return (
+    lines.length > 2 &&
+    lines.every((line, index) => /^\d+$/.test(line) && (index === 0 || Number(line) > Number(lines[index - 1]))) &&
+    Number(lines[2]) - Number(lines[1]) === 1
+  );
 }
 
 /**
@@ -82,7 +90,15 @@ export function removeTwins(muted, root) {
  */
 export function foldedLinksIn(view, root) {
   const isAside = root.textLength >= LEAST_PAGE_CHARS_TO_FOLD && view.textLength < root.textLength / 4;
-  if (!view.parent || view.parent.muted || view.control || !isAside || view.textLength < LEAST_FOLDED_CHARS || view.looseLength > view.textLength * 0.7) return 0;
+  if (
+    !view.parent ||
+    view.parent.muted ||
+    view.control ||
+    !isAside ||
+    view.textLength < LEAST_FOLDED_CHARS ||
+    view.looseLength > view.textLength * 0.7
+  )
+    return 0;
   let links = 0;
   eachView(view, inner => (links += +(inner.control && inner.tag === 'a')));
   return links >= LEAST_FOLDED_LINKS && links >= view.controlCount * 0.75 ? links : 0;
@@ -107,14 +123,23 @@ function repeatsNeighbour(view) {
       if (isControl && !(isView && (other.control || other.controlCount > 0))) continue;
       const said = wordsOf(saidBy(other, letters.length * 3 + 80, false));
       // A formula for screen readers has the same letters as the drawn one, in another order.
-      const isSame = isView && other.unseen ? [...said.join('')].sort().join('') === [...letters].sort().join('') : said.join('') === letters;
+      const isSame =
+        isView && other.unseen
+          ? [...said.join('')].sort().join('') === [...letters].sort().join('')
+          : said.join('') === letters;
       if (isSame && isView && other.unseen) {
         eachView(other, inner => (inner.unseen = ''));
         other.block = view.block;
       }
       if (isSame) return true;
       const isHeard = !isView || !other.unseen || closestView(parent, outer => outer.control) !== null;
-      if (!isControl && isHeard && (other === label || !view.block || words.length > 2) && ` ${said.join(' ')} `.includes(` ${words.join(' ')} `)) return true;
+      if (
+        !isControl &&
+        isHeard &&
+        (other === label || !view.block || words.length > 2) &&
+        ` ${said.join(' ')} `.includes(` ${words.join(' ')} `)
+      )
+        return true;
     }
     // The same word in the next cell or item is another fact.
     if (near.length > 0 || /^(cell|gridcell|columnheader|listitem)$/.test(parent.role)) return false;
@@ -132,6 +157,9 @@ function saidBy(item, maxLength, roughly) {
   if (typeof item === 'string') return item.length > maxLength ? '' : item.trim();
   if (item.muted || item.textLength > maxLength) return '';
   if (item.textLength > 0) return roughly ? '…' : drawnText(item, inner => inner.muted);
-  if (item.tag === 'textarea' || item.tag === 'select' || item.tag === 'input') return isPassword(item.el) ? '' : fieldValue(item.el);
-  return (item.annotated ? attribute(item.el, 'aria-label') : item.tag === 'img' ? attribute(item.el, 'alt') : null) ?? '';
+  if (item.tag === 'textarea' || item.tag === 'select' || item.tag === 'input')
+    return isPassword(item.el) ? '' : fieldValue(item.el);
+  return (
+    (item.annotated ? attribute(item.el, 'aria-label') : item.tag === 'img' ? attribute(item.el, 'alt') : null) ?? ''
+  );
 }

@@ -67,7 +67,10 @@ export class Namer {
   shownName(view) {
     const name = this.name(view);
     if (!isCard(view)) return name;
-    const first = drawnText(view, inner => inner.control).split('\n').map(normalize).find(Boolean);
+    const first = drawnText(view, inner => inner.control)
+      .split('\n')
+      .map(normalize)
+      .find(Boolean);
     return cut(first ?? name, MAX_CARD_NAME_CHARS);
   }
 
@@ -84,7 +87,12 @@ export class Namer {
     }
     const fallback = normalize(attribute(el, 'title') ?? '') || placeholderOf(el);
     // All that it shows may be hidden from screen readers.
-    return fallback || (view.control && !holdsValue(view) && view.controlCount === 0 && view.textLength > 0 ? normalize(drawnText(view)) : '');
+    return (
+      fallback ||
+      (view.control && !holdsValue(view) && view.controlCount === 0 && view.textLength > 0
+        ? normalize(drawnText(view))
+        : '')
+    );
   }
 
   /**
@@ -93,14 +101,20 @@ export class Namer {
    */
   referencedBy({ el, annotated }) {
     if (!annotated || attribute(el, 'aria-labelledby') === null) return [];
-    return Reflect.get(Element.prototype, 'ariaLabelledByElements', el) ??
-      (attribute(el, 'aria-labelledby') ?? '').split(/\s+/).flatMap(id => treeOf(el).getElementById(id) ?? []);
+    return (
+      Reflect.get(Element.prototype, 'ariaLabelledByElements', el) ??
+      (attribute(el, 'aria-labelledby') ?? '').split(/\s+/).flatMap(id => treeOf(el).getElementById(id) ?? [])
+    );
   }
 
   /** @param {View} view */
   referencedName(view) {
     if (!view.annotated) return '';
-    return normalize(this.referencedBy(view).map(target => this.partText(this.viewOf(target), view.el, false)).join(' '));
+    return normalize(
+      this.referencedBy(view)
+        .map(target => this.partText(this.viewOf(target), view.el, false))
+        .join(' '),
+    );
   }
 
   /** @param {View} view */
@@ -174,7 +188,9 @@ export class Namer {
     if (isField) return this.labelText(view);
     const content = this.contentText(view, named, followReferences);
     const mayUseTitle = view.role !== '' || view.tag === 'abbr' || view.tag === 'svg' || !followReferences;
-    return content || !mayUseTitle || (view.role === 'img' && attribute(el, 'alt') === '') ? content : attribute(el, 'title') ?? '';
+    return content || !mayUseTitle || (view.role === 'img' && attribute(el, 'alt') === '')
+      ? content
+      : (attribute(el, 'title') ?? '');
   }
 }
 

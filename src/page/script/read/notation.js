@@ -37,7 +37,9 @@ export function displayedValue(view) {
  */
 export function hintOf({ el, children, drawn, role, cursor }) {
   if (role === 'grip' && cursor.endsWith('-resize')) return '';
-  const icon = drawn ? undefined : children.find(child => typeof child !== 'string')?.el ?? selectWithin(el, ':scope > [aria-hidden]')[0];
+  const icon = drawn
+    ? undefined
+    : (children.find(child => typeof child !== 'string')?.el ?? selectWithin(el, ':scope > [aria-hidden]')[0]);
   const clues = [
     ...['href', 'name', 'data-testid', 'id'].map(name => attribute(el, name)),
     icon && (attribute(icon, 'data-testid') ?? attribute(icon, 'class')),
@@ -70,7 +72,8 @@ export function statesOf(view, name) {
   }
   const apparent = holdsValue(view) || CHECKABLE_ROLES.has(view.role) ? '' : apparentStateOf(view);
   if (apparent && apparent !== 'disabled') states += ` ${apparent}`;
-  if (view.role === 'grip' && view.cursor.endsWith('-resize')) states += ` resize=${view.cursor.replace('-resize', '')}`;
+  if (view.role === 'grip' && view.cursor.endsWith('-resize'))
+    states += ` resize=${view.cursor.replace('-resize', '')}`;
   else if (view.role !== 'grip' && !states.includes(' draggable') && hasDragCursor(view)) states += ' draggable';
   if (view.disabled || apparent === 'disabled' || (tag !== 'a' && matchesCss(el, ':disabled'))) states += ' disabled';
   return states + placeStates(view) + (view.unseen ? ' unseen' : '');
@@ -119,8 +122,10 @@ function valueStates(view, name) {
   if (isPassword(el)) return fieldValue(el) ? ' value=hidden' : ' type=password';
   const value = displayedValue(view);
   let states = value ? ` value=${quoted(value.length > MAX_INLINE_VALUE_CHARS ? cut(value, 60) : value)}` : '';
-  if (el instanceof HTMLSelectElement) return `${states} options=${optionsOf(el, optionText)}${el.multiple ? ' multiple' : ''}`;
-  if (el instanceof HTMLInputElement && el.list?.options.length) states += ` options=${optionsOf(el.list, suggestionText)}`;
+  if (el instanceof HTMLSelectElement)
+    return `${states} options=${optionsOf(el, optionText)}${el.multiple ? ' multiple' : ''}`;
+  if (el instanceof HTMLInputElement && el.list?.options.length)
+    states += ` options=${optionsOf(el.list, suggestionText)}`;
   if (isMultiline(view)) states += ' multiline';
   if (view.drawn?.painted) states += ' painted';
   if (el instanceof HTMLInputElement && /^(date|time|month|week|color)/.test(el.type)) states += ` type=${el.type}`;

@@ -9,7 +9,11 @@ import { attribute, rectOf } from '../dom/tree.js';
  * @returns {View[]} its children that say or do something
  */
 export function partsOf(view) {
-  return /** @type {View[]} */ (view.children.filter(child => typeof child !== 'string' && (child.textLength > 0 || child.control || child.controlCount > 0)));
+  return /** @type {View[]} */ (
+    view.children.filter(
+      child => typeof child !== 'string' && (child.textLength > 0 || child.control || child.controlCount > 0),
+    )
+  );
 }
 
 /**
@@ -43,19 +47,28 @@ export function sortByStyle(view, isReversed) {
  */
 export function sortByPlace(view) {
   const isRow = view.role === 'row';
-  const parts = isRow ? /** @type {View[]} */ (view.children.filter(child => typeof child !== 'string')) : partsOf(view);
+  const parts = isRow
+    ? /** @type {View[]} */ (view.children.filter(child => typeof child !== 'string'))
+    : partsOf(view);
   const kind = parts.findLast(part => part.placed);
   if (!kind || !(view.el instanceof HTMLElement)) return false;
   /** @type {(part: View) => string} */
-  const kindOf = part => part.role.replace('clickable', '') || `${part.tag} ${attribute(part.el, 'class')?.split(' ')[0]}`;
+  const kindOf = part =>
+    part.role.replace('clickable', '') || `${part.tag} ${attribute(part.el, 'class')?.split(' ')[0]}`;
   const wanted = kindOf(kind);
   const alike = parts.filter(part => isRow || kindOf(part) === wanted);
   if (alike.length < 2 || alike.length < parts.length / 2) return false;
   const rects = new Map(alike.map(part => [part, rectOf(part.el)]));
-  refill(view, alike, alike.toSorted((a, b) => {
-    const [first, second] = /** @type {DOMRect[]} */ ([rects.get(a), rects.get(b)]);
-    const isLevel = isRow || Math.abs(first.top - second.top) < Math.min(first.height, second.height) / 2;
-    return isLevel ? (first.left - second.left) * (getComputedStyle(view.el).direction === 'rtl' ? -1 : 1) : first.top - second.top;
-  }));
+  refill(
+    view,
+    alike,
+    alike.toSorted((a, b) => {
+      const [first, second] = /** @type {DOMRect[]} */ ([rects.get(a), rects.get(b)]);
+      const isLevel = isRow || Math.abs(first.top - second.top) < Math.min(first.height, second.height) / 2;
+      return isLevel
+        ? (first.left - second.left) * (getComputedStyle(view.el).direction === 'rtl' ? -1 : 1)
+        : first.top - second.top;
+    }),
+  );
   return true;
 }

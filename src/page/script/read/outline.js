@@ -93,7 +93,11 @@ function addHiddenInputs({ labels, fields }) {
   for (const label of labels) {
     const { control } = /** @type {HTMLLabelElement} */ (label.el);
     if (!control || present.has(control) || !isOperatedByLabel(control)) continue;
-    const view = Object.assign(newView(control, 'input', label), { role: roleOf(control), control: true, annotated: true });
+    const view = Object.assign(newView(control, 'input', label), {
+      role: roleOf(control),
+      control: true,
+      annotated: true,
+    });
     label.children.unshift(view);
     for (let at = view.parent; at; at = at.parent) at.controlCount++;
     present.add(control);

@@ -55,7 +55,11 @@ export class Paint {
   inspect(view, style, look, ownLength) {
     const isExact = this.read++ < EXACTLY_READ_ELEMENTS;
     const isDoubtful = ownLength > 0 && (isExact || look.plainTexts < SAMPLES_OF_A_LOOK);
-    if (isDoubtful || (ownLength >= SENTENCE_CHARS && (style.webkitTextFillColor !== look.ink || parseFloat(style.fontSize) < LEAST_FONT_PX))) {
+    if (
+      isDoubtful ||
+      (ownLength >= SENTENCE_CHARS &&
+        (style.webkitTextFillColor !== look.ink || parseFloat(style.fontSize) < LEAST_FONT_PX))
+    ) {
       look.plainTexts += this.inspectText(view, style) ? 1 : -Infinity;
       if (look.plainTexts >= SAMPLES_OF_A_LOOK) look.ink ||= style.webkitTextFillColor;
     }
@@ -70,11 +74,28 @@ export class Paint {
    */
   inspectCover(cover, style) {
     const text = cover.parent?.children.slice(-3, -1).findLast(child => child !== ' ');
-    if (typeof text !== 'object' || text.textLength === 0 || text.control || text.controlCount > 0 || text.unseen || style.position !== 'absolute') return;
-    if (alphaOf(style.backgroundColor) < 1 || style.opacity !== '1' || style.mixBlendMode !== 'normal' || !cover.shown) return;
+    if (
+      typeof text !== 'object' ||
+      text.textLength === 0 ||
+      text.control ||
+      text.controlCount > 0 ||
+      text.unseen ||
+      style.position !== 'absolute'
+    )
+      return;
+    if (alphaOf(style.backgroundColor) < 1 || style.opacity !== '1' || style.mixBlendMode !== 'normal' || !cover.shown)
+      return;
     const [sheet, words] = [rectOf(cover.el), contentRectOf(text.el)];
-    if (sheet.left > words.left + 1 || sheet.right < words.right - 1 || sheet.top > words.top + 2 || sheet.bottom < words.bottom - 2) return;
-    const liesAbove = isOnScreen(sheet) ? isOnTop(cover.el) && !isOnTop(text.el) : !(Number(style.zIndex) < 0) && text.children.length === 1;
+    if (
+      sheet.left > words.left + 1 ||
+      sheet.right < words.right - 1 ||
+      sheet.top > words.top + 2 ||
+      sheet.bottom < words.bottom - 2
+    )
+      return;
+    const liesAbove = isOnScreen(sheet)
+      ? isOnTop(cover.el) && !isOnTop(text.el)
+      : !(Number(style.zIndex) < 0) && text.children.length === 1;
     if (liesAbove && getComputedStyle(text.el).position === 'static') this.note(text, 'masked');
   }
 
@@ -104,7 +125,8 @@ export class Paint {
     const mayHide = view.placed || (view.boxed && (style.overflow !== 'visible' || style.clipPath !== 'none'));
     if (mayHide && view.tag !== 'body' && isTuckedAway(view.el, style)) this.note(view, 'away');
     else if (position === 'absolute' && isBeyondItsFrame(view)) this.note(view, 'masked');
-    else if (Number(style.opacity) < FAINTEST_OPACITY || (view.boxed && style.filter === 'opacity(0)')) this.note(view, 'faint');
+    else if (Number(style.opacity) < FAINTEST_OPACITY || (view.boxed && style.filter === 'opacity(0)'))
+      this.note(view, 'faint');
     return !isStruck && !mayHide && view.unseen === '' && view.order === 0;
   }
 
@@ -172,16 +194,21 @@ export class Paint {
    */
   layerBehind(view, picturesOnly) {
     const rect = rectOf(view.el);
-    this.layers ??= Array.from(selectAll(document, 'body :not(a,b,br,em,p,strong,svg *)')).slice(0, MAX_LAYERS).map(el => ({ el, rect: rectOf(el) }));
+    this.layers ??= Array.from(selectAll(document, 'body :not(a,b,br,em,p,strong,svg *)'))
+      .slice(0, MAX_LAYERS)
+      .map(el => ({ el, rect: rectOf(el) }));
     const under = this.layers.filter(layer => rectsOverlap(layer.rect, rect) && !containsDeep(view.el, layer.el));
-    const picture = under.find(({ el }) => matchesCss(el, 'canvas')) ?? under.find(({ el }) => matchesCss(el, 'img,video,svg,iframe'));
+    const picture =
+      under.find(({ el }) => matchesCss(el, 'canvas')) ??
+      under.find(({ el }) => matchesCss(el, 'img,video,svg,iframe'));
     if (picture || picturesOnly) return picture?.el;
     const painted = under.find(({ el }) => !containsDeep(el, view.el) && paintsBackground(getComputedStyle(el)));
     /** @type {(at: View) => boolean} */
-    const hasPaintedPart = at => ['::before', '::after'].some(side => {
-      const part = getComputedStyle(at.el, side);
-      return part.content !== 'none' && paintsBackground(part);
-    });
+    const hasPaintedPart = at =>
+      ['::before', '::after'].some(side => {
+        const part = getComputedStyle(at.el, side);
+        return part.content !== 'none' && paintsBackground(part);
+      });
     return painted?.el ?? closestView(view, hasPaintedPart)?.el;
   }
 }
@@ -193,7 +220,8 @@ export class Paint {
 function isBeyondItsFrame({ el, parent, control, controlCount }) {
   if (!parent || control || controlCount > 0 || parent.tag === 'body' || parent.holdsPlaced) return false;
   const { overflow, position } = getComputedStyle(parent.el);
-  if (overflow !== 'hidden' || position === 'static' || rectsOverlap(rectOf(parent.el), contentRectOf(el))) return false;
+  if (overflow !== 'hidden' || position === 'static' || rectsOverlap(rectOf(parent.el), contentRectOf(el)))
+    return false;
   return !(el.nextElementSibling && getComputedStyle(el.nextElementSibling).position === 'absolute');
 }
 
@@ -229,7 +257,8 @@ function rootBackdrop() {
   if (backgroundImage !== 'none') return '';
   if (alphaOf(backgroundColor) === 1) return backgroundColor;
   // A frame shows its parent through it, and a dark scheme has a dark canvas.
-  const mayBeDark = colorScheme.includes('dark') || document.querySelector('meta[name=color-scheme][content*=dark]') !== null;
+  const mayBeDark =
+    colorScheme.includes('dark') || document.querySelector('meta[name=color-scheme][content*=dark]') !== null;
   return window === top && !mayBeDark ? 'rgb(255, 255, 255)' : '';
 }
 
@@ -243,7 +272,12 @@ const channelsByColour = new Map();
 export function channelsOf(colour) {
   let channels = channelsByColour.get(colour);
   if (!channels) {
-    channels = colour.startsWith('rgb') ? colour.match(/[\d.]+/g)?.slice(0, 3).map(Number) ?? [] : [];
+    channels = colour.startsWith('rgb')
+      ? (colour
+          .match(/[\d.]+/g)
+          ?.slice(0, 3)
+          .map(Number) ?? [])
+      : [];
     if (channelsByColour.size < 1000) channelsByColour.set(colour, channels);
   }
   return channels;
@@ -266,10 +300,12 @@ function isSameColour(ink, backdrop) {
  */
 function isOutlined(view, style) {
   if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
-  return closestView(view, at => {
-    const { backgroundClip, mixBlendMode, filter } = getComputedStyle(at.el);
-    return backgroundClip.includes('text') || mixBlendMode !== 'normal' || filter.includes('invert');
-  }) !== null;
+  return (
+    closestView(view, at => {
+      const { backgroundClip, mixBlendMode, filter } = getComputedStyle(at.el);
+      return backgroundClip.includes('text') || mixBlendMode !== 'normal' || filter.includes('invert');
+    }) !== null
+  );
 }
 
 /**
@@ -288,14 +324,15 @@ function strikeThrough(view) {
     run = [];
   };
   /** @param {View} holder */
-  const gather = holder => holder.children.forEach((child, index) => {
-    if (typeof child === 'string') return child.trim() && run.push([holder, index]);
-    // The line is not drawn through a box of its own within the text.
-    const isExempt = child.struck || child.placed || (child.boxed && !child.block);
-    if (isExempt || child.block || child.control) close();
-    if (!isExempt) gather(child);
-    if (child.block || child.control) close();
-  });
+  const gather = holder =>
+    holder.children.forEach((child, index) => {
+      if (typeof child === 'string') return child.trim() && run.push([holder, index]);
+      // The line is not drawn through a box of its own within the text.
+      const isExempt = child.struck || child.placed || (child.boxed && !child.block);
+      if (isExempt || child.block || child.control) close();
+      if (!isExempt) gather(child);
+      if (child.block || child.control) close();
+    });
   gather(view);
   close();
   view.struck = true;

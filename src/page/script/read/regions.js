@@ -31,7 +31,11 @@ export function readRegions({ scope, maxChars }) {
   const regions = [...listed].map(view => regionOf(view, listed, maxChars, namer));
   const rest = listed.has(root) ? null : regionOf(root, listed, maxChars, namer);
   if (rest?.text) regions.unshift(rest);
-  return { regions: regions.slice(0, MAX_REGIONS), frames, incomplete: incomplete || Math.max(found.length, regions.length) > MAX_REGIONS };
+  return {
+    regions: regions.slice(0, MAX_REGIONS),
+    frames,
+    incomplete: incomplete || Math.max(found.length, regions.length) > MAX_REGIONS,
+  };
 }
 
 /**
@@ -57,7 +61,9 @@ function regionOf(view, others, maxChars, namer) {
   const isTitled = view.tag === 'section' || view.role === 'article';
   return {
     id: idOf(view.el),
-    role: view.role || (view.tag === 'body' ? 'document' : view.tag === 'section' ? 'region' : view.scrolls ? 'pane' : 'generic'),
+    role:
+      view.role ||
+      (view.tag === 'body' ? 'document' : view.tag === 'section' ? 'region' : view.scrolls ? 'pane' : 'generic'),
     name: namer.name(view) || (isTitled ? firstHeadingText(view, namer) : ''),
     text: cut(text, maxChars),
     truncated: text.length > maxChars,
@@ -92,5 +98,7 @@ function regionText(view, others) {
 function standInText(view) {
   if (view.tag === 'img') return attribute(view.el, 'alt') ?? '';
   if (holdsValue(view)) return displayedValue(view);
-  return view.el instanceof HTMLInputElement && view.role === 'button' && view.el.type !== 'file' ? buttonCaption(view.el) : '';
+  return view.el instanceof HTMLInputElement && view.role === 'button' && view.el.type !== 'file'
+    ? buttonCaption(view.el)
+    : '';
 }

@@ -31,10 +31,11 @@ export function searchLines(outline) {
   });
   /** @type {[number, number][]} a line, and which of the heads are over it */
   const rows = [];
-  if (tables.length > 0) out.owners.forEach((owner, line) => {
-    const row = closestView(owner, at => tableOfRow.has(at));
-    if (row) rows.push([line, tableOfRow.get(row) ?? 0]);
-  });
+  if (tables.length > 0)
+    out.owners.forEach((owner, line) => {
+      const row = closestView(owner, at => tableOfRow.has(at));
+      if (row) rows.push([line, tableOfRow.get(row) ?? 0]);
+    });
   const lines = {
     text: out.lines.join('\n'),
     heads,

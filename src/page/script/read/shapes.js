@@ -3,7 +3,15 @@
 import { isOnScreen } from '../dom/modal.js';
 import { isAriaHidden } from '../dom/sight.js';
 import { tagFactsOf } from '../dom/tags.js';
-import { firstChildOf, matchesCss, nextSiblingOf, rectOf, selectWithin, shadowRootOf, textContentOf } from '../dom/tree.js';
+import {
+  firstChildOf,
+  matchesCss,
+  nextSiblingOf,
+  rectOf,
+  selectWithin,
+  shadowRootOf,
+  textContentOf,
+} from '../dom/tree.js';
 import { isInert } from '../dom/visibility.js';
 import { closestView, eachView, newView } from './view.js';
 
@@ -59,16 +67,27 @@ function addPassedOver(view, views, room) {
     if (known || room.left <= 0 || !(child instanceof SVGElement || isAriaHidden(child)) || isInert(child)) continue;
     const inside = [child, ...selectWithin(child, '*')].slice(0, room.left);
     room.left -= inside.length;
-    const drawn = inside.filter(el => (el instanceof SVGElement ? tagFactsOf(el).shape : !firstChildOf(el)) && !views.has(el));
-    pending = pending.concat(drawn.map(el => Object.assign(newView(el, tagFactsOf(el).tag, view), { block: el instanceof SVGElement, boxed: true })));
+    const drawn = inside.filter(
+      el => (el instanceof SVGElement ? tagFactsOf(el).shape : !firstChildOf(el)) && !views.has(el),
+    );
+    pending = pending.concat(
+      drawn.map(el =>
+        Object.assign(newView(el, tagFactsOf(el).tag, view), { block: el instanceof SVGElement, boxed: true }),
+      ),
+    );
   }
-  if (before.size + pending.length > 0) view.children = [...view.children.flatMap(child => [...(before.get(child) ?? []), child]), ...pending];
+  if (before.size + pending.length > 0)
+    view.children = [...view.children.flatMap(child => [...(before.get(child) ?? []), child]), ...pending];
 }
 
 /** @param {View} view */
 function mayBeShape(view) {
   if (!view.shown || view.unseen || view.controlCount > 0 || view.structured || view.role === 'canvas') return false;
-  if (view.tag === 'text') return view.textLength > 0 && !closestView(view, at => at.control && at !== view && at.tag !== 'svg' && at.el instanceof SVGElement);
+  if (view.tag === 'text')
+    return (
+      view.textLength > 0 &&
+      !closestView(view, at => at.control && at !== view && at.tag !== 'svg' && at.el instanceof SVGElement)
+    );
   return view.textLength === 0 || view.el instanceof SVGGeometryElement;
 }
 
@@ -78,9 +97,14 @@ function mayBeShape(view) {
  */
 function isIconPart({ el, parent, control, tag }) {
   if (control || !parent) return false;
-  const { width, height } = rectOf(el instanceof SVGElement ? el.ownerSVGElement ?? el : el);
+  const { width, height } = rectOf(el instanceof SVGElement ? (el.ownerSVGElement ?? el) : el);
   if (Math.max(width, height) > MAX_ICON_DRAWING_PX) return false;
-  return tag === 'path' || tag === 'use' || closestView(parent, at => at.control && (el instanceof SVGElement || /^(checkbox|radio|switch)$/.test(at.role))) !== null;
+  return (
+    tag === 'path' ||
+    tag === 'use' ||
+    closestView(parent, at => at.control && (el instanceof SVGElement || /^(checkbox|radio|switch)$/.test(at.role))) !==
+      null
+  );
 }
 
 /**
@@ -95,16 +119,32 @@ export function shapeOfElement(el, palette) {
   const { width, height } = rectOf(el);
   const isDrawn = () => Element.prototype.checkVisibility.call(el, { visibilityProperty: true, opacityProperty: true });
   if (el instanceof SVGElement) {
-    if (Math.max(width, height) < 1 || el.closest('defs,clipPath,marker,mask,pattern,symbol') || !isDrawn()) return undefined;
-    const paints = [tag === 'line' || style.fillOpacity === '0' ? 'none' : style.fill, style.strokeOpacity === '0' ? 'none' : style.stroke];
+    if (Math.max(width, height) < 1 || el.closest('defs,clipPath,marker,mask,pattern,symbol') || !isDrawn())
+      return undefined;
+    const paints = [
+      tag === 'line' || style.fillOpacity === '0' ? 'none' : style.fill,
+      style.strokeOpacity === '0' ? 'none' : style.stroke,
+    ];
     const names = paints.map(paint => palette.nameOf(paint));
-    return names.some(Boolean) || paints.some(paint => paint.startsWith('url')) ? { kind: tag, colour: paints[0].startsWith('url') ? '' : names[0] || names[1] } : undefined;
+    return names.some(Boolean) || paints.some(paint => paint.startsWith('url'))
+      ? { kind: tag, colour: paints[0].startsWith('url') ? '' : names[0] || names[1] }
+      : undefined;
   }
   if (Math.min(width, height) < LEAST_BOX_PX) return undefined;
-  const isFramed = [style.borderTopWidth, style.borderLeftWidth, style.borderRightWidth, style.borderBottomWidth].every(side => parseFloat(side) > 0);
+  const isFramed = [style.borderTopWidth, style.borderLeftWidth, style.borderRightWidth, style.borderBottomWidth].every(
+    side => parseFloat(side) > 0,
+  );
   const [fill, frame] = [palette.nameOf(style.backgroundColor), isFramed ? palette.nameOf(style.borderTopColor) : ''];
-  if (!(fill || frame || style.backgroundImage !== 'none' || tag === 'canvas') || textContentOf(el).trim() !== '' || !isDrawn()) return undefined;
+  if (
+    !(fill || frame || style.backgroundImage !== 'none' || tag === 'canvas') ||
+    textContentOf(el).trim() !== '' ||
+    !isDrawn()
+  )
+    return undefined;
   const radius = style.borderTopLeftRadius;
   const isRound = Math.abs(width - height) < 2 && parseFloat(radius) >= (radius.endsWith('%') ? 50 : width / 2);
-  return { kind: tag === 'canvas' ? 'canvas' : isRound ? 'circle' : 'box', colour: fill || (tag === 'canvas' ? '' : frame) };
+  return {
+    kind: tag === 'canvas' ? 'canvas' : isRound ? 'circle' : 'box',
+    colour: fill || (tag === 'canvas' ? '' : frame),
+  };
 }

@@ -20,7 +20,14 @@ export function snapshot({ scope, interactiveOnly, maxChars, placement }) {
   const text = (remark ? [...out.lines, remark] : out.lines).join('\n');
   const viewport = text.length > maxChars || frames.length > 0 ? rangesOnScreen(out.owners) : [];
   if (remark && viewport.length > 0) viewport.push([out.lines.length, out.lines.length]);
-  return { text, frames, viewport, movedLinks, elementCount, incomplete: outline.incomplete || out.chars > MAX_PAGE_CHARS };
+  return {
+    text,
+    frames,
+    viewport,
+    movedLinks,
+    elementCount,
+    incomplete: outline.incomplete || out.chars > MAX_PAGE_CHARS,
+  };
 }
 
 /**
@@ -29,6 +36,7 @@ export function snapshot({ scope, interactiveOnly, maxChars, placement }) {
  */
 function remarkOnPage(lineCount) {
   const drawn = lineCount <= 3 && window === top && location.protocol !== 'about:' ? drawnOnPage() : 'content';
-  if (drawn === 'nothing' || (drawn === 'shapes' && lineCount === 0)) return '[... the page is blank; it may still be loading]';
+  if (drawn === 'nothing' || (drawn === 'shapes' && lineCount === 0))
+    return '[... the page is blank; it may still be loading]';
   return turningSpinners().slice(0, 5).some(isShown) ? '[... a spinner is turning; the page may still be loading]' : '';
 }

@@ -26,7 +26,8 @@ export class TableGrid {
     const cells = [];
     if (!collectCells(row, cells)) return null;
     const isLayout = closestView(row, at => at.tag === 'table' || /^(table|grid|treegrid)$/.test(at.role))?.role === '';
-    if (isLayout && !cells.some(cell => cell.annotated && CELL_ROLES.has(attribute(cell.el, 'role') ?? ''))) return null;
+    if (isLayout && !cells.some(cell => cell.annotated && CELL_ROLES.has(attribute(cell.el, 'role') ?? '')))
+      return null;
     if (cells.some(cell => cell.multiline && cell.textLength > MAX_DATA_CELL_CHARS)) return null;
     const taken = this.spans.get(row.parent) ?? [];
     this.spans.set(row.parent, taken);

@@ -49,7 +49,10 @@ export function tablesIn(root) {
  * @param {Namer} namer
  */
 export function tableName({ view, title }, namer) {
-  return cut(namer.referencedName(view) || namer.ownName(view) || (title ? normalize(drawnText(title)) : ''), MAX_TABLE_NAME_CHARS);
+  return cut(
+    namer.referencedName(view) || namer.ownName(view) || (title ? normalize(drawnText(title)) : ''),
+    MAX_TABLE_NAME_CHARS,
+  );
 }
 
 /**
@@ -59,13 +62,21 @@ export function tableName({ view, title }, namer) {
 function isForLayout(table, rows) {
   if (attribute(table.el, 'role') !== null || captionOf(table)) return false;
   const cells = rows.map(dataCellsOf);
-  if (cells.some(row => row.some(cell => cell.role !== 'cell' && cell.textLength > 0)) || rows.some(row => isIn(row, 'thead'))) return false;
-  const isPageLike = (/** @type {View} */ cell) => cell.structured || (cell.multiline && cell.textLength > MAX_PLAIN_CELL_CHARS);
+  if (
+    cells.some(row => row.some(cell => cell.role !== 'cell' && cell.textLength > 0)) ||
+    rows.some(row => isIn(row, 'thead'))
+  )
+    return false;
+  const isPageLike = (/** @type {View} */ cell) =>
+    cell.structured || (cell.multiline && cell.textLength > MAX_PLAIN_CELL_CHARS);
   return cells.every(row => row.length < 2) || cells.some(row => row.some(isPageLike));
 }
 
 /** @param {View} table */
-const captionOf = table => outermost(table, view => view.tag === 'caption' || view.role === 'caption' || view.role === 'row').find(view => view.role !== 'row');
+const captionOf = table =>
+  outermost(table, view => view.tag === 'caption' || view.role === 'caption' || view.role === 'row').find(
+    view => view.role !== 'row',
+  );
 
 /** @type {(row: View, group: 'thead' | 'tfoot') => boolean} */
 const isIn = (row, group) => row.parent?.tag === group;
@@ -81,7 +92,9 @@ function divide(view, rows, heading) {
   const inHead = new Set(head);
   const rest = rows.filter(row => !inHead.has(row));
   const width = widthOf(head.length > 1 ? head : rows);
-  const banner = head.find(row => width > 1 && dataCellsOf(row).length === 1 && cellSpan(dataCellsOf(row)[0], 'colspan') >= width);
+  const banner = head.find(
+    row => width > 1 && dataCellsOf(row).length === 1 && cellSpan(dataCellsOf(row)[0], 'colspan') >= width,
+  );
   const apart = groupsNumberedApart(head, rest);
   const isFoot = (/** @type {View} */ row) => isIn(row, 'tfoot') || apart.has(row.parent);
   return {
@@ -107,7 +120,10 @@ function groupsNumberedApart(head, rest) {
 
 /** @param {View[]} rows */
 function widthOf(rows) {
-  return Math.max(0, ...rows.slice(0, 20).map(row => dataCellsOf(row).reduce((width, cell) => width + cellSpan(cell, 'colspan'), 0)));
+  return Math.max(
+    0,
+    ...rows.slice(0, 20).map(row => dataCellsOf(row).reduce((width, cell) => width + cellSpan(cell, 'colspan'), 0)),
+  );
 }
 
 /** @param {View[]} rows */
@@ -143,6 +159,7 @@ function addTable(tables, table) {
   const before = tables.at(-1);
   const isHeadless = table.head.every(row => row.textLength === 0) && table.body.length > 0;
   const spare = before?.body.length === 0 && isHeadless ? widthOf(before.head) - widthOf(table.body) : NaN;
-  if (before && (spare === 0 || spare === 1)) tables[tables.length - 1] = { ...table, head: before.head, title: before.title };
+  if (before && (spare === 0 || spare === 1))
+    tables[tables.length - 1] = { ...table, head: before.head, title: before.title };
   else tables.push(table);
 }

@@ -14,7 +14,9 @@ const MAX_LABEL_CHARS = 80;
  * @param {View[]} fields
  */
 export function resolveUnseen(unseen, fields) {
-  const traps = fields.filter(field => (field.tag === 'input' || field.tag === 'textarea') && field.drawn === undefined && isTrapField(field.el));
+  const traps = fields.filter(
+    field => (field.tag === 'input' || field.tag === 'textarea') && field.drawn === undefined && isTrapField(field.el),
+  );
   traps.forEach(removeView);
   for (const view of unseen) {
     if (view.unseen === '' || !isInOutline(view)) continue;
@@ -25,7 +27,12 @@ export function resolveUnseen(unseen, fields) {
     else if (fate === 'stays') view.unseen = '';
     else if (!view.control && view.controlCount === 1 && view.looseLength === 0) passMarkToControl(view);
     // A label that is taken out of the flow does not break the sentence that it is in.
-    if (view.placed && !view.multiline && view.parent?.children.some(child => typeof child === 'string' && child.trim())) view.block = false;
+    if (
+      view.placed &&
+      !view.multiline &&
+      view.parent?.children.some(child => typeof child === 'string' && child.trim())
+    )
+      view.block = false;
   }
 }
 
@@ -40,7 +47,10 @@ function passMarkToControl(wrapper) {
  * @param {View[]} traps
  */
 function belongsToTrap(view, traps) {
-  return view.controlCount === 0 && traps.some(trap => closestView(trap, at => at === view) || Reflect.get(view.el, 'control') === trap.el);
+  return (
+    view.controlCount === 0 &&
+    traps.some(trap => closestView(trap, at => at === view) || Reflect.get(view.el, 'control') === trap.el)
+  );
 }
 
 /**
@@ -68,13 +78,26 @@ function fateOf(view) {
 /** @param {View} view */
 function takesLabel({ control, role, tag, textLength }) {
   if (control) return role !== 'clickable' || textLength <= MAX_LABEL_CHARS;
-  return tag === 'label' || tag === 'legend' || tag === 'caption' || role === 'columnheader' || (role === 'heading' && textLength <= MAX_LABEL_CHARS / 2);
+  return (
+    tag === 'label' ||
+    tag === 'legend' ||
+    tag === 'caption' ||
+    role === 'columnheader' ||
+    (role === 'heading' && textLength <= MAX_LABEL_CHARS / 2)
+  );
 }
 
 /** @param {View} view */
 function isFadingIn({ el }) {
-  return Element.prototype.getAnimations.call(el).some(({ playState, effect }) => playState === 'running' && effect instanceof KeyframeEffect &&
-    Number(effect.getComputedTiming().endTime) <= 3000 && Number(effect.getKeyframes().at(-1)?.opacity) > 0);
+  return Element.prototype.getAnimations
+    .call(el)
+    .some(
+      ({ playState, effect }) =>
+        playState === 'running' &&
+        effect instanceof KeyframeEffect &&
+        Number(effect.getComputedTiming().endTime) <= 3000 &&
+        Number(effect.getKeyframes().at(-1)?.opacity) > 0,
+    );
 }
 
 /**
@@ -92,6 +115,9 @@ function mayAppear({ el }) {
  */
 function isAnnouncement(view) {
   /** @type {(at: View|string) => boolean} */
-  const isLive = at => typeof at !== 'string' && at.annotated && (/^(log|status|alert)$/.test(at.role) || attribute(at.el, 'aria-live') !== null);
+  const isLive = at =>
+    typeof at !== 'string' &&
+    at.annotated &&
+    (/^(log|status|alert)$/.test(at.role) || attribute(at.el, 'aria-live') !== null);
   return isLive(view) || view.children.some(isLive);
 }

@@ -108,7 +108,7 @@ export class Walk {
         this.leave(level, levels[levels.length - 1]);
         continue;
       }
-      level.next = level.rest ? level.rest.pop() ?? null : nextSiblingOf(node);
+      level.next = level.rest ? (level.rest.pop() ?? null) : nextSiblingOf(node);
       const type = nodeTypeOf(node);
       if (type === 3) {
         if (level.view.shown) this.addText(level, /** @type {Text} */ (node));
@@ -127,19 +127,25 @@ export class Walk {
   addText(level, node) {
     const { view, style } = level;
     let text = withoutSecrets(node.data);
-    const mayBeShifted = this.openText && text.charCodeAt(0) > 32 && /^[-+−]?\d/.test(text) && /[\p{L}\d)]$/u.test(this.openData.slice(-1));
+    const mayBeShifted =
+      this.openText &&
+      text.charCodeAt(0) > 32 &&
+      /^[-+−]?\d/.test(text) &&
+      /[\p{L}\d)]$/u.test(this.openData.slice(-1));
     if (mayBeShifted && this.openText && level.hasBoxes) text = shiftMark(this.openText, node) + text;
     this.openText = node;
     this.openData = text;
     const length = text.trim().length;
     // Most blank text is the indentation of the HTML, which is not worth a look at the style.
-    const hasWideGap = (length > 0 || view.keepsLines || !text.includes('\n')) && (text.includes('  ') || text.includes('\t'));
+    const hasWideGap =
+      (length > 0 || view.keepsLines || !text.includes('\n')) && (text.includes('  ') || text.includes('\t'));
     if (hasWideGap && /^(preserve|break-spaces)$/.test(style.whiteSpaceCollapse)) view.keepsSpaces = true;
     if (length === 0 && !view.keepsLines && !(hasWideGap && view.keepsSpaces)) {
       if (text && view.children.at(-1) !== ' ') view.children.push(' ');
       return;
     }
-    if (!view.keepsLines && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse') view.keepsLines = view.multiline = true;
+    if (!view.keepsLines && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse')
+      view.keepsLines = view.multiline = true;
     const room = MAX_PAGE_CHARS - this.chars;
     if (length > room) this.incomplete = true;
     view.children.push(length > room ? cut(text, room) : text);
@@ -191,7 +197,20 @@ export class Walk {
     const look = outer && marks !== null ? outer.look.under(classes + marks) : new Look();
     const hasBoxes = facts.tag !== 'canvas' && (outer === null || outer.hasBoxes);
     /** @type {Level} */
-    const level = { view, facts, style, veil, next: null, rest: null, classes, look, inLink, ownLength: 0, hasBoxes, reordered: false };
+    const level = {
+      view,
+      facts,
+      style,
+      veil,
+      next: null,
+      rest: null,
+      classes,
+      look,
+      inLink,
+      ownLength: 0,
+      hasBoxes,
+      reordered: false,
+    };
     const isOpaque = facts.tag === 'canvas' ? !describesItself(el) : facts.opaque;
     if (!isOpaque && view.role !== 'iframe' && !(view.role === 'textbox' && isPassword(el))) openChildren(level);
     return level;
@@ -208,7 +227,8 @@ export class Walk {
       this.metDialog = true;
     }
     if (tag === 'textarea' || (view.annotated && role === 'textbox' && tag !== 'input')) this.found.editors.push(view);
-    else if (view.annotated && role === '' && attribute(el, 'tabindex') !== null && hasEditContext(el)) this.found.editors.push(view);
+    else if (view.annotated && role === '' && attribute(el, 'tabindex') !== null && hasEditContext(el))
+      this.found.editors.push(view);
     if (!view.shown) return;
     view.role = role;
     if (tag === 'table') this.found.tables.push(view);
@@ -216,7 +236,9 @@ export class Walk {
     if (role === 'columnheader' && view.parent) this.found.headerRows.add(view.parent);
     if (view.annotated && (role === 'grid' || role === 'treegrid' || role === 'table')) this.found.grids.push(view);
     if (view.annotated && role !== '' && attribute(el, 'aria-setsize') !== null) this.found.setItems.push(view);
-    view.control = CONTROL_ROLES.has(role) || CONTROL_ROLES.has(implicit) ||
+    view.control =
+      CONTROL_ROLES.has(role) ||
+      CONTROL_ROLES.has(implicit) ||
       ((role === 'video' || role === 'audio') && attribute(el, 'controls') !== null);
     if (tag === 'label') this.labels.push(view);
     if (view.control && role !== 'link') this.fields.push(view);
@@ -250,9 +272,12 @@ export class Walk {
     parent.textLength += view.textLength;
     parent.controlCount += view.controlCount + (view.control ? 1 : 0);
     if (!view.control && view.tag !== 'label') parent.looseLength += view.looseLength;
-    if (view.structured || (role !== '' && (STRUCTURE_ROLES.has(role) || LANDMARK_ROLES.has(role)))) parent.structured = true;
+    if (view.structured || (role !== '' && (STRUCTURE_ROLES.has(role) || LANDMARK_ROLES.has(role))))
+      parent.structured = true;
     else if (role === 'row' && view.annotated) parent.structured = true;
-    if (view.multiline ? !view.control : startsLine(view) && view.textLength > 0 && view.textLength < parent.textLength) {
+    if (
+      view.multiline ? !view.control : startsLine(view) && view.textLength > 0 && view.textLength < parent.textLength
+    ) {
       parent.multiline = true;
     }
   }
@@ -266,7 +291,11 @@ export class Walk {
     if (!view.control && !inLink) promoteClickable(view);
     if (facts.shape || view.tag === 'g') promoteTitled(view);
     if (view.block && view.children.length === 0 && !this.includeHidden) this.paint.inspectCover(view, style);
-    if (this.includeHidden || !(view.textLength > 0 || view.control || view.controlCount > 0 || view.role === 'gridcell')) return;
+    if (
+      this.includeHidden ||
+      !(view.textLength > 0 || view.control || view.controlCount > 0 || view.role === 'gridcell')
+    )
+      return;
     // A few words in a link name it whether they are seen or not.
     this.paint.inspect(view, style, look, inLink && !view.muted && ownLength < SENTENCE_CHARS ? 0 : ownLength);
     if (view.arranges && view.children.length > 1) {
@@ -336,7 +365,10 @@ function setFlow(view, display, style) {
  */
 function hasScrollableOverflow(el, overflow) {
   if (!overflow.includes('auto') && !overflow.includes('scroll')) return false;
-  return extentOf(el, 'scrollHeight') > extentOf(el, 'clientHeight') + 4 || extentOf(el, 'scrollWidth') > extentOf(el, 'clientWidth') + 4;
+  return (
+    extentOf(el, 'scrollHeight') > extentOf(el, 'clientHeight') + 4 ||
+    extentOf(el, 'scrollWidth') > extentOf(el, 'clientWidth') + 4
+  );
 }
 
 /**

@@ -66,7 +66,11 @@ export class SnapshotWriter {
     if (ownLine) out.break();
     else if (spaced) out.space();
     const folded = view.muted && this.root ? foldedLinksIn(view, this.root) : 0;
-    if (folded > 0) out.token(`[el_${idOf(view.el)}!] folded ${quoted(cut(normalize(drawnText(view)), MAX_PREVIEW_CHARS))} links=${folded}${this.boxOf(view)}`, view);
+    if (folded > 0)
+      out.token(
+        `[el_${idOf(view.el)}!] folded ${quoted(cut(normalize(drawnText(view)), MAX_PREVIEW_CHARS))} links=${folded}${this.boxOf(view)}`,
+        view,
+      );
     else if (!view.control && this.boxes?.shapes.has(view)) this.writeShape(view, this.boxes);
     else if (view.unseen && !view.control) this.writeUnseen(view, ownLine);
     else if (view.role === '' && !view.scrolls && !view.annotated && !view.rows) this.writeChildren(view);
@@ -98,7 +102,10 @@ export class SnapshotWriter {
    */
   writePlacedCell(view) {
     const name = this.namer.name(view);
-    this.out.token(`[el_${idOf(view.el)}!] gridcell ${quoted(view.namedByContent ? '' : name)}${this.boxOf(view)}`, view);
+    this.out.token(
+      `[el_${idOf(view.el)}!] gridcell ${quoted(view.namedByContent ? '' : name)}${this.boxOf(view)}`,
+      view,
+    );
     this.writeChildren(view);
   }
 
@@ -146,7 +153,11 @@ export class SnapshotWriter {
 
   /** @param {View} view */
   writeChildren(view) {
-    if (view.tag === 'pre' && view.controlCount === 0 && !view.structured) return this.writeVerbatim(drawnText(view, inner => inner.unseen !== ''), view);
+    if (view.tag === 'pre' && view.controlCount === 0 && !view.structured)
+      return this.writeVerbatim(
+        drawnText(view, inner => inner.unseen !== ''),
+        view,
+      );
     if (view.tag === 'svg' || (view.tag === 'canvas' && view.role !== 'canvas')) this.writeGraphicName(view, 'img');
     for (const child of view.children) {
       if (typeof child !== 'string') this.write(child);
@@ -234,7 +245,8 @@ export class SnapshotWriter {
     if (view.scrolls || view.rows || (isBusyView(view) && role !== 'progressbar')) return true;
     if (view.textLength === 0 && view.controlCount === 0 && !view.structured) return false;
     // A fieldset's legend is written as text, which says all that its name would.
-    if (CONTAINER_ROLES_IF_NAMED.has(role)) return view.annotated && this.out.joining === 0 && this.namer.name(view) !== '';
+    if (CONTAINER_ROLES_IF_NAMED.has(role))
+      return view.annotated && this.out.joining === 0 && this.namer.name(view) !== '';
     return LANDMARK_ROLES.has(role) || CONTAINER_ROLES.has(role);
   }
 
@@ -296,7 +308,8 @@ export class SnapshotWriter {
   writeGraphicName(view, role) {
     if (this.quiet || !view.shown || view.control) return;
     const name = this.namer.name(view);
-    const isGauge = role !== 'img' && (view.tag === 'progress' || view.tag === 'meter' || attribute(view.el, 'aria-valuenow'));
+    const isGauge =
+      role !== 'img' && (view.tag === 'progress' || view.tag === 'meter' || attribute(view.el, 'aria-valuenow'));
     const value = isGauge ? cut(normalize(fieldValue(view.el)), 80) : '';
     if (name || role !== 'img') this.out.token(`${role} ${quoted(name)}${value && ` value=${quoted(value)}`}`, view);
   }
@@ -308,7 +321,9 @@ export class SnapshotWriter {
     if (holdsValue(view)) return this.writeField(view, name, hasParts);
     if (view.namedByContent) {
       const shown = this.namer.shownName(view);
-      const hasMore = isCard(view) ? normalize(drawnText(view, inner => inner.control)) !== shown : name.length >= MAX_NAME_CHARS - 1;
+      const hasMore = isCard(view)
+        ? normalize(drawnText(view, inner => inner.control)) !== shown
+        : name.length >= MAX_NAME_CHARS - 1;
       this.writeElement(view, shown, '');
       if (hasMore) this.writeIndented(() => this.writeChildren(view));
       else if (hasParts || view.textLength > name.length) this.writeQuietly(view);
@@ -386,6 +401,14 @@ export class SnapshotWriter {
  * @param {View} item
  */
 function holdsOneLink(item) {
-  return item.controlCount === 1 && item.looseLength === 0 && !item.multiline && !item.control && item.textLength < 60 &&
-    item.children.every(child => typeof child === 'string' || child.role === 'link' || child.controlCount === 0 && !child.control);
+  return (
+    item.controlCount === 1 &&
+    item.looseLength === 0 &&
+    !item.multiline &&
+    !item.control &&
+    item.textLength < 60 &&
+    item.children.every(
+      child => typeof child === 'string' || child.role === 'link' || (child.controlCount === 0 && !child.control),
+    )
+  );
 }

@@ -25,8 +25,10 @@ function noteEdit(event) {
   // The event may name a paragraph of an editor, or the host of a closed shadow tree.
   const focused = activeElement();
   if (focused && (containsDeep(target, focused) || containsDeep(focused, target))) editedFields.add(focused);
-  if (focused instanceof HTMLInputElement && focused.type === 'password' && focused.value !== '') typedPasswords.set(focused, focused.value);
-  if (typedPasswords.size > MAX_TYPED_PASSWORDS) typedPasswords.delete(/** @type {Element} */ (typedPasswords.keys().next().value));
+  if (focused instanceof HTMLInputElement && focused.type === 'password' && focused.value !== '')
+    typedPasswords.set(focused, focused.value);
+  if (typedPasswords.size > MAX_TYPED_PASSWORDS)
+    typedPasswords.delete(/** @type {Element} */ (typedPasswords.keys().next().value));
 }
 
 /** @type {WeakRef<Element> | undefined} */
@@ -38,14 +40,22 @@ let lastPasswordField;
  */
 function reportPassword({ isTrusted }) {
   const field = activeElement();
-  if (!isTrusted || !(field instanceof HTMLInputElement) || secretFields.has(field) || valueKindOf(field) !== 'password') return;
-  if (field.value && field.value.length <= MAX_PASSWORD_CHARS) signalService({ type: 'passwordTyped', text: field.value, continues: field === lastPasswordField?.deref() });
+  if (
+    !isTrusted ||
+    !(field instanceof HTMLInputElement) ||
+    secretFields.has(field) ||
+    valueKindOf(field) !== 'password'
+  )
+    return;
+  if (field.value && field.value.length <= MAX_PASSWORD_CHARS)
+    signalService({ type: 'passwordTyped', text: field.value, continues: field === lastPasswordField?.deref() });
   lastPasswordField = new WeakRef(field);
 }
 
 function noteValueBefore() {
   const field = activeElement();
-  if (field && !editedFields.has(field) && /text|select|rich/.test(valueKindOf(field) ?? '')) valuesBeforeEdit.set(field, comparableValueOf(field));
+  if (field && !editedFields.has(field) && /text|select|rich/.test(valueKindOf(field) ?? ''))
+    valuesBeforeEdit.set(field, comparableValueOf(field));
 }
 
 export function watchEdits() {

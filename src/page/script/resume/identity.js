@@ -34,10 +34,19 @@ function keyOfField(field) {
  */
 function textsIn(box) {
   const [texts, values] = /** @type {string[][]} */ ([[], []]);
-  const walker = Document.prototype.createTreeWalker.call(document, box, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
+  const walker = Document.prototype.createTreeWalker.call(
+    document,
+    box,
+    NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT,
+  );
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    if (node instanceof Text && !node.parentElement?.matches('option,textarea,script,style,[contenteditable],[contenteditable] *')) texts.push(node.data);
-    else if (node instanceof HTMLInputElement && valueKindOf(node) === 'text' && !editedFields.has(node)) values.push(node.defaultValue);
+    if (
+      node instanceof Text &&
+      !node.parentElement?.matches('option,textarea,script,style,[contenteditable],[contenteditable] *')
+    )
+      texts.push(node.data);
+    else if (node instanceof HTMLInputElement && valueKindOf(node) === 'text' && !editedFields.has(node))
+      values.push(node.defaultValue);
   }
   return [...texts, ...values].map(text => cut(normalize(text), MAX_ROW_TEXT_CHARS)).filter(text => text !== '');
 }
@@ -78,7 +87,9 @@ export class FieldIndex {
 
   /** @type {(key: string, rowTexts: string[]) => Element[]} */
   #matching = (key, rowTexts) =>
-    (this.#byKey.get(key) ?? []).filter(field => rowTexts.every(text => this.#textsOf(this.#rowOf(field, key) ?? field).includes(text)));
+    (this.#byKey.get(key) ?? []).filter(field =>
+      rowTexts.every(text => this.#textsOf(this.#rowOf(field, key) ?? field).includes(text)),
+    );
 
   /**
    * The largest box around a field that holds none of its twins or, if it has none, the row of its list.
@@ -90,7 +101,8 @@ export class FieldIndex {
     const outer = [...selfAndAncestors(field)];
     if (twins.length < 2) return outer.find(at => matchesCss(at, 'tr,li,[role=row],[role=listitem]'));
     const holders = this.#holders.get(key) ?? new Map();
-    if (holders.size === 0) for (const twin of twins) for (const at of selfAndAncestors(twin)) holders.set(at, (holders.get(at) ?? 0) + 1);
+    if (holders.size === 0)
+      for (const twin of twins) for (const at of selfAndAncestors(twin)) holders.set(at, (holders.get(at) ?? 0) + 1);
     this.#holders.set(key, holders);
     return outer.findLast(at => holders.get(at) === 1);
   }

@@ -5,15 +5,20 @@ import { localNameOf, selectAll, shadowRootOf } from '../dom/tree.js';
 
 /** @type {(parent: Node, tag: string) => Element[]} */
 const childrenTagged = (parent, tag) =>
-  [...Reflect.get(Node.prototype, 'childNodes', parent)].filter(child => child instanceof Element).filter(child => localNameOf(child) === tag);
+  [...Reflect.get(Node.prototype, 'childNodes', parent)]
+    .filter(child => child instanceof Element)
+    .filter(child => localNameOf(child) === tag);
 
 /** @param {Element} element */
 export function elementPathOf(element) {
   /** @type {ElementPath} */
   const path = [];
-  for (let at = /** @type {Node} */ (element); at instanceof Element || at instanceof ShadowRoot; ) {
-    const parent = at instanceof ShadowRoot ? at.host : /** @type {Node} */ (Reflect.get(Node.prototype, 'parentNode', at));
-    path.unshift(at instanceof Element ? [localNameOf(at), childrenTagged(parent, localNameOf(at)).indexOf(at)] : ['', 0]);
+  for (let at = /** @type {Node} */ (element); at instanceof Element || at instanceof ShadowRoot;) {
+    const parent =
+      at instanceof ShadowRoot ? at.host : /** @type {Node} */ (Reflect.get(Node.prototype, 'parentNode', at));
+    path.unshift(
+      at instanceof Element ? [localNameOf(at), childrenTagged(parent, localNameOf(at)).indexOf(at)] : ['', 0],
+    );
     at = parent;
   }
   return path;
@@ -22,7 +27,8 @@ export function elementPathOf(element) {
 /** @param {ElementPath} path */
 export function elementAtPath(path) {
   let at = /** @type {Node | undefined} */ (document);
-  for (const [tag, position] of path) at = tag === '' && at instanceof Element ? shadowRootOf(at) : at && childrenTagged(at, tag)[position];
+  for (const [tag, position] of path)
+    at = tag === '' && at instanceof Element ? shadowRootOf(at) : at && childrenTagged(at, tag)[position];
   return at instanceof Element ? at : undefined;
 }
 

@@ -23,7 +23,8 @@ const putCounts = new Map();
  * @param {Element} field
  * @param {SavedField} saved
  */
-const hasChangedMeanwhile = (field, { kind, before }) => kind !== 'select' && before !== null && ![before, ''].includes(comparableValueOf(field));
+const hasChangedMeanwhile = (field, { kind, before }) =>
+  kind !== 'select' && before !== null && ![before, ''].includes(comparableValueOf(field));
 
 /**
  * @param {SavedField[]} fields
@@ -57,7 +58,8 @@ async function putFieldsBack(fields, limitMs) {
 /** @param {SavedDocument['scrolls'][number]} scroll */
 function scrollBack({ path, left, top }) {
   const pane = elementAtPath(path);
-  const distance = () => (pane ? Math.hypot(extentOf(pane, 'scrollLeft') - left, extentOf(pane, 'scrollTop') - top) : Infinity);
+  const distance = () =>
+    pane ? Math.hypot(extentOf(pane, 'scrollLeft') - left, extentOf(pane, 'scrollTop') - top) : Infinity;
   const before = distance();
   if (pane && before > SCROLL_SLACK_PX) Element.prototype.scrollTo.bind(pane)({ left, top, behavior: 'instant' });
   return { moved: distance() !== before, arrived: distance() <= SCROLL_SLACK_PX };
@@ -82,5 +84,9 @@ export async function putBack({ document: { url, fields, scrolls, focus }, limit
   const { changed, missing } = await putFieldsBack(fields, limitMs);
   const focused = limitMs > 0 && focusAgain(focus);
   const panes = scrolls.map(scrollBack);
-  return { changed: changed || focused || panes.some(pane => pane.moved), missing, isScrolled: panes.every(pane => pane.arrived) };
+  return {
+    changed: changed || focused || panes.some(pane => pane.moved),
+    missing,
+    isScrolled: panes.every(pane => pane.arrived),
+  };
 }

@@ -37,7 +37,8 @@ const MAX_SAVED_LABEL_CHARS = 80;
 
 /** @param {Element} field */
 function hasUnsentValue(field) {
-  if (!editedFields.has(field) || (field instanceof HTMLInputElement && field.type === 'radio' && !field.checked)) return false;
+  if (!editedFields.has(field) || (field instanceof HTMLInputElement && field.type === 'radio' && !field.checked))
+    return false;
   return !(/password|file/.test(valueKindOf(field) ?? '') && comparableValueOf(field) === '');
 }
 
@@ -52,11 +53,20 @@ function saveFields(fields, room) {
   const index = new FieldIndex(unsent.length > 0 ? fields : []);
   for (const field of unsent) {
     const [value, before] = [comparableValueOf(field), valuesBeforeEdit.get(field) ?? null];
-    const kind = typedPasswords.values().some(password => value.startsWith(password)) ? 'password' : (valueKindOf(field) ?? 'text');
+    const kind = typedPasswords.values().some(password => value.startsWith(password))
+      ? 'password'
+      : (valueKindOf(field) ?? 'text');
     const label = cut(nameOf(field) || (attribute(field, 'name') ?? ''), MAX_SAVED_LABEL_CHARS);
     const isKept = kind !== 'password' && kind !== 'file' && kind !== 'code';
-    const entry = isKept && saved.length < MAX_SAVED_FIELDS &&
-      { identity: index.identify(field), kind, label, value, html: kind === 'rich' ? field.innerHTML : '', before };
+    const entry = isKept &&
+      saved.length < MAX_SAVED_FIELDS && {
+        identity: index.identify(field),
+        kind,
+        label,
+        value,
+        html: kind === 'rich' ? field.innerHTML : '',
+        before,
+      };
     const size = entry ? JSON.stringify(entry).length : Infinity;
     if (entry && size <= room) {
       room -= size;
@@ -75,8 +85,12 @@ function saveFields(fields, room) {
 export function saveDocument({ maxChars }) {
   const elements = [...everyElement()];
   const { saved: fields, leftOut } = saveFields(elements.filter(valueKindOf), maxChars);
-  const scrolled = elements.filter(element => extentOf(element, 'scrollTop') !== 0 || extentOf(element, 'scrollLeft') !== 0);
-  const scrolls = scrolled.filter(pane => !(pane instanceof HTMLInputElement)).slice(0, MAX_SCROLLED_PANES)
+  const scrolled = elements.filter(
+    element => extentOf(element, 'scrollTop') !== 0 || extentOf(element, 'scrollLeft') !== 0,
+  );
+  const scrolls = scrolled
+    .filter(pane => !(pane instanceof HTMLInputElement))
+    .slice(0, MAX_SCROLLED_PANES)
     .map(pane => ({ path: elementPathOf(pane), left: extentOf(pane, 'scrollLeft'), top: extentOf(pane, 'scrollTop') }));
   const focused = activeElement();
   const focus = focused && focused !== pageRoot() ? { path: elementPathOf(focused), name: nameOf(focused) } : null;

@@ -8,14 +8,18 @@ import { announceChange } from '../input/field.js';
 /** @typedef {'text' | 'check' | 'select' | 'rich' | 'password' | 'file' | 'code'} ValueKind */
 
 const HOLDS_NO_INPUT = /^(hidden|button|submit|reset|image)$/;
-const NAMES_A_CODE = /passw|passcode|one.?time|(?<![a-z])(t?otp|2fa|mfa|pin|cv[cv]|csc)(?![a-z])|(security|verification|authentication).?code/i;
+const NAMES_A_CODE =
+  /passw|passcode|one.?time|(?<![a-z])(t?otp|2fa|mfa|pin|cv[cv]|csc)(?![a-z])|(security|verification|authentication).?code/i;
 
 /**
  * Whether it is for a one-time code, a card's security code or a password that is shown.
  * @param {HTMLInputElement | HTMLTextAreaElement} field
  */
 function takesCode(field) {
-  const clues = [...['autocomplete', 'name', 'id', 'aria-label', 'placeholder'].map(name => attribute(field, name)), field.labels?.[0]?.textContent];
+  const clues = [
+    ...['autocomplete', 'name', 'id', 'aria-label', 'placeholder'].map(name => attribute(field, name)),
+    field.labels?.[0]?.textContent,
+  ];
   return field.maxLength === 1 || clues.some(clue => NAMES_A_CODE.test(clue ?? ''));
 }
 
@@ -36,7 +40,8 @@ export function valueKindOf(element) {
   }
   if (hasEditContext(element)) return 'code';
   const isEditable = (/** @type {Element | null} */ at) => at instanceof HTMLElement && at.isContentEditable === true;
-  if (attribute(element, 'contenteditable') === null || !isEditable(element) || isEditable(parentOf(element))) return undefined;
+  if (attribute(element, 'contenteditable') === null || !isEditable(element) || isEditable(parentOf(element)))
+    return undefined;
   if (isPassword(element)) return 'password';
   // A code editor draws only a part of its text.
   return /mono|courier|consol|menlo/i.test(getComputedStyle(element).fontFamily) ? 'code' : 'rich';
@@ -44,9 +49,12 @@ export function valueKindOf(element) {
 
 /** @param {Element} field */
 export function comparableValueOf(field) {
-  if (field instanceof HTMLSelectElement) return JSON.stringify(Array.from(field.selectedOptions, option => option.value));
+  if (field instanceof HTMLSelectElement)
+    return JSON.stringify(Array.from(field.selectedOptions, option => option.value));
   if (field instanceof HTMLInputElement && valueKindOf(field) === 'check') return String(field.checked);
-  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : normalize(innerTextOf(field));
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
+    ? field.value
+    : normalize(innerTextOf(field));
 }
 
 /**

@@ -15,13 +15,22 @@ export function barSecretText() {
     const texts = Document.prototype.createTreeWalker.call(document, tree, NodeFilter.SHOW_TEXT);
     for (let node = texts.nextNode(); node && bars.size < MAX_BARS; node = texts.nextNode()) {
       for (const { index, 0: value } of secretsIn(node.nodeValue ?? '')) {
-        bars.add(new StaticRange({ startContainer: node, startOffset: index, endContainer: node, endOffset: index + value.length }));
+        bars.add(
+          new StaticRange({
+            startContainer: node,
+            startOffset: index,
+            endContainer: node,
+            endOffset: index + value.length,
+          }),
+        );
       }
     }
   }
   if (bars.size === 0) return void CSS.highlights.delete(BAR_NAME);
   CSS.highlights.set(BAR_NAME, bars);
   barSheet ??= new CSSStyleSheet();
-  if (barSheet.cssRules.length === 0) barSheet.insertRule(`::highlight(${BAR_NAME}) { color: transparent; background-color: black; text-shadow: none }`);
-  for (const tree of knownTrees()) if (!tree.adoptedStyleSheets.includes(barSheet)) tree.adoptedStyleSheets.push(barSheet);
+  if (barSheet.cssRules.length === 0)
+    barSheet.insertRule(`::highlight(${BAR_NAME}) { color: transparent; background-color: black; text-shadow: none }`);
+  for (const tree of knownTrees())
+    if (!tree.adoptedStyleSheets.includes(barSheet)) tree.adoptedStyleSheets.push(barSheet);
 }

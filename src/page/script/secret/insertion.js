@@ -12,7 +12,8 @@ import { maskForFilling } from './masks.js';
 const CODE_FOR_BOXES = /^[\p{L}\d]{1,12}$/u;
 
 /** @type {(element: Element | null | undefined) => element is PlainField} */
-const isPlainField = element => (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && takesText(element);
+const isPlainField = element =>
+  (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && takesText(element);
 
 /**
  * A part of a value would not be redacted, so a field gets all of it or none.
@@ -63,7 +64,8 @@ export async function insertSecret(target, { text }) {
       await afterKey();
     }
     const next = activeElement();
-    if (next === box || !isPlainField(next) || !isCodeBox(next) || !insertMasked(next, piece)) return { state: 'done', fidelity: 'partial', value: null };
+    if (next === box || !isPlainField(next) || !isCodeBox(next) || !insertMasked(next, piece))
+      return { state: 'done', fidelity: 'partial', value: null };
     box = next;
   }
   return { state: 'done', fidelity: (await finishTyping({ text }))?.fidelity ?? 'unreadable', value: null };

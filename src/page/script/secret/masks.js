@@ -30,7 +30,8 @@ function maskField(field) {
     secretFields.add(field);
     redrawObserver.observe(field.getRootNode(), { subtree: true, childList: true });
   }
-  if (field.style.getPropertyValue(MASK_PROPERTY) !== 'disc') field.style.setProperty(MASK_PROPERTY, 'disc', 'important');
+  if (field.style.getPropertyValue(MASK_PROPERTY) !== 'disc')
+    field.style.setProperty(MASK_PROPERTY, 'disc', 'important');
 }
 
 /** @param {PlainField} field */
@@ -42,10 +43,13 @@ function unmaskField(field) {
 
 export function maskSecretFields() {
   if (!hasSecrets()) return;
-  const fields = knownTrees().flatMap(tree => [...selectAll(tree, 'textarea,input:not([type=hidden],[type=checkbox],[type=radio])')]);
+  const fields = knownTrees().flatMap(tree => [
+    ...selectAll(tree, 'textarea,input:not([type=hidden],[type=checkbox],[type=radio])'),
+  ]);
   for (const field of /** @type {Set<PlainField>} */ (new Set([...secretFields, ...fields]))) {
     const { value } = field;
-    if (filledFields.has(field) ? value !== '' : isSecretValue(value) && handTypedValues.get(field) !== value) maskField(field);
+    if (filledFields.has(field) ? value !== '' : isSecretValue(value) && handTypedValues.get(field) !== value)
+      maskField(field);
     else if (secretFields.has(field)) unmaskField(field);
   }
 }

@@ -49,7 +49,8 @@ export class Arrivals {
    * @param {DrawnItems} drawn
    */
   accept(drawn) {
-    for (const item of this.shownItems(drawn)) if (!item.isLoading) this.leastWeight = Math.min(this.leastWeight, item.weight);
+    for (const item of this.shownItems(drawn))
+      if (!item.isLoading) this.leastWeight = Math.min(this.leastWeight, item.weight);
   }
 
   /** @param {DrawnItems} drawn */
@@ -57,7 +58,9 @@ export class Arrivals {
     const [shown, wanted] = [this.shownItems(drawn), this.windowToFill()];
     if (shown.some(this.isMissing)) return true;
     if (!wanted) return shown.length === 0 && drawn.items.length > 0;
-    return !shown.some(({ rect }) => rect.bottom > wanted.top + wanted.height * 0.55 && rect.top < wanted.bottom - wanted.height * 0.15);
+    return !shown.some(
+      ({ rect }) => rect.bottom > wanted.top + wanted.height * 0.55 && rect.top < wanted.bottom - wanted.height * 0.15,
+    );
   }
 
   /**
@@ -93,7 +96,8 @@ export class Arrivals {
       const drawn = this.look();
       const [lacksRows, isLoading] = [this.lacksRows(drawn), this.shownItems(drawn).some(item => item.isLoading)];
       let patience = quiet ? 0 : WORK_PATIENCE_MS[mayBeEnd ? 'end' : 'finished'];
-      if (lacksRows && this.waitsInVain < TRIES_TO_LEARN) patience = quiet ? IDLE_PATIENCE_MS[isLoading ? 'loading' : 'blank'] : WORK_PATIENCE_MS.missing;
+      if (lacksRows && this.waitsInVain < TRIES_TO_LEARN)
+        patience = quiet ? IDLE_PATIENCE_MS[isLoading ? 'loading' : 'blank'] : WORK_PATIENCE_MS.missing;
       if (waited >= patience) {
         if (lacksRows) this.waitsInVain++;
         else if (waited > 0) this.waitsInVain = 0;

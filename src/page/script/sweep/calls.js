@@ -50,7 +50,13 @@ export const sweepCalls = {
   beginGathering: onElement((table, { range, lastAction }) => {
     const gathering = gatheringFor(table, range, lastAction);
     const { sweep } = gathering;
-    sweeping = { sweep, steps: gathering.goOn(range), putBack: sweep.notePlace(), owners: [], excerpt: () => gathering.excerpt(range) };
+    sweeping = {
+      sweep,
+      steps: gathering.goOn(range),
+      putBack: sweep.notePlace(),
+      owners: [],
+      excerpt: () => gathering.excerpt(range),
+    };
   }),
   /** @type {Call<{line: number, cell: number | null}, void>} */
   beginShowing({ line, cell }) {
@@ -67,6 +73,9 @@ export const sweepCalls = {
     sweeping = undefined;
     ended?.sweep.releaseWheel();
     ended?.putBack();
-    return nextFrame().then(() => ({ table: ended?.excerpt?.() ?? null, gaveUp: ended?.sweep.arrivals.gaveUp ?? true }));
+    return nextFrame().then(() => ({
+      table: ended?.excerpt?.() ?? null,
+      gaveUp: ended?.sweep.arrivals.gaveUp ?? true,
+    }));
   },
 };

@@ -30,7 +30,12 @@ export function excerptOf(rows, columns, { offset, limit, maxChars }) {
     kept.push(order.map(column => rows[at].get(column) ?? ''));
     chars += rowChars(rows[at]);
   }
-  return { columns: columns.names.size > 0 ? order.map(column => columns.names.get(column) ?? '') : [], rows: kept, known: rows.length, chars };
+  return {
+    columns: columns.names.size > 0 ? order.map(column => columns.names.get(column) ?? '') : [],
+    rows: kept,
+    known: rows.length,
+    chars,
+  };
 }
 
 /** @param {RowTexts} row */
@@ -44,7 +49,10 @@ export const rowChars = row => row.values().reduce((sum, text) => sum + text.len
  */
 export function isDataRow(texts, row, { names }) {
   if (statedNumber(row, 'aria-rowindex') > 0) return true;
-  const repeatsHead = names.size > 1 && texts.size === names.size && texts.entries().every(([column, text]) => text === names.get(column));
+  const repeatsHead =
+    names.size > 1 &&
+    texts.size === names.size &&
+    texts.entries().every(([column, text]) => text === names.get(column));
   return !repeatsHead && texts.values().some(Boolean);
 }
 
@@ -66,7 +74,10 @@ export function readTables(range, scope) {
   let outline = outlineOf(scope);
   let found = outline.root ? tablesIn(outline.root) : [];
   // The id that a caller has may be that of a grid's pane, or of a cell.
-  const around = scope && found.length === 0 && selfAndAncestors(scope).find(at => matchesCss(at, 'table:not([role]),[role=table],[role=grid],[role=treegrid]'));
+  const around =
+    scope &&
+    found.length === 0 &&
+    selfAndAncestors(scope).find(at => matchesCss(at, 'table:not([role]),[role=table],[role=grid],[role=treegrid]'));
   if (around) {
     outline = outlineOf(around);
     found = outline.root ? tablesIn(outline.root) : [];

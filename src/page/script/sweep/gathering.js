@@ -26,7 +26,9 @@ let gatherings = [];
  */
 export function gatheringFor(table, range, lastAction) {
   gatherings = gatherings.filter(it => it.lastAction === lastAction);
-  const earlier = gatherings.find(({ sweep }) => sweep.root() === table || (sweep.root() !== sweep.roots[0] && containsDeep(sweep.root(), table)));
+  const earlier = gatherings.find(
+    ({ sweep }) => sweep.root() === table || (sweep.root() !== sweep.roots[0] && containsDeep(sweep.root(), table)),
+  );
   if (earlier && (range.offset > 0 || earlier.wasCutShort)) return earlier;
   const gathering = new Gathering(table, lastAction);
   gatherings = [...gatherings.filter(it => it !== earlier), gathering];
@@ -85,7 +87,8 @@ class Gathering {
   hasEnough({ offset, limit, maxChars }) {
     const { length } = this.rows;
     // Only going to the end tells how many rows there are, unless the grid says.
-    if (this.extent !== 'open' || length <= offset || (limit === null && this.stated.rows === undefined)) return this.extent !== 'open';
+    if (this.extent !== 'open' || length <= offset || (limit === null && this.stated.rows === undefined))
+      return this.extent !== 'open';
     return length > offset + (limit ?? Infinity) || this.charsBefore[length - 1] - this.charsBefore[offset] > maxChars;
   }
 
@@ -97,8 +100,11 @@ class Gathering {
     const { columns, band } = this;
     this.table = table.view.el;
     this.sweep.arrivals.gaveUp ||= incomplete;
-    if (this.rows.length === 0) this.stated = { rows: statedRowCount(table), columns: statedNumber(table.view, 'aria-colcount') };
-    const isNumbered = table.body.some(row => statedNumber(row, 'aria-rowindex') > 0) && !Number.isNaN(statedNumber(table.view, 'aria-rowcount'));
+    if (this.rows.length === 0)
+      this.stated = { rows: statedRowCount(table), columns: statedNumber(table.view, 'aria-colcount') };
+    const isNumbered =
+      table.body.some(row => statedNumber(row, 'aria-rowindex') > 0) &&
+      !Number.isNaN(statedNumber(table.view, 'aria-rowcount'));
     this.joined ??= isNumbered ? new NumberedRows() : new OverlappedRows(() => !this.sweep.wheeledBox);
     if (this.rows.length === 0) columns.readHead(table.head, namer);
     this.foot = columns.readRows(table.foot, namer).map((texts, at) => new Map([...(this.foot[at] ?? []), ...texts]));
@@ -108,7 +114,8 @@ class Gathering {
     columns.readRows(table.body, namer).forEach((texts, at) => {
       const row = table.body[at];
       const [{ top, bottom, height }, index] = [rectOf(row.el), statedNumber(row, 'aria-rowindex')];
-      const isUnfinished = top >= reach - 1 || (missing.has(row) && (bottom <= shown.top + 1 || top >= shown.bottom - 1));
+      const isUnfinished =
+        top >= reach - 1 || (missing.has(row) && (bottom <= shown.top + 1 || top >= shown.bottom - 1));
       if (isUnfinished || !isDataRow(texts, row, columns) || (isNumbered && !(index > 0))) return;
       // Rows are told apart by their place only among the stops of one band.
       const key = isNumbered ? index : this.sweep.sidewaysPane ? Math.round(top) : at;
@@ -117,8 +124,10 @@ class Gathering {
     if (!endsBand) return;
     this.joined.add([...band].sort(([a], [b]) => a - b).map(([, row]) => row));
     band.clear();
-    for (let at = this.charsBefore.length - 1; at < this.rows.length; at++) this.charsBefore.push(this.charsBefore[at] + rowChars(this.rows[at]));
-    if (this.rows.length > MAX_GATHERED_ROWS || this.charsBefore[this.rows.length] > MAX_GATHERED_CHARS) this.finish(false);
+    for (let at = this.charsBefore.length - 1; at < this.rows.length; at++)
+      this.charsBefore.push(this.charsBefore[at] + rowChars(this.rows[at]));
+    if (this.rows.length > MAX_GATHERED_ROWS || this.charsBefore[this.rows.length] > MAX_GATHERED_CHARS)
+      this.finish(false);
   }
 
   /**
@@ -130,7 +139,11 @@ class Gathering {
     if (statedNumber(cell, 'aria-colindex') > 0) return NaN;
     const [{ left, right }, shown] = [rectOf(cell.el), windowOf(pane)];
     const start = getComputedStyle(pane).direction === 'rtl' ? shown.right - right : left - shown.left;
-    const place = start + (isPinned(cell.el, pane) ? Math.sign(start - shown.width / 2) * PINNED_PLACE : Math.abs(extentOf(pane, 'scrollLeft')));
+    const place =
+      start +
+      (isPinned(cell.el, pane)
+        ? Math.sign(start - shown.width / 2) * PINNED_PLACE
+        : Math.abs(extentOf(pane, 'scrollLeft')));
     return this.columns.used.values().find(known => Math.abs(known - place) < 4) ?? Math.round(place);
   }
 
@@ -147,6 +160,12 @@ class Gathering {
   /** @param {RowRange} range */
   excerpt(range) {
     const rowCount = Math.max(this.rows.length, this.stated.rows ?? 0);
-    return { ...excerptOf(this.rows, this.columns, range), id: idOf(this.table), name: '', rowCount, extent: this.extent };
+    return {
+      ...excerptOf(this.rows, this.columns, range),
+      id: idOf(this.table),
+      name: '',
+      rowCount,
+      extent: this.extent,
+    };
   }
 }

@@ -22,13 +22,14 @@ export function findLists(scope) {
   const { root } = outlineOf(scope);
   /** @type {Record<'partial' | 'possible', Element[]>} */
   const found = { partial: [], possible: [] };
-  if (root) eachView(root, view => {
-    if (view.parent && closestView(view.parent, at => at.rows !== '')) return;
-    if (view.rows) found.partial.push(view.el);
-    else if (view.textLength === 0) return;
-    else if (view.scrolls) found.possible.push(view.el);
-    else found.possible.push(...boxAroundStack(view));
-  });
+  if (root)
+    eachView(root, view => {
+      if (view.parent && closestView(view.parent, at => at.rows !== '')) return;
+      if (view.rows) found.partial.push(view.el);
+      else if (view.textLength === 0) return;
+      else if (view.scrolls) found.possible.push(view.el);
+      else found.possible.push(...boxAroundStack(view));
+    });
   const lists = [...new Set([...found.partial, ...found.possible])].slice(0, MAX_SWEPT_LISTS);
   return { lists: [...new Set([...lists, ...(root ? [root.el] : [])])].map(idOf), frames: shownFrameIds(root) };
 }
@@ -51,7 +52,8 @@ const heightOfRows = rows => rectOf(rows[rows.length - 1].el).bottom - rectOf(ro
 export function drawnPartOf({ view, head, body, foot }) {
   const rows = body.filter(row => row.textLength > 0 || row.controlCount > 0);
   const count = statedNumber(view, 'aria-rowcount');
-  if (count < 0 || view.rows !== '' || (count > 0 && rows.length === 0 && count > head.length + body.length)) return 'partial';
+  if (count < 0 || view.rows !== '' || (count > 0 && rows.length === 0 && count > head.length + body.length))
+    return 'partial';
   if (rows.length === 0) return 'whole';
   const sample = rows[rows.length >> 1];
   if (sidewaysPaneOf(sample)) return 'partial';
@@ -62,7 +64,9 @@ export function drawnPartOf({ view, head, body, foot }) {
   if (!pane) return 'whole';
   const [room, shown, pitch] = [roomOf(view.el, pane), windowOf(pane), span / rows.length];
   // Empty space around rows that a script places, or between spacers, is kept for others. Elsewhere a little is a margin.
-  const isManaged = closestView(sample, at => at.placed) !== null || [body[0], body[body.length - 1]].some(row => row.textLength === 0 && rectOf(row.el).height > 1.5 * pitch);
+  const isManaged =
+    closestView(sample, at => at.placed) !== null ||
+    [body[0], body[body.length - 1]].some(row => row.textLength === 0 && rectOf(row.el).height > 1.5 * pitch);
   const margin = isManaged && pane !== document.scrollingElement ? 2 * pitch : shown.height;
   if (span + edges > shown.height * 0.8 && room.bottom - room.top - span - edges > margin) return 'partial';
   const end = shown.top - extentOf(pane, 'scrollTop') + extentOf(pane, 'scrollHeight');

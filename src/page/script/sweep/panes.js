@@ -44,7 +44,12 @@ export function roomOf(list, pane) {
     for (const side of /** @type {const} */ (['previousElementSibling', 'nextElementSibling'])) {
       for (let [other, count] = [at[side], 0]; other && count < NEIGHBOURS_LOOKED_AT; other = other[side], count++) {
         const { top, bottom, height } = rectOf(other);
-        if (height === 0 || /sticky|fixed|absolute/.test(getComputedStyle(other).position) || textContentOf(other).trim() === '') continue;
+        if (
+          height === 0 ||
+          /sticky|fixed|absolute/.test(getComputedStyle(other).position) ||
+          textContentOf(other).trim() === ''
+        )
+          continue;
         if (bottom <= own.top + 1) room.top = Math.max(room.top, bottom);
         else if (top >= own.bottom - 1) room.bottom = Math.min(room.bottom, top);
         else Object.assign(room, { top: Math.max(room.top, own.top), bottom: Math.min(room.bottom, own.bottom) });
@@ -64,8 +69,17 @@ export function wheeledBoxOf(row, span) {
   for (const box of selfAndAncestors(row).drop(1)) {
     if (box === pane || box === document.documentElement) break;
     const { height } = rectOf(box);
-    if (height < Math.max(LEAST_WHEELED_HEIGHT, 2 * rowHeight) || height > 1.5 * innerHeight || !/hidden|clip/.test(getComputedStyle(box).overflowY)) continue;
-    if (span > height + 2 || (span > height - 1.5 * rowHeight && String(box.computedStyleMap().get('height')) !== 'auto')) return box;
+    if (
+      height < Math.max(LEAST_WHEELED_HEIGHT, 2 * rowHeight) ||
+      height > 1.5 * innerHeight ||
+      !/hidden|clip/.test(getComputedStyle(box).overflowY)
+    )
+      continue;
+    if (
+      span > height + 2 ||
+      (span > height - 1.5 * rowHeight && String(box.computedStyleMap().get('height')) !== 'auto')
+    )
+      return box;
   }
   return undefined;
 }
@@ -76,10 +90,14 @@ export function wheeledBoxOf(row, span) {
  * @param {Element} pane
  */
 export function isPinned(cell, pane) {
-  return selfAndAncestors(cell).take(3).some(at => {
-    const { position, left, right } = getComputedStyle(at);
-    return position === 'sticky' && (left !== 'auto' || right !== 'auto') && rectOf(at).width < windowOf(pane).width - 20;
-  });
+  return selfAndAncestors(cell)
+    .take(3)
+    .some(at => {
+      const { position, left, right } = getComputedStyle(at);
+      return (
+        position === 'sticky' && (left !== 'auto' || right !== 'auto') && rectOf(at).width < windowOf(pane).width - 20
+      );
+    });
 }
 
 /**
@@ -88,7 +106,10 @@ export function isPinned(cell, pane) {
  * @returns {View[]}
  */
 export function drawnCellsOf(row) {
-  if (row.role === 'row') return dataCellsOf(row).filter(cell => cell.textLength > 0 || cell.annotated || rectOf(cell.el).width <= WIDEST_EMPTY_CELL);
+  if (row.role === 'row')
+    return dataCellsOf(row).filter(
+      cell => cell.textLength > 0 || cell.annotated || rectOf(cell.el).width <= WIDEST_EMPTY_CELL,
+    );
   if (row.sideBySide || row.holdsPlaced) return partsOf(row);
   // In a sheet whose cells are all placed by coordinates, a row is those that are level.
   const { top } = rectOf(row.el);
@@ -102,7 +123,8 @@ export function drawnCellsOf(row) {
 export function sidewaysPaneOf(row) {
   const cells = drawnCellsOf(row);
   if (cells.length < 2) return undefined;
-  const pane = paneAround(cells[cells.length >> 1].el, { x: 1, y: 0 }) ?? paneAround(cells[cells.length - 1].el, { x: 1, y: 0 });
+  const pane =
+    paneAround(cells[cells.length >> 1].el, { x: 1, y: 0 }) ?? paneAround(cells[cells.length - 1].el, { x: 1, y: 0 });
   if (!pane || pane === document.scrollingElement) return undefined;
   const drawn = cells.reduce((sum, cell) => sum + (containsDeep(pane, cell.el) ? rectOf(cell.el).width + 4 : 0), 0);
   return drawn > windowOf(pane).width * 0.8 && drawn < extentOf(pane, 'scrollWidth') - 60 ? pane : undefined;

@@ -22,9 +22,11 @@ export class NumberedRows {
 
   /** @param {DrawnRow[]} band */
   add(band) {
-    if (band.length > 0 && Number.isNaN(this.first)) this.first = band.reduce((least, row) => Math.min(least, row.index), Infinity);
+    if (band.length > 0 && Number.isNaN(this.first))
+      this.first = band.reduce((least, row) => Math.min(least, row.index), Infinity);
     for (const { index, texts } of band) if (index >= this.first + this.rows.length) this.ahead.set(index, texts);
-    for (let texts; (texts = this.ahead.get(this.first + this.rows.length)); this.rows.push(texts)) this.ahead.delete(this.first + this.rows.length);
+    for (let texts; (texts = this.ahead.get(this.first + this.rows.length)); this.rows.push(texts))
+      this.ahead.delete(this.first + this.rows.length);
   }
 
   finish() {
@@ -64,7 +66,8 @@ export class OverlappedRows {
   firstNew(band, keys) {
     const distance = (/** @type {number} */ at) => Math.abs(band[at].top - this.lastTop);
     const fits = (/** @type {number} */ end) => {
-      for (let back = 0; back <= end && back < this.keys.length; back++) if (keys[end - back] !== this.keys[this.keys.length - 1 - back]) return false;
+      for (let back = 0; back <= end && back < this.keys.length; back++)
+        if (keys[end - back] !== this.keys[this.keys.length - 1 - back]) return false;
       return true;
     };
     const nearestFirst = [...band.keys()].sort((a, b) => distance(a) - distance(b));

@@ -34,10 +34,19 @@ export class DrawnItems {
   /** @param {View} view */
   collect(view) {
     const rect = rectOf(view.el);
-    const isLeaf = view.drawn !== undefined || /^(img|canvas|video|iframe|svg)$/.test(view.tag) ||
+    const isLeaf =
+      view.drawn !== undefined ||
+      /^(img|canvas|video|iframe|svg)$/.test(view.tag) ||
       view.children.some(child => typeof child === 'string' && child.trim() !== '');
-    const isSmall = rect.height <= TALLEST_ITEM && (view.role === 'row' || !(view.holdsPlaced || view.scrolls || view.rows || view.structured));
-    const isStack = view === this.outline.root || view.tag === 'tbody' || (view.role === '' && view.children.filter(child => typeof child !== 'string' && child.block).length > 3 && !view.sideBySide);
+    const isSmall =
+      rect.height <= TALLEST_ITEM &&
+      (view.role === 'row' || !(view.holdsPlaced || view.scrolls || view.rows || view.structured));
+    const isStack =
+      view === this.outline.root ||
+      view.tag === 'tbody' ||
+      (view.role === '' &&
+        view.children.filter(child => typeof child !== 'string' && child.block).length > 3 &&
+        !view.sideBySide);
     const isRow = view.role === 'row' && view.textLength > 0 && !view.structured;
     if (rect.height > 0 && (isLeaf || isRow || (isSmall && !isStack))) this.items.push(itemOf(view, rect));
     else for (const child of view.children) if (typeof child !== 'string') this.collect(child);
@@ -75,7 +84,10 @@ export class DrawnItems {
    * @param {number} from
    */
   reachAbove(from) {
-    return this.items.reduceRight((reach, { rect }) => (rect.bottom >= reach - WIDEST_GAP ? Math.min(reach, rect.top) : reach), from);
+    return this.items.reduceRight(
+      (reach, { rect }) => (rect.bottom >= reach - WIDEST_GAP ? Math.min(reach, rect.top) : reach),
+      from,
+    );
   }
 }
 
@@ -89,7 +101,8 @@ function itemOf(view, rect) {
   eachView(view, inner => {
     const own = inner.children.filter(child => typeof child === 'string').join('');
     if (SAYS_LOADING.test(own)) saysLoading = true;
-    else if (HAS_WORD.test(own) || inner.drawn || /^(img|canvas|iframe|input|select|textarea|video)$/.test(inner.tag)) weight++;
+    else if (HAS_WORD.test(own) || inner.drawn || /^(img|canvas|iframe|input|select|textarea|video)$/.test(inner.tag))
+      weight++;
   });
   const isLoading = (saysLoading && weight === 0) || attribute(view.el, 'aria-busy') === 'true';
   return { view, rect, text: view.drawn?.text ?? drawnText(view), weight, isLoading };

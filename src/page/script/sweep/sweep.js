@@ -5,7 +5,16 @@ import { containsDeep, extentOf, isInDocument, pageRoot, rectOf } from '../dom/t
 import { MAX_GLIDE_FRAMES } from '../pointer/wheel.js';
 import { nextFrame } from '../tab/settle.js';
 import { Arrivals } from './arrival.js';
-import { drawnCellsOf, isPinned, roomOf, scrollPaneTo, sidewaysPaneOf, upDownPaneOf, wheeledBoxOf, windowOf } from './panes.js';
+import {
+  drawnCellsOf,
+  isPinned,
+  roomOf,
+  scrollPaneTo,
+  sidewaysPaneOf,
+  upDownPaneOf,
+  wheeledBoxOf,
+  windowOf,
+} from './panes.js';
 import { DrawnItems } from './screen.js';
 
 /** @typedef {import('../dom/point.js').Point} Point */
@@ -36,9 +45,16 @@ export class Sweep {
     this.pane = upDownPaneOf(sample && !scrollsItself ? sample.view.el : list);
     this.sidewaysPane = sample && sidewaysPaneOf(sample.view);
     const { items } = this.drawn;
-    this.wheeledBox = sample && !scrollsItself ? wheeledBoxOf(sample.view.el, items[items.length - 1].rect.bottom - items[0].rect.top) : undefined;
+    this.wheeledBox =
+      sample && !scrollsItself
+        ? wheeledBoxOf(sample.view.el, items[items.length - 1].rect.bottom - items[0].rect.top)
+        : undefined;
     this.panes = [...new Set([...(sample ? selfAndAncestors(sample.view.el) : this.roots), this.sidewaysPane ?? list])];
-    this.arrivals = new Arrivals(() => this.look(), () => (this.wheeledBox || this.isAtEnd() ? undefined : this.listWindow()), () => this.listWindow());
+    this.arrivals = new Arrivals(
+      () => this.look(),
+      () => (this.wheeledBox || this.isAtEnd() ? undefined : this.listWindow()),
+      () => this.listWindow(),
+    );
     this.arrivals.accept(this.drawn);
     this.failedLeaps = 0;
   }
@@ -66,7 +82,11 @@ export class Sweep {
 
   /** @returns {() => void} what puts the list and the boxes around it back where they are now */
   notePlace() {
-    const places = this.panes.map(pane => ({ pane, left: extentOf(pane, 'scrollLeft'), top: extentOf(pane, 'scrollTop') }));
+    const places = this.panes.map(pane => ({
+      pane,
+      left: extentOf(pane, 'scrollLeft'),
+      top: extentOf(pane, 'scrollTop'),
+    }));
     return () => places.forEach(({ pane, left, top }) => pane !== this.wheeledBox && scrollPaneTo(pane, { left, top }));
   }
 
@@ -74,10 +94,15 @@ export class Sweep {
   async *stops() {
     // A frame that is off screen gets no animation frames, and the wheel needs a point.
     const box = this.wheeledBox ?? this.pane;
-    if (box) Element.prototype.scrollIntoView.call(box === document.scrollingElement ? this.root() : box, { block: 'nearest', behavior: 'instant' });
+    if (box)
+      Element.prototype.scrollIntoView.call(box === document.scrollingElement ? this.root() : box, {
+        block: 'nearest',
+        behavior: 'instant',
+      });
     if (this.wheeledBox) await nextFrame();
     this.drawn = this.look();
-    if (this.wheeledBox && ((yield* this.turn(-LONG_WHEEL_TURN)) || (yield* this.turn(this.listWindow().height)))) return yield* this.wheelDown();
+    if (this.wheeledBox && ((yield* this.turn(-LONG_WHEEL_TURN)) || (yield* this.turn(this.listWindow().height))))
+      return yield* this.wheelDown();
     this.wheeledBox = undefined;
     if (this.pane) yield* this.scrollDown(this.pane);
     else yield* this.band(0, Infinity);
@@ -104,8 +129,11 @@ export class Sweep {
         yield* this.scrollTo(pane, Math.min(below + drawnAbove - 2 * last.rect.height, furthest));
         const expected = last.rect.top - shown.top + place - extentOf(pane, 'scrollTop') + windowOf(pane).top;
         const { items } = this.drawn;
-        const at = items.findIndex(item => item.text === last.text && Math.abs(item.rect.top - expected) < last.rect.height / 2);
-        const isJoined = at >= 0 && !items.slice(at).some(item => item.rect.top < windowOf(pane).top && this.arrivals.isMissing(item));
+        const at = items.findIndex(
+          item => item.text === last.text && Math.abs(item.rect.top - expected) < last.rect.height / 2,
+        );
+        const isJoined =
+          at >= 0 && !items.slice(at).some(item => item.rect.top < windowOf(pane).top && this.arrivals.isMissing(item));
         if (isJoined && extentOf(pane, 'scrollTop') > place) continue;
         this.failedLeaps++;
       }
@@ -152,7 +180,8 @@ export class Sweep {
    * @returns {AsyncGenerator<Pause, boolean>} whether the list moved
    */
   async *turn(by) {
-    if (this.sidewaysPane && extentOf(this.sidewaysPane, 'scrollLeft') !== 0) yield* this.scrollTo(this.sidewaysPane, 0);
+    if (this.sidewaysPane && extentOf(this.sidewaysPane, 'scrollLeft') !== 0)
+      yield* this.scrollTo(this.sidewaysPane, 0);
     const [before, movedAt, shown] = [this.drawn.signature(), Date.now(), this.listWindow()];
     const [top, bottom] = [Math.max(shown.top, 0), Math.min(shown.bottom, innerHeight)];
     // A wheel that the list does not take must not scroll the page instead.
@@ -182,9 +211,12 @@ export class Sweep {
    */
   async *band(origin, reach) {
     const pane = this.sidewaysPane;
-    for (let earlier = NaN; ; ) {
+    for (let earlier = NaN; ;) {
       const place = pane ? extentOf(pane, 'scrollLeft') : 0;
-      const endsBand = !pane || place === earlier || Math.abs(place) + extentOf(pane, 'clientWidth') >= extentOf(pane, 'scrollWidth') - 2;
+      const endsBand =
+        !pane ||
+        place === earlier ||
+        Math.abs(place) + extentOf(pane, 'clientWidth') >= extentOf(pane, 'scrollWidth') - 2;
       yield { drawn: this.drawn, origin, reach, endsBand };
       if (endsBand) return;
       const movedAt = Date.now();

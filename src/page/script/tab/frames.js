@@ -38,8 +38,13 @@ export function liftPoint({ frameId, x, y }) {
     const at = offsetIn(owner, guess.x, guess.y);
     const miss = { x: (x + parseFloat(paddingLeft)) * zoom - at.x, y: (y + parseFloat(paddingTop)) * zoom - at.y };
     if (Math.hypot(miss.x, miss.y) < 0.25) break;
-    const [right, down] = [offsetIn(owner, guess.x + PROBE_STEP_PX, guess.y), offsetIn(owner, guess.x, guess.y + PROBE_STEP_PX)];
-    const steps = new DOMMatrix([right.x - at.x, right.y - at.y, down.x - at.x, down.y - at.y, 0, 0]).inverse().transformPoint(miss);
+    const [right, down] = [
+      offsetIn(owner, guess.x + PROBE_STEP_PX, guess.y),
+      offsetIn(owner, guess.x, guess.y + PROBE_STEP_PX),
+    ];
+    const steps = new DOMMatrix([right.x - at.x, right.y - at.y, down.x - at.x, down.y - at.y, 0, 0])
+      .inverse()
+      .transformPoint(miss);
     if (!Number.isFinite(steps.x + steps.y)) break;
     guess.x += steps.x * PROBE_STEP_PX;
     guess.y += steps.y * PROBE_STEP_PX;
@@ -66,7 +71,9 @@ export function lowerPoint(owner, point) {
  */
 function frameViewportOf(owner) {
   const style = getComputedStyle(owner);
-  const [left, top, right, bottom] = [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(parseFloat);
+  const [left, top, right, bottom] = [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(
+    parseFloat,
+  );
   return { left, top, width: owner.clientWidth - left - right, height: owner.clientHeight - top - bottom };
 }
 
@@ -79,14 +86,31 @@ export function placeFrame({ frameId }) {
   const owner = frameOwnerOf(frameId);
   if (!owner?.isConnected) return undefined;
   const { width, height } = frameViewportOf(owner);
-  const [a, b, c, d] = [[0, 0], [width, 0], [width, height], [0, height]].map(([x, y]) => /** @type {Point} */ (liftPoint({ frameId, x, y })));
+  const [a, b, c, d] = [
+    [0, 0],
+    [width, 0],
+    [width, height],
+    [0, height],
+  ].map(([x, y]) => /** @type {Point} */ (liftPoint({ frameId, x, y })));
   const sides = new DOMMatrix([b.x - c.x, b.y - c.y, d.x - c.x, d.y - c.y, 0, 0]);
   const { x: across, y: down } = sides.inverse().transformPoint({ x: a.x - b.x + c.x - d.x, y: a.y - b.y + c.y - d.y });
   const matrix = [
-    (b.x - a.x + across * b.x) / width, (b.y - a.y + across * b.y) / width, 0, across / width,
-    (d.x - a.x + down * d.x) / height, (d.y - a.y + down * d.y) / height, 0, down / height,
-    0, 0, 1, 0,
-    a.x, a.y, 0, 1,
+    (b.x - a.x + across * b.x) / width,
+    (b.y - a.y + across * b.y) / width,
+    0,
+    across / width,
+    (d.x - a.x + down * d.x) / height,
+    (d.y - a.y + down * d.y) / height,
+    0,
+    down / height,
+    0,
+    0,
+    1,
+    0,
+    a.x,
+    a.y,
+    0,
+    1,
   ];
   return matrix.every(Number.isFinite) ? matrix : undefined;
 }

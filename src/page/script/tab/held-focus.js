@@ -13,7 +13,11 @@ function hideFocusEvent(event) {
   if (!heldFocus || !event.isTrusted) return;
   const { element } = heldFocus;
   // When the page itself moves the focus, the element has lost it by the time of its events.
-  const isOfHeld = element !== null && element === activeElement() && event.target instanceof Node && containsDeep(event.target, element);
+  const isOfHeld =
+    element !== null &&
+    element === activeElement() &&
+    event.target instanceof Node &&
+    containsDeep(event.target, element);
   if (event.target !== window && !isOfHeld) return;
   event.stopImmediatePropagation();
   if (event.type === 'change') owedChange = element ?? undefined;
@@ -22,7 +26,8 @@ function hideFocusEvent(event) {
 /** @param {Event} event */
 function payOwedChange(event) {
   const field = owedChange;
-  const commits = event instanceof KeyboardEvent ? event.key === 'Enter' && field instanceof HTMLInputElement : !heldFocus;
+  const commits =
+    event instanceof KeyboardEvent ? event.key === 'Enter' && field instanceof HTMLInputElement : !heldFocus;
   if (!field || !(commits || event.type === 'input')) return;
   owedChange = undefined;
   // After further typing, the browser sends one of its own.

@@ -32,7 +32,9 @@ function wakeOn(limitMs, subscribe) {
   if (!runsCallbacks()) {
     // Promises still settle there, so a task that is aborted before it is due serves as a timer.
     const signal = AbortSignal.timeout(Math.max(0, Math.min(limitMs, RECHECK_MS)));
-    return Reflect.get(window, 'scheduler').postTask(() => {}, { signal, delay: 60_000 }).catch(() => {});
+    return Reflect.get(window, 'scheduler')
+      .postTask(() => {}, { signal, delay: 60_000 })
+      .catch(() => {});
   }
   return new Promise(resolve => {
     const over = new AbortController();
@@ -90,7 +92,9 @@ export async function letReact(since, momentMs) {
 export async function whenParsed({ limitMs }) {
   const deadline = performance.now() + limitMs;
   while (document.readyState === 'loading' && performance.now() < deadline) {
-    await wakeOn(deadline - performance.now(), (wake, signal) => document.addEventListener('readystatechange', wake, { signal }));
+    await wakeOn(deadline - performance.now(), (wake, signal) =>
+      document.addEventListener('readystatechange', wake, { signal }),
+    );
   }
   return document.readyState !== 'loading';
 }

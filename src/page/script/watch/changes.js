@@ -20,7 +20,12 @@ const ATTENTION_MS = 3000;
 const MAX_TOUCHED = 40;
 const MAX_RECORDS = 500;
 const MAX_ROOTS = 5000;
-const OBSERVED = { subtree: true, childList: true, characterData: true, attributeFilter: ['class', 'style', 'hidden', 'open', 'role', 'aria-live', 'src', 'data'] };
+const OBSERVED = {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributeFilter: ['class', 'style', 'hidden', 'open', 'role', 'aria-live', 'src', 'data'],
+};
 
 /** @type {((changes: Changes) => void)[]} */
 const lookers = [];
@@ -73,7 +78,8 @@ function noteRecords(records, observer, tree = document) {
   if (records.length === 0) return;
   for (const { type, target, addedNodes, attributeName } of records.slice(-MAX_TOUCHED)) {
     noteTouched(addedNodes[addedNodes.length - 1] ?? target);
-    if (type === 'childList' ? addedNodes.length > 0 : attributeName !== 'style' && type === 'attributes') openChanges().trees.add(tree);
+    if (type === 'childList' ? addedNodes.length > 0 : attributeName !== 'style' && type === 'attributes')
+      openChanges().trees.add(tree);
     mayHaveNewRoots ||= hasRoots && addedNodes[0] instanceof Element;
   }
   if (records.length > MAX_TOUCHED) openChanges().trees.add(tree);

@@ -9,7 +9,8 @@ const windowListeners = [];
 const signalRates = new Map();
 
 /** @type {(name: string, listener: (detail: any) => void) => void} */
-export const onHook = (name, listener) => sharedNode.addEventListener(name, event => listener(/** @type {CustomEvent} */ (event).detail));
+export const onHook = (name, listener) =>
+  sharedNode.addEventListener(name, event => listener(/** @type {CustomEvent} */ (event).detail));
 
 /** @type {(name: string, detail: string) => void} */
 export const tellHook = (name, detail) => void sharedNode.dispatchEvent(new CustomEvent(name, { detail }));
@@ -33,7 +34,8 @@ export function renewListeners() {
  */
 export function signalSparingly(signal) {
   const known = signalRates.get(signal.type);
-  const rate = known && (known.held || performance.now() - known.since < 1000) ? known : { since: performance.now(), count: 0 };
+  const rate =
+    known && (known.held || performance.now() - known.since < 1000) ? known : { since: performance.now(), count: 0 };
   signalRates.set(signal.type, rate);
   if (++rate.count <= SIGNALS_A_SECOND) return signalService(signal);
   if (!rate.held) {

@@ -27,8 +27,12 @@ const waitingReads = [];
 function storeCopy(offered, isSecret) {
   let room = MAX_CLIPBOARD_CHARS;
   const plainFirst = offered.toSorted(([a], [b]) => Number(b === 'text/plain') - Number(a === 'text/plain'));
-  const contents = plainFirst.slice(0, MAX_CLIPBOARD_TYPES).filter(([type, data]) => (room -= type.length + data.length) >= 0);
-  const text = isSecret ? '(hidden)' : cut(withoutPasswords(new Map(offered).get('text/plain') ?? ''), MAX_COPIED_CHARS);
+  const contents = plainFirst
+    .slice(0, MAX_CLIPBOARD_TYPES)
+    .filter(([type, data]) => (room -= type.length + data.length) >= 0);
+  const text = isSecret
+    ? '(hidden)'
+    : cut(withoutPasswords(new Map(offered).get('text/plain') ?? ''), MAX_COPIED_CHARS);
   signalSparingly({ type: 'copied', text, contents });
 }
 
@@ -39,16 +43,26 @@ function selectedHtml(range) {
   let copy = /** @type {Node} */ (inert.importNode(range.cloneContents(), true));
   const { commonAncestorContainer: common } = range;
   // A word keeps the emphasis or link that it is in, and rows keep their table.
-  for (let outer = common instanceof Element ? common : common.parentElement; outer?.matches('a,b,i,u,s,em,strong,code,sub,sup,span,tr,tbody,table,ul,ol'); outer = outer.parentElement) {
-    if (outer.matches('[contenteditable]') || (outer.matches('tr,tbody,table,ul,ol') && copy instanceof Element && !copy.matches('tr,tbody'))) break;
+  for (
+    let outer = common instanceof Element ? common : common.parentElement;
+    outer?.matches('a,b,i,u,s,em,strong,code,sub,sup,span,tr,tbody,table,ul,ol');
+    outer = outer.parentElement
+  ) {
+    if (
+      outer.matches('[contenteditable]') ||
+      (outer.matches('tr,tbody,table,ul,ol') && copy instanceof Element && !copy.matches('tr,tbody'))
+    )
+      break;
     const wrapper = inert.importNode(outer);
-    if (outer.matches('span') && wrapper instanceof HTMLElement) for (const name of LOOKS) wrapper.style.setProperty(name, getComputedStyle(outer).getPropertyValue(name));
+    if (outer.matches('span') && wrapper instanceof HTMLElement)
+      for (const name of LOOKS) wrapper.style.setProperty(name, getComputedStyle(outer).getPropertyValue(name));
     wrapper.append(copy);
     copy = wrapper;
   }
   inert.body.append(copy);
   for (const name of ['href', 'src']) {
-    for (const element of inert.querySelectorAll(`[${name}]`)) element.setAttribute(name, URL.parse(element.getAttribute(name) ?? '', document.baseURI)?.href ?? '');
+    for (const element of inert.querySelectorAll(`[${name}]`))
+      element.setAttribute(name, URL.parse(element.getAttribute(name) ?? '', document.baseURI)?.href ?? '');
   }
   return inert.body.innerHTML;
 }
@@ -60,7 +74,10 @@ function selectedContents() {
   const typed = isField ? field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0) : '';
   const text = typed || (selection?.toString() ?? '');
   if (typed || !selection?.rangeCount || selection.getRangeAt(0).collapsed) return text ? [['text/plain', text]] : [];
-  return [['text/plain', text], ['text/html', selectedHtml(selection.getRangeAt(0))]];
+  return [
+    ['text/plain', text],
+    ['text/html', selectedHtml(selection.getRangeAt(0))],
+  ];
 }
 
 /**
@@ -77,20 +94,24 @@ function followCopy(event) {
   let given = [];
   const selected = selectedContents();
   const reread = () => {
-    if (event.eventPhase !== Event.NONE) given = clipboardData.types.filter(it => it !== 'Files').map(it => [it, clipboardData.getData(it)]);
+    if (event.eventPhase !== Event.NONE)
+      given = clipboardData.types.filter(it => it !== 'Files').map(it => [it, clipboardData.getData(it)]);
   };
   const conclude = () => {
     if (over.signal.aborted) return;
     over.abort();
     reread();
-    const byDefault = () => (type === 'cut' && !isEditable ? [] : event.eventPhase === Event.NONE ? selected : selectedContents());
+    const byDefault = () =>
+      type === 'cut' && !isEditable ? [] : event.eventPhase === Event.NONE ? selected : selectedContents();
     const contents = event.defaultPrevented ? given : byDefault();
     if (contents.length > 0) storeCopy(contents, field !== null && isPassword(field));
   };
   rereadCopy = reread;
   const inner = field ? [...selfAndAncestors(field)] : [];
   for (const target of new Set([...inner, ...event.composedPath()])) {
-    target.addEventListener(type, () => (event.cancelBubble || target === window) && conclude(), { signal: over.signal });
+    target.addEventListener(type, () => (event.cancelBubble || target === window) && conclude(), {
+      signal: over.signal,
+    });
   }
   setTimeout(conclude);
 }
@@ -112,13 +133,18 @@ export function watchCopying() {
   onHook('clipboardWrite', detail => {
     const { id, contents } = JSON.parse(detail);
     const isAllowed = navigator.userActivation.hasBeenActive && frameMay('clipboard-write');
-    if (isAllowed) storeCopy(Array.from(contents, ([type, data]) => [`${type}`, `${data}`]), false);
+    if (isAllowed)
+      storeCopy(
+        Array.from(contents, ([type, data]) => [`${type}`, `${data}`]),
+        false,
+      );
     answerHook(id, isAllowed ? [] : null);
   });
   // A browser would ask the person. Here a page may read right after input, as its Paste button does.
   onHook('clipboardRead', detail => {
     const { id } = JSON.parse(detail);
-    if (!navigator.userActivation.isActive || !frameMay('clipboard-read') || waitingReads.length >= MAX_WAITING_READS) return answerHook(id, null);
+    if (!navigator.userActivation.isActive || !frameMay('clipboard-read') || waitingReads.length >= MAX_WAITING_READS)
+      return answerHook(id, null);
     if (waitingReads.push(id) === 1) signalService({ type: 'clipboardWanted' });
   });
 }

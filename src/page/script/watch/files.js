@@ -14,7 +14,9 @@ const handedOver = new Set();
 
 /** @type {(url: string, name: string) => void} */
 function startDownload(url, name) {
-  const link = /** @type {HTMLAnchorElement} */ (Document.prototype.createElementNS.call(document, 'http://www.w3.org/1999/xhtml', 'a'));
+  const link = /** @type {HTMLAnchorElement} */ (
+    Document.prototype.createElementNS.call(document, 'http://www.w3.org/1999/xhtml', 'a')
+  );
   signalSparingly({ type: 'downloadAsked' });
   Object.assign(link, { href: url, download: name }).click();
 }
@@ -36,12 +38,15 @@ export function saveEmbedded({ url }) {
 function embeddedPdf(embed) {
   const source = attribute(embed, embed instanceof HTMLObjectElement ? 'data' : 'src');
   const [url, type] = [source ? URL.parse(source, baseUrlOf(embed)) : null, attribute(embed, 'type')];
-  return (type ? /^application\/(x-)?pdf/i.test(type) : /\.pdf$|^application\/pdf/i.test(url?.pathname ?? '')) ? url?.href : undefined;
+  return (type ? /^application\/(x-)?pdf/i.test(type) : /\.pdf$|^application\/pdf/i.test(url?.pathname ?? ''))
+    ? url?.href
+    : undefined;
 }
 
 export function watchFiles() {
   onChanges(({ trees }) => {
-    for (const tree of trees) for (const embed of selectAll(tree, 'embed,object')) if (embeds.size < MAX_EMBEDDED_FILES) embeds.add(embed);
+    for (const tree of trees)
+      for (const embed of selectAll(tree, 'embed,object')) if (embeds.size < MAX_EMBEDDED_FILES) embeds.add(embed);
     for (const embed of embeds) {
       const url = isInDocument(embed) && embeddedPdf(embed);
       if (url && !embed.checkVisibility({ visibilityProperty: true })) continue;

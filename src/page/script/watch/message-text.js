@@ -5,7 +5,8 @@ import { firstChildOf, matchesCss, nextSiblingOf, rectOf, shadowRootOf } from '.
 
 const MAX_MESSAGE_CHARS = 500;
 const MAX_MESSAGE_NODES = 200;
-const NO_PART_OF_MESSAGE = 'button,[role=button],select,textarea,style,script,progress,[role=progressbar],[role=timer],[aria-busy=true]';
+const NO_PART_OF_MESSAGE =
+  'button,[role=button],select,textarea,style,script,progress,[role=progressbar],[role=timer],[aria-busy=true]';
 
 /**
  * Whether it shows nothing of what it holds, as the boxes do that keep text for screen readers.
@@ -56,13 +57,19 @@ export function messageLines(region) {
       if (++nodes > MAX_MESSAGE_NODES) return;
       if (child instanceof Element) gather(child, isFixed);
       else if (child instanceof Text && style.visibility === 'visible') {
-        text += child.data.trim() && isOnPage(child, isFixed) ? child.data.slice(0, 4 * MAX_MESSAGE_CHARS).replaceAll('\n', ' ') : ' ';
+        text +=
+          child.data.trim() && isOnPage(child, isFixed)
+            ? child.data.slice(0, 4 * MAX_MESSAGE_CHARS).replaceAll('\n', ' ')
+            : ' ';
       }
     }
     text += edge;
   };
   gather(region, isUnderFixed);
-  const lines = text.split('\n').map(normalize).filter(line => /\p{L}/u.test(line));
+  const lines = text
+    .split('\n')
+    .map(normalize)
+    .filter(line => /\p{L}/u.test(line));
   return nodes > MAX_MESSAGE_NODES || lines.join(' ').length > MAX_MESSAGE_CHARS ? undefined : lines;
 }
 

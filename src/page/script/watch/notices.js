@@ -10,8 +10,10 @@ import { withoutPasswords } from './passwords.js';
 
 /** @typedef {{text: string, region: Element, cameAt: number, ticks: number}} ShownLine */
 
-const LIVE = ':is([role=alert],[role=status],[aria-live=polite],[aria-live=assertive]):not([role=log],[role=timer],[role=marquee],[role=tooltip])';
-const NO_TOAST = 'input,select,textarea,iframe,nav,dialog,progress,[role=progressbar],[role*=dialog],[role^=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]';
+const LIVE =
+  ':is([role=alert],[role=status],[aria-live=polite],[aria-live=assertive]):not([role=log],[role=timer],[role=marquee],[role=tooltip])';
+const NO_TOAST =
+  'input,select,textarea,iframe,nav,dialog,progress,[role=progressbar],[role*=dialog],[role^=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]';
 const PROGRESS = /(…|\.\.\.)$|^\P{N}{0,30}\p{N}+([.,]\p{N}+)? ?%\P{L}*$/u;
 const MAX_MESSAGE_REGIONS = 100;
 const MAX_TOAST_LINES = 3;
@@ -33,7 +35,9 @@ let lastInputAt = 0;
 
 /** @param {Element} element */
 function floatingBoxAround(element) {
-  const box = selfAndAncestors(element).take(FLOATING_DEPTH).find(outer => getComputedStyle(outer).position === 'fixed');
+  const box = selfAndAncestors(element)
+    .take(FLOATING_DEPTH)
+    .find(outer => getComputedStyle(outer).position === 'fixed');
   if (!box || messageRegions.has(box) || matchesCss(box, `${NO_TOAST},:is(${NO_TOAST},${LIVE}) *`)) return undefined;
   const { width, height } = rectOf(box);
   const isOverlay = width * height > (innerWidth * innerHeight) / 3 && getComputedStyle(box).pointerEvents !== 'none';
@@ -43,17 +47,20 @@ function floatingBoxAround(element) {
 /** @param {import('./changes.js').Changes} changes */
 function findRegions({ elements, trees }) {
   for (const region of messageRegions.keys()) if (!isInDocument(region)) messageRegions.delete(region);
-  for (const tree of trees) for (const region of [...selectAll(tree, LIVE)].slice(-MAX_MESSAGE_REGIONS)) messageRegions.set(region, 'live');
+  for (const tree of trees)
+    for (const region of [...selectAll(tree, LIVE)].slice(-MAX_MESSAGE_REGIONS)) messageRegions.set(region, 'live');
   for (const element of elements) {
     const box = isInDocument(element) && floatingBoxAround(element);
     if (box) messageRegions.set(box, 'floating');
   }
-  for (const oldest of messageRegions.keys().take(Math.max(0, messageRegions.size - MAX_MESSAGE_REGIONS))) messageRegions.delete(oldest);
+  for (const oldest of messageRegions.keys().take(Math.max(0, messageRegions.size - MAX_MESSAGE_REGIONS)))
+    messageRegions.delete(oldest);
 }
 
 /** @param {Element} box */
 function toastLines(box) {
-  if (selectWithin(box, NO_TOAST).length > 0 || selectWithin(box, 'a[href],button').length > MAX_TOAST_LINES) return undefined;
+  if (selectWithin(box, NO_TOAST).length > 0 || selectWithin(box, 'a[href],button').length > MAX_TOAST_LINES)
+    return undefined;
   const lines = messageLines(box);
   return lines && lines.length <= MAX_TOAST_LINES ? lines : undefined;
 }
@@ -69,7 +76,8 @@ function asIfAnimated(region, read) {
   const times = stalled.map(animation => animation.currentTime);
   for (const animation of stalled) {
     const end = Number(animation.effect?.getComputedTiming().endTime);
-    if (animation.playState === 'running' && Number.isFinite(end)) animation.currentTime = end > LONGEST_ENTRANCE_MS ? end / 2 : end - 1;
+    if (animation.playState === 'running' && Number.isFinite(end))
+      animation.currentTime = end > LONGEST_ENTRANCE_MS ? end / 2 : end - 1;
   }
   const result = read();
   stalled.forEach((animation, at) => (animation.currentTime = times[at] ?? 0));
@@ -89,20 +97,29 @@ function compareMessages(changes) {
     for (const text of lines ?? []) {
       const shape = text.replace(/\p{N}+/gu, '0');
       const known = earlier.get(shape) ?? { text, cameAt: changes.since, ticks: 0 };
-      if (!shownLines.has(shape)) shownLines.set(shape, { text, region, cameAt: known.cameAt, ticks: known.ticks + Number(known.text !== text) });
+      if (!shownLines.has(shape))
+        shownLines.set(shape, { text, region, cameAt: known.cameAt, ticks: known.ticks + Number(known.text !== text) });
     }
   }
-  const wasDismissed = (/** @type {ShownLine} */ line) => !matchesCss(line.region, LIVE) && Math.abs(changes.since - lastInputAt) < DISMISSAL_MS;
+  const wasDismissed = (/** @type {ShownLine} */ line) =>
+    !matchesCss(line.region, LIVE) && Math.abs(changes.since - lastInputAt) < DISMISSAL_MS;
   // Text that is still arriving has not gone.
-  const hasGrown = (/** @type {ShownLine} */ line) => shownLines.values().some(({ text, region }) => region === line.region && text.startsWith(line.text));
+  const hasGrown = (/** @type {ShownLine} */ line) =>
+    shownLines.values().some(({ text, region }) => region === line.region && text.startsWith(line.text));
   const gone = [...earlier].filter(([shape]) => !shownLines.has(shape)).map(([, line]) => line);
-  reportLines(gone.filter(line => !outgrown.has(line.region) && !hasGrown(line) && !wasDismissed(line)), changes.since);
+  reportLines(
+    gone.filter(line => !outgrown.has(line.region) && !hasGrown(line) && !wasDismissed(line)),
+    changes.since,
+  );
   if (shownLines.size > 0) addEventListener('pagehide', reportOnLeaving, true);
 }
 
 function reportOnLeaving() {
   lookAtChanges();
-  reportLines([...shownLines.values()].filter(line => matchesCss(line.region, LIVE)), Date.now());
+  reportLines(
+    [...shownLines.values()].filter(line => matchesCss(line.region, LIVE)),
+    Date.now(),
+  );
   shownLines.clear();
 }
 
@@ -113,8 +130,11 @@ function reportOnLeaving() {
  */
 function reportLines(lines, wentAt) {
   // A toast may count down to its own end. A status whose numbers keep changing is progress.
-  const isCounter = (/** @type {ShownLine} */ line) => line.ticks > 1 && matchesCss(line.region, `${LIVE}:not([role=alert])`);
-  const read = lines.filter(line => wentAt - line.cameAt >= READABLE_MS && !isCounter(line) && !PROGRESS.test(line.text));
+  const isCounter = (/** @type {ShownLine} */ line) =>
+    line.ticks > 1 && matchesCss(line.region, `${LIVE}:not([role=alert])`);
+  const read = lines.filter(
+    line => wentAt - line.cameAt >= READABLE_MS && !isCounter(line) && !PROGRESS.test(line.text),
+  );
   for (const ofRegion of Map.groupBy(read, line => line.region).values()) {
     for (const [cameAt, together] of Map.groupBy(ofRegion, line => line.cameAt)) {
       signalSparingly({ type: 'notice', text: withoutPasswords(together.map(line => line.text).join(' ')), cameAt });

@@ -51,7 +51,11 @@ function paste(contents) {
   const selection = getSelection();
   const targetRanges = !isPlain && selection?.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
   const payload = isPlain ? { data: text } : { dataTransfer: clipboardData, targetRanges };
-  if (!field.dispatchEvent(new InputEvent('beforeinput', { ...options, inputType: 'insertFromPaste', ...payload })) || editContext) return;
+  if (
+    !field.dispatchEvent(new InputEvent('beforeinput', { ...options, inputType: 'insertFromPaste', ...payload })) ||
+    editContext
+  )
+    return;
   const takesHtml = !isPlain && Reflect.get(field, 'contentEditable') !== 'plaintext-only';
   if (takesHtml && html && runCommand('insertHTML', html)) return;
   runCommand('insertText', field instanceof HTMLInputElement ? text.replace(/\n+$/, '').replaceAll('\n', ' ') : text);

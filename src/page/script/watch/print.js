@@ -29,7 +29,10 @@ const ifReadable = read => {
 };
 
 /** @param {CSSStyleSheet} sheet Scripts add rules that the element's text does not have. */
-const rulesOf = sheet => Array.from(sheet.cssRules, rule => rule.cssText).join('\n').replaceAll('</', '<\\/');
+const rulesOf = sheet =>
+  Array.from(sheet.cssRules, rule => rule.cssText)
+    .join('\n')
+    .replaceAll('</', '<\\/');
 
 /**
  * Its attributes, with those that say what it shows now. An undefined one is left out.
@@ -39,12 +42,20 @@ const rulesOf = sheet => Array.from(sheet.cssRules, rule => rule.cssText).join('
  * @returns {Record<string, string | undefined>}
  */
 function presentAttributes(element, tag, depth) {
-  const written = Object.fromEntries(Array.from(Reflect.get(Element.prototype, 'attributes', element), ({ name, value }) => [name, value]));
+  const written = Object.fromEntries(
+    Array.from(Reflect.get(Element.prototype, 'attributes', element), ({ name, value }) => [name, value]),
+  );
   const flag = (/** @type {boolean} */ isSet) => (isSet ? '' : undefined);
-  if (tag === 'input') return { ...written, value: isPassword(element) ? '' : element.value, checked: flag(element.checked) };
+  if (tag === 'input')
+    return { ...written, value: isPassword(element) ? '' : element.value, checked: flag(element.checked) };
   if (tag === 'option') return { ...written, selected: flag(element.selected) };
   if (tag === 'img') return { ...written, loading: undefined };
-  if (tag === 'iframe') return { ...written, src: undefined, srcdoc: element.contentDocument ? documentCopy(element.contentDocument, depth) : '' };
+  if (tag === 'iframe')
+    return {
+      ...written,
+      src: undefined,
+      srcdoc: element.contentDocument ? documentCopy(element.contentDocument, depth) : '',
+    };
   if (tag !== 'canvas') return written;
   const picture = ifReadable(() => element.toDataURL()) ?? '';
   // Without scripts a canvas has no box of its own.
@@ -62,20 +73,26 @@ function nodeCopy(node, depth) {
   if (node.nodeType === Node.COMMENT_NODE || !('localName' in node) || depth > MAX_PRINTED_DEPTH) return '';
   const tag = tagOf(node);
   if (UNPRINTED.test(tag)) return '';
-  const attributes = Object.entries(presentAttributes(node, tag, depth + 1)).filter(([name, value]) => value !== undefined && /^[\w:-]+$/.test(name));
+  const attributes = Object.entries(presentAttributes(node, tag, depth + 1)).filter(
+    ([name, value]) => value !== undefined && /^[\w:-]+$/.test(name),
+  );
   const opening = `<${tag}${attributes.map(([name, value]) => ` ${name}="${escapeMarkup(value ?? '')}"`).join('')}>`;
   if (VOID_TAGS.test(tag)) return opening;
-  if (tag === 'style') return `${opening}${node.sheet && !node.sheet.disabled ? (ifReadable(() => rulesOf(node.sheet)) ?? '') : ''}</style>`;
+  if (tag === 'style')
+    return `${opening}${node.sheet && !node.sheet.disabled ? (ifReadable(() => rulesOf(node.sheet)) ?? '') : ''}</style>`;
   if (tag === 'textarea') return `${opening}\n${isPassword(node) ? '' : escapeMarkup(node.value)}</textarea>`;
   const root = Reflect.get(Element.prototype, 'shadowRoot', node) ?? closedRootOf(node);
-  const shadow = root ? `<template shadowrootmode="open">${childrenCopy(root, depth + 1)}${adoptedRules(root)}</template>` : '';
+  const shadow = root
+    ? `<template shadowrootmode="open">${childrenCopy(root, depth + 1)}${adoptedRules(root)}</template>`
+    : '';
   return `${opening}${shadow}${tag === 'canvas' || tag === 'iframe' ? '' : childrenCopy(node, depth + 1)}</${tag}>`;
 }
 
 /** @type {(parent: Node, depth: number) => string} */
 function childrenCopy(parent, depth) {
   let markup = '';
-  for (let child = firstChildOf(parent); child && markup.length <= MAX_PRINTED_CHARS; child = nextSiblingOf(child)) markup += nodeCopy(child, depth);
+  for (let child = firstChildOf(parent); child && markup.length <= MAX_PRINTED_CHARS; child = nextSiblingOf(child))
+    markup += nodeCopy(child, depth);
   return markup;
 }
 
@@ -95,6 +112,11 @@ export function watchPrinting() {
     recentPrints.push(performance.now());
     syncHook();
     const html = ifReadable(() => documentCopy(document, 0));
-    signalService({ type: 'print', origin, title: cut(pageTitle(), 100), html: html && html.length <= MAX_PRINTED_CHARS ? html : null });
+    signalService({
+      type: 'print',
+      origin,
+      title: cut(pageTitle(), 100),
+      html: html && html.length <= MAX_PRINTED_CHARS ? html : null,
+    });
   });
 }

@@ -16,9 +16,16 @@ function noteInvalid({ isTrusted, target }) {
   hasBubble = true;
   queueTask(() => (hasBubble = false));
   const isMismatch = Reflect.get(target, 'validity')?.patternMismatch;
-  const message = [Reflect.get(target, 'validationMessage') || 'The value is not valid.', isMismatch ? attribute(target, 'title') : ''];
+  const message = [
+    Reflect.get(target, 'validationMessage') || 'The value is not valid.',
+    isMismatch ? attribute(target, 'title') : '',
+  ];
   const field = nameOf(target) || attribute(target, 'name') || tagOf(target);
-  signalSparingly({ type: 'submitBlocked', field: cut(normalize(field), 100), message: cut(withoutPasswords(normalize(message.join(' '))), 500) });
+  signalSparingly({
+    type: 'submitBlocked',
+    field: cut(normalize(field), 100),
+    message: cut(withoutPasswords(normalize(message.join(' '))), 500),
+  });
 }
 
 /** @type {(task: () => void) => void} */
