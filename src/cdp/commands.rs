@@ -141,6 +141,7 @@ commands! {
         timeout: u64, object_group: &'static str,
     } -> Evaluated;
     "Runtime.evaluate" EvaluateInPage { expression: String, silent: bool } -> IgnoredAny;
+    "Runtime.evaluate" EvaluateInWorld { expression: JsonText, unique_context_id: String } -> IgnoredAny;
     "Runtime.evaluate" EvaluateToValue {
         expression: String, await_promise: bool, return_by_value: bool,
         #[serde(skip_serializing_if = "Option::is_none")] unique_context_id: Option<String>,

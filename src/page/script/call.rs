@@ -15,6 +15,8 @@ pub trait ScriptCall: Serialize + Sync {
     const IS_GESTURE: bool = false;
     /// Its reply is searched, compared or cut into parts, so it must lose the session's secrets first.
     const GIVES_PAGE_TEXT: bool = false;
+    /// `boot/` answers it, so a frame that is only waited for or put to rest never loads the rest of the script.
+    const IS_IN_BOOT: bool = false;
     type Reply: DeserializeOwned;
 }
 

@@ -1,6 +1,6 @@
 //! The page script, and the types of the calls into it.
 //!
-//! `main.js` runs in an isolated world of each document, which the page cannot see or change. `hook/` runs in the
+//! It runs in an isolated world of each document, which the page cannot see or change. Only `boot/hook/` runs in the
 //! page's own world. Each folder's `calls.js` has its twin in the `.rs` file of the folder's name.
 
 mod call;
@@ -24,7 +24,10 @@ pub use signal::Signal;
 pub const WORLD: &str = "tabyard";
 /// The function through which the script sends a [`Signal`].
 pub const SIGNAL_BINDING: &str = "tabyardSignal";
-pub const ISOLATED_SOURCE: &str = include_str!("bundles/boot.js");
+/// What runs before the page does.
+pub const BOOT_SOURCE: &str = include_str!("bundles/boot.js");
+/// The rest, which a document gets at its first call that needs it. Running it again does nothing.
+pub const MAIN_SOURCE: &str = include_str!("bundles/main.js");
 pub const HOOK_SOURCE: &str = include_str!("bundles/hook.js");
 /// A function that reads or writes IndexedDB, from and to JSON.
 pub const DATABASES_SOURCE: &str = include_str!("bundles/databases.js");

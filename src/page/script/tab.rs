@@ -4,18 +4,18 @@ use super::call::{calls, replies};
 use crate::page::geometry::{Matrix, Point};
 
 calls! {
-    DocumentCall "title" Title {} -> String;
-    DocumentCall "nextFrame" NextFrame {} -> ();
+    DocumentCall "title" Title {} -> String, IS_IN_BOOT;
+    DocumentCall "nextFrame" NextFrame {} -> (), IS_IN_BOOT;
     /// Answers a frame after the page has changed, or at the limit.
-    DocumentCall "nextChange" NextChange { limit_ms: u128 } -> ();
+    DocumentCall "nextChange" NextChange { limit_ms: u128 } -> (), IS_IN_BOOT;
     /// Answers whether the whole of the HTML has been read.
-    DocumentCall "whenParsed" WhenParsed { limit_ms: u128 } -> bool;
+    DocumentCall "whenParsed" WhenParsed { limit_ms: u128 } -> bool, IS_IN_BOOT;
     /// With `paint`, a frame passes even if no work is owed.
-    DocumentCall "settle" Settle { since: i64, limit_ms: u128, paint: bool } -> Settled;
+    DocumentCall "settle" Settle { since: i64, limit_ms: u128, paint: bool } -> Settled, IS_IN_BOOT;
     /// Readies a document for being hidden.
-    DocumentCall "rest" Rest {} -> ();
+    DocumentCall "rest" Rest {} -> (), IS_IN_BOOT;
     /// Answers when what was waiting for a frame has run, or at the limit.
-    DocumentCall "wake" Wake { limit_ms: u128 } -> ();
+    DocumentCall "wake" Wake { limit_ms: u128 } -> (), IS_IN_BOOT;
     DocumentCall "shownFrames" ShownFrames<'a> { frame_ids: &'a [String] } -> Vec<String>;
     /// Where a point of a child frame's viewport lies in this one's. None if the frame's element has gone.
     DocumentCall "liftPoint" LiftPoint<'a> { frame_id: &'a str, #[serde(flatten)] point: Point } -> Option<Point>;

@@ -1,7 +1,7 @@
 //! One frame's document, as the page script in its isolated world sees it.
 
 use std::sync::{
-    Arc,
+    Arc, LazyLock,
     atomic::{AtomicBool, AtomicU64, Ordering},
 };
 
@@ -11,10 +11,10 @@ use tokio::time::Instant;
 use crate::{
     cdp::{
         CdpError, Channel,
-        commands::{Argument, CallFunction, ReleaseObjectGroup, ResolveNode},
+        commands::{Argument, CallFunction, EvaluateInWorld, JsonText, ReleaseObjectGroup, ResolveNode},
     },
     contract::{Code, ElementId, Error, Result},
-    page::script::LocalId,
+    page::script::{LocalId, MAIN_SOURCE},
 };
 
 const HANDLES: &str = "tabyard";
@@ -36,6 +36,8 @@ pub struct Document {
     pub has_suspects: AtomicBool,
     /// Which revision of the session's secrets the script has been told of.
     pub secrets_revision: AtomicU64,
+    /// The part of the script that does not run before the page has been sent.
+    pub(super) has_main_script: Mutex<bool>,
     ranges: Mutex<Vec<IdRange>>,
 }
 
@@ -66,6 +68,7 @@ impl Document {
             adopted_frames: Mutex::default(),
             has_suspects: AtomicBool::new(false),
             secrets_revision: AtomicU64::new(0),
+            has_main_script: Mutex::new(false),
             ranges: Mutex::default(),
         }
     }
@@ -99,6 +102,15 @@ impl Document {
         let ranges = self.ranges.lock();
         let range = ranges.iter().find(|range| (range.global..range.global + range.length).contains(&id))?;
         Some(range.local + id - range.global)
+    }
+
+    /// Sends the main part of the script, once. Calls run in order, so the next one need not wait for an answer.
+    pub(super) fn load_main_script(&self) {
+        static SOURCE: LazyLock<JsonText> = LazyLock::new(|| JsonText::new(MAIN_SOURCE));
+        let mut is_sent = self.has_main_script.lock();
+        if !std::mem::replace(&mut *is_sent, true) {
+            self.channel.send(EvaluateInWorld { expression: SOURCE.clone(), unique_context_id: self.world.clone() });
+        }
     }
 
     /// A call to a function of the page script.

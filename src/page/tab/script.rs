@@ -242,7 +242,11 @@ impl Script<'_> {
         });
         match outcome.await? {
             Some(Ok(evaluated)) => match evaluated.exception_details {
-                Some(thrown) => Err(tab.explain(CdpError::Refused(thrown.message()))),
+                Some(thrown) => {
+                    // Stopping a page's endless loop can also stop the script's loading, so the next call loads it again.
+                    *document.has_main_script.lock() = false;
+                    Err(tab.explain(CdpError::Refused(thrown.message())))
+                }
                 None => Ok(Answer::Given(evaluated.result)),
             },
             Some(Err(cause)) if !means_gone(&cause) => Err(tab.explain(cause)),
@@ -252,6 +256,9 @@ impl Script<'_> {
 }
 
 fn function_for<C: ScriptCall>(document: &Document, request: Value) -> CallFunction {
+    if !C::IS_IN_BOOT {
+        document.load_main_script();
+    }
     function_named(document, C::NAME, C::IS_GESTURE, request)
 }
 

@@ -15,12 +15,12 @@ use super::{
 use crate::{
     cdp::{Channel, Event, commands::*},
     contract::{Error, Result, quote},
-    page::script::{HOOK_SOURCE, ISOLATED_SOURCE, SIGNAL_BINDING, WORLD},
+    page::script::{HOOK_SOURCE, BOOT_SOURCE, SIGNAL_BINDING, WORLD},
 };
 
 /// In this order, because the hook takes a node from the isolated world to talk through.
 static SCRIPTS: LazyLock<[(JsonText, Option<&str>); 2]> =
-    LazyLock::new(|| [(JsonText::new(ISOLATED_SOURCE), Some(WORLD)), (JsonText::new(HOOK_SOURCE), None)]);
+    LazyLock::new(|| [(JsonText::new(BOOT_SOURCE), Some(WORLD)), (JsonText::new(HOOK_SOURCE), None)]);
 
 /// Readies a tab's main frame or a cross-site frame.
 pub(super) fn prepare_frames(channel: &Channel, environment: &TabEnvironment) {

@@ -1,10 +1,12 @@
 // Draws element ids, and patches, on a copy of a screenshot. The page itself is only measured.
-import { liveElement } from '../dom/ids.js';
-import { boxesOf, centreOf, findPoint, surfacesOf } from '../dom/point.js';
+
+import { liveElement } from '../boot/ids.js';
+import { centreOf } from '../dom/geometry.js';
 import { containsDeep } from '../dom/tree.js';
+import { boxesOf, findPoint, surfacesOf } from '../model/reach.js';
 import { unclippedBox } from './picture.js';
 
-/** @typedef {import('./picture.js').Rectangle} Rectangle */
+/** @import { Rectangle } from './picture.js' */
 
 const LABEL_COLOUR = '#d6006c';
 const LABEL_HEIGHT = 12;

@@ -1,12 +1,13 @@
 // Calls that measure a document for a picture, and draw on the picture.
-import { onElement } from '../call.js';
+
+import { onElement } from '../boot/call.js';
 import { labelBoxes, paint } from './annotate.js';
 import { loadPictures } from './lazy.js';
 import { shiftPage, startsAtRight, unclippedBox, viewportBox } from './picture.js';
 import { countCutPanes, rollBack, unroll } from './unroll.js';
 
-/** @import { Call, ElementCall } from '../call.js' */
-/** @import { Point } from '../dom/point.js' */
+/** @import { Call, ElementCall } from '../boot/call.js' */
+/** @import { Point } from '../dom/geometry.js' */
 /** @import { Rectangle } from './picture.js' */
 
 export const captureCalls = {

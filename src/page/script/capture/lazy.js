@@ -1,8 +1,9 @@
 // Loads the pictures that a page leaves until they come into view.
-import { runsCallbacks } from '../dom/bridge.js';
-import { boxOf } from '../dom/point.js';
+
+import { runsCallbacks } from '../boot/bridge.js';
+import { nextFrame } from '../boot/settle.js';
+import { rectOf } from '../dom/geometry.js';
 import { attribute } from '../dom/tree.js';
-import { nextFrame } from '../tab/settle.js';
 import { allElements, undoLater } from './unroll.js';
 
 const MAX_VISITS = 40;
@@ -31,13 +32,13 @@ function awaitsScript(element) {
 export async function loadPictures({ limitMs, reach }) {
   const deadline = performance.now() + limitMs;
   const isInReach = (/** @type {Element} */ element) =>
-    boxOf(element).top + scrollY < reach && element.checkVisibility();
-  const isFar = (/** @type {Element} */ element) => boxOf(element).top >= innerHeight || boxOf(element).bottom < 0;
+    rectOf(element).top + scrollY < reach && element.checkVisibility();
+  const isFar = (/** @type {Element} */ element) => rectOf(element).top >= innerHeight || rectOf(element).bottom < 0;
   const unvisited = allElements().filter(element => awaitsScript(element) && isInReach(element) && isFar(element));
   const [left, top] = [scrollX, scrollY];
   const farOnes = [...unvisited];
   for (let visits = 0; unvisited.length > 0 && visits < MAX_VISITS && performance.now() < deadline; visits++) {
-    scrollBy({ top: boxOf(unvisited[0]).top - innerHeight / 4, behavior: 'instant' });
+    scrollBy({ top: rectOf(unvisited[0]).top - innerHeight / 4, behavior: 'instant' });
     await nextFrame();
     await nextFrame();
     unvisited.splice(0, Infinity, ...unvisited.slice(1).filter(element => awaitsScript(element) && isFar(element)));

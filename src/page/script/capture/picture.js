@@ -1,6 +1,7 @@
 // Measures the page for a screenshot.
-import { boxOf, selfAndAncestors } from '../dom/point.js';
-import { matchesCss, pageRoot } from '../dom/tree.js';
+
+import { rectOf } from '../dom/geometry.js';
+import { matchesCss, pageRoot, selfAndAncestors } from '../dom/tree.js';
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Rectangle */
 
@@ -26,7 +27,7 @@ function intersection(a, b) {
  * @param {Element} element
  * @param {Rectangle} [box]
  */
-export function unclippedBox(element, box = boxOf(element)) {
+export function unclippedBox(element, box = rectOf(element)) {
   let shown = intersection(box, window === top ? box : viewportBox());
   let { position } = getComputedStyle(element);
   for (const outer of selfAndAncestors(element).drop(1)) {
@@ -35,7 +36,7 @@ export function unclippedBox(element, box = boxOf(element)) {
     if (style.display === 'contents' || (position === 'absolute' && style.position === 'static')) continue;
     position = style.position;
     if (style.display === 'inline') continue;
-    const pane = boxOf(outer);
+    const pane = rectOf(outer);
     const [across, down] = [style.overflowX, style.overflowY].map(overflow => (overflow === 'visible' ? shown : pane));
     shown = intersection(shown, { x: across.x, width: across.width, y: down.y, height: down.height });
   }

@@ -1,7 +1,8 @@
 // Lays a page out so that one picture or PDF holds all of it, and puts it back afterwards.
-import { frameOwnerOf } from '../dom/bridge.js';
-import { boxOf, selfAndAncestors } from '../dom/point.js';
-import { attribute, containsDeep, extentOf, matchesCss, selectAll, shadowRootOf } from '../dom/tree.js';
+
+import { frameOwnerOf } from '../boot/bridge.js';
+import { extentOf, rectOf } from '../dom/geometry.js';
+import { attribute, containsDeep, matchesCss, selectAll, selfAndAncestors, shadowRootOf } from '../dom/tree.js';
 
 /** @typedef {HTMLElement} Box */
 
@@ -56,7 +57,7 @@ function restyle(element, styles) {
     const [earlier, priority] = [style.getPropertyValue(name), style.getPropertyPriority(name)];
     undoLater(() => {
       // With its size still in the old style, a transition would play on the way back.
-      if (name === 'transition-property') boxOf(element);
+      if (name === 'transition-property') rectOf(element);
       style.setProperty(name, earlier, priority);
     });
     style.setProperty(name, value, 'important');
@@ -70,10 +71,10 @@ function restyle(element, styles) {
  */
 function keepScroll(scroller, sections) {
   const [top, left] = [extentOf(scroller, 'scrollTop'), extentOf(scroller, 'scrollLeft')];
-  const edge = () => (scroller === document.scrollingElement ? 0 : boxOf(scroller).top);
+  const edge = () => (scroller === document.scrollingElement ? 0 : rectOf(scroller).top);
   const anchor =
-    top > 0 ? sections.find(section => boxOf(section).bottom > edge() && containsDeep(scroller, section)) : undefined;
-  const offset = () => (anchor ? boxOf(anchor).top - edge() : 0);
+    top > 0 ? sections.find(section => rectOf(section).bottom > edge() && containsDeep(scroller, section)) : undefined;
+  const offset = () => (anchor ? rectOf(anchor).top - edge() : 0);
   const earlier = offset();
   undoLater(() => {
     scroller.scrollTo({ top, left, behavior: 'instant' });
@@ -86,7 +87,7 @@ const hiddenHeight = element => extentOf(element, 'scrollHeight') - extentOf(ele
 
 /** @param {Element} element */
 function isOnShow(element) {
-  const { width, height, left, right } = boxOf(element);
+  const { width, height, left, right } = rectOf(element);
   const isSizeable = width >= LEAST_PANE_PX && height >= LEAST_PANE_PX && right > 0 && left < innerWidth;
   return isSizeable && element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
@@ -116,7 +117,7 @@ function scrolls(element, way) {
  * @param {Element} element
  */
 function floatsOverPage(element) {
-  const { width, height } = boxOf(element);
+  const { width, height } = rectOf(element);
   return getComputedStyle(element).position === 'fixed' && width * height < (innerWidth * innerHeight) / 2;
 }
 
@@ -151,7 +152,7 @@ function growPanes(panes, limit, isForPaper) {
   /** @type {Map<Box, {depth: number, room: Map<Element, number>}>} */
   const boxes = new Map();
   /** @type {(outer: Element, inner: Element) => number} */
-  const roomAround = (outer, inner) => boxOf(outer).height - boxOf(inner).height;
+  const roomAround = (outer, inner) => rectOf(outer).height - rectOf(inner).height;
   /** @type {Map<Element, number>} */
   const roomBelow = new Map();
   for (const pane of panes.keys()) {
@@ -162,17 +163,17 @@ function growPanes(panes, limit, isForPaper) {
       const entry = boxes.get(box) ?? { depth: chain.length - index, room: new Map() };
       const inner = chain[index - 1];
       if (inner) entry.room.set(inner, roomAround(box, inner));
-      if (inner) roomBelow.set(inner, boxOf(box).bottom - boxOf(inner).bottom);
+      if (inner) roomBelow.set(inner, rectOf(box).bottom - rectOf(inner).bottom);
       boxes.set(box, entry);
     });
   }
   for (const [box, { room }] of [...boxes].sort(([, a], [, b]) => b.depth - a.depth)) {
     const lost = [...room].flatMap(([inner, had]) => [
       had - roomAround(box, inner),
-      (roomBelow.get(inner) ?? 0) - boxOf(box).bottom + boxOf(inner).bottom,
+      (roomBelow.get(inner) ?? 0) - rectOf(box).bottom + rectOf(inner).bottom,
     ]);
     const needed = panes.has(box) ? Math.max(panes.get(box) ?? 0, hiddenHeight(box)) : Math.max(0, ...lost);
-    grow(box, Math.min(needed, limit + innerHeight - boxOf(box).height), isForPaper);
+    grow(box, Math.min(needed, limit + innerHeight - rectOf(box).height), isForPaper);
   }
 }
 
@@ -203,7 +204,7 @@ export function unroll({ frames, limit, isForPaper }) {
   }
   const largest = [...panes]
     .filter(([pane]) => !selfAndAncestors(pane).some(floatsOverPage))
-    .sort(([a], [b]) => boxOf(b).height - boxOf(a).height);
+    .sort(([a], [b]) => rectOf(b).height - rectOf(a).height);
   for (const [pane, isFrame] of largest.slice(0, MAX_PANES))
     if (!isFrame) unrolledPanes.set(pane, Math.min(limit, extentOf(pane, 'scrollHeight')));
   growPanes(new Map(largest.slice(0, MAX_PANES)), limit, isForPaper);
@@ -220,7 +221,7 @@ function countPartlyDrawn(elements) {
   for (const element of unrolledPanes.size > 0 ? elements : []) {
     const bottom = ownContentBottom(element);
     const pane = bottom === undefined ? undefined : selfAndAncestors(element).find(outer => unrolledPanes.has(outer));
-    if (pane) drawn.set(pane, Math.max(drawn.get(pane) ?? 0, Number(bottom) - boxOf(pane).top));
+    if (pane) drawn.set(pane, Math.max(drawn.get(pane) ?? 0, Number(bottom) - rectOf(pane).top));
   }
   return [...drawn].filter(([pane, height]) => (unrolledPanes.get(pane) ?? 0) - height > innerHeight).length;
 }
@@ -230,7 +231,7 @@ function countPartlyDrawn(elements) {
  * @param {Element} element
  */
 function ownContentBottom(element) {
-  if (matchesCss(element, 'img,svg,canvas,video,iframe,input')) return boxOf(element).bottom;
+  if (matchesCss(element, 'img,svg,canvas,video,iframe,input')) return rectOf(element).bottom;
   const text = [...Reflect.get(Node.prototype, 'childNodes', element)].findLast(
     child => child instanceof Text && child.data.trim(),
   );

@@ -1,7 +1,7 @@
 // The flat tree. A form's fields shadow its properties by name, so all of this goes through the prototypes.
 
-import { closedRootOf, internalAriaOf } from './bridge.js';
-import { cut } from './text.js';
+import { closedRootOf, internalAriaOf } from '../boot/bridge.js';
+import { cut } from './strings.js';
 
 /**
  * @param {object} prototype
@@ -207,16 +207,12 @@ export function innerTextOf(el) {
   return el instanceof HTMLElement ? Reflect.get(HTMLElement.prototype, 'innerText', el) : textContentOf(el);
 }
 
-/** @param {Element} el */
-export function rectOf(el) {
-  return Element.prototype.getBoundingClientRect.call(el);
+/** @param {Element} element */
+export function* selfAndAncestors(element) {
+  for (let /** @type {Element | null} */ at = element; at; at = parentOf(at)) yield at;
 }
 
-/**
- * @param {Element} el
- * @param {`client${'Width'|'Height'}`|`scroll${'Width'|'Height'|'Left'|'Top'}`} name
- * @returns {number}
- */
-export function extentOf(el, name) {
-  return Reflect.get(Element.prototype, name, el);
+/** @param {Element} el */
+export function* ancestorsOf(el) {
+  for (let at = parentOf(el); at; at = parentOf(at)) yield at;
 }

@@ -1,25 +1,15 @@
 // Decides whether an element can be acted on now, and where.
-import { frameOwnerOf } from '../dom/bridge.js';
-import { idOf, liveElement } from '../dom/ids.js';
-import {
-  barOver,
-  boxOf,
-  boxesOf,
-  centreOf,
-  elementAt,
-  fillsViewport,
-  findPoint,
-  isControlTag,
-  reaches,
-  selfAndAncestors,
-  surfacesOf,
-} from '../dom/point.js';
-import { isDisabled } from '../dom/states.js';
-import { activeElement, containsDeep, matchesCss, parentOf } from '../dom/tree.js';
-import { isShown, pictureOf } from '../dom/visibility.js';
-import { describeCover } from '../locate/describe.js';
+
+import { frameOwnerOf } from '../boot/bridge.js';
+import { idOf, liveElement } from '../boot/ids.js';
+import { nextFrame } from '../boot/settle.js';
+import { centreOf, elementAt, rectOf } from '../dom/geometry.js';
+import { activeElement, containsDeep, matchesCss, parentOf, selfAndAncestors } from '../dom/tree.js';
+import { barOver, boxesOf, fillsViewport, findPoint, isControlTag, reaches, surfacesOf } from '../model/reach.js';
+import { isDisabled } from '../model/states.js';
+import { isShown, pictureOf } from '../model/visibility.js';
 import { liftPoint } from '../tab/frames.js';
-import { nextFrame } from '../tab/settle.js';
+import { describeCover } from '../target/candidates.js';
 import { armGuard } from './guard.js';
 import { isStill } from './motion.js';
 import { paneAround } from './scroll.js';
@@ -46,9 +36,9 @@ export async function reveal(element, alignment = 'center') {
   const hasBox = (/** @type {Element} */ at) => Element.prototype.getClientRects.call(at).length > 0;
   const inside = [surface, ...Element.prototype.querySelectorAll.call(surface, ':scope > *')];
   const anchor = inside.find(hasBox) ?? selfAndAncestors(surface).find(hasBox) ?? surface;
-  const before = boxOf(anchor);
+  const before = rectOf(anchor);
   Element.prototype.scrollIntoView.call(anchor, { block: alignment, inline: alignment, behavior: 'instant' });
-  const after = boxOf(anchor);
+  const after = rectOf(anchor);
   // Scroll handlers, and frames in other processes, catch up with the next frame.
   if (window !== top || before.x !== after.x || before.y !== after.y) await nextFrame();
 }
@@ -67,7 +57,7 @@ async function uncover(element) {
     const bar = 'cover' in found && barOver(found.cover, element);
     const pane = bar && paneAround(element, { x: 0, y: 1 });
     if (!bar || !pane) continue;
-    const box = boxOf(surfacesOf(element)[0]);
+    const box = rectOf(surfacesOf(element)[0]);
     const top = innerHeight - bar.bottom > bar.top ? box.top - bar.bottom - 1 : box.bottom - bar.top + 1;
     Element.prototype.scrollBy.bind(pane)({ top, behavior: 'instant' });
     await nextFrame();
@@ -113,7 +103,7 @@ export async function aim(element, { intent, tolerant, realign }) {
     intent === 'focus' &&
     (!cover || activeElement() === element || containsDeep(cover, element) || isPartOfWidget(cover, element))
   ) {
-    return { state: 'ready', ...centreOf(boxOf(element)) };
+    return { state: 'ready', ...centreOf(rectOf(element)) };
   }
   if (
     cover &&
@@ -121,7 +111,7 @@ export async function aim(element, { intent, tolerant, realign }) {
     getComputedStyle(element).pointerEvents === 'none' &&
     containsDeep(cover, element)
   ) {
-    return intent === 'point' ? { state: 'ready', ...centreOf(boxOf(element)) } : { state: 'untouchable' };
+    return intent === 'point' ? { state: 'ready', ...centreOf(rectOf(element)) } : { state: 'untouchable' };
   }
   if (cover) return { state: 'covered', by: describeCover(cover, element) };
   return { state: boxesOf(element).length ? 'offscreen' : 'hidden' };
@@ -149,12 +139,12 @@ export function aimThroughFrame(request) {
  * @param {{from: {x: number, y: number}}} request Where the drag began, in this document's viewport.
  */
 export async function dropPoint(element, { from }) {
-  const first = boxOf(element);
+  const first = rectOf(element);
   const { x, y } = centreOf(first);
   const isInView = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
   if (!isInView || !('point' in findPoint(element))) await reveal(element, 'nearest');
   const found = findPoint(element);
-  const point = 'point' in found ? found.point : centreOf(boxOf(element));
+  const point = 'point' in found ? found.point : centreOf(rectOf(element));
   // A list makes room only once the pointer is past a row's middle.
   /** @type {(start: number, low: number, high: number) => number} */
   const beyond = (start, low, high) =>

@@ -1,9 +1,10 @@
 // Calls that prepare an element for real input, and tell afterwards what came of it.
-import { inScope, onElement } from '../call.js';
-import { idOf } from '../dom/ids.js';
-import { surfacesOf } from '../dom/point.js';
+
+import { inScope, onElement } from '../boot/call.js';
+import { idOf } from '../boot/ids.js';
+import { letReact } from '../boot/settle.js';
 import { activeElement, containsDeep, isHovered, pageRoot } from '../dom/tree.js';
-import { letReact } from '../tab/settle.js';
+import { surfacesOf } from '../model/reach.js';
 import { aim, aimThroughFrame, dropPoint, reveal } from './aim.js';
 import { focusedEditor, readCell, wordsInCell } from './cell.js';
 import { takerOf } from './drop.js';
@@ -13,7 +14,8 @@ import { beginFormatted, finishFormatted } from './formatted.js';
 import { confirmPress, disarmGuard, wasClickLost } from './guard.js';
 import { insertLines } from './insert.js';
 import { followLink, inspectLink } from './link.js';
-import { beginChoice, beginChoiceByText, findSuggestion, finishChoice, watchChoice } from './options.js';
+import { beginChoice, beginChoiceByText, findSuggestion, finishChoice, forgetChange } from './options.js';
+import { expectPaste, finishPaste, focusedFrame } from './paste.js';
 import { finishWheel, scrollPane } from './scroll.js';
 import { holdsKeys, planSegments } from './segments.js';
 import { approachValue, readScale, trackOf } from './slider.js';
@@ -21,12 +23,12 @@ import { traitsOf } from './traits.js';
 import { afterKey, beginTyping, finishTyping } from './typing.js';
 import { findOption, openerOf, popupOf, searchBoxOf, strayOptions } from './widget.js';
 
-/** @import { Call, ElementCall, ScopedCall } from '../call.js' */
-/** @import { Point } from '../dom/point.js' */
+/** @import { Call, ElementCall, ScopedCall } from '../boot/call.js' */
+/** @import { Point } from '../dom/geometry.js' */
 /** @import { Aim } from './aim.js' */
 /** @import { Fidelity } from './fidelity.js' */
-/** @import { Scale } from './slider.js' */
 /** @import { Refusal } from './options.js' */
+/** @import { Scale } from './slider.js' */
 
 /** @typedef {{state: 'ready', key?: string} | {state: 'found', id: number, keep: boolean} | {state: 'suggested', value: string} | Refusal} Choice */
 /** @typedef {{fidelity: Fidelity, value: string | null}} ReadBack */
@@ -113,11 +115,11 @@ export const inputCalls = {
   trackOf: onElement(trackOf),
 
   /** @type {ElementCall<{values: string[]}, Choice>} */
-  beginChoice: onElement((select, { values }) => (watchChoice(), beginChoiceByText(select, values))),
+  beginChoice: onElement((select, { values }) => (forgetChange(), beginChoiceByText(select, values))),
   /** @type {ElementCall<{}, Choice>} */
   beginOption: onElement(option => {
     const select = option.closest('select');
-    watchChoice();
+    forgetChange();
     return beginChoice(select, select.multiple ? [...select.selectedOptions, option] : [option]);
   }),
   /** @type {Call<{}, boolean>} */
@@ -139,4 +141,10 @@ export const inputCalls = {
   inspectLink: onElement(inspectLink),
   /** @type {ElementCall<{url: string}, void>} */
   followLink: onElement(followLink),
+
+  answerReads,
+  saveEmbedded,
+  focusedFrame,
+  expectPaste,
+  finishPaste,
 };

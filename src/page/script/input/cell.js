@@ -1,10 +1,13 @@
 // A grid's cell, which takes text through an editor that it opens.
-import { idOf, liveElement } from '../dom/ids.js';
-import { rectsOverlap } from '../dom/sight.js';
-import { cut, normalize } from '../dom/text.js';
-import { activeElement, matchesCss, rectOf, selectWithin } from '../dom/tree.js';
+
+import { idOf, liveElement } from '../boot/ids.js';
+import { rectOf, rectsOverlap } from '../dom/geometry.js';
+import { cut, normalize } from '../dom/strings.js';
+import { activeElement, matchesCss, selectWithin } from '../dom/tree.js';
 import { fidelityOf, lettersOf } from './fidelity.js';
 import { MAX_VALUE_CHARS, fieldKind } from './field.js';
+
+/** @import { Fidelity } from './fidelity.js' */
 
 /** An editor that pops up lies at most this far from its cell. */
 const EDITOR_GAP_PX = 16;
@@ -44,7 +47,7 @@ export function wordsInCell(cell) {
 /**
  * @param {Element} cell
  * @param {{entered: string, before: string}} request
- * @returns {{fidelity: import('./fidelity.js').Fidelity, value: string}}
+ * @returns {{fidelity: Fidelity, value: string}}
  */
 export function readCell(cell, { entered, before }) {
   const value = wordsInCell(cell);

@@ -1,8 +1,8 @@
 // Which options of a scripted list are chosen, where a click on one would undo that.
-import { idOf } from '../dom/ids.js';
-import { selfAndAncestors } from '../dom/point.js';
-import { drawnStateOf } from '../dom/styled.js';
-import { containsDeep, matchesCss, selectWithin, textContentOf } from '../dom/tree.js';
+
+import { idOf } from '../boot/ids.js';
+import { containsDeep, matchesCss, selectWithin, selfAndAncestors, textContentOf } from '../dom/tree.js';
+import { drawnStateOf } from '../model/styled.js';
 import { matchOption } from './options.js';
 
 /** The chips that show an input's choices lie in the box that is this many levels up, itself included. */

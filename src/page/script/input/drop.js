@@ -1,4 +1,6 @@
 // What a page makes of a drag that is let go over it.
+
+import { onWindow } from '../boot/listeners.js';
 import { parentOf } from '../dom/tree.js';
 
 /** @type {{event: Event, passedUntaken: boolean, wasLeft?: boolean} | undefined} the latest `dragover` or `drop` */
@@ -29,7 +31,9 @@ function keepFilesFromBrowser(event, noteLeft) {
   for (const stop of event.composedPath()) stop.addEventListener('drop', cancelAtEnd, { once: true });
 }
 
-for (const type of ['dragover', 'drop']) addEventListener(type, noteDrag, true);
+export function watchDrops() {
+  for (const type of ['dragover', 'drop']) onWindow(type, noteDrag);
+}
 
 /**
  * Who took the latest event of that type: something under the pointer, or only the page as a whole.

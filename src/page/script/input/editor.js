@@ -1,11 +1,12 @@
 // Pastes into an editor and reads it back. An editor keeps its text in a model of its own, which it indents and
 // completes for keys, but not for a paste.
-import { isAriaHidden } from '../dom/sight.js';
-import { drawingBoxOf, drawnDocumentIn, hasEditContext } from '../dom/sink.js';
-import { isPassword } from '../dom/states.js';
-import { cut } from '../dom/text.js';
+
+import { isPassword } from '../boot/passwords.js';
+import { letReact, nextChange, nextFrame } from '../boot/settle.js';
+import { cut } from '../dom/strings.js';
 import { activeElement, parentOf } from '../dom/tree.js';
-import { letReact, nextChange, nextFrame } from '../tab/settle.js';
+import { isAriaHidden } from '../model/sight.js';
+import { drawingBoxOf, drawnDocumentIn, hasEditContext } from '../model/sink.js';
 import { fidelityOf, lettersOf } from './fidelity.js';
 import { FIELD_REACTION_MS, MAX_VALUE_CHARS, heldText } from './field.js';
 import { typedField } from './typing.js';

@@ -1,10 +1,12 @@
 // What kind of field an element is.
-import { segmentsOf, takesRawKeys } from '../dom/composites.js';
-import { roleOf } from '../dom/roles.js';
-import { drawingBoxOf, hasEditContext } from '../dom/sink.js';
-import { fieldValue, isPassword } from '../dom/states.js';
-import { cut } from '../dom/text.js';
+
+import { isPassword } from '../boot/passwords.js';
+import { cut } from '../dom/strings.js';
 import { activeElement, attribute, containsDeep, matchesCss, selectWithin } from '../dom/tree.js';
+import { segmentsOf, takesRawKeys } from '../model/fields.js';
+import { roleOf } from '../model/roles.js';
+import { drawingBoxOf, hasEditContext } from '../model/sink.js';
+import { fieldValue } from '../model/states.js';
 
 const SET_WHOLE = /^(date|time|datetime-local|month|week|color)$/;
 const NOT_FOR_TEXT = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);

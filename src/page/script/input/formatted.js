@@ -1,7 +1,9 @@
 // Gives a date, time or colour input its value. Typed digits would mean something else in each locale.
-import { runsCallbacks } from '../dom/bridge.js';
+
+import { runsCallbacks } from '../boot/bridge.js';
+import { guardWindow } from '../boot/listeners.js';
+import { letReact } from '../boot/settle.js';
 import { activeElement, treeOf } from '../dom/tree.js';
-import { letReact } from '../tab/settle.js';
 import { isoValue } from './dates.js';
 import { FIELD_REACTION_MS, announceChange } from './field.js';
 
@@ -27,7 +29,9 @@ function hideFirstKey(event) {
   setting.isHiding &&= event.type !== 'keyup';
 }
 
-for (const type of HIDDEN_EVENTS) addEventListener(type, hideFirstKey, true);
+export function watchFormatted() {
+  for (const type of HIDDEN_EVENTS) guardWindow(type, hideFirstKey);
+}
 
 /**
  * Sets the value unnoticed. Then ArrowDown, which the page does not hear of, and ArrowUp bring it back, so that the page

@@ -1,18 +1,14 @@
 // Checks each press as it arrives, and swallows one that would land on anything but its target. The page can change
 // between aiming and pressing, and only the event itself proves where a press went.
-import { closedRootOf, runsCallbacks, signalService, wantsWholeClick } from '../dom/bridge.js';
-import {
-  boxOf,
-  centreOf,
-  elementAt,
-  findPoint,
-  isControlTag,
-  listensForClicks,
-  reaches,
-  selfAndAncestors,
-} from '../dom/point.js';
-import { containsDeep, isHovered, matchesCss } from '../dom/tree.js';
+
+import { closedRootOf, runsCallbacks, signalService, wantsWholeClick } from '../boot/bridge.js';
+import { guardWindow, onWindow, renewListeners } from '../boot/listeners.js';
+import { centreOf, elementAt, rectOf } from '../dom/geometry.js';
+import { containsDeep, isHovered, matchesCss, selfAndAncestors } from '../dom/tree.js';
+import { findPoint, isControlTag, listensForClicks, reaches } from '../model/reach.js';
 import { finishGlide, mayMove } from './motion.js';
+
+/** @import { Point } from '../dom/geometry.js' */
 
 const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 /** What a press alone opens or focuses, often under a backdrop. */
@@ -24,7 +20,7 @@ const SERVED_BY_CLICK =
   'a[href],form button:not([type=button]),input[type=submit],input[type=checkbox],input[type=radio],summary';
 
 /**
- * @type {{surface: Element | null, press: 'unseen' | 'hit' | 'missed', at?: import('../dom/point.js').Point} | undefined}
+ * @type {{surface: Element | null, press: 'unseen' | 'hit' | 'missed', at?: Point} | undefined}
  *   A null surface means that the press is meant for a child frame.
  */
 let guard;
@@ -77,7 +73,7 @@ function judge(event) {
     if (surface && guard.press === 'hit') {
       held = {
         surface,
-        box: boxOf(surface),
+        box: rectOf(surface),
         needsClick: event.button === 0 && needsClick(surface),
         doubtful: false,
         strayed: false,
@@ -111,7 +107,7 @@ function isRedrawn(surface, box) {
 /**
  * Whether something has come over an element that needs the release too.
  * @param {Element} surface
- * @param {import('../dom/point.js').Point} at
+ * @param {Point} at
  */
 function isCutOff(surface, at) {
   if (
@@ -134,7 +130,7 @@ function judgeRelease({ isTrusted, button, pointerId, target, clientX: x, client
   const isCaptured = target instanceof Element && Element.prototype.hasPointerCapture.call(target, pointerId);
   held.needsClick &&= !isCaptured;
   if (!held.doubtful) return;
-  const now = boxOf(surface);
+  const now = rectOf(surface);
   const isBeside = now.width > 0 && (x < now.left || x > now.right || y < now.top || y > now.bottom);
   const isCovered = button === 0 && !isCaptured && isCutOff(surface, { x, y });
   held.strayed = isRedrawn(surface, box) || isCovered || (isBeside && reaches(surface, elementAt({ x, y })) === 'no');
@@ -147,20 +143,18 @@ export function wasClickLost() {
   return lost;
 }
 
-function listenFirst() {
-  for (const type of GUARDED) addEventListener(type, judge, true);
+export function watchPresses() {
+  onWindow('pointerup', judgeRelease);
+  onWindow('click', noteClick);
+  for (const type of GUARDED) guardWindow(type, judge);
   // A guard left by a call that was cut short must not swallow the clicks that keys make.
-  addEventListener('keydown', disarmGuard, true);
-  addEventListener('pointerup', judgeRelease, true);
-  addEventListener('click', noteClick, true);
+  guardWindow('keydown', disarmGuard);
 }
-
-listenFirst();
 
 /** @param {Element | null} surface */
 export function armGuard(surface) {
-  // `document.open` removes listeners.
-  listenFirst();
+  // Another window's script can open this document anew, unseen by this one's hook.
+  renewListeners();
   held = undefined;
   // A press on a frame is an event in that frame, which cannot be seen from here.
   guard = { surface, press: surface instanceof HTMLIFrameElement ? 'hit' : 'unseen' };
@@ -173,7 +167,7 @@ export function disarmGuard() {
 /**
  * Called between press and release. A press can shift the layout, as when leaving a field shows its error, and a
  * release beside the target would make no click.
- * @returns {Promise<{hit: boolean, redrawn?: boolean, movedTo?: import('../dom/point.js').Point}>}
+ * @returns {Promise<{hit: boolean, redrawn?: boolean, movedTo?: Point}>}
  */
 export async function confirmPress() {
   if (guard?.surface && guard.press === 'unseen' && !runsCallbacks() && isHovered(guard.surface)) guard.press = 'hit';
@@ -186,7 +180,7 @@ export async function confirmPress() {
   if (!surface.isConnected) return { hit: true, redrawn: isRedrawn(surface, box) };
   const restless = mayMove(surface);
   if (restless) await finishGlide(surface);
-  const now = boxOf(surface);
+  const now = rectOf(surface);
   const found = Math.hypot(now.x - box.x, now.y - box.y) > 2 ? findPoint(surface) : undefined;
   // What the press itself sent out of reach has had its effect.
   if (found && !('point' in found)) return { hit: true };

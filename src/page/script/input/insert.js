@@ -1,4 +1,5 @@
 // Puts many lines into a field at once. The browser's own insertion lays the field out again for each line.
+
 import { activeElement } from '../dom/tree.js';
 
 /** @param {{text: string}} request The text goes where the caret is. */

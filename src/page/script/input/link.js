@@ -1,7 +1,8 @@
 // Follows an anchor without running the page's handlers.
-import { addressNumberOf, addressNumbered } from '../dom/addresses.js';
+
 import { attribute } from '../dom/tree.js';
-import { urlIn } from '../read/markdown.js';
+import { addressNumberOf, addressNumbered } from '../model/addresses.js';
+import { urlIn } from '../render/markdown.js';
 
 /**
  * @param {Element} element

@@ -1,7 +1,9 @@
 // Whether an element is moving, or about to.
-import { askHook } from '../dom/bridge.js';
-import { boxOf, centreOf, selfAndAncestors } from '../dom/point.js';
-import { nextFrame } from '../tab/settle.js';
+
+import { askHook } from '../boot/bridge.js';
+import { nextFrame } from '../boot/settle.js';
+import { centreOf, rectOf } from '../dom/geometry.js';
+import { selfAndAncestors } from '../dom/tree.js';
 
 /** A script that ran this recently may be moving things. */
 const RECENT_TICK_MS = 120;
@@ -28,12 +30,12 @@ export const mayMove = element => askHook(Infinity).idleMs <= RECENT_TICK_MS || 
 export async function isStill(element, tolerant) {
   // On a page that keeps drawing itself anew, no element lasts long enough to be watched.
   if (!mayMove(element) || performance.now() - lastLostAt < REDRAW_MEMORY_MS) return true;
-  const before = boxOf(element);
+  const before = rectOf(element);
   const slack = tolerant ? Math.min(before.width, before.height) / 3 : 0.5;
   for (let frame = 0; frame < 2; frame++) {
     await nextFrame();
     if (!element.isConnected) lastLostAt = performance.now();
-    const [from, to] = [centreOf(before), centreOf(boxOf(element))];
+    const [from, to] = [centreOf(before), centreOf(rectOf(element))];
     if (Math.hypot(to.x - from.x, to.y - from.y) > slack) return false;
   }
   return true;
@@ -49,9 +51,9 @@ export async function finishGlide(element) {
     const { currentTime } = animation;
     const end = Number(animation.effect?.getComputedTiming().endTime);
     if (!(end <= MAX_GLIDE_MS)) continue;
-    const now = boxOf(element);
+    const now = rectOf(element);
     animation.currentTime = end - 1;
-    const [from, to] = [centreOf(now), centreOf(boxOf(element))];
+    const [from, to] = [centreOf(now), centreOf(rectOf(element))];
     animation.currentTime = currentTime;
     const leaves = Math.abs(to.x - from.x) > now.width / 2 || Math.abs(to.y - from.y) > now.height / 2;
     while (leaves && animation.playState === 'running' && performance.now() < deadline) await nextFrame();

@@ -1,9 +1,11 @@
 // Chooses among the options of a list, by value or label.
-import { runsCallbacks } from '../dom/bridge.js';
-import { isDisabled } from '../dom/states.js';
-import { cut, normalize } from '../dom/text.js';
+
+import { runsCallbacks } from '../boot/bridge.js';
+import { onWindow } from '../boot/listeners.js';
+import { cut, normalize } from '../dom/strings.js';
 import { activeElement, attribute, innerTextOf } from '../dom/tree.js';
-import { nameOf } from '../read/names.js';
+import { nameOf } from '../model/names.js';
+import { isDisabled } from '../model/states.js';
 import { announceChange } from './field.js';
 
 /** @typedef {{state: 'missing' | 'disabled' | 'ambiguous' | 'single', wanted: string, offered: string[]}} Refusal */
@@ -108,9 +110,12 @@ export function beginChoiceByText(select, values) {
 }
 
 let sawChange = false;
-addEventListener('input', () => (sawChange = true), true);
 
-export function watchChoice() {
+export function watchChoices() {
+  onWindow('input', () => (sawChange = true));
+}
+
+export function forgetChange() {
   sawChange = false;
 }
 

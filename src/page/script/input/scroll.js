@@ -1,10 +1,12 @@
 // Scrolls the pane that a wheel would.
-import { topModal } from '../dom/modal.js';
-import { boxOf, centreOf, elementAt, findPoint, selfAndAncestors } from '../dom/point.js';
-import { containsDeep, extentOf, matchesCss, pageRoot } from '../dom/tree.js';
-import { nextFrame } from '../tab/settle.js';
 
-/** @typedef {import('../dom/point.js').Point} Point */
+import { nextFrame } from '../boot/settle.js';
+import { centreOf, elementAt, extentOf, rectOf } from '../dom/geometry.js';
+import { containsDeep, matchesCss, pageRoot, selfAndAncestors } from '../dom/tree.js';
+import { topModal } from '../model/modal.js';
+import { findPoint } from '../model/reach.js';
+
+/** @import { Point } from '../dom/geometry.js' */
 
 const FRAMES_FOR_A_WHEEL = 4;
 
@@ -75,7 +77,7 @@ export async function scrollPane(target, by) {
     found && 'point' in found
       ? found.point
       : target
-        ? centreOf(boxOf(target))
+        ? centreOf(rectOf(target))
         : { x: innerWidth / 2, y: innerHeight / 2 };
   const under = elementAt(point);
   // A grid's own box does not scroll, but the one inside it does.

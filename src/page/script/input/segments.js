@@ -1,8 +1,9 @@
 // Splits a date or time over the spin buttons of a scripted date field.
-import { segmentsOf } from '../dom/composites.js';
-import { idOf } from '../dom/ids.js';
+
+import { idOf } from '../boot/ids.js';
+import { letReact, nextFrame } from '../boot/settle.js';
 import { attribute, textContentOf } from '../dom/tree.js';
-import { letReact, nextFrame } from '../tab/settle.js';
+import { segmentsOf } from '../model/fields.js';
 import { isoValue } from './dates.js';
 import { FIELD_REACTION_MS } from './field.js';
 

@@ -1,12 +1,14 @@
 // Sliders, and spin buttons that take no text: what they hold, and where the pointer moves them.
-import { boxOf, centreOf, selfAndAncestors } from '../dom/point.js';
-import { roleOf } from '../dom/roles.js';
-import { normalize } from '../dom/text.js';
-import { attribute } from '../dom/tree.js';
-import { letReact, nextFrame } from '../tab/settle.js';
+
+import { letReact, nextFrame } from '../boot/settle.js';
+import { centreOf, rectOf } from '../dom/geometry.js';
+import { normalize } from '../dom/strings.js';
+import { attribute, selfAndAncestors } from '../dom/tree.js';
+import { roleOf } from '../model/roles.js';
 import { FIELD_REACTION_MS, announceChange } from './field.js';
 
-/** @import { Point } from '../dom/point.js' */
+/** @import { Point } from '../dom/geometry.js' */
+
 /** @typedef {{now: number | null, min: number | null, max: number | null, text: string}} Scale */
 
 const FRAMES_FOR_A_STEP = 3;
@@ -79,9 +81,9 @@ export function trackOf(slider) {
   const isVertical = attribute(slider, 'aria-orientation') === 'vertical';
   const isTrack = (/** @type {DOMRect} */ box) =>
     isVertical ? box.height > 2.5 * box.width && box.height > 50 : box.width > 2.5 * box.height && box.width > 50;
-  const track = selfAndAncestors(slider).take(5).map(boxOf).find(isTrack);
+  const track = selfAndAncestors(slider).take(5).map(rectOf).find(isTrack);
   if (!track || roleOf(slider) !== 'slider') return undefined;
-  const { x, y } = centreOf(boxOf(slider));
+  const { x, y } = centreOf(rectOf(slider));
   if (isVertical)
     return [
       { x, y: track.bottom },

@@ -1,11 +1,12 @@
 // What decides how an element is acted on.
-import { frameIdOf } from '../dom/bridge.js';
-import { idOf } from '../dom/ids.js';
-import { listensForClicks } from '../dom/point.js';
-import { roleOf } from '../dom/roles.js';
-import { checkedOf, isDisabled } from '../dom/states.js';
+
+import { frameIdOf } from '../boot/bridge.js';
+import { idOf } from '../boot/ids.js';
 import { activeElement, attribute, matchesCss } from '../dom/tree.js';
-import { isShown } from '../dom/visibility.js';
+import { listensForClicks } from '../model/reach.js';
+import { roleOf } from '../model/roles.js';
+import { checkedOf, isDisabled } from '../model/states.js';
+import { isShown } from '../model/visibility.js';
 import { isForScreenReaders } from './aim.js';
 import { controlOf, fieldKind } from './field.js';
 import { offersOptions } from './widget.js';

@@ -1,10 +1,13 @@
 // Prepares a field for key presses, and tells afterwards what it made of them.
-import { askHook } from '../dom/bridge.js';
-import { roleOf } from '../dom/roles.js';
-import { drawingBoxOf, hasEditContext } from '../dom/sink.js';
-import { isDisabled, isPassword } from '../dom/states.js';
-import { activeElement, attribute, containsDeep, parentOf, rectOf, selectWithin } from '../dom/tree.js';
-import { letReact, nextFrame } from '../tab/settle.js';
+
+import { askHook } from '../boot/bridge.js';
+import { isPassword } from '../boot/passwords.js';
+import { letReact, nextFrame } from '../boot/settle.js';
+import { rectOf } from '../dom/geometry.js';
+import { activeElement, attribute, containsDeep, parentOf, selectWithin } from '../dom/tree.js';
+import { roleOf } from '../model/roles.js';
+import { drawingBoxOf, hasEditContext } from '../model/sink.js';
+import { isDisabled } from '../model/states.js';
 import { fidelityOf, lettersOf } from './fidelity.js';
 import { FIELD_REACTION_MS, heldText, shownValue, takesText } from './field.js';
 

@@ -1,22 +1,26 @@
 // Scripted comboboxes and listboxes.
-import { idOf } from '../dom/ids.js';
-import { boxOf, elementAt, findPoint, selfAndAncestors } from '../dom/point.js';
-import { roleOf } from '../dom/roles.js';
+
+import { idOf } from '../boot/ids.js';
+import { elementAt, extentOf, rectOf } from '../dom/geometry.js';
 import {
   activeElement,
   attribute,
   containsDeep,
-  extentOf,
   matchesCss,
   selectWithin,
+  selfAndAncestors,
   textContentOf,
   treeOf,
 } from '../dom/tree.js';
-import { findBySelector } from '../locate/find.js';
+import { findPoint } from '../model/reach.js';
+import { roleOf } from '../model/roles.js';
+import { findBySelector } from '../target/find.js';
 import { chosenAmong, straysAmong } from './chosen.js';
 import { takesText } from './field.js';
 import { matchOption } from './options.js';
 import { movePane, paneAround } from './scroll.js';
+
+/** @import { Refusal } from './options.js' */
 
 /** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
 const CARET_WIDTH_PX = 12;
@@ -45,7 +49,7 @@ export function openerOf(widget) {
   const found = findPoint(widget);
   const cover = 'cover' in found ? found.cover : null;
   const near = selfAndAncestors(widget).take(3);
-  return near.find(at => boxOf(at).width >= CARET_WIDTH_PX && (!cover || containsDeep(at, cover))) ?? widget;
+  return near.find(at => rectOf(at).width >= CARET_WIDTH_PX && (!cover || containsDeep(at, cover))) ?? widget;
 }
 
 /**
@@ -110,7 +114,7 @@ async function scanList(widget, isFound, limitMs) {
   const options = shownOptions(widget);
   const pane = options.length > 0 && paneAround(options[0], { x: 0, y: 1 });
   if (!pane || pane === document.scrollingElement) return;
-  const drawn = boxOf(options[options.length - 1]).bottom - boxOf(options[0]).top;
+  const drawn = rectOf(options[options.length - 1]).bottom - rectOf(options[0]).top;
   if (drawn > extentOf(pane, 'scrollHeight') * 0.8) return;
   const y = Math.max(extentOf(pane, 'clientHeight'), drawn / 2) * 0.9;
   await movePane(pane, { x: 0, y: -extentOf(pane, 'scrollTop') });
@@ -121,7 +125,7 @@ async function scanList(widget, isFound, limitMs) {
 /**
  * @param {Element} widget
  * @param {{value: string, scanMs: number}} request
- * @returns {Promise<{state: 'found', id: number, keep: boolean} | import('./options.js').Refusal>}
+ * @returns {Promise<{state: 'found', id: number, keep: boolean} | Refusal>}
  */
 export async function findOption(widget, { value, scanMs }) {
   const look = () => matchOption(shownOptions(widget), value);

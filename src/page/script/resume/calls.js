@@ -1,8 +1,9 @@
 // Calls that carry a document's unsent input and scroll positions over a parking.
+
 import { putBack } from './put-back.js';
 import { saveDocument } from './save.js';
 
-/** @import { Call } from '../call.js' */
+/** @import { Call } from '../boot/call.js' */
 
 export const resumeCalls = {
   /** @type {Call<{}, string>} */

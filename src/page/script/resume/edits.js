@@ -1,9 +1,10 @@
 // Remembers which fields were edited, and what they held before. A value alone does not tell: a script may have put it
 // there, and frameworks make each new one the field's default.
-import { signalService } from '../dom/bridge.js';
-import { secretFields } from '../dom/secrets.js';
+
+import { signalService } from '../boot/bridge.js';
+import { onWindow } from '../boot/listeners.js';
+import { secretFields } from '../boot/secrets.js';
 import { activeElement, containsDeep } from '../dom/tree.js';
-import { onWindow } from '../watch/channel.js';
 import { comparableValueOf, valueKindOf } from './values.js';
 
 const MAX_TYPED_PASSWORDS = 10;

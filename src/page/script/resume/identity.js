@@ -1,9 +1,9 @@
 // Finds a field again after its page has been loaded anew. Rows may have moved or gone by then, so a field in a row is
 // known by the texts of that row too, and is rather not found than mistaken for another.
-import { selfAndAncestors } from '../dom/point.js';
-import { cut, normalize } from '../dom/text.js';
-import { attribute, matchesCss, parentOf } from '../dom/tree.js';
-import { nameOf } from '../read/names.js';
+
+import { cut, normalize } from '../dom/strings.js';
+import { attribute, matchesCss, parentOf, selfAndAncestors } from '../dom/tree.js';
+import { nameOf } from '../model/names.js';
 import { editedFields } from './edits.js';
 import { valueKindOf } from './values.js';
 

@@ -1,4 +1,5 @@
 // Names an element by its way down from the document, so that it is found in the same page loaded anew.
+
 import { localNameOf, selectAll, shadowRootOf } from '../dom/tree.js';
 
 /** @typedef {[tag: string, position: number][]} ElementPath The tag of a shadow root is empty. */

@@ -1,9 +1,11 @@
 // Gives a document that was loaded anew what had been saved of it. It takes rounds, because one value can bring up the
 // field of the next, and scrolling can load more of a list.
-import { activeElement, extentOf } from '../dom/tree.js';
+
+import { letReact } from '../boot/settle.js';
+import { extentOf } from '../dom/geometry.js';
+import { activeElement } from '../dom/tree.js';
 import { FIELD_REACTION_MS } from '../input/field.js';
-import { nameOf } from '../read/names.js';
-import { letReact } from '../tab/settle.js';
+import { nameOf } from '../model/names.js';
 import { editedFields, valuesBeforeEdit } from './edits.js';
 import { FieldIndex } from './identity.js';
 import { elementAtPath, everyElement } from './paths.js';

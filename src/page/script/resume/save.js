@@ -1,18 +1,21 @@
 // Notes what a person has done to a document that loading it again would undo.
-import { cut } from '../dom/text.js';
-import { activeElement, attribute, extentOf, pageRoot } from '../dom/tree.js';
-import { nameOf } from '../read/names.js';
+
+import { extentOf } from '../dom/geometry.js';
+import { cut } from '../dom/strings.js';
+import { activeElement, attribute, pageRoot } from '../dom/tree.js';
+import { nameOf } from '../model/names.js';
 import { editedFields, typedPasswords, valuesBeforeEdit } from './edits.js';
 import { FieldIndex } from './identity.js';
 import { elementPathOf, everyElement } from './paths.js';
 import { comparableValueOf, valueKindOf } from './values.js';
 
+/** @import { FieldIdentity } from './identity.js' */
 /** @import { ElementPath } from './paths.js' */
 /** @import { ValueKind } from './values.js' */
 
 /**
  * @typedef {object} SavedField
- * @property {import('./identity.js').FieldIdentity} identity
+ * @property {FieldIdentity} identity
  * @property {ValueKind} kind
  * @property {string} label
  * @property {string} value

@@ -1,9 +1,10 @@
 // What a field holds, as text that can be put back into its like on the same page.
-import { drawingBoxOf, hasEditContext } from '../dom/sink.js';
-import { isPassword } from '../dom/states.js';
-import { normalize } from '../dom/text.js';
+
+import { isPassword } from '../boot/passwords.js';
+import { normalize } from '../dom/strings.js';
 import { attribute, innerTextOf, parentOf } from '../dom/tree.js';
 import { announceChange } from '../input/field.js';
+import { drawingBoxOf, hasEditContext } from '../model/sink.js';
 
 /** @typedef {'text' | 'check' | 'select' | 'rich' | 'password' | 'file' | 'code'} ValueKind */
 

@@ -1,6 +1,7 @@
 // Lays a black bar over a secret value in the page's text, as a selection is drawn: the document does not change.
-import { hasSecrets, secretsIn } from '../dom/secrets.js';
-import { knownTrees } from '../watch/changes.js';
+
+import { knownTrees } from '../boot/changes.js';
+import { hasSecrets, secretsIn } from '../boot/secrets.js';
 
 const BAR_NAME = 'concealed';
 const MAX_BARS = 2000;

@@ -1,11 +1,12 @@
 // Calls that put a secret into a field, and keep it out of sight there.
-import { onElement } from '../call.js';
-import { learnSecrets } from '../dom/secrets.js';
+
+import { onElement } from '../boot/call.js';
+import { maskSecretFields } from '../boot/masks.js';
+import { learnSecrets } from '../boot/secrets.js';
 import { barSecretText } from './bars.js';
 import { checkRoom, insertSecret } from './insertion.js';
-import { maskSecretFields } from './masks.js';
 
-/** @import { Call, ElementCall } from '../call.js' */
+/** @import { Call, ElementCall } from '../boot/call.js' */
 
 export const secretCalls = {
   /** @type {Call<{}, string>} */

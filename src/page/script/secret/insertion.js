@@ -1,12 +1,13 @@
 // Types a secret from within its field's own document. Real keys go wherever the focus is when they arrive, and a page
 // could have moved that to another site's frame.
-import { drawingBoxOf } from '../dom/sink.js';
+
+import { maskForFilling } from '../boot/masks.js';
 import { activeElement } from '../dom/tree.js';
 import { takesText } from '../input/field.js';
 import { afterKey, finishTyping, isCodeBox, typedField } from '../input/typing.js';
-import { maskForFilling } from './masks.js';
+import { drawingBoxOf } from '../model/sink.js';
 
-/** @import { PlainField } from '../dom/secrets.js' */
+/** @import { PlainField } from '../boot/secrets.js' */
 /** @import { Fidelity } from '../input/fidelity.js' */
 
 const CODE_FOR_BOXES = /^[\p{L}\d]{1,12}$/u;

@@ -1,11 +1,10 @@
 // Waits after each move for a list to draw its rows. Most lists set timers on every scroll that change nothing, and
 // waiting those out hundreds of times would take minutes, so it learns which kinds of work matter.
 
-import { askHook } from '../dom/bridge.js';
-import { nextChange, nextFrame, settle } from '../tab/settle.js';
+import { askHook } from '../boot/bridge.js';
+import { nextChange, nextFrame, settle } from '../boot/settle.js';
 
-/** @typedef {import('./screen.js').DrawnItems} DrawnItems */
-/** @typedef {import('./screen.js').Item} Item */
+/** @import { DrawnItems, Item } from './screen.js' */
 
 const FRAMES_TO_DRAW = 3;
 const WAIT_SLICE_MS = 400;

@@ -1,21 +1,26 @@
 // Calls that read tables, and that scroll through a list. The service asks for one step after another, because it
 // judges each, keeps the time and turns the wheel.
-import { inScope, onElement } from '../call.js';
-import { dataCellsOf } from '../read/cells.js';
-import { searchLines } from '../read/search.js';
-import { nextFrame } from '../tab/settle.js';
+
+import { inScope, onElement } from '../boot/call.js';
+import { nextFrame } from '../boot/settle.js';
+import { dataCellsOf } from '../model/cells.js';
+import { searchLines } from '../render/search.js';
 import { readTables } from './excerpt.js';
 import { gatheringFor } from './gathering.js';
 import { findLists } from './lists.js';
 import { Sweep } from './sweep.js';
 
-/** @import { Call, ElementCall, ScopedCall } from '../call.js' */
+/** @import { Call, ElementCall, ScopedCall } from '../boot/call.js' */
+/** @import { View } from '../model/view.js' */
 /** @import { RowRange } from './excerpt.js' */
-/** @typedef {import('./sweep.js').Pause | {lines: ReturnType<typeof searchLines>['lines']}} SweepStep */
+/** @import { DrawnItems } from './screen.js' */
+/** @import { Pause } from './sweep.js' */
+
+/** @typedef {Pause | {lines: ReturnType<typeof searchLines>['lines']}} SweepStep */
 
 /**
  * The document's one sweep that is under way.
- * @type {{sweep: Sweep, steps: AsyncGenerator<SweepStep, void>, putBack: () => void, owners: import('../read/view.js').View[],
+ * @type {{sweep: Sweep, steps: AsyncGenerator<SweepStep, void>, putBack: () => void, owners: View[],
  *   excerpt?: () => ReturnType<ReturnType<typeof gatheringFor>['excerpt']>} | undefined}
  */
 let sweeping;
@@ -26,9 +31,9 @@ let sweeping;
  * @returns {AsyncGenerator<SweepStep, void>}
  */
 async function* linesAtEachStop(sweep) {
-  /** @param {import('./screen.js').DrawnItems} drawn */
+  /** @param {DrawnItems} drawn */
   const linesOf = drawn => {
-    const { lines, owners } = searchLines(drawn.outline);
+    const { lines, owners } = searchLines(drawn.page);
     if (sweeping) sweeping.owners = owners;
     return { lines };
   };

@@ -1,16 +1,17 @@
 // The rows of a table that one reply asks for.
 
-import { idOf } from '../dom/ids.js';
-import { selfAndAncestors } from '../dom/point.js';
-import { matchesCss } from '../dom/tree.js';
-import { Columns, statedNumber } from '../read/cells.js';
-import { shownFrameIds } from '../read/data.js';
-import { outlineOf } from '../read/outline.js';
-import { tableName, tablesIn } from '../read/tables.js';
+import { idOf } from '../boot/ids.js';
+import { matchesCss, selfAndAncestors } from '../dom/tree.js';
+import { Columns, statedNumber } from '../model/cells.js';
+import { modelOf } from '../model/page.js';
+import { tableName, tablesIn } from '../model/tables.js';
+import { shownFrameIds } from '../render/data.js';
 import { drawnPartOf } from './lists.js';
 
-/** @typedef {import('../read/cells.js').RowTexts} RowTexts */
-/** @typedef {import('../read/tables.js').Table} Table */
+/** @import { RowTexts } from '../model/cells.js' */
+/** @import { Table } from '../model/tables.js' */
+/** @import { View } from '../model/view.js' */
+
 /** @typedef {{offset: number, limit: number | null, maxChars: number}} RowRange */
 
 const MAX_TABLES = 200;
@@ -44,7 +45,7 @@ export const rowChars = row => row.values().reduce((sum, text) => sum + text.len
 /**
  * Spacers and repeats of the header are no data. A row that a grid has numbered is, even when it is empty.
  * @param {RowTexts} texts
- * @param {import('../read/view.js').View} row
+ * @param {View} row
  * @param {Columns} columns
  */
 export function isDataRow(texts, row, { names }) {
@@ -71,18 +72,18 @@ export function statedRowCount({ view, head, body }) {
  * @param {Element} [scope]
  */
 export function readTables(range, scope) {
-  let outline = outlineOf(scope);
-  let found = outline.root ? tablesIn(outline.root) : [];
+  let page = modelOf(scope);
+  let found = page.root ? tablesIn(page.root) : [];
   // The id that a caller has may be that of a grid's pane, or of a cell.
   const around =
     scope &&
     found.length === 0 &&
     selfAndAncestors(scope).find(at => matchesCss(at, 'table:not([role]),[role=table],[role=grid],[role=treegrid]'));
   if (around) {
-    outline = outlineOf(around);
-    found = outline.root ? tablesIn(outline.root) : [];
+    page = modelOf(around);
+    found = page.root ? tablesIn(page.root) : [];
   }
-  const { root, namer, incomplete } = outline;
+  const { root, namer, incomplete } = page;
   let room = MAX_TABLES_CHARS;
   const tables = found.slice(0, MAX_TABLES).map(table => {
     const [columns, views] = [new Columns(), [...table.body, ...table.foot]];

@@ -1,16 +1,20 @@
 // Gathers the rows of a table that draws only some. It goes as far as one reply needs, and on from there for the next.
 
-import { idOf } from '../dom/ids.js';
-import { containsDeep, extentOf, rectOf } from '../dom/tree.js';
-import { Columns, statedNumber } from '../read/cells.js';
-import { tablesIn } from '../read/tables.js';
+import { idOf } from '../boot/ids.js';
+import { extentOf, rectOf } from '../dom/geometry.js';
+import { containsDeep } from '../dom/tree.js';
+import { Columns, statedNumber } from '../model/cells.js';
+import { tablesIn } from '../model/tables.js';
 import { excerptOf, isDataRow, rowChars, statedRowCount } from './excerpt.js';
 import { isPinned, windowOf } from './panes.js';
 import { NumberedRows, OverlappedRows } from './rows.js';
 import { Sweep } from './sweep.js';
 
-/** @typedef {import('./excerpt.js').RowRange} RowRange */
-/** @typedef {import('../read/view.js').View} View */
+/** @import { RowTexts } from '../model/cells.js' */
+/** @import { View } from '../model/view.js' */
+/** @import { RowRange } from './excerpt.js' */
+/** @import { DrawnRow } from './rows.js' */
+/** @import { Pause, Stop } from './sweep.js' */
 
 const MAX_GATHERED_ROWS = 200_000;
 const MAX_GATHERED_CHARS = 32_000_000;
@@ -49,9 +53,9 @@ class Gathering {
     this.columns = new Columns(this.sweep.sidewaysPane && (cell => this.placeOf(cell)));
     /** @type {NumberedRows | OverlappedRows | undefined} */
     this.joined = undefined;
-    /** @type {Map<number, import('./rows.js').DrawnRow>} the rows whose columns are being gone through */
+    /** @type {Map<number, DrawnRow>} the rows whose columns are being gone through */
     this.band = new Map();
-    /** @type {import('../read/cells.js').RowTexts[]} */
+    /** @type {RowTexts[]} */
     this.foot = [];
     /** @type {number[]} the characters in the rows before each */
     this.charsBefore = [0];
@@ -68,7 +72,7 @@ class Gathering {
 
   /**
    * @param {RowRange} range
-   * @returns {AsyncGenerator<import('./sweep.js').Pause, void>}
+   * @returns {AsyncGenerator<Pause, void>}
    */
   async *goOn(range) {
     this.wasCutShort = true;
@@ -92,9 +96,9 @@ class Gathering {
     return length > offset + (limit ?? Infinity) || this.charsBefore[length - 1] - this.charsBefore[offset] > maxChars;
   }
 
-  /** @param {import('./sweep.js').Stop} stop */
+  /** @param {Stop} stop */
   take({ drawn, origin, reach, endsBand }) {
-    const { root, namer, incomplete } = drawn.outline;
+    const { root, namer, incomplete } = drawn.page;
     const table = root ? tablesIn(root).find(found => found.body.length > 0) : undefined;
     if (!table) return;
     const { columns, band } = this;

@@ -1,15 +1,16 @@
 // Which parts of a document may show more when they are scrolled.
 
-import { idOf } from '../dom/ids.js';
-import { extentOf, rectOf } from '../dom/tree.js';
-import { statedNumber } from '../read/cells.js';
-import { shownFrameIds } from '../read/data.js';
-import { partsOf } from '../read/order.js';
-import { outlineOf } from '../read/outline.js';
-import { closestView, eachView } from '../read/view.js';
+import { idOf } from '../boot/ids.js';
+import { extentOf, rectOf } from '../dom/geometry.js';
+import { statedNumber } from '../model/cells.js';
+import { partsOf } from '../model/order.js';
+import { modelOf } from '../model/page.js';
+import { closestView, eachView } from '../model/view.js';
+import { shownFrameIds } from '../render/data.js';
 import { roomOf, sidewaysPaneOf, upDownPaneOf, wheeledBoxOf, windowOf } from './panes.js';
 
-/** @typedef {import('../read/view.js').View} View */
+/** @import { Table } from '../model/tables.js' */
+/** @import { View } from '../model/view.js' */
 
 const MAX_SWEPT_LISTS = 20;
 const LEAST_STACKED_ROWS = 4;
@@ -19,7 +20,7 @@ const LEAST_STACKED_ROWS = 4;
  * @param {Element} [scope]
  */
 export function findLists(scope) {
-  const { root } = outlineOf(scope);
+  const { root } = modelOf(scope);
   /** @type {Record<'partial' | 'possible', Element[]>} */
   const found = { partial: [], possible: [] };
   if (root)
@@ -46,7 +47,7 @@ function boxAroundStack(view) {
 const heightOfRows = rows => rectOf(rows[rows.length - 1].el).bottom - rectOf(rows[0].el).top;
 
 /**
- * @param {import('../read/tables.js').Table} table
+ * @param {Table} table
  * @returns {'whole' | 'mayGrow' | 'partial'} a table at the very end of its pane may load more rows there
  */
 export function drawnPartOf({ view, head, body, foot }) {

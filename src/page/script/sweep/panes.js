@@ -1,12 +1,12 @@
 // The boxes that move a list, and the room that it has in them.
 
-import { selfAndAncestors } from '../dom/point.js';
-import { containsDeep, extentOf, rectOf, textContentOf } from '../dom/tree.js';
+import { extentOf, rectOf } from '../dom/geometry.js';
+import { containsDeep, selfAndAncestors, textContentOf } from '../dom/tree.js';
 import { paneAround } from '../input/scroll.js';
-import { dataCellsOf } from '../read/cells.js';
-import { partsOf } from '../read/order.js';
+import { dataCellsOf } from '../model/cells.js';
+import { partsOf } from '../model/order.js';
 
-/** @typedef {import('../read/view.js').View} View */
+/** @import { View } from '../model/view.js' */
 
 const LEAST_WHEELED_HEIGHT = 50;
 const NEIGHBOURS_LOOKED_AT = 5;

@@ -1,6 +1,7 @@
 // Joins the rows that a table draws at one stop after another, each once and in order.
 
-/** @typedef {import('../read/cells.js').RowTexts} RowTexts */
+/** @import { RowTexts } from '../model/cells.js' */
+
 /**
  * @typedef {object} DrawnRow
  * @property {RowTexts} texts

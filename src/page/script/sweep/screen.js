@@ -1,10 +1,12 @@
 // What a list has drawn at one moment: its items, and where they are.
 
-import { attribute, rectOf } from '../dom/tree.js';
-import { outlineOf } from '../read/outline.js';
-import { drawnText, eachView } from '../read/view.js';
+import { rectOf } from '../dom/geometry.js';
+import { attribute } from '../dom/tree.js';
+import { modelOf } from '../model/page.js';
+import { drawnText, eachView } from '../model/view.js';
 
-/** @typedef {import('../read/view.js').View} View */
+/** @import { View } from '../model/view.js' */
+
 /**
  * A row, or any box of about a row's size.
  * @typedef {object} Item
@@ -24,10 +26,10 @@ const HAS_WORD = /[\p{L}\p{N}]/u;
 export class DrawnItems {
   /** @param {Element} root */
   constructor(root) {
-    this.outline = outlineOf(root);
+    this.page = modelOf(root);
     /** @type {Item[]} from the top */
     this.items = [];
-    if (this.outline.root) this.collect(this.outline.root);
+    if (this.page.root) this.collect(this.page.root);
     this.items.sort((a, b) => a.rect.top - b.rect.top);
   }
 
@@ -42,7 +44,7 @@ export class DrawnItems {
       rect.height <= TALLEST_ITEM &&
       (view.role === 'row' || !(view.holdsPlaced || view.scrolls || view.rows || view.structured));
     const isStack =
-      view === this.outline.root ||
+      view === this.page.root ||
       view.tag === 'tbody' ||
       (view.role === '' &&
         view.children.filter(child => typeof child !== 'string' && child.block).length > 3 &&

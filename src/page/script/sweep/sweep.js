@@ -1,9 +1,9 @@
 // Moves a list from its first row to its last, stopping so that every row and column is drawn at some stop.
 
-import { centreOf, selfAndAncestors } from '../dom/point.js';
-import { containsDeep, extentOf, isInDocument, pageRoot, rectOf } from '../dom/tree.js';
-import { MAX_GLIDE_FRAMES } from '../pointer/wheel.js';
-import { nextFrame } from '../tab/settle.js';
+import { nextFrame } from '../boot/settle.js';
+import { centreOf, extentOf, rectOf } from '../dom/geometry.js';
+import { containsDeep, isInDocument, pageRoot, selfAndAncestors } from '../dom/tree.js';
+import { MAX_GLIDE_FRAMES } from '../input/pointer/wheel.js';
 import { Arrivals } from './arrival.js';
 import {
   drawnCellsOf,
@@ -17,7 +17,8 @@ import {
 } from './panes.js';
 import { DrawnItems } from './screen.js';
 
-/** @typedef {import('../dom/point.js').Point} Point */
+/** @import { Point } from '../dom/geometry.js' */
+
 /** @typedef {'waiting' | {wheel: {at: Point, by: number}}} Pause only the service can turn the wheel */
 /**
  * @typedef {object} Stop

@@ -1,9 +1,10 @@
 // Carries points from a child frame's viewport into this one's.
-import { frameOwnerOf } from '../dom/bridge.js';
-import { boxOf, centreOf } from '../dom/point.js';
-import { isShown } from '../dom/visibility.js';
 
-/** @typedef {import('../dom/point.js').Point} Point */
+import { frameOwnerOf } from '../boot/bridge.js';
+import { centreOf, rectOf } from '../dom/geometry.js';
+import { isShown } from '../model/visibility.js';
+
+/** @import { Point } from '../dom/geometry.js' */
 
 const PROBE_STEP_PX = 8;
 const MAX_CORRECTIONS = 8;
@@ -33,7 +34,7 @@ export function liftPoint({ frameId, x, y }) {
   if (!owner?.isConnected) return undefined;
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
   const zoom = owner.currentCSSZoom ?? 1;
-  const guess = centreOf(boxOf(owner));
+  const guess = centreOf(rectOf(owner));
   for (let round = 0; round < MAX_CORRECTIONS; round++) {
     const at = offsetIn(owner, guess.x, guess.y);
     const miss = { x: (x + parseFloat(paddingLeft)) * zoom - at.x, y: (y + parseFloat(paddingTop)) * zoom - at.y };

@@ -1,0 +1,52 @@
+// A resting page is hidden, which is how the browser is made to stop drawing it. This keeps the page from seeing that.
+
+import { apply, defineProperty, getOwnPropertyDescriptor, listen, proxy, wrap } from './builtins.js';
+import { sharedNode } from './channel.js';
+import { standInForFrames } from './frames.js';
+
+/** @import { Wrapper } from './builtins.js' */
+
+const documents = Document.prototype;
+/** @type {[string, unknown][]} */
+const WHEN_VISIBLE = [
+  ['hidden', false],
+  ['webkitHidden', false],
+  ['visibilityState', 'visible'],
+  ['webkitVisibilityState', 'visible'],
+];
+
+let isResting = false;
+let hadFocus = false;
+let isDisguised = false;
+
+/** Done at the first rest, which many documents never have. */
+const disguise = () => {
+  isDisguised = true;
+  /** @type {(pretend: () => unknown) => Wrapper} */
+  const whileResting = pretend => (original, self, args) =>
+    isResting && self === document ? pretend() : apply(original, self, args);
+  for (let at = 0; at < WHEN_VISIBLE.length; at++) {
+    const { 0: name, 1: value } = WHEN_VISIBLE[at];
+    const property = getOwnPropertyDescriptor(documents, name);
+    if (property?.get)
+      defineProperty(documents, name, { ...property, get: proxy(property.get, { apply: whileResting(() => value) }) });
+  }
+  wrap(
+    documents,
+    'hasFocus',
+    whileResting(() => hadFocus),
+  );
+};
+
+/** @type {(state: string) => void} */
+const enterState = state => {
+  isResting = state !== 'awake';
+  hadFocus = state === 'focused';
+  if (isResting && !isDisguised) disguise();
+  standInForFrames(isResting);
+};
+
+export function hideRests() {
+  listen(sharedNode, 'rest', ({ detail }) => enterState(detail));
+  if (document.hidden) enterState(window === top ? 'focused' : 'unfocused');
+}

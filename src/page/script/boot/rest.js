@@ -1,0 +1,59 @@
+// The service hides a page that nobody uses, so that the browser stops drawing it. This keeps the events of that from
+// the page, and lets the page catch up when it is shown again.
+
+import { documentProperty } from '../dom/tree.js';
+import { tellHook } from './bridge.js';
+import { holdFocus, releaseFocus } from './held-focus.js';
+import { onWindow } from './listeners.js';
+import { settle } from './settle.js';
+
+let isResting = false;
+
+function beginRest() {
+  isResting = true;
+  addEventListener('pagehide', leaveAtRest, true);
+}
+
+function endRest() {
+  isResting = false;
+  removeEventListener('pagehide', leaveAtRest, true);
+  tellHook('rest', 'awake');
+}
+
+/** Pages save their work when they are hidden at their end, and the browser does not say that twice. */
+function leaveAtRest() {
+  endRest();
+  if (documentProperty('hidden')) document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+}
+
+/** @param {Event} event */
+function hideVisibilityChange(event) {
+  if (!isResting || !event.isTrusted) return;
+  event.stopImmediatePropagation();
+  if (!documentProperty('hidden')) endRest();
+}
+
+export function prepareForRests() {
+  onWindow('visibilitychange', hideVisibilityChange);
+  // A document that a resting page goes on to.
+  if (documentProperty('hidden')) beginRest();
+}
+
+/** Called before the page is hidden. */
+export function rest() {
+  beginRest();
+  tellHook('rest', Document.prototype.hasFocus.call(document) ? 'focused' : 'unfocused');
+  holdFocus();
+}
+
+/**
+ * Called after the page is shown. Resolves when what was waiting for a frame has run.
+ * @param {{limitMs: number}} request
+ */
+export async function wake({ limitMs }) {
+  const since = Date.now();
+  tellHook('waking', '');
+  await settle({ since, limitMs, paint: window === top });
+  if (!documentProperty('hidden')) endRest();
+  releaseFocus();
+}
