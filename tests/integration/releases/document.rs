@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use crate::support::*;
 
-const RELEASED: &str = "tests/releases/1/openapi.json";
-
 #[tokio::test]
-async fn the_api_keeps_all_that_release_1_described() {
+async fn the_api_keeps_all_that_each_release_described() {
     let today = tabyard(&["openapi"]).run().await.parse().unwrap();
-    let breaks = breaks(&released(), &today);
-    assert!(breaks.is_empty(), "{breaks:#?}");
+    for release in [1, 2] {
+        let breaks = breaks(&released(release), &today);
+        assert!(breaks.is_empty(), "release {release}: {breaks:#?}");
+    }
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn each_kind_of_break_is_noticed() {
         ("/components/schemas/CloseReason/enum".to_owned(), json!([]), "close_reason = "),
         ("/components/schemas/ErrorCode".to_owned(), json!({}), "error = \"stale_ref\""),
     ];
-    let released = released();
+    let released = released(1);
     for (pointer, replacement, expected) in cases {
         let mut changed = released.clone();
         *changed.pointer_mut(&pointer).unwrap_or_else(|| panic!("no {pointer}")) = replacement;
@@ -50,8 +50,8 @@ fn a_new_request_field_breaks_callers_only_if_they_must_send_it() {
     );
 }
 
-fn released() -> Value {
-    std::fs::read_to_string(project_path(RELEASED)).unwrap().parse().unwrap()
+fn released(number: u32) -> Value {
+    std::fs::read_to_string(project_path(&format!("tests/releases/{number}/openapi.json"))).unwrap().parse().unwrap()
 }
 
 fn breaks(old: &Value, new: &Value) -> Vec<String> {
