@@ -29,7 +29,8 @@ pub(super) struct ActionRecord {
 
 impl ActionRecord {
     pub fn new(mut fields: JsonObject, text_field: Option<TextField>) -> Self {
-        fields.retain(|_, value| !value.is_null());
+        // An empty `secret` names none.
+        fields.retain(|name, value| !value.is_null() && (name != "secret" || *value != ""));
         for (_, value) in fields.iter_mut().filter(|(name, _)| name.contains("url")) {
             if let Value::String(url) = value {
                 *url = without_passwords(url.trim());

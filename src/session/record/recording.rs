@@ -64,6 +64,10 @@ impl Recording {
         let (is_full, mut body) = (is_full(session), self.body.clone().unwrap_or_default());
         let commands = self.tried_commands(session, body.shift_remove("commands"), call);
         let text_field = TextField::of_call(self.kind, &body);
+        if text_field.is_some_and(|field| field.text_use == TextUse::Key) {
+            // A text beside the key is no less private.
+            body.shift_remove("text");
+        }
         let mut own = ActionRecord {
             error: outcome.error,
             effect: outcome.effect,

@@ -44,7 +44,7 @@ impl<'a> Replay<'a> {
             CallKind::Click => (ActionName::Click, json!({ "element": "" })),
             CallKind::Type { appends: true, .. } => (ActionName::Type, json!({ "element": "" })),
             CallKind::Type { appends: false, .. } => {
-                (ActionName::Fill, json!({ "element": "", "secret": field("secret").filter(|it| it != "") }))
+                (ActionName::Fill, json!({ "element": "", "secret": field("secret") }))
             }
             CallKind::AnswerDialog => (ActionName::Dialog, json!({ "accept": field("accept") })),
             CallKind::Navigate => (ActionName::Navigate, json!({ "url": field("url"), "history": field("history") })),

@@ -109,3 +109,14 @@ async fn single_keys_and_a_password_that_begins_another_stay_out_too() {
     assert!(!timeline(&session).await.text().contains("Summer"));
     assert_eq!(script(&session).await["commands"][2]["key"], "{{key}}");
 }
+
+#[tokio::test]
+async fn a_field_that_is_not_used_neither_leaks_nor_hides_a_text() {
+    let (site, client) = (site().await, fresh_client().await);
+    let session = client.open(&site.url("/")).await;
+    let fill = json!({ "action": "fill", "element": "User", "value": "Lovelace", "secret": "" });
+    session.call("act", json!({ "commands": [fill] })).await.ok();
+    session.call("input", json!({ "kind": "key", "key": "a", "text": "Sencha99" })).await.ok();
+    assert!(!timeline(&session).await.text().contains("Sencha"));
+    assert_eq!(script(&session).await["commands"][0]["value"], "{{user}}");
+}
