@@ -1,27 +1,35 @@
 //! Takes the steps of one page case.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::panic::AssertUnwindSafe;
 
+use futures_util::FutureExt;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Map;
 
 use crate::support::*;
 
-/// Long enough for a busy machine. A case that waits them out has failed.
-const PATIENT: [(&str, u64); 2] = [("timeout_ms", 20_000), ("settle_ms", 10_000)];
 const REFUSAL_TIMEOUT_MS: u64 = 300;
-const TOOLS_THAT_WAIT: [&str; 6] = ["act", "click", "dialog", "navigate", "snapshot", "type"];
+/// The fields of a reply that repeat the page, which `tells` passes over.
+const PAGE_FIELDS: [&str; 3] = ["snapshot", "url", "title"];
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
 enum Step {
     Call { call: String, with: Map<String, Value>, error: Option<String>, settled: Option<bool> },
+    CallOrRefusal { call: String, with: Map<String, Value>, or_error: bool },
+    Any { any: Vec<Vec<Value>> },
     Remember { remember: String, r#as: String },
     Event { event: String },
     Reply { reply: Value },
     Says { says: String },
     SaysNot { says_not: String },
+    Tells { tells: String },
+    TellsNot { tells_not: String },
+    Reads { reads: String },
+    ReadsNot { reads_not: String },
     Matches { matches: String },
     File { file: String, r#as: String },
     Fetched { fetched: String },
@@ -63,27 +71,51 @@ impl CaseRun {
         Self { base, names, latest: session.opened.clone(), shown: session.opened.clone(), session, others: Vec::new() }
     }
 
-    pub async fn take(&mut self, step: &Value) {
+    /// Breaks if a step has ended the case as passed.
+    pub async fn take_all(&mut self, steps: &[Value]) -> ControlFlow<()> {
+        for step in steps {
+            self.take(step).await?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    async fn take(&mut self, step: &Value) -> ControlFlow<()> {
         let (latest, client) = (self.latest.clone(), self.session.client.clone());
         match serde_json::from_str(&fill_in(step, &self.names)).unwrap() {
             Step::Call { call, with, error, settled } => {
-                self.latest = self.call(&call, with, error.is_some()).await;
-                let latest = &self.latest;
-                assert_eq!(latest.error(), error.as_deref(), "{step}: {latest:?}");
-                let may_be_busy = settled == Some(false) || latest["dialog"].is_object();
-                assert!(latest["settled"] != false || may_be_busy, "{step} did not settle: {latest:?}");
-                if latest["snapshot"].is_string() {
-                    self.shown = latest.clone().lacks("WRONG");
+                let reply = self.call(&call, with, error.is_some()).await;
+                assert_eq!(reply.error(), error.as_deref(), "{step}: {reply:?}");
+                self.accept(step, reply, settled != Some(false));
+            }
+            Step::CallOrRefusal { call, with, or_error } => {
+                let reply = self.call(&call, with, false).await;
+                let is_refused = reply.error().is_some();
+                assert!(or_error || !is_refused, "{step}: {reply:?}");
+                self.accept(step, reply, !is_refused);
+                if is_refused {
+                    return ControlFlow::Break(());
                 }
+            }
+            Step::Any { any } => {
+                for steps in &any {
+                    if let Ok(flow) = AssertUnwindSafe(Box::pin(self.take_all(steps))).catch_unwind().await {
+                        return flow;
+                    }
+                }
+                panic!("none holds: {step}");
             }
             Step::Remember { remember, r#as } => drop(self.names.insert(r#as, self.shown.id_of(&remember))),
             Step::Event { event } => drop(latest.event(&event)),
             Step::Reply { reply } => assert!(includes(&latest.json, &reply), "{step}: {latest:?}"),
             Step::Says { says } => assert!(latest.text().contains(&says), "{step}: {latest:?}"),
             Step::SaysNot { says_not } => assert!(!latest.text().contains(&says_not), "{step}: {latest:?}"),
+            Step::Tells { tells } => assert!(is_match(&tells, &told(&latest)), "{step}: {latest:?}"),
+            Step::TellsNot { tells_not } => assert!(!is_match(&tells_not, &told(&latest)), "{step}: {latest:?}"),
+            Step::Reads { reads } => assert!(is_match(&reads, latest.str("content")), "{step}: {latest:?}"),
+            Step::ReadsNot { reads_not } => assert!(!is_match(&reads_not, latest.str("content")), "{step}: {latest:?}"),
             Step::Matches { matches } => {
                 let text = self.shown.snapshot().split_whitespace().collect::<Vec<_>>().join(" ");
-                assert!(Regex::new(&matches).unwrap().is_match(&text), "{step}:\n{}", self.shown.snapshot());
+                assert!(is_match(&matches, &text), "{step}:\n{}", self.shown.snapshot());
             }
             Step::File { file, r#as } => {
                 let stored = client.send_file(&file, "small file").await.ok();
@@ -109,6 +141,7 @@ impl CaseRun {
                 not.iter().flatten().fold(shown, |shown, text| shown.lacks(text));
             }
         }
+        ControlFlow::Continue(())
     }
 
     pub async fn close(self) {
@@ -124,7 +157,7 @@ impl CaseRun {
         if is_refusal {
             with.entry("timeout_ms").or_insert(REFUSAL_TIMEOUT_MS.into());
         }
-        let mut body = if TOOLS_THAT_WAIT.contains(&tool) { patient(with) } else { with.into() };
+        let mut body = Value::from(with);
         let reply = self.session.call(tool, body.clone()).await;
         // A busy machine can use up a refusal's short time before the page has answered at all.
         if is_refusal && reply.error() == Some("timeout") {
@@ -132,6 +165,16 @@ impl CaseRun {
             return self.session.call(tool, body).await;
         }
         reply
+    }
+
+    /// Makes a call's reply the latest.
+    fn accept(&mut self, step: &Value, reply: Reply, must_settle: bool) {
+        let may_be_busy = !must_settle || reply["dialog"].is_object();
+        assert!(reply["settled"] != false || may_be_busy, "{step} did not settle: {reply:?}");
+        if reply["snapshot"].is_string() {
+            self.shown = reply.clone().lacks("WRONG");
+        }
+        self.latest = reply;
     }
 
     /// Returns the session that it replaces.
@@ -143,7 +186,7 @@ impl CaseRun {
 
 async fn open(base: &Map<String, Value>, options: Map<String, Value>) -> Session {
     let has_options = !options.is_empty();
-    let session = common_client().await.open_with(patient(base.clone().into_iter().chain(options).collect())).await;
+    let session = common_client().await.open_with(base.clone().into_iter().chain(options).collect()).await;
     let may_be_busy = has_options || session.opened["dialog"].is_object();
     assert!(session.opened["settled"] == true || may_be_busy, "not settled: {:?}", session.opened);
     session
@@ -165,11 +208,15 @@ fn colour_at(png: &[u8], x: usize, y: isize) -> [u8; 3] {
     pixels[row * picture.line_size + x * picture.color_type.samples()..][..3].try_into().unwrap()
 }
 
-fn patient(mut body: Map<String, Value>) -> Value {
-    for (name, milliseconds) in PATIENT {
-        body.entry(name).or_insert(milliseconds.into());
-    }
-    body.into()
+fn is_match(pattern: &str, text: &str) -> bool {
+    Regex::new(pattern).unwrap().is_match(text)
+}
+
+/// What a reply says beside the page, as indented JSON.
+fn told(reply: &Reply) -> String {
+    let mut fields = reply.json.as_object().unwrap().clone();
+    fields.retain(|name, _| !PAGE_FIELDS.contains(&name.as_str()));
+    serde_json::to_string_pretty(&fields).unwrap()
 }
 
 fn includes(whole: &Value, part: &Value) -> bool {

@@ -30,7 +30,7 @@ macro_rules! kinds {
     )*};
 }
 
-kinds!(apps core dialogs drags frames hostile ids input points popups reporting reporting_apps seeing seeing_apps selects settling shadow snapshot targets typing within within_apps);
+kinds!(apps core dialogs drags frames hostile ids input model points popups reporting reporting_apps seeing seeing_apps selects settling shadow snapshot targets typing within within_apps);
 
 #[tokio::test]
 async fn core_and_reporting_on_every_other_browser() {
@@ -67,8 +67,6 @@ async fn run_file(kind: &str, setting: Setting<'_>) {
 
 async fn run_case(case: &Case, site: &Site, setting: Setting<'_>) {
     let mut run = CaseRun::open(site, &case.page, setting, case.open.clone()).await;
-    for step in &case.steps {
-        run.take(step).await;
-    }
+    let _ = run.take_all(&case.steps).await;
     run.close().await;
 }
