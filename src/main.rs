@@ -1,3 +1,6 @@
+// A test build is also given the dev-dependencies, which `scripts/test` checks.
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
+
 mod api;
 mod auth;
 mod browser;

@@ -13,6 +13,7 @@ pub struct Alert {
 
 /// The open list of a select, or the calendar or palette of a field. Answer it with the input `choose`.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Picker {
     /// `select`, or the field's type, such as `date` or `color`.
     #[serde(rename = "type")]
@@ -27,6 +28,7 @@ pub struct Picker {
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PickerOption {
     pub label: String,
     /// The heading that it stands under, or empty.

@@ -57,6 +57,7 @@ pub struct Region {
 
 /// CSS pixels from the top left of the viewport.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Bounds {
     pub x: i64,
     pub y: i64,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::contract::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Point {
     pub x: f64,
     pub y: f64,
@@ -37,6 +38,7 @@ impl Point {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rectangle {
     pub x: f64,
     pub y: f64,

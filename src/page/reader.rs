@@ -7,7 +7,7 @@ use super::{
         Area, Format, Paper, pdf,
         screenshot::{self, Picture},
     },
-    find::{Finder, Findings, Query},
+    find::{self, Findings, Query},
     script::sweep::RowRange,
     tab::{Driver, loads, settling},
     tables::{self, PageTables},
@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
     }
 
     pub async fn find(self, query: &Arc<Query>, scope: Option<ElementId>, limit: usize) -> Result<Findings> {
-        Finder(self.0).find(query, scope, limit).await
+        find::find(self.0, query, scope, limit).await
     }
 
     /// Only the rows that are drawn.
@@ -57,7 +57,7 @@ impl<'a> ScrollingReader<'a> {
 
     /// Returns false if there was no match, and some rows were not reached.
     pub async fn scroll_to_match(self, query: &Arc<Query>, scope: Option<ElementId>) -> Result<bool> {
-        Finder(self.0).scroll_to(query, scope).await
+        find::scroll_to_match(self.0, query, scope).await
     }
 
     /// Also the rows that only scrolling draws.

@@ -9,7 +9,7 @@ use super::{
     script::{
         DocumentCall, ElementCall,
         read::DocumentLines,
-        sweep::{EndSweep, NextStep, Step, SweepEnd},
+        sweep::{EndSweep, NextStep, SweepEnd, SweepStep},
     },
     tab::{Document, Driver, Element, Script, frames},
 };
@@ -44,13 +44,13 @@ impl<'a> Sweep<'a> {
             }
             progress.touch()?;
             match self.ask(NextStep {}).await? {
-                Step::Waiting => {}
-                Step::Wheel { at, by } => {
+                SweepStep::Waiting => {}
+                SweepStep::Wheel { at, by } => {
                     let at = frames::lift(tab, &self.document, at, deadline).await?;
                     mouse::wheel(self.driver, at, Point { x: 0.0, y: by }).await?;
                 }
-                Step::Lines(lines) => return Ok(Swept::Lines(lines)),
-                Step::Done => break,
+                SweepStep::Lines(lines) => return Ok(Swept::Lines(lines)),
+                SweepStep::Done => break,
             }
         }
         Ok(Swept::Over)

@@ -15,7 +15,7 @@ use crate::{
         locate::{Attempt, Resolved, Target, locator},
         script::{
             Answer, Purpose,
-            capture::{Bounds, Paint, StartsAtRight},
+            capture::{Paint, StartsAtRight, UnclippedBox},
             input::Reveal,
         },
         tab::{Driver, Script, frames, screen},
@@ -104,7 +104,7 @@ async fn bounds_of(driver: Driver<'_>, target: &Target, deadline: Deadline) -> R
     let tab = driver.tab;
     let measured = locator::retry(driver, target, Purpose::Any, deadline, |Resolved { element, .. }| async move {
         Script(tab).ask_about(&element, Reveal {}, deadline).await?;
-        let own = Script(tab).ask_about(&element, Bounds {}, deadline).await?;
+        let own = Script(tab).ask_about(&element, UnclippedBox {}, deadline).await?;
         if own.width < 1.0 || own.height < 1.0 {
             return Ok(Attempt::NotYet(Code::ElementNotFound.because(format!("{target} has nothing to show."))));
         }

@@ -1,7 +1,7 @@
 //! What stands over a line of the snapshot: containers and headings.
 
 use super::{
-    notation::{heading, tokens},
+    line::Line,
     wording::{Parts, Strictness, Wording},
 };
 use crate::contract::clip;
@@ -12,35 +12,20 @@ const MAX_PARTS: usize = 4;
 const APART_FROM_HEADINGS: [&str; 6] =
     ["alertdialog", "banner", "complementary", "contentinfo", "dialog", "navigation"];
 
-struct Over<'a> {
-    line: &'a str,
-    indent: usize,
-    /// None for a container.
-    level: Option<usize>,
-}
-
-/// Is given a page's lines in order.
+/// The containers and headings over the latest of a page's lines, which it is given in order.
 #[derive(Default)]
-pub struct Trail<'a> {
-    over: Vec<Over<'a>>,
-    latest: Option<(usize, &'a str)>,
+pub struct Headings<'a> {
+    over: Vec<&'a Line>,
+    latest: Option<&'a Line>,
 }
 
-impl<'a> Trail<'a> {
-    pub fn advance(&mut self, indent: usize, line: &'a str) {
-        match self.latest.replace((indent, line)) {
-            Some((outer, before)) if let Some((level, _)) = heading(before) => {
-                self.over.push(Over { line: before, indent: outer, level: Some(level) });
-            }
-            Some((outer, before)) if outer < indent => {
-                self.over.push(Over { line: before, indent: outer, level: None })
-            }
-            _ => {}
-        }
-        let own_level = heading(line).map(|(level, _)| level);
-        let is_over = |over: &mut Over| match over.level {
-            Some(level) if over.indent == indent => own_level.is_none_or(|own| level < own),
-            _ => over.indent < indent,
+impl<'a> Headings<'a> {
+    pub fn advance(&mut self, line: &'a Line) {
+        let before = self.latest.replace(line);
+        self.over.extend(before.filter(|before| before.heading.is_some() || before.indent < line.indent));
+        let is_over = |over: &Line| match over.heading {
+            Some(level) if over.indent == line.indent => line.heading.is_none_or(|own| level < own),
+            _ => over.indent < line.indent,
         };
         while self.over.pop_if(|over| !is_over(over)).is_some() {}
     }
@@ -49,15 +34,15 @@ impl<'a> Trail<'a> {
     pub fn describe(&self, columns: Option<String>) -> String {
         let mut parts = Vec::new();
         for over in &self.over {
-            if over.level.is_some() {
-                let words = Wording::of_line(over.line, Parts::Words { between_cells: ' ' }, Strictness::Exact).text;
+            if over.heading.is_some() {
+                let words = Wording::of_line(over, Parts::Words { between_cells: ' ' }, Strictness::Exact).text;
                 parts.push(clip(&words.replace("[el_", r"[el\_"), MAX_PART_CHARS));
-            } else if let Some(token) = tokens(over.line).last().map(|token| &over.line[token]) {
-                let role = token.split(' ').nth(1).unwrap_or_default();
-                if APART_FROM_HEADINGS.contains(&role) {
+            } else if let Some(token) = over.tokens.last() {
+                if APART_FROM_HEADINGS.contains(&token.role.as_str()) {
                     parts.clear();
                 }
-                parts.extend((role != "pane" || token.contains(" rows=")).then(|| clip(token, MAX_PART_CHARS)));
+                let says_something = token.counts_rows || !matches!(token.role.as_str(), "pane" | "unseen:");
+                parts.extend(says_something.then(|| clip(&over.text[token.range.clone()], MAX_PART_CHARS)));
             }
         }
         // The outermost says which part of the page it is.

@@ -3,7 +3,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    context::Trail,
+    context::Headings,
+    line::Line,
     passage::{Passage, passages},
     query::Query,
 };
@@ -11,7 +12,7 @@ use crate::{
     contract::{ElementId, Match, Result},
     page::{
         deadline::Deadline,
-        read::{MAX_TEXT_BYTES, renumber},
+        read::MAX_TEXT_BYTES,
         script::{AddressNumber, read::DocumentLines},
         tab::Document,
     },
@@ -20,15 +21,11 @@ use crate::{
 /// Longer heads than this are given only for the column of the match.
 const MAX_HEADS_BYTES: usize = 120;
 
-struct Line {
-    indent: usize,
-    text: String,
-    heads: Option<Arc<[String]>>,
-}
-
 #[derive(Default)]
 pub struct PageLines {
     lines: Vec<Line>,
+    /// The column names over each line that is a table's row.
+    heads: HashMap<usize, Arc<[String]>>,
     bytes: usize,
     /// The links that have left their first address.
     pub moved_links: HashMap<ElementId, AddressNumber>,
@@ -61,18 +58,17 @@ impl PageLines {
         self.moved_links.extend(own.moved_links.into_iter().map(|(link, address)| (document.global(link), address)));
         let escaped = |names: Vec<String>| names.iter().map(|name| name.replace("[el_", r"[el\_")).collect();
         let heads: Vec<Arc<[String]>> = own.heads.into_iter().map(escaped).collect();
-        let rows: HashMap<_, _> = own.rows.into_iter().collect();
         let mut slots = own.slots.iter().peekable();
-        for (index, line) in own.text.lines().enumerate() {
+        for (index, line) in own.lines.into_iter().enumerate() {
             if self.bytes > MAX_TEXT_BYTES {
                 self.incomplete = true;
                 return;
             }
-            let content = line.trim_start_matches(' ');
-            let (indent, mut text) = (outer_indent + line.len() - content.len(), String::new());
-            renumber(content, document, &mut text, |_| {});
-            self.bytes += text.len();
-            self.lines.push(Line { indent, text, heads: rows.get(&index).and_then(|at| heads.get(*at)).cloned() });
+            self.heads.extend(line.heads.and_then(|at| Some((self.lines.len(), heads.get(at)?.clone()))));
+            let line = Line::new(line, outer_indent, &|local| document.global(local));
+            let indent = line.indent;
+            self.bytes += line.text.len();
+            self.lines.push(line);
             while let Some(slot) = slots.next_if(|slot| slot.line == index) {
                 if let Some((inner, part)) = frames.remove(&slot.frame_id) {
                     self.add(&inner, part, indent + 1, frames);
@@ -85,8 +81,8 @@ impl PageLines {
     pub fn search(&self, query: &Query, limit: usize, deadline: Deadline) -> Result<(Vec<Hit>, usize)> {
         let (mut hits, mut total) = (Vec::new(), 0);
         for way in &query.ways {
-            for (index, Line { text, .. }) in self.lines.iter().enumerate() {
-                let found = passages(text, &way.matches_in(text, deadline)?);
+            for (index, line) in self.lines.iter().enumerate() {
+                let found = passages(line, &way.matches_in(line, deadline)?);
                 total += found.len();
                 hits.extend(found.into_iter().take(limit - hits.len()).map(|passage| Hit { line: index, passage }));
             }
@@ -98,22 +94,23 @@ impl PageLines {
     }
 
     pub fn describe(&self, hits: &[Hit]) -> Vec<Match> {
-        let (mut trail, mut hits, mut matches) = (Trail::default(), hits.iter().peekable(), Vec::new());
+        let (mut headings, mut hits, mut matches) = (Headings::default(), hits.iter().peekable(), Vec::new());
         for (index, line) in self.lines.iter().enumerate() {
-            trail.advance(line.indent, &line.text);
+            headings.advance(line);
             while let Some(Hit { passage, .. }) = hits.next_if(|hit| hit.line == index) {
-                matches.push(Match { text: passage.text(&line.text), context: trail.describe(line.columns(passage)) });
+                matches.push(Match {
+                    text: passage.text(&line.text),
+                    context: headings.describe(self.columns(index, passage)),
+                });
             }
         }
         matches
     }
-}
 
-impl Line {
-    fn columns(&self, passage: &Passage) -> Option<String> {
-        let heads = self.heads.as_ref().filter(|heads| heads.iter().any(|head| !head.is_empty()))?;
+    fn columns(&self, line: usize, passage: &Passage) -> Option<String> {
+        let heads = self.heads.get(&line).filter(|heads| heads.iter().any(|head| !head.is_empty()))?;
         let all = heads.join(" | ");
-        if all.len() <= MAX_HEADS_BYTES && passage.is_whole(&self.text) {
+        if all.len() <= MAX_HEADS_BYTES && passage.is_whole(&self.lines[line].text) {
             return Some(format!("| {all} |"));
         }
         heads.get(passage.cell?).map(|head| format!("column {head}"))

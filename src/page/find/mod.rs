@@ -2,11 +2,11 @@
 
 mod context;
 mod finder;
+mod line;
 mod lines;
-mod notation;
 mod passage;
 mod query;
 mod wording;
 
-pub use finder::{Finder, Findings};
+pub use finder::{Findings, find, scroll_to_match};
 pub use query::Query;

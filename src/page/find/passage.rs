@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::notation::{cell_bars, tokens};
+use super::line::{Line, Token};
 
 /// In bytes: a line that is shown whole, and how much of a longer one is shown on each side of the match.
 const WHOLE_LINE: usize = 300;
@@ -22,14 +22,14 @@ pub struct Passage {
 }
 
 /// One for each match that the passage before does not show.
-pub fn passages(line: &str, matches: &[Range<usize>]) -> Vec<Passage> {
+pub fn passages(line: &Line, matches: &[Range<usize>]) -> Vec<Passage> {
     if matches.is_empty() {
         return Vec::new();
     }
-    let cutter = Cutter { line, tokens: tokens(line).collect(), bars: cell_bars(line) };
+    let cutter = Cutter { line: &line.text, tokens: &line.tokens, bars: line.bars() };
     let mut passages: Vec<Passage> = Vec::new();
     for found in matches {
-        let found = found.start..line.floor_char_boundary(found.end.min(found.start + LONGEST_MATCH));
+        let found = found.start..line.text.floor_char_boundary(found.end.min(found.start + LONGEST_MATCH));
         if passages.last().is_none_or(|last| found.end > last.part.end) {
             passages.push(cutter.around(found));
         }
@@ -54,7 +54,7 @@ impl Passage {
 
 struct Cutter<'a> {
     line: &'a str,
-    tokens: Vec<Range<usize>>,
+    tokens: &'a [Token],
     bars: Vec<usize>,
 }
 
@@ -69,16 +69,19 @@ impl Cutter<'_> {
         let start = self.start_near(line.floor_char_boundary(found.start.saturating_sub(factor * MARGIN)), found.start);
         let end = self.end_near(line.ceil_char_boundary(found.end + factor * MARGIN), found.end);
         let first_cell = bars.get(1).filter(|bar| **bar < start && **bar <= MARGIN + SLACK).map(|bar| 0..bar + 1);
-        let control = self.token_at(start).map(|token| {
-            let name = line[token.clone()].find('"').map_or(0, |quote| quote + 1);
-            token.start..line.floor_char_boundary((token.start + name.min(SLACK) + SLACK / 2).min(start))
+        let control = self.token_around(start).map(|Token { range, role_end, .. }| {
+            range.start..line.floor_char_boundary((role_end + SLACK / 2).min(start))
         });
         Passage { leads: first_cell.into_iter().chain(control).collect(), part: start..end, cell }
     }
 
     /// The one that a cut there would split.
+    fn token_around(&self, at: usize) -> Option<&Token> {
+        self.tokens.get(self.tokens.partition_point(|token| token.range.end <= at)).filter(|it| it.range.start < at)
+    }
+
     fn token_at(&self, at: usize) -> Option<&Range<usize>> {
-        self.tokens.get(self.tokens.partition_point(|token| token.end <= at)).filter(|token| token.start < at)
+        self.token_around(at).map(|token| &token.range)
     }
 
     fn start_near(&self, at: usize, latest: usize) -> usize {

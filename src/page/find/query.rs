@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
 
-use super::wording::{Parts, Strictness, Wording};
+use super::{
+    line::Line,
+    wording::{Parts, Strictness, Wording},
+};
 use crate::{
     contract::{Code, Error, Result, clip},
     page::deadline::Deadline,
@@ -85,7 +88,7 @@ fn compile(source: &str, flags: &str) -> Result<Regex> {
 
 impl Comparison {
     /// The parts of the line that match, in order.
-    pub fn matches_in(&self, line: &str, deadline: Deadline) -> Result<Vec<Range<usize>>> {
+    pub fn matches_in(&self, line: &Line, deadline: Deadline) -> Result<Vec<Range<usize>>> {
         let wording = Wording::of_line(line, self.parts, self.strictness);
         let (text, mut from, mut matches) = (wording.text.as_str(), 0, Vec::new());
         while from < text.len() {
@@ -97,7 +100,7 @@ impl Comparison {
             from = match self.pattern.find_at(&text[..end], from).filter(|found| found.start() < sure) {
                 Some(found) if found.is_empty() => text.ceil_char_boundary(found.end() + 1),
                 Some(found) => {
-                    matches.push(wording.origin(found.range(), line));
+                    matches.push(wording.origin(found.range(), &line.text));
                     found.end()
                 }
                 None => sure,
@@ -116,56 +119,99 @@ mod tests {
         test_runner::{Config, RngSeed},
     };
 
-    use super::{super::passage::passages, *};
+    use serde_json::json;
 
-    fn first_match<'a>(query: &Query, line: &'a str) -> Option<&'a str> {
+    use super::{
+        super::{line::samples::*, passage::passages},
+        *,
+    };
+
+    fn first_match<'a>(query: &Query, line: &'a Line) -> Option<&'a str> {
         let deadline = Deadline::after(Duration::from_secs(600));
-        query.ways.iter().find_map(|way| way.matches_in(line, deadline).unwrap().first().map(|it| &line[it.clone()]))
+        let first = |way: &Comparison| way.matches_in(line, deadline).unwrap().first().cloned();
+        query.ways.iter().find_map(first).map(|found| &line.text[found])
+    }
+
+    fn plain(words: &str) -> Line {
+        line(json!([text(words)]))
     }
 
     #[test]
     fn text_is_found_as_people_type_it() {
-        for (text, line, found) in [
-            ("  the\u{a0}TERMS ", r#"See the [el_8] link "terms"."#, Some(r#"the [el_8] link "terms"#)),
-            ("zoe's cafe - 1", "At Zoë’s Café – 1", Some("Zoë’s Café – 1")),
-            ("unbelievable", r#"Un [el_1] link "believ" able"#, Some(r#"Un [el_1] link "believ" able"#)),
-            ("a-1 | open", r#"| [el_1] link "A-1" | Open |"#, Some(r#"A-1" | Open"#)),
-            (r#"button "Save""#, r#"[el_1] button "Save""#, Some(r#"button "Save""#)),
-            ("1+1 (a)", "1+1 (a)", Some("1+1 (a)")),
-            ("12", "| 1 | 2 | 1 2", None),
-            ("10000", "[el_10000] grid rows=1-9/10000", None),
+        let link = |name| control(1, "link", name, &[]);
+        let rows = json!({ "count": " rows=1-9/10000" });
+        for (query, line, found) in [
+            (
+                "  the\u{a0}TERMS ",
+                line(json!([text("See the"), gap(), link("terms")])),
+                Some(r#"the [el_1] link "terms"#),
+            ),
+            ("zoe's cafe - 1", plain("At Zoë’s Café – 1"), Some("Zoë’s Café – 1")),
+            (
+                "unbelievable",
+                line(json!([text("Un"), gap(), link("believ"), text(" able")])),
+                Some(r#"Un [el_1] link "believ" able"#),
+            ),
+            ("a-1 | open", row(&[link("A-1"), text("Open")]), Some(r#"A-1" | Open"#)),
+            (r#"link "Save""#, line(json!([link("Save")])), Some(r#"link "Save""#)),
+            ("1+1 (a)", plain("1+1 (a)"), Some("1+1 (a)")),
+            ("12", row(&[text("1"), text("2"), text("1 2")]), None),
+            ("10000", line(json!([control(10000, "grid", "", &[rows])])), None),
         ] {
-            assert_eq!(first_match(&Query::text(text).unwrap(), line), found, "{text}");
+            assert_eq!(first_match(&Query::text(query).unwrap(), &line), found, "{query}");
+        }
+    }
+
+    #[test]
+    fn it_overlooks_the_differences_that_a_target_does() {
+        let examples: Vec<(String, String, bool)> =
+            serde_json::from_str(include_str!("../../../tests/cases/same-texts.json")).unwrap();
+        for (typed, shown, is_same) in examples {
+            let is_found_whole = first_match(&Query::text(&typed).unwrap(), &plain(&shown)) == Some(&shown);
+            assert_eq!(is_found_whole, is_same, "{typed} in {shown}");
         }
     }
 
     #[test]
     fn a_regex_sees_words_then_cells_then_notation() {
         let long = format!("{}needle{}", "é".repeat(PIECE_BYTES / 2 - 1), "x".repeat(3 * PIECE_BYTES));
+        let value = [json!({ "mark": " value=" }), json!({ "quoted": "198\n199\n200" })];
+        let ticked = line(json!([control(1, "checkbox", "A", &[json!({ "mark": " checked" })])]));
         for (regex, line, found) in [
-            (r"\d+", r#"[el_77] link "No. 5""#, Some("5")),
-            ("^Oslo$", "| 1 | Oslo | 2 |", Some("Oslo")),
-            ("^199$", r#"[el_1] textbox "Terminal" value="198\n199\n200""#, Some("199")),
-            ("/OSLO/i", "Oslo", Some("Oslo")),
-            ("/api/", "api /api/", Some("/api/")),
-            ("checkbox.*checked", r#"[el_1] checkbox "A" checked"#, Some(r#"checkbox "A" checked"#)),
-            ("z*", "abc", None),
-            ("needle", &long, Some("needle")),
-            ("(x+x+)+y", &long, None),
+            (r"\d+", line(json!([control(77, "link", "No. 5", &[])])), Some("5")),
+            ("^Oslo$", row(&[text("1"), text("Oslo"), text("2")]), Some("Oslo")),
+            ("^199$", line(json!([control(1, "textbox", "Terminal", &value)])), Some("199")),
+            ("/OSLO/i", plain("Oslo"), Some("Oslo")),
+            ("/api/", plain("api /api/"), Some("/api/")),
+            ("checkbox.*checked", ticked, Some(r#"checkbox "A" checked"#)),
+            ("z*", plain("abc"), None),
+            ("needle", plain(&long), Some("needle")),
+            ("(x+x+)+y", plain(&long), None),
         ] {
-            assert_eq!(first_match(&Query::regex(regex).unwrap(), line), found, "{regex}");
+            assert_eq!(first_match(&Query::regex(regex).unwrap(), &line), found, "{regex}");
         }
+    }
+
+    fn any_piece() -> impl Strategy<Value = serde_json::Value> {
+        const WORDS: &str = r#"("|\||\\|\n|é…|~~|a|a{200}| ){0,6}"#;
+        prop_oneof![
+            Just(json!("bar")),
+            WORDS.prop_map(|words| text(&words)),
+            WORDS.prop_map(|name| control(1, "link", &name, &[])),
+            (WORDS, WORDS).prop_map(|(written, read)| json!({ "escaped": [format!(r"\{written}"), read] })),
+        ]
     }
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn any_line_gives_short_passages(line in r#"(\| |# |- )?(\[el_1\] link "|"| \| |\\|\\u0|é…|~~|a|a{200}| ){0,60}"#) {
+        fn any_line_gives_short_passages(pieces in prop::collection::vec(any_piece(), 0..20)) {
+            let line = line(pieces.into());
             for way in [Query::text("a"), Query::regex("^.|a+"), Query::text("é…")].iter().flat_map(|it| &it.as_ref().unwrap().ways) {
                 let matches = way.matches_in(&line, Deadline::after(Duration::from_secs(600))).unwrap();
                 for passage in passages(&line, &matches) {
-                    prop_assert!(passage.text(&line).len() < 1000);
+                    prop_assert!(passage.text(&line.text).len() < 1000);
                 }
             }
         }

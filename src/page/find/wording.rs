@@ -1,14 +1,14 @@
-//! A line of the snapshot as the text that a query is compared with.
+//! A line of the snapshot as the text that a query is compared with. A target overlooks the same differences, in
+//! `script/model/wording.js`, and both are tested with one list of examples.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
-use regex::Regex;
 use unicode_normalization::char::decompose_compatible;
 
-use super::notation::{cell_bars, fixed_regex, heading, seen_strings, tokens};
+use super::line::{Line, Span, SpanKind};
 
-/// Their numbers would be matched by a search for a number.
-static COUNTERS: LazyLock<Regex> = LazyLock::new(|| fixed_regex(r"\[el_[0-9]+!?\] | rows=[-0-9/~?]+"));
+/// The longest escape that the snapshot writes for a letter, such as `\u005f`.
+const LONGEST_ESCAPE: usize = 6;
 
 /// Which parts of the line are compared.
 #[derive(Clone, Copy)]
@@ -47,19 +47,15 @@ impl Wording {
         wording
     }
 
-    pub fn of_line(line: &str, parts: Parts, strictness: Strictness) -> Self {
+    pub fn of_line(line: &Line, parts: Parts, strictness: Strictness) -> Self {
         let mut wording = Self::new(strictness);
-        match parts {
-            Parts::Words { between_cells } => wording.add_words(line, between_cells),
-            Parts::Notation => {
-                let mut from = 0;
-                for counter in COUNTERS.find_iter(line) {
-                    wording.add_all(&line[from..counter.start()], from);
-                    from = counter.end();
-                }
-                wording.add_all(&line[from..], from);
+        for span in &line.spans {
+            let written = &line.text[span.range.clone()];
+            match (parts, &span.kind) {
+                (Parts::Words { between_cells }, _) => wording.add_words(span, written, between_cells),
+                (Parts::Notation, SpanKind::Number) => {}
+                _ => wording.add_all(written, span.range.start),
             }
-            Parts::All => wording.add_all(line, 0),
         }
         wording
     }
@@ -73,53 +69,35 @@ impl Wording {
         Self { text: String::new(), origins: Vec::new(), strictness, gap: None }
     }
 
-    fn add_words(&mut self, line: &str, between_cells: char) {
-        let content = heading(line).map(|(_, text)| text).or(line.strip_prefix("- ")).unwrap_or(line);
-        let (mut from, bars) = (line.len() - content.len(), cell_bars(line));
-        for token in tokens(line).chain(std::iter::once(line.len()..line.len())) {
-            let text = &line[from..token.start];
-            for (at, letter) in text.char_indices() {
-                let (before, rest) = text.split_at(at);
-                let is_escape = letter == '\\'
-                    && (before.trim_start().is_empty() || rest.starts_with(r"\|") || before.ends_with("[el"));
-                match letter {
-                    '|' if bars.binary_search(&(from + at)).is_ok() => self.gap = Some(between_cells),
-                    _ if is_escape || is_strike_mark(before, rest) => {}
-                    _ => self.add(letter, from + at),
+    fn add_words(&mut self, span: &Span, written: &str, between_cells: char) {
+        let start = span.range.start;
+        let read = match &span.kind {
+            SpanKind::Text => written,
+            SpanKind::Escaped(read) => read,
+            SpanKind::Quoted(read) => {
+                // The name of a control in brackets follows the bracket at once.
+                if !self.text.ends_with('(') {
+                    self.add(' ', start);
                 }
+                read
             }
-            for string in seen_strings(&line[token.clone()]) {
-                let start = token.start + string.start;
-                self.add_json(&line[start..token.start + string.end], start, between_cells);
+            SpanKind::Bar => return self.gap = Some(between_cells),
+            SpanKind::Gap => return self.add(' ', start),
+            SpanKind::Mark | SpanKind::Number => return,
+        };
+        // What is written is what is read, with quotes and escapes among its letters.
+        let mut next = 0;
+        for (at, letter) in read.char_indices() {
+            let ahead = &written[next..written.ceil_char_boundary(next + LONGEST_ESCAPE + 1)];
+            let found = ahead.find(letter).map(|skipped| next + skipped);
+            let origin =
+                start + found.unwrap_or(written.floor_char_boundary(next.min(written.len().saturating_sub(1))));
+            next = found.map_or(next, |found| found + letter.len_utf8());
+            match letter {
+                '\n' if between_cells == '\n' => self.gap = Some('\n'),
+                '~' if is_strike_mark(&read[..at], &read[at..]) => {}
+                _ => self.add(letter, origin),
             }
-            from = token.end;
-        }
-    }
-
-    fn add_json(&mut self, string: &str, start: usize, between_lines: char) {
-        // The name of a control in brackets follows the bracket at once.
-        if !self.text.ends_with('(') {
-            self.add(' ', start);
-        }
-        let mut letters = string.char_indices();
-        while let Some((at, letter)) = letters.next() {
-            let letter = match letter {
-                '\\' => match letters.next().map_or(' ', |(_, escaped)| escaped) {
-                    'u' => {
-                        let digits: String = letters.by_ref().take(4).map(|(_, digit)| digit).collect();
-                        u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32).unwrap_or(' ')
-                    }
-                    'n' if between_lines == '\n' => {
-                        self.gap = Some('\n');
-                        continue;
-                    }
-                    'n' | 't' | 'r' => ' ',
-                    escaped => escaped,
-                },
-                '~' if is_strike_mark(&string[..at], &string[at..]) => continue,
-                _ => letter,
-            };
-            self.add(letter, start + at);
         }
     }
 
@@ -163,22 +141,35 @@ fn is_strike_mark(before: &str, rest: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use serde_json::json;
+
+    use super::{super::line::samples::*, *};
 
     #[test]
     fn only_what_a_person_reads_is_left() {
-        for (line, words) in [
-            (r#"See the [el_8] link "terms" current. Or ([el_9] link "not")"#, "See the terms. Or (not)"),
+        let states = [json!({ "mark": " value=" }), json!({ "quoted": "a\nb" }), json!({ "mark": r#" hint="q""# })];
+        let terms = control(8, "link", "terms", &[json!({ "mark": " current" })]);
+        let escaped = |written: &str, read: &str| json!({ "escaped": [written, read] });
+        for (line, written, words) in [
             (
-                r#"[el_5] textbox "Say \"hi\"" value="a\nb" hint="q" required \required now"#,
-                r#"Say "hi" a b required now"#,
+                line(json!([text("See the"), gap(), terms, text(". Or ("), control(9, "link", "not", &[]), text(")")])),
+                r#"See the [el_8] link "terms" current. Or ([el_9] link "not")"#,
+                "See the terms. Or (not)",
             ),
-            (r#"| a \| b | | [el_7] button "x|y" disabled |"#, "a | b/x|y"),
-            (r#"## Was ~~€80~~ img "Logo" [el\_1]"#, "Was €80 Logo [el_1]"),
-            (r#"[el_2!] grid "Orders" scrollable rows=1-20/?"#, "Orders"),
-            (r"\# C:\dir", r"# C:\dir"),
+            (
+                line(json!([control(5, "textbox", r#"Say "hi""#, &states), escaped(r" \required", " required")])),
+                r#"[el_5] textbox "Say \"hi\"" value="a\nb" hint="q" \required"#,
+                r#"Say "hi" a b required"#,
+            ),
+            (
+                row(&[escaped(r"a \| b", "a | b"), control(7, "button", "x|[el_1]", &[])]),
+                r#"| a \| b | [el_7] button "x|[el\u005f1]" |"#,
+                "a | b/x|[el_1]",
+            ),
+            (line(json!([{ "mark": "## " }, text("Was ~~€80~~")])), "## Was ~~€80~~", "Was €80"),
         ] {
-            assert_eq!(Wording::of_line(line, Parts::Words { between_cells: '/' }, Strictness::Exact).text, words);
+            assert_eq!(line.text, written);
+            assert_eq!(Wording::of_line(&line, Parts::Words { between_cells: '/' }, Strictness::Exact).text, words);
         }
     }
 }

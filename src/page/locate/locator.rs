@@ -3,7 +3,7 @@
 use futures_util::future::join;
 
 use super::{
-    search::{Search, candidates_of, invalid_selector},
+    search::{Best, Search, candidates_of, invalid_selector, match_count},
     target::Target,
     within::{SearchedPlace, places_of},
 };
@@ -130,8 +130,11 @@ async fn locate(driver: Driver<'_>, target: &Target, purpose: Purpose, deadline:
         }
         _ => search.everywhere(target).await?,
     };
-    if best.iter().map(|(_, matches)| matches.ids.len()).sum::<usize>() > 1 {
+    if match_count(&best) > 1 {
         return Err(ambiguous(&format!("Several elements match {target}"), candidates_of(best)));
+    }
+    if best.iter().any(|(_, matches)| matches.unsure) {
+        return Ok(Attempt::NotYet(unsure(target)));
     }
     let element = best.pop().and_then(|(document, found)| Some(Element { local: *found.ids.first()?, document }));
     Ok(element.map_or_else(|| Attempt::NotYet(not_found(target, purpose)), Attempt::Done))
@@ -166,13 +169,15 @@ pub async fn wait_for(driver: Driver<'_>, target: &Target, shown: bool) -> Resul
 async fn is_shown(driver: Driver<'_>, target: &Target, must_exist: bool, deadline: Deadline) -> Result<bool> {
     let tab = driver.tab;
     let search = Search { tab, purpose: Purpose::Any, deadline };
+    // A page that was not read whole proves neither that something has come nor that it has gone.
+    let is_among = |best: &Best| if must_exist { match_count(best) > 0 } else { !best.is_empty() };
     let shown = async {
         match target {
             Target::Id(id) => Script(tab).ask_about(&tab.element(*id)?, IsShown {}, deadline).await,
             Target::Within { target, place } => {
-                Ok(places_of(search, target, place).await?.iter().any(|place| !place.best.is_empty()))
+                Ok(places_of(search, target, place).await?.iter().any(|place| is_among(&place.best)))
             }
-            _ => Ok(!search.everywhere(target).await?.is_empty()),
+            _ => Ok(is_among(&search.everywhere(target).await?)),
         }
     };
     match shown.await {
@@ -184,6 +189,13 @@ async fn is_shown(driver: Driver<'_>, target: &Target, must_exist: bool, deadlin
 fn no_place(target: &Target, place: &Target) -> Error {
     Code::ElementNotFound.because(format!(
         "No visible row, card, section or dialog matches {place} and holds {target}. Check the fresh snapshot."
+    ))
+}
+
+fn unsure(target: &Target) -> Error {
+    Code::ElementNotFound.because(format!(
+        "The page is too large to read whole, and nothing in the part that was read is {target} in full. \
+         Use a selector, or an id from a snapshot with scope."
     ))
 }
 

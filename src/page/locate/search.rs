@@ -9,7 +9,7 @@ use crate::{
     contract::{Candidate, Error, Result},
     page::{
         deadline::Deadline,
-        script::locate::{Described, FindExactly, FindSelector, FindText, Matches, Purpose},
+        script::locate::{Described, Matches, Purpose, Resolve},
         tab::{Document, Script, Tab, child_deadline, frames},
     },
 };
@@ -60,28 +60,26 @@ impl Search<'_> {
 
     /// None if the document has gone.
     async fn search_in(self, document: &Document, target: &Target, deadline: Deadline) -> Result<Option<Matches>> {
-        let (script, purpose) = (Script(self.tab), self.purpose);
-        match target {
-            Target::Selector(selector) => {
-                let search = FindSelector { selector, hidden: purpose == Purpose::Upload };
-                let found = script.walk(document, &search, deadline).await?.unless_gone();
-                found.map(|matches| matches.ok_or_else(|| invalid_selector(target))).transpose()
-            }
-            Target::Text(text) => Ok(script.walk(document, &FindText { text, purpose }, deadline).await?.unless_gone()),
-            Target::Id(id) => {
-                Ok(Some(Matches { grade: 0, ids: Vec::from_iter(document.local(*id)), candidates: Vec::new() }))
-            }
-            Target::Exact(target) => Ok(script.walk(document, &FindExactly { target }, deadline).await?.unless_gone()),
-            Target::Within { .. } => Ok(None),
+        if let Target::Id(id) = target {
+            let ids = Vec::from_iter(document.local(*id));
+            return Ok(Some(Matches { grade: 0, ids, candidates: Vec::new(), unsure: false }));
         }
+        let request = Resolve { query: target.query_in(document), purpose: self.purpose };
+        let found = Script(self.tab).walk(document, &request, deadline).await?.unless_gone();
+        found.map(|matches| matches.ok_or_else(|| invalid_selector(target))).transpose()
     }
 }
 
+/// A frame that is unsure stays, and beats the partial matches of the others.
 pub fn keep_best(mut found: Vec<(Arc<Document>, Matches)>) -> Best {
-    found.retain(|(_, matches)| !matches.ids.is_empty());
+    found.retain(|(_, matches)| matches.unsure || !matches.ids.is_empty());
     let best = found.iter().map(|(_, matches)| matches.grade).min();
     found.retain(|(_, matches)| Some(matches.grade) == best);
     found
+}
+
+pub fn match_count(best: &Best) -> usize {
+    best.iter().map(|(_, matches)| matches.ids.len()).sum()
 }
 
 pub fn candidate_of(document: &Document, Described { id, role, name, context }: Described) -> Candidate {

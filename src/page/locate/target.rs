@@ -4,7 +4,10 @@ use std::fmt;
 
 use crate::{
     contract::{ElementId, Error, Result, quote},
-    page::script::locate::ExactTarget,
+    page::{
+        script::locate::{ExactTarget, Query},
+        tab::Document,
+    },
 };
 
 const MAX_TARGET_CHARS: usize = 2_000;
@@ -20,6 +23,8 @@ pub enum Target {
         place: Box<Target>,
     },
     Exact(Box<ExactTarget>),
+    /// Two ways of naming it, which must agree.
+    Both(Box<Target>, Box<Target>),
 }
 
 impl Target {
@@ -60,15 +65,28 @@ impl Target {
             (Self::Text(text), Some(Self::Text(within))) => (Some(text), None, Some(within)),
             (Self::Selector(css), None) => (None, Some(css), None),
             (Self::Selector(css), Some(Self::Text(within))) => (None, Some(css), Some(within)),
+            (Self::Both(..), _) => return Err(Error::invalid("with exact, give one of selector, element or text.")),
             _ => return Err(Error::invalid("exact and position go with texts and selectors, not with ids.")),
         };
         Ok(Self::Exact(ExactTarget { element, selector, within, position }.into()))
     }
 
+    /// The target as one document is told it, without its `within`.
+    pub(super) fn query_in<'a>(&'a self, document: &Document) -> Query<'a> {
+        match self {
+            Self::Text(text) => Query::Text(text),
+            Self::Selector(css) => Query::Selector(css),
+            Self::Id(id) => document.local(*id).map_or(Query::Elsewhere, Query::Id),
+            Self::Exact(target) => Query::Exact(target),
+            Self::Both(first, second) => Query::Both(first.query_in(document).into(), second.query_in(document).into()),
+            Self::Within { target, .. } => target.query_in(document),
+        }
+    }
+
     pub fn css(&self) -> Option<&str> {
         match self {
             Self::Selector(css) => Some(css),
-            Self::Within { target, .. } => target.css(),
+            Self::Within { target, .. } | Self::Both(target, _) => target.css(),
             Self::Exact(target) => target.selector.as_deref(),
             Self::Id(_) | Self::Text(_) => None,
         }
@@ -91,6 +109,7 @@ impl fmt::Display for Target {
             Self::Id(id) => id.fmt(f),
             Self::Selector(text) | Self::Text(text) => f.write_str(&quote(text)),
             Self::Within { target, place } => write!(f, "{target} within {place}"),
+            Self::Both(first, second) => write!(f, "both {first} and {second}"),
             Self::Exact(target) => {
                 let ExactTarget { element, selector, within, position } = &**target;
                 write!(f, "exactly {}", quote(element.as_deref().or(selector.as_deref()).unwrap_or_default()))?;

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::{
-    search::{Best, Search, candidate_of, candidates_of, keep_best},
+    search::{Best, Search, candidate_of, candidates_of, keep_best, match_count},
     target::Target,
 };
 use crate::{
     contract::{Candidate, Result},
     page::{
-        script::locate::{FindWithin, IsShown, Naming, Place, Purpose},
+        script::locate::{FindWithin, IsShown, Place, Query},
         tab::{Document, Script, frames},
     },
 };
@@ -27,7 +27,7 @@ pub struct SearchedPlace {
 impl SearchedPlace {
     /// Its matches of the target, or else itself.
     pub fn candidates(self) -> Vec<Candidate> {
-        if self.best.is_empty() { vec![self.itself] } else { candidates_of(self.best) }
+        if match_count(&self.best) == 0 { vec![self.itself] } else { candidates_of(self.best) }
     }
 }
 
@@ -43,11 +43,11 @@ pub async fn places_of(search: Search<'_>, target: &Target, place: &Target) -> R
     }
     let documents = frames::shown_documents(tab, deadline).await?;
     let find = |document: Arc<Document>, deadline| async move {
-        let (within, target) = (naming(place, &document), naming(target, &document));
-        if matches!(within, Naming::Elsewhere) {
+        let (within, target) = (place.query_in(&document), target.query_in(&document));
+        if matches!(within, Query::Elsewhere) {
             return Ok(None);
         }
-        let request = FindWithin { within, target, purpose, hidden: purpose == Purpose::Upload };
+        let request = FindWithin { within, target, purpose };
         Ok(Script(tab).walk(&document, &request, deadline).await?.unless_gone())
     };
     let found = search.ask_each(documents.clone(), find).await?;
@@ -79,14 +79,4 @@ pub async fn places_of(search: Search<'_>, target: &Target, place: &Target) -> R
     places
         .retain(|place| kinds.contains(&place.kind) && !place.inner_frame_ids.iter().any(|id| frame_ids.contains(id)));
     Ok(places)
-}
-
-fn naming<'a>(target: &'a Target, document: &Document) -> Naming<'a> {
-    match target {
-        Target::Text(text) => Naming::Text(text),
-        Target::Selector(css) => Naming::Selector(css),
-        Target::Id(id) => document.local(*id).map_or(Naming::Elsewhere, Naming::Id),
-        Target::Within { target, .. } => naming(target, document),
-        Target::Exact(_) => Naming::Elsewhere,
-    }
 }

@@ -8,5 +8,5 @@ mod snapshot;
 
 pub use budget::excerpt;
 pub use diff::Baseline;
-pub use page_text::{MAX_TEXT_BYTES, PageText, Ref, SnapshotScope, addresses_in, renumber};
+pub use page_text::{MAX_TEXT_BYTES, PageText, Ref, SnapshotScope, addresses_in};
 pub use snapshot::{Snapshot, SnapshotMode, SnapshotRequest};

@@ -199,7 +199,7 @@ impl PageText {
 }
 
 /// Adds a line with the session's ids. The script escapes page text that looks like an id, so each one here is real.
-pub fn renumber(mut line: &str, document: &Document, text: &mut String, mut note_container: impl FnMut(ElementId)) {
+fn renumber(mut line: &str, document: &Document, text: &mut String, mut note_container: impl FnMut(ElementId)) {
     while let Some((before, (number, after))) =
         line.split_once(ID_START).and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
     {

@@ -54,10 +54,13 @@ macro_rules! calls {
         { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $reply:ty $(, $flag:ident)?;
     )*) => {
         #[cfg(test)]
-        pub const NAMES: &[&str] = &[$($name),*];
+        pub(super) fn declare(declarations: &mut super::declarations::Declarations) {
+            $(declarations.add_call::<$request>(stringify!($kind) == "ElementCall");)*
+        }
         $(
             $(#[$doc])*
             #[derive(serde::Serialize)]
+            #[cfg_attr(test, derive(ts_rs::TS))]
             #[serde(rename_all = "camelCase")]
             pub struct $request $(<$life>)? { $($(#[$attribute])* pub $field: $type),* }
 
@@ -78,6 +81,7 @@ macro_rules! replies {
     ($($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
         $(#[$doc])*
         #[derive(serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
         #[serde(rename_all = "camelCase")]
         pub struct $name { $($(#[$attribute])* pub $field: $type),* }
     )*};

@@ -10,7 +10,7 @@ use crate::{
 
 calls! {
     /// The part of an element's box that the panes around it let show.
-    ElementCall "bounds" Bounds {} -> Rectangle;
+    ElementCall "unclippedBox" UnclippedBox {} -> Rectangle;
     DocumentCall "viewportBox" ViewportBox {} -> Rectangle;
     DocumentCall "startsAtRight" StartsAtRight {} -> bool;
     /// Scrolls the page, and answers how far it went.
@@ -32,6 +32,7 @@ pub type Label = (ElementId, Rectangle);
 
 /// A picture of the viewport, of which one part belongs in a larger picture.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Patch {
     pub picture: String,
     pub from: Rectangle,

@@ -108,7 +108,7 @@ replies! {
     Confirmation {
         hit: bool,
         /// A copy took the element's place while the button was down, and gets no click.
-        #[serde(default)] redrawn: bool,
+        #[serde(default)] #[cfg_attr(test, ts(as = "Option<bool>"))] redrawn: bool,
         moved_to: Option<Point>,
     }
     ReadBack {
@@ -124,6 +124,7 @@ replies! {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum FieldKind {
     Text,
@@ -145,6 +146,7 @@ pub enum FieldKind {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Intent {
     /// Also arms the guards that check where the press arrives.
@@ -154,6 +156,7 @@ pub enum Intent {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum Verdict {
     Ready(Point),
@@ -168,6 +171,7 @@ pub enum Verdict {
 
 /// How a field takes text.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     Line,
@@ -179,6 +183,7 @@ pub enum Shape {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum TypingBegun {
     Ready {
@@ -194,6 +199,7 @@ pub enum TypingBegun {
 
 /// How near what a field holds is to what was typed.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Fidelity {
     Exact,
@@ -205,6 +211,7 @@ pub enum Fidelity {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum FormattedBegun {
     Ready { takes_keys: bool },
@@ -212,6 +219,7 @@ pub enum FormattedBegun {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum SegmentPlan {
     Ready { value: String, parts: Vec<Segment> },
@@ -219,6 +227,7 @@ pub enum SegmentPlan {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "camelCase")]
 pub enum Approach {
     Ready {
@@ -232,6 +241,7 @@ pub enum Approach {
 }
 
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum DragPhase {
     DragOver,
@@ -239,6 +249,7 @@ pub enum DragPhase {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Taker {
     /// The event did not come to this document.
@@ -250,6 +261,7 @@ pub enum Taker {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Popup {
     Closed,
@@ -259,10 +271,12 @@ pub enum Popup {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum Choice {
     /// A native select, which this key moves to the option.
     Ready {
+        #[cfg_attr(test, ts(optional))]
         key: Option<String>,
     },
     /// A widget's option, which a click would deselect if `keep` is set.
@@ -289,6 +303,7 @@ pub enum Choice {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Scrolled {
     Moved,

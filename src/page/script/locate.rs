@@ -6,20 +6,24 @@ use super::call::{LocalId, calls, replies};
 use crate::page::geometry::Rectangle;
 
 calls! {
-    DocumentCall "findText" FindText<'a> { text: &'a str, purpose: Purpose } -> Matches;
-    /// None if the selector is not valid. With `hidden`, what is not shown matches as a last resort.
-    DocumentCall "findSelector" FindSelector<'a> { selector: &'a str, hidden: bool } -> Option<Matches>;
+    /// None if the query is a selector that is not valid.
+    DocumentCall "resolve" Resolve<'a> { query: Query<'a>, purpose: Purpose } -> Option<Matches>;
     /// The rows, cards, sections or dialogs that `within` picks equally well, each with its matches of the target.
-    DocumentCall "findWithin" FindWithin<'a> { within: Naming<'a>, target: Naming<'a>, purpose: Purpose, hidden: bool } -> Vec<Place>;
-    DocumentCall "findExactly" FindExactly<'a> { #[serde(flatten)] target: &'a ExactTarget } -> Matches;
+    DocumentCall "findWithin" FindWithin<'a> { within: Query<'a>, target: Query<'a>, purpose: Purpose } -> Vec<Place>;
     ElementCall "describeTarget" DescribeTarget {} -> Description;
     DocumentCall "firstInvalidSelector" FirstInvalidSelector<'a> { selectors: &'a [&'a str] } -> Option<String>;
     ElementCall "isShown" IsShown {} -> bool;
 }
 
 replies! {
-    /// A lower grade is better, also across frames.
-    Matches { grade: u8, ids: Vec<LocalId>, candidates: Vec<Described> }
+    Matches {
+        /// Lower is better, also across frames.
+        grade: u8,
+        ids: Vec<LocalId>,
+        candidates: Vec<Described>,
+        /// There is no whole match in the part of the document that was read, and the rest may have one.
+        unsure: bool,
+    }
     /// An element that is being acted on.
     #[derive(Clone)]
     Description {
@@ -47,6 +51,7 @@ replies! {
 
 /// A target that matches whole names and texts only.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct ExactTarget {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub element: Option<String>,
@@ -60,18 +65,23 @@ pub struct ExactTarget {
 }
 
 /// A target, as one document is told it.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
-pub enum Naming<'a> {
+pub enum Query<'a> {
     Text(&'a str),
     Selector(&'a str),
     Id(LocalId),
+    Exact(&'a ExactTarget),
+    /// What the first means, if the second means it too.
+    Both(Box<Query<'a>>, Box<Query<'a>>),
     /// An id of another document.
     Elsewhere,
 }
 
 /// What kind of element a text should name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Purpose {
     Click,
@@ -80,7 +90,6 @@ pub enum Purpose {
     Field,
     Check,
     /// A file input, which is often hidden, or whatever opens a chooser.
-    #[serde(rename = "click")]
     Upload,
     Any,
 }

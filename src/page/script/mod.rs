@@ -1,10 +1,12 @@
 //! The page script, and the types of the calls into it.
 //!
 //! It runs in an isolated world of each document, which the page cannot see or change. Only `boot/hook/` runs in the
-//! page's own world. Each folder's `calls.js` has its twin in the `.rs` file of the folder's name.
+//! page's own world. The script gets the types of these calls from `calls.d.ts`, which is generated.
 
 mod call;
 pub mod capture;
+#[cfg(test)]
+mod declarations;
 pub mod input;
 pub mod locate;
 pub mod pointer;
@@ -32,28 +34,3 @@ pub const HOOK_SOURCE: &str = include_str!("bundles/hook.js");
 /// A function that reads or writes IndexedDB, from and to JSON.
 pub const DATABASES_SOURCE: &str = include_str!("bundles/databases.js");
 pub const UNWRAP_SOURCE: &str = include_str!("unwrap.js");
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    #[test]
-    fn both_sides_declare_the_same_calls() {
-        for (declared, script) in [
-            (super::capture::NAMES, include_str!("capture/calls.js")),
-            (super::input::NAMES, include_str!("input/calls.js")),
-            (super::locate::NAMES, include_str!("locate/calls.js")),
-            (super::pointer::NAMES, include_str!("pointer/calls.js")),
-            (super::read::NAMES, include_str!("read/calls.js")),
-            (super::resume::NAMES, include_str!("resume/calls.js")),
-            (super::secret::NAMES, include_str!("secret/calls.js")),
-            (super::sweep::NAMES, include_str!("sweep/calls.js")),
-            (super::tab::NAMES, include_str!("tab/calls.js")),
-            (super::watch::NAMES, include_str!("watch/calls.js")),
-        ] {
-            let entries = script.split("  /** @type {").skip(1).filter_map(|entry| entry.lines().nth(1));
-            let typed: BTreeSet<_> = entries.filter_map(|line| line.trim().split([':', ',', '(']).next()).collect();
-            assert_eq!(typed, declared.iter().copied().collect());
-        }
-    }
-}

@@ -49,6 +49,7 @@ replies! {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum OffsetAim {
     /// `point` is in the tab's viewport, and `own` in that of the element's document.
@@ -71,6 +72,7 @@ pub enum OffsetAim {
 
 /// What has the focus.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum KeyTaker {
     /// It takes text, and shows whether it took a key.

@@ -31,15 +31,22 @@ replies! {
 
     /// A snapshot whose paragraphs are not wrapped.
     DocumentLines {
-        text: String,
+        lines: Vec<SearchLine>,
         /// The column names of each table that has them.
         heads: Vec<Vec<String>>,
-        /// Each line that is a table's row, and which of the heads are over it.
-        rows: Vec<(usize, usize)>,
         slots: Vec<FrameSlot>,
         moved_links: Vec<(LocalId, AddressNumber)>,
         has_undrawn_rows: bool,
         incomplete: bool,
+    }
+
+    SearchLine {
+        indent: usize,
+        /// Its level, or 0 if it is no heading.
+        heading: usize,
+        /// For a table's row, which of the document's heads are over it.
+        heads: Option<usize>,
+        pieces: Vec<Piece>,
     }
 
     DocumentData { content: String, links: Vec<Link>, actions: Vec<Action>, forms: Vec<Form>, incomplete: bool }
@@ -55,8 +62,33 @@ replies! {
     Region { id: LocalId, role: String, name: String, text: String, truncated: bool, r#box: Bounds }
 }
 
+/// A part of a line to search.
+#[derive(serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Piece {
+    Text(String),
+    /// Page text as it is written, and as it is read.
+    Escaped(String, String),
+    /// A name or a value, which is written as a JSON string.
+    Quoted(String),
+    /// Notation.
+    Mark(String),
+    /// Notation that counts rows.
+    Count(String),
+    /// The mark before or after a cell.
+    Bar,
+    /// A control, container or picture. Its pieces follow its role.
+    Token {
+        id: Option<LocalId>,
+        role: String,
+        pieces: Vec<Piece>,
+    },
+}
+
 /// What a document gave, and the frames that it shows.
 #[derive(serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct WithFrames<T> {
     pub frames: Vec<String>,
     #[serde(flatten)]

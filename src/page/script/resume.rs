@@ -23,6 +23,7 @@ replies! {
 }
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum WhyLeftOut {
     Password,
@@ -33,6 +34,7 @@ pub enum WhyLeftOut {
 
 /// Part of the stored checkpoint, as are the types that it holds. `resume/save.js` explains their fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SavedDocument {
     pub url: String,
     fields: Vec<SavedField>,
@@ -51,8 +53,10 @@ impl SavedDocument {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct SavedField {
     identity: FieldIdentity,
+    #[cfg_attr(test, ts(type = "'text' | 'check' | 'select' | 'rich' | 'password' | 'file' | 'code'"))]
     kind: String,
     label: String,
     value: String,
@@ -61,6 +65,7 @@ struct SavedField {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 struct FieldIdentity {
     key: String,
@@ -72,6 +77,7 @@ struct FieldIdentity {
 type ElementPath = Vec<(String, usize)>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SavedScroll {
     path: ElementPath,
     left: f64,
@@ -79,6 +85,7 @@ pub struct SavedScroll {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct SavedFocus {
     path: ElementPath,
     name: String,

@@ -17,6 +17,7 @@ calls! {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct KnownValue {
     pub text: String,
@@ -25,6 +26,7 @@ pub struct KnownValue {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum Insertion {
     Done(ReadBack),

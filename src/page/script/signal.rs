@@ -7,6 +7,7 @@ use super::watch::Contents;
 /// Unlike the answer to a call, a signal arrives even if its document is about to go. Only the isolated world can send
 /// one, and it bounds their size and rate.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Signal {
     /// The press that was aimed reached its element.

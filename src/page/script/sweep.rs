@@ -19,7 +19,7 @@ calls! {
     ElementCall "beginGathering" BeginGathering { range: RowRange, last_action: i64 } -> ();
     /// Turns a search into bringing one of its latest lines into view.
     DocumentCall "beginShowing" BeginShowing { line: usize, cell: Option<usize> } -> ();
-    DocumentCall "nextStep" NextStep {} -> Step, GIVES_PAGE_TEXT;
+    DocumentCall "nextStep" NextStep {} -> SweepStep, GIVES_PAGE_TEXT;
     /// Scrolls back, unless a line was shown.
     DocumentCall "endSweep" EndSweep {} -> SweepEnd, GIVES_PAGE_TEXT;
 }
@@ -47,6 +47,7 @@ replies! {
 
 /// The rows that are wanted of each table.
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct RowRange {
     pub offset: usize,
@@ -56,6 +57,7 @@ pub struct RowRange {
 
 /// How much of a table the known rows are.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Extent {
     Whole,
@@ -70,8 +72,9 @@ pub enum Extent {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub enum Step {
+pub enum SweepStep {
     Waiting,
     Wheel { at: Point, by: f64 },
     Lines(DocumentLines),

@@ -1,7 +1,8 @@
 // Runs in the page's own world on the result of `evaluate`: calls a function, awaits a promise, and makes a copy that
 // JSON can hold.
 /** @param {unknown} result */
-async result => {
+// eslint-disable-next-line no-unused-vars -- The protocol takes this file as the declaration of a function.
+async function unwrap(result) {
   /** @type {(value: any, within: unknown[]) => unknown} */
   const copy = (value, within) => {
     if (typeof value === 'bigint') return `${value}n`;
@@ -17,4 +18,4 @@ async result => {
     return Object.fromEntries(members.map(([name, member]) => [name, inner(member)]));
   };
   return copy(await (typeof result === 'function' ? result() : result), []);
-};
+}

@@ -1,7 +1,7 @@
 //! Stops the browser from drawing a tab that nobody uses, and starts it again. Its scripts and connections go on.
 //!
 //! Chromium draws a tab while its window is shown or its focus is emulated, so a resting tab has neither.
-//! `script/tab/rest.js` keeps that from the page.
+//! `script/boot/rest.js` keeps that from the page.
 
 use std::{sync::atomic::Ordering, time::Duration};
 

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     cdp::{Channel, Event, commands::*},
     contract::{Error, Result, quote},
-    page::script::{HOOK_SOURCE, BOOT_SOURCE, SIGNAL_BINDING, WORLD},
+    page::script::{BOOT_SOURCE, HOOK_SOURCE, SIGNAL_BINDING, WORLD},
 };
 
 /// In this order, because the hook takes a node from the isolated world to talk through.

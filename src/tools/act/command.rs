@@ -292,16 +292,29 @@ impl Command {
     }
 
     fn take_target(&mut self) -> Result<Option<Target>> {
-        match (&self.id, &self.selector, &self.element, &self.text) {
-            (Some(id), ..) => id.parse().map(Target::Id).map_err(|cause| Error::invalid(format!("ref: {cause}"))),
-            (_, Some(css), ..) => Target::selector("selector", css),
-            (_, _, Some(element), _) => Target::id_or_text("element", element),
-            (.., Some(text)) => Target::text("text", text),
-            _ if self.within.is_some() => Err(Error::invalid("within needs a target: ref, selector, element or text")),
-            _ => return Ok(None),
-        }?
-        .within(self.within.as_deref())
-        .map(Some)
+        let target = if let Some(id) = &self.id {
+            Some(id.parse().map(Target::Id).map_err(|cause| Error::invalid(format!("ref: {cause}")))?)
+        } else {
+            // Of several, a blank one is a field that a model had to fill in.
+            let namings = [&self.selector, &self.element, &self.text];
+            let has_words = namings.iter().any(|it| it.as_ref().is_some_and(|text| !text.trim().is_empty()));
+            let [selector, element, text] =
+                namings.map(|it| it.as_deref().filter(|it| !has_words || !it.trim().is_empty()));
+            let given = [
+                selector.map(|css| Target::selector("selector", css)),
+                element.map(|element| Target::id_or_text("element", element)),
+                text.filter(|text| Some(*text) != element).map(|text| Target::text("text", text)),
+            ];
+            let given = given.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+            given.into_iter().reduce(|first, second| Target::Both(first.into(), second.into()))
+        };
+        match target {
+            Some(target) => target.within(self.within.as_deref()).map(Some),
+            None if self.within.is_some() => {
+                Err(Error::invalid("within needs a target: ref, selector, element or text"))
+            }
+            None => Ok(None),
+        }
     }
 
     /// A field that the action has no use for, and that the caller would take to have had an effect.

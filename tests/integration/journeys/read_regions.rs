@@ -82,5 +82,5 @@ async fn pictures_and_fields_count_as_text_but_passwords_do_not() {
     let page = "<section><img alt='Sales chart' width=9 height=9></section><form aria-label=Login>
         <input value=ada><input type=password value=hunter2><input type=checkbox><input type=submit value=Enter></form>";
     let (_site, session) = visit(&[("/", page)]).await;
-    assert_eq!(column(regions(&session, json!({})).await.list("regions"), "text"), ["Sales chart", "ada Enter"]);
+    assert_eq!(column(regions(&session, json!({})).await.list("regions"), "text"), ["Sales chart", "ada [ ] Enter"]);
 }

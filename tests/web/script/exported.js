@@ -23,7 +23,10 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
     await tab.visit(page);
     const ids = controlsIn(await snapshotOf(tab));
     const [places, targets] = [await placesOf(tab, ids), await targetsOf(tab, ids)];
-    lines.push(...targets.flatMap((target, at) => (target ? JSON.stringify([page, places[at], target]) : [])));
+    for (const [at, exact] of targets.entries()) {
+      const found = exact && (await tab.call('resolve', { query: { exact }, purpose: 'click' }));
+      if (found?.ids[0] === ids[at]) lines.push(JSON.stringify([page, places[at], exact]));
+    }
   }
   writeFileSync(process.argv[2], `[\n${lines.join(',\n')}\n]\n`);
   await tab.close();

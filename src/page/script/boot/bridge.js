@@ -1,5 +1,7 @@
 // The isolated world's ways in and out: to the hook in the page's world, and to the service.
 
+/** @import { Signal } from '../calls.js' */
+
 const SIGNALS_A_SECOND = 10;
 const MAX_SUSPECTS = 2000;
 const NO_ANSWER = '0 0 Infinity Infinity 1';
@@ -147,13 +149,13 @@ export const adoptFrame = (frameId, owner) => {
 
 /**
  * Tells the service something at once. Unlike the answer to a call, it arrives even if the document is about to go.
- * @param {{type: string} & Record<string, unknown>} signal
+ * @param {Signal} signal
  */
 export function signalService(signal) {
   Reflect.get(globalThis, 'tabyardSignal')?.(JSON.stringify(signal));
 }
 
-/** @type {Map<string, {since: number, count: number, held?: Parameters<typeof signalService>[0]}>} */
+/** @type {Map<string, {since: number, count: number, held?: Signal}>} */
 const signalRates = new Map();
 
 /** @type {(name: string, listener: (detail: any) => void) => void} */
@@ -165,7 +167,7 @@ export const tellHook = (name, detail) => void sharedNode.dispatchEvent(new Cust
 
 /**
  * Of a flood of one type, the first few of each second and the last get through.
- * @param {Parameters<typeof signalService>[0]} signal
+ * @param {Signal} signal
  */
 export function signalSparingly(signal) {
   const known = signalRates.get(signal.type);

@@ -1,7 +1,9 @@
-// What a call from the service is. Each folder lists its own in `calls.js`, and the `.rs` file of the folder's name
-// declares the same types for the service.
+// What a call from the service is. The `.rs` files declare them, `calls.d.ts` is generated from those, and each folder's
+// `calls.js` answers its own.
 
 import { liveElement } from './ids.js';
+
+/** @import { Calls } from '../calls.js' */
 
 /** The reply to a call about an element that has left the document. */
 export const ELEMENT_GONE = Symbol('the element has gone');
@@ -9,6 +11,11 @@ export const ELEMENT_GONE = Symbol('the element has gone');
 /**
  * @template Request, Reply
  * @typedef {(request: Request) => Reply | Promise<Reply> | typeof ELEMENT_GONE} Call
+ */
+
+/**
+ * The function for each call. Where the service takes null, it may give nothing.
+ * @typedef {{[Name in keyof Calls]: Call<Calls[Name]['request'], Calls[Name]['reply'] | (null extends Calls[Name]['reply'] ? undefined : never)>}} Handlers
  */
 
 /**

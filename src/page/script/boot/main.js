@@ -7,8 +7,8 @@ import { watchEdits } from '../resume/edits.js';
 import { adoptFrame, adoptRoots, hasSuspects, syncHook, takeSuspects } from './bridge.js';
 import { ELEMENT_GONE } from './call.js';
 import { lookAtChanges, payAttention, watchChanges } from './changes.js';
-import { answerReads, watchCopying } from './copy.js';
-import { saveEmbedded, watchFiles } from './files.js';
+import { watchCopying } from './copy.js';
+import { watchFiles } from './files.js';
 import { listenForFocus } from './held-focus.js';
 import { issuedCount, liveElement } from './ids.js';
 import { holdFirstPlace } from './listeners.js';
@@ -18,12 +18,16 @@ import { watchPrinting } from './print.js';
 import { prepareForRests, rest, wake } from './rest.js';
 import { nextChange, nextFrame, settle, whenParsed } from './settle.js';
 
+/** @import { Handlers } from './call.js' */
+
+/** @satisfies {Partial<Handlers>} */
+const bootCalls = { title: pageTitle, nextFrame, nextChange, whenParsed, settle, rest, wake };
 /** @type {Record<string, (request: never) => unknown>} */
-const calls = { title: pageTitle, nextFrame, nextChange, whenParsed, settle, rest, wake };
+const calls = { ...bootCalls };
 /** The calls after which a reply shows the page. No message may fall between that and the reply's events. */
 const SHOWING_CALLS = wordSet('settle snapshot readPage readRegions readLines');
 
-/** @param {typeof calls} more */
+/** @param {Omit<Handlers, keyof typeof bootCalls>} more */
 export function addCalls(more) {
   Object.assign(calls, more);
 }

@@ -1,8 +1,9 @@
 // What a person can read of a message, line by line.
 
-import { rectOf } from '../dom/geometry.js';
+import { contentRectOf, isOnScreen } from '../dom/geometry.js';
 import { normalize } from '../dom/strings.js';
-import { firstChildOf, matchesCss, nextSiblingOf, selfAndAncestors, shadowRootOf } from '../dom/tree.js';
+import { firstChildOf, flatChildren, matchesCss, shadowRootOf } from '../dom/tree.js';
+import { FAINTEST_OPACITY, boxesAround, isTuckedAway, liesOffPage } from '../model/sight.js';
 
 const MAX_MESSAGE_CHARS = 500;
 const MAX_MESSAGE_NODES = 200;
@@ -15,23 +16,18 @@ const NO_PART_OF_MESSAGE =
  * @param {CSSStyleDeclaration} style
  */
 function hidesContent(element, style) {
-  if (style.display === 'none' || Number(style.opacity) < 0.05 || style.clipPath === 'inset(50%)') return true;
-  if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip)) return true;
-  if (style.overflow === 'visible' || style.display === 'contents' || matchesCss(element, 'html,body')) return false;
-  const { width, height } = rectOf(element);
-  return width < 3 || height < 3;
+  if (style.display === 'none' || Number(style.opacity) < FAINTEST_OPACITY) return true;
+  return !matchesCss(element, 'html,body') && isTuckedAway(element, style);
 }
 
 /**
  * @param {Text} text
+ * @param {Element} holder
  * @param {boolean} isFixed So that scrolling would not bring it into view.
  */
-function isOnPage(text, isFixed) {
-  const range = new Range();
-  range.selectNodeContents(text);
-  const { left, right, top, bottom, height } = range.getBoundingClientRect();
-  if (height < 3 || right <= 0 || left >= innerWidth) return false;
-  return isFixed ? bottom > 0 && top < innerHeight : bottom + scrollY > 0;
+function isOnPage(text, holder, isFixed) {
+  const rect = contentRectOf(text);
+  return rect.height >= 3 && (isFixed ? isOnScreen(rect) : !liesOffPage(holder, rect));
 }
 
 /**
@@ -41,7 +37,7 @@ function isOnPage(text, isFixed) {
 export function messageLines(region) {
   if (!firstChildOf(shadowRootOf(region) ?? region) || innerWidth < 3 || innerHeight < 3) return [];
   let isUnderFixed = false;
-  for (const outer of selfAndAncestors(region).drop(1)) {
+  for (const outer of boxesAround(region)) {
     const style = getComputedStyle(outer);
     if (hidesContent(outer, style)) return [];
     isUnderFixed ||= style.position === 'fixed';
@@ -59,7 +55,7 @@ export function messageLines(region) {
       if (child instanceof Element) gather(child, isFixed);
       else if (child instanceof Text && style.visibility === 'visible') {
         text +=
-          child.data.trim() && isOnPage(child, isFixed)
+          child.data.trim() && isOnPage(child, element, isFixed)
             ? child.data.slice(0, 4 * MAX_MESSAGE_CHARS).replaceAll('\n', ' ')
             : ' ';
       }
@@ -72,11 +68,4 @@ export function messageLines(region) {
     .map(normalize)
     .filter(line => /\p{L}/u.test(line));
   return nodes > MAX_MESSAGE_NODES || lines.join(' ').length > MAX_MESSAGE_CHARS ? undefined : lines;
-}
-
-/** @param {Element} element */
-function* flatChildren(element) {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  if (assigned.length > 0) return yield* assigned;
-  for (let child = firstChildOf(shadowRootOf(element) ?? element); child; child = nextSiblingOf(child)) yield child;
 }

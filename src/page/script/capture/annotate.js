@@ -6,7 +6,7 @@ import { containsDeep } from '../dom/tree.js';
 import { boxesOf, findPoint, surfacesOf } from '../model/reach.js';
 import { unclippedBox } from './picture.js';
 
-/** @import { Rectangle } from './picture.js' */
+/** @import { Rectangle } from '../calls.js' */
 
 const LABEL_COLOUR = '#d6006c';
 const LABEL_HEIGHT = 12;

@@ -6,29 +6,18 @@ import { loadPictures } from './lazy.js';
 import { shiftPage, startsAtRight, unclippedBox, viewportBox } from './picture.js';
 import { countCutPanes, rollBack, unroll } from './unroll.js';
 
-/** @import { Call, ElementCall } from '../boot/call.js' */
-/** @import { Point } from '../dom/geometry.js' */
-/** @import { Rectangle } from './picture.js' */
+/** @import { Handlers } from '../boot/call.js' */
 
+/** @satisfies {Partial<Handlers>} */
 export const captureCalls = {
-  /** @type {ElementCall<{}, Rectangle>} */
-  bounds: onElement(element => unclippedBox(element)),
-  /** @type {Call<{}, Rectangle>} */
+  unclippedBox: onElement(element => unclippedBox(element)),
   viewportBox,
-  /** @type {Call<{}, boolean>} */
   startsAtRight,
-  /** @type {Call<Point, Point>} */
   shiftPage,
-  /** @type {Call<{ids: number[], beyondViewport: boolean}, [number, Rectangle][]>} */
   labelBoxes,
-  /** @type {Call<Parameters<typeof paint>[0], string>} */
   paint,
-  /** @type {Call<Parameters<typeof unroll>[0], number>} */
   unroll,
-  /** @type {Call<{limitMs: number, reach: number}, number>} */
   loadPictures,
-  /** @type {Call<{}, number>} */
   countCutPanes,
-  /** @type {Call<{}, void>} */
   rollBack,
 };

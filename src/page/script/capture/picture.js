@@ -3,7 +3,7 @@
 import { rectOf } from '../dom/geometry.js';
 import { matchesCss, pageRoot, selfAndAncestors } from '../dom/tree.js';
 
-/** @typedef {{x: number, y: number, width: number, height: number}} Rectangle */
+/** @import { Rectangle } from '../calls.js' */
 
 /** @returns {Rectangle} */
 export function viewportBox() {

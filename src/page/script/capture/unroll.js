@@ -2,7 +2,8 @@
 
 import { frameOwnerOf } from '../boot/bridge.js';
 import { extentOf, rectOf } from '../dom/geometry.js';
-import { attribute, containsDeep, matchesCss, selectAll, selfAndAncestors, shadowRootOf } from '../dom/tree.js';
+import { allTrees, attribute, containsDeep, matchesCss, selectAll, selfAndAncestors } from '../dom/tree.js';
+import { isPainted } from '../model/sight.js';
 
 /** @typedef {HTMLElement} Box */
 
@@ -20,20 +21,11 @@ const restyled = new Set();
 const unrolledPanes = new Map();
 
 /** The document's elements, those in shadow trees too. */
-export function allElements() {
-  /** @type {Element[]} */
-  const found = [];
-  /** @type {(Document | ShadowRoot)[]} */
-  const trees = [document];
-  for (let tree = trees.pop(); tree; tree = trees.pop()) {
-    for (const element of selectAll(tree, '*')) {
-      if (found.push(element) >= MAX_ELEMENTS) return found;
-      const root = shadowRootOf(element);
-      if (root) trees.push(root);
-    }
-  }
-  return found;
-}
+export const allElements = () =>
+  allTrees()
+    .flatMap(tree => selectAll(tree, '*'))
+    .take(MAX_ELEMENTS)
+    .toArray();
 
 /** @type {(undo: () => void) => void} */
 export const undoLater = undo => void undoings.push(undo);
@@ -89,7 +81,7 @@ const hiddenHeight = element => extentOf(element, 'scrollHeight') - extentOf(ele
 function isOnShow(element) {
   const { width, height, left, right } = rectOf(element);
   const isSizeable = width >= LEAST_PANE_PX && height >= LEAST_PANE_PX && right > 0 && left < innerWidth;
-  return isSizeable && element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  return isSizeable && isPainted(element);
 }
 
 /**

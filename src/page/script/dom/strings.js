@@ -27,8 +27,7 @@ export function keepLayout(text) {
   return text
     .replace(INVISIBLE_CHARACTERS, '')
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
-    .replace(/\t/g, '  ')
-    .replace(/[^\P{Cc}\n]/gu, ' ')
+    .replace(/[^\P{Cc}\n\t]/gu, ' ')
     .toWellFormed();
 }
 

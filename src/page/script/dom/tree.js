@@ -216,3 +216,32 @@ export function* selfAndAncestors(element) {
 export function* ancestorsOf(el) {
   for (let at = parentOf(el); at; at = parentOf(at)) yield at;
 }
+
+/** The document and each shadow root in it. */
+export function* allTrees() {
+  /** @type {(Document | ShadowRoot)[]} */
+  const trees = [document];
+  for (const tree of trees) {
+    yield tree;
+    for (const el of selectAll(tree, '*')) {
+      const root = shadowRootOf(el);
+      if (root) trees.push(root);
+    }
+  }
+}
+
+/** @param {Element} element */
+export function* flatChildren(element) {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (assigned.length > 0) return yield* assigned;
+  for (let child = firstChildOf(shadowRootOf(element) ?? element); child; child = nextSiblingOf(child)) yield child;
+}
+
+/** @param {string} selector */
+export function isValidSelector(selector) {
+  try {
+    return new DocumentFragment().querySelector(selector) === null;
+  } catch {
+    return false;
+  }
+}

@@ -14,8 +14,7 @@ import { armGuard } from './guard.js';
 import { isStill } from './motion.js';
 import { paneAround } from './scroll.js';
 
-/** @typedef {{state: 'stale' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'untouchable' | 'covered', by?: string}} Obstacle */
-/** @typedef {{state: 'ready', x: number, y: number} | Obstacle} Aim */
+/** @import { Verdict } from '../calls.js' */
 
 const PAST_MIDDLE_PX = 4;
 /** Where to put an element in its scrolling pane, in turn, to get it out from under fixed bars. */
@@ -84,7 +83,7 @@ function isPartOfWidget(cover, field) {
  * @param {Element} element
  * @param {{intent: 'press' | 'point' | 'focus', tolerant: boolean, realign?: number | null}} request
  *   `realign` forces a scroll, for when a parent frame hides a point that looks fine from here.
- * @returns {Promise<Aim>}
+ * @returns {Promise<Verdict>}
  */
 export async function aim(element, { intent, tolerant, realign }) {
   if (!isShown(element)) return { state: 'hidden' };
@@ -119,7 +118,7 @@ export async function aim(element, { intent, tolerant, realign }) {
 
 /**
  * @param {{frameId: string, x: number, y: number, press: boolean}} request
- * @returns {Aim}
+ * @returns {Verdict}
  */
 export function aimThroughFrame(request) {
   const owner = frameOwnerOf(request.frameId);

@@ -3,11 +3,14 @@
 import { idOf, liveElement } from '../boot/ids.js';
 import { rectOf, rectsOverlap } from '../dom/geometry.js';
 import { cut, normalize } from '../dom/strings.js';
-import { activeElement, matchesCss, selectWithin } from '../dom/tree.js';
+import { activeElement, selectWithin } from '../dom/tree.js';
+import { fieldKind } from '../model/fields.js';
+import { modelOf } from '../model/page.js';
+import { plainText } from '../model/text.js';
 import { fidelityOf, lettersOf } from './fidelity.js';
-import { MAX_VALUE_CHARS, fieldKind } from './field.js';
+import { MAX_VALUE_CHARS } from './field.js';
 
-/** @import { Fidelity } from './fidelity.js' */
+/** @import { Fidelity } from '../calls.js' */
 
 /** An editor that pops up lies at most this far from its cell. */
 const EDITOR_GAP_PX = 16;
@@ -18,7 +21,7 @@ const EDITOR_GAP_PX = 16;
  */
 export function focusedEditor({ cell }) {
   const [focus, drawn] = [activeElement(), liveElement(cell)];
-  if (!focus || !/^(text|formatted|segmented|select|widget)$/.test(fieldKind(focus))) return undefined;
+  if (!focus || /^(stepped|screen|cell|readonly|other)$/.test(fieldKind(focus))) return undefined;
   if (!drawn) return focus.closest('[role=gridcell]') ? idOf(focus) : undefined;
   const { x, y, width, height } = rectOf(drawn);
   const around = new DOMRect(
@@ -35,13 +38,13 @@ export function focusedEditor({ cell }) {
  * @param {Element} cell
  */
 export function wordsInCell(cell) {
-  /** @type {(node: Node) => string} */
-  const textIn = node => {
-    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-    const isLeftOut = matchesCss(node, 'button,style,script') || getComputedStyle(node).display === 'none';
-    return isLeftOut ? '' : Array.from(node.childNodes, textIn).join('');
-  };
-  return cut(normalize(textIn(cell)), MAX_VALUE_CHARS);
+  const { root } = modelOf(cell);
+  return root
+    ? cut(
+        plainText(root, inner => inner.tag === 'button' || inner.unseen !== ''),
+        MAX_VALUE_CHARS,
+      )
+    : '';
 }
 
 /**

@@ -2,8 +2,8 @@
 
 import { idOf } from '../boot/ids.js';
 import { containsDeep, matchesCss, selectWithin, selfAndAncestors, textContentOf } from '../dom/tree.js';
+import { matchOption } from '../model/options.js';
 import { drawnStateOf } from '../model/styled.js';
-import { matchOption } from './options.js';
 
 /** The chips that show an input's choices lie in the box that is this many levels up, itself included. */
 const LEVELS_TO_CHIPS = 3;

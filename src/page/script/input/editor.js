@@ -5,13 +5,12 @@ import { isPassword } from '../boot/passwords.js';
 import { letReact, nextChange, nextFrame } from '../boot/settle.js';
 import { cut } from '../dom/strings.js';
 import { activeElement, parentOf } from '../dom/tree.js';
-import { isAriaHidden } from '../model/sight.js';
-import { drawingBoxOf, drawnDocumentIn, hasEditContext } from '../model/sink.js';
+import { drawingBoxOf, drawnDocumentIn, editableText, hasEditContext } from '../model/sink.js';
 import { fidelityOf, lettersOf } from './fidelity.js';
 import { FIELD_REACTION_MS, MAX_VALUE_CHARS, heldText } from './field.js';
 import { typedField } from './typing.js';
 
-/** @import { Fidelity } from './fidelity.js' */
+/** @import { ReadBack } from '../calls.js' */
 
 const PASTE_LIMIT_MS = 1000;
 
@@ -56,37 +55,6 @@ export async function pasteText({ text }) {
 }
 
 /**
- * The text of editable content, one line for each block. `innerText` doubles some line breaks.
- * @param {Node} host
- */
-function editableText(host) {
-  let text = '';
-  let startsLine = false;
-  /** @param {Node} node */
-  const add = node => {
-    if (node instanceof HTMLBRElement || (node instanceof Text && node.data !== '')) {
-      const isLayout =
-        node instanceof Text &&
-        /^\s*\n\s*$/.test(node.data) &&
-        getComputedStyle(node.parentElement ?? document.body).whiteSpaceCollapse === 'collapse';
-      if (isLayout) return;
-      text +=
-        (startsLine && text !== '' && !text.endsWith('\n') ? '\n' : '') + (node instanceof Text ? node.data : '\n');
-      startsLine = false;
-    } else if (node instanceof Element && !isAriaHidden(node)) {
-      const { display } = getComputedStyle(node);
-      const isBlock = !/^(inline|contents)/.test(display);
-      startsLine ||= isBlock;
-      if (display !== 'none') node.childNodes.forEach(add);
-      startsLine ||= isBlock;
-    }
-  };
-  host.childNodes.forEach(add);
-  // A last line break only gives the caret a line.
-  return text.replace(/\n$/, '');
-}
-
-/**
  * What can be read without a key press.
  * @param {Element} field
  * @returns {string | undefined}
@@ -113,7 +81,7 @@ function copiedText(field) {
 
 /**
  * @param {{text: string, clear: boolean, byCopy: boolean}} request
- * @returns {Promise<{fidelity: Fidelity, value: string | null}>}
+ * @returns {Promise<ReadBack>}
  */
 export async function readEditor({ text, clear, byCopy }) {
   const since = Date.now();

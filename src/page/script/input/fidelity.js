@@ -1,6 +1,6 @@
 // How near what a field holds is to what was typed.
 
-/** @typedef {'exact' | 'reformatted' | 'partial' | 'rejected' | 'unreadable'} Fidelity */
+/** @import { Fidelity } from '../calls.js' */
 
 /**
  * What a mask leaves alone: it adds and drops punctuation, and changes case.

@@ -1,8 +1,7 @@
 // Follows an anchor without running the page's handlers.
 
 import { attribute } from '../dom/tree.js';
-import { addressNumberOf, addressNumbered } from '../model/addresses.js';
-import { urlIn } from '../render/markdown.js';
+import { addressNumberOf, addressNumbered, urlIn } from '../model/addresses.js';
 
 /**
  * @param {Element} element

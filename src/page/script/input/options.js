@@ -1,59 +1,16 @@
-// Chooses among the options of a list, by value or label.
+// Chooses among the options of a native select.
 
 import { runsCallbacks } from '../boot/bridge.js';
 import { onWindow } from '../boot/listeners.js';
-import { cut, normalize } from '../dom/strings.js';
-import { activeElement, attribute, innerTextOf } from '../dom/tree.js';
-import { nameOf } from '../model/names.js';
+import { activeElement } from '../dom/tree.js';
+import { matchOption } from '../model/options.js';
 import { isDisabled } from '../model/states.js';
 import { announceChange } from './field.js';
 
-/** @typedef {{state: 'missing' | 'disabled' | 'ambiguous' | 'single', wanted: string, offered: string[]}} Refusal */
-
-const MAX_OFFERED = 30;
+/** @import { Refusal } from '../model/options.js' */
 
 /** @type {{select: HTMLSelectElement, chosen: HTMLOptionElement[]} | undefined} */
 let choosing;
-
-/** It says that an option is chosen, and is no part of what the option is called. */
-const TICK_BESIDE_LABEL = /^[✓✔☑]\s*(?=\S)|(?<=\S)\s*[✓✔☑]$/gu;
-
-/** @param {Element} option */
-function labelOfOption(option) {
-  if (option instanceof HTMLOptionElement) return normalize(option.label || option.value);
-  return normalize(nameOf(option) || innerTextOf(option)).replace(TICK_BESIDE_LABEL, '');
-}
-
-/**
- * @template {Element} T
- * @param {T[]} options
- * @param {string} wanted A value or a label.
- * @returns {{option: T} | Refusal}
- */
-export function matchOption(options, wanted) {
-  const valueOf = (/** @type {T} */ option) =>
-    option instanceof HTMLOptionElement
-      ? option.value
-      : (attribute(option, 'data-value') ?? attribute(option, 'value'));
-  const loose = normalize(wanted).toLowerCase();
-  /** @type {((option: T) => boolean)[]} */
-  const ranks = [
-    // The label comes first, because it is what the snapshot shows.
-    option => labelOfOption(option) === wanted,
-    option => valueOf(option) === wanted,
-    option => labelOfOption(option).toLowerCase() === loose,
-    option => valueOf(option)?.toLowerCase() === loose,
-    option => labelOfOption(option).toLowerCase() === loose.replace(TICK_BESIDE_LABEL, ''),
-    // Whole words only, so that a missing "Male" never picks "Female".
-    option => loose !== '' && `${labelOfOption(option).toLowerCase()} `.startsWith(`${loose} `),
-  ];
-  const matches = ranks.map(rank => options.filter(rank)).find(found => found.length) ?? [];
-  const enabled = matches.filter(option => !isDisabled(option));
-  const offer = (/** @type {T[]} */ some) => some.slice(0, MAX_OFFERED).map(option => cut(labelOfOption(option), 60));
-  if (!enabled.length) return { state: matches.length ? 'disabled' : 'missing', wanted, offered: offer(options) };
-  const distinct = new Set(enabled.map(option => valueOf(option) ?? labelOfOption(option)));
-  return distinct.size > 1 ? { state: 'ambiguous', wanted, offered: offer(enabled) } : { option: enabled[0] };
-}
 
 /**
  * The value that a field's list of suggestions has for a value or a label.

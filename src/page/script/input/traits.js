@@ -3,24 +3,30 @@
 import { frameIdOf } from '../boot/bridge.js';
 import { idOf } from '../boot/ids.js';
 import { activeElement, attribute, matchesCss } from '../dom/tree.js';
+import { controlOf, fieldKind, isTextKind } from '../model/fields.js';
 import { listensForClicks } from '../model/reach.js';
 import { roleOf } from '../model/roles.js';
 import { checkedOf, isDisabled } from '../model/states.js';
 import { isShown } from '../model/visibility.js';
 import { isForScreenReaders } from './aim.js';
-import { controlOf, fieldKind } from './field.js';
 import { offersOptions } from './widget.js';
 
-/** @param {Element} element */
+/** @import { Traits } from '../calls.js' */
+
+/**
+ * @param {Element} element
+ * @returns {Traits}
+ */
 export function traitsOf(element) {
   const control = controlOf(element);
   const select = element instanceof HTMLOptionElement ? element.closest('select') : null;
+  const kind = fieldKind(control);
   const checked = checkedOf(element) ?? checkedOf(control);
   return {
     shown: isShown(element),
     role: roleOf(element),
     control: idOf(control),
-    field: fieldKind(control),
+    field: isTextKind(kind) ? 'text' : kind,
     checked: checked === 'mixed' ? false : checked,
     mixed: checked === 'mixed',
     select: select && idOf(select),

@@ -4,16 +4,14 @@ import { askHook } from '../boot/bridge.js';
 import { isPassword } from '../boot/passwords.js';
 import { letReact, nextFrame } from '../boot/settle.js';
 import { rectOf } from '../dom/geometry.js';
-import { activeElement, attribute, containsDeep, parentOf, selectWithin } from '../dom/tree.js';
-import { roleOf } from '../model/roles.js';
-import { drawingBoxOf, hasEditContext } from '../model/sink.js';
+import { activeElement, containsDeep, parentOf, selectWithin } from '../dom/tree.js';
+import { takesText, textKindOf } from '../model/fields.js';
 import { isDisabled } from '../model/states.js';
 import { fidelityOf, lettersOf } from './fidelity.js';
-import { FIELD_REACTION_MS, heldText, shownValue, takesText } from './field.js';
+import { FIELD_REACTION_MS, heldText, shownValue } from './field.js';
 
-/** @import { Fidelity } from './fidelity.js' */
-
-/** @typedef {'line' | 'lines' | 'rich' | 'code' | 'terminal'} Shape */
+/** @import { ReadBack } from '../calls.js' */
+/** @import { TextKind } from '../model/fields.js' */
 
 /** Timers this short are part of how a field handles a key. */
 const KEY_REACTION_MS = 20;
@@ -38,30 +36,11 @@ let typing;
 export const typedField = () => typing?.field;
 
 /**
- * @param {Element} field
- * @returns {Shape}
- */
-function shapeOf(field) {
-  if (field instanceof HTMLInputElement || roleOf(field) === 'spinbutton') return 'line';
-  if (drawingBoxOf(field) || hasEditContext(field)) {
-    // A terminal draws many lines, but takes one at a time.
-    const takesOneLine =
-      attribute(field, 'aria-multiline') === 'false' ||
-      /terminal|console|shell/i.test(attribute(field, 'aria-label') ?? '');
-    return takesOneLine && field instanceof HTMLTextAreaElement ? 'terminal' : 'code';
-  }
-  if (field instanceof HTMLTextAreaElement) return 'lines';
-  return /mono|courier|consol|menlo/i.test(getComputedStyle(field).fontFamily) && field === activeElement()
-    ? 'code'
-    : 'rich';
-}
-
-/**
  * Focuses a field with its content selected, or with the caret at its end. Code keeps its selection to itself, and
  * changes it only for keys.
  * @param {HTMLElement} target
  * @param {{text: string, clear: boolean}} request
- * @returns {Promise<{state: 'ready', shape: Shape, empty: boolean} | {state: 'disabled'} | {state: 'refused', reason: string}>}
+ * @returns {Promise<{state: 'ready', shape: TextKind, empty: boolean} | {state: 'disabled'} | {state: 'refused', reason: string}>}
  */
 export async function beginTyping(target, { text, clear }) {
   if (target instanceof HTMLInputElement && target.type === 'number' && !/^\s*[-+\d.eE]*\s*$/.test(text)) {
@@ -79,7 +58,7 @@ export async function beginTyping(target, { text, clear }) {
   const focused = activeElement();
   if (!focused || !takesText(focused)) return { state: 'refused', reason: 'it does not take the focus' };
   const field = focused === host ? target : focused;
-  const shape = shapeOf(field);
+  const shape = textKindOf(field);
   if (shape !== 'code' && shape !== 'terminal') await selectContent(field, clear);
   typing = { field, before: heldText(field), clear, changed: false, since, handedOn: '', staysPut: false };
   return { state: 'ready', shape, empty: typing.before === '' && shape !== 'code' };
@@ -163,7 +142,7 @@ function follow(state, next) {
 /**
  * For an input or a text area.
  * @param {{text: string}} request
- * @returns {Promise<{fidelity: Fidelity, value: string | null} | null>}
+ * @returns {Promise<ReadBack | null>}
  */
 export async function finishTyping({ text }) {
   if (!typing) return null;

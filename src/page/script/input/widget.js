@@ -12,15 +12,15 @@ import {
   textContentOf,
   treeOf,
 } from '../dom/tree.js';
+import { takesText } from '../model/fields.js';
+import { matchOption } from '../model/options.js';
 import { findPoint } from '../model/reach.js';
 import { roleOf } from '../model/roles.js';
-import { findBySelector } from '../target/find.js';
+import { findBySelector } from '../model/visibility.js';
 import { chosenAmong, straysAmong } from './chosen.js';
-import { takesText } from './field.js';
-import { matchOption } from './options.js';
 import { movePane, paneAround } from './scroll.js';
 
-/** @import { Refusal } from './options.js' */
+/** @import { Refusal } from '../model/options.js' */
 
 /** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
 const CARET_WIDTH_PX = 12;

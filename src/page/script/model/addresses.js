@@ -37,3 +37,15 @@ export function addressNumbered(link, number) {
   if (!address || address.href === null) return undefined;
   return URL.canParse(address.href, address.base) ? new URL(address.href, address.base).href : address.href;
 }
+
+/**
+ * The absolute URL in an attribute; '' when there is none.
+ * @param {Element} el
+ * @param {string} name
+ */
+export function urlIn(el, name) {
+  if (name === 'href' && el instanceof HTMLAnchorElement) return el.href.toWellFormed();
+  const url = attribute(el, name) ?? attribute(el, `xlink:${name}`);
+  const base = baseUrlOf(el);
+  return url !== null && URL.canParse(url, base) ? new URL(url, base).href : '';
+}

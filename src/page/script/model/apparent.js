@@ -1,11 +1,13 @@
 // States that a control shows to the eye without declaring them, and the error that is shown for a field.
 
+import { rectOf } from '../dom/geometry.js';
 import { cut, normalize } from '../dom/strings.js';
 import { attribute, matchesCss, treeOf } from '../dom/tree.js';
-import { partsOf } from './order.js';
-import { channelsOf } from './paint.js';
-import { drawnStateOf, iconNameOf, iconsIn, styledStateOf } from './styled.js';
-import { drawnText, eachView } from './view.js';
+import { backdropOf, channelsOf, colourDistance } from './backdrop.js';
+import { markupNameOf } from './icons.js';
+import { drawnStateOf, iconsIn, styledStateOf } from './styled.js';
+import { drawnText } from './text.js';
+import { eachView, partsOf } from './view.js';
 import { isShown } from './visibility.js';
 
 /** @import { Namer } from './names.js' */
@@ -14,6 +16,8 @@ import { isShown } from './visibility.js';
 const DECLARED_STATES =
   '[aria-checked],[aria-selected],[aria-pressed],[aria-expanded],[aria-current]:not([aria-current=false])';
 const MAX_CHOICES = 40;
+/** Less than this is the tint of a hover. */
+const LEAST_FILL_DISTANCE = 24;
 const MAX_ERROR_CHARS = 300;
 
 /** @type {WeakMap<View, Map<View, string>>} for each row of choices, those that stand out */
@@ -32,8 +36,9 @@ export function apparentStateOf(view) {
     parent.textLength === view.textLength &&
     !parent.control &&
     parent.tag !== 'body';
-  const own = view.role === 'link' ? styledStateOf(el) : drawnStateOf(el);
-  const state = own || (isWrapped ? styledStateOf(parent.el) : '');
+  const isCommand = view.role === 'link' || (view.role === 'button' && view.textLength > 0);
+  const own = view.role === 'link' ? styledStateOf(el, true) : drawnStateOf(el, isCommand);
+  const state = own || (isWrapped ? styledStateOf(parent.el, isCommand) : '');
   if (state || view.role === 'link' || !parent) return state;
   let states = standingOut.get(parent);
   if (!states) standingOut.set(parent, (states = compareChoices(parent)));
@@ -56,10 +61,13 @@ function compareChoices(holder) {
   // A tick on one of two buttons is that of "Save".
   if (choices[0].role !== 'button' || choices.length > 2) {
     const ticked = choices.filter(({ el }) =>
-      iconsIn(el).some(icon => /(?:^|[^a-z])(?:check|tick)(?:mark|icon)?(?![a-z])/i.test(iconNameOf(icon))),
+      iconsIn(el).some(icon =>
+        /(?:^|[^a-z])(?:check|tick)(?:mark|icon)?(?![a-z])/i.test(`${markupNameOf(icon)} ${attribute(icon, 'class')}`),
+      ),
     );
     if (ticked.length > 0 && ticked.length < choices.length) return new Map(ticked.map(choice => [choice, 'checked']));
   }
+  if (choices.length === 2 && isTwoWaySwitch(holder, choices)) return filledOneOf(holder, choices);
   /** @type {(view: View) => string} */
   const classesOf = view => attribute(view.el, 'class') ?? '';
   const kinds = Array.from(Map.groupBy(choices, classesOf).values()).sort(
@@ -79,6 +87,37 @@ function compareChoices(holder) {
     return `${backgroundColor} ${borderBottomColor} ${fontWeight}`;
   });
   return new Map(odd === usual ? [] : [[kinds[0][0], 'highlighted']]);
+}
+
+/**
+ * Two buttons that are grouped or touch are the halves of a switch. Two that stand apart are "Save" and "Cancel".
+ * @param {View} holder
+ * @param {View[]} pair
+ */
+function isTwoWaySwitch(holder, pair) {
+  const [first, second] = pair.map(({ el }) => rectOf(el));
+  const isFlush =
+    Math.abs(first.top - second.top) < 2 && Math.max(second.left - first.right, first.left - second.right) < 2;
+  const isOneWidget = partsOf(holder).length === 2 && (isFlush || /^(radio)?group$/.test(holder.role));
+  return (
+    isOneWidget &&
+    pair.every(
+      ({ el, role }) => role === 'button' && !(Reflect.get(el, 'form') && Reflect.get(el, 'type') !== 'button'),
+    )
+  );
+}
+
+/**
+ * The half whose colour is further from the one behind both.
+ * @param {View} holder
+ * @param {View[]} pair
+ * @returns {Map<View, string>}
+ */
+function filledOneOf(holder, pair) {
+  const [first, second] = pair.map(half => colourDistance(backdropOf(half), backdropOf(holder)));
+  return new Map(
+    Math.abs(first - second) >= LEAST_FILL_DISTANCE ? [[pair[first > second ? 0 : 1], 'highlighted']] : [],
+  );
 }
 
 /**

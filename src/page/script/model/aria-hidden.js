@@ -5,7 +5,8 @@ import { rectOf } from '../dom/geometry.js';
 import { attribute } from '../dom/tree.js';
 import { isInPlainSight } from './sight.js';
 import { fieldValue } from './states.js';
-import { closestView, drawnText, eachView, isInModel, removeView } from './view.js';
+import { drawnText } from './text.js';
+import { closestView, eachView, isInModel, removeView } from './view.js';
 
 /** @import { View } from './view.js' */
 

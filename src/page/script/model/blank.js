@@ -2,7 +2,7 @@
 
 import { rectOf } from '../dom/geometry.js';
 import { firstChildOf, matchesCss, nextSiblingOf, pageRoot, shadowRootOf } from '../dom/tree.js';
-import { alphaOf, isTransparent, isTuckedAway } from './sight.js';
+import { alphaOf, isPainted, isTuckedAway } from './sight.js';
 
 /** A picture smaller than this, alone on a page, is the logo of a splash screen. */
 const LEAST_PICTURE_PX = 250;
@@ -78,12 +78,7 @@ export function turningSpinners() {
     // An ornament turns slowly.
     if (Number(effect.getComputedTiming().duration) > 3000) return [];
     const { width, top, bottom } = rectOf(target);
-    const isSeen =
-      width > 4 &&
-      bottom > 0 &&
-      top < innerHeight &&
-      !isTransparent(target) &&
-      getComputedStyle(target).visibility === 'visible';
+    const isSeen = width > 4 && bottom > 0 && top < innerHeight && isPainted(target);
     return isSeen && (effect.pseudoElement !== null || width <= MAX_SPINNER_PX) ? [target] : [];
   });
 }

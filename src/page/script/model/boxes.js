@@ -1,10 +1,11 @@
 // What `boxes` adds to a snapshot: where each id is, the shapes, and colours.
 
-import { Palette, isHue } from './colours.js';
-import { holdsValue } from './names.js';
+import { colourNameOf, isHue } from './colours.js';
+import { holdsValue } from './fields.js';
 import { Placement } from './placement.js';
 import { addShapes } from './shapes.js';
 
+/** @import { State } from './control-states.js' */
 /** @import { View } from './view.js' */
 
 export class Boxes {
@@ -14,10 +15,9 @@ export class Boxes {
    */
   constructor(root, placement) {
     this.placement = new Placement(placement);
-    this.palette = new Palette();
-    const { shapes, leftOut } = addShapes(root, this.palette);
+    const { shapes, leftOut } = addShapes(root);
     this.shapes = shapes;
-    this.remark = leftOut > 0 ? `[... ${leftOut} more shapes; use scope or scroll]` : '';
+    this.leftOut = leftOut;
     /** @type {Set<View>} the views that have a shape under them */
     this.holders = new Set();
     for (const { parent } of shapes.keys())
@@ -26,13 +26,15 @@ export class Boxes {
 
   /**
    * @param {View} view one that has an id
-   * @returns {string} each state with a space before it
+   * @returns {State[]}
    */
   statesOf(view) {
     const [shape, box] = [this.shapes.get(view), this.placement.boxOf(view.el)];
-    const kind = shape && view.control && shape.kind !== 'box' ? ` shape=${shape.kind}` : '';
-    const colour = shape?.colour ?? this.hueOf(view);
-    return `${kind}${colour && ` color=${colour}`}${box ? ` box=${box.x},${box.y},${box.width},${box.height}` : ''}`;
+    return [
+      { key: 'shape', value: shape && view.control && shape.kind !== 'box' ? shape.kind : '' },
+      { key: 'color', value: shape?.colour ?? this.hueOf(view) },
+      { key: 'box', value: box ? `${box.x},${box.y},${box.width},${box.height}` : '' },
+    ].filter(state => state.value);
   }
 
   /**
@@ -40,8 +42,7 @@ export class Boxes {
    * @param {View} view
    */
   hueOf(view) {
-    const name =
-      view.control && !holdsValue(view) ? this.palette.nameOf(getComputedStyle(view.el).backgroundColor) : '';
+    const name = view.control && !holdsValue(view) ? colourNameOf(getComputedStyle(view.el).backgroundColor) : '';
     return isHue(name) ? name : '';
   }
 }

@@ -5,7 +5,8 @@ import { rectOf } from '../dom/geometry.js';
 import { wordSet } from '../dom/strings.js';
 import { attribute } from '../dom/tree.js';
 import { LANDMARK_ROLES } from './roles.js';
-import { closestView, drawnText } from './view.js';
+import { drawnText } from './text.js';
+import { closestView } from './view.js';
 
 /** @import { View } from './view.js' */
 

@@ -24,37 +24,34 @@ const HUE_NAMES = [
 ];
 const LEAST_ALPHA = 13;
 
-/** Names colours. It caches them, so it is made for one reading of the page. */
-export class Palette {
-  constructor() {
-    /** @type {Map<string, string>} */
-    this.names = new Map();
-    // A canvas knows every notation and colour space that a style can use.
-    this.pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
-      new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })
-    );
-  }
+const MAX_KNOWN_COLOURS = 1000;
 
-  /**
-   * @param {string} css
-   * @returns {string} '' for what is transparent, or no colour
-   */
-  nameOf(css) {
-    let name = this.names.get(css);
-    if (name !== undefined) return name;
-    const { pen } = this;
-    pen.clearRect(0, 0, 1, 1);
-    pen.fillStyle = 'transparent';
-    pen.fillStyle = css;
-    pen.fillRect(0, 0, 1, 1);
-    const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
-    name =
-      alpha < LEAST_ALPHA
-        ? ''
-        : (EXACT_COLOURS.get(`${red},${green},${blue}`) ?? colourName(red / 255, green / 255, blue / 255));
-    this.names.set(css, name);
-    return name;
-  }
+/** @type {Map<string, string>} */
+const namesByColour = new Map();
+/** @type {OffscreenCanvasRenderingContext2D | undefined} A canvas knows every notation and colour space that a style can use. */
+let pen;
+
+/**
+ * @param {string} css
+ * @returns {string} '' for what is transparent, or no colour
+ */
+export function colourNameOf(css) {
+  let name = namesByColour.get(css);
+  if (name !== undefined) return name;
+  pen ??= /** @type {OffscreenCanvasRenderingContext2D} */ (
+    new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })
+  );
+  pen.clearRect(0, 0, 1, 1);
+  pen.fillStyle = 'transparent';
+  pen.fillStyle = css;
+  pen.fillRect(0, 0, 1, 1);
+  const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
+  name =
+    alpha < LEAST_ALPHA
+      ? ''
+      : (EXACT_COLOURS.get(`${red},${green},${blue}`) ?? colourName(red / 255, green / 255, blue / 255));
+  if (namesByColour.size < MAX_KNOWN_COLOURS) namesByColour.set(css, name);
+  return name;
 }
 
 /** @type {(name: string) => boolean} */

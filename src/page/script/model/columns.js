@@ -1,10 +1,11 @@
 // Tells which column a thing is in when only its place under a row of headers says so, as in a calendar.
 
 import { rectOf } from '../dom/geometry.js';
-import { cut, normalize } from '../dom/strings.js';
-import { cellsIn, isHeaderRow, outermost } from './grids.js';
-import { partsOf } from './order.js';
-import { closestView, drawnText, isInModel } from './view.js';
+import { cut } from '../dom/strings.js';
+import { cellsIn, sharesColumn } from './cells.js';
+import { isHeaderRow } from './grids.js';
+import { plainText } from './text.js';
+import { closestView, isInModel, outermost, partsOf } from './view.js';
 
 /** @import { View } from './view.js' */
 
@@ -65,7 +66,7 @@ function leadingHeads(board) {
 function placeUnder(cells, body, isApart) {
   const heads = cells
     .filter(cell => cell.textLength > 0)
-    .map(cell => ({ text: normalize(drawnText(cell)), rect: rectOf(cell.el) }));
+    .map(cell => ({ text: plainText(cell), rect: rectOf(cell.el) }));
   const isRow = heads.every(
     (head, index) =>
       head.text.length <= MAX_HEAD_CHARS && (index === 0 || Math.abs(head.rect.top - heads[0].rect.top) < 4),
@@ -101,9 +102,5 @@ function placeUnder(cells, body, isApart) {
  * @param {ColumnHead[]} heads
  * @param {DOMRect} rect
  */
-function headsOver(heads, rect) {
-  return heads.filter(head => {
-    const shared = Math.min(head.rect.right, rect.right) - Math.max(head.rect.left, rect.left);
-    return rect.top >= head.rect.bottom - 2 && shared > Math.min(head.rect.width, rect.width) / 2;
-  });
-}
+const headsOver = (heads, rect) =>
+  heads.filter(head => rect.top >= head.rect.bottom - 2 && sharesColumn(head.rect, rect));

@@ -3,11 +3,11 @@
 import { isPassword } from '../boot/passwords.js';
 import { CONTROL_ROLES } from './roles.js';
 import { drawingBoxOf, drawnDocumentIn, editedLinesOf } from './sink.js';
-import { closestView, drawnText, eachView, isInModel, removeView } from './view.js';
+import { closestView, eachView, isInModel, removeView } from './view.js';
 
 /** @import { View } from './view.js' */
 
-/** @param {View[]} candidates text areas and editable elements, also those under a veil */
+/** @param {View[]} candidates text areas and editable elements, also those under a hider */
 export function joinEditors(candidates) {
   for (const field of candidates) {
     if (!isInModel(field) || isPassword(field.el)) continue;
@@ -64,11 +64,7 @@ function joinSink(sink, box) {
 
 /** @param {View} host */
 function readEditable(host) {
-  // `innerText` is empty for a section that has not been laid out.
-  const isLaidOut = host.el.checkVisibility({ contentVisibilityAuto: true });
-  host.drawn = isLaidOut
-    ? (editedLinesOf(host.el) ?? undefined)
-    : { text: drawnText(host).trim(), rows: '', painted: false };
+  host.drawn = editedLinesOf(host.el) ?? undefined;
   host.rows = host.drawn?.rows ?? '';
   const gutter = host.parent?.children.find(child => child !== ' ');
   if (typeof gutter !== 'object' || gutter === host || !gutter.ariaHidden) return;

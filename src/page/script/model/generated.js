@@ -1,70 +1,106 @@
 // Text that CSS puts before and after an element.
 
+import { documentProperty, selectAll } from '../dom/tree.js';
+import { newView } from './view.js';
+
+/** @import { Counted } from './counters.js' */
 /** @import { View } from './view.js' */
 
-/** Asking for a pseudo-element's style is slow, so one element answers for those that look like it. */
-export class GeneratedText {
-  constructor() {
-    /** @type {Map<string, Set<string>>} by the parent's look, the looks found to have no generated text */
-    this.plainLooks = new Map();
-  }
+/** @typedef {'::before' | '::after'} Side */
 
-  /**
-   * @param {View} view
-   * @param {string} classes its own, or else its tag
-   * @param {string} outerClasses the same of its parent
-   */
-  addTo(view, classes, outerClasses) {
-    const isEmpty = view.children.length === 0;
-    const plain = this.plainLooksUnder(outerClasses);
-    if (plain.has(classes) && !(isEmpty && view.control)) return;
-    const family = familyOf(classes);
-    if (!isEmpty && plain.has(family)) return;
-    const before = generatedText(view.el, '::before');
-    const after = generatedText(view.el, '::after');
-    if (!before && !after) plain.add(classes).add(family);
-    if (before) view.children.unshift(before);
-    if (after) view.children.push(after);
-    view.textLength += before.length + after.length;
-  }
+/** @type {Side[]} */
+export const SIDES = ['::before', '::after'];
+const ANY_ELEMENT = '*';
+/** A function, a string, or the slash before the alternative text. */
+const CONTENT_PART = /([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^")])*)\)|"((?:[^"\\]|\\.)*)"|\//gs;
 
-  /** @param {string} classes */
-  plainLooksUnder(classes) {
-    let plain = this.plainLooks.get(classes);
-    if (plain) return plain;
-    const family = familyOf(classes);
-    plain = this.plainLooks.get(family) ?? new Set();
-    this.plainLooks.set(classes, plain).set(family, plain);
-    return plain;
+/** @type {WeakMap<CSSStyleSheet, {count: number, last: CSSRule | undefined, selectors: string[]}>} */
+const selectorsBySheet = new WeakMap();
+
+/**
+ * Asking for a pseudo-element's style is slow, so the style sheets say which elements are worth asking.
+ * @returns {Set<Element> | undefined} Those of the document's own tree. Undefined if any may have generated text.
+ */
+export function elementsWithGeneratedText() {
+  const sheets = [...documentProperty('styleSheets'), ...documentProperty('adoptedStyleSheets')];
+  const selectors = sheets.flatMap(selectorsOfSheet);
+  if (selectors.includes(ANY_ELEMENT)) return undefined;
+  return new Set(selectors.length > 0 ? selectAll(document, `:is(${selectors.join()})`) : []);
+}
+
+/**
+ * @param {CSSStyleSheet} sheet
+ * @returns {string[]}
+ */
+function selectorsOfSheet(sheet) {
+  let rules;
+  try {
+    rules = sheet.cssRules;
+  } catch {
+    // It is another origin's.
+    return [ANY_ELEMENT];
+  }
+  const [known, count, last] = [selectorsBySheet.get(sheet), rules.length, rules[rules.length - 1]];
+  if (known?.count === count && known.last === last) return known.selectors;
+  const selectors = selectorsOfRules(rules, '');
+  selectorsBySheet.set(sheet, { count, last, selectors });
+  return selectors;
+}
+
+/**
+ * @param {CSSRuleList} rules
+ * @param {string} outer the selector of the rule that they are nested in
+ * @returns {string[]} the elements to which they may give generated text, whatever their conditions
+ */
+function selectorsOfRules(rules, outer) {
+  return Array.from(rules).flatMap(rule => {
+    if (rule instanceof CSSImportRule) return rule.styleSheet ? selectorsOfSheet(rule.styleSheet) : [ANY_ELEMENT];
+    const own = rule instanceof CSSStyleRule ? rule.selectorText : outer;
+    const inner = 'cssRules' in rule ? /** @type {CSSRuleList} */ (rule.cssRules) : undefined;
+    const found = inner?.length ? selectorsOfRules(inner, own) : [];
+    const content =
+      /::(before|after)/.test(own) && 'style' in rule ? /** @type {CSSStyleRule} */ (rule).style.content : '';
+    // Most such content is empty or an icon font's glyph.
+    if (!/[^\s"\p{Co}]/u.test(content) || /^(none|normal)$/.test(content)) return found;
+    // A rule that is nested or scoped is taken to apply under any element.
+    return [...found, own.replace(/&|:scope\b|::(before|after)/g, ':where(*)')];
+  });
+}
+
+/**
+ * @param {View} view with its content complete
+ * @param {Counted[]} counted gets each text that still needs a counter's value
+ */
+export function addGeneratedText(view, counted) {
+  for (const side of SIDES) {
+    const style = getComputedStyle(view.el, side);
+    const { content } = style;
+    if (!/"|counter/.test(content) || style.display === 'none' || style.visibility !== 'visible') continue;
+    const gap = style.display === 'inline' ? '' : ' ';
+    const hasCounter = content.includes('counter');
+    const text = generatedText(content, () => '');
+    if (!text.trim() && !hasCounter) continue;
+    const run = hasCounter ? newView(view.el, 'span', view) : gap + text + gap;
+    if (typeof run !== 'string') counted.push({ view, side, run, content, gap });
+    if (side === '::before') view.children.unshift(run);
+    else view.children.push(run);
+    if (!hasCounter) view.textLength += text.length + 2 * gap.length;
   }
 }
 
 /**
- * Classes that differ only in a number are taken to look alike.
- * @param {string} classes
+ * @param {string} content as computed
+ * @param {(name: string, parameters: string) => string} call gives the text of a function, such as `counter`
+ * @returns {string} without icon-font glyphs
  */
-function familyOf(classes) {
-  return classes.replace(/(?<=[-_])\d+\b/g, '');
-}
-
-/**
- * @param {Element} el
- * @param {'::before'|'::after'} side
- * @returns {string} '' when there is none, or only icon-font glyphs
- */
-function generatedText(el, side) {
-  const style = getComputedStyle(el, side);
-  const { content } = style;
-  if (content.length < 3 || !content.includes('"')) return '';
+export function generatedText(content, call) {
   let text = '';
-  for (const [part, string] of content.matchAll(/[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|"((?:[^"\\]|\\.)*)"|\//gs)) {
-    // What follows a slash is the alternative text, which replaces the rest.
+  for (const [part, name, parameters, string] of content.matchAll(CONTENT_PART)) {
+    // The alternative text replaces the rest.
     if (part === '/') text = '';
-    else if (string) text += unescapeCss(string);
+    else text += name ? call(name, parameters) : unescapeCss(string);
   }
-  text = text.replace(/\p{Co}/gu, '');
-  if (!text.trim() || style.display === 'none' || style.visibility !== 'visible') return '';
-  return style.display === 'inline' ? text : ` ${text} `;
+  return text.replace(/\p{Co}/gu, '');
 }
 
 /** @param {string} string */

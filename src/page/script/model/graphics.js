@@ -4,7 +4,8 @@ import { hasClickListener } from '../boot/bridge.js';
 import { rectOf } from '../dom/geometry.js';
 import { normalize } from '../dom/strings.js';
 import { firstChildOf, textContentOf } from '../dom/tree.js';
-import { closestView, drawnText, removeView } from './view.js';
+import { drawnText } from './text.js';
+import { closestView, removeView } from './view.js';
 
 /** @import { View } from './view.js' */
 

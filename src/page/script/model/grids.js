@@ -1,31 +1,12 @@
 // Grids and lists as a person sees them: whole rows, and how many of them are drawn.
 
 import { extentOf, rectOf } from '../dom/geometry.js';
-import { attribute } from '../dom/tree.js';
-import { partsOf } from './order.js';
-import { CELL_ROLES } from './roles.js';
-import { closestView, isInModel, removeView } from './view.js';
+import { cellsIn } from './cells.js';
+import { addToCounts, closestView, isInModel, outermost, partsOf, removeView, statedNumber } from './view.js';
 
 /** @import { View } from './view.js' */
 
 const LEAST_VIRTUAL_ROWS = 4;
-
-/** @type {(view: View, name: string) => number} */
-const numberIn = (view, name) => (view.annotated ? parseInt(attribute(view.el, name) ?? '', 10) : NaN);
-
-/**
- * @param {View} holder
- * @param {(view: View) => boolean} test
- * @returns {View[]} the outermost views under it that pass
- */
-export function outermost(holder, test) {
-  return holder.children.flatMap(child =>
-    typeof child === 'string' ? [] : test(child) ? [child] : outermost(child, test),
-  );
-}
-
-/** @param {View} row */
-export const cellsIn = row => outermost(row, view => CELL_ROLES.has(view.role));
 
 /** @param {View} row */
 export function isHeaderRow(row) {
@@ -39,11 +20,11 @@ export function isHeaderRow(row) {
 /** @param {View} grid one with a role or a row count of its own */
 export function arrangeGrid(grid) {
   const rows = joinPinned(outermost(grid, view => view.role === 'row'));
-  const count = numberIn(grid, 'aria-rowcount');
+  const count = statedNumber(grid, 'aria-rowcount');
   const body = rows.filter(row => !isHeaderRow(row));
   if (Number.isNaN(count) || (count >= 0 && count <= rows.length) || body.length === 0) return;
   const headers = rows.length - body.length;
-  const indexes = body.map(row => numberIn(row, 'aria-rowindex')).filter(Number.isFinite);
+  const indexes = body.map(row => statedNumber(row, 'aria-rowindex')).filter(Number.isFinite);
   // ARIA counts the header rows, and a person does not. Some grids do not either.
   const offset = Math.min(headers, ...indexes.map(index => index - 1));
   const range = indexes.length > 0 ? longestRun(indexes.map(index => index - offset)) : `1-${body.length}`;
@@ -92,11 +73,7 @@ function joinRows(pieces, host) {
   const children = pieces.flatMap(row => row.children);
   for (const row of pieces.filter(piece => piece !== host)) {
     removeView(row);
-    for (let at = /** @type {View|null} */ (host); at; at = at.parent) {
-      at.textLength += row.textLength;
-      at.looseLength += row.looseLength;
-      at.controlCount += row.controlCount;
-    }
+    addToCounts({ ...row, control: false, parent: host }, 1);
   }
   for (const child of children) if (typeof child !== 'string') child.parent = host;
   host.children = children;
@@ -113,7 +90,7 @@ function joinPinned(rows) {
   const levels = new Map();
   for (const row of rows) {
     const { top, left, height } = rectOf(row.el);
-    const index = numberIn(row, 'aria-rowindex');
+    const index = statedNumber(row, 'aria-rowindex');
     // A row of totals can have the number of a row that is far from it.
     const isNumbered = Number.isFinite(index) && Math.abs((levels.get(`#${index}`)?.[0].top ?? top) - top) <= height;
     const key = isNumbered ? `#${index}` : height > 0 ? `${Math.round(top)} ${Math.round(height)}` : `?${levels.size}`;
@@ -124,7 +101,7 @@ function joinPinned(rows) {
     if (new Set(pieces.map(row => row.parent)).size < Math.max(pieces.length, 2)) return pieces;
     const host = pieces.reduce((most, row) => (cellsIn(row).length > cellsIn(most).length ? row : most));
     // The scrolling part may have slid to the left of the pinned one, so stated columns come first.
-    const columnOf = (/** @type {View} */ row) => numberIn(cellsIn(row)[0] ?? row, 'aria-colindex');
+    const columnOf = (/** @type {View} */ row) => statedNumber(cellsIn(row)[0] ?? row, 'aria-colindex');
     level.sort((a, b) => columnOf(a.row) - columnOf(b.row) || a.left - b.left);
     joinRows(
       level.map(piece => piece.row),
@@ -145,9 +122,9 @@ export function countSets(items) {
   );
   for (const [owner, members] of owners) {
     // The levels of a flat tree are sets of their own.
-    const top = members.filter(member => !(numberIn(member, 'aria-level') > 1));
-    const size = top.length > 0 ? numberIn(top[0], 'aria-setsize') : NaN;
-    const indexes = top.map(member => numberIn(member, 'aria-posinset')).filter(Number.isFinite);
+    const top = members.filter(member => !(statedNumber(member, 'aria-level') > 1));
+    const size = top.length > 0 ? statedNumber(top[0], 'aria-setsize') : NaN;
+    const indexes = top.map(member => statedNumber(member, 'aria-posinset')).filter(Number.isFinite);
     if (owner && indexes.length > 0 && (size < 0 || size > top.length))
       owner.rows ||= `${longestRun(indexes)}/${size < 0 ? '?' : size}`;
   }

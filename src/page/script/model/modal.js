@@ -10,6 +10,7 @@ import {
   parentOf,
   selectAll,
 } from '../dom/tree.js';
+import { isPainted } from './sight.js';
 
 const MODAL_SELECTOR = 'dialog:modal,[aria-modal=true]';
 
@@ -45,9 +46,7 @@ export function isNativeModal(el) {
  * @param {Element} dialog
  */
 function blocksPage(dialog) {
-  if (!Element.prototype.checkVisibility.call(dialog, { visibilityProperty: true, opacityProperty: true }))
-    return false;
-  if (!isOnScreen(rectOf(dialog))) return false;
+  if (!isPainted(dialog) || !isOnScreen(rectOf(dialog))) return false;
   for (let at = /** @type {Element|null} */ (dialog); at; at = parentOf(at)) {
     if (matchesCss(at, '[aria-hidden=true],[inert]')) return false;
   }

@@ -2,21 +2,23 @@
 
 import { isPassword } from '../boot/passwords.js';
 import { cut, normalize, wordSet } from '../dom/strings.js';
-import { attribute, tagOf, textContentOf, treeOf } from '../dom/tree.js';
+import { attribute, selectWithin, tagOf, textContentOf, treeOf } from '../dom/tree.js';
 import { shownRole } from './clickable.js';
+import { holdsValue } from './fields.js';
 import { svgTitleOf } from './graphics.js';
 import { labelsOf } from './labels.js';
-import { CELL_ROLES, FIELD_ROLES, roleOf } from './roles.js';
-import { fieldValue, placeholderOf } from './states.js';
-import { drawnText, newView } from './view.js';
-import { Walk } from './walk.js';
+import { CELL_ROLES, CHECKABLE_ROLES } from './roles.js';
+import { checkedOf, fieldValue, placeholderOf } from './states.js';
+import { displayedValue, drawnText, plainText } from './text.js';
+import { newView } from './view.js';
+import { Walk, WalkBudget } from './walk.js';
 
 /** @import { View } from './view.js' */
 
 export const MAX_NAME_CHARS = 600;
 export const MAX_CAPTION_CHARS = 150;
 const MAX_CARD_NAME_CHARS = 60;
-const NAMING_BUDGET_MS = 1000;
+const MAX_HINT_CHARS = 40;
 const NAMED_BY_CONTENT_ROLES = wordSet(
   'button checkbox clickable heading link menuitem menuitemcheckbox menuitemradio option radio row switch tab tooltip treeitem',
 );
@@ -33,16 +35,46 @@ export function nameOf(el) {
 }
 
 /**
- * For messages: `role "name"`, or a plain element's tag and a little of its text.
+ * The text of an element, for a caller who has no model of the page at hand.
  * @param {Element} el
  */
-function describe(el) {
-  const namer = new Namer();
-  const view = namer.viewOf(el);
-  const role = roleOf(el);
-  const text = cut(namer.name(view) || normalize(drawnText(view)), 80);
-  if (role !== 'generic') return `${role} ${JSON.stringify(text)}`;
-  return text ? `<${view.tag}> ${JSON.stringify(text)}` : `<${view.tag}>`;
+export const textOfElement = el => plainText(new Namer().viewOf(el));
+
+/**
+ * What a field, a box to tick, a picture or an icon shows in the place of words.
+ * @param {View} view
+ * @param {Namer} namer
+ * @returns {string | undefined} undefined for any other view, whose text speaks for it
+ */
+export function wordlessText(view, namer) {
+  if (!view.shown) return undefined;
+  if (view.note?.kind === 'icon') return ` ${view.note.text} `;
+  if (view.control && holdsValue(view)) return ` ${displayedValue(view)} `;
+  if (CHECKABLE_ROLES.has(view.role)) return ` ${checkedOf(view.el) === true ? '[x]' : '[ ]'} ${plainText(view)} `;
+  if (view.el instanceof HTMLInputElement) return view.el.type === 'file' ? '' : ` ${buttonCaption(view.el)} `;
+  const isNamed = view.textLength === 0 && view.controlCount === 0 && (view.control || isGraphic(view));
+  return isNamed && namer.name(view) ? ` ${namer.name(view)} ` : undefined;
+}
+
+/** @param {View} view */
+export const isGraphic = view => view.role === 'img' || view.tag === 'svg' || view.tag === 'canvas';
+
+/**
+ * The best clue in the markup to what a control without a name is for.
+ * @param {View} view
+ */
+export function hintOf({ el, children, drawn, role, cursor }) {
+  if (role === 'grip' && cursor.endsWith('-resize')) return '';
+  const icon = drawn
+    ? undefined
+    : (children.find(child => typeof child !== 'string')?.el ?? selectWithin(el, ':scope > [aria-hidden]')[0]);
+  const clues = [
+    ...['href', 'name', 'data-testid', 'id'].map(name => attribute(el, name)),
+    icon && (attribute(icon, 'data-testid') ?? attribute(icon, 'class')),
+    attribute(el, 'class'),
+  ];
+  const clue = clues.find(text => text && /^(?!javascript:|data:).*[a-z]{3}/i.test(text));
+  return cut(normalize(clue ?? ''), MAX_HINT_CHARS);
 }
 
 /** Names elements. It caches what it finds, so it must not outlive one reading of the page. */
@@ -50,7 +82,7 @@ export class Namer {
   constructor() {
     /** @type {Map<Element, View>} */
     this.views = new Map();
-    this.deadline = 0;
+    this.budget = new WalkBudget();
     /** The name being computed uses a label in place of some drawn text. */
     this.replacedText = false;
   }
@@ -90,9 +122,7 @@ export class Namer {
     // All that it shows may be hidden from screen readers.
     return (
       fallback ||
-      (view.control && !holdsValue(view) && view.controlCount === 0 && view.textLength > 0
-        ? normalize(drawnText(view))
-        : '')
+      (view.control && !holdsValue(view) && view.controlCount === 0 && view.textLength > 0 ? plainText(view) : '')
     );
   }
 
@@ -137,9 +167,8 @@ export class Namer {
   viewOf(el) {
     let view = this.views.get(el);
     if (view) return view;
-    this.deadline ||= performance.now() + NAMING_BUDGET_MS;
-    const shown = new Walk(null, this.deadline, false).run(el, null);
-    view = (shown?.shown ? shown : new Walk(null, this.deadline, true).run(el, null)) ?? undefined;
+    const shown = new Walk(null, this.budget, false).run(el, null);
+    view = (shown?.shown ? shown : new Walk(null, this.budget, true).run(el, null)) ?? undefined;
     if (!view) {
       view = newView(el, tagOf(el), null);
       if (view.tag === 'title' || view.tag === 'desc') view.children.push(textContentOf(el));
@@ -210,14 +239,6 @@ export function isSelfContained({ role, tag }) {
 }
 
 /**
- * Whether its content is a value rather than a caption.
- * @param {View} view
- */
-export function holdsValue({ role, tag }) {
-  return FIELD_ROLES.has(role) || role === 'slider' || tag === 'textarea' || tag === 'select';
-}
-
-/**
  * The name that HTML or SVG gives an element.
  * @param {View} view
  */
@@ -230,7 +251,7 @@ function nativeName({ el, tag, children }) {
       return el instanceof HTMLInputElement ? buttonCaption(el) : '';
     case 'fieldset': {
       const legend = children.find(child => typeof child !== 'string' && child.tag === 'legend');
-      return typeof legend === 'object' ? normalize(drawnText(legend)) : '';
+      return typeof legend === 'object' ? plainText(legend) : '';
     }
     default:
       return tag !== 'span' && tag !== 'a' && el instanceof SVGElement ? svgTitleOf(el) : '';

@@ -2,20 +2,9 @@
 
 import { rectOf } from '../dom/geometry.js';
 import { attribute } from '../dom/tree.js';
+import { partsOf } from './view.js';
 
 /** @import { View } from './view.js' */
-
-/**
- * @param {View} view
- * @returns {View[]} its children that say or do something
- */
-export function partsOf(view) {
-  return /** @type {View[]} */ (
-    view.children.filter(
-      child => typeof child !== 'string' && (child.textLength > 0 || child.control || child.controlCount > 0),
-    )
-  );
-}
 
 /**
  * @param {View} view

@@ -19,7 +19,8 @@ import { pictureOf } from './visibility.js';
 /** @import { Point } from '../dom/geometry.js' */
 
 const CONTROLS =
-  'a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=switch],[role=menuitem],[role=tab]';
+  'a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=switch],[role=menuitem],[role=tab],[role=treeitem]';
+const BRANCH = ':is([role=group],[role=menu]):has([role=treeitem],[role=menuitem])';
 /** Places to try within a box, as fractions of its size: the middle, then further and further out. */
 const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
 const MAX_BOXES = 8;
@@ -42,6 +43,14 @@ export function boxesOf(element) {
   // An inline box around a block or a floated child can lie beside everything that is drawn.
   const content = new Range();
   content.selectNodeContents(shadowRootOf(element) ?? element);
+  // The box of an item that is open holds the items under it too.
+  const branch =
+    matchesCss(element, '[role=treeitem],[role=menuitem]') && Element.prototype.querySelector.call(element, BRANCH);
+  if (branch && !shadowRootOf(element)) {
+    content.setEndBefore(branch);
+    const line = [...content.getClientRects()].filter(hasArea);
+    if (line.length) return line.slice(0, MAX_BOXES);
+  }
   if (own.length && getComputedStyle(element).display !== 'inline') return own;
   const boxes = [...own, ...[...content.getClientRects()].filter(hasArea)];
   if (boxes.length) return boxes.slice(0, MAX_BOXES);

@@ -91,7 +91,9 @@ export function roleOf(el) {
  */
 export function authoredRole(el, implicit) {
   const explicit = explicitRole(el);
-  if (explicit && explicit !== 'none' && explicit !== 'generic') return explicit;
+  if (CONTROL_ROLES.has(explicit) || CELL_ROLES.has(explicit)) return explicit;
+  // Whatever an editor calls its blocks, such as `document`, they are fields.
+  if (explicit && explicit !== 'none' && explicit !== 'generic') return isEditingHost(el) ? 'textbox' : explicit;
   // A control cannot be presentational.
   if (CONTROL_ROLES.has(implicit) || implicit === 'iframe') return implicit;
   if (isEditingHost(el)) return 'textbox';
@@ -112,7 +114,7 @@ function explicitRole(el) {
  * Whether editable content starts at this element.
  * @param {Element} el
  */
-function isEditingHost(el) {
+export function isEditingHost(el) {
   if (attribute(el, 'contenteditable') === null && el !== document.body) return false;
   if (!(el instanceof HTMLElement) || el.isContentEditable !== true) return false;
   const parent = parentOf(el);

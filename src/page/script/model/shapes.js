@@ -2,12 +2,12 @@
 
 import { isOnScreen, rectOf } from '../dom/geometry.js';
 import { firstChildOf, matchesCss, nextSiblingOf, selectWithin, shadowRootOf, textContentOf } from '../dom/tree.js';
-import { isAriaHidden } from './sight.js';
+import { colourNameOf } from './colours.js';
+import { isAriaHidden, isPainted } from './sight.js';
 import { tagFactsOf } from './tags.js';
 import { closestView, eachView, newView } from './view.js';
 import { isInert } from './visibility.js';
 
-/** @import { Palette } from './colours.js' */
 /** @import { View } from './view.js' */
 
 /** @typedef {{kind: string, colour: string}} Shape */
@@ -21,10 +21,9 @@ const NEVER_A_BOX = 'html,body,br,hr,img,iframe,input,select,textarea,video,audi
 /**
  * Finds the shapes, and gives the model a view for each that it lacks.
  * @param {View} root
- * @param {Palette} palette
  * @returns {{shapes: Map<View, Shape>, leftOut: number}}
  */
-export function addShapes(root, palette) {
+export function addShapes(root) {
   /** @type {Map<Element, View>} */
   const views = new Map();
   eachView(root, view => views.set(view.el, view));
@@ -34,7 +33,7 @@ export function addShapes(root, palette) {
   /** @type {[View, Shape][]} */
   const found = [];
   eachView(root, view => {
-    const shape = mayBeShape(view) ? shapeOfElement(view.el, palette) : undefined;
+    const shape = mayBeShape(view) ? shapeOfElement(view.el) : undefined;
     if (shape && !isIconPart(view)) found.push([view, shape]);
   });
   const offScreen = new Set(found.length > MAX_SHAPES ? found.filter(([view]) => !isOnScreen(rectOf(view.el))) : []);
@@ -102,23 +101,22 @@ function isIconPart({ el, parent, control, tag }) {
 
 /**
  * @param {Element} el
- * @param {Palette} palette
  * @returns {Shape|undefined} undefined unless it paints something
  */
-export function shapeOfElement(el, palette) {
+export function shapeOfElement(el) {
   const { tag, shape } = tagFactsOf(el);
   if (el instanceof SVGElement ? !shape && tag !== 'text' : matchesCss(el, NEVER_A_BOX)) return undefined;
   const style = getComputedStyle(el);
   const { width, height } = rectOf(el);
-  const isDrawn = () => Element.prototype.checkVisibility.call(el, { visibilityProperty: true, opacityProperty: true });
+
   if (el instanceof SVGElement) {
-    if (Math.max(width, height) < 1 || el.closest('defs,clipPath,marker,mask,pattern,symbol') || !isDrawn())
+    if (Math.max(width, height) < 1 || el.closest('defs,clipPath,marker,mask,pattern,symbol') || !isPainted(el))
       return undefined;
     const paints = [
       tag === 'line' || style.fillOpacity === '0' ? 'none' : style.fill,
       style.strokeOpacity === '0' ? 'none' : style.stroke,
     ];
-    const names = paints.map(paint => palette.nameOf(paint));
+    const names = paints.map(colourNameOf);
     return names.some(Boolean) || paints.some(paint => paint.startsWith('url'))
       ? { kind: tag, colour: paints[0].startsWith('url') ? '' : names[0] || names[1] }
       : undefined;
@@ -127,11 +125,11 @@ export function shapeOfElement(el, palette) {
   const isFramed = [style.borderTopWidth, style.borderLeftWidth, style.borderRightWidth, style.borderBottomWidth].every(
     side => parseFloat(side) > 0,
   );
-  const [fill, frame] = [palette.nameOf(style.backgroundColor), isFramed ? palette.nameOf(style.borderTopColor) : ''];
+  const [fill, frame] = [colourNameOf(style.backgroundColor), isFramed ? colourNameOf(style.borderTopColor) : ''];
   if (
     !(fill || frame || style.backgroundImage !== 'none' || tag === 'canvas') ||
     textContentOf(el).trim() !== '' ||
-    !isDrawn()
+    !isPainted(el)
   )
     return undefined;
   const radius = style.borderTopLeftRadius;

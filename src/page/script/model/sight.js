@@ -1,11 +1,37 @@
 // Whether a person could see an element that is rendered: where it lies, what clips it and what covers it.
+// `visibility.js` says what is rendered, and `reach.js` what can be pressed.
 
 import { contentRectOf, extentOf, rectOf, rectsOverlap } from '../dom/geometry.js';
-import { ancestorsOf, attribute, containsDeep, documentProperty, matchesCss } from '../dom/tree.js';
+import { attribute, containsDeep, documentProperty, matchesCss, parentOf } from '../dom/tree.js';
 
 /** No layout puts content this far beside the window by accident. */
 const FAR_ASIDE_PX = 3000;
 export const FAINTEST_OPACITY = 0.05;
+
+/**
+ * The top layer is drawn over the page. No box around such an element clips it, moves it or fades it.
+ * @param {Element} el
+ */
+const isInTopLayer = el => matchesCss(el, ':popover-open,dialog:modal');
+
+/**
+ * The ancestors that have a say in how an element is painted, the nearest first.
+ * @param {Element} el
+ */
+export function* boxesAround(el) {
+  for (let at = /** @type {Element|null} */ (el); at && !isInTopLayer(at);) {
+    at = parentOf(at);
+    if (at) yield at;
+  }
+}
+
+/**
+ * Whether it has a box, is visible and is not wholly transparent, wherever that box lies.
+ * @param {Element} el
+ */
+export function isPainted(el) {
+  return Element.prototype.checkVisibility.call(el, { visibilityProperty: true }) && !isTransparent(el);
+}
 
 /**
  * @param {string} colour as computed
@@ -26,7 +52,7 @@ export function liesOffPage(el, rect) {
   if (innerWidth === 0) return false;
   let [x, y] = [0, 0];
   let isFixed = getComputedStyle(el).position === 'fixed';
-  for (const at of ancestorsOf(el)) {
+  for (const at of boxesAround(el)) {
     if (isFixed || at === documentProperty('scrollingElement') || at === documentProperty('documentElement')) break;
     const style = getComputedStyle(at);
     const around = rectOf(at);
@@ -56,7 +82,7 @@ export function liesOffPage(el, rect) {
  * @param {number} distance
  */
 function isPushedAside(el, distance) {
-  return [el, ...ancestorsOf(el).take(3)].some(at => {
+  return [el, ...boxesAround(el).take(3)].some(at => {
     const { position } = getComputedStyle(at);
     const isAlone = position === 'fixed' || (position === 'absolute' && !hasPlacedSibling(at));
     return isAlone && rectOf(at).left >= innerWidth + distance;
@@ -99,8 +125,8 @@ export function isTuckedAway(el, style) {
  */
 function holdsBoxPlacedOutside(el) {
   const isAnchor = getComputedStyle(el).position !== 'static';
-  return Array.from(Element.prototype.querySelectorAll.call(el, '*'))
-    .slice(0, 30)
+  return Iterator.from(Element.prototype.querySelectorAll.call(el, '*'))
+    .take(30)
     .some(inner => {
       const { position } = getComputedStyle(inner);
       return position === 'fixed' || (position === 'absolute' && !isAnchor);
@@ -122,10 +148,10 @@ export function awaitsLayout(el) {
 
 /** @param {Element} el */
 export function isTransparent(el) {
-  return (
-    !Element.prototype.checkVisibility.call(el, { opacityProperty: true }) &&
-    getComputedStyle(el).display !== 'contents'
-  );
+  const { checkVisibility } = Element.prototype;
+  if (checkVisibility.call(el, { opacityProperty: true }) || getComputedStyle(el).display === 'contents') return false;
+  // The browser's answer also counts the boxes outside the top layer.
+  return !checkVisibility.call(el) || [el, ...boxesAround(el)].some(at => getComputedStyle(at).opacity === '0');
 }
 
 /** @param {Element} el */
@@ -143,7 +169,7 @@ export function isInPlainSight(el) {
   let rect = rectOf(el);
   if (rect.width <= 1 || rect.height <= 1) rect = contentRectOf(el);
   if (rect.width <= 1 || rect.height <= 1) return false;
-  for (const at of style.position === 'fixed' ? [] : ancestorsOf(el)) {
+  for (const at of style.position === 'fixed' ? [] : boxesAround(el)) {
     if (matchesCss(at, 'body,html')) break;
     const outer = getComputedStyle(at);
     if (isTuckedAway(at, outer)) return false;
@@ -212,7 +238,7 @@ function isOpaqueSheet(layer, el) {
   // What lets the pointer through is missing from the stack, and may well be on top.
   if (getComputedStyle(el).pointerEvents === 'none' || isTransparent(layer)) return false;
   if (!matchesCss(layer, 'img,video') && alphaOf(getComputedStyle(layer).backgroundColor) < 1) return false;
-  return ![layer, ...ancestorsOf(layer)].some(
+  return ![layer, ...boxesAround(layer)].some(
     at => /fixed|sticky/.test(getComputedStyle(at).position) && !containsDeep(at, el),
   );
 }

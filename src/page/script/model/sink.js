@@ -1,8 +1,8 @@
 // Code editors and terminals take keys in a field that nobody sees, a *sink*, and draw their text beside it.
 
 import { contentRectOf, extentOf, rectOf } from '../dom/geometry.js';
-import { ancestorsOf, attribute, matchesCss, parentOf } from '../dom/tree.js';
-import { isAriaHidden } from './sight.js';
+import { ancestorsOf, attribute, matchesCss, parentOf, selectWithin } from '../dom/tree.js';
+import { isAriaHidden, isPainted } from './sight.js';
 
 /** @typedef {{el: Element, text: string, rect: DOMRect}} DrawnLine */
 /**
@@ -36,7 +36,21 @@ export function drawingBoxOf(el) {
       const { width, height } = rectOf(at);
       return width > 40 && height > 10;
     });
-  return box && !matchesCss(box, 'body,html,form') && hasTextSurface(box) ? box : null;
+  return box && !matchesCss(box, 'body,html,form') && hasTextSurface(box) && !isStore(el, box) ? box : null;
+}
+
+/**
+ * A field of chips hides a text area too, but only to hold its value. The keys go to an input among the chips.
+ * @param {Element} field
+ * @param {Element} box
+ */
+function isStore(field, box) {
+  /** @type {(input: Element) => boolean} */
+  const isAmongText = input => isPainted(input) && getComputedStyle(parentOf(input) ?? input).cursor === 'text';
+  const isOutOfTabOrder = field instanceof HTMLTextAreaElement && field.tabIndex < 0;
+  return [...selectWithin(box, 'input:read-write,[contenteditable]:read-write')].some(
+    input => isOutOfTabOrder || isAmongText(input),
+  );
 }
 
 /** @param {Element} field */
@@ -196,7 +210,38 @@ function linesBelow(box, line, bottom, pitch) {
 }
 
 /**
- * The text of an editable element that keeps each line in a block of its own, where `innerText` doubles empty lines.
+ * The text of editable content, one line for each block. `innerText` doubles some line breaks.
+ * @param {Node} host
+ */
+export function editableText(host) {
+  let text = '';
+  let startsLine = false;
+  /** @param {Node} node */
+  const add = node => {
+    if (node instanceof HTMLBRElement || (node instanceof Text && node.data !== '')) {
+      const isLayout =
+        node instanceof Text &&
+        /^\s*\n\s*$/.test(node.data) &&
+        getComputedStyle(node.parentElement ?? document.body).whiteSpaceCollapse === 'collapse';
+      if (isLayout) return;
+      text +=
+        (startsLine && text !== '' && !text.endsWith('\n') ? '\n' : '') + (node instanceof Text ? node.data : '\n');
+      startsLine = false;
+    } else if (node instanceof Element && !isAriaHidden(node) && !isPlaceholder(node)) {
+      const { display } = getComputedStyle(node);
+      const isBlock = !/^(inline|contents)/.test(display);
+      startsLine ||= isBlock;
+      if (display !== 'none') node.childNodes.forEach(add);
+      startsLine ||= isBlock;
+    }
+  };
+  host.childNodes.forEach(add);
+  // A last line break only gives the caret a line.
+  return text.replace(/\n$/, '');
+}
+
+/**
+ * The text of an editable element that keeps each line in a block of its own, and may draw only some.
  * @param {Element} host
  * @returns {DrawnDocument|null} null when it is not built that way
  */
@@ -208,17 +253,9 @@ export function editedLinesOf(host) {
     host.querySelector(':scope > * :is(div,p,li,tr)')
   )
     return null;
-  /** @type {(node: Node) => string} */
-  const textIn = node => {
-    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-    if (node instanceof HTMLBRElement) return node.nextSibling ? '\n' : '';
-    return isAriaHidden(node) || isPlaceholder(node) || getComputedStyle(node).display === 'none'
-      ? ''
-      : Array.from(node.childNodes, textIn).join('');
-  };
   const lines = blocks.filter(block => block.firstChild !== null || attribute(block, 'contenteditable') !== 'false');
   if (lines.length === 0) return null;
-  const text = lines.map(textIn).join('\n');
+  const text = lines.map(editableText).join('\n');
   // Lines that are far from the screen are stood in for by padding, or by an empty block.
   const [whole, top, bottom] = [rectOf(host), rectOf(lines[0]), rectOf(lines[lines.length - 1])];
   const drawn = lines.reduce((sum, line) => sum + rectOf(line).height, 0);
@@ -228,7 +265,7 @@ export function editedLinesOf(host) {
   const run = lines.length > 1 && rectOf(lines[1]).top - top.bottom > pitch ? 1 : 0;
   const first = Math.round((rectOf(lines[run]).top - whole.top) / pitch) + 1;
   return {
-    text: lines.slice(run).map(textIn).join('\n'),
+    text: lines.slice(run).map(editableText).join('\n'),
     rows: `${first}-${first + lines.length - run - 1}/~${Math.round(whole.height / pitch)}`,
     painted: false,
   };
@@ -240,3 +277,6 @@ export function editedLinesOf(host) {
  */
 const isPlaceholder = el =>
   attribute(el, 'contenteditable') === 'false' && /placeholder/i.test(attribute(el, 'class') ?? '');
+
+/** @param {Element} el */
+export const isMonospaced = el => /mono|courier|consol|menlo/i.test(getComputedStyle(el).fontFamily);

@@ -1,8 +1,9 @@
 // What a control holds, and what state it is in.
 
 import { normalize } from '../dom/strings.js';
-import { attribute, innerTextOf, matchesCss, parentOf } from '../dom/tree.js';
+import { attribute, matchesCss, parentOf } from '../dom/tree.js';
 import { CHECKABLE_ROLES, roleOf } from './roles.js';
+import { editableText } from './sink.js';
 import { drawnStateOf } from './styled.js';
 
 /** @param {Element} el */
@@ -37,18 +38,33 @@ export function fieldValue(el) {
   if (el instanceof HTMLInputElement && el.type === 'file')
     return Array.from(el.files ?? [], file => file.name).join(', ');
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
-  if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, optionText).join(', ');
+  if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, distinctTextOf).join(', ');
   const stated = attribute(el, 'aria-valuetext') ?? attribute(el, 'aria-valuenow');
   if (stated !== null) return stated;
   if (el instanceof HTMLProgressElement) return el.position < 0 ? '' : `${Math.round(el.position * 100)}%`;
   if (el instanceof HTMLMeterElement) return String(el.value);
-  // An editor keeps a last line break only to give its caret a line.
-  return innerTextOf(el).replace(/\n$/, '');
+  return editableText(el);
 }
 
 /** @param {HTMLOptionElement} option */
 export function optionText(option) {
   return normalize(option.label || option.text);
+}
+
+/** @param {HTMLOptionElement} option */
+export const optionGroupOf = option => normalize(option.closest('optgroup')?.label ?? '');
+
+/** @type {(group: string, label: string) => string} such as `Oregon > Portland` */
+export const groupedLabel = (group, label) => (group ? `${group} > ${label}` : label);
+
+/**
+ * What tells an option from the others of its select.
+ * @param {HTMLOptionElement} option
+ */
+export function distinctTextOf(option) {
+  const [text, group] = [optionText(option), optionGroupOf(option)];
+  const others = group ? [...(option.closest('select')?.options ?? [])] : [];
+  return others.some(other => other !== option && optionText(other) === text) ? groupedLabel(group, text) : text;
 }
 
 /** @param {Element} el */

@@ -1,6 +1,10 @@
-// A view is one drawn element with its drawn content. The snapshot, reads and text search all work on views.
+// A view is one drawn element with its drawn content. The model of a page is a tree of them.
+
+import { attribute } from '../dom/tree.js';
+import { CELL_ROLES } from './roles.js';
 
 /** @import { DrawnDocument } from './sink.js' */
+/** @import { Table } from './tables.js' */
 
 /**
  * @typedef {object} View
@@ -36,12 +40,20 @@
  * @property {string} rows which of its rows are drawn; '' for all
  * @property {string} column the header above it, when only its place says which that is
  * @property {DrawnDocument|undefined} drawn an editor's text
+ * @property {Note|undefined} note what it says without words of the page's own
+ * @property {boolean} holdsNote it or something under it has one
+ * @property {Table|undefined} table for a row
+ * @property {number} level its depth in a tree, from 1; 0 outside one
+ * @property {''|'expanded'|'collapsed'} openness of a tree's item that only shows it
+ * @property {string|undefined} backdrop the colour behind its text, once that is known; '' if it is no one colour
  * @property {number} controlCount controls under it
  * @property {number} textLength roughly, of the text under it
  * @property {number} looseLength the part of that outside controls
- * @property {string|undefined} name cached by `nameOfView`
+ * @property {string|undefined} name cached by the `Namer`
  * @property {boolean} namedByContent its name says all of its own text
  */
+
+/** @typedef {{kind: 'icon' | 'reading', text: string}} Note What an icon means, or how the words before it are read. */
 
 /**
  * @param {Element} el
@@ -85,13 +97,34 @@ export function newView(el, tag, parent) {
     rows: '',
     column: '',
     drawn: undefined,
+    note: undefined,
+    holdsNote: false,
+    table: undefined,
+    level: 0,
+    openness: '',
+    backdrop: undefined,
     name: undefined,
     namedByContent: false,
   };
 }
 
 /**
- * Takes a complete view out of the model, and out of its ancestors' counts.
+ * Adds a complete view's counts to those of all that is around it.
+ * @param {View} view
+ * @param {1 | -1} sign
+ */
+export function addToCounts(view, sign) {
+  let loose = view.control || view.tag === 'label' ? 0 : view.looseLength;
+  for (let at = view.parent; at; at = at.parent) {
+    at.textLength += sign * view.textLength;
+    at.controlCount += sign * (view.controlCount + (view.control ? 1 : 0));
+    at.looseLength += sign * loose;
+    if (at.control || at.tag === 'label') loose = 0;
+  }
+}
+
+/**
+ * Takes a complete view out of the model.
  * @param {View} view
  */
 export function removeView(view) {
@@ -99,15 +132,28 @@ export function removeView(view) {
   const index = parent ? parent.children.indexOf(view) : -1;
   if (!parent || index < 0) return;
   view.removed = true;
-  parent.children.splice(index, 1, ...(view.block ? [' '] : []));
-  let loose = view.control || view.tag === 'label' ? 0 : view.looseLength;
-  for (let at = /** @type {View|null} */ (parent); at; at = at.parent) {
-    at.textLength -= view.textLength;
-    at.controlCount -= view.controlCount + (view.control ? 1 : 0);
-    at.looseLength -= loose;
-    if (at.control || at.tag === 'label') loose = 0;
-  }
+  parent.children.splice(index, 1, ...leftInPlaceOf(view));
+  addToCounts(view, -1);
 }
+
+/**
+ * A cell that goes leaves an empty one, so that the others keep their columns.
+ * @param {View} view
+ * @returns {(View|string)[]}
+ */
+export function leftInPlaceOf(view) {
+  if (!isCell(view)) return view.block ? [' '] : [];
+  return [Object.assign(newView(view.el, view.tag, view.parent), { role: view.role, block: true, boxed: true })];
+}
+
+/** @param {View} view */
+export const isCell = view => view.tag === 'td' || view.tag === 'th' || CELL_ROLES.has(view.role);
+
+/** @type {(view: View) => View[]} */
+export const childViewsOf = view => view.children.filter(child => typeof child !== 'string');
+
+/** @type {(outer: View, inner: View) => boolean} */
+export const holdsView = (outer, inner) => closestView(inner, at => at === outer) !== null;
 
 /** @param {View} view */
 export function isInModel(view) {
@@ -120,24 +166,6 @@ export function isInModel(view) {
  */
 export function startsLine(view) {
   return view.block && (view.multiline || !view.parent?.sideBySide);
-}
-
-/**
- * The drawn text, not yet tidied, with a line break around each block.
- * @param {View} view
- * @param {(view: View) => boolean} [leaveOut]
- * @returns {string}
- */
-export function drawnText(view, leaveOut) {
-  let text = '';
-  for (const child of view.children) {
-    if (typeof child === 'string') text += child;
-    else if (leaveOut?.(child)) text += ' ';
-    else if (child.tag === 'br') text += '\n';
-    else if (child.block) text += `${text === '' || text.endsWith('\n') ? '' : '\n'}${drawnText(child, leaveOut)}\n`;
-    else text += child.boxed ? ` ${drawnText(child, leaveOut)} ` : drawnText(child, leaveOut);
-  }
-  return text;
 }
 
 /**
@@ -160,3 +188,32 @@ export function closestView(view, test) {
   while (at && !test(at)) at = at.parent;
   return at;
 }
+
+/**
+ * @param {View} holder
+ * @param {(view: View) => boolean} test
+ * @param {View[]} found
+ * @returns {View[]} the outermost views under it that pass
+ */
+export function outermost(holder, test, found = []) {
+  for (const child of holder.children) {
+    if (typeof child === 'string') continue;
+    if (test(child)) found.push(child);
+    else outermost(child, test, found);
+  }
+  return found;
+}
+/**
+ * @param {View} view
+ * @returns {View[]} its children that say or do something
+ */
+export function partsOf(view) {
+  return /** @type {View[]} */ (
+    view.children.filter(
+      child => typeof child !== 'string' && (child.textLength > 0 || child.control || child.controlCount > 0),
+    )
+  );
+}
+
+/** @type {(view: View, name: string) => number} an ARIA attribute's; NaN when it has none */
+export const statedNumber = (view, name) => (view.annotated ? parseInt(attribute(view.el, name) ?? '', 10) : NaN);

@@ -1,23 +1,26 @@
-// What counts as shown. The walk applies these rules going down; `isShown` applies them to one element.
+// What is rendered, and so is in the model. The walk asks `hiderAt` going down, and `isShown` asks it for one element.
 //
-// A *veil* is an element that hides others without touching their style: a collapsed box that clips its
-// content, or an `aria-modal` dialog. A positioned element can get out from under one.
+// A *hider* is an element that hides others without touching their style: a collapsed box that clips its content, or
+// an `aria-modal` dialog that blocks the page. A positioned element can get out from under one.
 
 import { extentOf } from '../dom/geometry.js';
 import {
+  allTrees,
   attribute,
   containsDeep,
   firstChildOf,
   isInDocument,
+  isValidSelector,
   matchesCss,
   nextSiblingOf,
   parentOf,
+  selectAll,
   shadowRootOf,
   treeOf,
 } from '../dom/tree.js';
 import { labelsOf } from './labels.js';
 import { isNativeModal, isOnTop, topModal } from './modal.js';
-import { awaitsLayout, isAriaHidden, isInPlainSight } from './sight.js';
+import { awaitsLayout, boxesAround, isAriaHidden, isInPlainSight } from './sight.js';
 import { drawingBoxOf } from './sink.js';
 import { tagFactsOf } from './tags.js';
 import { isTrapField } from './trap.js';
@@ -37,7 +40,7 @@ export function isShown(el) {
  * @param {Element|null} modal
  * @returns {boolean}
  */
-export function isShownUnder(el, modal) {
+function isShownUnder(el, modal) {
   if (el instanceof HTMLOptionElement) {
     const select = el.closest('select');
     if (select) return !el.hidden && isShownUnder(select, modal);
@@ -45,7 +48,7 @@ export function isShownUnder(el, modal) {
   const drawing = drawingBoxOf(el);
   if (drawing) return isShownUnder(drawing, modal);
   const style = getComputedStyle(el);
-  if (veilOver(el, modal) === null && style.visibility === 'visible') {
+  if (hiderOf(el, modal) === null && style.visibility === 'visible') {
     return style.display === 'contents' ? hasDrawnContent(el) : !isTrapField(el);
   }
   return isOperatedByLabel(el) && labelsOf(el).some(label => isShownUnder(label, modal));
@@ -79,29 +82,41 @@ function hasDrawnContent(el) {
 /**
  * @param {Element} el
  * @param {Element|null} modal
- * @returns {Element|null|undefined} the veil over it, null for none, undefined when it is hidden outright
+ * @returns {Element|null|undefined} its hider, null for none, undefined when it is not rendered at all
  */
-export function veilOver(el, modal) {
-  if (!isInDocument(el)) return undefined;
-  const top = modal && isNativeModal(modal) ? modal : null;
-  const chain = [];
-  for (let at = /** @type {Element|null} */ (el); at; at = at === top ? null : parentOf(at)) chain.push(at);
-  if (top && chain.at(-1) !== top) return undefined;
-  let veil = modal;
-  for (let index = chain.length - 1; index >= 0; index--) {
+export function hiderOf(el, modal) {
+  if (!isInDocument(el) || (modal && isNativeModal(modal) && !containsDeep(modal, el))) return undefined;
+  const chain = [el, ...boxesAround(el)];
+  const outermost = chain[chain.length - 1];
+  if (parentOf(outermost) && !Element.prototype.checkVisibility.call(outermost)) return undefined;
+  /** @type {Element|null|undefined} */
+  let hider = modal && containsDeep(modal, outermost) ? null : modal;
+  for (let index = chain.length - 1; index >= 0 && hider !== undefined; index--) {
     const at = chain[index];
     const facts = tagFactsOf(at);
     const style = getComputedStyle(at);
-    const display = displayOf(at, facts, style);
-    if (display === 'none' || display === '' || facts.undrawn || isInert(at)) return undefined;
-    if (isAriaHidden(at) && !isInPlainSight(at)) return undefined;
-    if (veil && escapesVeil(at, style, veil, modal)) veil = null;
+    if (facts.undrawn || isInert(at) || (isAriaHidden(at) && !isInPlainSight(at))) return undefined;
     if (index > 0 && (facts.opaque || isClosedTo(at, chain[index - 1]))) return undefined;
-    if (!isPanel(facts, display)) continue;
-    if (isFadedOut(style)) return undefined;
-    if (!veil && isCollapsed(at, style.overflow)) veil = at;
+    hider = hiderAt(at, facts, style, displayOf(at, facts, style), hider, modal);
   }
-  return veil;
+  return hider;
+}
+
+/**
+ * One step down the tree. It answers as `hiderOf` does.
+ * @param {Element} el
+ * @param {TagFacts} facts
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ * @param {Element|null} outer the hider of its parent
+ * @param {Element|null} modal
+ */
+export function hiderAt(el, facts, style, display, outer, modal) {
+  if (display === 'none' || display === '') return undefined;
+  const hider = outer && !escapesHider(el, style, outer, modal) ? outer : null;
+  if (!isPanel(facts, display)) return hider;
+  if (isFadedOut(style)) return undefined;
+  return hider ?? (isCollapsed(el, style.overflow) ? el : null);
 }
 
 /**
@@ -144,7 +159,7 @@ export function isPanel(facts, display) {
  * Transparency alone does not hide: rows reveal their buttons on hover, articles fade in on scroll.
  * @param {CSSStyleDeclaration} style
  */
-export function isFadedOut(style) {
+function isFadedOut(style) {
   return style.contentVisibility === 'hidden' || (style.opacity === '0' && style.pointerEvents === 'none');
 }
 
@@ -152,7 +167,7 @@ export function isFadedOut(style) {
  * @param {Element} el
  * @param {string} overflow
  */
-export function isCollapsed(el, overflow) {
+function isCollapsed(el, overflow) {
   if (overflow === 'visible' || !(el instanceof HTMLElement)) return false;
   const [across, down = across] = overflow.split(' ');
   // A frame that is not laid out yet has no width, and neither has anything in it.
@@ -163,15 +178,31 @@ export function isCollapsed(el, overflow) {
 /**
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
- * @param {Element} veil
+ * @param {Element} hider
  * @param {Element|null} modal
  */
-export function escapesVeil(el, style, veil, modal) {
+function escapesHider(el, style, hider, modal) {
   if (el === modal) return true;
   const { position } = style;
   if (position !== 'fixed' && position !== 'absolute') return false;
   // A dialog's menus and toasts are often attached elsewhere and drawn above it.
-  if (veil === modal) return !containsDeep(el, modal) && isOnTop(el);
+  if (hider === modal) return !containsDeep(el, modal) && isOnTop(el);
   if (position === 'fixed') return true;
-  return el instanceof HTMLElement && !containsDeep(veil, Reflect.get(HTMLElement.prototype, 'offsetParent', el));
+  return el instanceof HTMLElement && !containsDeep(hider, Reflect.get(HTMLElement.prototype, 'offsetParent', el));
+}
+
+/**
+ * What matches in the document and its shadow trees.
+ * @param {string} css
+ * @param {boolean} [includeHidden]
+ * @returns {Element[]}
+ */
+export function findBySelector(css, includeHidden = false) {
+  if (!isValidSelector(css)) return [];
+  const found = allTrees()
+    .flatMap(tree => selectAll(tree, css))
+    .toArray();
+  if (includeHidden || found.length === 0) return found;
+  const modal = topModal();
+  return found.filter(el => isShownUnder(el, modal));
 }

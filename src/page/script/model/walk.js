@@ -3,22 +3,26 @@
 import { frameIdOf, hasClickListener, internalAriaOf, noteClickListener, suspectHost } from '../boot/bridge.js';
 import { isPassword } from '../boot/passwords.js';
 import { withoutSecrets } from '../boot/secrets.js';
-import { extentOf } from '../dom/geometry.js';
 import { cut, wordSet } from '../dom/strings.js';
-import { attribute, firstChildOf, nextSiblingOf, nodeTypeOf, shadowRootOf } from '../dom/tree.js';
+import { attribute, firstChildOf, nextSiblingOf, nodeTypeOf, selfAndAncestors, shadowRootOf } from '../dom/tree.js';
 import { isWorthShowing } from './aria-hidden.js';
 import { promoteClickable } from './clickable.js';
-import { GeneratedText } from './generated.js';
+import { Findings } from './findings.js';
+import { hasScrollableOverflow, setFlow } from './flow.js';
+import { formulaHiddenBeside, formulaText, markPower, markStackedFraction, shiftMark } from './formulas.js';
+import { addGeneratedText } from './generated.js';
 import { adoptLabels, describesItself, promoteTitled, svgTitleOf } from './graphics.js';
+import { readIcon, readIconCell } from './icons.js';
 import { noteDialog } from './modal.js';
 import { sortByPlace, sortByStyle } from './order.js';
-import { Look, Paint, SENTENCE_CHARS, shiftMark } from './paint.js';
+import { Paint } from './paint.js';
 import { CONTROL_ROLES, LANDMARK_ROLES, authoredRole, implicitRole } from './roles.js';
 import { isAriaHidden } from './sight.js';
 import { hasEditContext } from './sink.js';
+import { isTableView } from './tables.js';
 import { tagFactsOf } from './tags.js';
-import { newView, startsLine } from './view.js';
-import { displayOf, escapesVeil, isCollapsed, isFadedOut, isInert, isPanel } from './visibility.js';
+import { isCell, leftInPlaceOf, newView, startsLine } from './view.js';
+import { displayOf, hiderAt, isInert, isPanel } from './visibility.js';
 
 /** @import { TagFacts } from './tags.js' */
 /** @import { View } from './view.js' */
@@ -29,65 +33,63 @@ import { displayOf, escapesVeil, isCollapsed, isFadedOut, isInert, isPanel } fro
  * @property {View} view
  * @property {TagFacts} facts
  * @property {CSSStyleDeclaration} style
- * @property {Element|null} veil
+ * @property {Element|null} hider
  * @property {Node|null} next
  * @property {Node[]|null} rest the children still to come, last first, when they are not simply siblings
- * @property {string} classes its classes, or else its tag
- * @property {Look} look
+ * @property {number} marks which kinds of attribute it has
  * @property {number} ownLength of the text directly in it
  * @property {boolean} hasBoxes false in a canvas, whose children are not laid out
  * @property {boolean} reordered a child has a CSS `order`
  * @property {boolean} inLink
+ * @property {boolean} inRecord it is in a table's row or a list's item
+ * @property {boolean} nearShadow the style sheets of a shadow tree can reach it
  */
 
 export const MAX_PAGE_CHARS = 4_000_000;
 /** Code over views may recurse: deeper wrappers, and then any deeper elements, give their content to their parent. */
 const MAX_WRAPPER_DEPTH = 200;
-const MAX_VIEW_DEPTH = 300;
+export const MAX_VIEW_DEPTH = 300;
+/** A page with no more nodes than this is read whole, however busy the machine is. */
+const NODES_ALWAYS_READ = 50_000;
+const WALK_LIMIT_MS = 2000;
+/** Text this long could be an instruction. A shorter one names its link, whether it is seen or not. */
+const SENTENCE_CHARS = 40;
+const MAX_FRACTION_CHARS = 24;
 const STRUCTURE_ROLES = wordSet('alertdialog dialog grid iframe menu table tablist tree treegrid');
 const PRESS_ATTRIBUTES = wordSet('onclick ondblclick onmousedown onmouseup onpointerdown onpointerup');
+const ANNOTATIONS = wordSet('contenteditable draggable inert role tabindex');
+const [ANNOTATED, TITLED, CLASSED] = [1, 2, 4];
 const attributeNamesOf = Element.prototype.getAttributeNames;
+
+/** Ends the reading of a page that is too large. Several walks may share one. */
+export class WalkBudget {
+  nodes = 0;
+  deadline = Infinity;
+  isSpent = false;
+
+  spendNode() {
+    if (++this.nodes === NODES_ALWAYS_READ) this.deadline = performance.now() + WALK_LIMIT_MS;
+    if (this.nodes % 512 === 0 && performance.now() > this.deadline) this.isSpent = true;
+  }
+}
 
 export class Walk {
   /**
    * @param {Element|null} modal
-   * @param {number} deadline on the clock of `performance.now`
+   * @param {WalkBudget} budget
    * @param {boolean} includeHidden for labels, which name a control even when hidden
+   * @param {Set<Element>} [generating] the only elements that may have generated text, if that is known
    */
-  constructor(modal, deadline, includeHidden) {
+  constructor(modal, budget, includeHidden, generating) {
     this.modal = modal;
-    this.deadline = deadline;
+    this.budget = budget;
     this.includeHidden = includeHidden;
-    this.incomplete = false;
-    this.metDialog = false;
+    this.generating = generating;
     this.chars = 0;
-    /** @type {View[]} */
-    this.labels = [];
-    /** @type {View[]} controls that a label can name */
-    this.fields = [];
-    /** What needs another look once the whole page is known. */
-    this.found = {
-      /** @type {View[]} the outermost under `aria-hidden` */
-      ariaHidden: [],
-      /** @type {View[]} */
-      editors: [],
-      /** @type {View[]} */
-      canvases: [],
-      /** @type {View[]} */
-      grids: [],
-      /** @type {View[]} */
-      tables: [],
-      /** @type {Set<View>} */
-      headerRows: new Set(),
-      /** @type {View[]} those with `aria-setsize` */
-      setItems: [],
-      /** @type {View[]} those that scroll, or place their rows by coordinates */
-      panes: [],
-      /** @type {View[]} those with a child that is placed by coordinates */
-      boards: [],
-    };
-    this.generated = new GeneratedText();
+    this.found = new Findings();
     this.paint = new Paint();
+    /** @type {View | undefined} */
+    this.latestHeading = undefined;
     /** @type {Text|null} the text that the next would run on from */
     this.openText = null;
     this.openData = '';
@@ -95,28 +97,28 @@ export class Walk {
 
   /**
    * @param {Element} root
-   * @param {Element|null} veil
+   * @param {Element|null} hider
    * @returns {View|null}
    */
-  run(root, veil) {
-    const first = this.enter(root, null, veil);
+  run(root, hider) {
+    const first = this.enter(root, null, hider);
     if (!first) return null;
     const levels = [first];
-    for (let steps = 1; levels.length > 0; steps++) {
+    while (levels.length > 0) {
       const level = levels[levels.length - 1];
-      if (steps % 512 === 0 && performance.now() > this.deadline) this.incomplete = true;
       const node = level.next;
-      if (node === null || this.incomplete) {
+      if (node === null || this.budget.isSpent) {
         levels.pop();
         this.leave(level, levels[levels.length - 1]);
         continue;
       }
+      this.budget.spendNode();
       level.next = level.rest ? (level.rest.pop() ?? null) : nextSiblingOf(node);
       const type = nodeTypeOf(node);
       if (type === 3) {
         if (level.view.shown) this.addText(level, /** @type {Text} */ (node));
       } else if (type === 1) {
-        const inner = this.enter(/** @type {Element} */ (node), level, level.veil);
+        const inner = this.enter(/** @type {Element} */ (node), level, level.hider);
         if (inner) levels.push(inner);
       }
     }
@@ -130,11 +132,7 @@ export class Walk {
   addText(level, node) {
     const { view, style } = level;
     let text = withoutSecrets(node.data);
-    const mayBeShifted =
-      this.openText &&
-      text.charCodeAt(0) > 32 &&
-      /^[-+−]?\d/.test(text) &&
-      /[\p{L}\d)]$/u.test(this.openData.slice(-1));
+    const mayBeShifted = this.openText && startsWithNumber(text) && /[\p{L}\d)]$/u.test(this.openData.slice(-1));
     if (mayBeShifted && this.openText && level.hasBoxes) text = shiftMark(this.openText, node) + text;
     this.openText = node;
     this.openData = text;
@@ -149,8 +147,18 @@ export class Walk {
     }
     if (!view.keepsLines && text.includes('\n') && style.whiteSpaceCollapse !== 'collapse')
       view.keepsLines = view.multiline = true;
+    this.addWords(level, text, length);
+  }
+
+  /**
+   * @param {Level} level
+   * @param {string} text
+   * @param {number} length without the spaces around it
+   */
+  addWords(level, text, length) {
+    const { view } = level;
     const room = MAX_PAGE_CHARS - this.chars;
-    if (length > room) this.incomplete = true;
+    if (length > room) this.budget.isSpent = true;
     view.children.push(length > room ? cut(text, room) : text);
     view.textLength += length;
     view.looseLength += length;
@@ -161,32 +169,28 @@ export class Walk {
   /**
    * @param {Element} el
    * @param {Level|null} outer
-   * @param {Element|null} veil
+   * @param {Element|null} outerHider
    * @returns {Level|null} null when nothing of it is drawn
    */
-  enter(el, outer, veil) {
+  enter(el, outer, outerHider) {
     const facts = tagFactsOf(el);
     if (facts.undrawn) return null;
     const marks = attributeMarksOf(el);
-    const annotated = marks === null || (facts.custom && internalAriaOf(el) !== undefined);
+    const annotated = (marks & ANNOTATED) !== 0 || (facts.custom && internalAriaOf(el) !== undefined);
     if (!annotated && facts.shape && !hasClickListener(el) && svgTitleOf(el) === '') return null;
     if (annotated && !this.includeHidden && isInert(el)) return null;
     const style = getComputedStyle(el);
     const display = displayOf(el, facts, style);
-    if ((display === 'none' || display === '') && !this.includeHidden) return null;
+    const hider = this.includeHidden ? null : hiderAt(el, facts, style, display, outerHider, this.modal);
+    if (hider === undefined) return null;
 
     const parent = outer ? outer.view : null;
     const view = newView(el, facts.tag, parent);
     view.annotated = annotated;
     if (annotated && !this.includeHidden && isAriaHidden(el)) view.ariaHidden = true;
-    if (veil && escapesVeil(el, style, veil, this.modal)) veil = null;
-    if (isPanel(facts, display) && !this.includeHidden) {
-      if (isFadedOut(style)) return null;
-      const { overflow } = style;
-      if (!veil && isCollapsed(el, overflow)) veil = el;
-      else view.scrolls = hasScrollableOverflow(el, overflow);
-    }
-    view.shown = this.includeHidden || (!veil && style.visibility === 'visible');
+    if (hider !== el && isPanel(facts, display) && !this.includeHidden)
+      view.scrolls = hasScrollableOverflow(el, style.overflow);
+    view.shown = this.includeHidden || (!hider && style.visibility === 'visible');
     setFlow(view, display, style);
     this.setRole(view);
     const inLink = view.role === 'link' || view.role === 'button' || (outer !== null && outer.inLink);
@@ -196,55 +200,77 @@ export class Walk {
     if (parent && view.depth > (view.role === '' ? MAX_WRAPPER_DEPTH : MAX_VIEW_DEPTH)) dissolve(view, parent);
     else parent?.children.push(view);
 
-    const classes = attribute(el, 'class') ?? facts.tag;
-    const look = outer && marks !== null ? outer.look.under(classes + marks) : new Look();
-    const hasBoxes = facts.tag !== 'canvas' && (outer === null || outer.hasBoxes);
     /** @type {Level} */
     const level = {
       view,
       facts,
       style,
-      veil,
+      hider,
       next: null,
       rest: null,
-      classes,
-      look,
+      marks,
       inLink,
       ownLength: 0,
-      hasBoxes,
       reordered: false,
+      hasBoxes: facts.tag !== 'canvas' && (outer === null || outer.hasBoxes),
+      inRecord: view.role === 'listitem' || view.role === 'row' || (outer !== null && outer.inRecord),
+      nearShadow: outer ? outer.nearShadow : selfAndAncestors(el).some(at => shadowRootOf(at) !== undefined),
     };
     const isOpaque = facts.tag === 'canvas' ? !describesItself(el) : facts.opaque;
+    if (this.addFormula(level)) return level;
     if (!isOpaque && view.role !== 'iframe' && !(view.role === 'textbox' && isPassword(el))) openChildren(level);
     return level;
+  }
+
+  /**
+   * @param {Level} level
+   * @returns {boolean} whether it is a formula, and has got that as its text
+   */
+  addFormula(level) {
+    const { view } = level;
+    const isDrawing = view.ariaHidden && view.shown && !view.parent?.ariaHidden;
+    const math = view.tag === 'math' ? view.el : isDrawing ? formulaHiddenBeside(view.el) : undefined;
+    if (!math || !view.shown) return false;
+    if (math === view.el) this.found.formulas.push(view);
+    else this.found.drawnFormulas.add(math);
+    Object.assign(view, { ariaHidden: view.parent?.ariaHidden ?? false, role: '', tag: 'math', boxed: view.block });
+    const text = withoutSecrets(formulaText(math));
+    // Two and a half must not read as 21 halves.
+    this.addWords(level, /\d$/.test(this.openData) && /^\d/.test(text) ? ` ${text}` : text, text.length);
+    this.openText = null;
+    return true;
   }
 
   /** @param {View} view */
   setRole(view) {
     const { el, tag } = view;
+    const { found } = this;
     const implicit = (tag === 'object' || tag === 'embed') && frameIdOf(el) ? 'iframe' : implicitRole(el, tag);
     const role = view.annotated || tag === 'body' ? authoredRole(el, implicit) : implicit;
     if (view.annotated && attribute(el, 'aria-disabled') === 'true') view.disabled = true;
     if (role === 'dialog' || role === 'alertdialog') {
       noteDialog(el);
-      this.metDialog = true;
+      found.hasDialog = true;
     }
-    if (tag === 'textarea' || (view.annotated && role === 'textbox' && tag !== 'input')) this.found.editors.push(view);
+    if (tag === 'textarea' || (view.annotated && role === 'textbox' && tag !== 'input')) found.editors.push(view);
     else if (view.annotated && role === '' && attribute(el, 'tabindex') !== null && hasEditContext(el))
-      this.found.editors.push(view);
+      found.editors.push(view);
     if (!view.shown) return;
     view.role = role;
-    if (tag === 'table') this.found.tables.push(view);
-    if (tag === 'canvas') this.found.canvases.push(view);
-    if (role === 'columnheader' && view.parent) this.found.headerRows.add(view.parent);
-    if (view.annotated && (role === 'grid' || role === 'treegrid' || role === 'table')) this.found.grids.push(view);
-    if (view.annotated && role !== '' && attribute(el, 'aria-setsize') !== null) this.found.setItems.push(view);
+    if (tag === 'table' || isTableView(view)) found.tables.set(view, this.latestHeading);
+    if (tag === 'canvas') found.canvases.push(view);
+    if (tag === 'label') found.labels.push(view);
+    if (tag === 'rt') found.readings.push(view);
+    if (role === '') return;
+    if (role === 'heading') this.latestHeading = view;
+    if (role === 'row') found.rows.push(view);
+    if (role === 'columnheader' && view.parent) found.headerRows.add(view.parent);
+    if (view.annotated && attribute(el, 'aria-setsize') !== null) found.setItems.push(view);
     view.control =
       CONTROL_ROLES.has(role) ||
-      CONTROL_ROLES.has(implicit) ||
+      (implicit !== role && CONTROL_ROLES.has(implicit)) ||
       ((role === 'video' || role === 'audio') && attribute(el, 'controls') !== null);
-    if (tag === 'label') this.labels.push(view);
-    if (view.control && role !== 'link') this.fields.push(view);
+    if (view.control && role !== 'link') found.fields.push(view);
   }
 
   /**
@@ -260,24 +286,25 @@ export class Walk {
     if (view.children === parent?.children) {
       if (view.block) view.children.push(' ');
     } else {
-      if (view.shown && !facts.opaque) this.generated.addTo(view, level.classes, outer ? outer.classes : '');
+      const mayGenerate =
+        !this.generating || level.nearShadow || (this.generating.size > 0 && this.generating.has(view.el));
+      if (mayGenerate && view.shown && !facts.opaque) addGeneratedText(view, this.found.counted);
       if (outer ? outer.hasBoxes : true) this.finish(level);
       if (parent && view.ariaHidden && !parent.ariaHidden) {
-        view.removed = !isWorthShowing(view, outer?.hasBoxes ?? true);
-        if (view.removed) return void parent.children.pop();
+        view.removed = !view.note && !isWorthShowing(view, outer?.hasBoxes ?? true);
+        if (view.removed) return void parent.children.splice(-1, 1, ...(isCell(view) ? leftInPlaceOf(view) : []));
         this.found.ariaHidden.push(view);
       }
     }
     if (!parent || !outer) return;
     if (view.placed) parent.holdsPlaced = true;
+    if (view.holdsNote) parent.holdsNote = true;
     if (view.order !== 0) outer.reordered = true;
     if (view.block && !parent.arranges) this.openText = null;
     parent.textLength += view.textLength;
     parent.controlCount += view.controlCount + (view.control ? 1 : 0);
     if (!view.control && view.tag !== 'label') parent.looseLength += view.looseLength;
-    if (view.structured || (role !== '' && (STRUCTURE_ROLES.has(role) || LANDMARK_ROLES.has(role))))
-      parent.structured = true;
-    else if (role === 'row' && view.annotated) parent.structured = true;
+    if (view.structured || (role !== '' && isStructure(view))) parent.structured = true;
     if (
       view.multiline ? !view.control : startsLine(view) && view.textLength > 0 && view.textLength < parent.textLength
     ) {
@@ -289,25 +316,63 @@ export class Walk {
    * Takes the evidence that needs an element's box, and its content complete.
    * @param {Level} level
    */
-  finish({ view, facts, style, look, ownLength, inLink, reordered }) {
+  finish(level) {
+    const { view, facts, style, ownLength, inLink } = level;
     if (view.tag === 'g' || view.tag === 'svg') adoptLabels(view);
     if (!view.control && !inLink) promoteClickable(view);
     if (facts.shape || view.tag === 'g') promoteTitled(view);
-    if (view.block && view.children.length === 0 && !this.includeHidden) this.paint.inspectCover(view, style);
-    if (
-      this.includeHidden ||
-      !(view.textLength > 0 || view.control || view.controlCount > 0 || view.role === 'gridcell')
-    )
-      return;
-    // A few words in a link name it whether they are seen or not.
-    this.paint.inspect(view, style, look, inLink && !view.ariaHidden && ownLength < SENTENCE_CHARS ? 0 : ownLength);
+    if (this.includeHidden) return;
+    if (view.block && view.children.length === 0) this.paint.inspectCover(view, style);
+    if (view.textLength === 0 && view.controlCount === 0 && !view.control) {
+      if (view.shown) this.readWordless(level);
+      if (view.role !== 'gridcell') return;
+    }
+    if (view.tag === 'sup') markPower(view);
+    if (view.multiline && view.boxed && !view.block && view.textLength <= MAX_FRACTION_CHARS) markStackedFraction(view);
+    if (ownLength >= (inLink && !view.ariaHidden ? SENTENCE_CHARS : 1)) this.paint.inspectText(view, style);
+    this.paint.inspectBox(view, style);
     if (view.arranges && view.children.length > 1) {
       const isReversed = style.flexDirection.endsWith('reverse');
-      if (reordered || isReversed) sortByStyle(view, isReversed);
+      if (level.reordered || isReversed) sortByStyle(view, isReversed);
     }
     if (view.holdsPlaced) this.found.boards.push(view);
     if ((view.holdsPlaced && sortByPlace(view)) || view.scrolls) this.found.panes.push(view);
   }
+
+  /** @param {Level} level */
+  readWordless({ view, facts, marks, inLink, inRecord }) {
+    const mayBeState = inRecord && !inLink && (marks & CLASSED) !== 0;
+    if (isCell(view)) readIconCell(view);
+    else if (view.role === '' && !view.holdsNote && !facts.shape && (mayBeState || marks & (TITLED | ANNOTATED)))
+      readIcon(view, mayBeState);
+  }
+}
+
+/**
+ * Whether it is a table, frame, landmark, dialog or composite widget, or a row of a scripted grid.
+ * @param {View} view
+ */
+export const isStructure = ({ role, annotated }) =>
+  STRUCTURE_ROLES.has(role) || LANDMARK_ROLES.has(role) || (role === 'row' && annotated);
+
+/** @param {string} text */
+const startsWithNumber = text => /^[-+−]?\d/.test(text);
+
+/**
+ * Also notes the listeners that are written as attributes.
+ * @param {Element} el
+ * @returns {number} An element is *annotated* if an attribute can affect its role, name or state.
+ */
+function attributeMarksOf(el) {
+  let marks = 0;
+  for (const name of attributeNamesOf.call(el)) {
+    if (name === 'class') marks |= CLASSED;
+    else if (name === 'title') marks |= TITLED;
+    else if (name === 'href' || name === 'id' || name === 'style') continue;
+    else if (name.startsWith('aria-') || ANNOTATIONS.has(name)) marks |= ANNOTATED;
+    else if (PRESS_ATTRIBUTES.has(name)) noteClickListener(el);
+  }
+  return marks;
 }
 
 /**
@@ -318,60 +383,6 @@ function dissolve(view, parent) {
   view.children = parent.children;
   view.depth = parent.depth;
   if (view.block) view.children.push(' ');
-}
-
-/**
- * Also notes the listeners that are written as attributes.
- * @param {Element} el
- * @returns {string|null} what besides its classes may set its style apart; null when it is annotated
- */
-function attributeMarksOf(el) {
-  let marks = '';
-  let annotated = false;
-  for (const name of attributeNamesOf.call(el)) {
-    if (name === 'class' || name === 'href' || name === 'title') continue;
-    // An id with a number in it is one of a series.
-    if (name === 'id') marks += /\d/.test(attribute(el, name) ?? '') ? '#' : `#${attribute(el, name)}`;
-    else if (name === 'style') marks += attribute(el, name);
-    else if (name.startsWith('data-')) marks += name;
-    else if (name === 'role' || name.startsWith('aria-') || name === 'tabindex' || name === 'inert') annotated = true;
-    else if (name === 'contenteditable' || name === 'draggable') annotated = true;
-    else if (PRESS_ATTRIBUTES.has(name)) noteClickListener(el);
-  }
-  return annotated ? null : marks;
-}
-
-/**
- * @param {View} view
- * @param {string} display
- * @param {CSSStyleDeclaration} style
- */
-function setFlow(view, display, style) {
-  const { parent, tag } = view;
-  view.keepsLines = tag === 'pre' || (parent !== null && parent.keepsLines);
-  if (display === 'inline') {
-    if (tag === 'br') view.block = view.multiline = true;
-    view.boxed = tag === 'text' || tag === 'svg' || tag === 'img';
-  } else if (display === 'contents') {
-    view.sideBySide = parent !== null && parent.sideBySide;
-  } else if (!display.includes('math') && display !== 'ruby') {
-    view.boxed = true;
-    view.block = !display.startsWith('inline');
-    view.arranges = display.endsWith('flex') || display.endsWith('grid');
-    view.sideBySide = display === 'table-row' || (display.endsWith('flex') && style.flexDirection.startsWith('row'));
-  }
-}
-
-/**
- * @param {Element} el
- * @param {string} overflow
- */
-function hasScrollableOverflow(el, overflow) {
-  if (!overflow.includes('auto') && !overflow.includes('scroll')) return false;
-  return (
-    extentOf(el, 'scrollHeight') > extentOf(el, 'clientHeight') + 4 ||
-    extentOf(el, 'scrollWidth') > extentOf(el, 'clientWidth') + 4
-  );
 }
 
 /**
@@ -393,5 +404,6 @@ function openChildren(level) {
   }
   const root = level.facts.host ? shadowRootOf(el) : undefined;
   if (level.facts.custom && !root) suspectHost(el);
+  if (root) level.nearShadow = true;
   level.next = firstChildOf(root ?? el);
 }

@@ -1,54 +1,39 @@
 // Writes the model as Markdown.
 
-import { frameIdOf } from '../boot/bridge.js';
-import { collapse, keepLayout, normalize } from '../dom/strings.js';
-import { attribute, baseUrlOf } from '../dom/tree.js';
-import { displayedValue } from '../model/control-states.js';
-import { buttonCaption, holdsValue } from '../model/names.js';
-import { drawnText, startsLine } from '../model/view.js';
-import { TableGrid, bulletOf, headingMark } from './structure.js';
+import { keepLayout } from '../dom/strings.js';
+import { isFolded } from '../model/control-states.js';
+import { headingLevelOf, markerOf } from '../model/lists.js';
+import { frameOfView, isCode, languageOf } from '../model/lookups.js';
+import { lineOfRow } from '../model/tables.js';
+import { drawnText } from '../model/text.js';
+import { closestView, startsLine } from '../model/view.js';
+import { escapedText, inlineChildren, inlineMarkdown, isInlineMarkup, oneLine } from './markdown-inline.js';
 
+/** @import { Namer } from '../model/names.js' */
+/** @import { Table } from '../model/tables.js' */
 /** @import { View } from '../model/view.js' */
 
-/** @type {Map<string, string>} */
-const EMPHASIS_BY_TAG = new Map([
-  ['b', '**'],
-  ['strong', '**'],
-  ['i', '*'],
-  ['em', '*'],
-]);
 const MAX_MARKDOWN_NESTING = 12;
 /** The service puts a frame's own Markdown in place of its id between two of these. */
 const FRAME_MARK = '\x01';
 
 /**
- * The absolute URL in an attribute; '' when there is none.
- * @param {Element} el
- * @param {string} name
+ * @param {View} root
+ * @param {Namer} namer
  */
-export function urlIn(el, name) {
-  if (name === 'href' && el instanceof HTMLAnchorElement) return el.href.toWellFormed();
-  const url = attribute(el, name) ?? attribute(el, `xlink:${name}`);
-  const base = baseUrlOf(el);
-  return url !== null && URL.canParse(url, base) ? new URL(url, base).href : '';
-}
-
-/** @param {View} root */
-export function markdownOf(root) {
-  const blocks = new MarkdownBlocks(new TableGrid(), new Map(), 0);
+export function markdownOf(root, namer) {
+  const blocks = new MarkdownBlocks(namer, 0);
   blocks.add(root);
   return blocks.finish();
 }
 
 class MarkdownBlocks {
   /**
-   * @param {TableGrid} grid
-   * @param {Map<View, number>} counters
+   * @param {Namer} namer
    * @param {number} nesting
    */
-  constructor(grid, counters, nesting) {
-    this.grid = grid;
-    this.counters = counters;
+  constructor(namer, nesting) {
+    this.namer = namer;
     this.nesting = nesting;
     /** @type {string[]} */
     this.parts = [];
@@ -56,6 +41,9 @@ class MarkdownBlocks {
     this.lastKind = '';
     /** @type {string[][]} */
     this.rows = [];
+    /** @type {Table | undefined} the one that those rows are of */
+    this.table = undefined;
+    this.hasOnlyHeads = false;
   }
 
   finish() {
@@ -66,28 +54,37 @@ class MarkdownBlocks {
   /** @param {View} view */
   add(view) {
     const { role, tag } = view;
-    const cells = role === 'row' ? this.grid.cellsOf(view) : null;
+    const line = role === 'row' ? lineOfRow(view) : undefined;
     const canNest = this.nesting < MAX_MARKDOWN_NESTING;
     if (view.unseen && !view.control) {
       this.addUnseen(view);
-    } else if (cells) {
-      this.flushParagraph();
-      this.rows.push(cells.map(cell => (cell ? oneLine(inlineMarkdown(cell)).replaceAll('|', '\\|') : '')));
+    } else if (
+      line &&
+      (!line.isOneCell || (view.table === this.table && this.rows.length > 0 && !view.multiline && view.textLength > 0))
+    ) {
+      this.addRow(view, line.cells, line.others);
     } else if (role === 'heading') {
-      const text = oneLine(inlineChildren(view));
-      this.push(text && headingMark(view) + text, 'heading');
-    } else if (view.drawn?.text && view.children.length === 0) {
-      this.push(fenced(view), 'code');
-    } else if (tag === 'pre') {
+      const text = oneLine(inlineChildren(view, this.namer));
+      this.push(text && `${'#'.repeat(headingLevelOf(view))} ${text}`, 'heading');
+    } else if ((view.drawn?.text && view.children.length === 0) || isCode(view)) {
       this.push(fenced(view), 'code');
     } else if (role === 'iframe') {
-      this.push(FRAME_MARK + (frameIdOf(view.el) ?? '') + FRAME_MARK, 'frame');
+      this.push(FRAME_MARK + (frameOfView(view)?.frameId ?? '') + FRAME_MARK, 'frame');
     } else if (tag === 'hr') {
       this.push('---', 'rule');
     } else if (role === 'listitem' && view.block && canNest) {
-      const bullet = bulletOf(view, this.counters);
+      // Markdown has no lettered lists, so such a marker is text after a bullet.
+      const marker = markerOf(view);
+      const bullet = /^\d+\.$/.test(marker) ? `${marker} ` : '- ';
+      const letter = marker && bullet === '- ' ? `${escapedText(marker)} ` : '';
       const text = this.nested(view).replace(/\n\n(?=- |\d+\. )/g, '\n');
-      this.push(text && bullet + text.replace(/\n(?=.)/g, `\n${' '.repeat(bullet.length)}`), 'item');
+      this.push(text && bullet + letter + text.replace(/\n(?=.)/g, `\n${' '.repeat(bullet.length)}`), 'item');
+    } else if (role === 'treeitem' && canNest) {
+      const text = this.nested(view).replace(/\n\n(?= *- )/g, '\n') + (isFolded(view) ? ' [collapsed]' : '');
+      // A flat tree says its depth, where a nested one is indented by the item around it.
+      const isNested = view.parent && closestView(view.parent, at => at.role === 'treeitem');
+      const indent = isNested ? '' : '  '.repeat(Math.min(Math.max((view.level || 1) - 1, 0), MAX_MARKDOWN_NESTING));
+      this.push(text && `${indent}- ${text.replace(/\n(?=.)/g, `\n${indent}  `)}`, 'item');
     } else if (role === 'blockquote' && canNest) {
       const text = this.nested(view);
       this.push(text && text.replace(/^/gm, '> '), 'quote');
@@ -98,10 +95,28 @@ class MarkdownBlocks {
     }
   }
 
+  /**
+   * @param {View} row
+   * @param {(View|null)[]} cells
+   * @param {(View|string)[]} others What is outside its cells follows the last.
+   */
+  addRow(row, cells, others) {
+    this.flushParagraph();
+    const isHead = cells.some(cell => cell?.role === 'columnheader');
+    // Calendars and grids that scroll under their heads keep those in a table of their own.
+    const isUnderHeads = this.hasOnlyHeads && !isHead && this.rows.at(-1)?.length === cells.length;
+    if (row.table !== this.table && !isUnderHeads) this.flushTable();
+    this.hasOnlyHeads = isHead && (this.hasOnlyHeads || this.rows.length === 0);
+    this.table = row.table;
+    const texts = cells.map(cell => (cell ? inlineMarkdown(cell, this.namer) : ''));
+    texts[texts.length - 1] += ` ${inlineChildren({ ...row, children: others }, this.namer)}`;
+    this.rows.push(texts.map(text => oneLine(text).replaceAll('|', '\\|')));
+  }
+
   /** @param {View} view */
   addUnseen(view) {
     if (startsLine(view)) this.flushParagraph();
-    this.paragraph += inlineMarkdown(view);
+    this.paragraph += inlineMarkdown(view, this.namer);
     if (startsLine(view)) this.flushParagraph();
   }
 
@@ -111,12 +126,14 @@ class MarkdownBlocks {
     const isLeaf =
       view.role === 'link' ||
       view.children.length === 0 ||
+      view.note !== undefined ||
       (!view.block && !view.multiline && !view.structured && isInlineMarkup(view));
     if (ownLine) this.flushParagraph();
-    if (isLeaf) this.paragraph += afterText(this.paragraph, inlineMarkdown(view));
+    if (isLeaf) this.paragraph += afterText(this.paragraph, inlineMarkdown(view, this.namer));
     else this.addChildren(view);
+    if (isFolded(view)) this.paragraph += ' [collapsed]';
     if (ownLine) this.flushParagraph();
-    if (view.role === 'table' || view.role === 'grid') this.flush();
+
     if (view.rows) this.push(`\\[rows ${view.rows} are drawn\\]`, 'paragraph');
     if (view.role === 'list') this.lastKind = '';
   }
@@ -134,7 +151,7 @@ class MarkdownBlocks {
 
   /** @param {View} view */
   nested(view) {
-    const inner = new MarkdownBlocks(this.grid, this.counters, this.nesting + 1);
+    const inner = new MarkdownBlocks(this.namer, this.nesting + 1);
     inner.addChildren(view);
     return inner.finish();
   }
@@ -193,96 +210,10 @@ function afterText(before, markdown) {
 }
 
 /** @param {View} view */
-function isInlineMarkup({ tag }) {
-  return tag === 'code' || tag === 'sup' || EMPHASIS_BY_TAG.has(tag);
-}
-
-/** @param {string} text */
-function oneLine(text) {
-  return text.replace(/\s+/g, ' ').trim();
-}
-
-/**
- * Underscores stay as they are: escaping them would hide a secret from redaction, and break identifiers.
- * @param {string} text
- * @param {View} [holder]
- */
-function escapedText(text, holder) {
-  return (holder?.keepsLines ? keepLayout(text) : collapse(text)).replace(/[[\]*`]|<(?=[a-z/])/gi, '\\$&');
-}
-
-/**
- * @param {View} view
- * @returns {string}
- */
-function inlineChildren(view) {
-  return view.children
-    .map(child => (typeof child === 'string' ? escapedText(child, view) : inlineMarkdown(child)))
-    .join('');
-}
-
-/**
- * @param {View} view
- * @returns {string}
- */
-function inlineMarkdown(view) {
-  const text = inlineContent(view);
-  // Page text has its brackets escaped, so it cannot end the mark.
-  if (view.unseen && text.trim()) return ` [unseen: ${oneLine(text)}] `;
-  return view.block || view.boxed ? ` ${text} ` : text;
-}
-
-/** @param {View} view */
-function inlineContent(view) {
-  const { el, tag } = view;
-  if (!view.shown) return inlineChildren(view);
-  if (tag === 'img') {
-    const alt = escapedText(normalize(attribute(el, 'alt') ?? ''));
-    const source = linkTarget(urlIn(el, 'src'));
-    return alt && source ? `![${alt}](${source})` : alt;
-  }
-  if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type)) return el.checked ? '[x]' : '[ ]';
-  if (view.children.length === 0 && holdsValue(view)) return escapedText(displayedValue(view));
-  if (el instanceof HTMLInputElement) return el.type === 'file' ? '' : escapedText(buttonCaption(el));
-  if (tag === 'code' && view.controlCount === 0) {
-    return wrapped(collapse(drawnText(view)), code => (code.includes('`') ? `\`\` ${code} \`\`` : `\`${code}\``));
-  }
-  const text = inlineChildren(view);
-  const target = view.role === 'link' ? linkTarget(urlIn(el, 'href')) : '';
-  if (target) {
-    const label = text.trim()
-      ? text
-      : escapedText(normalize(attribute(el, 'aria-label') ?? attribute(el, 'title') ?? ''));
-    return wrapped(label, inner => `[${oneLine(inner)}](${target})`);
-  }
-  // Without a mark, a million would read as 106.
-  if (tag === 'sup' && /^[-+−]?\d+$/.test(text)) return `^${text}`;
-  const mark = EMPHASIS_BY_TAG.get(tag);
-  return mark ? wrapped(text, inner => mark + inner + mark) : text;
-}
-
-/**
- * Marks up the text but not the spaces around it, which Markdown does not allow.
- * @param {string} text
- * @param {(inner: string) => string} markUp
- */
-function wrapped(text, markUp) {
-  const inner = text.trim();
-  return inner ? `${text[0] === ' ' ? ' ' : ''}${markUp(inner)}${text.endsWith(' ') ? ' ' : ''}` : text;
-}
-
-/** @param {string} url */
-function linkTarget(url) {
-  if (/^(javascript|data):/.test(url)) return '';
-  return url.replace(/[\s()]/g, character => ({ '(': '%28', ')': '%29' })[character] ?? encodeURIComponent(character));
-}
-
-/** @param {View} view */
 function fenced(view) {
   const code = keepLayout(view.drawn?.text ?? drawnText(view, inner => inner.unseen !== '')).trimEnd();
   if (!code) return '';
   const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  const classes = `${attribute(view.el, 'class')} ${view.el.querySelector('code')?.className}`;
-  return `${fence}${/\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] ?? ''}\n${code}\n${fence}`;
+  return `${fence}${languageOf(view)}\n${code}\n${fence}`;
 }

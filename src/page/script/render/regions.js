@@ -1,15 +1,14 @@
 // The page as regions, each with its own text.
 
-import { idOf } from '../boot/ids.js';
-import { rectOf } from '../dom/geometry.js';
-import { cut, normalize, quoted, wordSet } from '../dom/strings.js';
-import { attribute } from '../dom/tree.js';
-import { displayedValue } from '../model/control-states.js';
-import { buttonCaption, holdsValue } from '../model/names.js';
+import { cut, quoted, wordSet } from '../dom/strings.js';
+import { holdsValue } from '../model/fields.js';
+import { idOfView, rectOfView, shownFrameIds } from '../model/lookups.js';
+import { wordlessText } from '../model/names.js';
 import { modelOf } from '../model/page.js';
-import { LANDMARK_ROLES } from '../model/roles.js';
-import { eachView, startsLine } from '../model/view.js';
-import { firstHeadingText, shownFrameIds } from './data.js';
+import { CHECKABLE_ROLES, LANDMARK_ROLES } from '../model/roles.js';
+import { firstHeadingText } from '../model/sections.js';
+import { plainText, textLines } from '../model/text.js';
+import { eachView } from '../model/view.js';
 
 /** @import { Namer } from '../model/names.js' */
 /** @import { View } from '../model/view.js' */
@@ -47,7 +46,7 @@ function isRegion(view, namer) {
   const { role } = view;
   const hasRole = role === 'form' ? namer.name(view) !== '' : LANDMARK_ROLES.has(role) || OTHER_REGION_ROLES.has(role);
   if (!view.shown || !(hasRole || view.scrolls || view.tag === 'section')) return false;
-  return view.textLength > 0 || view.controlCount > 0 || role === 'log' || regionText(view, new Set()).trim() !== '';
+  return view.textLength > 0 || view.controlCount > 0 || role === 'log' || regionText(view, new Set(), namer) !== '';
 }
 
 /**
@@ -57,11 +56,11 @@ function isRegion(view, namer) {
  * @param {Namer} namer
  */
 function regionOf(view, others, maxChars, namer) {
-  const text = regionText(view, others).split('\n').map(normalize).filter(Boolean).join('\n');
-  const { x, y, width, height } = rectOf(view.el);
+  const text = regionText(view, others, namer);
+  const { x, y, width, height } = rectOfView(view);
   const isTitled = view.tag === 'section' || view.role === 'article';
   return {
-    id: idOf(view.el),
+    id: idOfView(view),
     role:
       view.role ||
       (view.tag === 'body' ? 'document' : view.tag === 'section' ? 'region' : view.scrolls ? 'pane' : 'generic'),
@@ -74,32 +73,18 @@ function regionOf(view, others, maxChars, namer) {
 
 /**
  * @param {View} view
- * @param {Set<View>} others
- * @returns {string}
+ * @param {Set<View>} others regions whose text is not this one's
+ * @param {Namer} namer
  */
-function regionText(view, others) {
-  if (view.children.length === 0) return view.shown ? standInText(view) : '';
-  let text = '';
-  for (const child of view.children) {
-    if (typeof child === 'string') {
-      text += view.keepsLines ? child : child.replaceAll('\n', ' ');
-    } else {
-      const gap = startsLine(child) ? '\n' : child.boxed ? ' ' : '';
-      const inner = others.has(child) ? '\n' : regionText(child, others);
-      text += gap + (child.unseen && inner.trim() ? ` unseen ${quoted(normalize(inner))} ` : inner) + gap;
-    }
-  }
-  return text;
-}
-
-/**
- * What a picture or a field shows in place of text.
- * @param {View} view
- */
-function standInText(view) {
-  if (view.tag === 'img') return attribute(view.el, 'alt') ?? '';
-  if (holdsValue(view)) return displayedValue(view);
-  return view.el instanceof HTMLInputElement && view.role === 'button' && view.el.type !== 'file'
-    ? buttonCaption(view.el)
-    : '';
+function regionText(view, others, namer) {
+  /** @type {(inner: View) => string | undefined} */
+  const standIn = inner => {
+    if (others.has(inner)) return '\n';
+    const unseen = inner.unseen ? plainText(inner) : '';
+    if (unseen) return ` unseen ${quoted(unseen)} `;
+    // The names of icon buttons are no part of a region's text.
+    const isCommand = inner.control && inner.tag !== 'input' && !holdsValue(inner) && !CHECKABLE_ROLES.has(inner.role);
+    return inner.textLength === 0 && !isCommand ? wordlessText(inner, namer) : undefined;
+  };
+  return view.children.length === 0 ? (wordlessText(view, namer)?.trim() ?? '') : textLines(view, standIn).join('\n');
 }

@@ -5,6 +5,7 @@ import { Boxes } from '../model/boxes.js';
 import { modelOf } from '../model/page.js';
 import { isShown } from '../model/visibility.js';
 import { MAX_PAGE_CHARS } from '../model/walk.js';
+import { Lines } from './lines.js';
 import { rangesOnScreen } from './viewport.js';
 import { SnapshotWriter } from './writer.js';
 
@@ -12,11 +13,15 @@ import { SnapshotWriter } from './writer.js';
 export function snapshot({ scope, interactiveOnly, maxChars, placement }) {
   const page = modelOf(scope);
   const boxes = placement && page.root ? new Boxes(page.root, placement) : undefined;
-  const writer = new SnapshotWriter(page, interactiveOnly, boxes);
+  const writer = new SnapshotWriter(page, new Lines(), { interactiveOnly, boxes, foldsLinks: true });
   if (page.root) writer.write(page.root);
   const { out, frames, movedLinks, elementCount } = writer;
   out.end();
-  const remark = boxes?.remark || (scope ? '' : remarkOnPage(out.lines.length));
+  const remark = boxes?.leftOut
+    ? `[... ${boxes.leftOut} more shapes; use scope or scroll]`
+    : scope
+      ? ''
+      : remarkOnPage(out.lines.length);
   const text = (remark ? [...out.lines, remark] : out.lines).join('\n');
   const viewport = text.length > maxChars || frames.length > 0 ? rangesOnScreen(out.owners) : [];
   if (remark && viewport.length > 0) viewport.push([out.lines.length, out.lines.length]);
@@ -26,6 +31,7 @@ export function snapshot({ scope, interactiveOnly, maxChars, placement }) {
     viewport,
     movedLinks,
     elementCount,
+    title: page.title,
     incomplete: page.incomplete || out.chars > MAX_PAGE_CHARS,
   };
 }

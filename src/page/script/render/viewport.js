@@ -1,6 +1,6 @@
 // Which lines of a snapshot are on screen.
 
-import { rectOf } from '../dom/geometry.js';
+import { rectOfView } from '../model/lookups.js';
 import { closestView } from '../model/view.js';
 
 /** @import { View } from '../model/view.js' */
@@ -16,7 +16,7 @@ export function rangesOnScreen(owners) {
   blocks.forEach((block, line) => {
     const extent = extents.get(block);
     if (extent) extent.count = line - extent.first + 1;
-    else extents.set(block, { first: line, count: 1, rect: rectOf(block.el) });
+    else extents.set(block, { first: line, count: 1, rect: rectOfView(block) });
   });
   const [width, height] = [innerWidth, innerHeight];
   /** @type {[number, number][]} */
@@ -28,7 +28,7 @@ export function rangesOnScreen(owners) {
     const top = rect.top + share * (line - first);
     if (top >= height || top + share <= 0 || rect.right <= 0 || rect.left >= width) return;
     const pane = block.parent && closestView(block.parent, at => at.scrolls);
-    const clip = pane && rectOf(pane.el);
+    const clip = pane && rectOfView(pane);
     if (clip && (top >= clip.bottom || top + share <= clip.top)) return;
     const last = ranges.at(-1);
     if (last && line - last[1] <= 2) last[1] = line;

@@ -1,33 +1,34 @@
 // Writes the model in the snapshot's notation.
 
-import { frameIdOf } from '../boot/bridge.js';
-import { idOf } from '../boot/ids.js';
-import { isOnScreen, rectOf } from '../dom/geometry.js';
-import { cut, keepLayout, normalize, quoted, wordSet } from '../dom/strings.js';
-import { activeElement, attribute, baseUrlOf } from '../dom/tree.js';
-import { addressNumberOf } from '../model/addresses.js';
+import { cut, keepLayout, wordSet } from '../dom/strings.js';
 import { errorShownFor } from '../model/apparent.js';
 import { foldedLinksIn } from '../model/aria-hidden.js';
 import { shownRole } from '../model/clickable.js';
 import {
   MAX_INLINE_VALUE_CHARS,
-  displayedValue,
-  hintOf,
+  flagged,
+  gaugeStates,
   isBusyView,
+  partStates,
   placeStates,
   statesOf,
 } from '../model/control-states.js';
-import { MAX_CAPTION_CHARS, MAX_NAME_CHARS, holdsValue, isCard, isSelfContained } from '../model/names.js';
+import { holdsValue } from '../model/fields.js';
+import { headingLevelOf, markerOf } from '../model/lists.js';
+import { addressOfView, frameOfView, idOfView, isCaption, isFocused } from '../model/lookups.js';
+import { MAX_CAPTION_CHARS, MAX_NAME_CHARS, hintOf, isCard, isSelfContained } from '../model/names.js';
 import { CHECKABLE_ROLES, LANDMARK_ROLES } from '../model/roles.js';
-import { fieldValue } from '../model/states.js';
-import { closestView, drawnText, startsLine } from '../model/view.js';
+import { lineOfRow } from '../model/tables.js';
+import { displayedValue, drawnText, plainText } from '../model/text.js';
+import { closestView, startsLine } from '../model/view.js';
 import { MAX_PAGE_CHARS } from '../model/walk.js';
-import { Lines, withGapsKept } from './lines.js';
-import { TableGrid, bulletOf, headingMark } from './structure.js';
+import { withGapsKept } from './lines.js';
 
 /** @import { Boxes } from '../model/boxes.js' */
+/** @import { State } from '../model/control-states.js' */
 /** @import { PageModel } from '../model/page.js' */
 /** @import { View } from '../model/view.js' */
+/** @import { Lines } from './lines.js' */
 
 const MAX_REPEATED_HINTS = 5;
 const MAX_PREVIEW_CHARS = 30;
@@ -37,21 +38,18 @@ const CONTAINER_ROLES_IF_NAMED = wordSet('form grid group radiogroup region tool
 export class SnapshotWriter {
   /**
    * @param {PageModel} page
-   * @param {boolean} interactiveOnly
-   * @param {Boxes} [boxes]
+   * @param {Lines} out
+   * @param {{interactiveOnly: boolean, foldsLinks: boolean, boxes?: Boxes}} options
    */
-  constructor({ root, namer, captions }, interactiveOnly, boxes) {
+  constructor(page, out, { interactiveOnly, foldsLinks, boxes }) {
+    this.page = page;
+    this.namer = page.namer;
+    this.out = out;
     this.boxes = boxes;
-    this.root = root;
-    this.namer = namer;
-    this.captions = captions;
+    this.foldsLinks = foldsLinks;
     this.interactiveOnly = interactiveOnly;
     /** Text is left out: it was not asked for, or a name has already said it. */
     this.quiet = interactiveOnly;
-    this.out = new Lines();
-    this.grid = new TableGrid();
-    /** @type {Map<View, number>} */
-    this.counters = new Map();
     /** @type {{line: number, frameId: string, inViewport: boolean}[]} */
     this.frames = [];
     /** @type {[number, number][]} the id and address number of each link that has left its first address */
@@ -59,39 +57,45 @@ export class SnapshotWriter {
     this.elementCount = 0;
     /** The latest hint, and how many controls in a row have had it. */
     this.hints = { text: '', count: 0, next: 0 };
-    this.focused = activeElement();
-    this.base = baseUrlOf(document);
   }
 
   /** @param {View} view */
   write(view) {
-    const { out, quiet } = this;
+    const { out, quiet, page } = this;
     if (out.chars > MAX_PAGE_CHARS) return;
     if (quiet && isSelfContained(view)) this.quiet = this.interactiveOnly;
-    else if (this.captions.size > 0 && this.captions.has(view.el)) this.quiet = true;
-    const ownLine = startsLine(view) && !(view.role === 'listitem' && holdsOneLink(view));
+    else if (isCaption(view, page)) this.quiet = true;
+    const ownLine = startsLine(view) && !(view.role === 'listitem' && isMenuItem(view));
     const spaced = view.block || (view.boxed && view.textLength > 1);
     if (ownLine) out.break();
     else if (spaced) out.space();
-    const folded = view.ariaHidden && this.root ? foldedLinksIn(view, this.root) : 0;
+    const folded = view.ariaHidden && this.foldsLinks && page.root ? foldedLinksIn(view, page.root) : 0;
     if (folded > 0)
-      out.token(
-        `[el_${idOf(view.el)}!] folded ${quoted(cut(normalize(drawnText(view)), MAX_PREVIEW_CHARS))} links=${folded}${this.boxOf(view)}`,
-        view,
-      );
+      this.writePart(view, 'folded', cut(plainText(view), MAX_PREVIEW_CHARS), [{ key: 'links', value: folded }]);
     else if (!view.control && this.boxes?.shapes.has(view)) this.writeShape(view, this.boxes);
     else if (view.unseen && !view.control) this.writeUnseen(view, ownLine);
     else if (view.role === '' && !view.scrolls && !view.annotated && !view.rows) this.writeChildren(view);
     else this.writeByRole(view, ownLine);
-    if (view.column && !view.control && !this.quiet) out.token(`column=${quoted(view.column)}`, view);
+    if (view.note && !view.control && !this.quiet)
+      out.token({ role: view.note.kind, name: view.note.text, states: [] }, view);
+    if (view.column && !view.control && !this.quiet) this.writeStates([{ key: 'column', text: view.column }], view);
     if (ownLine) out.break();
     else if (spaced) out.space();
     this.quiet = quiet;
   }
 
-  /** @param {View} view */
-  boxOf(view) {
-    return this.boxes?.statesOf(view) ?? '';
+  /**
+   * Something with an id that is no control.
+   * @param {View} view
+   * @param {string} role
+   * @param {string | undefined} name
+   * @param {State[]} states
+   */
+  writePart(view, role, name, states = []) {
+    this.out.token(
+      { id: idOfView(view), isPart: true, role, name, states: [...states, ...(this.boxes?.statesOf(view) ?? [])] },
+      view,
+    );
   }
 
   /**
@@ -99,8 +103,8 @@ export class SnapshotWriter {
    * @param {Boxes} boxes
    */
   writeShape(view, boxes) {
-    const name = this.namer.name(view) || cut(normalize(drawnText(view)), MAX_NAME_CHARS);
-    this.out.token(`[el_${idOf(view.el)}!] ${boxes.shapes.get(view)?.kind} ${quoted(name)}${this.boxOf(view)}`, view);
+    const name = this.namer.name(view) || cut(plainText(view), MAX_NAME_CHARS);
+    this.writePart(view, boxes.shapes.get(view)?.kind ?? '', name);
     if (boxes.holders.has(view)) this.writeQuietly(view);
   }
 
@@ -110,10 +114,7 @@ export class SnapshotWriter {
    */
   writePlacedCell(view) {
     const name = this.namer.name(view);
-    this.out.token(
-      `[el_${idOf(view.el)}!] gridcell ${quoted(view.namedByContent ? '' : name)}${this.boxOf(view)}`,
-      view,
-    );
+    this.writePart(view, 'gridcell', view.namedByContent ? '' : name);
     this.writeChildren(view);
   }
 
@@ -124,10 +125,10 @@ export class SnapshotWriter {
   writeUnseen(view, ownLine) {
     const { out } = this;
     if (view.controlCount === 0 && !view.structured && (view.textLength < MAX_NAME_CHARS || out.joining > 0)) {
-      if (!this.quiet) out.token(`unseen ${quoted(cut(normalize(drawnText(view)), MAX_NAME_CHARS))}`, view);
+      if (!this.quiet) out.token({ role: 'unseen', name: cut(plainText(view), MAX_NAME_CHARS), states: [] }, view);
     } else if (!this.quiet || view.controlCount > 0) {
       out.break();
-      out.token('unseen:', view);
+      out.token({ role: 'unseen:', states: [] }, view);
       this.writeIndented(() => this.writeByRole(view, ownLine));
     }
   }
@@ -200,12 +201,13 @@ export class SnapshotWriter {
   writeHeading(view) {
     const { out } = this;
     out.end();
-    out.prefix = headingMark(view);
+    out.prefix = '';
+    out.heading = headingLevelOf(view);
     out.joining++;
     this.writeContent(view);
     out.joining--;
     out.end();
-    out.prefix = '';
+    out.heading = 0;
   }
 
   /** @param {View} view */
@@ -219,7 +221,7 @@ export class SnapshotWriter {
 
   /** @param {View} view */
   writeItem(view) {
-    this.out.prefix = bulletOf(view, this.counters);
+    this.out.prefix = `${markerOf(view) || '-'} `;
     this.writeContent(view);
     this.out.end();
     this.out.prefix = '';
@@ -228,23 +230,33 @@ export class SnapshotWriter {
   /** @param {View} row */
   writeRow(row) {
     const { out } = this;
-    if (row.textLength === 0 && row.controlCount === 0) return this.writeContent(row);
-    const cells = this.grid.cellsOf(row);
-    if (!cells) return this.writeContent(row);
+    const line = row.textLength > 0 || row.controlCount > 0 || row.holdsNote ? lineOfRow(row) : undefined;
+    if (!line || line.isOneCell) return this.writeContent(row);
     out.end();
     out.joining++;
     out.inRow = true;
-    out.token('|', row);
-    for (const cell of cells) {
-      if (cell) this.write(cell);
-      const sort = cell?.annotated && !cell.control ? attribute(cell.el, 'aria-sort') : null;
-      if (sort === 'ascending' || sort === 'descending') out.token(`sort=${sort}`, row);
-      out.token('|', row);
+    out.bar(row);
+    for (const cell of line.cells) {
+      if (cell) {
+        this.write(cell);
+        this.writeStates(partStates(cell), row);
+      }
+      out.bar(row);
     }
-    if (row.control) this.writeElement(row, this.namer.shownName(row), '');
+    for (const other of line.others) {
+      if (typeof other === 'string') out.text(other, row);
+      else this.write(other);
+    }
+    if (row.control) this.writeElement(row, this.namer.shownName(row));
+    else this.writeStates(partStates(row), row);
     out.end();
     out.inRow = false;
     out.joining--;
+  }
+
+  /** @type {(states: State[], owner: View) => void} */
+  writeStates(states, owner) {
+    if (states.length > 0) this.out.token({ states }, owner);
   }
 
   /** @param {View} view */
@@ -261,10 +273,11 @@ export class SnapshotWriter {
   /** @param {View} view */
   writeContainer(view) {
     const { out } = this;
-    const name = this.namer.name(view);
-    const label = `${view.role || 'pane'}${name && ` ${quoted(name)}`}${view.scrolls ? ' scrollable' : ''}${placeStates(view)}`;
     out.break();
-    out.token(`[el_${idOf(view.el)}!] ${label}${this.boxOf(view)}`, view);
+    this.writePart(view, view.role || 'pane', this.namer.name(view) || undefined, [
+      ...flagged({ scrollable: view.scrolls }),
+      ...placeStates(view),
+    ]);
     // What went wrong matters also to a caller who asked only for controls.
     if (view.role === 'alert' && this.interactiveOnly && view.textLength <= MAX_NAME_CHARS) this.quiet = false;
     this.writeIndented(() => this.writeChildren(view));
@@ -274,9 +287,9 @@ export class SnapshotWriter {
   writeCanvas(view) {
     const name = view.annotated ? this.namer.referencedName(view) || this.namer.ownName(view) : '';
     const isDescribed = view.textLength > 0 || view.controlCount > 0;
-    const state = isDescribed ? '' : ' painted';
-    if (view.control) this.writeElement(view, name, (name ? '' : hintOf(view)) + state);
-    else this.out.token(`[el_${idOf(view.el)}!] canvas${name && ` ${quoted(name)}`}${state}${this.boxOf(view)}`, view);
+    const states = flagged({ painted: !isDescribed });
+    if (view.control) this.writeElement(view, name, name ? states : [...hinted(hintOf(view)), ...states]);
+    else this.writePart(view, 'canvas', name || undefined, states);
     if (isDescribed) this.writeIndented(() => this.writeChildren(view));
   }
 
@@ -292,15 +305,15 @@ export class SnapshotWriter {
   /** @param {View} view */
   writeFrame(view) {
     const { out } = this;
-    const rect = rectOf(view.el);
-    if (rect.width < 2 || rect.height < 2) return;
-    const name = this.namer.name(view);
+    const frame = frameOfView(view);
+    if (!frame) return;
     out.end();
     out.prefix = '';
-    out.token(`[el_${idOf(view.el)}!] iframe ${quoted(name)}${this.boxOf(view)}`, view);
+    out.heading = 0;
+    this.writePart(view, 'iframe', this.namer.name(view));
     out.end();
-    const frameId = frameIdOf(view.el);
-    if (frameId !== undefined) this.frames.push({ line: out.lines.length - 1, frameId, inViewport: isOnScreen(rect) });
+    const { frameId, inViewport } = frame;
+    if (frameId !== undefined) this.frames.push({ line: out.lines.length - 1, frameId, inViewport });
   }
 
   /** @param {View} view */
@@ -314,12 +327,9 @@ export class SnapshotWriter {
    * @param {string} role
    */
   writeGraphicName(view, role) {
-    if (this.quiet || !view.shown || view.control) return;
+    if (this.quiet || !view.shown || view.control || view.note) return;
     const name = this.namer.name(view);
-    const isGauge =
-      role !== 'img' && (view.tag === 'progress' || view.tag === 'meter' || attribute(view.el, 'aria-valuenow'));
-    const value = isGauge ? cut(normalize(fieldValue(view.el)), 80) : '';
-    if (name || role !== 'img') this.out.token(`${role} ${quoted(name)}${value && ` value=${quoted(value)}`}`, view);
+    if (name || role !== 'img') this.out.token({ role, name, states: role === 'img' ? [] : gaugeStates(view) }, view);
   }
 
   /** @param {View} view */
@@ -330,18 +340,18 @@ export class SnapshotWriter {
     if (view.namedByContent) {
       const shown = this.namer.shownName(view);
       const hasMore = isCard(view)
-        ? normalize(drawnText(view, inner => inner.control)) !== shown
+        ? plainText(view, inner => inner.control) !== shown
         : name.length >= MAX_NAME_CHARS - 1;
-      this.writeElement(view, shown, '');
+      this.writeElement(view, shown);
       if (hasMore) this.writeIndented(() => this.writeChildren(view));
       else if (hasParts || view.textLength > name.length) this.writeQuietly(view);
       return;
     }
-    const caption = view.textLength > 0 ? normalize(drawnText(view)) : '';
+    const caption = view.textLength > 0 ? plainText(view) : '';
     const isSaid = name.toLowerCase().includes(caption.toLowerCase());
     const isLong = !isSaid && (hasParts || caption.length > MAX_CAPTION_CHARS);
     if (!name && !caption) this.writeElement(view, name, this.freshHint(view));
-    else this.writeElement(view, name, isSaid || isLong ? '' : ` text=${quoted(caption)}`);
+    else this.writeElement(view, name, isSaid || isLong ? [] : [{ key: 'text', text: caption }]);
     if (isLong) this.writeIndented(() => this.writeChildren(view));
     else if (hasParts) this.writeQuietly(view);
   }
@@ -354,7 +364,7 @@ export class SnapshotWriter {
     const [text, last] = [hintOf(view), this.hints];
     const count = text === last.text && this.elementCount === last.next ? last.count + 1 : 1;
     this.hints = { text, count, next: this.elementCount + 1 };
-    return count > MAX_REPEATED_HINTS ? '' : text;
+    return hinted(count > MAX_REPEATED_HINTS ? '' : text);
   }
 
   /**
@@ -363,7 +373,7 @@ export class SnapshotWriter {
    * @param {boolean} hasParts
    */
   writeField(view, name, hasParts) {
-    this.writeElement(view, name, name ? '' : hintOf(view));
+    this.writeElement(view, name, hinted(name ? '' : hintOf(view)));
     if (view.role === 'listbox' || view.role === 'slider') {
       if (view.children.length > 0) this.writeIndented(() => this.writeChildren(view));
       return;
@@ -388,24 +398,28 @@ export class SnapshotWriter {
   /**
    * @param {View} view
    * @param {string} name
-   * @param {string} extra
+   * @param {State[]} [first]
    */
-  writeElement(view, name, extra) {
-    const { el } = view;
-    const address = view.tag === 'a' || view.tag === 'area' ? addressNumberOf(el, this.base) : 0;
-    if (address > 0) this.movedLinks.push([idOf(el), address]);
-    let states = extra + statesOf(view, name) + (el === this.focused ? ' focused' : '');
+  writeElement(view, name, first) {
+    const [id, address] = [idOfView(view), addressOfView(view, this.page)];
+    if (address > 0) this.movedLinks.push([id, address]);
+    const states = first ? [...first, ...statesOf(view, name)] : statesOf(view, name);
+    if (isFocused(view, this.page)) states.push({ key: 'focused' });
     if (this.interactiveOnly && (holdsValue(view) || CHECKABLE_ROLES.has(view.role))) {
-      const error = errorShownFor(view, this.namer, / invalid( |$)/.test(states));
-      if (error && !name.includes(error)) states += ` error=${quoted(error)}`;
+      const error = errorShownFor(
+        view,
+        this.namer,
+        states.some(({ key }) => key === 'invalid'),
+      );
+      if (error && !name.includes(error)) states.push({ key: 'error', text: error });
     }
-    this.out.token(`[el_${idOf(el)}] ${shownRole(view)} ${quoted(name)}${states}${this.boxOf(view)}`, view);
+    if (this.boxes) states.push(...this.boxes.statesOf(view));
+    this.out.token({ id, role: shownRole(view), name, states }, view);
     this.elementCount++;
   }
 }
 
 /**
- * Such items are menus, and share a line.
  * @param {View} item
  */
 function holdsOneLink(item) {
@@ -420,3 +434,12 @@ function holdsOneLink(item) {
     )
   );
 }
+
+/** @type {(text: string) => State[]} */
+const hinted = text => (text ? [{ key: 'hint', text }] : []);
+
+/**
+ * Such items share a line, unless the page letters them: its text may refer to them by that letter.
+ * @param {View} item
+ */
+const isMenuItem = item => holdsOneLink(item) && !(item.parent?.tag === 'ol' && /^\D/.test(markerOf(item)));

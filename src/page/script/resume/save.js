@@ -9,6 +9,7 @@ import { FieldIndex } from './identity.js';
 import { elementPathOf, everyElement } from './paths.js';
 import { comparableValueOf, valueKindOf } from './values.js';
 
+/** @import { LeftOut, WhyLeftOut } from '../calls.js' */
 /** @import { FieldIdentity } from './identity.js' */
 /** @import { ElementPath } from './paths.js' */
 /** @import { ValueKind } from './values.js' */
@@ -30,8 +31,6 @@ import { comparableValueOf, valueKindOf } from './values.js';
  * @property {{path: ElementPath, left: number, top: number}[]} scrolls
  * @property {{path: ElementPath, name: string} | null} focus
  */
-
-/** @typedef {{label: string, reason: ValueKind | 'size'}} LeftOut */
 
 const MAX_SAVED_FIELDS = 500;
 const MAX_SCROLLED_PANES = 50;
@@ -75,7 +74,7 @@ function saveFields(fields, room) {
       room -= size;
       saved.push(entry);
     } else if (leftOut.length < MAX_LEFT_OUT) {
-      leftOut.push({ label, reason: isKept ? 'size' : kind });
+      leftOut.push({ label, reason: isKept ? 'size' : /** @type {WhyLeftOut} */ (kind) });
     }
   }
   return { saved, leftOut };

@@ -3,12 +3,12 @@
 
 import { maskForFilling } from '../boot/masks.js';
 import { activeElement } from '../dom/tree.js';
-import { takesText } from '../input/field.js';
 import { afterKey, finishTyping, isCodeBox, typedField } from '../input/typing.js';
+import { takesText } from '../model/fields.js';
 import { drawingBoxOf } from '../model/sink.js';
 
+/** @import { Fidelity } from '../calls.js' */
 /** @import { PlainField } from '../boot/secrets.js' */
-/** @import { Fidelity } from '../input/fidelity.js' */
 
 const CODE_FOR_BOXES = /^[\p{L}\d]{1,12}$/u;
 

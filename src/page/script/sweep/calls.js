@@ -3,16 +3,15 @@
 
 import { inScope, onElement } from '../boot/call.js';
 import { nextFrame } from '../boot/settle.js';
-import { dataCellsOf } from '../model/cells.js';
+import { lineOfRow } from '../model/tables.js';
 import { searchLines } from '../render/search.js';
 import { readTables } from './excerpt.js';
 import { gatheringFor } from './gathering.js';
 import { findLists } from './lists.js';
 import { Sweep } from './sweep.js';
 
-/** @import { Call, ElementCall, ScopedCall } from '../boot/call.js' */
+/** @import { Handlers } from '../boot/call.js' */
 /** @import { View } from '../model/view.js' */
-/** @import { RowRange } from './excerpt.js' */
 /** @import { DrawnItems } from './screen.js' */
 /** @import { Pause } from './sweep.js' */
 
@@ -41,17 +40,14 @@ async function* linesAtEachStop(sweep) {
   for await (const stop of sweep.stops()) yield stop !== 'waiting' && 'drawn' in stop ? linesOf(stop.drawn) : stop;
 }
 
+/** @satisfies {Partial<Handlers>} */
 export const sweepCalls = {
-  /** @type {ScopedCall<{range: RowRange}, ReturnType<typeof readTables>>} */
   readTables: inScope(({ range }, scope) => readTables(range, scope)),
-  /** @type {ScopedCall<{}, ReturnType<typeof findLists>>} */
   findLists: inScope((_, scope) => findLists(scope)),
-  /** @type {ElementCall<{}, void>} */
   beginSearch: onElement(list => {
     const sweep = new Sweep(list);
     sweeping = { sweep, steps: linesAtEachStop(sweep), putBack: sweep.notePlace(), owners: [] };
   }),
-  /** @type {ElementCall<{range: RowRange, lastAction: number}, void>} */
   beginGathering: onElement((table, { range, lastAction }) => {
     const gathering = gatheringFor(table, range, lastAction);
     const { sweep } = gathering;
@@ -63,16 +59,13 @@ export const sweepCalls = {
       excerpt: () => gathering.excerpt(range),
     };
   }),
-  /** @type {Call<{line: number, cell: number | null}, void>} */
   beginShowing({ line, cell }) {
     const owner = sweeping?.owners[line];
     if (!sweeping || !owner) return;
-    sweeping.steps = sweeping.sweep.bringIntoView(((cell !== null && dataCellsOf(owner)[cell]) || owner).el);
+    sweeping.steps = sweeping.sweep.bringIntoView(((cell !== null && lineOfRow(owner)?.cells[cell]) || owner).el);
     sweeping.putBack = () => {};
   },
-  /** @type {Call<{}, SweepStep | 'done'>} */
   nextStep: () => sweeping?.steps.next().then(step => step.value ?? 'done') ?? 'done',
-  /** @type {Call<{}, {table: object | null, gaveUp: boolean}>} */
   endSweep() {
     const ended = sweeping;
     sweeping = undefined;

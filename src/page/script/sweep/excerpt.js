@@ -2,17 +2,16 @@
 
 import { idOf } from '../boot/ids.js';
 import { matchesCss, selfAndAncestors } from '../dom/tree.js';
-import { Columns, statedNumber } from '../model/cells.js';
+import { rowTextsOf } from '../model/cells.js';
+import { shownFrameIds } from '../model/lookups.js';
 import { modelOf } from '../model/page.js';
-import { tableName, tablesIn } from '../model/tables.js';
-import { shownFrameIds } from '../render/data.js';
+import { statedNumber } from '../model/view.js';
 import { drawnPartOf } from './lists.js';
 
-/** @import { RowTexts } from '../model/cells.js' */
+/** @import { Extent, RowRange } from '../calls.js' */
+/** @import { Columns, RowTexts } from '../model/cells.js' */
 /** @import { Table } from '../model/tables.js' */
 /** @import { View } from '../model/view.js' */
-
-/** @typedef {{offset: number, limit: number | null, maxChars: number}} RowRange */
 
 const MAX_TABLES = 200;
 const MAX_TABLES_CHARS = 8_000_000;
@@ -73,31 +72,31 @@ export function statedRowCount({ view, head, body }) {
  */
 export function readTables(range, scope) {
   let page = modelOf(scope);
-  let found = page.root ? tablesIn(page.root) : [];
+
   // The id that a caller has may be that of a grid's pane, or of a cell.
   const around =
     scope &&
-    found.length === 0 &&
+    page.tables.length === 0 &&
     selfAndAncestors(scope).find(at => matchesCss(at, 'table:not([role]),[role=table],[role=grid],[role=treegrid]'));
-  if (around) {
-    page = modelOf(around);
-    found = page.root ? tablesIn(page.root) : [];
-  }
-  const { root, namer, incomplete } = page;
+  if (around) page = modelOf(around);
+  const { root, namer, incomplete, tables: found } = page;
   let room = MAX_TABLES_CHARS;
   const tables = found.slice(0, MAX_TABLES).map(table => {
-    const [columns, views] = [new Columns(), [...table.body, ...table.foot]];
-    columns.readHead(table.head, namer);
-    const rows = columns.readRows(views, namer).filter((texts, index) => isDataRow(texts, views[index], columns));
+    const [columns, views] = [table.namedColumns(namer), [...table.body, ...table.foot]];
+    const rows = views
+      .map(row => rowTextsOf(table.cellsOf(row), namer))
+      .filter((texts, index) => isDataRow(texts, views[index], columns));
     const excerpt = excerptOf(rows, columns, { ...range, maxChars: Math.max(0, Math.min(range.maxChars, room)) });
     room -= excerpt.chars;
     const part = drawnPartOf(table);
+    /** @type {Extent} */
+    const extent = incomplete && table === found.at(-1) ? 'missing' : part;
     return {
       ...excerpt,
       id: idOf(table.view.el),
-      name: tableName(table, namer),
+      name: table.name(namer),
       rowCount: Math.max(rows.length, (part === 'partial' && statedRowCount(table)) || 0),
-      extent: incomplete && table === found.at(-1) ? 'missing' : part,
+      extent,
     };
   });
   return { tables, frames: shownFrameIds(root), incomplete: incomplete || found.length > MAX_TABLES };

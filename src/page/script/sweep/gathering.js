@@ -3,16 +3,16 @@
 import { idOf } from '../boot/ids.js';
 import { extentOf, rectOf } from '../dom/geometry.js';
 import { containsDeep } from '../dom/tree.js';
-import { Columns, statedNumber } from '../model/cells.js';
-import { tablesIn } from '../model/tables.js';
+import { Columns, rowTextsOf } from '../model/cells.js';
+import { statedNumber } from '../model/view.js';
 import { excerptOf, isDataRow, rowChars, statedRowCount } from './excerpt.js';
 import { isPinned, windowOf } from './panes.js';
 import { NumberedRows, OverlappedRows } from './rows.js';
 import { Sweep } from './sweep.js';
 
+/** @import { RowRange } from '../calls.js' */
 /** @import { RowTexts } from '../model/cells.js' */
 /** @import { View } from '../model/view.js' */
-/** @import { RowRange } from './excerpt.js' */
 /** @import { DrawnRow } from './rows.js' */
 /** @import { Pause, Stop } from './sweep.js' */
 
@@ -98,8 +98,8 @@ class Gathering {
 
   /** @param {Stop} stop */
   take({ drawn, origin, reach, endsBand }) {
-    const { root, namer, incomplete } = drawn.page;
-    const table = root ? tablesIn(root).find(found => found.body.length > 0) : undefined;
+    const { tables, namer, incomplete } = drawn.page;
+    const table = tables.find(found => found.body.length > 0);
     if (!table) return;
     const { columns, band } = this;
     this.table = table.view.el;
@@ -110,12 +110,14 @@ class Gathering {
       table.body.some(row => statedNumber(row, 'aria-rowindex') > 0) &&
       !Number.isNaN(statedNumber(table.view, 'aria-rowcount'));
     this.joined ??= isNumbered ? new NumberedRows() : new OverlappedRows(() => !this.sweep.wheeledBox);
-    if (this.rows.length === 0) columns.readHead(table.head, namer);
-    this.foot = columns.readRows(table.foot, namer).map((texts, at) => new Map([...(this.foot[at] ?? []), ...texts]));
+    if (this.rows.length === 0) columns.learnNames(columns.place(table.head), namer);
+    /** @param {View[]} rows */
+    const textsOf = rows => columns.place(rows).map(cells => rowTextsOf(cells, namer));
+    this.foot = textsOf(table.foot).map((texts, at) => new Map([...(this.foot[at] ?? []), ...texts]));
 
     const missing = new Set(drawn.items.filter(this.sweep.arrivals.isMissing).map(item => item.view));
     const shown = this.sweep.listWindow();
-    columns.readRows(table.body, namer).forEach((texts, at) => {
+    textsOf(table.body).forEach((texts, at) => {
       const row = table.body[at];
       const [{ top, bottom, height }, index] = [rectOf(row.el), statedNumber(row, 'aria-rowindex')];
       const isUnfinished =

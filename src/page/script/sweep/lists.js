@@ -2,11 +2,9 @@
 
 import { idOf } from '../boot/ids.js';
 import { extentOf, rectOf } from '../dom/geometry.js';
-import { statedNumber } from '../model/cells.js';
-import { partsOf } from '../model/order.js';
+import { shownFrameIds } from '../model/lookups.js';
 import { modelOf } from '../model/page.js';
-import { closestView, eachView } from '../model/view.js';
-import { shownFrameIds } from '../render/data.js';
+import { closestView, eachView, partsOf, statedNumber } from '../model/view.js';
 import { roomOf, sidewaysPaneOf, upDownPaneOf, wheeledBoxOf, windowOf } from './panes.js';
 
 /** @import { Table } from '../model/tables.js' */

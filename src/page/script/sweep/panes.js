@@ -3,8 +3,8 @@
 import { extentOf, rectOf } from '../dom/geometry.js';
 import { containsDeep, selfAndAncestors, textContentOf } from '../dom/tree.js';
 import { paneAround } from '../input/scroll.js';
-import { dataCellsOf } from '../model/cells.js';
-import { partsOf } from '../model/order.js';
+import { cellsIn } from '../model/cells.js';
+import { partsOf } from '../model/view.js';
 
 /** @import { View } from '../model/view.js' */
 
@@ -107,7 +107,7 @@ export function isPinned(cell, pane) {
  */
 export function drawnCellsOf(row) {
   if (row.role === 'row')
-    return dataCellsOf(row).filter(
+    return cellsIn(row).filter(
       cell => cell.textLength > 0 || cell.annotated || rectOf(cell.el).width <= WIDEST_EMPTY_CELL,
     );
   if (row.sideBySide || row.holdsPlaced) return partsOf(row);

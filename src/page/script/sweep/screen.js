@@ -3,7 +3,8 @@
 import { rectOf } from '../dom/geometry.js';
 import { attribute } from '../dom/tree.js';
 import { modelOf } from '../model/page.js';
-import { drawnText, eachView } from '../model/view.js';
+import { drawnText } from '../model/text.js';
+import { eachView } from '../model/view.js';
 
 /** @import { View } from '../model/view.js' */
 

@@ -1,18 +1,10 @@
 // Calls that relate a document to its frames, and fill its storage.
 
 import { liftPoint, placeFrame, shownFrames } from './frames.js';
+import { rehearse } from './rehearse.js';
 import { fillStorage } from './storage.js';
 
-/** @import { Call } from '../boot/call.js' */
-/** @import { Point } from '../dom/geometry.js' */
+/** @import { Handlers } from '../boot/call.js' */
 
-export const tabCalls = {
-  /** @type {Call<{frameIds: string[]}, string[]>} */
-  shownFrames,
-  /** @type {Call<{frameId: string} & Point, Point | undefined>} */
-  liftPoint,
-  /** @type {Call<{frameId: string}, number[] | undefined>} */
-  placeFrame,
-  /** @type {Call<{origin: string, local: [string, string][], session: [string, string][]}, void>} */
-  fillStorage,
-};
+/** @satisfies {Partial<Handlers>} */
+export const tabCalls = { shownFrames, liftPoint, placeFrame, fillStorage, rehearse };

@@ -4,6 +4,7 @@ import { frameOwnerOf } from '../boot/bridge.js';
 import { centreOf, rectOf } from '../dom/geometry.js';
 import { isShown } from '../model/visibility.js';
 
+/** @import { Calls } from '../calls.js' */
 /** @import { Point } from '../dom/geometry.js' */
 
 const PROBE_STEP_PX = 8;
@@ -81,7 +82,6 @@ function frameViewportOf(owner) {
 /**
  * The matrix that does what `liftPoint` does, for any point. Where the four corners go settles it, perspective included.
  * @param {{frameId: string}} request
- * @returns {number[] | undefined}
  */
 export function placeFrame({ frameId }) {
   const owner = frameOwnerOf(frameId);
@@ -95,23 +95,13 @@ export function placeFrame({ frameId }) {
   ].map(([x, y]) => /** @type {Point} */ (liftPoint({ frameId, x, y })));
   const sides = new DOMMatrix([b.x - c.x, b.y - c.y, d.x - c.x, d.y - c.y, 0, 0]);
   const { x: across, y: down } = sides.inverse().transformPoint({ x: a.x - b.x + c.x - d.x, y: a.y - b.y + c.y - d.y });
+  /** @type {Calls['placeFrame']['reply']} */
+  // prettier-ignore
   const matrix = [
-    (b.x - a.x + across * b.x) / width,
-    (b.y - a.y + across * b.y) / width,
-    0,
-    across / width,
-    (d.x - a.x + down * d.x) / height,
-    (d.y - a.y + down * d.y) / height,
-    0,
-    down / height,
-    0,
-    0,
-    1,
-    0,
-    a.x,
-    a.y,
-    0,
-    1,
+    (b.x - a.x + across * b.x) / width, (b.y - a.y + across * b.y) / width, 0, across / width,
+    (d.x - a.x + down * d.x) / height, (d.y - a.y + down * d.y) / height, 0, down / height,
+    0, 0, 1, 0,
+    a.x, a.y, 0, 1,
   ];
   return matrix.every(Number.isFinite) ? matrix : undefined;
 }

@@ -1,22 +1,22 @@
-// Describes an element so that `findExactly` finds it again on a later visit, or finds nothing.
+// Describes an element as an exact target, so that `resolve` finds it again on a later visit, or finds nothing.
 
 import { rectOf } from '../dom/geometry.js';
-import { cut, normalize } from '../dom/strings.js';
+import { cut } from '../dom/strings.js';
 import { attribute, localNameOf, tagOf } from '../dom/tree.js';
 import { shownRole } from '../model/clickable.js';
 import { latestModel, modelOf } from '../model/page.js';
+import { familyOf, peersOf, piecesOf, recordAround, smallBoxesAround } from '../model/records.js';
 import { roleOf } from '../model/roles.js';
-import { optionText } from '../model/states.js';
-import { drawnText, eachView } from '../model/view.js';
+import { captionsOver } from '../model/sections.js';
+import { distinctTextOf, optionText } from '../model/states.js';
+import { plainText } from '../model/text.js';
 import { valueKindOf } from '../resume/values.js';
-import { keepWithin, namesakesOf } from './exact.js';
-import { distinctEffects } from './find.js';
-import { Surroundings, peersOf } from './surroundings.js';
-import { childViewsOf } from './units.js';
+import { countedAmong, keepWithin, namesakesOf } from './exact.js';
 
+/** @import { ExactTarget } from '../calls.js' */
+/** @import { Namer } from '../model/names.js' */
 /** @import { PageModel } from '../model/page.js' */
 /** @import { View } from '../model/view.js' */
-/** @import { ExactTarget } from './exact.js' */
 
 const MAX_TEXT_TARGET_CHARS = 200;
 const MAX_COMPARED_PEERS = 60;
@@ -26,29 +26,21 @@ const FLEETING =
   /^((\S+ ){1,4}ago|(just )?now|today|yesterday|tomorrow|((today|yesterday|tomorrow),? (at )?)?\d{1,2}(:\d\d){1,2}( ?[ap]m)?)$/i;
 
 /**
- * @param {PageModel | undefined} page
- * @param {Element} el
- */
-function viewIn(page, el) {
-  /** @type {View | undefined} */
-  let found;
-  if (page?.root) eachView(page.root, view => view.el === el && (found ??= view));
-  return found;
-}
-
-/**
  * A row's texts that say which it is, and all that may be used. A row's number goes with its place, and not with it.
- * @param {Surroundings} around
  * @param {View} box
+ * @param {View} target
+ * @param {Namer} namer
  */
-function tellingTexts(around, box) {
+function tellingTexts(box, target, namer) {
   const peers = peersOf(box);
-  const index = (box.parent ? childViewsOf(box.parent) : [])
-    .filter(it => it === box || peers.includes(it))
-    .indexOf(box);
+  const placeOf = (/** @type {View} */ view) => (view.parent && familyOf(view.parent).places.get(view)) ?? 0;
+  const index = peers.filter(peer => placeOf(peer) < placeOf(box)).length;
   // A header may or may not be among the rows.
   const places = [String(index), String(index + 1)];
-  const [own, others] = [around.piecesOf(box), peers.slice(0, MAX_COMPARED_PEERS).map(peer => around.piecesOf(peer))];
+  const [own, others] = [
+    piecesOf(box, target, namer),
+    peers.slice(0, MAX_COMPARED_PEERS).map(peer => piecesOf(peer, target, namer)),
+  ];
   const lasts = (/** @type {string} */ text) => !FLEETING.test(text) && !places.includes(text.replace(/^#|[.)]$/, ''));
   const differsInEachRow = (/** @type {number} */ column) =>
     new Set([own, ...others].map(row => row[column] ?? row)).size > others.length;
@@ -67,18 +59,16 @@ function tellingTexts(around, box) {
 /**
  * Each `within` that is worth a try, the briefest first.
  * @param {View} view
- * @param {PageModel} page
+ * @param {Namer} namer
  * @returns {Generator<string | undefined>}
  */
-function* waysToNarrow(view, { namer }) {
-  const around = new Surroundings(view, namer);
-  const record = around.record();
-  const texts = record ? tellingTexts(around, record) : [undefined];
+function* waysToNarrow(view, namer) {
+  const record = recordAround(view, namer)?.box;
+  const texts = record ? tellingTexts(record, view, namer) : [undefined];
   yield* texts;
-  const captions = around.captionsOver(record ?? view);
-  for (const caption of captions) yield record ? `${caption} > ${texts[0]}` : caption;
-  const nearest = record ? undefined : around.boxes().find(box => around.piecesOf(box).length > 0);
-  if (nearest) yield tellingTexts(around, nearest)[0];
+  for (const caption of captionsOver(record ?? view, namer)) yield record ? `${caption} > ${texts[0]}` : caption;
+  const nearest = record ? undefined : smallBoxesAround(view).find(box => piecesOf(box, view, namer).length > 0);
+  if (nearest) yield tellingTexts(nearest, view, namer)[0];
 }
 
 /**
@@ -89,9 +79,7 @@ function* waysToNarrow(view, { namer }) {
  */
 function namingsOf(el, view, { namer }) {
   const text =
-    view && !view.control && view.textLength <= MAX_TEXT_TARGET_CHARS
-      ? normalize(drawnText(view)) || namer.name(view)
-      : '';
+    view && !view.control && view.textLength <= MAX_TEXT_TARGET_CHARS ? plainText(view) || namer.name(view) : '';
   const element = view?.control ? `${shownRole(view)} ${JSON.stringify(namer.shownName(view))}` : text;
   const marks = ['type', 'role', 'data-testid']
     .map(name => [name, attribute(el, name)])
@@ -102,27 +90,24 @@ function namingsOf(el, view, { namer }) {
 }
 
 /**
- * @param {Element} el
- * @param {View | undefined} view
+ * Each description is tried with the matcher that will resolve it.
  * @param {PageModel} page
+ * @param {Element} el
  * @returns {ExactTarget | undefined}
  */
-function lastingTargetOf(el, view, page) {
-  for (const naming of namingsOf(el, view, page)) {
+function describe(page, el) {
+  for (const naming of namingsOf(el, page.viewOf(el), page)) {
     const namesakes = namesakesOf(page, naming);
     const own = namesakes.find(match => match.el === el);
     if (!own) continue;
+
     /** @type {ExactTarget | undefined} */
     let byPosition;
-    for (const within of waysToNarrow(own.view, page)) {
-      const matches = keepWithin(page, namesakes, within);
-      if (!matches.includes(own)) continue;
-      // Of the links that lead to one place, the first stands for all.
-      const found = naming.selector ? matches.map(match => match.el) : distinctEffects(matches);
-      if (found.length === 1) return { ...naming, within };
-      const place =
-        found.findIndex(it => it === el || (it instanceof HTMLAnchorElement && it.href === Reflect.get(el, 'href'))) +
-        1;
+    for (const within of waysToNarrow(own.view, page.namer)) {
+      if (keepWithin(page, [own], within).length === 0) continue;
+      const found = countedAmong(page, namesakes, { ...naming, within });
+      const place = found.findIndex(group => group.some(match => match.el === el)) + 1;
+      if (place > 0 && found.length === 1) return { ...naming, within };
       if (place > 0 && found.length < (byPosition?.position?.[1] ?? Infinity))
         byPosition = { ...naming, within, position: [place, found.length] };
     }
@@ -139,24 +124,19 @@ export function describeTarget(given) {
   const option = given instanceof HTMLOptionElement ? given : undefined;
   const el = option?.closest('select') ?? given;
   const known = latestModel();
-  const knownView = viewIn(known, el);
-  const page = known && knownView ? known : modelOf();
-  const view = knownView ?? viewIn(page, el);
+  const page = known?.viewOf(el) ? known : modelOf();
+  const view = page.viewOf(el);
   const { x, y, width, height } = rectOf(el);
   return {
     role: option ? 'option' : view?.control ? shownRole(view) : roleOf(el) || tagOf(el),
     name: cut(
-      option
-        ? optionText(option)
-        : view
-          ? page.namer.shownName(view) || (view.control ? '' : normalize(drawnText(view)))
-          : '',
+      option ? optionText(option) : view ? page.namer.shownName(view) || (view.control ? '' : plainText(view)) : '',
       MAX_TEXT_TARGET_CHARS,
     ),
     box: { x, y, width, height },
     isControl: view?.control ?? false,
     isPassword: valueKindOf(el) === 'password',
-    option: option && optionText(option),
-    lasting: lastingTargetOf(el, view, page),
+    option: option && distinctTextOf(option),
+    lasting: describe(page, el),
   };
 }

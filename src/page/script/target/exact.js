@@ -1,21 +1,18 @@
-// Finds a target that is to match exactly or not at all, as a replay's must.
+// Finds a target that is to match exactly or not at all, as a replay's must. Its `element` is `role "name"` or the whole
+// of a text. Its `within` is `Heading > text | text`: captions from the outermost, then texts of the record.
 
-import { selfAndAncestors } from '../dom/tree.js';
+import { asPiece, piecesOf, recordAround, smallBoxesAround } from '../model/records.js';
+import { captionsOver } from '../model/sections.js';
 import { eachView } from '../model/view.js';
-import { Wanted, distinctEffects, findBySelector, matchNotation, matchPlainText } from './find.js';
-import { Surroundings, asPiece } from './surroundings.js';
+import { findBySelector } from '../model/visibility.js';
+import { RANK, Wanted } from '../model/wording.js';
+import { NOTATION, TIER, matchNotation, matchPlainText } from './by-text.js';
+import { groupByEffect } from './effects.js';
 
+/** @import { ExactTarget } from '../calls.js' */
 /** @import { PageModel } from '../model/page.js' */
 /** @import { View } from '../model/view.js' */
-/** @import { Match } from './find.js' */
-
-/**
- * @typedef {object} ExactTarget
- * @property {string | null} [element] `role "name"`, or the whole of a text.
- * @property {string | null} [selector]
- * @property {string | null} [within] `Heading > text | text`: captions from the outermost, then texts of the row or card.
- * @property {[number, number] | null} [position] Which of how many matches, from 1.
- */
+/** @import { Match } from './by-text.js' */
 
 /** Where no row is marked, a box with more texts than this is not taken for one. */
 const MAX_UNMARKED_PIECES = 12;
@@ -28,26 +25,19 @@ const MAX_UNMARKED_PIECES = 12;
 export function namesakesOf(page, { element, selector }) {
   const { root } = page;
   if (!root) return [];
-  /** @type {View[]} */
-  const views = [];
-  eachView(root, view => (view.control || selector) && views.push(view));
   if (selector) {
-    const viewOf = new Map(views.map(view => [view.el, view]));
-    const around = (/** @type {Element} */ el) =>
-      selfAndAncestors(el)
-        .map(at => viewOf.get(at))
-        .find(Boolean) ?? root;
     // A file input is often hidden behind a button.
-    return findBySelector(selector, selector.includes('[type=file]')).map(el => ({
-      el,
-      view: around(el),
-      rank: 0,
-      tier: 0,
-    }));
+    const found = findBySelector(selector, selector.includes('[type=file]'));
+    return found.map(el => ({ el, view: page.viewAround(el) ?? root, rank: RANK.exact, tier: TIER.control }));
   }
-  const matches = matchNotation(element ?? '', views, page);
-  if (!/^[a-z]+ ".*"$/.test(element ?? '')) matchPlainText(root, new Wanted(element ?? ''), page, matches);
-  return matches.filter(match => match.rank < 2);
+  /** @type {View[]} */
+  const controls = [];
+  eachView(root, view => view.control && controls.push(view));
+  const text = element ?? '';
+  const matches = NOTATION.test(text)
+    ? matchNotation(text, controls, page)
+    : matchPlainText(root, new Wanted(text), page);
+  return matches.filter(match => match.rank <= RANK.folded);
 }
 
 /**
@@ -64,27 +54,39 @@ export function keepWithin({ namer }, namesakes, within) {
     pieces.reduce((found, piece) => found + Number(piece === texts[found]), 0) === texts.length;
 
   return namesakes.filter(({ view }) => {
-    const around = new Surroundings(view, namer);
-    const record = around.record();
-    const box = record ?? around.boxes().find(at => holdsAll(around.piecesOf(at)));
-    const pieces = box ? around.piecesOf(box) : [];
+    const record = recordAround(view, namer);
+    const pieces =
+      record?.pieces ??
+      smallBoxesAround(view)
+        .map(box => piecesOf(box, view, namer))
+        .find(holdsAll) ??
+      [];
     const isInBox = holdsAll(pieces) && (record !== undefined || pieces.length <= MAX_UNMARKED_PIECES);
     // What is in a row is known by that row, whatever a heading over all the rows says.
     if (!isInBox && (record || texts.length > 1)) return false;
     const wanted = isInBox ? levels.slice(0, -1) : levels;
-    const captions = wanted.length > 0 ? around.captionsOver(record ?? view) : [];
+    const captions = wanted.length > 0 ? captionsOver(record?.box ?? view, namer) : [];
     return wanted.every(caption => captions.includes(caption));
   });
 }
 
 /**
+ * The namesakes that a target's `within` leaves, grouped by their effect. Its `position` counts among these.
+ * @param {PageModel} page
+ * @param {Match[]} namesakes
+ * @param {ExactTarget} target
+ */
+export function countedAmong(page, namesakes, { selector, within }) {
+  const matches = keepWithin(page, namesakes, within);
+  return selector ? matches.map(match => [match]) : groupByEffect(matches, page.namer);
+}
+
+/**
  * @param {PageModel} page
  * @param {ExactTarget} target
- * @returns {Element[]}
  */
 export function findExactly(page, target) {
-  const matches = keepWithin(page, namesakesOf(page, target), target.within);
-  const found = target.selector ? matches.map(match => match.el) : distinctEffects(matches);
+  const found = countedAmong(page, namesakesOf(page, target), target).map(([first]) => first);
   if (!target.position) return found;
   const [place, count] = target.position;
   return found.length === count ? found.slice(place - 1, place) : [];

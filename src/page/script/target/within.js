@@ -1,25 +1,27 @@
 // Looks for a target in the row, card, section or dialog that a text or an id picks.
 
-import { containsDeep, selfAndAncestors } from '../dom/tree.js';
-import { cellsIn, outermost } from '../model/grids.js';
-import { holdsValue } from '../model/names.js';
-import { modelOf } from '../model/page.js';
-import { closestView, eachView } from '../model/view.js';
+import { containsDeep } from '../dom/tree.js';
+import { cellsIn } from '../model/cells.js';
+import { holdsValue } from '../model/fields.js';
+import { RECORD_KINDS, hasLikeSibling } from '../model/records.js';
+import { headsIn } from '../model/sections.js';
+import { unitAt } from '../model/units.js';
+import { closestView, holdsView, outermost } from '../model/view.js';
+import { RANK } from '../model/wording.js';
 import { anchorsOf } from './anchors.js';
-import { matchColumn, tableAround } from './column.js';
-import { TIER, matchesUnder } from './find.js';
-import { RECORD_KINDS, hasLikeSibling, headsIn, unitAt } from './units.js';
+import { matchColumn } from './column.js';
+import { matcherOf } from './resolve.js';
 
+/** @import { Purpose, Query } from '../calls.js' */
 /** @import { PageModel } from '../model/page.js' */
+/** @import { Unit } from '../model/units.js' */
 /** @import { View } from '../model/view.js' */
 /** @import { Anchor } from './anchors.js' */
-/** @import { Match, Purpose } from './find.js' */
-/** @import { Unit } from './units.js' */
+/** @import { Match } from './by-text.js' */
 
-/** @typedef {{text: string, purpose: Purpose} | {elements: Element[]}} Sought */
 /**
  * What one anchor picks.
- * @typedef {object} Place
+ * @typedef {object} PickedPlace
  * @property {View} start
  * @property {string} kind
  * @property {number} rank
@@ -30,9 +32,6 @@ import { RECORD_KINDS, hasLikeSibling, headsIn, unitAt } from './units.js';
 /** With more, the text picks nothing anyway. */
 const MAX_ANCHORS = 50;
 
-/** @type {(outer: View, inner: View) => boolean} */
-const holdsView = (outer, inner) => closestView(inner, at => at === outer) !== null;
-
 /** @type {(view: View) => boolean} */
 const comesFirst = view =>
   view.parent?.children.find(child => (typeof child === 'string' ? child.trim() : child.textLength > 0)) === view;
@@ -40,21 +39,23 @@ const comesFirst = view =>
 /** @type {(kind: string) => boolean} */
 const isOneThing = kind => RECORD_KINDS.has(kind) || kind.endsWith('dialog');
 
-/** @type {(place: Place) => boolean} */
+/** @type {(place: PickedPlace) => boolean} */
 const mayHoldTarget = place => place.matches.length > 0 || place.frames.length > 0;
 
 /**
+ * @param {PageModel} page
  * @param {string|Element} within
- * @param {Sought} sought
- * @returns {Place[]} those that match equally well
+ * @param {Query} target
+ * @param {Purpose} purpose
+ * @returns {PickedPlace[]} those that match equally well
  */
-export function findPlaces(within, sought) {
-  const page = modelOf();
+export function findPlaces(page, within, target, purpose) {
   if (!page.root) return [];
-  const search = new PlaceSearch(page.root, page, sought);
+  const search = new PlaceSearch(page.root, page, target, purpose);
   if (typeof within !== 'string') return search.placesOfElement(within);
   const anchors = anchorsOf(page.root, page.namer, within);
-  for (const rank of [0, 1, 2]) {
+  // What was not read may hold the whole text.
+  for (const rank of [RANK.exact, RANK.folded, RANK.loose, ...(page.incomplete ? [] : [RANK.words])]) {
     const places = anchors
       .filter(anchor => anchor.rank === rank)
       .slice(0, MAX_ANCHORS)
@@ -64,12 +65,12 @@ export function findPlaces(within, sought) {
   return [];
 }
 
-/** @param {Place[]} places */
+/** @param {PickedPlace[]} places */
 function smallestPlaces(places) {
   const distinct = [...Map.groupBy(places, place => place.start).values()].map(
     same => same.find(mayHoldTarget) ?? same[0],
   );
-  /** @type {(outer: Place, inner: Place) => boolean} */
+  /** @type {(outer: PickedPlace, inner: PickedPlace) => boolean} */
   const givesWay = (outer, inner) => {
     const isAround =
       holdsView(outer.start, inner.start) ||
@@ -87,72 +88,42 @@ class PlaceSearch {
   /**
    * @param {View} root
    * @param {PageModel} page
-   * @param {Sought} sought
+   * @param {Query} target
+   * @param {Purpose} purpose
    */
-  constructor(root, page, sought) {
-    this.page = page;
-    this.sought = sought;
-    /** @type {Map<Element, View>} */
-    this.views = new Map();
-    eachView(root, view => this.views.set(view.el, view));
-    /** @type {Map<View, Element[]>} the sought elements, each under the nearest view that is drawn */
-    this.given = Map.groupBy('elements' in sought ? sought.elements : [], el => this.viewAround(el) ?? root);
+  constructor(root, page, target, purpose) {
     this.root = root;
+    this.page = page;
+    this.purpose = purpose;
+    this.text = typeof target === 'object' && 'text' in target ? target.text : undefined;
+    this.matcher = matcherOf(page, target, purpose);
     /** @type {Map<View, boolean>} */
     this.holders = new Map();
-  }
-
-  /** @param {Element} el */
-  viewAround(el) {
-    return selfAndAncestors(el)
-      .map(at => this.views.get(at))
-      .find(Boolean);
   }
 
   /**
    * @param {View} root
    * @param {(view: View) => boolean} [admits]
-   * @returns {Match[]}
    */
   matchesIn(root, admits = () => true) {
-    const { sought } = this;
-    if ('text' in sought) {
-      const matches = matchesUnder(root, this.page, sought.text, sought.purpose, admits);
-      // "Refunded" is what is left in a row where the others have their "Refund".
-      const isOnlyWords = matches.every(match => match.rank === 2 && !match.view.control);
-      if (!isOnlyWords || matches.length === 0) return matches;
-      return this.holdsTarget(this.root)
-        ? []
-        : matches.filter(({ view }) => anchorsOf(view, this.page.namer, sought.text).length > 0);
-    }
-    /** @type {Match[]} */
-    const matches = [];
-    eachView(root, view => {
-      for (const el of this.given.get(view) ?? [])
-        if (admits(view)) matches.push({ el, view, rank: 0, tier: TIER.control });
-    });
-    return matches;
+    const matches = this.matcher(root, admits);
+    // A row that only says "Refund sent" does not have what the others have as their "Refund" button.
+    const isOnlyWords = matches.length > 0 && matches.every(match => match.rank === RANK.words && !match.view.control);
+    return isOnlyWords && this.holdsTarget(this.root) ? [] : matches;
   }
 
   /**
-   * Whether the target is in it as a control, wherever in it.
+   * Whether the target is in it, wherever in it. A text counts only if it names a control.
    * @param {View} view
    * @returns {boolean}
    */
   holdsTarget(view) {
-    const { sought } = this;
     let holds = this.holders.get(view);
     holds ??=
-      'text' in sought
-        ? (view.control || view.controlCount > 0) &&
-          matchesUnder(
-            view,
-            this.page,
-            sought.text,
-            sought.purpose,
-            inner => inner.control && inner.role !== 'columnheader',
-          ).length > 0
-        : this.matchesIn(view).length > 0;
+      this.text === undefined
+        ? this.matcher(view, () => true).length > 0
+        : (view.control || view.controlCount > 0) &&
+          this.matcher(view, inner => inner.control && inner.role !== 'columnheader').length > 0;
     this.holders.set(view, holds);
     return holds;
   }
@@ -160,13 +131,13 @@ class PlaceSearch {
   /**
    * An id names the box to look in, or a link or cell of it.
    * @param {Element} el
-   * @returns {Place[]}
+   * @returns {PickedPlace[]}
    */
   placesOfElement(el) {
     // The pinned part of a row has given its cells to the whole row.
-    const view = this.views.get(el) ?? this.views.values().find(inner => containsDeep(el, inner.el));
+    const view = this.page.viewOf(el) ?? outermost(this.root, inner => containsDeep(el, inner.el)).at(0);
     if (!view) return [];
-    const anchor = { view, rank: 0, isWhole: true };
+    const anchor = { view, rank: RANK.exact, isWhole: true };
     const own = this.placeIn({ root: view, start: view, kind: view.role, peers: [] }, anchor);
     const isPart =
       view.el !== el ||
@@ -177,11 +148,11 @@ class PlaceSearch {
 
   /**
    * @param {Anchor} anchor
-   * @returns {Place|undefined} undefined when the anchor is in no row or section, as a menu's link or a message is
+   * @returns {PickedPlace|undefined} undefined when the anchor is in no row or section, as a menu's link or a message is
    */
   placeOf(anchor) {
     const path = [anchor.view];
-    /** @type {Place|undefined} */
+    /** @type {PickedPlace|undefined} */
     let first;
     for (let view = /** @type {View|null} */ (anchor.view); view; view = view.parent) {
       if (view !== anchor.view) path.unshift(view);
@@ -191,7 +162,7 @@ class PlaceSearch {
           : unitAt(path, at => this.holdsTarget(at));
       if (!unit) continue;
       const place = this.placeIn(unit, anchor);
-      if (first) place.matches = place.matches.filter(match => match.rank < 2 && match.view.control);
+      if (first) place.matches = place.matches.filter(match => match.rank < RANK.words && match.view.control);
       if (mayHoldTarget(place)) return (place.matches.length > 1 && this.captionedPlace(path, anchor)) || place;
       first ??= place;
       if (!this.isMereDetail(unit)) break;
@@ -246,7 +217,7 @@ class PlaceSearch {
   /**
    * @param {Unit} unit
    * @param {Anchor} anchor
-   * @returns {Place}
+   * @returns {PickedPlace}
    */
   placeIn(unit, anchor) {
     const { root, start, kind } = unit;
@@ -258,22 +229,20 @@ class PlaceSearch {
       matches = matches.filter(own => !elsewhere.some(other => other.view.control && other.rank <= own.rank));
     }
     if (matches.length === 0 && kind === 'row') matches = this.matchesByColumn(root);
-    // A table in a cell is part of the row around it.
-    if (matches.length === 0 && kind === 'row' && isTitle(anchor)) matches = this.matchesIn(root);
+    // A table in a cell is part of the row around it, and a branch part of its item.
+    if (matches.length === 0 && (kind === 'row' || kind === 'treeitem') && isTitle(anchor))
+      matches = this.matchesIn(root);
     const frames = (root.role === 'iframe' ? [root] : outermost(root, view => view.role === 'iframe')).filter(admits);
     return { start, kind, rank: anchor.rank, matches, frames: frames.map(frame => frame.el) };
   }
 
   /** @param {View} row */
   matchesByColumn(row) {
-    const [{ sought }, table] = [this, tableAround(row)];
-    if (!table || !('text' in sought)) return [];
-    const matches = matchColumn(row, sought.text, sought.purpose);
-    if (sought.purpose === 'field' || sought.purpose === 'check' || matches.length === 0) return matches;
+    const { text, purpose } = this;
+    const matches = text === undefined ? [] : matchColumn(row, text, purpose, this.page.namer);
+    if (purpose === 'field' || purpose === 'check' || matches.length === 0) return matches;
     // An empty cell of the column "Refund" is no Refund button.
-    const cells = outermost(table, view => view.role === 'row')
-      .flatMap(cellsIn)
-      .filter(cell => cell.role === 'gridcell');
+    const cells = (row.table?.body ?? []).flatMap(cellsIn).filter(cell => cell.role === 'gridcell');
     return cells.some(cell => cell.controlCount > 0 && this.holdsTarget(cell)) ? [] : matches;
   }
 }

@@ -7,25 +7,16 @@ import { aimAtOffset, revealInFrame } from './offset.js';
 import { lookAtPicker } from './picker.js';
 import { awaitWheel, watchWheel } from './wheel.js';
 
-/** @import { Call, ElementCall } from '../../boot/call.js' */
-/** @import { Point } from '../../dom/geometry.js' */
-/** @import { OffsetAim } from './offset.js' */
+/** @import { Handlers } from '../../boot/call.js' */
 
+/** @satisfies {Partial<Handlers>} */
 export const pointerCalls = {
-  /** @type {Call<Point, ReturnType<typeof frameAt>>} */
   frameAt,
-  /** @type {Call<Point, ReturnType<typeof touchedAt>>} */
   touchedAt,
-  /** @type {ElementCall<Parameters<typeof aimAtOffset>[1], OffsetAim>} */
   aimAtOffset: onElement(aimAtOffset),
-  /** @type {Call<{frameId: string} & Point, Point | undefined>} */
   revealInFrame,
-  /** @type {Call<Point, void>} */
   watchWheel,
-  /** @type {Call<{}, boolean>} */
   awaitWheel,
-  /** @type {Call<{since: number | null}, Awaited<ReturnType<typeof lookAtFocus>>>} */
   lookAtFocus,
-  /** @type {Call<{}, ReturnType<typeof lookAtPicker>>} */
   lookAtPicker,
 };

@@ -4,10 +4,11 @@ import { frameIdOf, hasKeyListener } from '../../boot/bridge.js';
 import { isPassword } from '../../boot/passwords.js';
 import { letReact, nextFrame } from '../../boot/settle.js';
 import { activeElement, matchesCss, selfAndAncestors } from '../../dom/tree.js';
+import { fieldKind, isTextKind, takesText } from '../../model/fields.js';
 import { drawingBoxOf } from '../../model/sink.js';
-import { fieldKind, heldText, shownValue, takesText } from '../field.js';
+import { heldText, shownValue } from '../field.js';
 
-/** @typedef {'field' | 'editor' | 'picker' | 'keys' | 'page' | 'readonly' | 'nothing' | 'frame'} KeyTaker */
+/** @import { KeyTaker } from '../../calls.js' */
 
 /** A field deals with a key within timers this short. A grid takes longer to open its editor on one. */
 const REACTION_MS = { field: 20, other: 100 };
@@ -38,8 +39,8 @@ function keyTakerOf(focus) {
   if (focus && takesText(focus)) {
     const kind = fieldKind(focus);
     if (kind === 'readonly' && !drawingBoxOf(focus)) return 'readonly';
-    if (kind !== 'text') return 'picker';
-    return matchesCss(focus, 'input,textarea') && !drawingBoxOf(focus) ? 'field' : 'editor';
+    if (!isTextKind(kind)) return 'picker';
+    return matchesCss(focus, 'input') || kind === 'lines' ? 'field' : 'editor';
   }
   if (focus instanceof HTMLSelectElement) return 'picker';
   const listeners = [...(focus ? selfAndAncestors(focus) : [])].filter(

@@ -3,20 +3,19 @@
 import { frameIdOf } from '../../boot/bridge.js';
 import { idOf } from '../../boot/ids.js';
 import { elementAt } from '../../dom/geometry.js';
-import { cut, normalize } from '../../dom/strings.js';
+import { cut } from '../../dom/strings.js';
 import { isHovered, matchesCss, pageRoot, selfAndAncestors, tagOf, treeOf } from '../../dom/tree.js';
 import { shownRole } from '../../model/clickable.js';
-import { Palette } from '../../model/colours.js';
 import { modelOf } from '../../model/page.js';
 import { isControlTag } from '../../model/reach.js';
 import { shapeOfElement } from '../../model/shapes.js';
 import { alphaOf } from '../../model/sight.js';
-import { closestView, drawnText, eachView } from '../../model/view.js';
+import { plainText } from '../../model/text.js';
+import { closestView } from '../../model/view.js';
 import { lowerPoint } from '../../tab/frames.js';
 import { disarmGuard } from '../guard.js';
 
 /** @import { Point } from '../../dom/geometry.js' */
-/** @import { View } from '../../model/view.js' */
 
 /** How far above the element at a point its control is looked for. */
 const CONTROL_LEVELS = 8;
@@ -87,14 +86,12 @@ function describeHit(element) {
     .filter(at => !matchesCss(at, 'html,body'))
     .toArray();
   const levels = Math.max(CONTROL_LEVELS, around.findIndex(isControlTag) + 1);
-  const { root, namer, captions } = modelOf(around.slice(0, levels).at(-1));
-  /** @type {Map<Element, View>} */
-  const views = new Map();
-  if (root) eachView(root, view => views.set(view.el, view));
-  const nearest = around.map(at => views.get(at)).find(Boolean);
+  const page = modelOf(around.slice(0, levels).at(-1));
+  const { namer, captions } = page;
+  const nearest = page.viewAround(element);
   const holder = nearest && closestView(nearest, at => at.control || captions.has(at.el));
   const control = holder && (captions.get(holder.el) ?? holder);
-  const shape = shapeOfElement(element, new Palette());
+  const shape = shapeOfElement(element);
   // One listener can serve all the shapes of a drawing, so there the shape says more.
   const isOwnShape =
     shape &&
@@ -102,8 +99,8 @@ function describeHit(element) {
     (!control || (shownRole(control) === 'clickable' && control.textLength === 0 && control.el.childElementCount > 1));
   if (control && !isOwnShape)
     return { id: idOf(control.el), role: shownRole(control), name: cut(namer.shownName(control), MAX_HIT_NAME_CHARS) };
-  const own = views.get(element);
-  const name = own ? namer.name(own) || normalize(drawnText(own, inner => inner.block)) : '';
+  const own = page.viewOf(element);
+  const name = own ? namer.name(own) || plainText(own, inner => inner.block) : '';
   const role = own?.role || shape?.kind || (/^(canvas|svg)$/.test(tagOf(element)) ? tagOf(element) : 'generic');
   return { id: idOf(element), role, name: cut(name, MAX_HIT_NAME_CHARS) };
 }

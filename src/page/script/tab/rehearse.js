@@ -3,7 +3,7 @@
 import { lookAtChanges } from '../boot/changes.js';
 import { settle } from '../boot/settle.js';
 import { drawnOnPage } from '../model/blank.js';
-import { snapshot } from './snapshot.js';
+import { snapshot } from '../render/snapshot.js';
 
 const SAMPLE = `<nav aria-label="a"><ul><li><a href="#">b</a></ul></nav><main style="font-family: sans-serif"><h1>c</h1>
 <p>d</p><form><label>e <input></label><select><option>f</select><textarea></textarea><button>g</button></form></main>`;

@@ -1,12 +1,12 @@
-// The rows, cards, sections and dialogs of a page, whether its markup says so or only its build.
+// The record, section or dialog that a text of the page picks. That text is its *anchor*.
 
 import { rectOf } from '../dom/geometry.js';
 import { wordSet } from '../dom/strings.js';
-import { attribute } from '../dom/tree.js';
-import { outermost } from '../model/grids.js';
-import { headingMark } from '../render/structure.js';
+import { RECORD_KINDS, areAlike, areLevel, kindClassesOf, siblingsOf } from './records.js';
+import { runOf, sectionAround } from './sections.js';
+import { childViewsOf } from './view.js';
 
-/** @import { View } from '../model/view.js' */
+/** @import { View } from './view.js' */
 
 /**
  * @typedef {object} Unit
@@ -16,46 +16,10 @@ import { headingMark } from '../render/structure.js';
  * @property {View[]} peers the others of its kind beside it
  */
 
-export const RECORD_KINDS = wordSet('article card line listitem option row treeitem');
 const SECTION_ROLES = wordSet(
   'alertdialog complementary dialog form grid group menu navigation radiogroup region search table tablist tabpanel',
 );
 const SECTION_TAGS = wordSet('details fieldset figure section');
-/** A term of a description list heads what follows it, below any heading. */
-const TERM_LEVEL = 7;
-
-/** @type {(view: View) => View[]} */
-export const childViewsOf = view => view.children.filter(child => typeof child !== 'string');
-
-/** @type {(view: View) => View[]} */
-const siblingsOf = view =>
-  view.parent ? childViewsOf(view.parent).filter(other => other !== view && other.textLength > 0) : [];
-
-/** @type {(view: View) => string[]} */
-const kindClassesOf = view =>
-  (attribute(view.el, 'class') ?? '').split(/\s+/).filter(name => name !== '' && !/^(odd|even)$/.test(name));
-
-/** @type {(a: View, b: View) => boolean} */
-function areLevel(a, b) {
-  const [first, second] = [rectOf(a.el), rectOf(b.el)];
-  return (
-    Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top) > Math.min(first.height, second.height) / 2
-  );
-}
-
-/** @type {(a: View, b: View) => boolean} */
-export function areAlike(a, b) {
-  if (a.tag !== b.tag || a.role !== b.role) return false;
-  const [own, others] = [kindClassesOf(a), kindClassesOf(b)];
-  if (own.length > 0 && others.length > 0) return own.some(name => others.includes(name));
-  // One of them may have a class for its state.
-  return (
-    own.length === others.length || (childViewsOf(a).length > 1 && childViewsOf(a)[0].tag === childViewsOf(b)[0]?.tag)
-  );
-}
-
-/** @type {(view: View) => boolean} */
-export const hasLikeSibling = view => siblingsOf(view).some(other => areAlike(view, other));
 
 /**
  * The unit that a view is, or else that it is part of among its siblings.
@@ -131,13 +95,6 @@ function cardAt(path, holdsTarget) {
 }
 
 /**
- * @param {View} parent
- * @param {(View|string)[]} children
- * @returns {View}
- */
-const runOf = (parent, children) => ({ ...parent, role: '', control: false, annotated: false, children });
-
-/**
  * The rows of a CSS grid need have no element of their own.
  * @param {View} view
  * @returns {Unit|undefined}
@@ -155,45 +112,4 @@ function lineAround(view) {
     cell => !line.includes(cell) && Math.abs(rectOf(cell.el).left - rectOf(line[0].el).left) >= 1,
   );
   return { root: runOf(parent, line), start: line[0], kind: 'line', peers };
-}
-
-/** @type {(view: View) => boolean} */
-const isHead = view => view.role === 'heading' || view.tag === 'dt';
-
-/** @type {(view: View) => View[]} */
-export const headsIn = view => (isHead(view) ? [view] : outermost(view, isHead));
-
-/** @type {(view: View) => number} */
-const headLevelOf = view =>
-  Math.min(...headsIn(view).map(head => (head.tag === 'dt' ? TERM_LEVEL : headingMark(head).length - 1)));
-
-/**
- * From a heading to the next that is no lower, where nothing else parts them.
- * @param {View} view
- * @returns {Unit|undefined}
- */
-function sectionAround(view) {
-  const { parent } = view;
-  if (!parent) return undefined;
-  const parts = childViewsOf(parent);
-  const isOnlyHead = (/** @type {View} */ part) =>
-    headsIn(part).length === 1 && part.looseLength <= headsIn(part)[0].looseLength;
-  const start = headsIn(view).length > 0 ? view : parts.slice(0, parts.indexOf(view)).findLast(isOnlyHead);
-  if (!start) return undefined;
-  const level = headLevelOf(start);
-  const rivals = new Set(parts.filter(part => part !== start && headLevelOf(part) <= level));
-  if (rivals.size === 0) return undefined;
-  if (!isOnlyHead(start)) return { root: view, start, kind: 'section', peers: [...rivals] };
-  const following = parent.children.slice(parent.children.indexOf(start));
-  const end = following.findIndex(child => typeof child !== 'string' && rivals.has(child));
-  const run = new Set(end < 0 ? following : following.slice(0, end));
-  // Two headings with nothing between them are one title.
-  if (!run.has(view) || (start.controlCount === 0 && [...run].every(child => child === start || child === ' ')))
-    return undefined;
-  return {
-    root: runOf(parent, end < 0 ? following : following.slice(0, end)),
-    start,
-    kind: 'section',
-    peers: parts.filter(part => !run.has(part)),
-  };
 }
