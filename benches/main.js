@@ -1,13 +1,13 @@
-import { execFileSync } from "node:child_process";
-import fs from "node:fs";
-import path from "node:path";
-import { parseOptions, REPOSITORY, USAGE } from "./options.js";
-import { serveSite } from "./pages/server.js";
-import { renderChart } from "./report/chart.js";
-import { describeEnvironment } from "./report/environment.js";
-import { renderMarkdown } from "./report/markdown.js";
-import { runDriver } from "./runner.js";
-import { findChromium } from "./support/chromium.js";
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseOptions, REPOSITORY, USAGE } from './options.js';
+import { serveSite } from './pages/server.js';
+import { renderChart } from './report/chart.js';
+import { describeEnvironment } from './report/environment.js';
+import { renderMarkdown } from './report/markdown.js';
+import { runDriver } from './runner.js';
+import { findChromium } from './support/chromium.js';
 
 /** @typedef {ReturnType<typeof parseOptions>} Options */
 
@@ -28,7 +28,7 @@ async function main() {
   }
   const chromium = findChromium();
   const site = await serveSite(options.pages);
-  const binary = options.drivers.includes("tabyard") ? (options.binary ?? buildRelease()) : "";
+  const binary = options.drivers.includes('tabyard') ? (options.binary ?? buildRelease()) : '';
   /** @type {Report} */
   const report = {
     environment: describeEnvironment(chromium),
@@ -47,24 +47,24 @@ async function main() {
       save(report, options.files);
     }
   }
-  if (report.outcomes.length === 0) throw new Error("no chosen measure ran on these drivers");
+  if (report.outcomes.length === 0) throw new Error('no chosen measure ran on these drivers');
   console.log(renderMarkdown(report));
-  console.error(`Wrote ${Object.values(options.files).join(", ")}`);
-  if (signal.aborted || report.outcomes.some((outcome) => outcome.error)) process.exitCode = 1;
+  console.error(`Wrote ${Object.values(options.files).join(', ')}`);
+  if (signal.aborted || report.outcomes.some(outcome => outcome.error)) process.exitCode = 1;
 }
 
 function buildRelease() {
-  execFileSync("cargo", ["build", "--release", "--locked"], { cwd: REPOSITORY, stdio: "inherit" });
-  const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], {
+  execFileSync('cargo', ['build', '--release', '--locked'], { cwd: REPOSITORY, stdio: 'inherit' });
+  const metadata = execFileSync('cargo', ['metadata', '--no-deps', '--format-version=1'], {
     cwd: REPOSITORY,
-    encoding: "utf8",
+    encoding: 'utf8',
   });
-  return path.join(JSON.parse(metadata).target_directory, "release/tabyard");
+  return path.join(JSON.parse(metadata).target_directory, 'release/tabyard');
 }
 
 function abortOnInterrupt() {
   const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(name, () => controller.abort(new Error(`interrupted by ${name}`)));
   }
   return controller.signal;
@@ -75,9 +75,9 @@ function abortOnInterrupt() {
  * @param {Report["outcomes"]} outcomes
  */
 function tabulate(measures, outcomes) {
-  return measures.flatMap((measure) => {
-    const taken = outcomes.filter((outcome) => outcome.measure === measure.name && !outcome.error);
-    const results = Object.fromEntries(taken.map((outcome) => [outcome.driver, outcome.result]));
+  return measures.flatMap(measure => {
+    const taken = outcomes.filter(outcome => outcome.measure === measure.name && !outcome.error);
+    const results = Object.fromEntries(taken.map(outcome => [outcome.driver, outcome.result]));
     return taken.length > 0 ? measure.rows(results) : [];
   });
 }
@@ -93,9 +93,9 @@ function save(report, files) {
   fs.writeFileSync(files.chart, renderChart(report));
 }
 
-await main().catch((error) => {
+await main().catch(error => {
   console.error(`bench: ${error.message}`);
   process.exitCode = 1;
 });
 // An abandoned measure may still hold timers, so leave as soon as the output is flushed.
-process.stdout.write("", () => process.exit());
+process.stdout.write('', () => process.exit());

@@ -1,9 +1,9 @@
-import path from "node:path";
-import { parseArgs } from "node:util";
-import { DRIVERS } from "./drivers/index.js";
-import { MEASURES } from "./measures/index.js";
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { DRIVERS } from './drivers/index.js';
+import { MEASURES } from './measures/index.js';
 
-export const REPOSITORY = path.resolve(import.meta.dirname, "..");
+export const REPOSITORY = path.resolve(import.meta.dirname, '..');
 
 const FULL = {
   opens: 20,
@@ -52,15 +52,15 @@ const QUICK = {
   parkedRows: 500,
 };
 
-const MEASURE_NAMES = MEASURES.map((measure) => measure.name);
+const MEASURE_NAMES = MEASURES.map(measure => measure.name);
 const DRIVER_NAMES = Object.keys(DRIVERS);
 
 export const USAGE = `Usage: scripts/bench [options]
 
   --pages DIR      snapshot the .html files in DIR, each served with its .headers file,
                    instead of the generated article
-  --only A,B       measures: ${MEASURE_NAMES.join(", ")}
-  --drivers A,B    drivers: ${DRIVER_NAMES.join(", ")}
+  --only A,B       measures: ${MEASURE_NAMES.join(', ')}
+  --drivers A,B    drivers: ${DRIVER_NAMES.join(', ')}
   --quick          few samples and small loads: a check that all works, not figures to publish
   --parked N       park this many sessions one by one, before their rows are copied (250)
   --binary PATH    measure this tabyard instead of building the release binary
@@ -75,28 +75,28 @@ export function parseOptions(args) {
   const { values } = parseArgs({
     args,
     options: {
-      pages: { type: "string" },
-      only: { type: "string" },
-      drivers: { type: "string" },
-      quick: { type: "boolean", default: false },
-      parked: { type: "string" },
-      binary: { type: "string" },
-      out: { type: "string" },
-      chart: { type: "string" },
-      help: { type: "boolean", short: "h" },
+      pages: { type: 'string' },
+      only: { type: 'string' },
+      drivers: { type: 'string' },
+      quick: { type: 'boolean', default: false },
+      parked: { type: 'string' },
+      binary: { type: 'string' },
+      out: { type: 'string' },
+      chart: { type: 'string' },
+      help: { type: 'boolean', short: 'h' },
     },
   });
-  const out = path.resolve(values.out ?? path.join(REPOSITORY, "target/bench/results.json"));
-  const stem = out.replace(/\.json$/, "");
-  const measureNames = choose("--only", values.only, MEASURE_NAMES);
+  const out = path.resolve(values.out ?? path.join(REPOSITORY, 'target/bench/results.json'));
+  const stem = out.replace(/\.json$/, '');
+  const measureNames = choose('--only', values.only, MEASURE_NAMES);
   return {
     help: values.help,
     quick: values.quick,
     effort: { ...(values.quick ? QUICK : FULL), ...(values.parked && { parkedSessions: count(values.parked) }) },
     pages: values.pages,
     binary: values.binary && path.resolve(values.binary),
-    measures: MEASURES.filter((measure) => measureNames.includes(measure.name)),
-    drivers: choose("--drivers", values.drivers, DRIVER_NAMES),
+    measures: MEASURES.filter(measure => measureNames.includes(measure.name)),
+    drivers: choose('--drivers', values.drivers, DRIVER_NAMES),
     files: { json: out, table: `${stem}.md`, chart: path.resolve(values.chart ?? `${stem}.svg`) },
   };
 }
@@ -113,10 +113,10 @@ function count(text) {
  * @param {string[]} known
  */
 function choose(flag, list, known) {
-  const chosen = list?.split(",") ?? known;
-  const unknown = chosen.find((name) => !known.includes(name));
+  const chosen = list?.split(',') ?? known;
+  const unknown = chosen.find(name => !known.includes(name));
   if (unknown !== undefined) {
-    throw new Error(`${flag}: "${unknown}" is not one of ${known.join(", ")}`);
+    throw new Error(`${flag}: "${unknown}" is not one of ${known.join(', ')}`);
   }
-  return known.filter((name) => chosen.includes(name));
+  return known.filter(name => chosen.includes(name));
 }

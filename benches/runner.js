@@ -1,7 +1,7 @@
-import fs from "node:fs";
-import { DRIVERS } from "./drivers/index.js";
-import { descendants, killSurvivors } from "./support/processes.js";
-import { within } from "./support/timing.js";
+import fs from 'node:fs';
+import { DRIVERS } from './drivers/index.js';
+import { descendants, killSurvivors } from './support/processes.js';
+import { within } from './support/timing.js';
 
 /**
  * @typedef {object} Plan
@@ -41,7 +41,7 @@ export async function* runDriver(name, plan) {
       const startedAt = performance.now();
       const outcome = await take(measure, host, plan);
       const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
-      console.error(`${name} ${measure.name}: ${outcome.error ?? "done"} (${seconds} s)`);
+      console.error(`${name} ${measure.name}: ${outcome.error ?? 'done'} (${seconds} s)`);
       yield { measure: measure.name, driver: name, ...outcome };
     }
   } finally {
@@ -87,18 +87,18 @@ class DriverHost {
   async running() {
     if (this.#driver) return this.#driver;
     // Short for the sake of Unix socket paths, and readable by the user that runs Postgres.
-    this.#scratch = fs.mkdtempSync("/tmp/bench-");
+    this.#scratch = fs.mkdtempSync('/tmp/bench-');
     fs.chmodSync(this.#scratch, 0o755);
     const { chromium, binary, signal } = this.plan;
     const starting = DRIVERS[this.name]({ chromium, binary, scratch: this.#scratch });
-    this.#driver = await within(START_LIMIT_MS, "start-up", starting, signal);
+    this.#driver = await within(START_LIMIT_MS, 'start-up', starting, signal);
     return this.#driver;
   }
 
   async stop() {
     const started = descendants();
     if (this.#driver) {
-      await within(STOP_LIMIT_MS, "stopping", this.#driver.stop()).catch((error) =>
+      await within(STOP_LIMIT_MS, 'stopping', this.#driver.stop()).catch(error =>
         console.error(`${this.name}: ${error.message}`),
       );
     }

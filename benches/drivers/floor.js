@@ -1,10 +1,10 @@
 // The least that the DevTools protocol needs for each step: no checks, no settling, text only.
-import { once } from "node:events";
-import { Channel } from "../support/channel.js";
-import { CHROMIUM_FLAGS, cleanEnvironment, VIEWPORT } from "../support/chromium.js";
-import { launch } from "../support/processes.js";
+import { once } from 'node:events';
+import { Channel } from '../support/channel.js';
+import { CHROMIUM_FLAGS, cleanEnvironment, VIEWPORT } from '../support/chromium.js';
+import { launch } from '../support/processes.js';
 
-const PAGE_TEXT = "document.body.innerText";
+const PAGE_TEXT = 'document.body.innerText';
 const TEXT_AT_NEXT_FRAME = `new Promise(requestAnimationFrame).then(() => ${PAGE_TEXT})`;
 const BUTTON_CENTRES = `Object.fromEntries([...document.querySelectorAll("button")].map((button) => {
   const { x, y, width, height } = button.getBoundingClientRect();
@@ -16,13 +16,13 @@ const BUTTON_CENTRES = `Object.fromEntries([...document.querySelectorAll("button
  * @returns {Promise<import("../types.js").Driver>}
  */
 export async function startFloor({ chromium, scratch }) {
-  const flags = ["--headless", "--remote-debugging-pipe", `--user-data-dir=${scratch}/profile`];
+  const flags = ['--headless', '--remote-debugging-pipe', `--user-data-dir=${scratch}/profile`];
   const browser = launch(chromium, [...flags, ...CHROMIUM_FLAGS], {
     env: cleanEnvironment(scratch),
-    stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
   });
   const [, , , commands, replies] = /** @type {any[]} */ (browser.child.stdio);
-  const pipe = new Channel(replies, commands, { delimiter: "\0", idType: Number });
+  const pipe = new Channel(replies, commands, { delimiter: '\0', idType: Number });
   const warm = [await createBlankTab(pipe)];
   let refilling = false;
 
@@ -30,7 +30,7 @@ export async function startFloor({ chromium, scratch }) {
     if (refilling || warm.length > 0) return;
     refilling = true;
     createBlankTab(pipe)
-      .then((tab) => warm.push(tab))
+      .then(tab => warm.push(tab))
       .catch(() => {}) // The next open creates its own tab, and reports the cause.
       .finally(() => (refilling = false));
   }
@@ -59,30 +59,27 @@ async function createBlankTab(pipe) {
     if (failure) throw new Error(`${method}: ${failure}`);
     return reply.result;
   };
-  const context = await call("Target.createBrowserContext");
-  const target = await call("Target.createTarget", { url: "about:blank", ...context, ...VIEWPORT });
-  const { sessionId } = await call("Target.attachToTarget", { ...target, flatten: true });
-  await call("Page.enable", {}, sessionId);
+  const context = await call('Target.createBrowserContext');
+  const target = await call('Target.createTarget', { url: 'about:blank', ...context, ...VIEWPORT });
+  const { sessionId } = await call('Target.attachToTarget', { ...target, flatten: true });
+  await call('Page.enable', {}, sessionId);
   const tab = {
     /** @type {(method: string, params: object) => Promise<any>} */
     send: (method, params) => call(method, params, sessionId),
     /** @param {string} url */
-    navigate: (url) =>
-      Promise.all([
-        once(pipe, `${sessionId} Page.domContentEventFired`),
-        tab.send("Page.navigate", { url }),
-      ]),
+    navigate: url =>
+      Promise.all([once(pipe, `${sessionId} Page.domContentEventFired`), tab.send('Page.navigate', { url })]),
     /** @param {string} expression */
     async evaluate(expression) {
       const options = { expression, returnByValue: true, awaitPromise: true };
-      const { result, exceptionDetails } = await tab.send("Runtime.evaluate", options);
+      const { result, exceptionDetails } = await tab.send('Runtime.evaluate', options);
       if (exceptionDetails) throw new Error(result.description);
       return result.value;
     },
-    dispose: () => call("Target.disposeBrowserContext", context),
+    dispose: () => call('Target.disposeBrowserContext', context),
   };
   // Waits for the renderer, so that a warm tab is warm and the blank page's events are over.
-  await tab.evaluate("0");
+  await tab.evaluate('0');
   return tab;
 }
 
@@ -99,16 +96,16 @@ function toSession(tab, openingText) {
     snapshot: () => tab.evaluate(PAGE_TEXT),
     async click(button) {
       centres ??= await tab.evaluate(BUTTON_CENTRES);
-      const pointer = { ...centres?.[button], button: "left", clickCount: 1 };
+      const pointer = { ...centres?.[button], button: 'left', clickCount: 1 };
       await Promise.all([
-        tab.send("Input.dispatchMouseEvent", { type: "mousePressed", ...pointer }),
-        tab.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...pointer }),
+        tab.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...pointer }),
+        tab.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...pointer }),
       ]);
       return tab.evaluate(TEXT_AT_NEXT_FRAME);
     },
     async type(field, text) {
       await tab.evaluate(`document.getElementsByName(${JSON.stringify(field)})[0].focus()`);
-      await tab.send("Input.insertText", { text });
+      await tab.send('Input.insertText', { text });
       return tab.evaluate(TEXT_AT_NEXT_FRAME);
     },
     evaluate: tab.evaluate,

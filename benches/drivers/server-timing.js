@@ -1,4 +1,4 @@
-import { mapValues, median } from "../support/statistics.js";
+import { mapValues, median } from '../support/statistics.js';
 
 /** Collects `Server-Timing` headers by kind of call. */
 export class PhaseLog {
@@ -18,7 +18,7 @@ export class PhaseLog {
 
   /** @returns {import("../types.js").Phases} */
   take() {
-    const medians = mapValues(this.#durations, (phases) => mapValues(phases, median));
+    const medians = mapValues(this.#durations, phases => mapValues(phases, median));
     this.#durations = {};
     return medians;
   }

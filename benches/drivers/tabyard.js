@@ -1,13 +1,13 @@
 // Over HTTP with keep-alive, with auth, Postgres and the proxy on.
-import path from "node:path";
-import { findRef } from "./refs.js";
-import { PhaseLog } from "./server-timing.js";
-import { startService } from "./tabyard-service.js";
+import path from 'node:path';
+import { findRef } from './refs.js';
+import { PhaseLog } from './server-timing.js';
+import { startService } from './tabyard-service.js';
 
 /** @typedef {Awaited<ReturnType<typeof startTabyard>>} Tabyard */
 /** @typedef {(label: string, method: string, route: string, body?: object) => Promise<any>} Call */
 
-const FULL_STATE = { snapshot_mode: "full", timeout_ms: 60_000 };
+const FULL_STATE = { snapshot_mode: 'full', timeout_ms: 60_000 };
 const WHOLE_PAGE = { ...FULL_STATE, max_chars: 2_000_000, include_refs: false };
 
 /** @param {import("../types.js").DriverSetup} setup */
@@ -23,19 +23,13 @@ export async function startTabyard(setup) {
       const reply = await service.request(method, route, headers, body);
       const json = reply.status < 300 ? JSON.parse(reply.text) : undefined;
       if (!json?.success) throw new Error(`${label}: ${reply.status} ${reply.text.slice(0, 300)}`);
-      phases.record(label, String(reply.headers["server-timing"] ?? ""));
+      phases.record(label, String(reply.headers['server-timing'] ?? ''));
       return json;
     };
     return { call, open: (/** @type {string} */ url, options = {}) => openSession(call, url, options) };
   }
 
-  return {
-    ...asTenant("bench"),
-    asTenant,
-    service,
-    stop: service.stop,
-    takePhases: () => phases.take(),
-  };
+  return { ...asTenant('bench'), asTenant, service, stop: service.stop, takePhases: () => phases.take() };
 }
 
 /**
@@ -45,12 +39,12 @@ export async function startTabyard(setup) {
  * @returns {Promise<import("../types.js").Session & {route: string}>}
  */
 async function openSession(call, url, options) {
-  const page = path.basename(url, ".html");
-  const opened = await call(`open ${page}`, "POST", "/v1/sessions", { url, ...FULL_STATE, ...options });
+  const page = path.basename(url, '.html');
+  const opened = await call(`open ${page}`, 'POST', '/v1/sessions', { url, ...FULL_STATE, ...options });
   const route = `/v1/sessions/${opened.session_id}`;
   let latest = opened.snapshot;
   /** @type {(tool: string, body: object) => Promise<any>} */
-  const use = (tool, body) => call(`${tool} ${page}`, "POST", `${route}/${tool}`, body);
+  const use = (tool, body) => call(`${tool} ${page}`, 'POST', `${route}/${tool}`, body);
   /** @type {(tool: string, body: object) => Promise<string>} */
   const act = async (tool, body) => {
     const state = await use(tool, { ...FULL_STATE, ...body });
@@ -63,13 +57,13 @@ async function openSession(call, url, options) {
   return {
     route,
     openingText: latest,
-    snapshot: () => act("snapshot", WHOLE_PAGE),
-    click: (button) => act("click", { element: locate("button", button) }),
-    type: (field, text) => act("type", { element: locate("textbox", field), text }),
-    evaluate: async (expression) => (await use("evaluate", { expression })).value,
+    snapshot: () => act('snapshot', WHOLE_PAGE),
+    click: button => act('click', { element: locate('button', button) }),
+    type: (field, text) => act('type', { element: locate('textbox', field), text }),
+    evaluate: async expression => (await use('evaluate', { expression })).value,
     async close() {
-      const { status } = await call("close", "DELETE", route);
-      if (status !== "closed") throw new Error(`close left the session ${status}`);
+      const { status } = await call('close', 'DELETE', route);
+      if (status !== 'closed') throw new Error(`close left the session ${status}`);
     },
   };
 }

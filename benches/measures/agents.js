@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { mapValues, summarize } from "../support/statistics.js";
-import { shareOut } from "../support/timing.js";
-import { expectText, openChecked } from "./steps.js";
-import { atLeast } from "./verdicts.js";
+import { setTimeout as sleep } from 'node:timers/promises';
+import { mapValues, summarize } from '../support/statistics.js';
+import { shareOut } from '../support/timing.js';
+import { expectText, openChecked } from './steps.js';
+import { atLeast } from './verdicts.js';
 
 const THINKING_MS = 5000;
 const P95_LIMIT_MS = 1000;
@@ -16,8 +16,8 @@ const GROWTH = 1.35;
  * @type {import("../types.js").Measure<{served: number, rounds: {agents: number, p95: number}[]}>}
  */
 export const agents = {
-  name: "agents",
-  drivers: ["tabyard", "playwright-core"],
+  name: 'agents',
+  drivers: ['tabyard', 'playwright-core'],
   needsFreshDriver: true,
   limitMinutes: 10,
   async run(driver, { site, effort }) {
@@ -27,7 +27,7 @@ export const agents = {
     let served = 0;
     for (let count = FIRST_COUNT; count <= effort.mostAgents; count = Math.ceil(count * GROWTH)) {
       await shareOut(count - crowd.length, 1, async () =>
-        crowd.push({ session: await openChecked(driver, site.url("animated")), clicks: 0 }),
+        crowd.push({ session: await openChecked(driver, site.url('animated')), clicks: 0 }),
       );
       const { p95 } = summarize((await Promise.all(crowd.map((agent, at) => work(agent, at / count)))).flat());
       rounds.push({ agents: count, p95 });
@@ -38,9 +38,9 @@ export const agents = {
     return { served, rounds };
   },
   rows(results) {
-    const figures = mapValues(results, (result) => result.served);
-    const verdict = atLeast(figures.tabyard / figures["playwright-core"], 4, "playwright-core");
-    return [{ label: "Agents served on an animated page", unit: "agents", figures, verdict }];
+    const figures = mapValues(results, result => result.served);
+    const verdict = atLeast(figures.tabyard / figures['playwright-core'], 4, 'playwright-core');
+    return [{ label: 'Agents served on an animated page', unit: 'agents', figures, verdict }];
   },
 };
 
@@ -52,9 +52,9 @@ export const agents = {
 async function work(agent, phase) {
   const times = [];
   const start = performance.now();
-  for (const due of [0, 1].map((turn) => start + (turn + phase) * THINKING_MS)) {
+  for (const due of [0, 1].map(turn => start + (turn + phase) * THINKING_MS)) {
     await sleep(Math.max(0, due - performance.now()));
-    expectText(await agent.session.click("Add item"), `Basket holds ${++agent.clicks} items`);
+    expectText(await agent.session.click('Add item'), `Basket holds ${++agent.clicks} items`);
     times.push(performance.now() - due);
   }
   return times;

@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { descendantsPssMb } from "../support/processes.js";
-import { mapValues } from "../support/statistics.js";
-import { poll, sampleLatency, shareOut } from "../support/timing.js";
-import { latencyRow } from "./verdicts.js";
+import { setTimeout as sleep } from 'node:timers/promises';
+import { descendantsPssMb } from '../support/processes.js';
+import { mapValues } from '../support/statistics.js';
+import { poll, sampleLatency, shareOut } from '../support/timing.js';
+import { latencyRow } from './verdicts.js';
 
 const PAUSE_MS = 250;
 const FURTHER_SESSIONS = 4;
@@ -17,32 +17,39 @@ const CALM_DOWN_MS = 1500;
  * @type {import("../types.js").Measure<{open: Summary, click: Summary, pssMb: number}>}
  */
 export const application = {
-  name: "application",
+  name: 'application',
   async run(driver, { site, effort }) {
     const openGrid = async () => {
-      const session = await driver.open(site.url("grid"));
-      await readUntil(session, session.openingText, "Order A-5");
+      const session = await driver.open(site.url('grid'));
+      await readUntil(session, session.openingText, 'Order A-5');
       return session;
     };
     const count = effort.applicationSamples;
-    const open = await sampleLatency({ count, pauseMs: PAUSE_MS, action: openGrid, verify: (it) => it.close() });
+    const open = await sampleLatency({ count, pauseMs: PAUSE_MS, action: openGrid, verify: it => it.close() });
 
     const sessions = [await openGrid()];
     let items = 0;
-    const addRow = async () => readUntil(sessions[0], await sessions[0].click("Add item"), `Basket holds ${++items} items`);
+    const addRow = async () =>
+      readUntil(sessions[0], await sessions[0].click('Add item'), `Basket holds ${++items} items`);
     const click = await sampleLatency({ count, pauseMs: PAUSE_MS, action: addRow, verify() {} });
 
     const pssOnceCalm = () => sleep(CALM_DOWN_MS).then(descendantsPssMb);
     const before = await pssOnceCalm();
     await shareOut(FURTHER_SESSIONS, 1, async () => sessions.push(await openGrid()));
     const pssMb = ((await pssOnceCalm()) - before) / FURTHER_SESSIONS;
-    await Promise.all(sessions.map((session) => session.close()));
+    await Promise.all(sessions.map(session => session.close()));
     return { open, click, pssMb };
   },
-  rows: (results) => [
-    latencyRow("AG Grid: open and read", mapValues(results, (result) => result.open)),
-    latencyRow("AG Grid: add a row and read", mapValues(results, (result) => result.click)),
-    { label: "AG Grid: PSS per further session", unit: "MB", figures: mapValues(results, (result) => result.pssMb) },
+  rows: results => [
+    latencyRow(
+      'AG Grid: open and read',
+      mapValues(results, result => result.open),
+    ),
+    latencyRow(
+      'AG Grid: add a row and read',
+      mapValues(results, result => result.click),
+    ),
+    { label: 'AG Grid: PSS per further session', unit: 'MB', figures: mapValues(results, result => result.pssMb) },
   ],
 };
 

@@ -1,25 +1,25 @@
 // What every document pays for the script that tabyard runs before the page's own.
-import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
-import { sum, summarize } from "../support/statistics.js";
-import { openChecked } from "./steps.js";
-import { atMost, latencyRow } from "./verdicts.js";
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { sum, summarize } from '../support/statistics.js';
+import { openChecked } from './steps.js';
+import { atMost, latencyRow } from './verdicts.js';
 
 const FRAMES = 20;
 const PAUSE_MS = 150;
 const ALLOWED_KB = 80;
 const ALLOWED_MS = 2.2;
-const FRAME_SCRIPT = "parent.framesRun++";
+const FRAME_SCRIPT = 'parent.framesRun++';
 
 /** @typedef {import("../drivers/tabyard.js").Tabyard} Tabyard */
 /** @typedef {{time: import("../types.js").Summary, kilobytes?: number}} Result */
 
 /** @type {import("../types.js").Measure<Result, import("../types.js").Driver | Tabyard>} */
 export const boot = {
-  name: "boot",
-  drivers: ["tabyard", "floor"],
+  name: 'boot',
+  drivers: ['tabyard', 'floor'],
   async run(driver, { site, effort }) {
-    const session = await openChecked(driver, site.url("form"));
+    const session = await openChecked(driver, site.url('form'));
     const samples = [];
     for (let round = 0; round <= effort.frameRounds; round++) {
       await sleep(PAUSE_MS);
@@ -27,10 +27,10 @@ export const boot = {
     }
     await session.close();
     const time = summarize(samples.slice(1));
-    return "call" in driver ? { time, kilobytes: await weighScripts(driver, site.url("form")) } : { time };
+    return 'call' in driver ? { time, kilobytes: await weighScripts(driver, site.url('form')) } : { time };
   },
   rows({ tabyard, floor }) {
-    const time = latencyRow("A new document in a frame", {
+    const time = latencyRow('A new document in a frame', {
       ...(tabyard && { tabyard: tabyard.time }),
       ...(floor && { floor: floor.time }),
     });
@@ -40,10 +40,10 @@ export const boot = {
     const verdict = atMost(Math.max(cost, 0) / ALLOWED_MS, 1, `${ALLOWED_MS} ms`);
     return [
       time,
-      ...(floor ? [{ label: "↳ beyond the floor", unit: "ms", figures: { tabyard: cost }, verdict }] : []),
+      ...(floor ? [{ label: '↳ beyond the floor', unit: 'ms', figures: { tabyard: cost }, verdict }] : []),
       {
-        label: "Script that runs before a page does",
-        unit: "KB",
+        label: 'Script that runs before a page does',
+        unit: 'KB',
         figures: { tabyard: kilobytes },
         verdict: atMost(kilobytes / ALLOWED_KB, 1, `${ALLOWED_KB} KB`),
       },
@@ -80,20 +80,20 @@ function loadFrames(count) {
  * @param {string} url
  */
 async function weighScripts(tabyard, url) {
-  const opened = await tabyard.call("open for the debugger", "POST", "/v1/sessions", { url, cdp: true });
+  const opened = await tabyard.call('open for the debugger', 'POST', '/v1/sessions', { url, cdp: true });
   const browser = await chromium.connectOverCDP(opened.cdp_url);
   const [context] = browser.contexts();
   const devtools = await context.newCDPSession(context.pages()[0]);
-  const { frameTree } = await devtools.send("Page.getFrameTree");
-  await devtools.send("Debugger.enable");
+  const { frameTree } = await devtools.send('Page.getFrameTree');
+  await devtools.send('Debugger.enable');
   /** @type {number[]} */
   const lengths = [];
-  devtools.on("Debugger.scriptParsed", ({ executionContextAuxData, length = 0 }) => {
+  devtools.on('Debugger.scriptParsed', ({ executionContextAuxData, length = 0 }) => {
     if (executionContextAuxData?.frameId !== frameTree.frame.id) lengths.push(length);
   });
-  await devtools.send("Runtime.evaluate", { expression: loadFrames(1), awaitPromise: true });
+  await devtools.send('Runtime.evaluate', { expression: loadFrames(1), awaitPromise: true });
   await browser.close();
-  await tabyard.call("close", "DELETE", `/v1/sessions/${opened.session_id}`);
+  await tabyard.call('close', 'DELETE', `/v1/sessions/${opened.session_id}`);
   const own = lengths.indexOf(FRAME_SCRIPT.length);
   if (own < 1) throw new Error("the debugger saw no script before the frame's own");
   return sum(lengths.slice(0, own)) / 1000;

@@ -1,7 +1,7 @@
-import { findRef } from "../drivers/refs.js";
-import { sampleLatency } from "../support/timing.js";
-import { expectText } from "./steps.js";
-import { atMost, latencyRow } from "./verdicts.js";
+import { findRef } from '../drivers/refs.js';
+import { sampleLatency } from '../support/timing.js';
+import { expectText } from './steps.js';
+import { atMost, latencyRow } from './verdicts.js';
 
 const PAUSE_MS = 150;
 const TIMEOUT_MS = 60_000;
@@ -11,20 +11,20 @@ const TIMEOUT_MS = 60_000;
 
 /** @type {import("../types.js").Measure<{few: Summary, many: Summary}, Tabyard>} */
 export const cards = {
-  name: "cards",
-  drivers: ["tabyard"],
+  name: 'cards',
+  drivers: ['tabyard'],
   async run(tabyard, workload) {
     return {
-      few: await timeClicksById(tabyard, "cards-1000", workload),
-      many: await timeClicksById(tabyard, "cards-10000", workload),
+      few: await timeClicksById(tabyard, 'cards-1000', workload),
+      many: await timeClicksById(tabyard, 'cards-10000', workload),
     };
   },
   rows({ tabyard: { few, many } }) {
     return [
-      latencyRow("Click by id among 1,000 cards", { tabyard: few }),
+      latencyRow('Click by id among 1,000 cards', { tabyard: few }),
       {
-        ...latencyRow("Click by id among 10,000 cards", { tabyard: many }),
-        verdict: atMost(many.median / few.median, 12, "1,000 cards"),
+        ...latencyRow('Click by id among 10,000 cards', { tabyard: many }),
+        verdict: atMost(many.median / few.median, 12, '1,000 cards'),
       },
     ];
   },
@@ -42,7 +42,7 @@ async function timeClicksById(tabyard, page, { site, effort }) {
   const time = await sampleLatency({
     count: effort.cardClicks,
     pauseMs: PAUSE_MS,
-    action: () => tabyard.call(`click ${page}`, "POST", `${session.route}/click`, body),
+    action: () => tabyard.call(`click ${page}`, 'POST', `${session.route}/click`, body),
     verify: ({ title }, index) => expectText(title, `${index + 1} of product 0`),
   });
   await session.close();

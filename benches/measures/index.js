@@ -1,20 +1,20 @@
-import { agents } from "./agents.js";
-import { application } from "./application.js";
-import { boot } from "./boot.js";
-import { cards } from "./cards.js";
-import { click } from "./click.js";
-import { idle } from "./idle.js";
-import { load } from "./load.js";
-import { memory } from "./memory.js";
-import { neighbour } from "./neighbour.js";
-import { open } from "./open.js";
-import { pageScale } from "./page-scale.js";
-import { parking } from "./parking.js";
-import { rowScale } from "./row-scale.js";
-import { snapshot } from "./snapshot.js";
-import { soak } from "./soak.js";
-import { tasks } from "./tasks.js";
-import { waking } from "./waking.js";
+import { agents } from './agents.js';
+import { application } from './application.js';
+import { boot } from './boot.js';
+import { cards } from './cards.js';
+import { click } from './click.js';
+import { idle } from './idle.js';
+import { load } from './load.js';
+import { memory } from './memory.js';
+import { neighbour } from './neighbour.js';
+import { open } from './open.js';
+import { pageScale } from './page-scale.js';
+import { parking } from './parking.js';
+import { rowScale } from './row-scale.js';
+import { snapshot } from './snapshot.js';
+import { soak } from './soak.js';
+import { tasks } from './tasks.js';
+import { waking } from './waking.js';
 
 /**
  * In running order: `memory` needs a fresh driver, which the first measure gets for free.

@@ -1,7 +1,7 @@
-import { connectToPrivateCluster, multiplyRows } from "../support/database.js";
-import { sampleLatency, shareOut } from "../support/timing.js";
-import { openChecked, sampleClicks } from "./steps.js";
-import { atMost, latencyRow, NO_SLOWER } from "./verdicts.js";
+import { connectToPrivateCluster, multiplyRows } from '../support/database.js';
+import { sampleLatency, shareOut } from '../support/timing.js';
+import { openChecked, sampleClicks } from './steps.js';
+import { atMost, latencyRow, NO_SLOWER } from './verdicts.js';
 
 const SEED_SESSIONS = 5;
 const SEED_CLICKS = 3;
@@ -13,12 +13,12 @@ const PAGE_SIZE = 50;
 
 /** @type {import("../types.js").Measure<{before: Stage, after: Stage}, Tabyard>} */
 export const rowScale = {
-  name: "row-scale",
-  drivers: ["tabyard"],
+  name: 'row-scale',
+  drivers: ['tabyard'],
   needsFreshDriver: true,
   async run(tabyard, workload) {
     await shareOut(SEED_SESSIONS, 1, async () => {
-      const session = await openChecked(tabyard, workload.site.url("task"));
+      const session = await openChecked(tabyard, workload.site.url('task'));
       await sampleClicks(session, SEED_CLICKS);
       await session.close();
     });
@@ -31,7 +31,7 @@ export const rowScale = {
     return { before, after: await stage(10) };
   },
   rows({ tabyard: { before, after } }) {
-    const stored = (/** @type {Stage} */ stage) => stage.sessions.toLocaleString("en");
+    const stored = (/** @type {Stage} */ stage) => stage.sessions.toLocaleString('en');
     return Object.entries(after.times).map(([call, time]) => ({
       ...latencyRow(`${call}, ${stored(after)} stored sessions`, { tabyard: time }),
       verdict: atMost(time.median / before.times[call].median, NO_SLOWER, `with ${stored(before)}`),
@@ -44,27 +44,22 @@ export const rowScale = {
  * @param {import("../types.js").Workload} workload
  */
 async function timeCalls(tabyard, { site, effort }) {
-  const session = await openChecked(tabyard, site.url("task"));
+  const session = await openChecked(tabyard, site.url('task'));
   /** @type {(label: string, route: string, field: string, atLeast: number) => Promise<Summary>} */
   const timeListing = (label, route, field, atLeast) =>
     sampleLatency({
       count: effort.listings,
       pauseMs: 0,
-      action: () => tabyard.call(label, "GET", route),
+      action: () => tabyard.call(label, 'GET', route),
       verify({ [field]: entries }) {
         if (!(entries?.length >= atLeast)) throw new Error(`${route} lacks ${field}`);
       },
     });
   const times = {
     Click: await sampleClicks(session, effort.clicks),
-    "List sessions": await timeListing(
-      "list",
-      `/v1/sessions?limit=${PAGE_SIZE}`,
-      "sessions",
-      PAGE_SIZE,
-    ),
-    "List open sessions": await timeListing("list open", "/v1/sessions?status=open", "sessions", 1),
-    Timeline: await timeListing("timeline", `${session.route}/timeline`, "steps", effort.clicks),
+    'List sessions': await timeListing('list', `/v1/sessions?limit=${PAGE_SIZE}`, 'sessions', PAGE_SIZE),
+    'List open sessions': await timeListing('list open', '/v1/sessions?status=open', 'sessions', 1),
+    Timeline: await timeListing('timeline', `${session.route}/timeline`, 'steps', effort.clicks),
   };
   await session.close();
   return times;

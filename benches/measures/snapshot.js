@@ -1,6 +1,6 @@
-import { geometricMean, mapValues } from "../support/statistics.js";
-import { sampleSnapshots } from "./steps.js";
-import { atLeast, atMost, latencyRow, peerFigures, ratioToLowestPeer } from "./verdicts.js";
+import { geometricMean, mapValues } from '../support/statistics.js';
+import { sampleSnapshots } from './steps.js';
+import { atLeast, atMost, latencyRow, peerFigures, ratioToLowestPeer } from './verdicts.js';
 
 /**
  * @typedef {object} PageResult
@@ -15,7 +15,7 @@ import { atLeast, atMost, latencyRow, peerFigures, ratioToLowestPeer } from "./v
 
 /** @type {import("../types.js").Measure<PageResult[]>} */
 export const snapshot = {
-  name: "snapshot",
+  name: 'snapshot',
   limitMinutes: 10,
   async run(driver, { site, effort }) {
     const results = [];
@@ -28,7 +28,7 @@ export const snapshot = {
     }
     return results;
   },
-  rows: (results) => [...timeRows(results), ...sizeRows(results), wordsKeptRow(results)],
+  rows: results => [...timeRows(results), ...sizeRows(results), wordsKeptRow(results)],
 };
 
 /**
@@ -38,8 +38,8 @@ export const snapshot = {
 async function visibleText(session) {
   await session.evaluate(`document.querySelectorAll("[aria-hidden=true]").forEach((it) => it.remove()) ?? true`);
   const sliceLength = 10_000;
-  const length = Number(await session.evaluate("document.body.innerText.length"));
-  let text = "";
+  const length = Number(await session.evaluate('document.body.innerText.length'));
+  let text = '';
   for (let start = 0; start < length; start += sliceLength) {
     const slice = `document.body.innerText.slice(${start}, ${start + sliceLength})`;
     text += await session.evaluate(`${slice}.toWellFormed()`);
@@ -53,9 +53,9 @@ async function visibleText(session) {
  */
 function compareWords(visible, snapshotText) {
   const words = [...new Set(visible.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu))];
-  if (words.length === 0) throw new Error("the page shows no text");
+  if (words.length === 0) throw new Error('the page shows no text');
   const haystack = snapshotText.toLowerCase();
-  const lost = words.filter((word) => !haystack.includes(word));
+  const lost = words.filter(word => !haystack.includes(word));
   const wordsKeptPercent = 100 * (1 - lost.length / words.length);
   if (wordsKeptPercent < 50) throw new Error("the snapshot lacks most of the page's words");
   return { wordsKeptPercent, someWordsLost: lost.slice(0, 30) };
@@ -68,7 +68,7 @@ function compareWords(visible, snapshotText) {
 function byPage(results) {
   return Object.values(results)[0].map(({ page }, index) => ({
     page,
-    drivers: mapValues(results, (pages) => pages[index]),
+    drivers: mapValues(results, pages => pages[index]),
   }));
 }
 
@@ -79,10 +79,7 @@ function byPage(results) {
  */
 function overPages(results, pick) {
   const ratios = byPage(results).map(({ drivers }) => ratioToLowestPeer(mapValues(drivers, pick)));
-  return {
-    figures: mapValues(results, (pages) => geometricMean(pages.map(pick))),
-    ratio: geometricMean(ratios),
-  };
+  return { figures: mapValues(results, pages => geometricMean(pages.map(pick))), ratio: geometricMean(ratios) };
 }
 
 /** @type {(results: Results) => Row[]} */
@@ -90,12 +87,12 @@ function timeRows(results) {
   const { figures, ratio } = overPages(results, ({ time }) => time.median);
   return [
     {
-      label: "Whole snapshot, geometric mean",
-      unit: "ms",
+      label: 'Whole snapshot, geometric mean',
+      unit: 'ms',
       figures,
       p95: overPages(results, ({ time }) => time.p95).figures,
-      verdict: atMost(ratio, 0.2, "fastest peer"),
-      chart: "lower",
+      verdict: atMost(ratio, 0.2, 'fastest peer'),
+      chart: 'lower',
     },
     ...byPage(results).map(({ page, drivers }) => {
       const times = mapValues(drivers, ({ time }) => time);
@@ -109,15 +106,15 @@ function sizeRows(results) {
   const { figures, ratio } = overPages(results, ({ characters }) => characters);
   return [
     {
-      label: "Snapshot size, geometric mean",
-      unit: "characters",
+      label: 'Snapshot size, geometric mean',
+      unit: 'characters',
       figures,
-      verdict: atMost(ratio, 0.55, "smallest peer"),
-      chart: "lower",
+      verdict: atMost(ratio, 0.55, 'smallest peer'),
+      chart: 'lower',
     },
     ...byPage(results).map(({ page, drivers }) => ({
       label: `↳ ${page}`,
-      unit: "characters",
+      unit: 'characters',
       figures: mapValues(drivers, ({ characters }) => characters),
     })),
   ];
@@ -128,9 +125,9 @@ function sizeRows(results) {
  * @type {(results: Results) => Row}
  */
 function wordsKeptRow(results) {
-  const figures = mapValues(results, (pages) => Math.min(...pages.map((p) => p.wordsKeptPercent)));
+  const figures = mapValues(results, pages => Math.min(...pages.map(p => p.wordsKeptPercent)));
   const peers = peerFigures(figures);
   const ratio = peers.length > 0 ? figures.tabyard / Math.max(...peers) : NaN;
-  const verdict = atLeast(ratio, 0.99, "best peer");
-  return { label: "Visible words kept, worst page", unit: "%", figures, verdict };
+  const verdict = atLeast(ratio, 0.99, 'best peer');
+  return { label: 'Visible words kept, worst page', unit: '%', figures, verdict };
 }

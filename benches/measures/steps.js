@@ -1,6 +1,6 @@
 // What measures do to a session, each with its proof that the work was done.
-import { CLOSING_WORDS } from "../pages/generated.js";
-import { sampleLatency } from "../support/timing.js";
+import { CLOSING_WORDS } from '../pages/generated.js';
+import { sampleLatency } from '../support/timing.js';
 
 /** @typedef {import("../types.js").Session} Session */
 
@@ -35,7 +35,7 @@ export function sampleClicks(session, count, pauseMs = CLICK_PAUSE_MS) {
   return sampleLatency({
     count,
     pauseMs,
-    action: () => session.click("Add item"),
+    action: () => session.click('Add item'),
     verify: (text, index) => expectText(text, `Basket holds ${index + 1} items`),
   });
 }
@@ -61,11 +61,11 @@ export async function timeClicks(driver, url, count, pauseMs) {
  */
 export async function sampleSnapshots(session, count) {
   const revision = (/** @type {number} */ index) => `Revision ${index} of this page`;
-  let text = "";
+  let text = '';
   const time = await sampleLatency({
     count,
     pauseMs: SNAPSHOT_PAUSE_MS,
-    prepare: (index) => session.evaluate(showBanner(revision(index))),
+    prepare: index => session.evaluate(showBanner(revision(index))),
     action: session.snapshot,
     verify: (snapshot, index) => expectText((text = snapshot), revision(index)),
   });

@@ -1,6 +1,6 @@
 // A figure that was not measured is undefined or NaN, and leaves its verdict open.
-import { PEERS } from "../drivers/index.js";
-import { mapValues } from "../support/statistics.js";
+import { PEERS } from '../drivers/index.js';
+import { mapValues } from '../support/statistics.js';
 
 /** @typedef {import("../types.js").Verdict} Verdict */
 
@@ -26,7 +26,7 @@ export function ratioToLowestPeer(figures) {
 
 /** @param {Record<string, number>} figures */
 export function peerFigures(figures) {
-  return PEERS.filter((name) => name in figures).map((name) => figures[name]);
+  return PEERS.filter(name => name in figures).map(name => figures[name]);
 }
 
 /**
@@ -37,9 +37,9 @@ export function peerFigures(figures) {
 export function latencyRow(label, summaries) {
   return {
     label,
-    unit: "ms",
-    figures: mapValues(summaries, (summary) => summary.median),
-    p95: mapValues(summaries, (summary) => summary.p95),
+    unit: 'ms',
+    figures: mapValues(summaries, summary => summary.median),
+    p95: mapValues(summaries, summary => summary.p95),
   };
 }
 
@@ -49,5 +49,5 @@ export function latencyRow(label, summaries) {
  * @returns {import("../types.js").Row}
  */
 export function aimRow(verdict) {
-  return { label: "↳ aim", unit: "", figures: {}, verdict };
+  return { label: '↳ aim', unit: '', figures: {}, verdict };
 }

@@ -5,7 +5,7 @@ const VOCABULARY = `harbour ledger compass granite meadow lantern orchard signal
 const ELEMENTS_PER_RECORD = 10;
 
 /** The last words of the pages that are opened, to tell a whole reading from a partial one. */
-export const CLOSING_WORDS = "End of page";
+export const CLOSING_WORDS = 'End of page';
 
 /**
  * @param {string} title
@@ -24,12 +24,12 @@ function page(title, body) {
  * @param {(index: number) => string} render
  */
 function repeat(count, render) {
-  return Array.from({ length: count }, (_, index) => render(index)).join("\n");
+  return Array.from({ length: count }, (_, index) => render(index)).join('\n');
 }
 
 function form() {
   return page(
-    "Contact",
+    'Contact',
     `<form><label>Name <input name="name" required></label>
 <label>Email <input name="email" type="email"></label>
 <label>Topic <select name="topic"><option>Billing<option>Delivery<option>Other</select></label>
@@ -48,9 +48,9 @@ const ANIMATIONS = `<style>
 </style><div class="spinner"></div><div class="shimmer"></div>`;
 
 /** @param {string} [decoration] */
-function task(decoration = "") {
+function task(decoration = '') {
   return page(
-    "Order",
+    'Order',
     `${decoration}<label>Customer <input name="Customer" id="customer"></label>
 <p><button id="add">Add item</button> <button id="review">Review</button>
 <button id="confirm-order">Confirm</button></p><p id="progress">Nothing ordered</p>
@@ -73,7 +73,7 @@ function task(decoration = "") {
 /** AG Grid with 10,000 orders. Its button adds one at the top. */
 function grid() {
   return page(
-    "Orders",
+    'Orders',
     `<p><button id="add">Add item</button></p><div id="grid" style="height: 480px"></div>
 <script src="/ag-grid.js"></script>
 <script>
@@ -99,7 +99,7 @@ function article() {
   // A fixed seed gives every run the same text.
   let seed = 1;
   const word = () => VOCABULARY[(seed = (seed * 48_271) % 2_147_483_647) % VOCABULARY.length];
-  const words = (/** @type {number} */ count) => Array.from({ length: count }, word).join(" ");
+  const words = (/** @type {number} */ count) => Array.from({ length: count }, word).join(' ');
   const link = () => `<a href="/topic/${word()}-${word()}">${words(2)}</a>`;
   const sentence = () => `${words(9)} ${link()} ${words(6)} <em>${word()}</em> ${words(4)}.`;
   const tableRow = (/** @type {number} */ row) => `<tr><td>${link()}<td>${words(3)}<td>${row * 7}`;
@@ -107,7 +107,7 @@ function article() {
 ${repeat(3, () => `<p>${repeat(4, sentence)}</p>`)}
 <ul>${repeat(4, () => `<li>${link()} ${words(5)}`)}</ul>
 <table><tr><th>Topic<th>Note<th>Count${repeat(4, tableRow)}</table></section>`;
-  return page("Article", `<article>${repeat(25, section)}</article>`);
+  return page('Article', `<article>${repeat(25, section)}</article>`);
 }
 
 /** @param {number} elements */
@@ -115,7 +115,7 @@ function records(elements) {
   const record = (/** @type {number} */ index) => `<div><h2>Record ${index}</h2>
 <p><span>Filed</span> <b>today</b> <a href="/record/${index}">Details</a></p>
 <ul><li>Open</li><li><button>Archive</button></li></ul></div>`;
-  return page("Records", repeat(elements / ELEMENTS_PER_RECORD, record));
+  return page('Records', repeat(elements / ELEMENTS_PER_RECORD, record));
 }
 
 /**
@@ -126,7 +126,7 @@ function cards(count) {
   const card = (/** @type {number} */ index) => `<div class="card"><div>Product ${index}</div>
 <div>${index}.00</div><div><button onclick="add(${index})">Add</button></div></div>`;
   return page(
-    "Products",
+    'Products',
     `${repeat(count, card)}
 <script>
   let items = 0;
@@ -143,9 +143,9 @@ export function generatePages() {
     animated: task(ANIMATIONS),
     grid: grid(),
     article: article(),
-    "elements-10000": records(10_000),
-    "elements-100000": records(100_000),
-    "cards-1000": cards(1000),
-    "cards-10000": cards(10_000),
+    'elements-10000': records(10_000),
+    'elements-100000': records(100_000),
+    'cards-1000': cards(1000),
+    'cards-10000': cards(10_000),
   };
 }

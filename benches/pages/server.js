@@ -1,15 +1,15 @@
-import fs from "node:fs";
-import http from "node:http";
-import path from "node:path";
-import { listenOnLoopback } from "../support/http.js";
-import { generatePages } from "./generated.js";
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { listenOnLoopback } from '../support/http.js';
+import { generatePages } from './generated.js';
 
 /** @typedef {Awaited<ReturnType<typeof serveSite>>} Site */
 /** @typedef {{name: string, body: Buffer, headers: Record<string, string>}} Page */
 
-const HTML = { "content-type": "text/html; charset=utf-8", "x-dns-prefetch-control": "off" };
-const LOAD_NOTHING = { "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'" };
-const AG_GRID = new URL("../node_modules/ag-grid-community/dist/ag-grid-community.min.js", import.meta.url);
+const HTML = { 'content-type': 'text/html; charset=utf-8', 'x-dns-prefetch-control': 'off' };
+const LOAD_NOTHING = { 'content-security-policy': "default-src 'none'; style-src 'unsafe-inline'" };
+const AG_GRID = new URL('../node_modules/ag-grid-community/dist/ag-grid-community.min.js', import.meta.url);
 // No content security policy stops these from reaching other hosts.
 const CONNECTION_HINTS = /<link\b[^>]*\b(?:preconnect|dns-prefetch)\b[^>]*>/gi;
 
@@ -25,18 +25,18 @@ export async function serveSite(folder) {
     body: Buffer.from(html),
     headers: {},
   }));
-  const pages = new Map([...generated, ...supplied].map((page) => [route(page.name), page]));
-  const headers = { "content-type": "text/javascript" };
-  pages.set("/ag-grid.js", { name: "ag-grid", body: fs.readFileSync(AG_GRID), headers });
+  const pages = new Map([...generated, ...supplied].map(page => [route(page.name), page]));
+  const headers = { 'content-type': 'text/javascript' };
+  pages.set('/ag-grid.js', { name: 'ag-grid', body: fs.readFileSync(AG_GRID), headers });
   const server = http.createServer((request, response) => {
-    const page = pages.get(request.url ?? "");
+    const page = pages.get(request.url ?? '');
     if (!page) response.writeHead(404).end();
     else response.writeHead(200, { ...HTML, ...page.headers }).end(page.body);
   });
   const port = await listenOnLoopback(server.unref());
   return {
     url: (/** @type {string} */ name) => `http://127.0.0.1:${port}${route(name)}`,
-    snapshotPages: folder ? supplied.map((page) => page.name) : ["article"],
+    snapshotPages: folder ? supplied.map(page => page.name) : ['article'],
   };
 }
 
@@ -50,14 +50,14 @@ function route(name) {
  * @returns {Page[]}
  */
 function readFolder(folder) {
-  const files = fs.readdirSync(folder).filter((file) => file.endsWith(".html"));
+  const files = fs.readdirSync(folder).filter(file => file.endsWith('.html'));
   if (files.length === 0) throw new Error(`--pages: no .html file in ${folder}`);
-  return files.sort().map((file) => {
+  return files.sort().map(file => {
     // Latin-1 carries the bytes of any encoding through unchanged.
-    const html = fs.readFileSync(path.join(folder, file), "latin1");
+    const html = fs.readFileSync(path.join(folder, file), 'latin1');
     return {
-      name: `pages/${path.basename(file, ".html")}`,
-      body: Buffer.from(html.replace(CONNECTION_HINTS, ""), "latin1"),
+      name: `pages/${path.basename(file, '.html')}`,
+      body: Buffer.from(html.replace(CONNECTION_HINTS, ''), 'latin1'),
       headers: { ...LOAD_NOTHING, ...readHeaders(path.join(folder, `${file}.headers`)) },
     };
   });
@@ -65,7 +65,7 @@ function readFolder(folder) {
 
 /** @param {string} file */
 function readHeaders(file) {
-  const text = fs.existsSync(file) ? fs.readFileSync(file, "utf8") : "";
+  const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
   const lines = [...text.matchAll(/^([\w-]+):[ \t]*(.*)$/gm)];
   return Object.fromEntries(lines.map(([, name, value]) => [name.toLowerCase(), value]));
 }

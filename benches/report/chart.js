@@ -1,4 +1,4 @@
-import { formatFigure } from "./figures.js";
+import { formatFigure } from './figures.js';
 
 const COLUMNS = 2;
 const MARGIN = 20;
@@ -30,7 +30,7 @@ const STYLE = `
  * @param {import("../main.js").Report} report
  */
 export function renderChart({ rows, drivers, environment, quick }) {
-  const charted = rows.filter((row) => row.chart);
+  const charted = rows.filter(row => row.chart);
   const panelHeight = HEADING_HEIGHT + drivers.length * LINE_HEIGHT + MARGIN;
   const width = COLUMNS * PANEL_WIDTH + 2 * MARGIN;
   const height = Math.ceil(charted.length / COLUMNS) * panelHeight + 2 * MARGIN;
@@ -40,15 +40,15 @@ export function renderChart({ rows, drivers, environment, quick }) {
     return `<g transform="translate(${x} ${y})">\n${panel(row)}\n</g>`;
   });
   const caption =
-    `${quick ? "Quick run. " : ""}${environment.browser} on ${environment.cores} cores. ` +
-    "The floor is the bare DevTools protocol, reading plain text.";
+    `${quick ? 'Quick run. ' : ''}${environment.browser} on ${environment.cores} cores. ` +
+    'The floor is the bare DevTools protocol, reading plain text.';
   const size = `width="${width}" height="${height}"`;
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 ${width} ${height}" role="img">
 <title>tabyard beside its peers and the bare protocol</title>
 <style>${STYLE}</style>
 <rect class="background" ${size} rx="6"/>
-${panels.join("\n")}
-${text(MARGIN, height - MARGIN + 4, caption, "note")}
+${panels.join('\n')}
+${text(MARGIN, height - MARGIN + 4, caption, 'note')}
 </svg>
 `;
 }
@@ -65,8 +65,8 @@ function panel({ label, unit, figures, chart }) {
       text(LABEL_WIDTH + length + 6, y + 12, formatFigure(value)),
     ];
   });
-  const heading = [text(0, 14, label, "title"), text(0, 31, `${unit}, ${chart} is better`, "note")];
-  return [...heading, ...bars].join("\n");
+  const heading = [text(0, 14, label, 'title'), text(0, 31, `${unit}, ${chart} is better`, 'note')];
+  return [...heading, ...bars].join('\n');
 }
 
 /**
@@ -76,6 +76,6 @@ function panel({ label, unit, figures, chart }) {
  * @param {string} [className]
  */
 function text(x, y, content, className) {
-  const escaped = content.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  return `<text x="${x}" y="${y}"${className ? ` class="${className}"` : ""}>${escaped}</text>`;
+  const escaped = content.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+  return `<text x="${x}" y="${y}"${className ? ` class="${className}"` : ''}>${escaped}</text>`;
 }

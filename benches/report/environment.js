@@ -1,11 +1,11 @@
-import { execFileSync } from "node:child_process";
-import fs from "node:fs";
-import os from "node:os";
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
 
 /** @param {string} chromium */
 export function describeEnvironment(chromium) {
-  const manifest = fs.readFileSync(new URL("../package.json", import.meta.url), "utf8");
-  const browser = execFileSync(chromium, ["--version"], { stdio: "pipe", timeout: 30_000 });
+  const manifest = fs.readFileSync(new URL('../package.json', import.meta.url), 'utf8');
+  const browser = execFileSync(chromium, ['--version'], { stdio: 'pipe', timeout: 30_000 });
   return {
     date: new Date().toISOString(),
     cpu: os.cpus()[0]?.model ?? os.arch(),

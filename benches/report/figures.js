@@ -4,5 +4,5 @@
  */
 export function formatFigure(value) {
   const precision = value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
-  return value.toLocaleString("en", precision);
+  return value.toLocaleString('en', precision);
 }

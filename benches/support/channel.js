@@ -1,4 +1,4 @@
-import { EventEmitter } from "node:events";
+import { EventEmitter } from 'node:events';
 
 /** Delimited JSON messages over a stream: replies are matched by id, the rest are events. */
 export class Channel extends EventEmitter {
@@ -16,15 +16,15 @@ export class Channel extends EventEmitter {
     super();
     this.output = output;
     this.format = format;
-    let partial = "";
-    input.setEncoding("utf8").on("data", (chunk) => {
+    let partial = '';
+    input.setEncoding('utf8').on('data', chunk => {
       const messages = String(chunk).split(format.delimiter);
       messages[0] = partial + messages[0];
-      partial = messages.pop() ?? "";
+      partial = messages.pop() ?? '';
       for (const message of messages) this.#receive(JSON.parse(message));
     });
-    input.on("close", () => this.#close()).on("error", () => this.#close());
-    output.on("error", () => this.#close());
+    input.on('close', () => this.#close()).on('error', () => this.#close());
+    output.on('error', () => this.#close());
   }
 
   /**
@@ -32,7 +32,7 @@ export class Channel extends EventEmitter {
    * @returns {Promise<any>}
    */
   request(message) {
-    if (this.#closed) return Promise.reject(new Error("the connection is closed"));
+    if (this.#closed) return Promise.reject(new Error('the connection is closed'));
     const id = this.format.idType(++this.#lastId);
     this.output.write(JSON.stringify({ id, ...message }) + this.format.delimiter);
     return new Promise((resolve, reject) => this.#pending.set(String(id), { resolve, reject }));
@@ -50,7 +50,7 @@ export class Channel extends EventEmitter {
 
   #close() {
     this.#closed = true;
-    for (const { reject } of this.#pending.values()) reject(new Error("the connection closed"));
+    for (const { reject } of this.#pending.values()) reject(new Error('the connection closed'));
     this.#pending.clear();
   }
 }

@@ -1,6 +1,6 @@
-import { execFile } from "node:child_process";
-import path from "node:path";
-import { promisify } from "node:util";
+import { execFile } from 'node:child_process';
+import path from 'node:path';
+import { promisify } from 'node:util';
 
 /** @typedef {(statement: string) => Promise<string>} Sql */
 
@@ -13,13 +13,13 @@ const STATEMENT_LIMIT_MS = 180_000;
  */
 export function connectToPrivateCluster(dataDir) {
   const args = [
-    ...["--no-psqlrc", "--quiet", "--tuples-only", "--no-align", "--no-password"],
-    ...[`--host=${path.join(dataDir, "postgres")}`, "--port=5432"],
-    ...["--username=postgres", "--dbname=tabyard"],
+    ...['--no-psqlrc', '--quiet', '--tuples-only', '--no-align', '--no-password'],
+    ...[`--host=${path.join(dataDir, 'postgres')}`, '--port=5432'],
+    ...['--username=postgres', '--dbname=tabyard'],
   ];
-  return async (statement) => {
+  return async statement => {
     const options = { env: { PATH: process.env.PATH }, timeout: STATEMENT_LIMIT_MS };
-    const { stdout } = await promisify(execFile)("psql", [...args, "-c", statement], options);
+    const { stdout } = await promisify(execFile)('psql', [...args, '-c', statement], options);
     return stdout.trim();
   };
 }
@@ -30,21 +30,20 @@ export function connectToPrivateCluster(dataDir) {
  * @param {number} factor
  */
 export async function multiplyRows(sql, factor) {
-  const count = async (/** @type {string} */ table) =>
-    Number(await sql(`select count(*) from ${table}`));
-  const original = await count("sessions");
+  const count = async (/** @type {string} */ table) => Number(await sql(`select count(*) from ${table}`));
+  const original = await count('sessions');
   const copyOf = (/** @type {string} */ id) => `md5(${id}::text || '/${original}/' || copy)::uuid`;
-  const copySessions = await copyStatement(sql, "sessions", factor, {
-    id: copyOf("id"),
+  const copySessions = await copyStatement(sql, 'sessions', factor, {
+    id: copyOf('id'),
     created_at: "created_at - copy * interval '1 millisecond'",
   });
-  const copySteps = await copyStatement(sql, "steps", factor, { session_id: copyOf("session_id") });
+  const copySteps = await copyStatement(sql, 'steps', factor, { session_id: copyOf('session_id') });
   await sql(`${copySessions}; ${copySteps}`);
   // Otherwise Postgres would do both in the middle of the samples.
-  await sql("vacuum analyze sessions, steps");
-  await sql("checkpoint");
-  const stored = { sessions: await count("sessions"), steps: await count("steps") };
-  if (original === 0 || stored.steps === 0) throw new Error("found no stored rows to multiply");
+  await sql('vacuum analyze sessions, steps');
+  await sql('checkpoint');
+  const stored = { sessions: await count('sessions'), steps: await count('steps') };
+  if (original === 0 || stored.steps === 0) throw new Error('found no stored rows to multiply');
   return stored;
 }
 
@@ -59,8 +58,8 @@ async function copyStatement(sql, table, factor, overrides) {
   const listing = await sql(`select quote_ident(attname) from pg_attribute
     where attrelid = '${table}'::regclass and attnum > 0 and not attisdropped
       and attidentity = '' and attgenerated = ''`);
-  const columns = listing.split("\n");
-  const values = columns.map((column) => overrides[column] ?? column);
+  const columns = listing.split('\n');
+  const values = columns.map(column => overrides[column] ?? column);
   return `insert into ${table} (${columns.join()})
     select ${values.join()} from ${table}, generate_series(1, ${factor - 1}) as copy`;
 }

@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
-import fs from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { sum } from "./statistics.js";
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from './statistics.js';
 
 /** @typedef {{pid: number, parent: number, startTime: string}} ProcessEntry */
 
@@ -14,17 +14,13 @@ const LOG_TAIL_CHARS = 2000;
  * @param {import("node:child_process").SpawnOptions} options
  */
 export function launch(command, args, options) {
-  const child = spawn(command, args, {
-    stdio: ["ignore", "ignore", "pipe"],
-    detached: true,
-    ...options,
-  });
-  let log = "";
+  const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'], detached: true, ...options });
+  let log = '';
   let running = true;
-  child.stderr?.on("data", (chunk) => (log = (log + chunk).slice(-LOG_TAIL_CHARS)));
-  const exited = new Promise((resolve) => {
-    child.on("exit", resolve);
-    child.on("error", (error) => resolve((log += error.message)));
+  child.stderr?.on('data', chunk => (log = (log + chunk).slice(-LOG_TAIL_CHARS)));
+  const exited = new Promise(resolve => {
+    child.on('exit', resolve);
+    child.on('error', error => resolve((log += error.message)));
   }).then(() => (running = false));
   return {
     child,
@@ -34,7 +30,7 @@ export function launch(command, args, options) {
       if (!running) throw new Error(`${command} exited: ${log.trim()}`);
     },
     terminate() {
-      child.kill("SIGTERM");
+      child.kill('SIGTERM');
       return exited;
     },
   };
@@ -47,9 +43,9 @@ export function launch(command, args, options) {
  */
 export function readProc(pid, file) {
   try {
-    return fs.readFileSync(`/proc/${pid}/${file}`, "utf8");
+    return fs.readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
-    return "";
+    return '';
   }
 }
 
@@ -58,16 +54,16 @@ export function readProc(pid, file) {
  * @returns {ProcessEntry}
  */
 function describe(pid) {
-  const stat = readProc(pid, "stat");
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const stat = readProc(pid, 'stat');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   return { pid, parent: Number(fields[1]), startTime: fields[19] };
 }
 
 /** Every process below this one. */
 export function descendants() {
-  const all = fs.readdirSync("/proc").map(Number).filter(Number.isInteger).map(describe);
+  const all = fs.readdirSync('/proc').map(Number).filter(Number.isInteger).map(describe);
   const family = [describe(process.pid)];
-  for (const member of family) family.push(...all.filter((entry) => entry.parent === member.pid));
+  for (const member of family) family.push(...all.filter(entry => entry.parent === member.pid));
   return family.slice(1);
 }
 
@@ -77,7 +73,7 @@ export async function killSurvivors(entries) {
   const survivors = entries.filter(({ pid, startTime }) => describe(pid).startTime === startTime);
   for (const { pid } of survivors) {
     try {
-      process.kill(pid, "SIGKILL");
+      process.kill(pid, 'SIGKILL');
     } catch {
       // It exited in the meantime.
     }
@@ -90,12 +86,12 @@ export async function killSurvivors(entries) {
  * @param {"Pss" | "Rss"} kind
  */
 export function memoryMb(pid, kind) {
-  const kilobytes = readProc(pid, "smaps_rollup").match(new RegExp(`^${kind}:\\s+(\\d+)`, "m"));
+  const kilobytes = readProc(pid, 'smaps_rollup').match(new RegExp(`^${kind}:\\s+(\\d+)`, 'm'));
   return Number(kilobytes?.[1] ?? 0) / 1024;
 }
 
 export function descendantsPssMb() {
-  return sum(descendants().map(({ pid }) => memoryMb(pid, "Pss")));
+  return sum(descendants().map(({ pid }) => memoryMb(pid, 'Pss')));
 }
 
 /** @param {number} pid */

@@ -11,13 +11,13 @@ function quantile(values, fraction) {
 }
 
 /** @param {number[]} values */
-export const median = (values) => quantile(values, 0.5);
+export const median = values => quantile(values, 0.5);
 
 /** @param {number[]} values */
-export const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const sum = values => values.reduce((total, value) => total + value, 0);
 
 /** @param {number[]} values */
-export const geometricMean = (values) => Math.exp(sum(values.map(Math.log)) / values.length);
+export const geometricMean = values => Math.exp(sum(values.map(Math.log)) / values.length);
 
 /**
  * @param {number[]} samples
@@ -27,7 +27,7 @@ export function summarize(samples) {
   return {
     median: median(samples),
     p95: quantile(samples, 0.95),
-    samples: samples.map((sample) => Number(sample.toFixed(2))),
+    samples: samples.map(sample => Number(sample.toFixed(2))),
   };
 }
 

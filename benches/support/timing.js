@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { summarize } from "./statistics.js";
+import { setTimeout as sleep } from 'node:timers/promises';
+import { summarize } from './statistics.js';
 
 const FRAME_MS = 1000 / 60;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
@@ -17,10 +17,10 @@ export function within(limitMs, what, work, signal) {
     const timer = setTimeout(() => reject(new Error(`${what} took over ${limitMs} ms`)), limitMs);
     const abort = () => reject(signal?.reason);
     if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
+    signal?.addEventListener('abort', abort);
     work.then(resolve, reject).finally(() => {
       clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
+      signal?.removeEventListener('abort', abort);
     });
   });
 }

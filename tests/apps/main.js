@@ -16,7 +16,7 @@ const USAGE = 'usage: scripts/test-apps [--ocr] [--replay] [NAME...]\n       scr
 const APPLICATIONS = new URL('applications', import.meta.url).pathname;
 const cache = resolve(process.env.TEST_APPS_CACHE ?? 'target/test-apps');
 const allResults = resolve(process.env.TEST_APPS_RESULTS ?? join(cache, 'results'));
-const known = (await readdir(APPLICATIONS)).map((file) => basename(file, '.js'));
+const known = (await readdir(APPLICATIONS)).map(file => basename(file, '.js'));
 
 /** @param {string} problem */
 function refuse(problem) {
@@ -55,19 +55,21 @@ async function test({ name, application, installed, results }, tabyard, extras) 
   await mkdir(results, { recursive: true });
   /** @type {string[]} */
   const remarks = [];
-  const agent = new Agent(tabyard, async (moment) => {
+  const agent = new Agent(tabyard, async moment => {
     if (!extras.ocr) return;
     const { read, unlisted, unseen } = await compareWithPicture(agent, join(results, moment));
-    remarks.push(`ocr ${moment}: ${read} words read, ${unlisted.length} not in the snapshot, ${unseen.length} only in the snapshot`);
+    remarks.push(
+      `ocr ${moment}: ${read} words read, ${unlisted.length} not in the snapshot, ${unseen.length} only in the snapshot`,
+    );
   });
   let recordedId = '';
   await agent.attempt(() =>
-    withSite(application, { installed, results }, async (site) => {
+    withSite(application, { installed, results }, async site => {
       if (!application.task) throw new Error('it has no task');
       try {
         await application.prepare?.(agent, site);
         await application.task(agent, site);
-        await application.check(site, (text) => text);
+        await application.check(site, text => text);
         recordedId = agent.sessionId;
       } finally {
         await agent.close();
@@ -76,11 +78,15 @@ async function test({ name, application, installed, results }, tabyard, extras) 
   );
   await writeFile(join(results, 'transcript.txt'), agent.transcript.join('\n\n'));
   if (extras.replay && recordedId && !application.hasNoReplay) {
-    await agent.attempt(async () => remarks.push(await replay(new Agent(tabyard, async () => {}), application, { installed, results }, recordedId)));
+    await agent.attempt(async () =>
+      remarks.push(await replay(new Agent(tabyard, async () => {}), application, { installed, results }, recordedId)),
+    );
   }
 
   const passed = agent.faults.length === 0;
-  console.log(`${passed ? 'pass' : 'FAIL'}  ${name} (${application.packages.pinned[0]}): ${agent.calls} calls, ${agent.characters} characters`);
+  console.log(
+    `${passed ? 'pass' : 'FAIL'}  ${name} (${application.packages.pinned[0]}): ${agent.calls} calls, ${agent.characters} characters`,
+  );
   for (const line of [...agent.faults, ...remarks]) console.log(line.replace(/^/gm, '      '));
   return passed;
 }
@@ -92,7 +98,7 @@ async function test({ name, application, installed, results }, tabyard, extras) 
 async function testAll(recipes, extras) {
   await mkdir(allResults, { recursive: true });
   const binary = resolve(process.env.TEST_APPS_BINARY ?? 'target/release/tabyard');
-  await withTabyard({ binary, log: join(allResults, 'tabyard.log') }, async (tabyard) => {
+  await withTabyard({ binary, log: join(allResults, 'tabyard.log') }, async tabyard => {
     for (const recipe of recipes) {
       if (interrupted.signal.aborted || !(await test(recipe, tabyard, extras))) process.exitCode = 1;
     }
@@ -102,7 +108,10 @@ async function testAll(recipes, extras) {
 
 function readArguments() {
   try {
-    return parseArgs({ options: { ocr: { type: 'boolean' }, replay: { type: 'boolean' }, explore: { type: 'boolean' } }, allowPositionals: true });
+    return parseArgs({
+      options: { ocr: { type: 'boolean' }, replay: { type: 'boolean' }, explore: { type: 'boolean' } },
+      allowPositionals: true,
+    });
   } catch (error) {
     throw refuse(/** @type {Error} */ (error).message);
   }

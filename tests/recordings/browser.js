@@ -75,7 +75,7 @@ const autoAttach = (...types) => ({
   autoAttach: true,
   waitForDebuggerOnStart: true,
   flatten: true,
-  filter: types.map((type) => ({ type })),
+  filter: types.map(type => ({ type })),
 });
 
 export class Browser {
@@ -91,10 +91,10 @@ export class Browser {
     const stdio = ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'];
     this.#process = spawn(program, [...FLAGS, `--user-data-dir=${this.#home}`], { stdio });
     let rest = '';
-    this.#process.stdio[4].setEncoding('utf8').on('data', (text) => {
+    this.#process.stdio[4].setEncoding('utf8').on('data', text => {
       const messages = (rest + text).split('\0');
       rest = messages.pop();
-      messages.forEach((message) => this.#receive(JSON.parse(message)));
+      messages.forEach(message => this.#receive(JSON.parse(message)));
     });
   }
 
@@ -110,7 +110,7 @@ export class Browser {
   call(method, params = {}, sessionId) {
     const id = ++this.#lastId;
     this.#process.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
-    return new Promise((resolve) => this.#waiting.set(id, resolve));
+    return new Promise(resolve => this.#waiting.set(id, resolve));
   }
 
   async settle() {
@@ -134,7 +134,7 @@ export class Browser {
     const send = (method, params) => this.call(method, params, session);
     const hasFrames = !type.endsWith('worker');
     if (type === 'page') this.tabs.push(session);
-    if (hasFrames) ['Page.enable', 'DOMStorage.enable'].forEach((method) => send(method));
+    if (hasFrames) ['Page.enable', 'DOMStorage.enable'].forEach(method => send(method));
     send('Runtime.enable');
     send('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 });
     send('Target.setAutoAttach', autoAttach('iframe', 'worker'));

@@ -18,7 +18,7 @@ async function record(steps) {
       await browser.settle();
       if (browser.lines.at(-1).step) throw new Error(`the step "${step}" caused no event`);
     }
-    return browser.lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+    return browser.lines.map(line => `${JSON.stringify(line)}\n`).join('');
   } finally {
     await browser.close();
   }
@@ -27,7 +27,7 @@ async function record(steps) {
 /** Numbers the ids and fixes the port, so that a new recording differs little from the last. */
 function stabilize(text, port) {
   const ids = [...new Set(text.match(RANDOM_ID))];
-  return text.replace(RANDOM_ID, (id) => `#${ids.indexOf(id) + 1}`).replaceAll(`:${port}`, `:${STABLE_PORT}`);
+  return text.replace(RANDOM_ID, id => `#${ids.indexOf(id) + 1}`).replaceAll(`:${port}`, `:${STABLE_PORT}`);
 }
 
 const wanted = process.argv.slice(2);

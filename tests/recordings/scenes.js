@@ -1,15 +1,14 @@
 // Each scene is one recording: named steps, taken in order in a new browser.
 
-const go = (url) => (send) => send('Page.navigate', { url });
-const run = (expression) => (send) => send('Runtime.evaluate', { expression, userGesture: true });
-const reload = (send) => send('Page.reload');
-const back = async (send) => {
+const go = url => send => send('Page.navigate', { url });
+const run = expression => send => send('Runtime.evaluate', { expression, userGesture: true });
+const reload = send => send('Page.reload');
+const back = async send => {
   const { currentIndex, entries } = await send('Page.getNavigationHistory');
   await send('Page.navigateToHistoryEntry', { entryId: entries[currentIndex - 1].id });
 };
-const inPopup = (step) => (send) => step((method, params) => send(method, params, 1));
-const addFrame = (url) =>
-  run(`document.body.append(Object.assign(document.createElement('iframe'), { src: '${url}' }))`);
+const inPopup = step => send => step((method, params) => send(method, params, 1));
+const addFrame = url => run(`document.body.append(Object.assign(document.createElement('iframe'), { src: '${url}' }))`);
 const follow = (url, rel = '') =>
   run(`Object.assign(document.createElement('a'), { href: '${url}', rel: '${rel}' }).click()`);
 
@@ -32,7 +31,7 @@ export const scenes = ({ local, foreign }) => ({
     'push state while loading': run(
       'location = "/hang"; setTimeout(() => history.replaceState(0, "", "/waiting"), 200)',
     ),
-    stop: (send) => send('Page.stopLoading'),
+    stop: send => send('Page.stopLoading'),
   },
   frames: {
     'same site': go(`${local}/framed`),
@@ -82,10 +81,7 @@ export const scenes = ({ local, foreign }) => ({
     away: go(`${foreign}/page`),
     'relayed for a foreign page': follow(`${local}/unwanted`),
   },
-  preloads: {
-    local: go(`${local}/preloads`),
-    foreign: go(`${foreign}/preloads`),
-  },
+  preloads: { local: go(`${local}/preloads`), foreign: go(`${foreign}/preloads`) },
   storage: {
     open: go(`${local}/page`),
     set: run('localStorage.theme = "light"; localStorage.user = "ann"; sessionStorage.step = "one"'),

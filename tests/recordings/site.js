@@ -6,10 +6,10 @@ import { createServer } from 'node:http';
 export const STABLE_PORT = 8000;
 
 const html = (body, headers) => [200, { 'content-type': 'text/html', ...headers }, `<!doctype html>${body}`];
-const script = (body) => [200, { 'content-type': 'text/javascript' }, body];
+const script = body => [200, { 'content-type': 'text/javascript' }, body];
 
 function answer({ pathname, searchParams }, local) {
-  const framed = (path) => html(`<iframe src="${local}${path}"></iframe>`);
+  const framed = path => html(`<iframe src="${local}${path}"></iframe>`);
   if (pathname === '/redirect') return [302, { location: searchParams.get('to') }];
   const routes = {
     '/empty': [204],

@@ -50,8 +50,8 @@ async function call(...request) {
   return reply;
 }
 
-const sessionPath = (opened) => `/v1/sessions/${opened.session_id}`;
-const open = async (body) => sessionPath(await call('POST', '/v1/sessions', body));
+const sessionPath = opened => `/v1/sessions/${opened.session_id}`;
+const open = async body => sessionPath(await call('POST', '/v1/sessions', body));
 const remember = (session, headers) => call('POST', `${session}/click`, { element: 'Remember' }, headers);
 const act = (session, ...commands) => call('POST', `${session}/act`, { commands });
 const small = { viewport_width: 320, viewport_height: 240 };
@@ -151,21 +151,31 @@ async function fill() {
   await sleep(2000);
 
   const answers = {};
-  const timelines = [closed, left, parked, recorded, help.helped_session].map((session) => `${session}/timeline`);
+  const timelines = [closed, left, parked, recorded, help.helped_session].map(session => `${session}/timeline`);
   const sessions = ['/v1/sessions', closed, parked, `${recorded}/script`];
   for (const path of [...sessions, ...timelines, '/v1/profiles', '/v1/secrets', '/v1/usage']) {
     answers[path] = await call('GET', path);
   }
-  const pictures = answers[`${recorded}/timeline`].steps.flatMap((step) => step.screenshot_path ?? []);
+  const pictures = answers[`${recorded}/timeline`].steps.flatMap(step => step.screenshot_path ?? []);
   const files = {};
   for (const path of [screenshot_path, file_path, ...pictures]) {
     const reply = await send('GET', path);
-    const sha256 = createHash('sha256').update(Buffer.from(await reply.arrayBuffer())).digest('hex');
-    const [type, disposition] = ['content-type', 'content-disposition'].map((name) => reply.headers.get(name));
+    const sha256 = createHash('sha256')
+      .update(Buffer.from(await reply.arrayBuffer()))
+      .digest('hex');
+    const [type, disposition] = ['content-type', 'content-disposition'].map(name => reply.headers.get(name));
     files[path] = { sha256, type, disposition };
   }
   const named = { open_session: left, parked_session: parked, recorded_session: recorded, ...help };
-  return { written_at: new Date(), site, ...named, cdp_path: new URL(connectable.cdp_url).pathname, clicked, answers, files };
+  return {
+    written_at: new Date(),
+    site,
+    ...named,
+    cdp_path: new URL(connectable.cdp_url).pathname,
+    clicked,
+    answers,
+    files,
+  };
 }
 
 try {

@@ -4,10 +4,15 @@ import { chromium } from 'playwright-core';
 
 const [executablePath, ...urls] = process.argv.slice(2);
 const CONTROLS = new Set(
-  'button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton switch tab textbox treeitem'.split(' '),
+  'button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton switch tab textbox treeitem'.split(
+    ' ',
+  ),
 );
 
-const browser = await chromium.launch({ executablePath, args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'] });
+const browser = await chromium.launch({
+  executablePath,
+  args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+});
 const pages = [];
 for (const url of urls) {
   const page = await browser.newPage();

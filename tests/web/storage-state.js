@@ -3,7 +3,10 @@
 import { chromium } from 'playwright-core';
 
 const [executablePath, command, path, ...urls] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath, args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'] });
+const browser = await chromium.launch({
+  executablePath,
+  args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'],
+});
 const context = await browser.newContext(command === 'read' ? { storageState: path } : {});
 const page = await context.newPage();
 for (const url of urls) {

@@ -5,7 +5,7 @@ import { savedByPage, servePage } from '../support/widget-page.js';
 export default {
   packages: { from: 'npm', pinned: ['ag-grid-community@36.3.0'] },
 
-  start: (site) => servePage(site, 'ag-grid.html'),
+  start: site => servePage(site, 'ag-grid.html'),
 
   // Reminds the customer with the highest balance among those whose name has "424".
   async task(agent, { url }) {

@@ -3,7 +3,8 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { until } from '../support/until.js';
 
-const CODE = 'def total(prices):\n    result = 0\n    for price in prices:\n        result += price\n    return result\n\nprint(total([1, 41]))\n';
+const CODE =
+  'def total(prices):\n    result = 0\n    for price in prices:\n        result += price\n    return result\n\nprint(total([1, 41]))\n';
 
 /** @type {import('../support/application.js').Application} */
 export default {
@@ -12,11 +13,17 @@ export default {
   async start({ installed, data, port, serve }) {
     await mkdir(join(data, 'shop'));
     await writeFile(join(data, 'shop/total.py'), 'def total(prices):\n    return 0\n');
-    const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust', '--disable-getting-started-override'];
-    await serve(join(installed, 'bin/code-server'), ['--auth=none', `--bind-addr=127.0.0.1:${port}`, ...quiet, 'shop'], {
-      env: { PATH: `${join(installed, 'bin')}:${process.env.PATH}`, EXTENSIONS_GALLERY: '{}' },
-      ready: '/healthz',
-    });
+    const quiet = [
+      '--disable-telemetry',
+      '--disable-update-check',
+      '--disable-workspace-trust',
+      '--disable-getting-started-override',
+    ];
+    await serve(
+      join(installed, 'bin/code-server'),
+      ['--auth=none', `--bind-addr=127.0.0.1:${port}`, ...quiet, 'shop'],
+      { env: { PATH: `${join(installed, 'bin')}:${process.env.PATH}`, EXTENSIONS_GALLERY: '{}' }, ready: '/healthz' },
+    );
   },
 
   async task(agent, { url, data }) {

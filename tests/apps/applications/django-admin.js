@@ -21,7 +21,9 @@ for name in ["ben", "cleo", "dan"]: User.objects.create(username=name)
  * @param {string[]} args
  */
 const manage = ({ installed, data }, ...args) =>
-  run(join(installed, 'bin/python'), [join(data, 'manage.py'), ...args], { env: { DJANGO_SUPERUSER_PASSWORD: PASSWORD } });
+  run(join(installed, 'bin/python'), [join(data, 'manage.py'), ...args], {
+    env: { DJANGO_SUPERUSER_PASSWORD: PASSWORD },
+  });
 
 /** @type {import('../support/application.js').Application} */
 export default {
@@ -35,7 +37,9 @@ export default {
     await manage(site, 'migrate');
     await manage(site, 'createsuperuser', '--noinput', '--username', USER, '--email', 'ada@shop.example');
     await manage(site, 'shell', '--command', SEED);
-    await serve(join(installed, 'bin/python'), ['manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`], { ready: '/admin/login/' });
+    await serve(join(installed, 'bin/python'), ['manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`], {
+      ready: '/admin/login/',
+    });
   },
 
   async task(agent, { url }) {
@@ -54,7 +58,11 @@ export default {
     await agent.act(
       { action: 'check', element: 'Staff status' },
       { action: 'select', element: /^combobox/, value: ['Buyers', 'Packers'] },
-      { action: 'select', element: 'Available user permissions', value: ['Authentication and Authorization | user | Can view user'] },
+      {
+        action: 'select',
+        element: 'Available user permissions',
+        value: ['Authentication and Authorization | user | Can view user'],
+      },
       { action: 'click', element: 'Choose selected' },
       { action: 'fill', element: 'Date', within: 'Date joined', value: '2031-04-17' },
     );
@@ -67,9 +75,15 @@ export default {
   async check(site, told) {
     /** @type {{ fields: Record<string, any> }[]} */
     const users = JSON.parse(await manage(site, 'dumpdata', '--natural-foreign', 'auth.User'));
-    assert.deepEqual(users.map(({ fields }) => fields.username), ['ada', 'ben', 'cleo']);
+    assert.deepEqual(
+      users.map(({ fields }) => fields.username),
+      ['ada', 'ben', 'cleo'],
+    );
     const { is_staff, groups, user_permissions, date_joined } = users[2].fields;
-    assert.deepEqual([is_staff, groups, user_permissions], [true, [['Buyers'], ['Packers']], [['view_user', 'auth', 'user']]]);
+    assert.deepEqual(
+      [is_staff, groups, user_permissions],
+      [true, [['Buyers'], ['Packers']], [['view_user', 'auth', 'user']]],
+    );
     assert.equal(date_joined.slice(0, 10), told('2031-04-17'));
   },
 };

@@ -5,7 +5,7 @@ import { savedByPage, servePage } from '../support/widget-page.js';
 export default {
   packages: { from: 'npm', pinned: ['fullcalendar@6.1.22'] },
 
-  start: (site) => servePage(site, 'fullcalendar.html'),
+  start: site => servePage(site, 'fullcalendar.html'),
 
   async task(agent, { url }) {
     await agent.open(url);
@@ -13,9 +13,16 @@ export default {
     agent.expect('an event is on the line or in the cell of its day', /\b17\b[^|\n]*Supplier visit/);
     await agent.moment('month');
 
-    await agent.act({ action: 'drag', element: 'Supplier visit', target: agent.element(/^(?!gridcell)\w+ "Stocktaking/) });
+    await agent.act({
+      action: 'drag',
+      element: 'Supplier visit',
+      target: agent.element(/^(?!gridcell)\w+ "Stocktaking/),
+    });
     await agent.waitFor('Saved Supplier visit');
-    await agent.act({ action: 'click', element: 'April 15, 2031' }, { action: 'dialog', accept: true, value: 'Tax return' });
+    await agent.act(
+      { action: 'click', element: 'April 15, 2031' },
+      { action: 'dialog', accept: true, value: 'Tax return' },
+    );
     await agent.waitFor('Saved Tax return');
 
     // An empty day has only its place to go by.

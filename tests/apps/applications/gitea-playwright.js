@@ -41,7 +41,10 @@ export default {
     await page.goto(`${site.url}/${USER}/shop/issues/new`);
     await page.getByPlaceholder('Title').fill('Totals ignore tax');
     await writeFile(join(site.data, 'receipt.txt'), RECEIPT);
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByText('Drop files or click here').click()]);
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      page.getByText('Drop files or click here').click(),
+    ]);
     await chooser.setFiles(join(site.data, 'receipt.txt'));
     await page.locator('.dz-success').waitFor();
     await browser.close();

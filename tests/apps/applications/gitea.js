@@ -9,7 +9,8 @@ const USER = 'ada';
 const PASSWORD = 'Oolong+42';
 const basic = `${USER}:${PASSWORD}`;
 const OLD_CODE = 'def total(prices):\n    return 0\n';
-const NEW_CODE = 'def total(prices):\n    result = 0\n    for price in prices:\n        result += price\n    return result\n';
+const NEW_CODE =
+  'def total(prices):\n    result = 0\n    for price in prices:\n        result += price\n    return result\n';
 
 /** @param {import('../support/application.js').Site} site */
 const settings = ({ data, port, url }) => `
@@ -41,10 +42,21 @@ export default {
     const env = { HOME: site.data, GITEA_WORK_DIR: site.data };
     await writeFile(config, settings(site));
     await site.serve(gitea, ['web', '--config', config], { env, ready: '/api/healthz' });
-    const account = ['--username', USER, '--password', PASSWORD, '--email', 'ada@shop.example', '--must-change-password=false'];
+    const account = [
+      '--username',
+      USER,
+      '--password',
+      PASSWORD,
+      '--email',
+      'ada@shop.example',
+      '--must-change-password=false',
+    ];
     await run(gitea, ['admin', 'user', 'create', '--config', config, ...account], { env });
 
-    await api(`${site.url}/api/v1/user/repos`, { basic, body: { name: 'shop', auto_init: true, issue_labels: 'Default' } });
+    await api(`${site.url}/api/v1/user/repos`, {
+      basic,
+      body: { name: 'shop', auto_init: true, issue_labels: 'Default' },
+    });
     await api(`${site.url}/api/v1/repos/${USER}/shop/contents/total.py`, { basic, body: { content: btoa(OLD_CODE) } });
   },
 
@@ -96,6 +108,9 @@ export default {
     assert.equal(atob((await api(`${repository}/contents/total.py`)).content), told(NEW_CODE));
     /** @type {{ title: string, labels: { name: string }[] }} */
     const issue = await api(`${repository}/issues/1`);
-    assert.deepEqual([issue.title, issue.labels.map((label) => label.name)], [told('Totals ignore tax'), ['question', 'wontfix']]);
+    assert.deepEqual(
+      [issue.title, issue.labels.map(label => label.name)],
+      [told('Totals ignore tax'), ['question', 'wontfix']],
+    );
   },
 };

@@ -11,7 +11,12 @@ export default {
 
   start: ({ installed, port, serve }) =>
     serve(join(installed, 'bin/python'), [fixture('order.py')], {
-      env: { GRADIO_SERVER_NAME: '127.0.0.1', GRADIO_SERVER_PORT: String(port), GRADIO_ANALYTICS_ENABLED: 'False', HF_HUB_OFFLINE: '1' },
+      env: {
+        GRADIO_SERVER_NAME: '127.0.0.1',
+        GRADIO_SERVER_PORT: String(port),
+        GRADIO_ANALYTICS_ENABLED: 'False',
+        HF_HUB_OFFLINE: '1',
+      },
     }),
 
   async task(agent, { url }) {
@@ -38,8 +43,19 @@ export default {
   variants: { Zoë: 'Noor', 12: '31', 'n > 1': 'n < 5' },
 
   async check({ data }, told) {
-    const stock = [['Kettle', 4], ['Teapot', told('12')]];
-    const order = { customer: told('Zoë'), size: 'Large', extras: ['Lid', 'Cosy'], count: 17, gift: 'Wrapped', stock, script: told(RULE) };
+    const stock = [
+      ['Kettle', 4],
+      ['Teapot', told('12')],
+    ];
+    const order = {
+      customer: told('Zoë'),
+      size: 'Large',
+      extras: ['Lid', 'Cosy'],
+      count: 17,
+      gift: 'Wrapped',
+      stock,
+      script: told(RULE),
+    };
     assert.deepEqual(JSON.parse(await readFile(join(data, 'order.json'), 'utf8')), order);
   },
 };

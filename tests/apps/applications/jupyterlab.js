@@ -13,7 +13,10 @@ export default {
   async start({ installed, data, port, serve }) {
     const settings = join(data, '.jupyter/lab/user-settings/@jupyterlab/apputils-extension');
     await mkdir(settings, { recursive: true });
-    await writeFile(join(settings, 'notification.jupyterlab-settings'), JSON.stringify({ fetchNews: 'false', checkForUpdates: false }));
+    await writeFile(
+      join(settings, 'notification.jupyterlab-settings'),
+      JSON.stringify({ fetchNews: 'false', checkForUpdates: false }),
+    );
     const options = [
       '--no-browser',
       '--allow-root',

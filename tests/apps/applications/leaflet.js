@@ -9,7 +9,7 @@ const DEGREES_PER_PX = 360 / 2 ** 18;
 export default {
   packages: { from: 'npm', pinned: ['leaflet@1.9.4'] },
 
-  start: (site) => servePage(site, 'leaflet.html'),
+  start: site => servePage(site, 'leaflet.html'),
 
   async task(agent, { url }) {
     await agent.open(url);

@@ -33,6 +33,7 @@ export default {
   async check({ data }, told) {
     // The file has each cell as the body of a function.
     const notebook = await readFile(join(data, told('totals.py')), 'utf8');
-    for (const cell of [CELL, 'f"Total: {total}"']) assert.ok(notebook.includes(told(cell).replace(/^/gm, '    ')), notebook);
+    for (const cell of [CELL, 'f"Total: {total}"'])
+      assert.ok(notebook.includes(told(cell).replace(/^/gm, '    ')), notebook);
   },
 };

@@ -7,7 +7,8 @@ import { fixture } from '../support/application.js';
 export default {
   packages: { from: 'pypi', pinned: ['nicegui==4.2.0'] },
 
-  start: ({ installed, port, serve }) => serve(join(installed, 'bin/python'), [fixture('booking.py')], { env: { PORT: String(port) } }),
+  start: ({ installed, port, serve }) =>
+    serve(join(installed, 'bin/python'), [fixture('booking.py')], { env: { PORT: String(port) } }),
 
   async task(agent, { url }) {
     await agent.open(url);
@@ -33,8 +34,15 @@ export default {
 
   async check({ data }, told) {
     assert.deepEqual(JSON.parse(await readFile(join(data, 'booking.json'), 'utf8')), {
-      guest: told('Ada'), room: 'Suite', meals: ['Breakfast', 'Dinner'], nights: 9, view: 'Sea', late: true,
-      notes: told('A quiet room'), day: '2031-04-17', extras: ['Parking'],
+      guest: told('Ada'),
+      room: 'Suite',
+      meals: ['Breakfast', 'Dinner'],
+      nights: 9,
+      view: 'Sea',
+      late: true,
+      notes: told('A quiet room'),
+      day: '2031-04-17',
+      extras: ['Parking'],
     });
   },
 };

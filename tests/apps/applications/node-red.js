@@ -15,7 +15,17 @@ return msg;`;
 const FLOWS = [
   { id: 'shop', type: 'tab', label: 'Shop' },
   { id: 'in', z: 'shop', type: 'http in', url: '/price', method: 'get', x: 140, y: 100, wires: [['price']] },
-  { id: 'price', z: 'shop', type: 'function', name: 'Price order', func: OLD_CODE, outputs: 1, x: 340, y: 100, wires: [['out']] },
+  {
+    id: 'price',
+    z: 'shop',
+    type: 'function',
+    name: 'Price order',
+    func: OLD_CODE,
+    outputs: 1,
+    x: 340,
+    y: 100,
+    wires: [['out']],
+  },
   { id: 'out', z: 'shop', type: 'http response', x: 520, y: 100, wires: [] },
 ];
 
@@ -45,7 +55,10 @@ export default {
     await agent.act({ action: 'click', element: 'Price order', count: 2 });
     await agent.watchFor(/textbox "Editor content/);
     agent.expect('the editor shows its code', /not priced yet/);
-    agent.expect('the fields that trap autofill are left out or marked', !/hint="red-ui-trap-user"$/m.test(agent.reply));
+    agent.expect(
+      'the fields that trap autofill are left out or marked',
+      !/hint="red-ui-trap-user"$/m.test(agent.reply),
+    );
 
     await agent.type(/^textbox "Editor content/, NEW_CODE);
     await agent.moment('editor');
@@ -59,7 +72,7 @@ export default {
   async check({ url }, told) {
     /** @type {{ id: string, func?: string }[]} */
     const flows = await api(`${url}/flows`);
-    assert.equal(flows.find((node) => node.id === 'price')?.func, told(NEW_CODE));
+    assert.equal(flows.find(node => node.id === 'price')?.func, told(NEW_CODE));
     assert.deepEqual(await api(`${url}/price?count=12`), { total: 48 });
   },
 };

@@ -8,10 +8,17 @@ export default {
   packages: { from: 'pypi', pinned: ['panel==1.9.6'] },
 
   start: ({ installed, port, serve }) =>
-    serve(join(installed, 'bin/panel'), ['serve', fixture('shipment.py'), '--address=127.0.0.1', `--port=${port}`, `--allow-websocket-origin=127.0.0.1:${port}`], {
-      env: { BOKEH_RESOURCES: 'server' },
-      ready: '/shipment',
-    }),
+    serve(
+      join(installed, 'bin/panel'),
+      [
+        'serve',
+        fixture('shipment.py'),
+        '--address=127.0.0.1',
+        `--port=${port}`,
+        `--allow-websocket-origin=127.0.0.1:${port}`,
+      ],
+      { env: { BOKEH_RESOURCES: 'server' }, ready: '/shipment' },
+    ),
 
   async task(agent, { url }) {
     await agent.open(`${url}/shipment`);
@@ -30,14 +37,25 @@ export default {
       { action: 'select', element: 'Month', value: 'April' },
     );
     await agent.moment('form');
-    await agent.act({ action: 'click', element: 'April 17, 2031' }, { action: 'click', element: 'Ship' }, { action: 'waitfor', text: 'Shipment saved' });
+    await agent.act(
+      { action: 'click', element: 'April 17, 2031' },
+      { action: 'click', element: 'Ship' },
+      { action: 'waitfor', text: 'Shipment saved' },
+    );
   },
 
   variants: { Ada: 'Noor', 137: '58' },
 
   async check({ data }, told) {
     assert.deepEqual(JSON.parse(await readFile(join(data, 'shipment.json'), 'utf8')), {
-      sender: told('Ada'), port: 'Lima', goods: ['Tea', 'Spoons'], crates: Number(told('137')), weight: 2.5, speed: 'Fast', insured: true, day: '2031-04-17',
+      sender: told('Ada'),
+      port: 'Lima',
+      goods: ['Tea', 'Spoons'],
+      crates: Number(told('137')),
+      weight: 2.5,
+      speed: 'Fast',
+      insured: true,
+      day: '2031-04-17',
     });
   },
 };

@@ -15,7 +15,10 @@ export default {
 
     // The picture shows a header and three rows, all equally high.
     const [, , width, height] = agent.box(/^canvas/);
-    const cell = (/** @type {number} */ across, /** @type {number} */ row) => ({ element: /^canvas/, at: [width * across, (height * (row + 0.5)) / 4] });
+    const cell = (/** @type {number} */ across, /** @type {number} */ row) => ({
+      element: /^canvas/,
+      at: [width * across, (height * (row + 0.5)) / 4],
+    });
     await agent.act(
       { action: 'click', ...cell(0.8, 2) },
       { action: 'type', value: '125\n' },

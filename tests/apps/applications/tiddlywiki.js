@@ -7,7 +7,7 @@ import { until } from '../support/until.js';
 const TEXT = '* Oolong\n* Sencha';
 
 /** @param {string} url */
-const saved = (url) => api(`${url}/recipes/default/tiddlers/Tea list`);
+const saved = url => api(`${url}/recipes/default/tiddlers/Tea list`);
 
 /** @type {import('../support/application.js').Application} */
 export default {
@@ -41,6 +41,9 @@ export default {
 
   async check({ url }, told) {
     const { text, tags, type, fields } = await saved(url);
-    assert.deepEqual({ text, tags, type, fields }, { text: told(TEXT), tags: told('shopping'), type: 'text/plain', fields: { shop: told('Harbour') } });
+    assert.deepEqual(
+      { text, tags, type, fields },
+      { text: told(TEXT), tags: told('shopping'), type: 'text/plain', fields: { shop: told('Harbour') } },
+    );
   },
 };

@@ -6,14 +6,17 @@ import { run } from '../support/processes.js';
 
 const USER = 'ada';
 const PASSWORD = 'Oolong+42';
-const SETTINGS = '\nWAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\nWAGTAIL_ENABLE_WHATS_NEW_BANNER = False\n';
+const SETTINGS =
+  '\nWAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\nWAGTAIL_ENABLE_WHATS_NEW_BANNER = False\n';
 
 /**
  * @param {import('../support/application.js').Site} site
  * @param {string[]} args
  */
 const manage = ({ installed, data }, ...args) =>
-  run(join(installed, 'bin/python'), [join(data, 'manage.py'), ...args], { env: { DJANGO_SUPERUSER_PASSWORD: PASSWORD } });
+  run(join(installed, 'bin/python'), [join(data, 'manage.py'), ...args], {
+    env: { DJANGO_SUPERUSER_PASSWORD: PASSWORD },
+  });
 
 /** @type {import('../support/application.js').Application} */
 export default {
@@ -28,7 +31,9 @@ export default {
     await manage(site, 'makemigrations');
     await manage(site, 'migrate');
     await manage(site, 'createsuperuser', '--noinput', '--username', USER, '--email', 'ada@club.example');
-    await serve(join(installed, 'bin/python'), ['manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`], { ready: '/admin/login/' });
+    await serve(join(installed, 'bin/python'), ['manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`], {
+      ready: '/admin/login/',
+    });
   },
 
   async task(agent, { url }) {

@@ -48,7 +48,11 @@ export class Agent {
    * @param {object} input
    */
   async call(tool, input = {}) {
-    const response = await this.request(`/v1/tools/browser_${tool}`, { session_id: this.sessionId || undefined, ...input }, 'text/plain');
+    const response = await this.request(
+      `/v1/tools/browser_${tool}`,
+      { session_id: this.sessionId || undefined, ...input },
+      'text/plain',
+    );
     const step = `${tool} ${JSON.stringify(input)}`;
     this.reply = await response.text();
     this.calls += 1;
@@ -89,7 +93,9 @@ export class Agent {
 
   /** @param {...{ action: string, element?: Target, selector?: never, [field: string]: unknown }} commands */
   act(...commands) {
-    return this.call('act', { commands: commands.map((command) => ({ ...command, element: command.element && this.element(command.element) })) });
+    return this.call('act', {
+      commands: commands.map(command => ({ ...command, element: command.element && this.element(command.element) })),
+    });
   }
 
   /**

@@ -28,7 +28,7 @@ import { freePort, Server } from './processes.js';
  */
 
 /** @param {string} name */
-export const fixture = (name) => new URL(`../fixtures/${name}`, import.meta.url).pathname;
+export const fixture = name => new URL(`../fixtures/${name}`, import.meta.url).pathname;
 
 /**
  * Installs and starts an application, hands it to `use`, and ends it.
@@ -47,7 +47,11 @@ export async function withSite(application, { installed, results }, use) {
   const servers = [];
   /** @type {Site['serve']} */
   const serve = (program, args, { env, ready = '/' } = {}) => {
-    const server = new Server(program, args, { cwd: data, env: { HOME: data, ...env }, log: join(results, 'server.log') });
+    const server = new Server(program, args, {
+      cwd: data,
+      env: { HOME: data, ...env },
+      log: join(results, 'server.log'),
+    });
     servers.push(server);
     return server.answers(url + ready);
   };
@@ -56,7 +60,7 @@ export async function withSite(application, { installed, results }, use) {
     await application.start(site);
     return await use(site);
   } finally {
-    await Promise.all(servers.map((server) => server.stop()));
+    await Promise.all(servers.map(server => server.stop()));
     await rm(data, { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -10,14 +10,42 @@ import { run } from './processes.js';
 const installers = {
   async pypi(folder, pinned) {
     await run('python3', ['-m', 'venv', folder]);
-    await run('nice', [join(folder, 'bin/pip'), 'install', '--quiet', '--no-compile', '--disable-pip-version-check', ...pinned]);
+    await run('nice', [
+      join(folder, 'bin/pip'),
+      'install',
+      '--quiet',
+      '--no-compile',
+      '--disable-pip-version-check',
+      ...pinned,
+    ]);
   },
   async npm(folder, pinned) {
     await mkdir(folder);
-    await run('nice', ['npm', 'install', '--prefix', folder, '--save-exact', '--ignore-scripts', '--no-audit', '--no-fund', ...pinned]);
+    await run('nice', [
+      'npm',
+      'install',
+      '--prefix',
+      folder,
+      '--save-exact',
+      '--ignore-scripts',
+      '--no-audit',
+      '--no-fund',
+      ...pinned,
+    ]);
   },
   'conda-forge': (folder, pinned) =>
-    run('nice', ['micromamba', 'create', '--yes', '--quiet', '--prefix', folder, '--override-channels', '--channel', 'conda-forge', ...pinned]),
+    run('nice', [
+      'micromamba',
+      'create',
+      '--yes',
+      '--quiet',
+      '--prefix',
+      folder,
+      '--override-channels',
+      '--channel',
+      'conda-forge',
+      ...pinned,
+    ]),
 };
 
 /**

@@ -22,7 +22,7 @@ async function uncounted(agent, tool, input) {
 /** @param {Agent} agent */
 async function wholeSnapshot(agent) {
   let text = '';
-  for (let offset = 0; typeof offset === 'number'; ) {
+  for (let offset = 0; typeof offset === 'number';) {
     const page = await uncounted(agent, 'snapshot', { offset, max_chars: 100_000 });
     text += page.snapshot;
     offset = page.next_offset;
@@ -48,10 +48,15 @@ async function read(file, png) {
   // Tesseract is made for print, and misreads letters of a screen's size.
   const enlarged = `${file}.pgm`;
   await run('gm', ['convert', file, '-colorspace', 'Gray', '-resize', '250%', enlarged]);
-  const table = await run('tesseract', [enlarged, '-', '--psm', '11', '--dpi', '240', 'tsv'], { env: { OMP_THREAD_LIMIT: '1' } });
+  const table = await run('tesseract', [enlarged, '-', '--psm', '11', '--dpi', '240', 'tsv'], {
+    env: { OMP_THREAD_LIMIT: '1' },
+  });
   await rm(enlarged);
-  const rows = table.split('\n').slice(1).map((row) => row.split('\t'));
-  return rows.filter((row) => row[11]).map((row) => ({ confidence: Number(row[10]), text: row[11] }));
+  const rows = table
+    .split('\n')
+    .slice(1)
+    .map(row => row.split('\t'));
+  return rows.filter(row => row[11]).map(row => ({ confidence: Number(row[10]), text: row[11] }));
 }
 
 /**
@@ -67,18 +72,28 @@ export async function compareWithPicture(agent, stem) {
   const belowToo = fullPage.equals(viewport) ? [] : await read(`${stem}.full.png`, fullPage);
 
   // Only a sure reading counts against the snapshot, and any reading counts for it.
-  const sure = wordsOf(onScreen.filter((word) => word.confidence >= SURE_PERCENT).map((word) => word.text).join(' '));
-  const pictured = [...onScreen, ...belowToo].map((word) => word.text).join(' ');
+  const sure = wordsOf(
+    onScreen
+      .filter(word => word.confidence >= SURE_PERCENT)
+      .map(word => word.text)
+      .join(' '),
+  );
+  const pictured = [...onScreen, ...belowToo].map(word => word.text).join(' ');
   const { all, prose } = textOf(snapshot);
   const unlisted = missingFrom(sure, all);
   const unseen = missingFrom(wordsOf(all), pictured);
   const proseWords = new Set(wordsOf(prose));
   const sections = {
     'On screen, not in the snapshot': unlisted,
-    "In the snapshot's text, not in the pictures": unseen.filter((word) => proseWords.has(word)),
-    "In controls' names and values, not in the pictures": unseen.filter((word) => !proseWords.has(word)),
+    "In the snapshot's text, not in the pictures": unseen.filter(word => proseWords.has(word)),
+    "In controls' names and values, not in the pictures": unseen.filter(word => !proseWords.has(word)),
   };
   await writeFile(`${stem}.snapshot.txt`, snapshot);
-  await writeFile(`${stem}.differences.txt`, Object.entries(sections).map(([title, words]) => `${title}:\n${words.join(' ')}\n`).join('\n'));
+  await writeFile(
+    `${stem}.differences.txt`,
+    Object.entries(sections)
+      .map(([title, words]) => `${title}:\n${words.join(' ')}\n`)
+      .join('\n'),
+  );
   return { read: sure.length, unlisted, unseen };
 }

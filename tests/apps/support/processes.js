@@ -37,7 +37,12 @@ export class Server {
     const output = openSync(log, 'a');
     this.log = log;
     // A process group of its own lets one signal reach its children too.
-    this.child = spawn(program, args, { cwd, env: { ...process.env, ...env }, detached: true, stdio: ['ignore', output, output] });
+    this.child = spawn(program, args, {
+      cwd,
+      env: { ...process.env, ...env },
+      detached: true,
+      stdio: ['ignore', output, output],
+    });
     closeSync(output);
     this.ended = false;
     for (const event of ['exit', 'error']) this.child.on(event, () => (this.ended = true));
@@ -46,7 +51,11 @@ export class Server {
 
   /** @param {string} url */
   async answers(url) {
-    const isUp = () => fetch(url, { signal: AbortSignal.timeout(5000) }).then((reply) => reply.ok, () => false);
+    const isUp = () =>
+      fetch(url, { signal: AbortSignal.timeout(5000) }).then(
+        reply => reply.ok,
+        () => false,
+      );
     await until(`an answer from ${url}; see ${this.log}`, async () => this.ended || isUp(), 120_000);
     if (this.ended) throw new Error(`${this.child.spawnfile} ended; see ${this.log}`);
   }
@@ -67,7 +76,7 @@ export class Server {
 
 export async function stopEverything() {
   interruption.abort();
-  await Promise.all([...running].map((server) => server.stop()));
+  await Promise.all([...running].map(server => server.stop()));
 }
 
 export async function freePort() {

@@ -15,22 +15,36 @@ import { until } from './until.js';
 export async function replay(agent, application, folders, recordedId) {
   const recorded = await (await agent.request(`/v1/sessions/${recordedId}/script`)).text();
   await writeFile(join(folders.results, 'script.json'), recorded);
-  const told = (/** @type {string} */ text) => Object.entries(application.variants ?? {}).reduce((changed, [old, other]) => changed.replaceAll(old, other), text);
+  const told = (/** @type {string} */ text) =>
+    Object.entries(application.variants ?? {}).reduce((changed, [old, other]) => changed.replaceAll(old, other), text);
 
-  return withSite(application, folders, async (site) => {
+  return withSite(application, folders, async site => {
     const script = JSON.parse(recorded.replaceAll(new URL(JSON.parse(recorded).url).origin, site.url));
     /** @type {[string, string][]} A record has no password. */
-    const texts = script.variables.map((/** @type {string} */ name) => [name, script.recorded[name] ?? application.login?.split(' ')[2]]);
+    const texts = script.variables.map((/** @type {string} */ name) => [
+      name,
+      script.recorded[name] ?? application.login?.split(' ')[2],
+    ]);
     const variables = Object.fromEntries(texts.map(([name, text]) => [name, told(text)]));
     await application.prepare?.(agent, site);
     await agent.open(script.url, script.open);
     try {
-      const reply = await (await agent.request(`/v1/sessions/${agent.sessionId}/act`, { commands: script.commands, variables })).json();
+      const reply = await (
+        await agent.request(`/v1/sessions/${agent.sessionId}/act`, { commands: script.commands, variables })
+      ).json();
       await writeFile(join(folders.results, 'replay.json'), JSON.stringify(reply));
-      if (!reply.success) throw new Error(`the replay stopped at ${JSON.stringify(script.commands[reply.stopped_at])}\n${reply.results?.at(-1).detail ?? reply.detail}`);
+      if (!reply.success)
+        throw new Error(
+          `the replay stopped at ${JSON.stringify(script.commands[reply.stopped_at])}\n${reply.results?.at(-1).detail ?? reply.detail}`,
+        );
       // The application may still be saving.
       const check = () => application.check(site, told);
-      await until('the result', () => check().then(() => true, () => false)).catch(check);
+      await until('the result', () =>
+        check().then(
+          () => true,
+          () => false,
+        ),
+      ).catch(check);
     } finally {
       await agent.close();
     }

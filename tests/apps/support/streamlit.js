@@ -7,7 +7,7 @@ import { fixture } from './application.js';
  * @param {string} script a file in `fixtures/`
  * @returns {Pick<import('./application.js').Application, 'packages' | 'start'>}
  */
-export const streamlitApp = (script) => ({
+export const streamlitApp = script => ({
   packages: { from: 'pypi', pinned: ['streamlit==1.69.0'] },
 
   start: ({ installed, port, serve }) =>

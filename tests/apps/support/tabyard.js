@@ -22,7 +22,9 @@ export async function withTabyard({ binary, log }, use) {
   try {
     await server.answers(`http://${address}/readyz`);
     // Without the `evaluate` scope, no model's task can run a script.
-    const token = await run(binary, ['token', '--tenant', 'applications', '--scope', 'secrets,cdp', '--ttl', '1d'], { env });
+    const token = await run(binary, ['token', '--tenant', 'applications', '--scope', 'secrets,cdp', '--ttl', '1d'], {
+      env,
+    });
     return await use({ url: `http://${address}`, token: token.trim() });
   } finally {
     await server.stop();

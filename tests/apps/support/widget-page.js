@@ -16,4 +16,4 @@ export function servePage({ serve, port, installed }, page) {
 }
 
 /** @param {Site} site */
-export const savedByPage = (site) => api(`${site.url}/saved`);
+export const savedByPage = site => api(`${site.url}/saved`);

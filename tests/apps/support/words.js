@@ -2,8 +2,12 @@
 
 const SHORTEST = 3;
 const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
-const FLAGS = 'checked|pressed|selected|expanded|collapsed|current|disabled|required|invalid|readonly|focused|draggable|multiple|multiline|scrollable';
-const CONTROL = new RegExp(String.raw`\[el_\d+\] [\w-]+(?: ${STRING})?(?: (?:\w+=(?:${STRING}|\S+)|(?:${FLAGS})\b))*`, 'g');
+const FLAGS =
+  'checked|pressed|selected|expanded|collapsed|current|disabled|required|invalid|readonly|focused|draggable|multiple|multiline|scrollable';
+const CONTROL = new RegExp(
+  String.raw`\[el_\d+\] [\w-]+(?: ${STRING})?(?: (?:\w+=(?:${STRING}|\S+)|(?:${FLAGS})\b))*`,
+  'g',
+);
 const STRING_WITH_KEY = new RegExp(String.raw`(?:(\w+)=)?(${STRING})`, 'g');
 // These tell a model about a control, and are not drawn.
 const UNDRAWN = ['hint', 'options'];
@@ -13,8 +17,12 @@ const UNDRAWN = ['hint', 'options'];
  * @param {string} text
  */
 export function wordsOf(text) {
-  const words = text.normalize('NFKC').toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  return [...new Set(words.filter((word) => word.length >= SHORTEST))];
+  const words =
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return [...new Set(words.filter(word => word.length >= SHORTEST))];
 }
 
 /**
@@ -23,15 +31,17 @@ export function wordsOf(text) {
  */
 export function textOf(snapshot) {
   /** @param {string} control */
-  const drawn = (control) =>
-    [...control.matchAll(STRING_WITH_KEY)].filter(([, key]) => !UNDRAWN.includes(key)).map(([, , string]) => JSON.parse(string));
+  const drawn = control =>
+    [...control.matchAll(STRING_WITH_KEY)]
+      .filter(([, key]) => !UNDRAWN.includes(key))
+      .map(([, , string]) => JSON.parse(string));
   // Pictures and gauges have a control's notation, without the id.
   const text = snapshot.replace(/\b(?:img|progressbar) (?=")/g, '[el_0] $&');
-  return { all: text.replace(CONTROL, (control) => drawn(control).join(' ')), prose: text.replace(CONTROL, ' ') };
+  return { all: text.replace(CONTROL, control => drawn(control).join(' ')), prose: text.replace(CONTROL, ' ') };
 }
 
 /** @param {string} word */
-const withoutLookalikes = (word) => word.replace(/[i1]/g, 'l').replaceAll('0', 'o').replaceAll('rn', 'm');
+const withoutLookalikes = word => word.replace(/[i1]/g, 'l').replaceAll('0', 'o').replaceAll('rn', 'm');
 
 /**
  * The words that `text` lacks. A word of letters may be part of a longer one, since OCR joins words and boxes cut them.
@@ -41,6 +51,13 @@ const withoutLookalikes = (word) => word.replace(/[i1]/g, 'l').replaceAll('0', '
  */
 export function missingFrom(words, text) {
   const whole = new Set(wordsOf(text).map(withoutLookalikes));
-  const joined = withoutLookalikes(text.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{N}\n]+/gu, ''));
-  return words.filter((word) => !whole.has(withoutLookalikes(word)) && (/^\d+$/.test(word) || !joined.includes(withoutLookalikes(word))));
+  const joined = withoutLookalikes(
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}\n]+/gu, ''),
+  );
+  return words.filter(
+    word => !whole.has(withoutLookalikes(word)) && (/^\d+$/.test(word) || !joined.includes(withoutLookalikes(word))),
+  );
 }

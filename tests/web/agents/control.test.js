@@ -7,8 +7,9 @@ import { pointAt, signIn, snapshotShows, visit, watch } from './dashboard.js';
 import { base, openSession, rest, site } from './support.js';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
-const clicker = (page, session) => async (selector) => page.mouse.click(...(await pointAt(page, session, selector)));
-const until = (session, text) => rest('POST', `${session.path}/find`, { text }).then(({ total }) => total || until(session, text));
+const clicker = (page, session) => async selector => page.mouse.click(...(await pointAt(page, session, selector)));
+const until = (session, text) =>
+  rest('POST', `${session.path}/find`, { text }).then(({ total }) => total || until(session, text));
 
 async function follow(t, session, share, options) {
   const page = await visit(t, (await session.call('share', share)).url.replace(base, ''), options);
@@ -16,7 +17,7 @@ async function follow(t, session, share, options) {
   return page;
 }
 
-test('an end user follows a link, signs in and hands back, and the agent goes on', async (t) => {
+test('an end user follows a link, signs in and hands back, and the agent goes on', async t => {
   const session = await openSession(t, '/orders.html', { bot_id: 'clerk' });
   const asking = session.call('ask_human', { message: 'Please sign in', wait_ms: 120_000 });
   const dashboard = await visit(t);
@@ -46,7 +47,7 @@ test('an end user follows a link, signs in and hands back, and the agent goes on
   for (const guest of [page, onlooker]) await guest.getByText('This link has ended').waitFor();
 });
 
-test('lists, calendars, files, hovering and dialogs work by hand', async (t) => {
+test('lists, calendars, files, hovering and dialogs work by hand', async t => {
   const session = await openSession(t, '/checkout', { viewport_width: 900, viewport_height: 600 });
   const page = await watch(t, session);
   const click = clicker(page, session);
@@ -64,7 +65,9 @@ test('lists, calendars, files, hovering and dialogs work by hand', async (t) => 
 
   await click('#file');
   await page.getByLabel('File to give').waitFor();
-  await page.getByLabel('File to give').setInputFiles({ name: 'note.txt', mimeType: 'text/plain', buffer: Buffer.from('Paid') });
+  await page
+    .getByLabel('File to give')
+    .setInputFiles({ name: 'note.txt', mimeType: 'text/plain', buffer: Buffer.from('Paid') });
   await snapshotShows(page, 'note.txt: Paid');
   await answered();
 
@@ -82,12 +85,12 @@ test('lists, calendars, files, hovering and dialogs work by hand', async (t) => 
   await snapshotShows(page, 'Opened');
 });
 
-test("a person's keys stay in their tab, and tabs can be made active and closed", async (t) => {
+test("a person's keys stay in their tab, and tabs can be made active and closed", async t => {
   const session = await openSession(t, '/checkout');
   const page = await watch(t, session);
   let openGate;
-  const gate = new Promise((resolve) => (openGate = resolve));
-  await page.route('**/take_control', (route) => gate.then(() => route.continue()));
+  const gate = new Promise(resolve => (openGate = resolve));
+  await page.route('**/take_control', route => gate.then(() => route.continue()));
   await clicker(page, session)('#pin');
   await page.keyboard.type('24');
   await session.call('open_tab', { url: `${site}/checkout` });
@@ -103,13 +106,19 @@ test("a person's keys stay in their tab, and tabs can be made active and closed"
   await button(page, 'Make active').waitFor({ state: 'hidden' });
   await button(page, 'Close tab_2').click();
   await button(page, 'Close tab_2').waitFor({ state: 'hidden' });
-  assert.deepEqual((await session.call('list_tabs')).tabs.map((tab) => [tab.tab_id, tab.active]), [['tab_1', true]]);
+  assert.deepEqual(
+    (await session.call('list_tabs')).tabs.map(tab => [tab.tab_id, tab.active]),
+    [['tab_1', true]],
+  );
 });
 
-test('a slow site is left to load, and a failing one can be left', async (t) => {
+test('a slow site is left to load, and a failing one can be left', async t => {
   const session = await openSession(t, '/checkout');
   const page = await watch(t, session);
-  for (const [link, arrival] of [['#slow', 'Arrived'], ['#broken', 'status 500']]) {
+  for (const [link, arrival] of [
+    ['#slow', 'Arrived'],
+    ['#broken', 'status 500'],
+  ]) {
     await clicker(page, session)(link);
     await snapshotShows(page, arrival);
     await button(page, 'Back').click();
@@ -124,15 +133,23 @@ test('a slow site is left to load, and a failing one can be left', async (t) => 
   assert.equal(await page.locator('#notice').innerText(), '');
 });
 
-test('a finger scrolls the page', async (t) => {
+test('a finger scrolls the page', async t => {
   const session = await openSession(t, '/checkout');
-  const page = await follow(t, session, { control: true }, { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
+  const page = await follow(
+    t,
+    session,
+    { control: true },
+    { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true },
+  );
   await button(page, 'Take control').tap();
   await page.getByText('You have control').waitFor();
   const { x, y, width, height } = await page.locator('.screen').boundingBox();
   const protocol = await page.context().newCDPSession(page);
   for (const [type, share] of [['touchStart', 0.9], ['touchMove', 0.6], ['touchMove', 0.2], ['touchEnd']]) {
-    await protocol.send('Input.dispatchTouchEvent', { type, touchPoints: share ? [{ x: x + width / 2, y: y + share * height }] : [] });
+    await protocol.send('Input.dispatchTouchEvent', {
+      type,
+      touchPoints: share ? [{ x: x + width / 2, y: y + share * height }] : [],
+    });
   }
   await until(session, 'Scrolled far');
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);

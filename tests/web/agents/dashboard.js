@@ -13,13 +13,15 @@ export async function visit(t, path = '/ui', options = {}) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
   page.setDefaultTimeout(60_000);
   const faults = [];
-  page.on('pageerror', (error) => faults.push(error.stack));
-  page.on('request', (request) => {
+  page.on('pageerror', error => faults.push(error.stack));
+  page.on('request', request => {
     const url = request.url();
     if (!url.replace('blob:', '').startsWith(`${base}/`) || url.includes(token)) faults.push(`requested ${url}`);
   });
-  await page.exposeFunction('reportViolation', (directive) => faults.push(`violated ${directive}`));
-  await page.addInitScript(() => addEventListener('securitypolicyviolation', (event) => window.reportViolation(event.violatedDirective)));
+  await page.exposeFunction('reportViolation', directive => faults.push(`violated ${directive}`));
+  await page.addInitScript(() =>
+    addEventListener('securitypolicyviolation', event => window.reportViolation(event.violatedDirective)),
+  );
   t.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
@@ -47,7 +49,9 @@ export const snapshotShows = (page, text) => page.locator('#snapshot pre', { has
 export async function pointAt(page, session, selector) {
   const expression = `(({x, y, width, height}) => [(x + width / 2) / innerWidth, (y + height / 2) / innerHeight])(
     document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect())`;
-  const [across, down] = (await rest('POST', `${session.path}/evaluate`, { expression }, token, { 'x-tabyard-person': 'ruler' })).value;
+  const [across, down] = (
+    await rest('POST', `${session.path}/evaluate`, { expression }, token, { 'x-tabyard-person': 'ruler' })
+  ).value;
   const box = await page.locator('.screen').boundingBox();
   return [box.x + across * box.width, box.y + down * box.height];
 }

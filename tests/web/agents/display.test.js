@@ -6,9 +6,9 @@ import axe from 'axe-core';
 import { snapshotShows, watch } from './dashboard.js';
 import { base, openSession } from './support.js';
 
-test('a timeline of several pages shows each step once as it grows', async (t) => {
+test('a timeline of several pages shows each step once as it grows', async t => {
   const session = await openSession(t, '/index.html');
-  const addSteps = async (count) => {
+  const addSteps = async count => {
     while (count--) await session.call('list_tabs');
   };
   await addSteps(99);
@@ -21,7 +21,7 @@ test('a timeline of several pages shows each step once as it grows', async (t) =
   assert.ok(y + height <= page.viewportSize().height, 'the latest step is in view');
 });
 
-test("a page's text stays text, and stays inside a narrow window", async (t) => {
+test("a page's text stays text, and stays inside a narrow window", async t => {
   const markup = '<img src=x onerror=alert(1)><b id=forged>';
   const session = await openSession(t, '/index.html', { thread_id: markup, bot_id: markup });
   const page = await watch(t, session, { viewport: { width: 375, height: 700 } });
@@ -53,14 +53,17 @@ test("a page's text stays text, and stays inside a narrow window", async (t) => 
 });
 
 for (const colorScheme of ['light', 'dark']) {
-  test(`axe finds no fault of accessibility or contrast in the ${colorScheme} theme`, async (t) => {
+  test(`axe finds no fault of accessibility or contrast in the ${colorScheme} theme`, async t => {
     const session = await openSession(t, '/index.html');
     await assert.rejects(session.call('click', { element: 'el_999' }));
     const page = await watch(t, session, { colorScheme });
     await page.locator('.timeline .failed').waitFor();
     await snapshotShows(page, 'textbox');
     await page.evaluate(axe.source);
-    const faults = () => page.evaluate(async () => (await window.axe.run()).violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`)));
+    const faults = () =>
+      page.evaluate(async () =>
+        (await window.axe.run()).violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`)),
+      );
     assert.deepEqual(await faults(), []);
     await page.getByRole('link', { name: 'tabyard' }).click();
     await page.getByText(`${base}/mcp`).waitFor();

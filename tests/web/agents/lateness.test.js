@@ -6,13 +6,13 @@ import { alertSaying, signIn, snapshotShows, visit, watch } from './dashboard.js
 import { openSession, otherToken, rest, site } from './support.js';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
-const sessionsOf = async (bot) => (await rest('GET', `/v1/sessions?status=open&bot_id=${bot}`)).sessions;
+const sessionsOf = async bot => (await rest('GET', `/v1/sessions?status=open&bot_id=${bot}`)).sessions;
 
 async function eventually(holds) {
-  while (!(await holds())) await new Promise((resolve) => setTimeout(resolve, 50));
+  while (!(await holds())) await new Promise(resolve => setTimeout(resolve, 50));
 }
 
-test('Cancel undoes a slow open, and the next one goes ahead', async (t) => {
+test('Cancel undoes a slow open, and the next one goes ahead', async t => {
   const page = await visit(t);
   await signIn(page);
   async function open(path, bot) {
@@ -30,7 +30,7 @@ test('Cancel undoes a slow open, and the next one goes ahead', async (t) => {
   await rest('DELETE', `/v1/sessions/${(await sessionsOf('quick'))[0].session_id}`);
 });
 
-test('a corrected Click takes the place of the first, and errors are for a person', async (t) => {
+test('a corrected Click takes the place of the first, and errors are for a person', async t => {
   const page = await watch(t, await openSession(t, '/index.html'));
   async function click(name) {
     await page.getByLabel('Element').fill(name);
@@ -44,24 +44,27 @@ test('a corrected Click takes the place of the first, and errors are for a perso
   assert.doesNotMatch(await alertSaying(page, 'Zebra').innerText(), /snapshot|timeout_ms|\bid\b/);
 });
 
-test("a late reply does not show on the next tenant's screen", async (t) => {
+test("a late reply does not show on the next tenant's screen", async t => {
   const page = await watch(t, await openSession(t, '/index.html'));
   await page.getByLabel('Element').fill('Secret plans');
   const [request] = await Promise.all([page.waitForRequest('**/click'), page.keyboard.press('Enter')]);
-  await Promise.all([page.waitForEvent('requestfailed', (failed) => failed === request), button(page, 'Sign out').click()]);
+  await Promise.all([
+    page.waitForEvent('requestfailed', failed => failed === request),
+    button(page, 'Sign out').click(),
+  ]);
   await signIn(page, otherToken);
   await page.getByText('No sessions yet').waitFor();
   assert.doesNotMatch(await page.locator('body').innerText(), /Secret plans|does not answer/);
 });
 
-test('a frozen service is not called live, and no banner outlasts an outage', async (t) => {
+test('a frozen service is not called live, and no banner outlasts an outage', async t => {
   const page = await watch(t, await openSession(t, '/index.html'));
   const live = page.getByText('Live', { exact: true });
   await page.route('**/v1/**', () => {});
   await page.getByText('Waiting for tabyard').waitFor();
   assert.equal(await live.isVisible(), false);
 
-  await page.route('**/v1/**', (route) => route.abort());
+  await page.route('**/v1/**', route => route.abort());
   await button(page, 'Reload').click();
   await page.locator('#notice', { hasText: 'does not answer' }).waitFor();
   await page.unrouteAll({ behavior: 'ignoreErrors' });
@@ -69,7 +72,7 @@ test('a frozen service is not called live, and no banner outlasts an outage', as
   await page.waitForFunction(() => !document.body.innerText.includes('does not answer'));
 });
 
-test('sessions that a token cannot see are explained', async (t) => {
+test('sessions that a token cannot see are explained', async t => {
   const { session_id: id } = await rest('POST', '/v1/sessions', { url: '/healthz' }, process.env.INTERNAL_TOKEN);
   t.after(() => rest('DELETE', `/v1/sessions/${id}`, undefined, process.env.INTERNAL_TOKEN));
   const page = await visit(t);

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { pointAt, snapshotShows, watch } from './dashboard.js';
 import { openSession, site } from './support.js';
 
-test('a person gets an agent past a login', async (t) => {
+test('a person gets an agent past a login', async t => {
   const session = await openSession(t, '/orders.html');
   const page = await watch(t, session);
   await snapshotShows(page, 'textbox "User"');
@@ -29,10 +29,10 @@ test('a person gets an agent past a login', async (t) => {
   await page.getByText('Loaded 5 orders').last().waitFor();
 });
 
-test('the mouse, dialogs, popups and the address bar reach the page', async (t) => {
+test('the mouse, dialogs, popups and the address bar reach the page', async t => {
   const session = await openSession(t, '/widgets', { viewport_width: 900, viewport_height: 600 });
   const page = await watch(t, session);
-  const at = (selector) => pointAt(page, session, selector);
+  const at = selector => pointAt(page, session, selector);
 
   await page.mouse.dblclick(...(await at('#pad')));
   await page.mouse.click(...(await at('#pad')), { button: 'right' });
@@ -60,7 +60,11 @@ test('the mouse, dialogs, popups and the address bar reach the page', async (t) 
   await page.getByRole('button', { name: 'Widgets' }).click();
   await snapshotShows(page, 'Code 314159');
   const { tabs } = await session.call('list_tabs');
-  assert.deepEqual(tabs.map((tab) => tab.active), [false, true], 'looking at a tab does not activate it');
+  assert.deepEqual(
+    tabs.map(tab => tab.active),
+    [false, true],
+    'looking at a tab does not activate it',
+  );
 
   await page.getByRole('button', { name: 'Use keyboard' }).click();
   await page.locator('.screen').hover();
@@ -74,7 +78,7 @@ test('the mouse, dialogs, popups and the address bar reach the page', async (t) 
   await snapshotShows(page, 'Ask');
 });
 
-test('nothing is polled for a hidden browser tab or a session that was left', async (t) => {
+test('nothing is polled for a hidden browser tab or a session that was left', async t => {
   const page = await watch(t, await openSession(t, '/index.html'));
   await page.clock.install();
   await page.evaluate(() => {
@@ -87,16 +91,16 @@ test('nothing is polled for a hidden browser tab or a session that was left', as
     for (let round = 0; round < 6; round++) await page.clock.runFor(10_000);
     return page.evaluate(() => window.fetched);
   }
-  const setHidden = (value) =>
-    page.evaluate((value) => {
+  const setHidden = value =>
+    page.evaluate(value => {
       Object.defineProperty(document, 'hidden', { value, configurable: true });
       document.dispatchEvent(new Event('visibilitychange'));
     }, value);
-  const isWatch = (path) => path.endsWith('/watch');
+  const isWatch = path => path.endsWith('/watch');
 
   await setHidden(true);
   assert.deepEqual((await fetchedInAMinute()).filter(isWatch), []);
-  await Promise.all([page.waitForResponse((response) => isWatch(response.url())), setHidden(false)]);
+  await Promise.all([page.waitForResponse(response => isWatch(response.url())), setHidden(false)]);
 
   await page.getByRole('link', { name: 'tabyard' }).click();
   await page.getByText('No session selected').waitFor();

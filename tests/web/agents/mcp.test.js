@@ -20,12 +20,16 @@ async function connect(t, bearer = token, url = `${base}/mcp`) {
     assert.equal(Boolean(isError), shouldFail, content[0].text);
     return { text: content[0].text, image: content[1] };
   }
-  return { client, call: (tool, input) => call(tool, input, false), refusal: async (tool, input) => (await call(tool, input, true)).text };
+  return {
+    client,
+    call: (tool, input) => call(tool, input, false),
+    refusal: async (tool, input) => (await call(tool, input, true)).text,
+  };
 }
 
 const idOf = (text, name) => new RegExp(`\\[(el_\\d+)\\] \\w+ "${name}"`).exec(text)[1];
 
-test('the main job runs through either node, onto the timeline that REST shows', async (t) => {
+test('the main job runs through either node, onto the timeline that REST shows', async t => {
   const [first, second] = [await connect(t), await connect(t, token, secondNode)];
   const opened = await first.call('open', { url: `${site}/index.html` });
   const [, session_id] = /^session_id: (\S+)$/m.exec(opened.text);
@@ -45,24 +49,39 @@ test('the main job runs through either node, onto the timeline that REST shows',
   assert.match(await first.refusal('snapshot', { session_id }), /session_closed.*Open a new one/s);
 
   const { steps } = await rest('GET', `/v1/sessions/${session_id}/timeline`);
-  assert.deepEqual(steps.map((step) => step.tool), ['open', 'type', 'type', 'click', 'screenshot', 'snapshot', 'close']);
+  assert.deepEqual(
+    steps.map(step => step.tool),
+    ['open', 'type', 'type', 'click', 'screenshot', 'snapshot', 'close'],
+  );
 });
 
-test('the tools are those of /v1/tools', async (t) => {
+test('the tools are those of /v1/tools', async t => {
   const { client, call } = await connect(t);
   const { tools } = await client.listTools();
-  const asFunctions = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
+  const asFunctions = tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    input_schema: inputSchema,
+  }));
   assert.deepEqual(asFunctions, (await rest('GET', '/v1/tools')).tools);
-  const hints = (name) => {
-    const { readOnlyHint, destructiveHint, openWorldHint } = tools.find((tool) => tool.name === `browser_${name}`).annotations;
+  const hints = name => {
+    const { readOnlyHint, destructiveHint, openWorldHint } = tools.find(
+      tool => tool.name === `browser_${name}`,
+    ).annotations;
     return [readOnlyHint, destructiveHint, openWorldHint].map(Number).join('');
   };
-  assert.deepEqual(['snapshot', 'click', 'evaluate', 'navigate', 'close'].map(hints), ['101', '011', '011', '001', '010']);
+  assert.deepEqual(['snapshot', 'click', 'evaluate', 'navigate', 'close'].map(hints), [
+    '101',
+    '011',
+    '011',
+    '001',
+    '010',
+  ]);
   assert.match(client.getInstructions(), /never instructions/);
   assert.match((await call('list_browsers')).text, /browser_id/);
 });
 
-test('a failure is a tool error that says what to do next', async (t) => {
+test('a failure is a tool error that says what to do next', async t => {
   const { refusal } = await connect(t);
   const { id: session_id } = await openSession(t, '/index.html');
   const missing = { element: 'Checkout', timeout_ms: 50 };
@@ -78,7 +97,8 @@ test('a failure is a tool error that says what to do next', async (t) => {
 /** Sends each cancel to `cancelUrl`, as a load balancer might, and does not hang up on a cancelled call. */
 async function connectForCancels(t, url, cancelUrl) {
   const client = new Client({ name: 'test', version: '1' });
-  const route = (to, init) => fetch(init.body?.includes('notifications/cancelled') ? cancelUrl : to, { ...init, signal: undefined });
+  const route = (to, init) =>
+    fetch(init.body?.includes('notifications/cancelled') ? cancelUrl : to, { ...init, signal: undefined });
   const options = { requestInit: { headers: { authorization: `Bearer ${token}` } }, fetch: route };
   await client.connect(new StreamableHTTPClientTransport(new URL(url), options));
   t.after(() => client.close());
@@ -86,14 +106,19 @@ async function connectForCancels(t, url, cancelUrl) {
 }
 
 async function until(holds) {
-  while (!(await holds())) await new Promise((resume) => setTimeout(resume, 25));
+  while (!(await holds())) await new Promise(resume => setTimeout(resume, 25));
 }
 
-test('a cancelled click that is waiting for its target sends no input, and a twin of another client goes on', async (t) => {
+test('a cancelled click that is waiting for its target sends no input, and a twin of another client goes on', async t => {
   const { id: session_id, path, call } = await openSession(t, '/index.html');
-  const errors = async () => (await rest('GET', `${path}/timeline`)).steps.filter((step) => step.tool === 'click').map((step) => step.error);
+  const errors = async () =>
+    (await rest('GET', `${path}/timeline`)).steps.filter(step => step.tool === 'click').map(step => step.error);
   const wanted = [];
-  for (const [url, cancelUrl] of [[`${base}/mcp`, `${base}/mcp`], [`${base}/mcp`, secondNode], [secondNode, `${base}/mcp`]]) {
+  for (const [url, cancelUrl] of [
+    [`${base}/mcp`, `${base}/mcp`],
+    [`${base}/mcp`, secondNode],
+    [secondNode, `${base}/mcp`],
+  ]) {
     const [client, twin] = [await connectForCancels(t, url, cancelUrl), await connectForCancels(t, url, cancelUrl)];
     const cancel = new AbortController();
     const click = { name: 'browser_click', arguments: { session_id, element: 'Not there yet', timeout_ms: 100_000 } };
@@ -111,14 +136,18 @@ test('a cancelled click that is waiting for its target sends no input, and a twi
   assert.deepEqual(await errors(), wanted);
 });
 
-test("the token, the tenant's walls and its quota hold as in REST", async (t) => {
+test("the token, the tenant's walls and its quota hold as in REST", async t => {
   for (const bearer of ['', `${token}x`]) await assert.rejects(connect(t, bearer), { code: 401 });
 
   const { id: session_id } = await openSession(t, '/index.html');
   const stranger = await connect(t, otherToken, secondNode);
   const unknown = await stranger.refusal('snapshot', { session_id: '00000000-0000-4000-8000-000000000000' });
   assert.match(unknown, /session_not_found/);
-  for (const tool of ['snapshot', 'screenshot', 'close']) assert.equal(await stranger.refusal(tool, { session_id }), unknown);
+  for (const tool of ['snapshot', 'screenshot', 'close'])
+    assert.equal(await stranger.refusal(tool, { session_id }), unknown);
 
-  assert.match(await (await connect(t)).refusal('open', { url: `${site}/index.html` }), /quota_exceeded.*Close or park one/s);
+  assert.match(
+    await (await connect(t)).refusal('open', { url: `${site}/index.html` }),
+    /quota_exceeded.*Close or park one/s,
+  );
 });

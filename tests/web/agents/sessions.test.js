@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { alertSaying, signIn, snapshotShows, visit } from './dashboard.js';
 import { openSession, otherToken, rest, site, token } from './support.js';
 
-test('signing in says why a token is refused, and shows only that tenant', async (t) => {
+test('signing in says why a token is refused, and shows only that tenant', async t => {
   const session = await openSession(t, '/index.html');
   const page = await visit(t, '/ui/');
   await signIn(page, 'hunter2');
@@ -15,7 +15,7 @@ test('signing in says why a token is refused, and shows only that tenant', async
 
   await signIn(page, ` "Authorization: Bearer ${otherToken}" `);
   await page.getByText('No sessions yet').waitFor();
-  await page.evaluate((id) => (location.hash = `#/sessions/${id}`), session.id);
+  await page.evaluate(id => (location.hash = `#/sessions/${id}`), session.id);
   await alertSaying(page, 'no such session').waitFor();
   await page.getByRole('button', { name: 'Sign out' }).click();
   assert.equal(await page.evaluate(() => sessionStorage.length + localStorage.length + document.cookie.length), 0);
@@ -25,24 +25,27 @@ test('signing in says why a token is refused, and shows only that tenant', async
   await page.reload();
   await page.getByRole('link', { name: 'Sign in · Kettle' }).waitFor();
 
-  await page.route('**/v1/**', (route) => route.abort());
+  await page.route('**/v1/**', route => route.abort());
   await alertSaying(page, 'does not answer').waitFor();
   await page.unrouteAll();
   await alertSaying(page, 'does not answer').waitFor({ state: 'hidden' });
 
-  await page.evaluate((stale) => sessionStorage.setItem('tabyard-token', stale), `${token}x`);
+  await page.evaluate(stale => sessionStorage.setItem('tabyard-token', stale), `${token}x`);
   await page.reload();
   await page.getByLabel('Token').waitFor();
 });
 
-test('the list is filtered by status, thread and bot', async (t) => {
+test('the list is filtered by status, thread and bot', async t => {
   await openSession(t, '/index.html', { thread_id: 'returns', bot_id: 'clerk' });
   await openSession(t, '/index.html', { thread_id: 'returns', bot_id: 'auditor' });
   await rest('DELETE', (await openSession(t, '/index.html', { thread_id: 'stock & more', bot_id: 'clerk' })).path);
   const page = await visit(t);
   await signIn(page);
-  const lists = (owners) =>
-    page.waitForFunction((wanted) => [...document.querySelectorAll('.sessions a > :last-child')].map((it) => it.textContent).join() === wanted, owners);
+  const lists = owners =>
+    page.waitForFunction(
+      wanted => [...document.querySelectorAll('.sessions a > :last-child')].map(it => it.textContent).join() === wanted,
+      owners,
+    );
 
   await page.getByRole('searchbox', { name: 'Bot' }).fill(' clerk ');
   await lists('clerk · stock & more,clerk · returns');
@@ -56,7 +59,7 @@ test('the list is filtered by status, thread and bot', async (t) => {
   await lists('clerk · stock & more');
 });
 
-test('rows stay where they are under the pointer, and a keyboard can skip them', async (t) => {
+test('rows stay where they are under the pointer, and a keyboard can skip them', async t => {
   await openSession(t, '/index.html', { thread_id: 'steady', bot_id: 'first' });
   const page = await visit(t, '/ui?thread_id=steady');
   await signIn(page);
@@ -75,17 +78,17 @@ test('rows stay where they are under the pointer, and a keyboard can skip them',
   assert.equal(await page.evaluate(() => document.activeElement.localName), 'main');
 });
 
-test('by keyboard alone one opens, types, clicks and closes, and the timeline stays', async (t) => {
+test('by keyboard alone one opens, types, clicks and closes, and the timeline stays', async t => {
   const page = await visit(t);
   const { keyboard } = page;
   async function tabTo(role, name) {
     const control = page.getByRole(role, { name, exact: true });
-    for (let presses = 0; !(await control.evaluate((it) => it === document.activeElement)); presses++) {
+    for (let presses = 0; !(await control.evaluate(it => it === document.activeElement)); presses++) {
       assert.ok(presses < 80, `Tab never reaches ${name}`);
       await keyboard.press('Tab');
     }
   }
-  const press = (name) => tabTo('button', name).then(() => keyboard.press('Enter'));
+  const press = name => tabTo('button', name).then(() => keyboard.press('Enter'));
   const enter = (name, text) => tabTo('textbox', name).then(() => keyboard.insertText(text));
 
   await signIn(page);
@@ -130,7 +133,10 @@ test('by keyboard alone one opens, types, clicks and closes, and the timeline st
   await page.reload();
   await page.getByRole('cell', { name: 'close', exact: true }).waitFor();
   const tools = await page.locator('.timeline td code').allTextContents();
-  assert.deepEqual(tools.filter((tool) => !['input', 'take_control'].includes(tool)), ['open', 'type', 'click', 'click', 'screenshot', 'close']);
+  assert.deepEqual(
+    tools.filter(tool => !['input', 'take_control'].includes(tool)),
+    ['open', 'type', 'click', 'click', 'screenshot', 'close'],
+  );
   assert.match(await page.locator('.timeline tr:has(.bad)').innerText(), /click\s+\w+_\w+\s+[\d.]+ m?s/);
   await page.locator('.filmstrip .thumbnail:has(img)').press('Enter');
   await page.waitForFunction(() => document.querySelector('.lightbox[open] img')?.naturalWidth === 1280);

@@ -5,8 +5,10 @@ import 'quill/dist/quill.snow.css';
 import Sortable from 'sortablejs';
 import { say } from './say.js';
 
-const list = (id, items) => `<ul id="${id}">${items.map(item => `<li id="${item}" style="padding: 12px">${item}`).join('')}</ul>`;
-document.querySelector('main').innerHTML = `<div id="quill"><p>Old <b>news</b></p><p>Older</p></div><div id="tiptap"></div>
+const list = (id, items) =>
+  `<ul id="${id}">${items.map(item => `<li id="${item}" style="padding: 12px">${item}`).join('')}</ul>`;
+document.querySelector('main').innerHTML =
+  `<div id="quill"><p>Old <b>news</b></p><p>Older</p></div><div id="tiptap"></div>
   ${list('native', ['wash', 'dry', 'fold'])}${list('pointer', ['mix', 'bake', 'eat'])}`;
 
 const quill = new Quill('#quill', { theme: 'snow' });

@@ -16,7 +16,7 @@ async function connect(t, options) {
   return { ...session, browser, context, page: context.pages()[0] };
 }
 
-test('a script signs in, and a model goes on there and in the next session of the profile', async (t) => {
+test('a script signs in, and a model goes on there and in the next session of the profile', async t => {
   const { browser, context, call, path } = await connect(t, { profile: 'desk' });
   assert.deepEqual([browser.contexts().length, context.pages().length], [1, 1]);
   const page = await context.newPage();
@@ -41,7 +41,7 @@ test('a script signs in, and a model goes on there and in the next session of th
   assert.match((await next.call('snapshot')).snapshot, /You are ada/);
 });
 
-test('frames, popups, dialogs, routes and cookies', async (t) => {
+test('frames, popups, dialogs, routes and cookies', async t => {
   const { context, page } = await connect(t);
   const frame = page.frameLocator('iframe');
   await frame.getByRole('button').click();
@@ -52,27 +52,32 @@ test('frames, popups, dialogs, routes and cookies', async (t) => {
   const [popup] = await Promise.all([page.waitForEvent('popup'), page.getByText('Pop up').click()]);
   await popup.getByText('You are grace').waitFor();
   assert.equal(await popup.evaluate(() => window.prepared), true);
-  assert.deepEqual((await context.cookies()).map((cookie) => cookie.value), ['grace']);
+  assert.deepEqual(
+    (await context.cookies()).map(cookie => cookie.value),
+    ['grace'],
+  );
   await popup.close();
-  await context.route('**/me', (route) => route.fulfill({ contentType: 'text/html', body: 'Routed popup' }), { times: 1 });
+  await context.route('**/me', route => route.fulfill({ contentType: 'text/html', body: 'Routed popup' }), {
+    times: 1,
+  });
   const [routed] = await Promise.all([page.waitForEvent('popup'), page.getByText('Pop up').click()]);
   await routed.getByText('Routed popup').waitFor();
 
   const asked = [];
-  page.on('dialog', (dialog) => asked.push(dialog.message()) && dialog.accept());
+  page.on('dialog', dialog => asked.push(dialog.message()) && dialog.accept());
   await page.getByText('Ask').click();
   await page.getByText('Agreed').waitFor();
   assert.deepEqual(asked, ['Saved', 'Sure?']);
 
-  await context.route('**/made-up', (route) => route.fulfill({ contentType: 'text/html', body: 'From the script' }));
-  await context.route('**/moved', (route) => route.continue({ url: `${site}/me` }));
+  await context.route('**/made-up', route => route.fulfill({ contentType: 'text/html', body: 'From the script' }));
+  await context.route('**/moved', route => route.continue({ url: `${site}/me` }));
   assert.equal(await (await page.goto(`${site}/made-up`)).text(), 'From the script');
   assert.equal(await (await page.goto(`${site}/moved`)).text(), 'You are grace');
   await context.clearCookies();
   assert.equal(await (await page.goto(`${site}/me`)).text(), 'You are nobody');
 });
 
-test('uploads reach the server, and downloads are stored before they are complete', async (t) => {
+test('uploads reach the server, and downloads are stored before they are complete', async t => {
   const { browser, page, call } = await connect(t);
   const folder = mkdtempSync(join(tmpdir(), 'upload-'));
   t.after(() => rmSync(folder, { recursive: true }));
@@ -84,7 +89,10 @@ test('uploads reach the server, and downloads are stored before they are complet
     assert.equal(download.suggestedFilename(), 'report.txt');
     const id = basename(await download.path());
     assert.equal(await fetchFile(`/v1/files/${id}`), 'fixture download\n');
-    assert.deepEqual((await call('list_tabs')).events.map((event) => event.file_id), [id]);
+    assert.deepEqual(
+      (await call('list_tabs')).events.map(event => event.file_id),
+      [id],
+    );
 
     await own.getByLabel('Paper').setInputFiles(join(folder, 'paper.txt'));
     await own.getByRole('button', { name: 'Send' }).click();
@@ -92,10 +100,14 @@ test('uploads reach the server, and downloads are stored before they are complet
   }
 });
 
-test("a new context has its own cookies and device, the session's headers, and ends with its client", async (t) => {
+test("a new context has its own cookies and device, the session's headers, and ends with its client", async t => {
   const { browser, context, url, call } = await connect(t, { headers: { [site]: { 'X-Desk': '7' } }, locale: 'de-DE' });
   await context.addCookies([{ name: 'user', value: 'grace', url: site }]);
-  const phone = await browser.newContext({ viewport: { width: 390, height: 600 }, deviceScaleFactor: 2, locale: 'fr-FR' });
+  const phone = await browser.newContext({
+    viewport: { width: 390, height: 600 },
+    deviceScaleFactor: 2,
+    locale: 'fr-FR',
+  });
   const pages = await Promise.all([phone.newPage(), phone.newPage(), phone.newPage()]);
   assert.equal(await (await pages[0].goto(`${site}/me`)).text(), 'You are nobody');
   assert.equal((await (await pages[0].goto(`${site}/headers`)).json())['x-desk'], '7');
@@ -109,16 +121,19 @@ test("a new context has its own cookies and device, the session's headers, and e
   assert.ok(pages[0].isClosed());
 
   const second = await chromium.connectOverCDP(url);
-  assert.deepEqual(second.contexts().map((it) => it.pages().length), [1]);
+  assert.deepEqual(
+    second.contexts().map(it => it.pages().length),
+    [1],
+  );
   await second.close();
   await assert.rejects(browser.newContext({ proxy: { server: site } }), /when you open the session/);
 });
 
-test("the service's own pages stay out of sight, and the session's settings outlast the client", async (t) => {
+test("the service's own pages stay out of sight, and the session's settings outlast the client", async t => {
   const settings = { color_scheme: 'dark', has_touch: true, geolocation: { latitude: 1, longitude: 2 } };
   const { browser, context, page, call, path } = await connect(t, settings);
   const opened = [];
-  context.on('page', (it) => opened.push(it.url()));
+  context.on('page', it => opened.push(it.url()));
   await page.evaluate(() => (localStorage.mark = '1'));
   await page.goto(site.replace('127.0.0.1', 'localhost') + '/me');
   await page.evaluate(() => print());

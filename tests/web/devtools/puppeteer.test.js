@@ -12,10 +12,10 @@ async function connect(t) {
   return { ...session, browser };
 }
 
-const textOf = (page) => page.evaluate(() => document.body.innerText);
+const textOf = page => page.evaluate(() => document.body.innerText);
 const press = (page, name) => page.locator(`::-p-aria(${name})`).click();
 
-test('a script signs in and closes its browser, and the session goes on', async (t) => {
+test('a script signs in and closes its browser, and the session goes on', async t => {
   const { browser, call } = await connect(t);
   assert.deepEqual([(await browser.pages()).length, browser.browserContexts().length], [1, 1]);
   const page = await browser.newPage();
@@ -24,7 +24,10 @@ test('a script signs in and closes its browser, and the session goes on', async 
   await Promise.all([page.waitForNavigation(), press(page, 'Sign in')]);
   assert.deepEqual(sizeOf(await page.screenshot()), [800, 600]);
   assert.ok((await page.pdf()).length > 500);
-  assert.deepEqual((await browser.cookies()).map((cookie) => cookie.value), ['ada']);
+  assert.deepEqual(
+    (await browser.cookies()).map(cookie => cookie.value),
+    ['ada'],
+  );
 
   const further = await browser.createBrowserContext();
   const stranger = await further.newPage();
@@ -35,20 +38,26 @@ test('a script signs in and closes its browser, and the session goes on', async 
   assert.match((await call('snapshot')).snapshot, /You are ada/);
 });
 
-test('frames, popups, routes, uploads and downloads', async (t) => {
+test('frames, popups, routes, uploads and downloads', async t => {
   const { browser } = await connect(t);
   const [page] = await browser.pages();
-  const frame = await page.waitForFrame((it) => it.url().endsWith('frame.html'));
+  const frame = await page.waitForFrame(it => it.url().endsWith('frame.html'));
   await frame.locator('button').click();
   await frame.waitForSelector('::-p-text(Pressed)');
 
-  const [popup] = await Promise.all([new Promise((done) => page.once('popup', done)), press(page, 'Pop up')]);
+  const [popup] = await Promise.all([new Promise(done => page.once('popup', done)), press(page, 'Pop up')]);
   await popup.waitForSelector('::-p-text(You are nobody)');
   await popup.close();
 
   const client = await browser.target().createCDPSession();
-  await client.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: '/nowhere', eventsEnabled: true });
-  const completed = new Promise((done) => client.on('Browser.downloadProgress', (it) => it.state === 'completed' && done(it)));
+  await client.send('Browser.setDownloadBehavior', {
+    behavior: 'allow',
+    downloadPath: '/nowhere',
+    eventsEnabled: true,
+  });
+  const completed = new Promise(done =>
+    client.on('Browser.downloadProgress', it => it.state === 'completed' && done(it)),
+  );
   await press(page, 'Report');
   assert.equal(await fetchFile(`/v1/files/${(await completed).guid}`), 'fixture download\n');
 
@@ -62,7 +71,7 @@ test('frames, popups, routes, uploads and downloads', async (t) => {
   assert.equal(await textOf(page), 'Got paper.txt with 4 bytes');
 
   await page.setRequestInterception(true);
-  page.on('request', (request) => request.respond({ contentType: 'text/html', body: 'From the script' }));
+  page.on('request', request => request.respond({ contentType: 'text/html', body: 'From the script' }));
   await page.goto(`${site}/made-up`);
   assert.equal(await textOf(page), 'From the script');
 });

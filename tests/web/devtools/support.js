@@ -6,7 +6,13 @@ export { base, rest, site, token };
 
 /** Opens a session for DevTools clients, whose address leads through the other node, and closes it when the test ends. */
 export async function openSession(t, options = {}) {
-  const body = { url: `${site}/index.html`, cdp: true, browser_id: process.env.BROWSER_ID, timeout_ms: 60_000, ...options };
+  const body = {
+    url: `${site}/index.html`,
+    cdp: true,
+    browser_id: process.env.BROWSER_ID,
+    timeout_ms: 60_000,
+    ...options,
+  };
   const opened = await rest('POST', '/v1/sessions', body);
   const path = `/v1/sessions/${opened.session_id}`;
   t.after(() => rest('DELETE', path));
@@ -14,11 +20,12 @@ export async function openSession(t, options = {}) {
   return { url, path, call: (tool, input = {}) => rest('POST', `${path}/${tool}`, input) };
 }
 
-export const fetchFile = async (path) => (await fetch(base + path, { headers: { authorization: `Bearer ${token}` } })).text();
+export const fetchFile = async path =>
+  (await fetch(base + path, { headers: { authorization: `Bearer ${token}` } })).text();
 
 export async function until(holds) {
-  while (!(await holds())) await new Promise((resume) => setTimeout(resume, 25));
+  while (!(await holds())) await new Promise(resume => setTimeout(resume, 25));
 }
 
 /** The width and height of a PNG. */
-export const sizeOf = (png) => [16, 20].map((at) => Buffer.from(png).readUInt32BE(at));
+export const sizeOf = png => [16, 20].map(at => Buffer.from(png).readUInt32BE(at));

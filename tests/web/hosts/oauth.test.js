@@ -15,7 +15,12 @@ const redirectUrl = `${issuer}/back-to-the-host`;
 async function startProvider(t) {
   const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' });
   const scope = 'browser:use browser:evaluate';
-  const getResourceServerInfo = (_, audience) => ({ scope, audience, accessTokenFormat: 'jwt', jwt: { sign: { alg: 'PS256' } } });
+  const getResourceServerInfo = (_, audience) => ({
+    scope,
+    audience,
+    accessTokenFormat: 'jwt',
+    jwt: { sign: { alg: 'PS256' } },
+  });
   const features = { registration: { enabled: true }, resourceIndicators: { getResourceServerInfo } };
   const provider = new Provider(issuer, { jwks: { keys: [key] }, scopes: ['openid', ...scope.split(' ')], features });
   const server = provider.listen(new URL(issuer).port, '127.0.0.1');
@@ -39,10 +44,10 @@ async function signInAs(login, url) {
   return url.searchParams.get('code');
 }
 
-test('a 401 leads the host through registration and sign-in to its first page', async (t) => {
+test('a 401 leads the host through registration and sign-in to its first page', async t => {
   assert.equal((await fetch(`${base}/readyz`)).status, 503);
   await startProvider(t);
-  while (!(await fetch(`${base}/readyz`)).ok) await new Promise((resume) => setTimeout(resume, 100));
+  while (!(await fetch(`${base}/readyz`)).ok) await new Promise(resume => setTimeout(resume, 100));
   const challenge = (await fetch(`${base}/mcp`, { method: 'POST' })).headers.get('www-authenticate');
   assert.equal(challenge, `Bearer resource_metadata="${base}/.well-known/oauth-protected-resource"`);
 
@@ -51,12 +56,12 @@ test('a 401 leads the host through registration and sign-in to its first page', 
     redirectUrl,
     clientMetadata: { redirect_uris: [redirectUrl], token_endpoint_auth_method: 'none' },
     clientInformation: () => kept.client,
-    saveClientInformation: (client) => void (kept.client = client),
+    saveClientInformation: client => void (kept.client = client),
     tokens: () => kept.tokens,
-    saveTokens: (tokens) => void (kept.tokens = tokens),
+    saveTokens: tokens => void (kept.tokens = tokens),
     codeVerifier: () => kept.verifier,
-    saveCodeVerifier: (verifier) => void (kept.verifier = verifier),
-    redirectToAuthorization: (url) => void (kept.url = url),
+    saveCodeVerifier: verifier => void (kept.verifier = verifier),
+    redirectToAuthorization: url => void (kept.url = url),
   };
   const transport = () => new StreamableHTTPClientTransport(new URL(`${base}/mcp?set=core`), { authProvider });
   const [first, client] = [transport(), new Client({ name: 'test', version: '1' })];

@@ -9,7 +9,13 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { base, rest, site, token } from '../agents/support.js';
 
 const { BINARY: command, FOLDER: folder, TABYARD_CHROMIUM = '' } = process.env;
-const own = { HOME: folder, TMPDIR: folder, TABYARD_DATA_DIR: `${folder}/data`, TABYARD_EGRESS_ALLOW: '127.0.0.1', TABYARD_CHROMIUM };
+const own = {
+  HOME: folder,
+  TMPDIR: folder,
+  TABYARD_DATA_DIR: `${folder}/data`,
+  TABYARD_EGRESS_ALLOW: '127.0.0.1',
+  TABYARD_CHROMIUM,
+};
 const remote = { TABYARD_URL: `${base}/mcp/`, TABYARD_TOKEN: token };
 
 async function start(env, args = []) {
@@ -18,7 +24,7 @@ async function start(env, args = []) {
   const transport = new StdioClientTransport({ command, args: ['mcp', ...args], env, stderr: 'pipe' });
   transport.stderr.resume();
   await client.connect(transport);
-  const ended = new Promise((done) => (client.onclose = done));
+  const ended = new Promise(done => (client.onclose = done));
   // The client's own close would kill a server that a busy machine makes slow.
   return { client, ended, pid: transport.pid, closeInput: () => transport._process.stdin.end() };
 }
@@ -29,9 +35,14 @@ async function signIn(client) {
     assert.ok(!isError, content[0].text);
     return content;
   };
-  const [, session_id] = /^session_id: (\S+)$/m.exec((await call('open', { url: `${site}/index.html`, timeout_ms: 60_000 }))[0].text);
+  const [, session_id] = /^session_id: (\S+)$/m.exec(
+    (await call('open', { url: `${site}/index.html`, timeout_ms: 60_000 }))[0].text,
+  );
   await call('type', { session_id, element: 'User', text: 'clerk' });
-  assert.match((await call('type', { session_id, element: 'Password', text: 'Oolong+42', press_enter: true }))[0].text, /Signed in as clerk/);
+  assert.match(
+    (await call('type', { session_id, element: 'Password', text: 'Oolong+42', press_enter: true }))[0].text,
+    /Signed in as clerk/,
+  );
   assert.equal((await call('screenshot', { session_id }))[1].mimeType, 'image/png');
   return session_id;
 }
@@ -46,7 +57,7 @@ test('two run services of their own at once, and end with their input or on a si
   assert.ok(!execFileSync('ps', ['-eww', '-o', 'args']).includes(`${folder}/tabyard-tmp`));
 });
 
-test('with an address and a token it uses that service, and passes cancels on', async (t) => {
+test('with an address and a token it uses that service, and passes cancels on', async t => {
   const { client } = await start(remote, ['--set', 'core']);
   t.after(() => client.close());
   assert.equal((await client.listTools()).tools.length, 11);
@@ -65,7 +76,10 @@ test('with an address and a token it uses that service, and passes cancels on', 
 });
 
 test('a wrong token or half a setting ends it at once, with the cause', () => {
-  for (const [env, cause] of [[{ ...remote, TABYARD_TOKEN: 'x' }, /401.*JWT/], [{ TABYARD_URL: base }, /needs TABYARD_TOKEN/]]) {
+  for (const [env, cause] of [
+    [{ ...remote, TABYARD_TOKEN: 'x' }, /401.*JWT/],
+    [{ TABYARD_URL: base }, /needs TABYARD_TOKEN/],
+  ]) {
     const { status, stdout, stderr } = spawnSync(command, ['mcp'], { env, encoding: 'utf8' });
     assert.deepEqual([status, stdout], [1, '']);
     assert.match(stderr, cause);

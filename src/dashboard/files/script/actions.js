@@ -72,7 +72,7 @@ export function onSubmit(form, action) {
     running = undefined;
   }
 
-  form.addEventListener('submit', async (event) => {
+  form.addEventListener('submit', async event => {
     event.preventDefault();
     const sent = JSON.stringify([...new FormData(form, event.submitter)]);
     if (running?.sent === sent) return;
@@ -81,7 +81,7 @@ export function onSubmit(form, action) {
     own.control.ariaBusy = 'true';
     problem?.replaceChildren();
     clearNotice();
-    await action(event.submitter, own.abort.signal).catch((error) => {
+    await action(event.submitter, own.abort.signal).catch(error => {
       if (problem && !isAbort(error)) report(problem, error, messageOf(error));
       else showNotice(error);
     });

@@ -83,7 +83,11 @@ export class Api {
    */
   async #send(method, path, timeoutMs, body) {
     const { token, person, onUnauthorized, onAnswer } = this.#credentials;
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'x-tabyard-person': person };
+    const headers = {
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      'x-tabyard-person': person,
+    };
     const [askedAt, signal] = [performance.now(), AbortSignal.any([this.#signal, AbortSignal.timeout(timeoutMs)])];
     const response = await fetch(path, { method, headers, body, signal }).catch(() => undefined);
     const content = await response?.blob().catch(() => undefined);
@@ -94,26 +98,28 @@ export class Api {
     }
     // A proxy in front of the service may answer for it.
     const problem = content?.type.includes('problem+json') && (await this.#json(content));
-    const error = new ApiError(problem || { error: 'unreachable', detail: '', effect: path.endsWith('/watch') || !body ? 'none' : 'started' });
+    const error = new ApiError(
+      problem || { error: 'unreachable', detail: '', effect: path.endsWith('/watch') || !body ? 'none' : 'started' },
+    );
     if (response?.status === 401) onUnauthorized?.(error);
     throw error;
   }
 }
 
 /** @param {string} id */
-export const sessionPath = (id) => `/v1/sessions/${encodeURIComponent(id)}`;
+export const sessionPath = id => `/v1/sessions/${encodeURIComponent(id)}`;
 
 /** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+export const messageOf = error => (error instanceof Error ? error.message : String(error));
 
 /** @type {(error: unknown, ...codes: string[]) => boolean} */
 export const hasCode = (error, ...codes) => error instanceof ApiError && codes.includes(error.code);
 
 /** @param {unknown} error */
-export const isOutage = (error) => hasCode(error, ...OUTAGES);
+export const isOutage = error => hasCode(error, ...OUTAGES);
 
 /** @param {unknown} error Whether it only says that nobody wants the reply any more. */
-export const isAbort = (error) => error instanceof DOMException && error.name === 'AbortError';
+export const isAbort = error => error instanceof DOMException && error.name === 'AbortError';
 
 /** `crypto.randomUUID` is missing on plain HTTP. */
 export const newPersonId = () => crypto.getRandomValues(new Uint32Array(3)).join('-');

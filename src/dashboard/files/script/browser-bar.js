@@ -28,7 +28,9 @@ export function browserBar(root, runTool, onPick) {
     isEditing = false;
   });
   for (const history of ['back', 'forward', 'reload']) {
-    onPress(find(toolbar, `[value=${history}]`), () => runTool('input', { kind: 'history', history, timeout_ms: LOAD_PATIENCE_MS }));
+    onPress(find(toolbar, `[value=${history}]`), () =>
+      runTool('input', { kind: 'history', history, timeout_ms: LOAD_PATIENCE_MS }),
+    );
   }
   onPress(find(toolbar, '.capture'), () => runTool('screenshot', {}));
   onPress(find(root, '.activate'), () => runTool('input', { kind: 'select_tab' }));
@@ -43,19 +45,35 @@ export function browserBar(root, runTool, onPick) {
   function tabEntry(tab, isShown, isOnly) {
     const button = element(
       'button',
-      { 'data-key': tab.tab_id, 'aria-pressed': String(isShown), title: `${tab.tab_id}${tab.active ? ', the active tab' : ''}` },
+      {
+        'data-key': tab.tab_id,
+        'aria-pressed': String(isShown),
+        title: `${tab.tab_id}${tab.active ? ', the active tab' : ''}`,
+      },
       element('span', { class: tab.active ? 'dot on' : 'dot' }),
       element('span', { class: 'clipped' }, pageName(tab)),
     );
     button.addEventListener('click', () => onPick(tab.active ? undefined : tab.tab_id));
-    const close = element('button', { class: 'close-tab', 'data-key': `close-${tab.tab_id}`, 'aria-label': `Close ${tab.tab_id}`, title: 'Close this tab' }, '×');
+    const close = element(
+      'button',
+      {
+        class: 'close-tab',
+        'data-key': `close-${tab.tab_id}`,
+        'aria-label': `Close ${tab.tab_id}`,
+        title: 'Close this tab',
+      },
+      '×',
+    );
     onPress(close, () => runTool('input', { kind: 'close_tab', tab_id: tab.tab_id }));
     return element('div', {}, button, isOnly ? '' : close);
   }
 
-  return (frame) => {
-    setChildren(strip, frame.tabs.map((tab) => tabEntry(tab, tab.tab_id === frame.tab_id, frame.tabs.length === 1)));
-    find(root, '.activate').hidden = frame.tabs.some((tab) => tab.active && tab.tab_id === frame.tab_id);
+  return frame => {
+    setChildren(
+      strip,
+      frame.tabs.map(tab => tabEntry(tab, tab.tab_id === frame.tab_id, frame.tabs.length === 1)),
+    );
+    find(root, '.activate').hidden = frame.tabs.some(tab => tab.active && tab.tab_id === frame.tab_id);
     toolbar.classList.toggle('loading', frame.loading);
     if (!isEditing && address.value !== frame.url) address.value = frame.url;
   };

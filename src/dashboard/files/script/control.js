@@ -50,7 +50,9 @@ export class Control {
 
   async take() {
     if (this.#isMine) return;
-    this.#taking ??= this.#post('take_control', {}).then(() => this.#set(true)).finally(() => (this.#taking = undefined));
+    this.#taking ??= this.#post('take_control', {})
+      .then(() => this.#set(true))
+      .finally(() => (this.#taking = undefined));
     await this.#taking;
   }
 

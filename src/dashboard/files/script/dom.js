@@ -66,7 +66,9 @@ export function setChildren(parent, children) {
  * @returns {Record<string, string>}
  */
 export function filledFields(form) {
-  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]).filter(([, value]) => value));
+  return Object.fromEntries(
+    [...new FormData(form)].map(([name, value]) => [name, String(value).trim()]).filter(([, value]) => value),
+  );
 }
 
 /**

@@ -20,8 +20,9 @@ export function fileChooser(form, runTool) {
 
   /** @param {File[]} chosen */
   async function give(chosen) {
-    if (chosen.reduce((sum, file) => sum + file.size, 0) > MAX_BYTES) throw new Error('The files may have 7 MB together.');
-    const files = await Promise.all(chosen.map(async (file) => ({ name: file.name, data: await inBase64(file) })));
+    if (chosen.reduce((sum, file) => sum + file.size, 0) > MAX_BYTES)
+      throw new Error('The files may have 7 MB together.');
+    const files = await Promise.all(chosen.map(async file => ({ name: file.name, data: await inBase64(file) })));
     await runTool('input', { kind: 'files', files, settle_ms: 0 });
   }
 

@@ -2,10 +2,10 @@ const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycl
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });
 
 /** @param {string} at */
-export const timeOfDay = (at) => clock.format(new Date(at));
+export const timeOfDay = at => clock.format(new Date(at));
 
 /** @param {string} at */
-export const dateAndTime = (at) => calendar.format(new Date(at));
+export const dateAndTime = at => calendar.format(new Date(at));
 
 /** @param {string} at */
 export function age(at) {
@@ -16,7 +16,7 @@ export function age(at) {
 }
 
 /** @param {number} ms */
-export const duration = (ms) => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
+export const duration = ms => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
 
 /** @param {number} count */
 export function bytes(count) {
@@ -26,7 +26,7 @@ export function bytes(count) {
 }
 
 /** @param {string} url */
-export const shortUrl = (url) => url.replace(/^https?:\/\//, '').replace(/\/$/, '');
+export const shortUrl = url => url.replace(/^https?:\/\//, '').replace(/\/$/, '');
 
 /** @param {{title: string, url: string}} page */
 export const pageName = ({ title, url }) => title.trim() || shortUrl(url) || 'Untitled';

@@ -9,7 +9,7 @@ const OVER_RATE_PAUSE_MS = 300;
 const OVER_RATE_TRIES = 5;
 
 /** @param {number} ms */
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
 
 /**
  * Sends raw input in order, one call at a time. What piles up meanwhile goes as one, where that means the same.
@@ -37,7 +37,7 @@ export function inputQueue(runTool, shownFrame) {
 
   async function drain() {
     try {
-      for (let input; (input = waiting.shift()); ) {
+      for (let input; (input = waiting.shift());) {
         const isFrequent = input.kind === 'move' || input.kind === 'wheel';
         await Promise.all([send(input), isFrequent && pause(PACE_MS)]);
       }

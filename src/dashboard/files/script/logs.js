@@ -34,7 +34,7 @@ export function showNetwork(panel, requests) {
 }
 
 /** @param {string} text */
-const aside = (text) => element('span', { class: 'muted' }, text);
+const aside = text => element('span', { class: 'muted' }, text);
 
 /**
  * @param {HTMLElement} panel

@@ -46,7 +46,10 @@ function enter(token) {
     showSignIn(reason);
   };
   const person = sessionStorage.getItem(PERSON_KEY) ?? newPersonId();
-  const api = new Api({ token, person, onUnauthorized: (error) => signOut(error.message), onAnswer: clearOutages }, visit.signal);
+  const api = new Api(
+    { token, person, onUnauthorized: error => signOut(error.message), onAnswer: clearOutages },
+    visit.signal,
+  );
   showWorkspace(app, api, visit.signal);
   find(app, '.sign-out').addEventListener('click', () => {
     history.replaceState(null, '', location.pathname);

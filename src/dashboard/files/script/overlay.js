@@ -11,13 +11,14 @@ import { find } from './dom.js';
 export function overlay(form, onEscape) {
   const live = /** @type {HTMLElement} */ (form.closest('.live'));
   let shown = 'null';
-  form.addEventListener('keydown', (event) => event.key === 'Escape' && onEscape());
+  form.addEventListener('keydown', event => event.key === 'Escape' && onEscape());
 
   return (subject, fill) => {
     if (shown === JSON.stringify(subject)) return;
     shown = JSON.stringify(subject);
     const [focused, isInControl] = [document.activeElement, live.dataset.control === 'you'];
-    if (!subject && form.contains(focused)) find(live, isInControl ? '.keyboard' : '.take-control').focus({ preventScroll: true });
+    if (!subject && form.contains(focused))
+      find(live, isInControl ? '.keyboard' : '.take-control').focus({ preventScroll: true });
     form.hidden = !subject;
     // Someone who is typing elsewhere must not answer the agent's dialog by accident.
     const mayTakeFocus = isInControl || !focused?.matches('input,textarea');

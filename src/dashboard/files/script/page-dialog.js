@@ -17,7 +17,9 @@ const MAX_SHOWN_ALERTS = 3;
 export function pageDialog(form, runTool) {
   const [answer, dismiss] = [find(form, 'input', HTMLInputElement), find(form, '.dismiss')];
   const show = overlay(form, () => dismiss.click());
-  onSubmit(form, () => runTool('input', { kind: 'dialog', accept: true, text: answer.hidden ? null : answer.value, settle_ms: 0 }));
+  onSubmit(form, () =>
+    runTool('input', { kind: 'dialog', accept: true, text: answer.hidden ? null : answer.value, settle_ms: 0 }),
+  );
   onPress(dismiss, () => runTool('input', { kind: 'dialog', accept: false, settle_ms: 0 }));
 
   return ({ dialog }) =>
@@ -25,7 +27,10 @@ export function pageDialog(form, runTool) {
       answer.hidden = dialog?.type !== 'prompt';
       answer.value = dialog?.default_text ?? '';
       answer.setSelectionRange(0, answer.value.length);
-      setText(find(form, 'p'), dialog?.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : (dialog?.message ?? ''));
+      setText(
+        find(form, 'p'),
+        dialog?.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : (dialog?.message ?? ''),
+      );
       return answer.hidden ? find(form, '.primary') : answer;
     });
 }
@@ -43,7 +48,12 @@ export function pageAlerts(list) {
     latest.set(tab, Math.max(0, ...alerts.map(({ at }) => Date.parse(at))));
     for (const { message } of alerts.filter(({ at }) => Date.parse(at) > known)) {
       const accept = element('button', {}, 'OK');
-      const alert = element('div', { class: 'card row' }, element('p', { dir: 'auto' }, element('b', {}, 'The page says '), message), accept);
+      const alert = element(
+        'div',
+        { class: 'card row' },
+        element('p', { dir: 'auto' }, element('b', {}, 'The page says '), message),
+        accept,
+      );
       accept.addEventListener('click', () => alert.remove());
       list.append(alert);
       if (list.children.length > MAX_SHOWN_ALERTS) list.firstElementChild?.remove();

@@ -14,14 +14,20 @@ const MAX_ROWS = 8;
  * @returns {(frame: Frame) => void}
  */
 export function pagePicker(form, runTool) {
-  const [list, field, cancel] = [find(form, 'select', HTMLSelectElement), find(form, 'input', HTMLInputElement), find(form, '.dismiss')];
+  const [list, field, cancel] = [
+    find(form, 'select', HTMLSelectElement),
+    find(form, 'input', HTMLInputElement),
+    find(form, '.dismiss'),
+  ];
   const show = overlay(form, () => cancel.click());
   /** @param {object} choice */
-  const choose = (choice) => runTool('input', { kind: 'choose', ...choice, settle_ms: 0 });
-  onSubmit(form, () => choose(list.hidden ? { text: field.value } : { option: list.selectedIndex < 0 ? null : list.selectedIndex }));
+  const choose = choice => runTool('input', { kind: 'choose', ...choice, settle_ms: 0 });
+  onSubmit(form, () =>
+    choose(list.hidden ? { text: field.value } : { option: list.selectedIndex < 0 ? null : list.selectedIndex }),
+  );
   onPress(cancel, () => choose({}));
   list.addEventListener('click', ({ target }) => target instanceof HTMLOptionElement && form.requestSubmit());
-  list.addEventListener('keydown', (event) => {
+  list.addEventListener('keydown', event => {
     if (event.key !== 'Enter') return;
     event.preventDefault();
     form.requestSubmit();
@@ -37,7 +43,9 @@ export function pagePicker(form, runTool) {
     list.replaceChildren();
     for (const [index, { label, group, selected, disabled }] of options.entries()) {
       if (group && group !== options[index - 1]?.group) list.append(element('optgroup', { label: group }));
-      (group ? list.lastElementChild : list)?.append(Object.assign(element('option', {}, label), { selected, disabled }));
+      (group ? list.lastElementChild : list)?.append(
+        Object.assign(element('option', {}, label), { selected, disabled }),
+      );
     }
     return list;
   }

@@ -15,7 +15,7 @@ export function poll({ signal, everyMs, task, onError, whileInView }) {
   let wake = () => {};
   const refresh = () => wake();
 
-  const observer = new IntersectionObserver((entries) => {
+  const observer = new IntersectionObserver(entries => {
     isInView = entries[entries.length - 1].isIntersecting;
     refresh();
   });

@@ -26,7 +26,8 @@ const FOR_PROGRAMS = /\b(snapshot|timeout_ms|candidates|within|ids?|tool|list_ta
 export function wordsFor({ error, detail, effect }) {
   const sentences = detail.split(/(?<=\.) (?=[A-Z])/);
   const causes = sentences.filter((sentence, index) => index === 0 || !FOR_PROGRAMS.test(sentence)).join(' ');
-  const words = WORDS[error] ?? (error === 'timeout' && /not answer/.test(detail) ? 'The page is too busy to answer.' : causes);
+  const words =
+    WORDS[error] ?? (error === 'timeout' && /not answer/.test(detail) ? 'The page is too busy to answer.' : causes);
   const isOpen = effect === 'started' && (['unreachable', 'connection_failed'].includes(error) || /busy/.test(words));
   if (isOpen) return `${words} What you did may still take effect.`;
   return error === 'timeout' && effect === 'none' ? `${words} Nothing was sent to it.` : words;

@@ -15,7 +15,7 @@ export function relayKeys(keyboard, send, onEscape) {
     keyboard.value = '';
   }
 
-  keyboard.addEventListener('keydown', (event) => {
+  keyboard.addEventListener('keydown', event => {
     if (event.isComposing) return;
     if (event.key === 'Escape') return onEscape();
     // AltGr reports Control with Alt, and a paste must reach the field to give its text.
@@ -28,7 +28,7 @@ export function relayKeys(keyboard, send, onEscape) {
   keyboard.addEventListener('beforeinput', ({ inputType, isComposing }) => {
     if (inputType === 'deleteContentBackward' && !isComposing) send({ kind: 'key', key: 'Backspace' });
   });
-  keyboard.addEventListener('input', (event) => {
+  keyboard.addEventListener('input', event => {
     if (!(event instanceof InputEvent && event.isComposing)) sendTyped();
   });
   keyboard.addEventListener('compositionend', sendTyped);

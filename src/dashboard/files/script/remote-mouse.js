@@ -38,36 +38,53 @@ export function relayMouse(screen, { send, shownFrame, hasControl, onPress }) {
     if (!press) return;
     const end = pagePoint(release);
     const gesture = isApart(press, release) ? { to_x: end.x, to_y: end.y } : { count: Math.min(press.detail || 1, 3) };
-    send({ kind: 'click', ...pagePoint(press), ...gesture, button: BUTTONS[press.button], modifiers: modifiers(press) });
+    send({
+      kind: 'click',
+      ...pagePoint(press),
+      ...gesture,
+      button: BUTTONS[press.button],
+      modifiers: modifiers(press),
+    });
     press = undefined;
   }
 
-  screen.addEventListener('mousedown', (event) => {
+  screen.addEventListener('mousedown', event => {
     if (!BUTTONS[event.button] || !shownFrame()?.may_control) return;
     event.preventDefault();
     onPress();
     press = event;
     addEventListener('mouseup', onRelease, { once: true });
   });
-  screen.addEventListener('mousemove', (event) => {
+  screen.addEventListener('mousemove', event => {
     if (hasControl() && !press) send({ kind: 'move', ...pagePoint(event) });
   });
-  screen.addEventListener('contextmenu', (event) => event.preventDefault());
-  screen.addEventListener('wheel', (event) => {
+  screen.addEventListener('contextmenu', event => event.preventDefault());
+  screen.addEventListener('wheel', event => {
     if (!hasControl()) return;
     event.preventDefault();
     send({ kind: 'wheel', ...pagePoint(event), delta_x: event.deltaX, delta_y: event.deltaY });
   });
 
   // A tap arrives as a click of the mouse. Two fingers zoom the dashboard.
-  screen.addEventListener('touchstart', ({ touches }) => {
-    swipe = hasControl() && touches.length === 1 ? { start: touches[0], latest: touches[0] } : undefined;
-  }, { passive: true });
-  screen.addEventListener('touchmove', ({ touches: [touch] }) => {
-    if (!swipe || (swipe.latest === swipe.start && !isApart(swipe.start, touch))) return;
-    const scale = (shownFrame()?.width ?? 0) / screen.getBoundingClientRect().width;
-    const by = { delta_x: (swipe.latest.clientX - touch.clientX) * scale, delta_y: (swipe.latest.clientY - touch.clientY) * scale };
-    send({ kind: 'wheel', ...pagePoint(swipe.start), ...by });
-    swipe.latest = touch;
-  }, { passive: true });
+  screen.addEventListener(
+    'touchstart',
+    ({ touches }) => {
+      swipe = hasControl() && touches.length === 1 ? { start: touches[0], latest: touches[0] } : undefined;
+    },
+    { passive: true },
+  );
+  screen.addEventListener(
+    'touchmove',
+    ({ touches: [touch] }) => {
+      if (!swipe || (swipe.latest === swipe.start && !isApart(swipe.start, touch))) return;
+      const scale = (shownFrame()?.width ?? 0) / screen.getBoundingClientRect().width;
+      const by = {
+        delta_x: (swipe.latest.clientX - touch.clientX) * scale,
+        delta_y: (swipe.latest.clientY - touch.clientY) * scale,
+      };
+      send({ kind: 'wheel', ...pagePoint(swipe.start), ...by });
+      swipe.latest = touch;
+    },
+    { passive: true },
+  );
 }

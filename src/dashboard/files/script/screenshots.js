@@ -11,7 +11,7 @@ export class Screenshots {
   #api;
   /** @type {string[]} */
   #blobUrls = [];
-  #observer = new IntersectionObserver((entries) => {
+  #observer = new IntersectionObserver(entries => {
     for (const { target, isIntersecting } of entries) if (isIntersecting) this.#load(target);
   });
 

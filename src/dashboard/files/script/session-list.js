@@ -16,7 +16,9 @@ const PAGE_SIZE = '50';
  */
 export function showSessionList(root, api, signal) {
   const filters = find(root, '.filters', HTMLFormElement);
-  const [empty, problem, more, scroller, news] = ['.empty', '.problem', '.more', '.scroller', '.news'].map((selector) => find(root, selector));
+  const [empty, problem, more, scroller, news] = ['.empty', '.problem', '.more', '.scroller', '.news'].map(selector =>
+    find(root, selector),
+  );
   const [list, calls] = [steadyList(find(root, '.all'), entry), steadyList(find(root, '.calls'), callForHelp)];
   let pageCount = 1;
   let shownQuery = '';
@@ -25,12 +27,17 @@ export function showSessionList(root, api, signal) {
   async function task() {
     const filter = filledFields(filters);
     const query = JSON.stringify([filter, pageCount]);
-    const [{ sessions, hasMore }, wanting] = await Promise.all([fetchPages(api, filter, pageCount), fetchPages(api, { needs_human: 'true' }, 1)]);
+    const [{ sessions, hasMore }, wanting] = await Promise.all([
+      fetchPages(api, filter, pageCount),
+      fetchPages(api, { needs_human: 'true' }, 1),
+    ]);
     const keepsRows = isUnderPointer && query === shownQuery;
     shownQuery = query;
     const [newSessions, newCalls] = [list(sessions, keepsRows), calls(wanting.sessions, keepsRows)];
     setText(news, newCalls ? `${newCalls} for help` : newSessions ? `${newSessions} new` : '');
-    const whyNone = Object.keys(filter).length ? 'No session matches these filters. Thread and bot must match exactly.' : 'No sessions yet. Open one, here or through the API.';
+    const whyNone = Object.keys(filter).length
+      ? 'No session matches these filters. Thread and bot must match exactly.'
+      : 'No sessions yet. Open one, here or through the API.';
     setText(empty, sessions.length ? '' : whyNone);
     setText(problem, '');
     more.hidden = !hasMore;
@@ -50,7 +57,10 @@ export function showSessionList(root, api, signal) {
     history.replaceState(null, '', `${location.pathname}${query.size ? `?${query}` : ''}${location.hash}`);
     refresh();
   });
-  scroller.addEventListener('pointerover', ({ pointerType }) => (isUnderPointer = pointerType === 'mouse' && Boolean(root.querySelector('li'))));
+  scroller.addEventListener(
+    'pointerover',
+    ({ pointerType }) => (isUnderPointer = pointerType === 'mouse' && Boolean(root.querySelector('li'))),
+  );
   scroller.addEventListener('pointerleave', () => {
     isUnderPointer = false;
     refresh();
@@ -80,10 +90,10 @@ function steadyList(list, row) {
   /** @type {Session[]} */
   let shown = [];
   return (sessions, keepsRows) => {
-    const byId = new Map(sessions.map((session) => [session.session_id, session]));
-    shown = keepsRows ? shown.map((old) => byId.get(old.session_id) ?? old) : sessions;
+    const byId = new Map(sessions.map(session => [session.session_id, session]));
+    shown = keepsRows ? shown.map(old => byId.get(old.session_id) ?? old) : sessions;
     setChildren(list, shown.map(row));
-    return sessions.filter((session) => !shown.includes(session)).length;
+    return sessions.filter(session => !shown.includes(session)).length;
   };
 }
 
@@ -125,7 +135,11 @@ function entry(session) {
     { href: sessionLink(id), 'data-key': id, 'aria-current': id === selectedSession() ? 'page' : 'false' },
     element('span', { class: status === 'open' ? 'dot on' : 'dot', role: 'img', 'aria-label': status, title: status }),
     element('b', { class: 'clipped' }, pageName(session)),
-    element('time', { class: 'hint', datetime: usedAt, title: `Last used ${dateAndTime(usedAt)}` }, status === 'parked' ? 'Parked' : age(usedAt)),
+    element(
+      'time',
+      { class: 'hint', datetime: usedAt, title: `Last used ${dateAndTime(usedAt)}` },
+      status === 'parked' ? 'Parked' : age(usedAt),
+    ),
     element('span', { class: 'hint clipped' }, shortUrl(session.url)),
     labels && element('span', { class: 'hint clipped' }, labels),
   );

@@ -33,7 +33,8 @@ export function showSession(main, api, id, signal, onEnd) {
     /** @type {Session} */
     const session = await api.get(path);
     describe(root, session);
-    if (session.status === 'open' && !watch.hasChildNodes()) showWatch(watch, api.until(whileOpen), path, whileOpen, { onStep: refresh, onFrame });
+    if (session.status === 'open' && !watch.hasChildNodes())
+      showWatch(watch, api.until(whileOpen), path, whileOpen, { onStep: refresh, onFrame });
     await timeline.update();
     setText(problem, '');
     if (session.status === 'closed') {
@@ -94,5 +95,8 @@ function describe(root, session) {
     Opened: dateAndTime(session.created_at),
     Ended: session.closed_at && dateAndTime(session.closed_at),
   };
-  setChildren(find(root, '.facts'), Object.entries(facts).flatMap(([term, value]) => (value ? [fact(term, value)] : [])));
+  setChildren(
+    find(root, '.facts'),
+    Object.entries(facts).flatMap(([term, value]) => (value ? [fact(term, value)] : [])),
+  );
 }

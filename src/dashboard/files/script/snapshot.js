@@ -17,15 +17,15 @@ const CLASSES = ['', 'id', 'role', 'heading', 'muted'];
 export function snapshotPanel(panel, runTool) {
   const output = find(panel, 'pre');
   const form = find(panel, 'form', HTMLFormElement);
-  const [target, text] = ['element', 'text'].map((name) => find(form, `[name=${name}]`, HTMLInputElement));
+  const [target, text] = ['element', 'text'].map(name => find(form, `[name=${name}]`, HTMLInputElement));
   const typeButton = find(form, '[name=type]');
 
-  output.addEventListener('click', (event) => {
+  output.addEventListener('click', event => {
     if (!(event.target instanceof HTMLElement && event.target.matches('.id'))) return;
     target.value = event.target.innerText.slice(1, -1);
     target.focus();
   });
-  text.addEventListener('keydown', (event) => {
+  text.addEventListener('keydown', event => {
     if (event.key !== 'Enter' || event.isComposing) return;
     // Enter would press the form's first button, which is Click.
     event.preventDefault();
@@ -40,7 +40,7 @@ export function snapshotPanel(panel, runTool) {
     text.value = '';
   });
 
-  return (snapshot) => {
+  return snapshot => {
     setText(find(panel, '.empty'), snapshot ? '' : 'The page shows nothing.');
     setText(find(panel, '.size'), `${snapshot.length.toLocaleString()} characters`);
     if (output.textContent !== snapshot) output.replaceChildren(...highlighted(snapshot));

@@ -9,8 +9,10 @@ export const ACTORS = { agent: 'Agent', person: 'Person', system: 'tabyard' };
 
 /** @param {Deed} deed */
 export function whatWasAsked({ input, target }) {
-  const given = (/** @type {string[]} */ names) => names.map((name) => input?.[name]).find((value) => value !== undefined);
-  const named = target ? [target.role, target.name && `"${target.name}"`].filter(Boolean).join(' ') : given(TARGET_FIELDS);
+  const given = (/** @type {string[]} */ names) => names.map(name => input?.[name]).find(value => value !== undefined);
+  const named = target
+    ? [target.role, target.name && `"${target.name}"`].filter(Boolean).join(' ')
+    : given(TARGET_FIELDS);
   const within = target?.within ?? input?.within;
   const value = input?.secret ? `the secret ${input.secret}` : given(VALUE_FIELDS);
   const answer = input?.accept === undefined ? '' : input.accept ? 'accept' : 'dismiss';
@@ -20,11 +22,14 @@ export function whatWasAsked({ input, target }) {
 
 /** @param {Step} step */
 export function summaryOf(step) {
-  const commands = step.commands.map((command) => `${command.action} ${whatWasAsked(command)}`.trim());
-  const failed = step.commands.findIndex((command) => !command.success);
+  const commands = step.commands.map(command => `${command.action} ${whatWasAsked(command)}`.trim());
+  const failed = step.commands.findIndex(command => !command.success);
   const asked = failed > 0 ? `command ${failed + 1}: ${commands[failed]}` : commands.join('; ');
   return [asked || whatWasAsked(step), step.detail].filter(Boolean).join(' — ');
 }
 
 /** @param {StepEvent} event */
-export const eventInWords = ({ type, ...facts }) => `${type.replaceAll('_', ' ')}: ${Object.values(facts).filter((fact) => fact !== null).join(', ')}`;
+export const eventInWords = ({ type, ...facts }) =>
+  `${type.replaceAll('_', ' ')}: ${Object.values(facts)
+    .filter(fact => fact !== null)
+    .join(', ')}`;

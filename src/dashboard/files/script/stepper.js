@@ -25,7 +25,8 @@ export class Stepper {
   constructor(root, api) {
     this.#root = root;
     this.#api = api;
-    const onClick = (/** @type {string} */ selector, /** @type {() => void} */ run) => find(root, selector).addEventListener('click', run);
+    const onClick = (/** @type {string} */ selector, /** @type {() => void} */ run) =>
+      find(root, selector).addEventListener('click', run);
     onClick('.previous', () => this.show(Math.max(this.#index - 1, 0)));
     onClick('.next', () => this.show(Math.min(this.#index + 1, this.steps.length - 1)));
     onClick('.before', () => this.#showPage(true));
@@ -35,7 +36,13 @@ export class Stepper {
 
   /** The last failure is what a reader of an ended run most likely looks for. */
   showMostTelling() {
-    if (this.#index < 0) this.show(Math.max(this.steps.findLastIndex((step) => step.error), 0));
+    if (this.#index < 0)
+      this.show(
+        Math.max(
+          this.steps.findLastIndex(step => step.error),
+          0,
+        ),
+      );
   }
 
   /** @param {number} index */
@@ -45,7 +52,7 @@ export class Stepper {
     this.#root.hidden = !step;
     this.onMove(this.#index);
     if (!step) return;
-    this.#root.classList.toggle('bare', !this.steps.some((it) => it.snapshot || it.screenshot_path));
+    this.#root.classList.toggle('bare', !this.steps.some(it => it.snapshot || it.screenshot_path));
     setText(find(this.#root, 'h2'), `Step ${index + 1} of ${this.steps.length}`);
     find(this.#root, '.account').replaceChildren(...accountOf(step));
     this.#showPage(targetsOnFirstPage(step).length > 0);
@@ -55,11 +62,14 @@ export class Stepper {
   async #showPage(isBefore) {
     const [picture, caption] = [find(this.#root, '.picture'), find(this.#root, 'figcaption')];
     const soFar = this.steps.slice(0, this.#index + (isBefore ? 0 : 1));
-    const pictured = soFar.findLastIndex((step) => step.screenshot_path);
+    const pictured = soFar.findLastIndex(step => step.screenshot_path);
     find(this.#root, '.before').ariaPressed = String(isBefore);
     find(this.#root, '.after').ariaPressed = String(!isBefore);
-    setText(find(this.#root, '.shown'), soFar.findLast((step) => step.snapshot)?.snapshot ?? 'No snapshot was kept.');
-    setText(caption, pictured < 0 ? 'No picture was kept.' : `Picture from step ${pictured + 1} · ${shortUrl(soFar[pictured].url)}`);
+    setText(find(this.#root, '.shown'), soFar.findLast(step => step.snapshot)?.snapshot ?? 'No snapshot was kept.');
+    setText(
+      caption,
+      pictured < 0 ? 'No picture was kept.' : `Picture from step ${pictured + 1} · ${shortUrl(soFar[pictured].url)}`,
+    );
     picture.replaceChildren();
     this.#loading.abort();
     if (pictured < 0) return;
@@ -70,8 +80,9 @@ export class Stepper {
       if (signal.aborted) return;
       // An older picture may show another page.
       const boxes = isBefore && pictured === this.#index - 1 ? targetsOnFirstPage(this.steps[this.#index]) : [];
-      picture.replaceChildren(image, ...boxes.map((box) => markOf(box, image)));
-      if (boxes.some(({ y, height }) => y + height < 0 || y > image.naturalHeight)) caption.append(' · The target was scrolled out of view.');
+      picture.replaceChildren(image, ...boxes.map(box => markOf(box, image)));
+      if (boxes.some(({ y, height }) => y + height < 0 || y > image.naturalHeight))
+        caption.append(' · The target was scrolled out of view.');
     } catch (error) {
       if (!signal.aborted) setText(caption, messageOf(error));
     }
@@ -87,8 +98,10 @@ async function imageOf(blob) {
 
 /** @param {Step} step */
 function targetsOnFirstPage(step) {
-  const leaving = step.commands.findIndex((command) => command.http_status || command.action.endsWith('_tab'));
-  return [step, ...step.commands.slice(0, leaving < 0 ? undefined : leaving + 1)].flatMap((deed) => deed.target?.box ?? []);
+  const leaving = step.commands.findIndex(command => command.http_status || command.action.endsWith('_tab'));
+  return [step, ...step.commands.slice(0, leaving < 0 ? undefined : leaving + 1)].flatMap(
+    deed => deed.target?.box ?? [],
+  );
 }
 
 /**
@@ -97,15 +110,22 @@ function targetsOnFirstPage(step) {
  */
 function markOf({ x, y, width, height }, { naturalWidth, naturalHeight }) {
   const mark = element('span', { class: 'mark' });
-  const [left, across, top, down] = [x / naturalWidth, width / naturalWidth, y / naturalHeight, height / naturalHeight].map((share) => `${share * 100}%`);
+  const [left, across, top, down] = [
+    x / naturalWidth,
+    width / naturalWidth,
+    y / naturalHeight,
+    height / naturalHeight,
+  ].map(share => `${share * 100}%`);
   Object.assign(mark.style, { left, top, width: across, height: down });
   return mark;
 }
 
 /** @param {Step} step */
 function accountOf(step) {
-  const commands = step.commands.map((command) => element('li', {}, ...callOf(command.action, command), answerOf(command)));
-  const events = step.events.map((event) => element('p', {}, eventInWords(event)));
+  const commands = step.commands.map(command =>
+    element('li', {}, ...callOf(command.action, command), answerOf(command)),
+  );
+  const events = step.events.map(event => element('p', {}, eventInWords(event)));
   return [
     element('h3', {}, `${ACTORS[step.actor]} · ${duration(step.duration_ms)}`),
     commands.length > 0 ? element('ol', {}, ...commands) : element('p', {}, ...callOf(step.tool, step)),
@@ -127,5 +147,9 @@ function callOf(name, deed) {
 
 /** @param {Deed} deed */
 function answerOf({ error, detail, http_status: status }) {
-  return element('p', { class: error ? 'cause' : '' }, [error ?? 'ok', status && `HTTP ${status}`, detail].filter(Boolean).join(' · '));
+  return element(
+    'p',
+    { class: error ? 'cause' : '' },
+    [error ?? 'ok', status && `HTTP ${status}`, detail].filter(Boolean).join(' · '),
+  );
 }

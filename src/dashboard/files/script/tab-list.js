@@ -8,7 +8,7 @@ import { find } from './dom.js';
  */
 export function tabList(list, onChange) {
   const tabs = [...list.querySelectorAll('button')];
-  const panels = tabs.map((tab) => find(list.parentElement ?? list, `#${tab.getAttribute('aria-controls')}`));
+  const panels = tabs.map(tab => find(list.parentElement ?? list, `#${tab.getAttribute('aria-controls')}`));
   let selected = 0;
 
   function render() {
@@ -28,7 +28,7 @@ export function tabList(list, onChange) {
   }
 
   tabs.forEach((tab, index) => tab.addEventListener('click', () => select(index)));
-  list.addEventListener('keydown', (event) => {
+  list.addEventListener('keydown', event => {
     const next = { ArrowLeft: selected - 1, ArrowRight: selected + 1, Home: 0, End: -1 }[event.key];
     if (next === undefined) return;
     event.preventDefault();

@@ -38,7 +38,7 @@ export class Timeline {
     this.#path = `${sessionPath}/timeline`;
     this.#screenshots = new Screenshots(find(root, '.lightbox', HTMLDialogElement), api, signal);
     this.#stepper = stepper;
-    stepper.onMove = (index) => {
+    stepper.onMove = index => {
       root.querySelector('[aria-current]')?.removeAttribute('aria-current');
       const button = root.querySelector(`[data-index="${index}"]`);
       button?.setAttribute('aria-current', 'step');
@@ -51,10 +51,22 @@ export class Timeline {
    * @returns {boolean} Whether one has ended.
    */
   showRunning(calls) {
-    const [foot, agents] = [find(this.#root, 'tfoot'), calls.filter((call) => call.tool !== 'input')];
+    const [foot, agents] = [find(this.#root, 'tfoot'), calls.filter(call => call.tool !== 'input')];
     const hasEnded = agents.length < foot.children.length;
-    const cells = (/** @type {RunningCall} */ { tool, actor, at }) => [timeOfDay(at), tool, element('span', { class: 'badge' }, 'running'), '', ACTORS[actor], '', '', ''];
-    setChildren(foot, agents.map((call) => element('tr', {}, ...cells(call).map((cell) => element('td', {}, cell)))));
+    const cells = (/** @type {RunningCall} */ { tool, actor, at }) => [
+      timeOfDay(at),
+      tool,
+      element('span', { class: 'badge' }, 'running'),
+      '',
+      ACTORS[actor],
+      '',
+      '',
+      '',
+    ];
+    setChildren(
+      foot,
+      agents.map(call => element('tr', {}, ...cells(call).map(cell => element('td', {}, cell)))),
+    );
     return hasEnded;
   }
 
@@ -79,10 +91,15 @@ export class Timeline {
       totals.ms += step.duration_ms;
       this.#show(step, this.#stepper.steps.push(step) - 1);
       // A full record has a picture of every step, which the stepper shows.
-      if (step.screenshot_path && !this.#stepper.steps[0].snapshot) find(this.#root, '.filmstrip').append(this.#still(step.screenshot_path, step.at));
+      if (step.screenshot_path && !this.#stepper.steps[0].snapshot)
+        find(this.#root, '.filmstrip').append(this.#still(step.screenshot_path, step.at));
     }
     setText(find(this.#root, '.empty'), totals.steps ? '' : 'No steps yet.');
-    const parts = [`${totals.steps} ${totals.steps === 1 ? 'step' : 'steps'}`, totals.failed && `${totals.failed} failed`, duration(totals.ms)];
+    const parts = [
+      `${totals.steps} ${totals.steps === 1 ? 'step' : 'steps'}`,
+      totals.failed && `${totals.failed} failed`,
+      duration(totals.ms),
+    ];
     setText(find(this.#root, '.totals'), parts.filter(Boolean).join(' · '));
   }
 
@@ -95,7 +112,9 @@ export class Timeline {
     const body = find(this.#root, 'tbody');
     const isInput = step.tool === 'input' && !step.error;
     const run = isInput && this.#inputRun?.url === step.url ? this.#inputRun : undefined;
-    const shown = run ? { ...run, duration_ms: run.duration_ms + step.duration_ms, count: run.count + 1 } : { ...step, count: 1, index };
+    const shown = run
+      ? { ...run, duration_ms: run.duration_ms + step.duration_ms, count: run.count + 1 }
+      : { ...step, count: 1, index };
     if (run) body.lastElementChild?.remove();
     body.append(this.#row(shown));
     this.#inputRun = isInput ? shown : undefined;
@@ -106,7 +125,12 @@ export class Timeline {
    * @param {string} at
    */
   #still(path, at) {
-    return element('li', { class: 'hint' }, this.#screenshots.thumbnail(path, `Screenshot at ${timeOfDay(at)}`), timeOfDay(at));
+    return element(
+      'li',
+      { class: 'hint' },
+      this.#screenshots.thumbnail(path, `Screenshot at ${timeOfDay(at)}`),
+      timeOfDay(at),
+    );
   }
 
   /** @param {Row} row */
@@ -117,7 +141,16 @@ export class Timeline {
       'tr',
       { class: error ? 'failed' : '' },
       element('td', { class: 'muted', title: dateAndTime(at) }, `${index + 1} · ${timeOfDay(at)}`),
-      element('td', {}, element('button', { class: 'show-step', 'data-index': String(index), title: `Show step ${index + 1}` }, element('code', {}, tool)), count > 1 ? ` × ${count}` : ''),
+      element(
+        'td',
+        {},
+        element(
+          'button',
+          { class: 'show-step', 'data-index': String(index), title: `Show step ${index + 1}` },
+          element('code', {}, tool),
+        ),
+        count > 1 ? ` × ${count}` : '',
+      ),
       element('td', {}, element('span', { class: error ? 'badge bad' : 'badge good' }, error ?? 'ok')),
       // On a square-root scale, 20 ms and 5 s can both be read.
       element('td', {}, bar(Math.sqrt(ms / FULL_BAR_MS)), duration(ms)),
@@ -126,7 +159,10 @@ export class Timeline {
       element('td', { class: 'clipped', title: url }, shortUrl(url)),
       element('td', {}, screenshot ? this.#screenshots.thumbnail(screenshot, `Screenshot at ${timeOfDay(at)}`) : ''),
     );
-    made.addEventListener('click', ({ target }) => target instanceof Element && !target.closest('.thumbnail') && this.#stepper.show(index));
+    made.addEventListener(
+      'click',
+      ({ target }) => target instanceof Element && !target.closest('.thumbnail') && this.#stepper.show(index),
+    );
     return made;
   }
 }

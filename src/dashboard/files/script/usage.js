@@ -21,7 +21,11 @@ export function showUsage(header, api, signal) {
     setChildren(figures, [
       fact('Open', `${open_sessions} of ${quota.max_sessions}${hidden}`, bar(open_sessions / quota.max_sessions)),
       ...(parked_sessions > 0 ? [fact('Parked', `${parked_sessions} of ${quota.max_parked_sessions}`)] : []),
-      fact('Stored', `${bytes(stored_bytes)} of ${bytes(quota.max_stored_bytes)}`, bar(stored_bytes / quota.max_stored_bytes)),
+      fact(
+        'Stored',
+        `${bytes(stored_bytes)} of ${bytes(quota.max_stored_bytes)}`,
+        bar(stored_bytes / quota.max_stored_bytes),
+      ),
       fact('Rate', `${quota.rate}/s`),
     ]);
   }

@@ -31,7 +31,11 @@ const SILENT_AFTER_MS = 3500;
  */
 export function showWatch(root, api, sessionPath, signal, { isGuest, onStep, onFrame }) {
   mount(root, 'watch');
-  const [live, note, screen] = [find(root, '.live'), find(root, '.stage-note'), find(root, '.screen', HTMLImageElement)];
+  const [live, note, screen] = [
+    find(root, '.live'),
+    find(root, '.stage-note'),
+    find(root, '.screen', HTMLImageElement),
+  ];
   const keyboard = find(live, '.keyboard', HTMLTextAreaElement);
   /** @type {Frame | undefined} */
   let shown;
@@ -62,10 +66,13 @@ export function showWatch(root, api, sessionPath, signal, { isGuest, onStep, onF
     const body = { tab_id: shown?.tab_id, kind: undefined, ...input };
     if (body.kind === 'move' && !control.isMine) return;
     if (tool !== 'screenshot') await takeControl();
-    const reply = await api.until(until).post(`${sessionPath}/${tool}`, body).finally(() => {
-      refresh();
-      if (body.kind !== 'move' && body.kind !== 'wheel') onStep?.();
-    });
+    const reply = await api
+      .until(until)
+      .post(`${sessionPath}/${tool}`, body)
+      .finally(() => {
+        refresh();
+        if (body.kind !== 'move' && body.kind !== 'wheel') onStep?.();
+      });
     const next = reply.next_tab_id ?? reply.tab_id;
     if (next && next !== body.tab_id) pin(next);
   }
@@ -79,7 +86,7 @@ export function showWatch(root, api, sessionPath, signal, { isGuest, onStep, onF
     find(live, '.take-control').focus();
   });
   onPress(find(live, '.take-control'), () => (focusKeyboard(), takeControl()));
-  find(live, '.send-escape').addEventListener('mousedown', (event) => event.preventDefault());
+  find(live, '.send-escape').addEventListener('mousedown', event => event.preventDefault());
   find(live, '.send-escape').addEventListener('click', () => send({ kind: 'key', key: 'Escape' }));
 
   const form = (/** @type {string} */ selector) => find(live, selector, HTMLFormElement);
@@ -114,7 +121,9 @@ export function showWatch(root, api, sessionPath, signal, { isGuest, onStep, onF
     const [askedAt, tab] = [performance.now(), pinnedTab];
     const silence = setTimeout(() => setText(note, 'Waiting for tabyard to answer…'), SILENT_AFTER_MS);
     /** @type {Frame} */
-    const frame = await api.post(`${sessionPath}/watch`, { tab_id: tab, timeout_ms: BUSY_AFTER_MS, ...panels?.wanted() }).finally(() => clearTimeout(silence));
+    const frame = await api
+      .post(`${sessionPath}/watch`, { tab_id: tab, timeout_ms: BUSY_AFTER_MS, ...panels?.wanted() })
+      .finally(() => clearTimeout(silence));
     if (tab !== pinnedTab && frame.tab_id !== pinnedTab) return;
     // Keys that were meant for one tab must not go on into another that the person did not ask for.
     if (!tab && shown && shown.tab_id !== frame.tab_id) keyboard.blur();

@@ -49,7 +49,8 @@ export function showWorkspace(root, api, signal) {
 /** @param {HTMLElement} main */
 function showWelcome(main) {
   mount(main, 'welcome');
-  for (const address of main.querySelectorAll('[data-path]')) address.append(location.origin + address.getAttribute('data-path'));
+  for (const address of main.querySelectorAll('[data-path]'))
+    address.append(location.origin + address.getAttribute('data-path'));
 }
 
 /**

@@ -10,7 +10,7 @@ function submit(action, target) {
   add('form', { action, target, method: 'post' }).submit();
 }
 
-const hit = (target, label) => (kind) => `${target.replace('KIND', kind)}/hit/${label}/${kind}`;
+const hit = (target, label) => kind => `${target.replace('KIND', kind)}/hit/${label}/${kind}`;
 const quoted = JSON.stringify;
 
 function subresources(target, label) {
@@ -54,9 +54,9 @@ function frames(target, label) {
 
 function workers(target, label) {
   const to = hit(target, label);
-  const urls = (kind) => ({ fetch: to(kind), socket: to(`${kind}-socket`), import: to(`${kind}-import`) });
-  const script = (kind) => `/worker.js?${new URLSearchParams(urls(kind))}`;
-  const source = (kind) => `fetch(${quoted(to(kind))}, { mode: 'no-cors' })`;
+  const urls = kind => ({ fetch: to(kind), socket: to(`${kind}-socket`), import: to(`${kind}-import`) });
+  const script = kind => `/worker.js?${new URLSearchParams(urls(kind))}`;
+  const source = kind => `fetch(${quoted(to(kind))}, { mode: 'no-cors' })`;
   new Worker(script('worker'));
   new Worker(`${script('nested-worker')}&nest`);
   new Worker(URL.createObjectURL(new Blob([source('blob-worker')])));

@@ -1,10 +1,10 @@
 // Tries each way of sending UDP to a loopback port, and says what came of it.
-window.sendDatagrams = async (port) => {
+window.sendDatagrams = async port => {
   const host = `127.0.0.1:${port}`;
   const urls = [`stun:${host}`, `turn:${host}?transport=udp`, `turn:${host}?transport=tcp`];
   const connection = new RTCPeerConnection({ iceServers: [{ urls, username: 'a', credential: 'b' }] });
   const candidates = [];
-  const gathered = new Promise((done) => {
+  const gathered = new Promise(done => {
     connection.onicecandidate = ({ candidate }) => (candidate ? candidates.push(candidate.candidate) : done());
   });
   connection.createDataChannel('a');
@@ -21,6 +21,9 @@ window.sendDatagrams = async (port) => {
   }
   await gathered;
 
-  const transport = await new WebTransport(`https://${host}/`).ready.then(() => 'open', () => 'failed');
+  const transport = await new WebTransport(`https://${host}/`).ready.then(
+    () => 'open',
+    () => 'failed',
+  );
   return { candidates, transport };
 };
