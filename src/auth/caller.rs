@@ -16,6 +16,8 @@ pub enum Scope {
     Evaluate,
     /// May export cookies and local storage
     Storage,
+    /// May read the headers and bodies of pages' requests
+    Network,
     /// May open sessions for Playwright and Puppeteer, which can run JavaScript and read cookies
     Cdp,
     /// May store and delete secrets

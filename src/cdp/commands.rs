@@ -78,6 +78,8 @@ commands! {
     "Network.enable" EnableNetwork {
         max_total_buffer_size: u32, max_resource_buffer_size: u32, max_post_data_size: u32,
     } -> IgnoredAny;
+    "Network.getRequestPostData" GetRequestBody { request_id: String } -> RequestBody;
+    "Network.getResponseBody" GetResponseBody { request_id: String } -> ResponseBody;
     "Fetch.enable" EnableFetch { patterns: Vec<UrlPattern>, handle_auth_requests: bool } -> IgnoredAny;
     "Fetch.continueRequest" ResumeRequest { request_id: String } -> IgnoredAny;
     "Fetch.continueWithAuth" ContinueWithAuth {
@@ -159,6 +161,8 @@ commands! {
 
 received! {
     Version { user_agent: String }
+    RequestBody { post_data: String, #[serde(default)] base64_encoded: bool }
+    ResponseBody { body: String, base64_encoded: bool }
     Window { window_id: i64, bounds: Corner }
     Processes { process_info: Vec<ProcessInfo> }
     ProcessInfo { r#type: String, id: u32 }

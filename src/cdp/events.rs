@@ -68,6 +68,8 @@ events! {
         | "DOMStorage.domStorageItemsCleared" => StorageChanged(StorageChanged),
 }
 
+pub type Headers = BTreeMap<String, String>;
+
 received! {
     Attached { session_id: String, target_info: TargetInfo }
     Detached { session_id: String }
@@ -94,10 +96,10 @@ received! {
     RequestStarted {
         request_id: String, loader_id: String, frame_id: Option<String>, r#type: Option<String>,
         request: Request, timestamp: f64, redirect_response: Option<Response>,
+        #[serde(default, rename = "documentURL")] document_url: String,
     }
-    Request { url: String, method: String, headers: Referrer }
-    Referrer { #[serde(rename = "Referer")] url: Option<String> }
-    Response { status: u16, url: Option<String>, mime_type: Option<String> }
+    Request { url: String, method: String, headers: Headers, post_data: Option<String>, #[serde(default)] has_post_data: bool }
+    Response { status: u16, url: Option<String>, mime_type: Option<String>, #[serde(default)] headers: Headers }
     ResponseReceived { request_id: String, response: Response, r#type: Option<String>, frame_id: Option<String> }
     RequestEnded { request_id: String, timestamp: f64, error_text: Option<String>, blocked_reason: Option<String> }
     SocketCreated { request_id: String, url: String }
@@ -105,7 +107,7 @@ received! {
         request_id: String, request: PausedRequest, frame_id: Option<String>, resource_type: String,
         network_id: Option<String>, redirected_request_id: Option<String>,
     }
-    PausedRequest { url: String, headers: BTreeMap<String, String> }
+    PausedRequest { url: String, headers: Headers }
     AuthRequired { request_id: String, auth_challenge: Challenge }
     Challenge { source: Option<String>, origin: String, scheme: String }
     DatabaseChanged { storage_key: String, database_name: Option<String> }

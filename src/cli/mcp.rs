@@ -66,7 +66,7 @@ async fn serve_host(url: Url, token: String, set: Option<ToolSet>, stop: &Cancel
 /// Its port, keys and database are its own, so any number can run at once.
 async fn with_own_service(settings: McpSettings, stop: CancellationToken) -> Result<()> {
     let (folder, keys) = (assemble::scratch().await?, AuthSettings::with_secret(new_secret()));
-    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage];
+    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage, Scope::Network];
     let token = auth::issue(&keys, TENANT, &scopes, TOKEN_TTL).map_err(anyhow::Error::msg)?;
     // Hosts keep this log in files that users pass around, so it names a file and not the token.
     let token_file = folder.path().join("token");

@@ -57,7 +57,7 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
 
 fn banner(url: &str, page: &str, generated_key: Option<&AuthSettings>) -> String {
     let links = format!("tabyard is listening on {url}\n  Swagger UI  {url}/docs\n  Dashboard   {url}/ui");
-    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage, Scope::Cdp, Scope::Secrets];
+    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage, Scope::Network, Scope::Cdp, Scope::Secrets];
     let Some(Ok(token)) = generated_key.map(|key| auth::issue(key, "demo", &scopes, READY_TOKEN_TTL)) else {
         return links;
     };

@@ -15,7 +15,7 @@ use crate::{
     cdp,
     contract::{Event, TabId},
     net::{LocalOrigin, Policy},
-    page::{FileRequest, Source, TabObserver},
+    page::{Cause, FileRequest, Source, TabObserver},
 };
 
 /// Bounds the copies that a page can have waiting to be printed.
@@ -98,6 +98,12 @@ impl TabObserver for Tracker {
     fn noticed(&self, text: String, came_at: i64) {
         if let Some((_, journal)) = self.owner.get() {
             journal.noticed(text, came_at);
+        }
+    }
+
+    fn saw_cause(&self, tab: TabId, cause: Cause) {
+        if let Some((_, journal)) = self.owner.get() {
+            journal.saw_cause(tab, cause);
         }
     }
 

@@ -69,8 +69,14 @@ pub enum Code {
     ElementCovered,
     /// The element stayed disabled.
     ElementDisabled,
-    /// The element takes no text, or refused this text.
+    /// The element takes no value, or none of this form.
     ElementNotEditable,
+    /// The field took input, and holds something else: `value`.
+    ValueNotKept,
+    /// The site refused a write or the page that this command caused, or the request broke off. Only a batch has this.
+    WriteFailed,
+    /// This command's work was still owed at the deadline. Only a batch has this.
+    NotSettled,
     /// The control has no such option.
     OptionNotFound,
     /// The element is not a link that works without a click.
@@ -129,6 +135,7 @@ impl Code {
             TooLarge => 413,
             UnsupportedScheme | ElementNotFound | AmbiguousElement | ElementCovered | ElementDisabled => 422,
             ElementNotEditable | OptionNotFound | LinkNotFollowable | UnreadableFile | IdempotencyKeyReused => 422,
+            ValueNotKept | WriteFailed | NotSettled => 422,
             QuotaExceeded => 429,
             InternalError => 500,
             NotSupported => 501,

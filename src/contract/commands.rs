@@ -1,11 +1,11 @@
-//! The commands of an `act`, as its reply names them.
+//! What an action did, and the commands of an `act` as its reply names them.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
     code::{Code, Effect},
-    ids::ElementId,
+    ids::{ElementId, RequestId},
     page::Candidate,
 };
 
@@ -42,13 +42,26 @@ pub enum ActionName {
     Stop,
 }
 
-/// What was at a command's point.
+/// An element that an action met.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Hit {
     #[serde(rename = "ref")]
     pub id: ElementId,
     pub role: String,
     pub name: String,
+}
+
+/// A request other than GET, HEAD and OPTIONS that an action caused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Write {
+    /// For the `network` tool.
+    pub id: RequestId,
+    pub method: String,
+    pub url: String,
+    /// Null while it runs, or if it broke off.
+    pub status: Option<u16>,
+    /// The start of a refusal's text, or the network's cause.
+    pub error: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -61,6 +74,17 @@ pub struct CommandResult {
     pub effect: Effect,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub candidates: Option<Vec<Candidate>>,
+    /// What was at the command's point.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hit: Option<Hit>,
+    /// The element that got the input.
+    pub target: Option<Hit>,
+    #[serde(default)]
+    pub writes: Vec<Write>,
+    /// That of the page which the command loaded, if it loaded one.
+    pub http_status: Option<u16>,
+    /// Whether the work that it began was over. Null if it failed before that was waited for.
+    pub settled: Option<bool>,
+    /// What its field holds. Null for a password or a secret.
+    pub value: Option<String>,
 }

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{
     code::{Code, Effect},
-    commands::CommandResult,
+    commands::{CommandResult, Write},
     page::{Candidate, CloseReason, FreshPage, Receipt},
 };
 
@@ -39,6 +39,12 @@ pub struct Extensions {
     /// With any error after the commands of an `act` have run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub results: Option<Vec<CommandResult>>,
+    /// With `value_not_kept`: what the field holds, unless that is a password or a secret.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// With any error of an action that had caused some.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<Write>,
     /// With `session_closed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub close_reason: Option<CloseReason>,

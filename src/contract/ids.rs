@@ -66,6 +66,11 @@ numbered_id!(
     TabId,
     "tab"
 );
+numbered_id!(
+    /// Names one request in a session's network log.
+    RequestId,
+    "req"
+);
 
 #[cfg(test)]
 mod tests {

@@ -11,9 +11,9 @@ mod record;
 mod text;
 
 pub use code::{Code, Effect};
-pub use commands::{ActionName, CommandResult, Hit};
+pub use commands::{ActionName, CommandResult, Hit, Write};
 pub use error::{Error, Extensions, Result};
-pub use ids::{ElementId, SessionId, TabId};
+pub use ids::{ElementId, RequestId, SessionId, TabId};
 pub use live::{Alert, FileChooser, Picker};
 pub use page::{
     Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState, Receipt, RestoreCause,

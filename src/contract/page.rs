@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{ElementId, SessionId, TabId};
+use super::{ElementId, RequestId, SessionId, TabId};
 
 /// A tab as it is now.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -28,8 +28,11 @@ pub struct PageState {
     pub truncated: bool,
     /// The `offset` at which the snapshot goes on.
     pub next_offset: Option<usize>,
-    /// False when the page was still working at the deadline.
+    /// True only when `pending` is empty.
     pub settled: bool,
+    /// The work that this call or an earlier one began, and that is still owed.
+    #[serde(default)]
+    pub pending: Vec<String>,
     /// The dialog that is waiting for an answer.
     pub dialog: Option<Dialog>,
 }
@@ -105,6 +108,23 @@ pub enum Event {
     SubmitBlocked {
         field: String,
         message: String,
+    },
+    /// A write has failed since the reply to the action that caused it.
+    WriteFailed {
+        id: RequestId,
+        method: String,
+        url: String,
+        status: Option<u16>,
+        error: Option<String>,
+    },
+    /// An action's own work threw an exception.
+    PageError {
+        text: String,
+    },
+    /// The page has altered what was entered in a field.
+    ValueChanged {
+        field: String,
+        value: Option<String>,
     },
     Copied {
         text: String,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
-use super::{code::Code, page::Event, reading::Bounds};
+use super::{code::Code, commands::Write, page::Event, reading::Bounds};
 
 /// A call's fields or a command's, as the caller wrote them.
 pub type JsonObject = Map<String, Value>;
@@ -31,6 +31,8 @@ pub struct StepDetails {
     /// Of the page that the call led to.
     pub http_status: Option<u16>,
     pub events: Vec<Event>,
+    /// Those that the call caused, and any of an earlier call that came or ended after its reply.
+    pub writes: Vec<Write>,
     /// Those of an `act` that were tried.
     pub commands: Vec<RecordedCommand>,
 }
@@ -56,6 +58,8 @@ pub struct RecordedCommand {
     pub error: Option<Code>,
     pub detail: Option<String>,
     pub http_status: Option<u16>,
+    #[serde(default)]
+    pub writes: Vec<Write>,
 }
 
 /// A step's part of the session's script.

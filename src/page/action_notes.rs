@@ -1,12 +1,15 @@
-//! What one action was done to and where it led, for the session's record.
+//! What one action was done to and where it led, for its reply and the session's record.
 
-use super::{locate::Target, script::locate::Description};
-use crate::contract::TabId;
+use super::{
+    locate::Target,
+    script::{locate::Description, verdict::Review},
+};
+use crate::contract::{ElementId, Error, Hit, TabId, Write};
 
 #[derive(Clone, Default)]
 pub struct ActionNotes {
     /// The targets that the caller gave, each with its element once that has been found.
-    targets: Vec<(Target, Option<Description>)>,
+    targets: Vec<(Target, Option<(ElementId, Description)>)>,
     /// The tab in which it began, and the one in which the next command would go on.
     pub tabs: Option<(TabId, Option<TabId>)>,
     pub http_status: Option<u16>,
@@ -14,6 +17,13 @@ pub struct ActionNotes {
     pub destination: Option<String>,
     /// Enter was pressed as part of the typing.
     pub is_entered: bool,
+    /// Typing has chosen an option, which is what an Enter after it would be for.
+    pub has_chosen: bool,
+    /// Which changes to what was entered before are news after it.
+    pub review: Review,
+    pub writes: Vec<Write>,
+    /// Why a batch must not go on, although the action itself worked.
+    pub doubt: Option<Error>,
 }
 
 impl ActionNotes {
@@ -29,12 +39,18 @@ impl ActionNotes {
     }
 
     pub fn element(&self) -> Option<&Description> {
-        self.targets.first()?.1.as_ref()
+        self.targets.first()?.1.as_ref().map(|(_, description)| description)
+    }
+
+    /// The same, as a reply names it.
+    pub fn target(&self) -> Option<Hit> {
+        let (id, Description { role, name, .. }) = self.targets.first()?.1.as_ref()?;
+        Some(Hit { id: *id, role: role.clone(), name: name.clone() })
     }
 
     /// What a drag was dropped on.
     pub fn drop_element(&self) -> Option<&Description> {
-        self.targets.get(1)?.1.as_ref()
+        self.targets.get(1)?.1.as_ref().map(|(_, description)| description)
     }
 
     pub(super) fn has_target(&self, target: &Target) -> bool {
@@ -43,10 +59,10 @@ impl ActionNotes {
 
     /// An id always names the same element, which the action may change, so its first description is kept. A text may
     /// match another element at each attempt, so its latest is.
-    pub(super) fn describe(&mut self, target: &Target, description: Description) {
+    pub(super) fn describe(&mut self, target: &Target, id: ElementId, description: Description) {
         for (_, found) in self.targets.iter_mut().filter(|(own, _)| own == target) {
             if found.is_none() || !matches!(target, Target::Id(_)) {
-                *found = Some(description.clone());
+                *found = Some((id, description.clone()));
             }
         }
     }

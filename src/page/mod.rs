@@ -25,11 +25,11 @@ pub use deadline::{Deadline, Mark};
 pub use find::{Findings, Query};
 pub use geometry::Point;
 pub use input::{
-    Button, Chord, DropPoint, Modifier, Press, Spot, checkbox, click, drag, evaluate, fill, keyboard, link, mouse,
-    picker, pointer, scroll, select, spot, typing, upload,
+    Button, Chord, DropPoint, Kept, Modifier, Press, Spot, checkbox, click, drag, entries, evaluate, fill, keyboard,
+    link, mouse, picker, pointer, scroll, select, spot, typing, upload,
 };
 pub use locate::{Target, locator};
-pub use logs::{ConsoleLevel, ConsoleMessage, Logs, NetworkRequest};
+pub use logs::{ConsoleLevel, ConsoleMessage, Exchange, Logs, NetworkRequest};
 pub use progress::{Fence, Progress, TouchFlag};
 pub use read::{Baseline, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt, page_data};
 pub use reader::{Reader, ScrollingReader};
@@ -38,11 +38,12 @@ pub use script::{
     AddressNumber, Purpose,
     locate::{Description, ExactTarget},
     sweep::RowRange,
+    verdict::Review,
 };
 pub use tab::{
-    Arrival, ColorScheme, DatabaseScript, Driver, Emulation, FileRequest, Geolocation, HistoryMove, Permission,
+    Arrival, Cause, ColorScheme, DatabaseScript, Driver, Emulation, FileRequest, Geolocation, HistoryMove, Permission,
     RequestRules, ResourceKind, STORAGE_PATH, Source, StorageItems, Tab, TabEnvironment, TabObserver,
-    answer_with_empty_page, attach_tab, dialogs, drawing, emulate, emulate_again, loads, navigation, rehearse, screen,
-    settling, storage, use_request_rules, warm_up, watch_worker,
+    answer_with_empty_page, attach_tab, bodies, dialogs, drawing, emulate, emulate_again, leaving, loads, navigation,
+    pending, rehearse, screen, settling, storage, use_request_rules, warm_up, watch_worker,
 };
 pub use watched::WatchedTab;

@@ -39,6 +39,8 @@ pub struct Progress {
     fence: Fence,
     cancellation: CancellationToken,
     notes: Mutex<ActionNotes>,
+    /// How a wait for the page ended, if one came after the latest touch.
+    settled: Mutex<Option<bool>>,
 }
 
 impl Progress {
@@ -50,6 +52,7 @@ impl Progress {
             fence,
             cancellation: CancellationToken::new(),
             notes: Mutex::default(),
+            settled: Mutex::default(),
         }
     }
 
@@ -61,6 +64,10 @@ impl Progress {
     /// For one command of a batch, which has an effect of its own.
     pub fn for_command(&self, timeout: Option<Duration>) -> Self {
         Self::new(timeout.or(self.timeout), Some(self.settle), self.fence.clone()).until(self.cancellation.clone())
+    }
+
+    pub fn settling_for(self, settle: Duration) -> Self {
+        Self { settle, ..self }
     }
 
     pub fn absorb(&self, command: &Self) {
@@ -100,12 +107,21 @@ impl Progress {
     pub fn touch(&self) -> Result<()> {
         self.check_allowed()?;
         self.touched.0.store(true, Ordering::Relaxed);
+        *self.settled.lock() = None;
         Ok(())
     }
 
     /// Takes back a touch that provably did not reach the page.
     pub fn rewind(&self, to: Effect) {
         self.touched.0.store(to == Effect::Started, Ordering::Relaxed);
+    }
+
+    pub(super) fn settled_since_touch(&self) -> Option<bool> {
+        *self.settled.lock()
+    }
+
+    pub(super) fn note_settled(&self, is_settled: bool) {
+        *self.settled.lock() = Some(is_settled);
     }
 
     pub fn notes(&self) -> MutexGuard<'_, ActionNotes> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use chrono::Utc;
 
-use super::{core::Session, profile::profile_not_saved, saving};
+use super::{core::Session, leaving, profile::profile_not_saved, saving};
 use crate::{
     context::read_back,
     contract::{CloseReason, Code, Event, Result, StepActor},
@@ -21,10 +21,13 @@ pub async fn close(session: &Session, reason: CloseReason) -> Result<()> {
 pub async fn close_as(session: &Session, actor: StepActor, reason: CloseReason) -> Result<()> {
     // The last step's picture may be on its way.
     drop(tokio::time::timeout(PICTURE_PATIENCE, session.pictures.write()).await);
+    let running = session.state().running_context().filter(|_| reason != CloseReason::OpenFailed);
+    if let Some(context) = &running {
+        leaving::leave(session, &context.tabs, &context.tabs.list().open).await;
+    }
     if session.terms.options.profile.is_some() && reason != CloseReason::OpenFailed {
-        let running = session.state().running_context();
-        if let Some(context) = running {
-            read_back::all_origins(&context).await;
+        if let Some(context) = &running {
+            read_back::all_origins(context).await;
         }
         // A browser that does not answer costs the latest changes, but the close goes on.
         if let Err(error) = saving::save(session).await
@@ -42,7 +45,11 @@ pub async fn close_as(session: &Session, actor: StepActor, reason: CloseReason) 
 /// What the caller who closed it still has to be told.
 pub async fn last_events(session: &Session) -> Vec<Event> {
     let is_short = session.terms.options.profile.is_some() && session.latest.lock().await.checkpoint.is_profile_short;
-    Vec::from_iter(is_short.then(profile_not_saved))
+    leaving::untold_events(session)
+        .into_iter()
+        .filter(|it| matches!(it, Event::WriteFailed { .. }))
+        .chain(is_short.then(profile_not_saved))
+        .collect()
 }
 
 /// Until it expires, unless a call comes first.

@@ -7,14 +7,14 @@ use parking_lot::Mutex;
 use super::record::Passwords;
 use crate::{
     cdp,
-    contract::Event,
-    page::{Logs, Source, TabObserver},
+    contract::{Event, TabId},
+    page::{Cause, Logs, Source, TabObserver},
 };
 
 const MAX_EVENTS: usize = 50;
 /// Room that a flood of alerts or blocked requests leaves for tabs and downloads.
 const RESERVED: usize = 30;
-/// Of notices, copies, blocked submits and external links, each. The latest say the most, so those stay.
+/// Of each kind that a page can cause in numbers, such as notices and errors. The latest say the most, so those stay.
 const MAX_OF_A_KIND: usize = 5;
 
 #[derive(Default)]
@@ -26,7 +26,12 @@ pub struct Journal {
 
 impl TabObserver for Journal {
     fn saw(&self, source: &Source, event: &cdp::Event) {
-        self.logs.lock().record(source, event);
+        let thrown = self.logs.lock().record(source, event);
+        thrown.into_iter().for_each(|event| self.report(event));
+    }
+
+    fn saw_cause(&self, tab: TabId, cause: Cause) {
+        self.logs.lock().note_cause(tab, cause);
     }
 
     fn report(&self, event: Event) {
@@ -68,7 +73,7 @@ struct Entry {
 }
 
 impl EventLog {
-    fn push(&mut self, event: Event) {
+    pub(super) fn push(&mut self, event: Event) {
         self.push_begun(event, i64::MAX);
     }
 
@@ -78,7 +83,13 @@ impl EventLog {
         }
         let is_brief = matches!(
             event,
-            Event::Notice { .. } | Event::Copied { .. } | Event::SubmitBlocked { .. } | Event::ExternalLink { .. }
+            Event::Notice { .. }
+                | Event::Copied { .. }
+                | Event::SubmitBlocked { .. }
+                | Event::ExternalLink { .. }
+                | Event::PageError { .. }
+                | Event::WriteFailed { .. }
+                | Event::ValueChanged { .. }
         );
         let is_repeatable = matches!(event, Event::RequestBlocked { .. } | Event::PopupBlocked { .. });
         let is_noise = is_repeatable || matches!(event, Event::Dialog { .. } | Event::DownloadFailed { .. });
@@ -131,7 +142,6 @@ impl EventLog {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::contract::TabId;
 
     #[test]
     fn only_the_latest_notices_that_came_after_the_last_reply_are_offered() {

@@ -10,6 +10,7 @@ pub mod ending;
 mod help;
 mod host;
 mod journal;
+mod leaving;
 pub mod parking;
 mod people;
 mod profile;
@@ -26,6 +27,7 @@ mod upload_copies;
 mod users;
 mod waking;
 mod workspace;
+mod writes;
 
 pub use call::{
     Access, ActingCall, Call, CallOptions, Destination, FileText, Landing, Requester, Turn, Watcher, actions, files,

@@ -9,15 +9,15 @@ use super::{
     call::{Access, ActingCall, CallOptions, Requester, Turn, files},
     checkpoint::{Checkpoint, Parked},
     core::Session,
-    record,
+    leaving, record,
     record::without_passwords,
     saving,
     state::Actor,
 };
 use crate::{
     context::read_back,
-    contract::{Error, Event, Result, quote},
-    page::Resumer,
+    contract::{Error, Result, quote},
+    page::{Resumer, leaving::come_back},
     store::{NewParking, ParkedSession, ParkedSummary},
 };
 
@@ -70,7 +70,16 @@ async fn park_in(session: &Arc<Session>, call: &ActingCall, is_requested: bool) 
     let context = &call.context;
     files::store_requested(call).await;
     files::store_downloads(call).await;
-    let (parked, mut tabs) = (gather(session, call).await, context.tabs.summaries().await);
+    let (parked, open) = (gather(session, call).await, context.tabs.list().open);
+    leaving::leave(session, &context.tabs, &open).await;
+    let events = leaving::untold_events(session).into_iter().take(MAX_KEPT_EVENTS).collect();
+    let stored = store(session, call, Parked { events, ..parked }, is_requested).await;
+    stored.inspect_err(|_| open.iter().for_each(|tab| come_back(tab)))
+}
+
+async fn store(session: &Arc<Session>, call: &ActingCall, parked: Parked, is_requested: bool) -> Result<ParkedSession> {
+    let context = &call.context;
+    let mut tabs = context.tabs.summaries().await;
     tabs.iter_mut().for_each(|tab| tab.url = without_passwords(&tab.url));
     read_back::all_origins(context).await;
     saving::save(session).await?;
@@ -109,11 +118,6 @@ async fn gather(session: &Arc<Session>, call: &ActingCall) -> Parked {
         let more = not_kept.drain(MAX_NOT_KEPT..).count();
         not_kept.push(format!("{more} more"));
     }
-    let (told, is_unseen) = {
-        let mut state = session.state();
-        (state.view(Actor::Agent).events(), state.untold_restore(Actor::Agent).is_some())
-    };
-    let mut events: Vec<Event> = session.journal.events.lock().since(told).0;
-    events.truncate(MAX_KEPT_EVENTS);
-    Parked { pages, not_kept, events, is_unseen }
+    let is_unseen = session.state().untold_restore(Actor::Agent).is_some();
+    Parked { pages, not_kept, events: Vec::new(), is_unseen }
 }

@@ -1,11 +1,14 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{Acts, Takes, Tool};
+use super::{
+    action_reply::ActionReply,
+    registry::{Acts, Takes, Tool},
+};
 use crate::{
-    contract::{PageState, Result},
+    contract::Result,
     page::{Press, Purpose, Target, click},
-    session::{ActingCall, actions, record::CallKind, view},
+    session::{ActingCall, actions, record::CallKind},
 };
 
 /// Click an element, or pick a select's option by its text. Returns the settled page.
@@ -33,13 +36,13 @@ impl Tool for Click {
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"element": "Add to basket"}"#;
     type Access = Acts;
-    type Output = PageState;
+    type Output = ActionReply;
 
     fn call_kind(&self) -> CallKind {
         CallKind::Click
     }
 
-    async fn run(&self, call: &ActingCall) -> Result<PageState> {
+    async fn run(&self, call: &ActingCall) -> Result<ActionReply> {
         let target = Target::id_or_text("element", &self.element)?.within(self.within.as_deref())?;
         let purpose = match self.kind {
             Some(ClickKind::Link) => Purpose::Link,
@@ -48,8 +51,13 @@ impl Tool for Click {
         };
         call.progress().notes().add_target(&target);
         let tab = call.ready_tab().await?;
-        let landing =
+        let mut landing =
             actions::perform(call, &tab, click::click(call.drive(&tab), &target, purpose, &Press::default())).await?;
-        view::page_state(call, &landing).await
+        let note = landing.value.take().and_then(|kept| kept.note);
+        ActionReply::of(call, &landing, note).await
+    }
+
+    fn remark(output: &ActionReply) -> Option<String> {
+        output.note.clone()
     }
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     contract::Result,
-    session::{ActingCall, record::CallKind},
+    session::{ActingCall, actions, record::CallKind},
 };
 
 /// Close a tab.
@@ -28,7 +28,7 @@ impl Tool for CloseTab {
 
     async fn run(&self, call: &ActingCall) -> Result<TabList> {
         let tab = call.tab()?;
-        call.tabs().close(&tab);
+        actions::close_tab(call, &tab).await;
         call.progress().notes().tabs = Some((tab.id, None));
         Ok(TabList::of(call).await)
     }

@@ -1,11 +1,14 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{Acts, Takes, Tool};
+use super::{
+    action_reply::ActionReply,
+    registry::{Acts, Takes, Tool},
+};
 use crate::{
-    contract::{PageState, Result},
+    contract::Result,
     page::dialogs,
-    session::{ActingCall, actions, record::CallKind, view},
+    session::{ActingCall, actions, record::CallKind},
 };
 
 /// Answer the open confirm, prompt or beforeunload dialog.
@@ -23,16 +26,16 @@ impl Tool for AnswerDialog {
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"accept": true}"#;
     type Access = Acts;
-    type Output = PageState;
+    type Output = ActionReply;
 
     fn call_kind(&self) -> CallKind {
         CallKind::AnswerDialog
     }
 
-    async fn run(&self, call: &ActingCall) -> Result<PageState> {
+    async fn run(&self, call: &ActingCall) -> Result<ActionReply> {
         let tab = call.tab()?;
         let landing =
             actions::perform(call, &tab, dialogs::answer(call.drive(&tab), self.accept, self.text.clone())).await?;
-        view::page_state(call, &landing).await
+        ActionReply::of(call, &landing, None).await
     }
 }

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 use super::registry::{Acts, ModelText, Takes, Tool, Transcript};
 use crate::{
     auth::Scope,
-    contract::{Dialog, Result},
+    contract::{Dialog, Result, Write},
     page::evaluate,
     session::{ActingCall, actions, record::CallKind, secrets},
 };
@@ -21,6 +21,9 @@ pub struct Evaluate {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Evaluated {
     value: Value,
+    /// What the script sent to servers.
+    #[serde(default)]
+    writes: Vec<Write>,
     /// The dialog that the script opened and is waiting on.
     #[serde(skip_serializing_if = "Option::is_none")]
     dialog: Option<Dialog>,
@@ -28,7 +31,7 @@ pub struct Evaluated {
 
 impl ModelText for Evaluated {
     fn write(&self, text: &mut Transcript) {
-        text.quoted("value", &self.value).line("dialog", &self.dialog);
+        text.quoted("value", &self.value).action(None, &self.writes).line("dialog", &self.dialog);
     }
 }
 
@@ -48,6 +51,7 @@ impl Tool for Evaluate {
         secrets::refuse(call, "evaluate")?;
         let tab = call.ready_tab().await?;
         let landing = actions::perform(call, &tab, evaluate::expression(call.drive(&tab), &self.expression)).await?;
-        Ok(Evaluated { value: landing.value.unwrap_or_default(), dialog: tab.dialog() })
+        let writes = call.progress().notes().writes.clone();
+        Ok(Evaluated { value: landing.value.unwrap_or_default(), writes, dialog: tab.dialog() })
     }
 }

@@ -120,7 +120,7 @@ impl Tool for Input {
         let tab = call.tab()?;
         match self.kind {
             InputKind::SelectTab => call.tabs().activate(&tab),
-            InputKind::CloseTab => call.tabs().close(&tab),
+            InputKind::CloseTab => actions::close_tab(call, &tab).await,
             InputKind::History => {
                 let step = self.history.ok_or_else(|| needs("history"))?;
                 actions::navigate(call, &tab, Destination::History(step)).await?;

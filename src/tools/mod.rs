@@ -1,5 +1,6 @@
 //! One file per tool, and the one list of them.
 
+mod action_reply;
 pub mod open;
 mod read_guard;
 

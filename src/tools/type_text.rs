@@ -1,15 +1,19 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{Acts, ModelText, Takes, Tool, Transcript};
+use super::{
+    action_reply::ActionReply,
+    registry::{Acts, ModelText, Takes, Tool, Transcript},
+};
 use crate::{
-    contract::{Error, PageState, Result},
-    page::{Target, fill, keyboard},
+    contract::{Error, Result},
+    page::{Review, Target, entries, fill, keyboard},
     secret::Reference,
-    session::{ActingCall, actions, record::CallKind, secrets, view},
+    session::{ActingCall, actions, record::CallKind, secrets},
 };
 
-pub const INTERRUPTED_NOTE: &str = "A dialog opened or the tab closed before the typing was over. Check the field.";
+pub const INTERRUPTED_NOTE: &str =
+    "A dialog opened or the tab closed before the field could be read back. Check the field.";
 
 /// Type into a field, editor, terminal or grid cell, or set a slider, date or select. Returns the settled page.
 #[derive(Deserialize, ToSchema)]
@@ -32,21 +36,17 @@ pub struct Type {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Typed {
     #[serde(flatten)]
-    page: PageState,
+    reply: ActionReply,
     /// What the field held after typing. Null for a password or a secret.
     value: Option<String>,
-    /// Says so when that is not exactly the text, or could not be read back.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
 }
 
 impl ModelText for Typed {
     fn write(&self, text: &mut Transcript) {
-        text.part(&self.page);
+        text.part(&self.reply);
         if let Some(value) = &self.value {
             text.quoted("value", value);
         }
-        text.line("note", &self.note);
     }
 }
 
@@ -77,20 +77,27 @@ impl Tool for Type {
                     fill::with_text(call.drive(&tab), &target, text, self.clear_first.unwrap_or(true)).await?
                 }
             };
-            call.progress().notes().is_entered = filled.is_entered;
-            if !typed.insert(filled).is_entered && self.press_enter == Some(true) {
-                keyboard::press_named(call.drive(&tab), "Enter").await?;
+            typed = Some(filled);
+            let is_entered = {
+                let mut notes = call.progress().notes();
+                notes.is_entered |= notes.has_chosen;
+                notes.is_entered
+            };
+            if is_entered || self.press_enter != Some(true) {
+                return Ok(());
             }
-            Ok(())
+            // Enter would send the field that was left for this one too.
+            entries::review(&tab, Review::All).await.map_or(Ok(()), Err)?;
+            call.progress().notes().review = Review::Refilled;
+            keyboard::press_named(call.drive(&tab), "Enter").await
         };
         let landing = actions::perform(call, &tab, typing).await?;
-        let page = view::page_state(call, &landing).await?;
         let (value, note) = typed.map_or((None, Some(INTERRUPTED_NOTE.into())), |typed| (typed.value, typed.note));
-        Ok(Typed { page, value, note })
+        Ok(Typed { reply: ActionReply::of(call, &landing, note).await?, value })
     }
 
     fn remark(output: &Typed) -> Option<String> {
-        output.note.clone()
+        output.reply.note.clone()
     }
 }
 

@@ -27,7 +27,7 @@ use crate::{
     session::{Requester, Session, ending, parking},
     tools::{
         self,
-        registry::{Definition, JsonBody, Reply},
+        registry::{JsonBody, Reply},
     },
 };
 
@@ -109,8 +109,8 @@ impl Dispatcher {
                 Err(error) if error.code == Code::SessionClosed => Err(error),
                 Err(error) => return Err(error),
             };
-            if let Operation::Run(_, Definition { scope: Some(scope), .. }) = job.operation {
-                job.sender.caller.require(*scope)?;
+            if let Operation::Run(_, tool) = job.operation {
+                tool.authorize(&job.sender.caller, &job.body).await?;
             }
             let here = session.as_ref().ok().cloned();
             let work = async move |job: Arc<Job>, requester| answer_here(&job, &session?, requester).await;

@@ -119,7 +119,7 @@ impl Forwarder<'_> {
 /// Whether a parked session is to be woken for the call. One that would be refused anyway leaves it parked.
 async fn wakes(job: &Job) -> Result<bool> {
     let Operation::Run(_, tool) = job.operation else { return Ok(false) };
-    tool.scope.map_or(Ok(()), |scope| job.sender.caller.require(scope))?;
+    tool.authorize(&job.sender.caller, &job.body).await?;
     registry::check(tool, &job.body).await?;
     Ok(!tool.only_watches())
 }

@@ -53,10 +53,23 @@ impl From<Error> for Outcome {
 
 impl ModelText for Refusal {
     fn write(&self, text: &mut Transcript) {
-        let Extensions { page, candidates, results, close_reason, observed_url, receipt, progress, retry_after_s } =
-            &self.more;
+        let Extensions {
+            page,
+            candidates,
+            results,
+            value,
+            writes,
+            close_reason,
+            observed_url,
+            receipt,
+            progress,
+            retry_after_s,
+        } = &self.more;
         text.line("error", self.error).line("detail", &self.detail).line("effect", self.effect);
-        text.line("candidates", candidates).part(results).line("close_reason", close_reason);
+        if let Some(value) = value {
+            text.quoted("value", value);
+        }
+        text.action(None, writes).line("candidates", candidates).part(results).line("close_reason", close_reason);
         text.line("observed_url", observed_url).line("receipt", receipt).line("progress", progress);
         text.line("retry_after_s", retry_after_s).part(page);
     }

@@ -245,7 +245,8 @@ impl TabRecord {
         }
 
         let url = &request.request.url;
-        let referrer = request.request.headers.url.as_deref().filter(|referrer| !referrer.is_empty());
+        let referrer =
+            request.request.headers.get("Referer").map(String::as_str).filter(|referrer| !referrer.is_empty());
         let referrer_is_local = referrer.map(|referrer| local.contains_str(referrer));
         let starter = match request.redirect_response {
             Some(_) => starter_of(self.frame(frame_id).is_entitled),

@@ -2,12 +2,13 @@
 
 use std::{sync::atomic::Ordering, time::Duration};
 
+use super::mouse;
 use crate::{
     contract::{Code, Result},
     page::{
         geometry::Point,
         locate::{Attempt, Resolved},
-        script::input::{Aim, AimThroughFrame, DisarmGuard, Intent, ReadTraits, Traits, Verdict},
+        script::input::{Aim, AimThroughFrame, DisarmGuard, Intent, ReadTraits, Readiness, Traits},
         tab::{Document, Driver, Script, frames, stale},
     },
 };
@@ -25,34 +26,40 @@ pub async fn find_point(driver: Driver<'_>, resolved: &Resolved<'_>, intent: Int
     let (script, ancestors) = (Script(driver.tab), frames::ancestors_of(driver.tab, &element.document));
     let realign = retries.checked_sub(1).filter(|_| !ancestors.is_empty());
     let aim = Aim { intent, tolerant: deadline.elapsed() > STRICT_STILLNESS, realign };
-    let mut verdict = script.ask_about(element, aim, *deadline).await?;
+    let mut readiness = script.ask_about(element, aim, *deadline).await?;
     let mut frame_id = &element.document.frame_id;
     for parent in &ancestors {
-        let Verdict::Ready(point) = verdict else { break };
+        let Readiness::Ready(point) = readiness else { break };
         script.adopt_frames(parent, deadline.for_answer()).await?;
         let aim = AimThroughFrame { frame_id, point, press: intent == Intent::Press };
-        verdict = script.ask(parent, aim, deadline.for_answer()).await?.unless_gone().unwrap_or(Verdict::Stale);
+        readiness = script.ask(parent, aim, deadline.for_answer()).await?.unless_gone().unwrap_or(Readiness::Stale);
         frame_id = &parent.frame_id;
     }
-    let obstacle = match verdict {
-        Verdict::Ready(point) => {
+    // A row's own controls may come within reach only while the pointer is on the row.
+    if let Readiness::Offscreen { hover_at: Some(point) } | Readiness::Untouchable { hover_at: Some(point) } = readiness
+    {
+        driver.progress.check_allowed()?;
+        mouse::move_to(driver, frames::lift(driver.tab, &element.document, point, *deadline).await?, *deadline).await?;
+    }
+    let obstacle = match readiness {
+        Readiness::Ready(point) => {
             element.document.acted_in.store(true, Ordering::Relaxed);
             return Ok(Attempt::Done(point));
         }
-        Verdict::Stale => stale(element.id()),
-        Verdict::Hidden => Code::ElementNotFound
+        Readiness::Stale => stale(element.id()),
+        Readiness::Hidden => Code::ElementNotFound
             .because(format!("{target} is hidden now. Open what contains it, or close what is in front of it.")),
-        Verdict::Disabled => {
+        Readiness::Disabled => {
             Code::ElementDisabled.because(format!("{target} is disabled. Do what the page asks for first."))
         }
-        Verdict::Untouchable => Code::ElementDisabled.because(format!(
-            "{target} takes no clicks now. Hover over what contains it, or do what the page asks for first."
-        )),
-        Verdict::Moving => Code::Timeout.because(format!("{target} did not stop moving. Try again.")),
-        Verdict::Offscreen => {
+        Readiness::Untouchable { .. } => {
+            Code::ElementDisabled.because(format!("{target} takes no clicks now. Do what the page asks for first."))
+        }
+        Readiness::Moving => Code::Timeout.because(format!("{target} did not stop moving. Try again.")),
+        Readiness::Offscreen { .. } => {
             Code::ElementCovered.because(format!("{target} lies outside the viewport, and no scrolling reaches it."))
         }
-        Verdict::Covered { by } => {
+        Readiness::Covered { by } => {
             Code::ElementCovered.because(format!("{target} is covered by {by}. Close or answer that first."))
         }
     };

@@ -1,17 +1,24 @@
 //! Checkboxes, radio buttons and switches.
 
-use super::{aim, mouse::Press, press};
+use super::{
+    aim,
+    mouse::Press,
+    press,
+    verdict::{self, Kept},
+};
 use crate::{
     contract::{Code, Result},
     page::{
-        deadline::Deadline,
         locate::{Attempt, Target, locator, or_retry},
-        script::Purpose,
-        tab::{Driver, settling},
+        script::{
+            Purpose,
+            verdict::{IntendChecked, Outcome},
+        },
+        tab::{Driver, Script},
     },
 };
 
-pub async fn set(driver: Driver<'_>, target: &Target, wanted: bool) -> Result<()> {
+pub async fn set(driver: Driver<'_>, target: &Target, wanted: bool) -> Result<Kept> {
     let progress = driver.progress;
     let clicked = locator::retry(driver, target, Purpose::Check, progress.element_deadline(), |resolved| async move {
         let traits = aim::traits_of(driver, &resolved).await?;
@@ -21,28 +28,21 @@ pub async fn set(driver: Driver<'_>, target: &Target, wanted: bool) -> Result<()
             Some(checked) if checked == wanted && !traits.mixed => Ok(Attempt::Done(None)),
             Some(true) if traits.role == "radio" => refuse("is a radio button. Check another of its group instead"),
             Some(_) => {
+                let intention = IntendChecked { checked: Some(wanted) };
+                Script(driver.tab).ask_about(&resolved.element, intention, resolved.deadline).await?;
                 or_retry!(press::click(driver, &resolved, &Press::default()).await?);
                 Ok(Attempt::Done(Some((resolved, traits.mixed))))
             }
         }
     });
-    let Some((resolved, mut was_mixed)) = clicked.await? else { return Ok(()) };
-    // The page may take its time to agree, or draw the control anew.
-    let patience = Deadline::after(progress.settle);
-    loop {
-        match aim::traits_of(driver, &resolved).await {
-            Ok(traits) if traits.checked == Some(wanted) && !traits.mixed => return Ok(()),
-            // A click takes a mixed box to either state.
-            Ok(traits) if was_mixed && !traits.mixed => {
-                was_mixed = false;
-                press::click(driver, &resolved, &Press::default()).await?;
-            }
-            Ok(_) if patience.has_passed() => {
-                return Err(Code::ElementNotEditable.because(format!("{target} was clicked, but did not change.")));
-            }
-            Ok(_) => settling::pause(driver, patience).await?,
-            Err(error) if error.code == Code::StaleRef => return Ok(()),
-            Err(error) => return Err(error),
-        }
+    let Some((resolved, was_mixed)) = clicked.await? else {
+        return Ok(Kept::exactly(if wanted { "checked" } else { "unchecked" }.into()));
+    };
+    let judgement = verdict::judge(driver, &resolved.element.document).await?;
+    // A click takes a mixed box to either state.
+    if was_mixed && judgement.outcome == Outcome::Other && judgement.value.as_deref() != Some("mixed") {
+        press::click(driver, &resolved, &Press::default()).await?;
+        return verdict::on(driver, target, &resolved.element.document).await;
     }
+    verdict::conclude(target, judgement)
 }

@@ -1,21 +1,19 @@
 //! Dates, times and colours, which have a form of their own.
 
 use super::{
-    click,
-    filled::{Filled, not_editable},
-    keyboard,
+    click, keyboard,
+    verdict::{self, Kept, not_editable},
 };
 use crate::{
     contract::{Error, Result},
     page::{
+        deadline::Mark,
         locate::{Resolved, Target},
         script::{
-            Answer,
-            input::{
-                BeginFormatted, FinishFormatted, FormattedBegun, HoldsKeys, PlanSegments, SegmentPlan, ShownValue,
-            },
+            input::{BeginFormatted, FinishFormatted, FormattedBegun, PlanSegments, Segment, SegmentPlan},
+            verdict::Outcome,
         },
-        tab::{Driver, Script},
+        tab::{Driver, Element, Script, settling},
     },
 };
 
@@ -23,7 +21,7 @@ pub async fn set_native(
     driver: Driver<'_>,
     Resolved { target, element, deadline, .. }: &Resolved<'_>,
     text: &str,
-) -> Result<Filled> {
+) -> Result<Kept> {
     let (script, progress) = (Script(driver.tab), driver.progress);
     let effect = progress.effect();
     progress.touch()?;
@@ -38,10 +36,8 @@ pub async fn set_native(
         }
         FormattedBegun::Ready { takes_keys: false } => {}
     }
-    if script.ask(&element.document, FinishFormatted {}, deadline.for_answer()).await? == Answer::Given(false) {
-        return Err(not_editable(target, "the page put the old value back"));
-    }
-    Ok(Filled::exactly(script.ask_if_there(element, ShownValue {}, *deadline).await?.unless_gone().flatten()))
+    script.ask(&element.document, FinishFormatted {}, deadline.for_answer()).await?;
+    verdict::on(driver, target, &element.document).await
 }
 
 /// For a scripted field with a spin button for each part.
@@ -49,22 +45,34 @@ pub async fn set_segments(
     driver: Driver<'_>,
     Resolved { target, element, deadline, .. }: &Resolved<'_>,
     text: &str,
-) -> Result<Filled> {
+) -> Result<Kept> {
     let script = Script(driver.tab);
-    let (value, parts) = match script.ask_about(element, PlanSegments { text }, *deadline).await? {
-        SegmentPlan::Ready { value, parts } => (value, parts),
+    let parts = match script.ask_about(element, PlanSegments { text }, *deadline).await? {
+        SegmentPlan::Ready { parts } => parts,
         SegmentPlan::Refused { format } => return Err(wrong_format(target, &format)),
     };
-    for part in &parts {
-        click::focus(driver, &Target::Id(element.sibling(part.id).id())).await?;
-        keyboard::enter_text(driver, &part.keys).await?;
+    type_parts(driver, element, &parts, false).await?;
+    let judgement = verdict::judge(driver, &element.document).await?;
+    if judgement.outcome != Outcome::Other {
+        return verdict::conclude(target, judgement);
     }
-    for part in &parts {
-        if !script.ask_about(&element.sibling(part.id), HoldsKeys { keys: &part.keys }, *deadline).await? {
-            return Err(not_editable(target, &format!("it does not show {value}, which may not exist or be allowed")));
+    // A form may hand the field its value back a moment after each key, and keys that come before that are lost.
+    type_parts(driver, element, &parts, true).await?;
+    verdict::on(driver, target, &element.document).await
+}
+
+async fn type_parts(driver: Driver<'_>, group: &Element, parts: &[Segment], settles_each_key: bool) -> Result<()> {
+    for part in parts {
+        click::focus(driver, &Target::Id(group.sibling(part.id).id())).await?;
+        for key in part.keys.split_inclusive(|_| settles_each_key) {
+            let began = Mark::now();
+            keyboard::enter_text(driver, key).await?;
+            if settles_each_key {
+                settling::settle(driver, began, driver.progress.navigation_deadline()).await?;
+            }
         }
     }
-    Ok(Filled::exactly(Some(value)))
+    Ok(())
 }
 
 fn wrong_format(target: &Target, format: &str) -> Error {

@@ -1,17 +1,14 @@
 //! Puts a value into whatever kind of field a target is.
 
 use super::{
-    aim,
-    cell::CellEdit,
-    click, dates,
-    filled::{Filled, not_editable},
-    keyboard,
+    aim, cell, click, dates, keyboard,
     mouse::Press,
     press,
     secret_entry::SecretEntry,
     select,
     slider::Slider,
     text_entry::TextEntry,
+    verdict::{Kept, not_editable},
 };
 use crate::{
     contract::Result,
@@ -19,34 +16,40 @@ use crate::{
         locate::{Attempt, Resolved, Target, locator, or_retry},
         script::{
             Answer, Purpose,
-            input::{FieldKind, Intent, PageControl, ShownValue, UnlocksOnFocus},
+            input::{FieldKind, Intent, PageControl, Traits, UnlocksOnFocus},
         },
         tab::{Driver, Element, Script, frames},
     },
     secret::SecretField,
 };
 
-pub async fn with_text(driver: Driver<'_>, target: &Target, text: &str, clear: bool) -> Result<Filled> {
-    let (field, kind) = locate(driver, target).await?;
-    if kind != FieldKind::Cell {
-        return put(driver, target, field, kind, text, clear).await;
+pub async fn with_text(driver: Driver<'_>, target: &Target, text: &str, clear: bool) -> Result<Kept> {
+    let (field, traits) = locate(driver, target).await?;
+    // The text before a date leads to its first part, and one part takes only digits, or AM or PM.
+    if let Some(whole) = traits.whole.filter(|_| !text.trim().chars().all(char::is_alphanumeric)) {
+        return dates::set_segments(driver, &field.through(whole), text).await;
     }
-    let edit = CellEdit::begin(driver, target, &field.element).await?;
-    let (editor, kind) = locate(driver, &edit.editor).await?;
-    let in_editor = put(driver, target, editor, kind, text, clear).await?;
-    edit.commit(in_editor, text).await
+    if traits.field != FieldKind::Cell {
+        return put(driver, target, field, &traits, text, clear).await;
+    }
+    let editor = cell::open_editor(driver, target, &field.element).await?;
+    let (editor, traits) = locate(driver, &editor).await?;
+    match put(driver, target, editor, &traits, text, clear).await {
+        Ok(in_editor) => cell::commit(driver, target, &field.element, in_editor.value.as_deref().unwrap_or(text)).await,
+        Err(error) => cell::close_editor(driver, &field.element, "Escape").await.and(Err(error)),
+    }
 }
 
-pub async fn with_secret(driver: Driver<'_>, target: &Target, secret: &SecretField) -> Result<Filled> {
+pub async fn with_secret(driver: Driver<'_>, target: &Target, secret: &SecretField) -> Result<Kept> {
     let (entry, deadline) = (SecretEntry { driver, target, secret }, driver.progress.element_deadline());
     let reached = locator::retry(driver, target, Purpose::Field, deadline, |it| reach(driver, it, Some(&entry)));
     match reached.await? {
-        (field, FieldKind::Text) => entry.enter(&field.element).await,
+        (field, Traits { field: FieldKind::Text, .. }) => entry.enter(&field.element).await,
         _ => Err(not_editable(target, "a secret goes only into a field for plain text")),
     }
 }
 
-async fn locate<'t>(driver: Driver<'_>, target: &'t Target) -> Result<(Resolved<'t>, FieldKind)> {
+async fn locate<'t>(driver: Driver<'_>, target: &'t Target) -> Result<(Resolved<'t>, Traits)> {
     let deadline = driver.progress.element_deadline();
     locator::retry(driver, target, Purpose::Field, deadline, |resolved| reach(driver, resolved, None)).await
 }
@@ -55,27 +58,22 @@ async fn put(
     driver: Driver<'_>,
     target: &Target,
     field: Resolved<'_>,
-    kind: FieldKind,
+    traits: &Traits,
     text: &str,
     clear: bool,
-) -> Result<Filled> {
-    let deadline = field.deadline;
+) -> Result<Kept> {
     let by_id = Target::Id(field.element.id());
-    match kind {
-        FieldKind::Select | FieldKind::Widget => {
-            let note = select::choose(driver, &by_id, &[text.to_owned()]).await?;
-            let value = Script(driver.tab).ask_if_there(&field.element, ShownValue {}, deadline).await?;
-            Ok(Filled { note, ..Filled::exactly(value.unless_gone().flatten()) })
-        }
+    match traits.field {
+        FieldKind::Select | FieldKind::Widget => select::choose(driver, &by_id, &[text.to_owned()]).await,
         FieldKind::Formatted => dates::set_native(driver, &field, text).await,
         FieldKind::Segmented => dates::set_segments(driver, &field, text).await,
         FieldKind::Stepped => Slider { driver, resolved: &field }.set(text).await,
         FieldKind::Screen => {
             click::focus(driver, &by_id).await?;
-            keyboard::strike_each(driver, &text.replace("\r\n", "\n")).await.map(|()| Filled::unreadable())
+            keyboard::strike_each(driver, &text.replace("\r\n", "\n")).await.map(|()| Kept::unreadable())
         }
         FieldKind::Text | FieldKind::Cell | FieldKind::Readonly | FieldKind::Other => {
-            TextEntry { driver, target, field: &field.element, clear }.enter(text).await
+            TextEntry { driver, target, field: &field.element, clear }.enter(text, traits.pops_up).await
         }
     }
 }
@@ -85,7 +83,7 @@ async fn reach<'t>(
     driver: Driver<'_>,
     mut resolved: Resolved<'t>,
     secret: Option<&SecretEntry<'_>>,
-) -> Result<Attempt<(Resolved<'t>, FieldKind)>> {
+) -> Result<Attempt<(Resolved<'t>, Traits)>> {
     let (tab, target, deadline) = (driver.tab, resolved.target, resolved.deadline);
     let mut traits = aim::traits_of(driver, &resolved).await?;
     if let Some(document) = traits.frame.as_ref().and_then(|frame_id| frames::document_of(tab, frame_id))
@@ -107,12 +105,12 @@ async fn reach<'t>(
         press::click(driver, &field, &Press::default()).await?;
     }
     if traits.field != FieldKind::Readonly {
-        return Ok(Attempt::Done((field, traits.field)));
+        return Ok(Attempt::Done((field, traits)));
     }
     // Some fields are read-only until they get the focus, to keep autofill out.
     driver.progress.check_allowed()?;
     if field.retries == 0 && Script(tab).ask_about(&field.element, UnlocksOnFocus {}, deadline).await? {
-        return Ok(Attempt::Done((field, FieldKind::Text)));
+        return Ok(Attempt::Done((field, Traits { field: FieldKind::Text, ..traits })));
     }
     Err(not_editable(target, "it is read-only"))
 }

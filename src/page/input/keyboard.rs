@@ -89,9 +89,8 @@ pub async fn enter_text(driver: Driver<'_>, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// Lets the field in `document` deal with each key before the next. Returns false if it stopped early because no
-/// field had the focus any more.
-pub(super) async fn enter_paced(driver: Driver<'_>, text: &str, document: Option<&Document>) -> Result<bool> {
+/// Lets the field in `document` deal with each key before the next. It stops early if no field has the focus any more.
+pub(super) async fn enter_paced(driver: Driver<'_>, text: &str, document: Option<&Document>) -> Result<()> {
     let Driver { tab, progress } = driver;
     progress.touch()?;
     for (index, piece) in pieces(text).into_iter().enumerate() {
@@ -99,7 +98,7 @@ pub(super) async fn enter_paced(driver: Driver<'_>, text: &str, document: Option
         if let Some(document) = document.filter(|_| index > 0)
             && Script(tab).ask(document, AfterKey {}, deadline.for_answer()).await? != Answer::Given(true)
         {
-            return Ok(false);
+            return Ok(());
         }
         // As keys, a line break would submit and a tab would leave the field.
         match piece.parse::<char>() {
@@ -111,7 +110,7 @@ pub(super) async fn enter_paced(driver: Driver<'_>, text: &str, document: Option
             _ => insert(driver, piece, document).await?,
         }
     }
-    Ok(true)
+    Ok(())
 }
 
 /// Short text goes key by key. Long text is inserted at once up to its last visible character, and the rest goes as keys.

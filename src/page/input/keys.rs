@@ -147,6 +147,11 @@ pub struct Chord {
 }
 
 impl Chord {
+    /// Whether it is the key of this name, with whatever modifiers.
+    pub fn is_key(&self, name: &str) -> bool {
+        self.key.name == name
+    }
+
     /// What a person presses for a character. A remote screen needs Shift as a key of its own.
     pub(super) fn for_character(character: char) -> Self {
         let named = match character {

@@ -6,7 +6,7 @@ use crate::{
     page::{
         locate::{Attempt, Resolved, Target, or_retry},
         script::{
-            Answer, ElementCall, LocalId,
+            ElementCall, LocalId,
             input::{BeginChoice, BeginOption, Choice, FinishChoice, Intent},
         },
         tab::{Driver, Script},
@@ -48,12 +48,7 @@ async fn make_choice(
             return refusal(refused, target);
         }
     }
-    match Script(tab).ask(&element.document, FinishChoice {}, deadline.for_answer()).await? {
-        Answer::Given(false) => {
-            Err(Code::ElementNotEditable.because(format!("The page undid the choice in {target}.")))
-        }
-        _ => Ok(Attempt::Done(())),
-    }
+    Script(tab).ask(&element.document, FinishChoice {}, deadline.for_answer()).await.map(|_| Attempt::Done(()))
 }
 
 /// Options can still be loading, so only their absence is worth waiting out.

@@ -41,7 +41,9 @@ pub async fn choose(driver: Driver<'_>, option: Option<usize>, value: Option<&st
         (Some(index), _) => {
             let OpenPicker { field, options, .. } = picker()?;
             let option = options.get(index).ok_or_else(|| Error::invalid("The list has no such option."))?;
-            click::click(driver, &Target::Id(field.sibling(*option).id()), Purpose::Click, &Press::default()).await
+            click::click(driver, &Target::Id(field.sibling(*option).id()), Purpose::Click, &Press::default())
+                .await
+                .map(drop)
         }
         (None, Some(value)) => fill::with_text(driver, &Target::Id(picker()?.field.id()), value, true).await.map(drop),
         (None, None) => Ok(()),

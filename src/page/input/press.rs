@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{
     aim,
+    entries::lost_by_leaving,
     mouse::{self, Press},
 };
 use crate::{
@@ -58,7 +59,7 @@ pub async fn down_on(driver: Driver<'_>, resolved: &Resolved<'_>, press: &Press)
         Answer::Given(confirmation) => confirmation,
         // A page may leave on the press itself. Only the press's own signal tells that from leaving before it.
         _ if tab.read(|state| state.latest_action().press() != PressProgress::Unseen) => {
-            Confirmation { hit: true, redrawn: false, moved_to: None }
+            Confirmation { hit: true, redrawn: false, moved_to: None, lost: None }
         }
         _ => {
             mouse::up_outside(driver, press, deadline).await?;
@@ -75,6 +76,10 @@ pub async fn down_on(driver: Driver<'_>, resolved: &Resolved<'_>, press: &Press)
         return Ok(Attempt::NotYet(Code::ElementCovered.because(detail)));
     }
     aim::disarm_ancestors(driver, document);
+    if let Some(change) = &confirmation.lost {
+        mouse::up_outside(driver, press, deadline).await?;
+        return Err(lost_by_leaving(change, &format!("So {} got no click.", resolved.target)));
+    }
     if confirmation.redrawn {
         mouse::up(driver, point, press, 1, deadline).await?;
         return Err(lost_click(resolved.target));

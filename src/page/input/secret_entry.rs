@@ -1,8 +1,8 @@
 //! Types a secret, only ever into a document of one of its origins.
 
 use super::{
-    filled::{Filled, not_editable},
     text_entry::TextEntry,
+    verdict::{self, Kept, not_editable},
 };
 use crate::{
     contract::{Code, Result, quote},
@@ -10,7 +10,7 @@ use crate::{
         locate::{Resolved, Target},
         script::{
             Answer,
-            secret::{CheckRoom, InsertSecret, Insertion, ReadOrigin},
+            secret::{CheckRoom, InsertSecret, ReadOrigin},
         },
         tab::{Driver, Element, Script, stale},
     },
@@ -41,7 +41,7 @@ impl SecretEntry<'_> {
     }
 
     /// `field` has passed [`Self::check`].
-    pub async fn enter(&self, field: &Element) -> Result<Filled> {
+    pub async fn enter(&self, field: &Element) -> Result<Kept> {
         let Self { driver: Driver { tab, progress }, target, secret } = *self;
         tab.keep_still(secret.wait()).await?;
         let (value, effect) = (secret.value()?, progress.effect());
@@ -49,18 +49,17 @@ impl SecretEntry<'_> {
         // The secret is not passed here. "0" stands in for it, as a text that every field takes.
         let begun = TextEntry { driver: self.driver, target, field, clear: true }.begin("0").await;
         let inserted = match begun {
-            Err(error) if error.code == Code::ElementNotEditable => Answer::Given(Insertion::Diverted),
+            Err(error) if error.code == Code::ElementNotEditable => Answer::Given(false),
             Err(error) => return Err(error),
             Ok(_) => {
                 Script(tab).ask_if_there(field, InsertSecret { text: &value.text }, progress.element_deadline()).await?
             }
         };
         match inserted {
-            Answer::Given(Insertion::Done(read_back)) => Filled::from_read_back(target, read_back),
             // The last digit of a code may send its form.
-            Answer::DocumentGone => Ok(Filled::unreadable()),
+            Answer::Given(true) | Answer::DocumentGone => verdict::on(self.driver, target, &field.document).await,
             Answer::ElementGone => Err(stale(field.id())),
-            Answer::Given(Insertion::Diverted) => {
+            Answer::Given(false) => {
                 progress.rewind(effect);
                 Err(Code::SecretNotAllowed
                     .because(format!("The page moved the focus away from {target}. Nothing was typed.")))

@@ -4,6 +4,7 @@ use super::{
     aim,
     native_select::{self, refusal},
     text_entry::TextEntry,
+    verdict::{self, Kept},
     widget::Widget,
 };
 use crate::{
@@ -18,24 +19,25 @@ use crate::{
     },
 };
 
-/// Returns a remark when a list would not close.
-pub async fn choose(driver: Driver<'_>, target: &Target, values: &[String]) -> Result<Option<String>> {
+pub async fn choose(driver: Driver<'_>, target: &Target, values: &[String]) -> Result<Kept> {
     let deadline = driver.progress.element_deadline();
-    let widget = locator::retry(driver, target, Purpose::Field, deadline, |resolved| async move {
+    let found = locator::retry(driver, target, Purpose::Field, deadline, |resolved| async move {
         let traits = aim::traits_of(driver, &resolved).await?;
         let control = resolved.through(traits.control);
-        match traits.field {
-            FieldKind::Select => or_retry!(native_select::choose(driver, &control, values).await?),
-            FieldKind::Text if traits.has_suggestions => or_retry!(take_suggestion(driver, &control, values).await?),
-            _ => return Ok(Attempt::Done(Some((resolved.element, traits)))),
-        }
-        Ok(Attempt::Done(None))
+        let is_made = match traits.field {
+            FieldKind::Select => native_select::choose(driver, &control, values).await?,
+            FieldKind::Text if traits.has_suggestions => take_suggestion(driver, &control, values).await?,
+            _ => return Ok(Attempt::Done((resolved.element, Some(traits)))),
+        };
+        or_retry!(is_made);
+        Ok(Attempt::Done((resolved.element, None)))
     });
-    let Some((element, traits)) = widget.await? else { return Ok(None) };
-    if !traits.pops_up {
+    let (element, scripted) = found.await?;
+    let Some(traits) = scripted else { return verdict::on(driver, target, &element.document).await };
+    if !traits.pops_up && !traits.may_pop_up {
         return Err(Code::ElementNotEditable.because(format!("{target} is not a select, a combobox or a listbox.")));
     }
-    let search_box = (traits.field == FieldKind::Text).then_some(traits.control);
+    let search_box = (traits.field == FieldKind::Text && traits.pops_up).then_some(traits.control);
     Widget { driver, target, element, search_box }.choose(values).await
 }
 
@@ -48,9 +50,8 @@ async fn take_suggestion(driver: Driver<'_>, field: &Resolved<'_>, values: &[Str
         refused => return refusal(refused, target),
     };
     or_retry!(aim::find_point(driver, field, Intent::Focus).await?);
-    if let Some(note) = (TextEntry { driver, target, field: element, clear: true }).enter(&value).await?.note {
-        return Err(Code::ElementNotEditable.because(format!("{target} did not take the suggestion. {note}")));
-    }
+    TextEntry { driver, target, field: element, clear: true }.enter(&value, false).await?;
+    driver.progress.touch()?;
     // Picking a suggestion makes a `change` event, and so does leaving the field.
     script.ask_if_there(element, Blur {}, *deadline).await.map(|_| Attempt::Done(()))
 }

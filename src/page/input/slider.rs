@@ -2,10 +2,10 @@
 //! value only when one of those is let go.
 
 use super::{
-    filled::{Filled, not_editable},
     keyboard,
     mouse::{self, Press},
     press,
+    verdict::{Kept, not_editable, not_kept},
 };
 use crate::{
     contract::{Result, quote},
@@ -13,7 +13,7 @@ use crate::{
         deadline::Mark,
         locate::{Attempt, Resolved},
         script::input::{Approach, ApproachValue, Focus, ReadScale, Scale, TrackOf},
-        tab::{Driver, Script, frames},
+        tab::{Driver, Script, frames, settling},
     },
 };
 
@@ -28,21 +28,20 @@ pub struct Slider<'a> {
 }
 
 impl Slider<'_> {
-    pub async fn set(&self, text: &str) -> Result<Filled> {
+    pub async fn set(&self, text: &str) -> Result<Kept> {
         let (target, scale) = (self.resolved.target, self.read(None, Mark::now()).await?);
         let Some(wanted) = number_in(text) else { return self.seek_label(text.trim(), scale).await };
         if scale.min.is_some_and(|min| wanted < min) || scale.max.is_some_and(|max| wanted > max) {
             let [min, max] = [scale.min, scale.max].map(|end| end.map_or("any".into(), |end| end.to_string()));
             return Err(not_editable(target, &format!("it takes a number from {min} to {max}")));
         }
-        let began = Mark::now();
         if !scale.is_at(wanted) {
             self.move_to(wanted).await?;
         }
-        match self.read(None, began).await? {
-            scale if scale.is_at(wanted) => Ok(Filled::exactly(Some(wanted.to_string()))),
+        match self.read_settled().await? {
+            scale if scale.is_at(wanted) => Ok(Kept::exactly(wanted.to_string())),
             Scale { now: Some(now), .. } => {
-                Err(not_editable(target, &format!("it would not go to {wanted}, and is at {now}")))
+                Err(not_kept(target, "it would not go there, or not stay", Some(now.to_string())))
             }
             Scale { now: None, .. } => {
                 Err(not_editable(target, "it does not tell its value. Drag it, or press keys on it"))
@@ -131,7 +130,7 @@ impl Slider<'_> {
     }
 
     /// Steps through a slider whose values have names, and goes back if none has this one.
-    async fn seek_label(&self, label: &str, start: Scale) -> Result<Filled> {
+    async fn seek_label(&self, label: &str, start: Scale) -> Result<Kept> {
         let target = self.resolved.target;
         if start.text.is_empty() || number_in(&start.text).is_some() {
             return Err(not_editable(target, "it takes a number on its scale"));
@@ -143,7 +142,10 @@ impl Slider<'_> {
             offered.clear();
             for _ in 0..MAX_PRESSES {
                 if scale.text.to_lowercase() == label.to_lowercase() {
-                    return Ok(Filled::exactly(Some(scale.text)));
+                    return match self.read_settled().await?.text {
+                        text if text == scale.text => Ok(Kept::exactly(text)),
+                        text => Err(not_kept(target, "the page took it back", Some(text))),
+                    };
                 }
                 offered.push(quote(&scale.text));
                 let from = scale.now;
@@ -169,6 +171,11 @@ impl Slider<'_> {
         let began = Mark::now();
         keyboard::press_named(self.driver, key).await?;
         self.read(from, began).await
+    }
+
+    async fn read_settled(&self) -> Result<Scale> {
+        settling::settle_action(self.driver, self.driver.progress.navigation_deadline()).await?;
+        self.read(None, Mark::now()).await
     }
 
     async fn read(&self, moved_from: Option<f64>, since: Mark) -> Result<Scale> {

@@ -1,17 +1,17 @@
-//! Types into whatever takes text, and checks that it took it.
+//! Types into whatever takes text.
 
 use super::{
-    editor::Editor,
-    filled::{Filled, not_editable},
-    keyboard,
+    click, keyboard,
+    verdict::{self, Kept, not_editable, not_kept},
 };
 use crate::{
     contract::{Code, Result},
     page::{
         locate::Target,
         script::{
-            Answer,
-            input::{BeginTyping, Fidelity, FinishTyping, PasteText, ReadBack, Shape, TypingBegun},
+            Answer, DocumentCall,
+            input::{BeginTyping, CopyEditorText, HasCompletion, PasteText, Shape, SuggestionsOf, TypingBegun},
+            verdict::{IntendText, Judgement, Outcome},
         },
         tab::{Driver, Element, Script},
     },
@@ -19,8 +19,9 @@ use crate::{
 
 /// A terminal gets a longer text as a paste.
 const MAX_TERMINAL_KEYS: usize = 300;
+const ONLY_SEARCHED: &str = "The text only searches, and no option is chosen yet. Click one.";
 
-/// A field, and the text that is to replace or follow what it holds.
+/// A field, and whether a text is to replace or follow what it holds.
 pub struct TextEntry<'a> {
     pub driver: Driver<'a>,
     pub target: &'a Target,
@@ -28,27 +29,78 @@ pub struct TextEntry<'a> {
     pub clear: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    Keys,
+    /// If the editor has no use for a paste, the text is inserted.
+    Paste,
+    Insert,
+}
+
+pub(super) struct Begun {
+    shape: Shape,
+    only_searches: bool,
+}
+
 impl TextEntry<'_> {
-    pub async fn enter(&self, text: &str) -> Result<Filled> {
-        let text = &text.replace("\r\n", "\n");
-        let read_back = match self.begin(text).await? {
-            Shape::Line => self.by_keys(&text.trim_end_matches('\n').replace('\n', " ")).await?,
-            Shape::Lines => self.in_text_area(text).await?,
-            shape @ (Shape::Rich | Shape::Code) => self.in_editor(text, shape == Shape::Code).await?,
-            Shape::Terminal => return self.in_terminal(text).await,
+    /// With `pops_up`, the field offers options.
+    pub async fn enter(&self, text: &str, pops_up: bool) -> Result<Kept> {
+        let mut text = text.replace("\r\n", "\n");
+        let Begun { shape, only_searches } = self.begin(&text).await?;
+        let [first, second] = match shape {
+            Shape::Terminal => return self.in_terminal(&text).await,
+            Shape::Line => {
+                text = text.trim_end_matches('\n').replace('\n', " ");
+                [Method::Keys, Method::Insert]
+            }
+            // Some close brackets and quotes by themselves, but only for keys.
+            Shape::Lines => [Method::Keys, Method::Insert],
+            // Keys bring up the mentions and suggestions of a line of prose.
+            Shape::Rich if !text.contains('\n') => [Method::Keys, Method::Paste],
+            Shape::Rich | Shape::Code => [Method::Paste, Method::Insert],
         };
-        read_back.map_or_else(|| Ok(Filled::unreadable()), |read_back| Filled::from_read_back(self.target, read_back))
+        let judgement = self.attempt(&text, shape, first).await?;
+        let second = match judgement.outcome {
+            Outcome::Exact if only_searches && pops_up && !text.is_empty() => return self.choose_typed(&text).await,
+            // Some fields edit only after a click.
+            Outcome::Untouched => {
+                click::if_reachable(self.driver, self.field).await?;
+                Some(if first == Method::Keys && shape != Shape::Rich { first } else { second })
+            }
+            // A second try must not add to the first, which may have become chips, or blocks of their own.
+            Outcome::Other if self.clear && judgement.value.as_ref().is_some_and(|held| !held.is_empty()) => {
+                Some(second).filter(|_| first == Method::Keys || shape == Shape::Code)
+            }
+            _ => None,
+        };
+        let Some(second) = second else { return verdict::conclude(self.target, judgement) };
+        match self.begin(&text).await {
+            Ok(_) => {
+                let again = self.attempt(&text, shape, second).await?;
+                verdict::conclude(self.target, if again.outcome == Outcome::Untouched { judgement } else { again })
+            }
+            Err(error) if matches!(error.code, Code::StaleRef | Code::ElementNotEditable) => {
+                verdict::conclude(self.target, judgement)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// For a search box, whose text is no value.
+    pub(super) async fn search(&self, text: &str) -> Result<()> {
+        let shape = self.begin(text).await?.shape;
+        self.put(text, shape, Method::Keys).await
     }
 
     /// Focuses the field, with its text selected or the caret after it. Typing over the selection replaces it, so a
     /// field that refuses every key keeps what it had.
-    pub(super) async fn begin(&self, text: &str) -> Result<Shape> {
+    pub(super) async fn begin(&self, text: &str) -> Result<Begun> {
         let Self { driver: Driver { tab, progress }, target, field, clear } = *self;
         let effect = progress.effect();
         progress.touch()?;
-        let (shape, empty) =
+        let (shape, empty, only_searches) =
             match Script(tab).ask_about(field, BeginTyping { text, clear }, progress.element_deadline()).await? {
-                TypingBegun::Ready { shape, empty } => (shape, empty),
+                TypingBegun::Ready { shape, empty, only_searches } => (shape, empty, only_searches),
                 TypingBegun::Disabled => {
                     return Err(Code::ElementDisabled
                         .because(format!("{target} became disabled as it took the focus. Nothing was typed.")));
@@ -64,70 +116,67 @@ impl TextEntry<'_> {
         if text.is_empty() && clear && !empty && shape != Shape::Terminal {
             keyboard::press_named(self.driver, "Backspace").await?;
         }
-        Ok(shape)
+        Ok(Begun { shape, only_searches })
     }
 
-    /// None if the page has moved on.
-    async fn by_keys(&self, text: &str) -> Result<Option<ReadBack>> {
-        let is_whole = keyboard::enter_paced(self.driver, text, Some(&self.field.document)).await?;
-        Ok(match self.finish(text).await? {
-            Some(ReadBack { fidelity: Fidelity::Rejected, value }) => {
-                Some(ReadBack { fidelity: Fidelity::Rejected, value })
+    async fn put(&self, text: &str, shape: Shape, method: Method) -> Result<()> {
+        let document = &*self.field.document;
+        match method {
+            _ if text.is_empty() => Ok(()),
+            Method::Keys => keyboard::enter_paced(self.driver, text, Some(document)).await,
+            Method::Paste if self.ask(PasteText { text }).await? != Answer::Given(false) => Ok(()),
+            Method::Paste | Method::Insert => {
+                keyboard::insert(self.driver, text, Some(document).filter(|_| shape != Shape::Code)).await
             }
-            read_back if !is_whole => {
-                Some(ReadBack { fidelity: Fidelity::Partial, value: read_back.and_then(|it| it.value) })
+        }
+    }
+
+    async fn attempt(&self, text: &str, shape: Shape, method: Method) -> Result<Judgement> {
+        let (driver, document) = (self.driver, &*self.field.document);
+        self.put(text, shape, method).await?;
+        Script(driver.tab).tell(document, IntendText { text, is_private: false });
+        let judgement = verdict::judge(driver, document).await?;
+        match (judgement.outcome, shape) {
+            (Outcome::Other, Shape::Line) if self.ask(HasCompletion {}).await? == Answer::Given(true) => {
+                keyboard::press_named(driver, "Delete").await?;
             }
-            read_back => read_back,
-        })
-    }
-
-    async fn in_text_area(&self, text: &str) -> Result<Option<ReadBack>> {
-        let read_back = self.by_keys(text).await?;
-        // Some close brackets and quotes by themselves, but only for keys.
-        let has_grown = |it: &ReadBack| it.value.as_ref().is_some_and(|value| value.len() > text.len());
-        if !(self.clear && read_back.as_ref().is_some_and(has_grown)) {
-            return Ok(read_back);
+            // What is drawn may be scrolled, wrapped or folded. What is copied comes from the editor's own model.
+            (Outcome::Reformatted | Outcome::Other | Outcome::Unreadable, Shape::Code) => {
+                keyboard::press_named(driver, "Control+a").await?;
+                self.ask(CopyEditorText {}).await?;
+                keyboard::press_named(driver, "Control+End").await?;
+            }
+            _ => return Ok(judgement),
         }
-        self.begin(text).await?;
-        keyboard::insert(self.driver, text, Some(&self.field.document)).await?;
-        self.finish(text).await
+        verdict::judge(driver, document).await
     }
 
-    async fn in_editor(&self, text: &str, is_code: bool) -> Result<Option<ReadBack>> {
-        let editor = Editor { driver: self.driver, document: &self.field.document, is_code };
-        let [first, second] = editor.methods_for(text);
-        editor.put(text, first).await?;
-        let read_back = editor.read_back(text, self.clear).await?;
-        // A second try would append the text twice, unless the first left no trace.
-        let may_try_again = read_back.as_ref().is_some_and(|it| match it.fidelity {
-            Fidelity::Exact | Fidelity::Unreadable => false,
-            Fidelity::Rejected => true,
-            Fidelity::Reformatted | Fidelity::Partial => self.clear,
-        });
-        if !may_try_again {
-            return Ok(read_back);
-        }
-        self.begin(text).await?;
-        editor.put(text, second).await?;
-        editor.read_back(text, self.clear).await
+    /// In a select with a search box, the text means the option that has it as its label.
+    async fn choose_typed(&self, text: &str) -> Result<Kept> {
+        let Self { driver, target, field, .. } = *self;
+        let offered =
+            Script(driver.tab).ask_about(field, SuggestionsOf { text }, driver.progress.element_deadline()).await?;
+        let Some(option) = offered.same else {
+            if offered.count == 0 {
+                return Err(not_kept(target, "the text only searches, and finds no option", None));
+            }
+            return Ok(Kept { value: Some(text.into()), note: Some(ONLY_SEARCHED.into()) });
+        };
+        click::part(driver, &field.sibling(option)).await?;
+        driver.progress.notes().has_chosen = true;
+        verdict::on(driver, target, &field.document).await
     }
 
-    async fn in_terminal(&self, text: &str) -> Result<Filled> {
-        let Driver { tab, progress } = self.driver;
+    async fn in_terminal(&self, text: &str) -> Result<Kept> {
         let is_long = text.contains('\n') || text.len() > MAX_TERMINAL_KEYS;
-        let paste = Script(tab).ask(&self.field.document, PasteText { text }, progress.element_deadline().for_answer());
-        if !is_long || paste.await? == Answer::Given(false) {
+        if !is_long || self.ask(PasteText { text }).await? == Answer::Given(false) {
             keyboard::strike_each(self.driver, text).await?;
         }
-        Ok(Filled::unreadable())
+        Ok(Kept::unreadable())
     }
 
-    async fn finish(&self, text: &str) -> Result<Option<ReadBack>> {
-        let deadline = self.driver.progress.element_deadline().for_answer();
-        Ok(Script(self.driver.tab)
-            .ask(&self.field.document, FinishTyping { text }, deadline)
-            .await?
-            .unless_gone()
-            .flatten())
+    async fn ask<C: DocumentCall>(&self, call: C) -> Result<Answer<C::Reply>> {
+        let Driver { tab, progress } = self.driver;
+        Script(tab).ask(&self.field.document, call, progress.element_deadline().for_answer()).await
     }
 }

@@ -1,19 +1,28 @@
 //! Picks options in a scripted combobox or listbox.
 
-use super::{click, keyboard, keys::Modifier, mouse::Press, native_select::refusal, text_entry::TextEntry};
+use super::{
+    click, keyboard,
+    keys::Modifier,
+    mouse::Press,
+    native_select::refusal,
+    text_entry::TextEntry,
+    verdict::{self, Kept, not_kept},
+};
 use crate::{
-    contract::{Code, Error, Result},
+    contract::{Error, Result},
     page::{
         deadline::Mark,
         locate::{Attempt, Target},
         script::{
-            ElementCall, LocalId, Purpose,
-            input::{Blur, Choice, FindOption, OpenerOf, Popup, PopupOf, SearchBoxOf, StrayOptions},
+            ElementCall, LocalId,
+            input::{Blur, Choice, FindOption, OpenerOf, Popup, PopupOf, SearchBoxOf, StrayChip, StrayOptions},
+            verdict::IntendChoice,
         },
         tab::{Driver, Element, Script, settling},
     },
 };
 
+const MAX_CHIPS: usize = 100;
 const STILL_OPEN: &str =
     "The option was clicked, but the list would not close. Some pages take a choice only then, so click beside it.";
 
@@ -26,21 +35,38 @@ pub struct Widget<'a> {
 }
 
 impl Widget<'_> {
-    /// Leaves the widget closed, also after a failure. Returns a remark if it would not close.
-    pub async fn choose(&self, values: &[String]) -> Result<Option<String>> {
+    /// Leaves the widget closed, also after a failure.
+    pub async fn choose(&self, values: &[String]) -> Result<Kept> {
         let began = Mark::now();
+        let missing = self.ask(IntendChoice { values }).await?;
         let was_open = self.ask(PopupOf {}).await? != Popup::Closed;
-        let chosen = self.choose_each(values).await;
+        let chosen = self.choose_each(values, &missing).await;
         if chosen.is_err() && (was_open || self.driver.tab.check_usable().is_err()) {
-            return chosen.map(|()| None);
+            return chosen.map(|()| Kept::default());
         }
         let is_closed = self.close(began).await;
         chosen?;
-        Ok((!is_closed?).then(|| STILL_OPEN.into()))
+        let remark = (!is_closed?).then(|| STILL_OPEN.into());
+        self.remove_stray_chips().await?;
+        let kept = verdict::on(self.driver, self.target, &self.element.document).await?;
+        Ok(Kept { note: remark.or(kept.note), ..kept })
     }
 
-    async fn choose_each(&self, values: &[String]) -> Result<()> {
-        for value in values {
+    async fn remove_stray_chips(&self) -> Result<()> {
+        let (script, began, mut last) = (Script(self.driver.tab), Mark::now(), None);
+        for _ in 0..MAX_CHIPS {
+            let deadline = self.driver.progress.element_deadline().for_answer();
+            let remover = script.ask(&self.element.document, StrayChip {}, deadline).await?.unless_gone().flatten();
+            let Some(remover) = remover.filter(|it| last != Some(*it)) else { break };
+            self.click_and_settle(remover, &Press::default()).await?;
+            last = Some(remover);
+        }
+        // Removing a chip may open the list again.
+        if last.is_some() { self.close(began).await.map(drop) } else { Ok(()) }
+    }
+
+    async fn choose_each(&self, values: &[String], missing: &[String]) -> Result<()> {
+        for value in missing {
             self.choose_one(value).await?;
         }
         let strays = async || Ok::<_, Error>(self.ask_if_there(StrayOptions { values }).await?.unwrap_or_default());
@@ -52,10 +78,7 @@ impl Widget<'_> {
         if to_toggle.is_empty() || strays().await?.is_empty() {
             return Ok(());
         }
-        Err(Code::ElementNotEditable.because(format!(
-            "The options were clicked, but {} does not hold just those. It may limit the choice. Check the snapshot.",
-            self.target
-        )))
+        Err(not_kept(self.target, "the options were clicked, but it may limit the choice. Check the snapshot", None))
     }
 
     /// Opens the widget if need be, types into its search box if the option is not there, and clicks the option.
@@ -78,7 +101,7 @@ impl Widget<'_> {
             (Choice::Missing { .. }, Some(search_box)) => {
                 let began = Mark::now();
                 TextEntry { driver, target, field: &self.element.sibling(search_box), clear: true }
-                    .enter(value)
+                    .search(value)
                     .await?;
                 // The options for part of the text may still be replaced.
                 self.settle(began).await?;
@@ -96,6 +119,10 @@ impl Widget<'_> {
             if let Attempt::NotYet(error) = refusal::<()>(choice, target)? {
                 let error = first_refusal.take().filter(|_| names_none).unwrap_or(error);
                 if deadline.has_passed() {
+                    // A field for tags would take the search for a value when it is left.
+                    if let Some(field) = search_box.map(|it| self.element.sibling(it)) {
+                        let _ = TextEntry { driver, target, field: &field, clear: true }.search("").await;
+                    }
                     return Err(error);
                 }
                 first_refusal = Some(error);
@@ -115,15 +142,7 @@ impl Widget<'_> {
                 (_, Closing::Escape) => keyboard::press_named(self.driver, "Escape").await?,
                 // An opener that the list's backdrop covers cannot be clicked, and leaving may still work.
                 (Popup::Apart, Closing::ClickOpener) => {
-                    let at_once = self.driver.progress.for_command(Some(std::time::Duration::ZERO));
-                    let opener = Target::Id(self.element.sibling(self.ask(OpenerOf {}).await?).id());
-                    let _ = click::click(
-                        Driver { progress: &at_once, ..self.driver },
-                        &opener,
-                        Purpose::Any,
-                        &Press::default(),
-                    )
-                    .await;
+                    click::if_reachable(self.driver, &self.element.sibling(self.ask(OpenerOf {}).await?)).await?;
                 }
                 (Popup::Over, Closing::ClickOpener) => {}
                 (_, Closing::LeaveField) => drop(self.ask_if_there(Blur {}).await?),
@@ -148,7 +167,7 @@ impl Widget<'_> {
     /// A list whose state is kept on a server shows a choice only later, and a second click would undo it.
     async fn click_and_settle(&self, part: LocalId, press: &Press) -> Result<()> {
         let began = Mark::now();
-        click::click(self.driver, &Target::Id(self.element.sibling(part).id()), Purpose::Any, press).await?;
+        click::part_with(self.driver, &self.element.sibling(part), press).await?;
         self.settle(began).await.map(drop)
     }
 

@@ -112,7 +112,7 @@ pub(in crate::page) async fn note_element(driver: Driver<'_>, target: &Target, e
     if let Ok(lifted) = frames::lift_box(tab, &element.document, description.r#box, deadline).await {
         description.r#box = lifted;
     }
-    progress.notes().describe(target, description);
+    progress.notes().describe(target, element.id(), description);
 }
 
 async fn locate(driver: Driver<'_>, target: &Target, purpose: Purpose, deadline: Deadline) -> Result<Attempt<Element>> {

@@ -3,13 +3,14 @@
 export interface Calls {
   activate: { request: ActivateRequest; reply: void };
   afterKey: { request: AfterKeyRequest; reply: boolean };
-  aim: { request: AimRequest; reply: Verdict };
+  aim: { request: AimRequest; reply: Readiness };
   aimAtOffset: { request: AimAtOffsetRequest; reply: OffsetAim };
-  aimThroughFrame: { request: AimThroughFrameRequest; reply: Verdict };
+  aimThroughFrame: { request: AimThroughFrameRequest; reply: Readiness };
   answerReads: { request: AnswerReadsRequest; reply: void };
   approachValue: { request: ApproachValueRequest; reply: Approach };
   awaitLongPress: { request: AwaitLongPressRequest; reply: void };
   awaitWheel: { request: AwaitWheelRequest; reply: boolean };
+  beginCell: { request: BeginCellRequest; reply: void };
   beginChoice: { request: BeginChoiceRequest; reply: Choice };
   beginFormatted: { request: BeginFormattedRequest; reply: FormattedBegun };
   beginGathering: { request: BeginGatheringRequest; reply: void };
@@ -18,9 +19,10 @@ export interface Calls {
   beginShowing: { request: BeginShowingRequest; reply: void };
   beginTyping: { request: BeginTypingRequest; reply: TypingBegun };
   blur: { request: BlurRequest; reply: void };
-  cellText: { request: CellTextRequest; reply: string };
   checkRoom: { request: CheckRoomRequest; reply: string | null };
+  comeBack: { request: ComeBackRequest; reply: void };
   confirmPress: { request: ConfirmPressRequest; reply: Confirmation };
+  copyEditorText: { request: CopyEditorTextRequest; reply: void };
   countCutPanes: { request: CountCutPanesRequest; reply: number };
   describeTarget: { request: DescribeTargetRequest; reply: Description };
   disarmGuard: { request: DisarmGuardRequest; reply: void };
@@ -33,10 +35,9 @@ export interface Calls {
   findOption: { request: FindOptionRequest; reply: Choice };
   findSuggestion: { request: FindSuggestionRequest; reply: Choice };
   findWithin: { request: FindWithinRequest; reply: Array<Place> };
-  finishChoice: { request: FinishChoiceRequest; reply: boolean };
-  finishFormatted: { request: FinishFormattedRequest; reply: boolean };
+  finishChoice: { request: FinishChoiceRequest; reply: void };
+  finishFormatted: { request: FinishFormattedRequest; reply: void };
   finishPaste: { request: FinishPasteRequest; reply: void };
-  finishTyping: { request: FinishTypingRequest; reply: ReadBack | null };
   finishWheel: { request: FinishWheelRequest; reply: boolean };
   firstInvalidSelector: { request: FirstInvalidSelectorRequest; reply: string | null };
   focus: { request: FocusRequest; reply: boolean };
@@ -44,14 +45,21 @@ export interface Calls {
   focusedFrame: { request: FocusedFrameRequest; reply: string | null };
   followLink: { request: FollowLinkRequest; reply: void };
   frameAt: { request: FrameAtRequest; reply: InFrame | null };
-  holdsKeys: { request: HoldsKeysRequest; reply: boolean };
+  hasCompletion: { request: HasCompletionRequest; reply: boolean };
   insertLines: { request: InsertLinesRequest; reply: void };
-  insertSecret: { request: InsertSecretRequest; reply: Insertion };
+  insertSecret: { request: InsertSecretRequest; reply: boolean };
   inspectLink: { request: InspectLinkRequest; reply: LinkInspection };
+  intendCell: { request: IntendCellRequest; reply: void };
+  intendChecked: { request: IntendCheckedRequest; reply: void };
+  intendChoice: { request: IntendChoiceRequest; reply: Array<string> };
+  intendFiles: { request: IntendFilesRequest; reply: void };
+  intendText: { request: IntendTextRequest; reply: void };
   isHovered: { request: IsHoveredRequest; reply: boolean };
   isShown: { request: IsShownRequest; reply: boolean };
+  judge: { request: JudgeRequest; reply: Judgement };
   labelBoxes: { request: LabelBoxesRequest; reply: Array<[number, Rectangle]> };
   learnSecrets: { request: LearnSecretsRequest; reply: void };
+  leave: { request: LeaveRequest; reply: void };
   liftPoint: { request: LiftPointRequest; reply: Point | null };
   loadPictures: { request: LoadPicturesRequest; reply: number };
   lookAtFocus: { request: LookAtFocusRequest; reply: Focused };
@@ -60,17 +68,17 @@ export interface Calls {
   nextChange: { request: NextChangeRequest; reply: void };
   nextFrame: { request: NextFrameRequest; reply: void };
   nextStep: { request: NextStepRequest; reply: SweepStep };
+  noteOverdue: { request: NoteOverdueRequest; reply: void };
   openerOf: { request: OpenerOfRequest; reply: number };
   origin: { request: ReadOriginRequest; reply: string };
   pageControl: { request: PageControlRequest; reply: number };
   paint: { request: PaintRequest; reply: string };
   pasteText: { request: PasteTextRequest; reply: boolean };
+  pending: { request: PendingRequest; reply: Array<string> };
   placeFrame: { request: PlaceFrameRequest; reply: [number, number, number, number, number, number, number, number, number, number, number, number, number, number, number, number] | null };
   planSegments: { request: PlanSegmentsRequest; reply: SegmentPlan };
   popupOf: { request: PopupOfRequest; reply: Popup };
   putBack: { request: PutBackRequest; reply: Round | null };
-  readCell: { request: ReadCellRequest; reply: ReadBack };
-  readEditor: { request: ReadEditorRequest; reply: ReadBack };
   readLines: { request: ReadLinesRequest; reply: WithFrames<DocumentLines> };
   readPage: { request: ReadPageRequest; reply: WithFrames<DocumentData> };
   readRegions: { request: ReadRegionsRequest; reply: WithFrames<DocumentRegions> };
@@ -81,6 +89,7 @@ export interface Calls {
   rest: { request: RestRequest; reply: void };
   reveal: { request: RevealRequest; reply: void };
   revealInFrame: { request: RevealInFrameRequest; reply: Point | null };
+  reviewEntries: { request: ReviewEntriesRequest; reply: Reviewed };
   rollBack: { request: RollBackRequest; reply: void };
   saveDocument: { request: SaveDocumentRequest; reply: Saving };
   saveEmbedded: { request: SaveEmbeddedRequest; reply: void };
@@ -89,10 +98,11 @@ export interface Calls {
   settle: { request: SettleRequest; reply: Settled };
   shiftPage: { request: ShiftPageRequest; reply: Point };
   shownFrames: { request: ShownFramesRequest; reply: Array<string> };
-  shownValue: { request: ShownValueRequest; reply: string | null };
   snapshot: { request: ReadTextRequest; reply: DocumentText };
   startsAtRight: { request: StartsAtRightRequest; reply: boolean };
+  strayChip: { request: StrayChipRequest; reply: number | null };
   strayOptions: { request: StrayOptionsRequest; reply: Array<StrayOption> };
+  suggestionsOf: { request: SuggestionsOfRequest; reply: Suggestions };
   takerOf: { request: TakerOfRequest; reply: Taker };
   title: { request: TitleRequest; reply: string };
   touchedAt: { request: TouchedAtRequest; reply: Touched };
@@ -151,6 +161,8 @@ export type AwaitLongPressRequest = { since: number, };
  */
 export type AwaitWheelRequest = Record<symbol, never>;
 
+export type BeginCellRequest = { id: number } & Record<symbol, never>;
+
 export type BeginChoiceRequest = { id: number } & { values: Array<string>, };
 
 export type BeginFormattedRequest = { id: number } & { text: string, };
@@ -181,7 +193,14 @@ export type BlurRequest = { id: number } & Record<symbol, never>;
  */
 export type Bounds = { x: number, y: number, width: number, height: number, };
 
-export type CellTextRequest = { id: number } & Record<symbol, never>;
+/**
+ * The page has altered what was entered.
+ */
+export type Change = { field: string, value?: string | null,
+/**
+ * It did so when the field lost the focus.
+ */
+wasLeft: boolean, };
 
 /**
  * Why the field cannot take the text whole, if so.
@@ -190,13 +209,24 @@ export type CheckRoomRequest = { id: number } & { text: string, };
 
 export type Choice = { "state": "ready", key?: string, } | { "state": "found", id: number, keep: boolean, } | { "state": "suggested", value: string, } | { "state": "missing", wanted: string, offered: Array<string>, } | { "state": "ambiguous", wanted: string, offered: Array<string>, } | { "state": "disabled", wanted: string, } | { "state": "single" };
 
+export type ComeBackRequest = Record<symbol, never>;
+
 export type ConfirmPressRequest = Record<symbol, never>;
 
 export type Confirmation = { hit: boolean,
 /**
  * A copy took the element's place while the button was down, and gets no click.
  */
-redrawn?: boolean | null, movedTo?: Point | null, };
+redrawn?: boolean | null, movedTo?: Point | null,
+/**
+ * The press has left a field, which lost its value by that.
+ */
+lost?: Change | null, };
+
+/**
+ * The editor's whole text must be selected.
+ */
+export type CopyEditorTextRequest = Record<symbol, never>;
 
 export type CountCutPanesRequest = Record<symbol, never>;
 
@@ -277,11 +307,6 @@ export type ExpectPasteRequest = { contents: Array<[string, string]>, };
  */
 export type Extent = "whole" | "mayGrow" | "partial" | "open" | "missing";
 
-/**
- * How near what a field holds is to what was typed.
- */
-export type Fidelity = "exact" | "reformatted" | "partial" | "rejected" | "unreadable";
-
 export type FieldIdentity = { key: string, rowTexts: Array<string>, position: number, count: number, };
 
 export type FieldKind = "text" | "formatted" | "stepped" | "segmented" | "screen" | "select" | "widget" | "cell" | "readonly" | "other";
@@ -304,22 +329,11 @@ export type FindSuggestionRequest = { id: number } & { value: string, };
  */
 export type FindWithinRequest = { within: Query, target: Query, purpose: Purpose, };
 
-/**
- * Answers whether the page let the choice stand.
- */
 export type FinishChoiceRequest = Record<symbol, never>;
 
-/**
- * Answers whether the page let the value stand.
- */
 export type FinishFormattedRequest = Record<symbol, never>;
 
 export type FinishPasteRequest = Record<symbol, never>;
-
-/**
- * None if no typing had begun in this document.
- */
-export type FinishTypingRequest = { text: string, };
 
 /**
  * Answers whether the page took the wheel for itself, or anything scrolled.
@@ -343,7 +357,7 @@ refused: boolean,
  */
 openedWith?: string | null, };
 
-export type FocusedEditorRequest = { cell: number, };
+export type FocusedEditorRequest = Record<symbol, never>;
 
 /**
  * The child frame that has the focus.
@@ -367,26 +381,60 @@ export type FrameAtRequest = { x: number, y: number, };
 
 export type FrameSlot = { line: number, frameId: string, inViewport: boolean, };
 
-export type HoldsKeysRequest = { id: number } & { keys: string, };
+/**
+ * Answers whether the field has added to the text, with the addition selected.
+ */
+export type HasCompletionRequest = Record<symbol, never>;
 
 export type InFrame = { frameId: string, point: Point, };
 
 export type InsertLinesRequest = { text: string, };
 
 /**
- * After `BeginTyping` on the same field.
+ * After `BeginTyping` on the same field. Answers false if the page took the focus away before any of it went in.
  */
 export type InsertSecretRequest = { id: number } & { text: string, };
 
-export type Insertion = { "state": "done" } & ReadBack | { "state": "diverted" };
-
 export type InspectLinkRequest = { id: number } & { seenAddress: number, };
+
+export type IntendCellRequest = { text: string, };
+
+/**
+ * None for any state but the present one.
+ */
+export type IntendCheckedRequest = { id: number } & { checked: boolean | null, };
+
+/**
+ * Answers which of the values are still to be chosen.
+ */
+export type IntendChoiceRequest = { id: number } & { values: Array<string>, };
+
+/**
+ * Of the input that was last offered files.
+ */
+export type IntendFilesRequest = { names: Array<string>, };
+
+/**
+ * Of the field that the latest typing went to.
+ */
+export type IntendTextRequest = { text: string, isPrivate: boolean, };
 
 export type Intent = "press" | "point" | "focus";
 
 export type IsHoveredRequest = { id: number } & Record<symbol, never>;
 
 export type IsShownRequest = { id: number } & Record<symbol, never>;
+
+/**
+ * Judges the latest intention.
+ */
+export type JudgeRequest = Record<symbol, never>;
+
+export type Judgement = { outcome: Outcome,
+/**
+ * What the control holds. None for a password, and for what cannot be read.
+ */
+value?: string | null, };
 
 /**
  * What has the focus.
@@ -402,6 +450,11 @@ isPlain: boolean, };
 export type LabelBoxesRequest = { ids: Array<number>, beyondViewport: boolean, };
 
 export type LearnSecretsRequest = { values: Array<KnownValue>, };
+
+/**
+ * Tells the page that it is being left. Answers when what it then began is over, or at the limit.
+ */
+export type LeaveRequest = { limitMs: number, };
 
 export type LeftOut = { label: string, reason: WhyLeftOut, };
 
@@ -457,12 +510,22 @@ export type NextFrameRequest = Record<symbol, never>;
 
 export type NextStepRequest = Record<symbol, never>;
 
+/**
+ * Remembers the work that a wait has given up on.
+ */
+export type NoteOverdueRequest = { since: number, };
+
 export type OffsetAim = { "state": "ready", point: Point, own: Point, } | { "state": "outside", width: number, height: number, } | { "state": "covered", by: string, } | { "state": "hidden" } | { "state": "moving" } | { "state": "offscreen" };
 
 /**
  * What to click to open a widget.
  */
 export type OpenerOfRequest = { id: number } & Record<symbol, never>;
+
+/**
+ * What a control holds, beside what was intended.
+ */
+export type Outcome = "exact" | "reformatted" | "invalid" | "other" | "untouched" | "stayed" | "unreadable" | "gone" | "unshown" | "asking";
 
 /**
  * The document's one field or editable body.
@@ -483,6 +546,11 @@ export type PasteTextRequest = { text: string, };
  * A picture of the viewport, of which one part belongs in a larger picture.
  */
 export type Patch = { picture: string, from: Rectangle, to: Rectangle, };
+
+/**
+ * Names what is left of that work.
+ */
+export type PendingRequest = Record<symbol, never>;
 
 /**
  * The open list of a select, or the calendar or palette of a field. Answer it with the input `choose`.
@@ -550,19 +618,6 @@ export type PutBackRequest = { document: SavedDocument, limitMs: number, };
  */
 export type Query = { "text": string } | { "selector": string } | { "id": number } | { "exact": ExactTarget } | { "both": [Query, Query] } | "elsewhere";
 
-export type ReadBack = { fidelity: Fidelity,
-/**
- * None for a password, and for what cannot be read.
- */
-value?: string | null, };
-
-export type ReadCellRequest = { id: number } & { entered: string, before: string, };
-
-/**
- * With `by_copy`, the editor's whole text must be selected.
- */
-export type ReadEditorRequest = { text: string, clear: boolean, byCopy: boolean, };
-
 export type ReadLinesRequest = { scope: number | null, };
 
 /**
@@ -591,6 +646,8 @@ export type ReadTextRequest = { scope: number | null, interactiveOnly: boolean, 
 
 export type ReadTraitsRequest = { id: number } & Record<symbol, never>;
 
+export type Readiness = { "state": "ready" } & Point | { "state": "stale" } | { "state": "hidden" } | { "state": "disabled" } | { "state": "moving" } | { "state": "offscreen", hoverAt: Point | null, } | { "state": "untouchable", hoverAt: Point | null, } | { "state": "covered", by: string, };
+
 export type Rectangle = { x: number, y: number, width: number, height: number, };
 
 export type Region = { id: number, role: string, name: string, text: string, truncated: boolean, box: Bounds, };
@@ -616,6 +673,18 @@ export type RestRequest = Record<symbol, never>;
 export type RevealInFrameRequest = { frameId: string, x: number, y: number, };
 
 export type RevealRequest = { id: number } & Record<symbol, never>;
+
+/**
+ * Which changes to what was entered are news after an action.
+ */
+export type Review = "silent" | "refilled" | "all";
+
+/**
+ * Looks again at each intention that was met.
+ */
+export type ReviewEntriesRequest = { review: Review, };
+
+export type Reviewed = { changes: Array<Change>, isWatching: boolean, };
 
 /**
  * Undoes `Unroll` and `LoadPictures`.
@@ -673,7 +742,7 @@ heads?: number | null, pieces: Array<Piece>, };
 
 export type Segment = { id: number, keys: string, };
 
-export type SegmentPlan = { "state": "ready", value: string, parts: Array<Segment>, } | { "state": "refused", format: string, };
+export type SegmentPlan = { "state": "ready", parts: Array<Segment>, } | { "state": "refused", format: string, };
 
 /**
  * With `paint`, a frame passes even if no work is owed.
@@ -699,15 +768,10 @@ export type ShiftPageRequest = { x: number, y: number, };
 export type ShownFramesRequest = { frameIds: Array<string>, };
 
 /**
- * None for a password.
- */
-export type ShownValueRequest = { id: number } & Record<symbol, never>;
-
-/**
  * Unlike the answer to a call, a signal arrives even if its document is about to go. Only the isolated world can send
  * one, and it bounds their size and rate.
  */
-export type Signal = { "type": "pressArrived", needsClick: boolean, } | { "type": "clickArrived" } | { "type": "notice", text: string, cameAt: number, } | { "type": "submitBlocked", field: string, message: string, } | { "type": "copied", text: string, contents: Array<[string, string]>, } | { "type": "passwordTyped", text: string,
+export type Signal = { "type": "pressArrived", needsClick: boolean, } | { "type": "clickArrived" } | { "type": "notice", text: string, cameAt: number, } | { "type": "cause", began: number, loaded: number, } | { "type": "submitBlocked", field: string, message: string, } | { "type": "copied", text: string, contents: Array<[string, string]>, } | { "type": "passwordTyped", text: string,
 /**
  * The edit before was to the same field.
  */
@@ -715,12 +779,25 @@ continues: boolean, } | { "type": "clipboardWanted" } | { "type": "print", origi
 
 export type StartsAtRightRequest = Record<symbol, never>;
 
+/**
+ * What removes a chip that is no part of the choice being made.
+ */
+export type StrayChipRequest = Record<symbol, never>;
+
 export type StrayOption = { id: number, needsControl: boolean, };
 
 /**
  * The options of a multiple list that are chosen and should not be, or the other way round.
  */
 export type StrayOptionsRequest = { id: number } & { values: Array<string>, };
+
+export type Suggestions = { count: number,
+/**
+ * The one whose label is the text.
+ */
+same?: number | null, };
+
+export type SuggestionsOfRequest = { id: number } & { text: string, };
 
 export type SweepEnd = { table?: TableRows | null,
 /**
@@ -779,6 +856,18 @@ export type Traits = { shown: boolean, role: string,
  */
 control: number, field: FieldKind, checked?: boolean | null, mixed: boolean,
 /**
+ * The date or time that it is a part of.
+ */
+whole?: number | null,
+/**
+ * A plain click on it is meant to change whether it is checked.
+ */
+toggles: boolean,
+/**
+ * It may be a select that says nothing of that.
+ */
+mayPopUp: boolean,
+/**
  * The select that it is an option of.
  */
 select?: number | null,
@@ -803,7 +892,11 @@ frame?: string | null,
  */
 wantsClick: boolean, };
 
-export type TypingBegun = { "state": "ready", shape: Shape, empty: boolean, } | { "state": "disabled" } | { "state": "refused", reason: string, };
+export type TypingBegun = { "state": "ready", shape: Shape, empty: boolean,
+/**
+ * Its value is drawn over it, and is not what it holds.
+ */
+onlySearches: boolean, } | { "state": "disabled" } | { "state": "refused", reason: string, };
 
 /**
  * The part of an element's box that the panes around it let show.
@@ -817,8 +910,6 @@ export type UnlocksOnFocusRequest = { id: number } & Record<symbol, never>;
  * this document its own viewport hides.
  */
 export type UnrollRequest = { frames: Array<[string, number]>, limit: number, isForPaper: boolean, };
-
-export type Verdict = { "state": "ready" } & Point | { "state": "stale" } | { "state": "hidden" } | { "state": "disabled" } | { "state": "moving" } | { "state": "offscreen" } | { "state": "untouchable" } | { "state": "covered", by: string, };
 
 export type ViewportBoxRequest = Record<symbol, never>;
 

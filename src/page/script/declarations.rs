@@ -4,7 +4,7 @@ use std::{any::TypeId, collections::BTreeMap, env, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{ScriptCall, Signal, capture, input, locate, pointer, read, resume, secret, sweep, tab, watch};
+use super::{ScriptCall, Signal, capture, input, locate, pointer, read, resume, secret, sweep, tab, verdict, watch};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/page/script/calls.d.ts");
 const REFRESH: &str = "UPDATE_CALLS=1 cargo test --bin tabyard declarations";
@@ -31,6 +31,7 @@ fn generate() -> String {
         secret::declare,
         sweep::declare,
         tab::declare,
+        verdict::declare,
         watch::declare,
     ];
     for declare in modules {

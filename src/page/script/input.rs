@@ -2,14 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::call::{AddressNumber, LocalId, calls, replies};
+use super::{
+    call::{AddressNumber, LocalId, calls, replies},
+    verdict::Change,
+};
 use crate::page::geometry::Point;
 
 calls! {
     ElementCall "traits" ReadTraits {} -> Traits;
     /// `realign` forces a scroll, for when a parent frame hides a point that looks fine from within.
-    ElementCall "aim" Aim { intent: Intent, tolerant: bool, realign: Option<u32> } -> Verdict;
-    DocumentCall "aimThroughFrame" AimThroughFrame<'a> { frame_id: &'a str, #[serde(flatten)] point: Point, press: bool } -> Verdict;
+    ElementCall "aim" Aim { intent: Intent, tolerant: bool, realign: Option<u32> } -> Readiness;
+    DocumentCall "aimThroughFrame" AimThroughFrame<'a> { frame_id: &'a str, #[serde(flatten)] point: Point, press: bool } -> Readiness;
     ElementCall "reveal" Reveal {} -> ();
     ElementCall "isHovered" IsHovered {} -> bool;
     DocumentCall "confirmPress" ConfirmPress {} -> Confirmation;
@@ -36,24 +39,19 @@ calls! {
     /// Answers whether the next key would still go to a field.
     DocumentCall "afterKey" AfterKey {} -> bool;
     DocumentCall "insertLines" InsertLines<'a> { text: &'a str } -> ();
-    /// None if no typing had begun in this document.
-    DocumentCall "finishTyping" FinishTyping<'a> { text: &'a str } -> Option<ReadBack>;
+    /// Answers whether the field has added to the text, with the addition selected.
+    DocumentCall "hasCompletion" HasCompletion {} -> bool;
     /// Answers whether the editor took the paste. If not, nothing has changed.
     DocumentCall "pasteText" PasteText<'a> { text: &'a str } -> bool;
-    /// With `by_copy`, the editor's whole text must be selected.
-    DocumentCall "readEditor" ReadEditor<'a> { text: &'a str, clear: bool, by_copy: bool } -> ReadBack;
-    /// None for a password.
-    ElementCall "shownValue" ShownValue {} -> Option<String>;
+    /// The editor's whole text must be selected.
+    DocumentCall "copyEditorText" CopyEditorText {} -> ();
 
-    DocumentCall "focusedEditor" FocusedEditor { cell: LocalId } -> Option<LocalId>;
-    ElementCall "cellText" CellText {} -> String;
-    ElementCall "readCell" ReadCell<'a> { entered: &'a str, before: &'a str } -> ReadBack;
+    ElementCall "beginCell" BeginCell {} -> ();
+    DocumentCall "focusedEditor" FocusedEditor {} -> Option<LocalId>;
 
     ElementCall "beginFormatted" BeginFormatted<'a> { text: &'a str } -> FormattedBegun;
-    /// Answers whether the page let the value stand.
-    DocumentCall "finishFormatted" FinishFormatted {} -> bool;
+    DocumentCall "finishFormatted" FinishFormatted {} -> ();
     ElementCall "planSegments" PlanSegments<'a> { text: &'a str } -> SegmentPlan;
-    ElementCall "holdsKeys" HoldsKeys<'a> { keys: &'a str } -> bool;
     /// With `moved_from`, the slider is given a moment to leave that value.
     ElementCall "readScale" ReadScale { moved_from: Option<f64>, since: i64 } -> Scale;
     /// Puts a native slider one key press away from the value.
@@ -63,11 +61,13 @@ calls! {
 
     ElementCall "beginChoice" BeginChoice<'a> { values: &'a [String] } -> Choice;
     ElementCall "beginOption" BeginOption {} -> Choice;
-    /// Answers whether the page let the choice stand.
-    DocumentCall "finishChoice" FinishChoice {} -> bool;
+    DocumentCall "finishChoice" FinishChoice {} -> ();
     ElementCall "findOption" FindOption<'a> { value: &'a str, scan_ms: u128 } -> Choice;
     /// The options of a multiple list that are chosen and should not be, or the other way round.
     ElementCall "strayOptions" StrayOptions<'a> { values: &'a [String] } -> Vec<StrayOption>;
+    /// What removes a chip that is no part of the choice being made.
+    DocumentCall "strayChip" StrayChip {} -> Option<LocalId>;
+    ElementCall "suggestionsOf" SuggestionsOf<'a> { text: &'a str } -> Suggestions;
     /// What to click to open a widget.
     ElementCall "openerOf" OpenerOf {} -> LocalId;
     ElementCall "searchBoxOf" SearchBoxOf {} -> Option<LocalId>;
@@ -89,6 +89,12 @@ replies! {
         field: FieldKind,
         checked: Option<bool>,
         mixed: bool,
+        /// The date or time that it is a part of.
+        whole: Option<LocalId>,
+        /// A plain click on it is meant to change whether it is checked.
+        toggles: bool,
+        /// It may be a select that says nothing of that.
+        may_pop_up: bool,
         /// The select that it is an option of.
         select: Option<LocalId>,
         /// It offers options, now or when opened.
@@ -110,11 +116,13 @@ replies! {
         /// A copy took the element's place while the button was down, and gets no click.
         #[serde(default)] #[cfg_attr(test, ts(as = "Option<bool>"))] redrawn: bool,
         moved_to: Option<Point>,
+        /// The press has left a field, which lost its value by that.
+        lost: Option<Change>,
     }
-    ReadBack {
-        fidelity: Fidelity,
-        /// None for a password, and for what cannot be read.
-        value: Option<String>,
+    Suggestions {
+        count: usize,
+        /// The one whose label is the text.
+        same: Option<LocalId>,
     }
     StrayOption { id: LocalId, needs_control: bool }
     Segment { id: LocalId, keys: String }
@@ -157,16 +165,23 @@ pub enum Intent {
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "state", rename_all = "lowercase")]
-pub enum Verdict {
+#[serde(tag = "state", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub enum Readiness {
     Ready(Point),
     Stale,
     Hidden,
     Disabled,
     Moving,
-    Offscreen,
-    Untouchable,
-    Covered { by: String },
+    /// `hover_at` is on what contains it, and may bring it within reach.
+    Offscreen {
+        hover_at: Option<Point>,
+    },
+    Untouchable {
+        hover_at: Option<Point>,
+    },
+    Covered {
+        by: String,
+    },
 }
 
 /// How a field takes text.
@@ -184,30 +199,19 @@ pub enum Shape {
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "state", rename_all = "lowercase")]
+#[serde(tag = "state", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum TypingBegun {
     Ready {
         shape: Shape,
         empty: bool,
+        /// Its value is drawn over it, and is not what it holds.
+        only_searches: bool,
     },
     /// The field disabled itself as it took the focus.
     Disabled,
     Refused {
         reason: String,
     },
-}
-
-/// How near what a field holds is to what was typed.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Fidelity {
-    Exact,
-    /// Only spacing, case or punctuation differ.
-    Reformatted,
-    Partial,
-    Rejected,
-    Unreadable,
 }
 
 #[derive(Deserialize)]
@@ -222,7 +226,7 @@ pub enum FormattedBegun {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum SegmentPlan {
-    Ready { value: String, parts: Vec<Segment> },
+    Ready { parts: Vec<Segment> },
     Refused { format: String },
 }
 

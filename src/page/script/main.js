@@ -3,12 +3,14 @@
 import { addCalls } from './boot/main.js';
 import { captureCalls } from './capture/calls.js';
 import { inputCalls } from './input/calls.js';
+import { watchWidgetChoices } from './input/choice.js';
 import { watchDrops } from './input/drop.js';
 import { watchFormatted } from './input/formatted.js';
 import { watchPresses } from './input/guard.js';
 import { watchChoices } from './input/options.js';
 import { pointerCalls } from './input/pointer/calls.js';
 import { watchValidation } from './input/validation.js';
+import { watchLeaving } from './input/verdict.js';
 import { renderCalls } from './render/calls.js';
 import { resumeCalls } from './resume/calls.js';
 import { secretCalls } from './secret/calls.js';
@@ -21,6 +23,8 @@ watchDrops();
 watchChoices();
 watchFormatted();
 watchValidation();
+watchWidgetChoices();
+watchLeaving();
 
 addCalls({
   ...tabCalls,

@@ -16,6 +16,7 @@ pub mod secret;
 mod signal;
 pub mod sweep;
 pub mod tab;
+pub mod verdict;
 pub mod watch;
 
 pub use call::{AddressNumber, Answer, DocumentCall, ElementCall, LocalId, ScriptCall};

@@ -1,8 +1,8 @@
 //! Calls that put a secret into a field, and keep it out of sight there.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{call::calls, input::ReadBack};
+use super::call::calls;
 
 calls! {
     /// It never changes for a document.
@@ -12,8 +12,8 @@ calls! {
     DocumentCall "maskSecrets" MaskSecrets {} -> ();
     /// Why the field cannot take the text whole, if so.
     ElementCall "checkRoom" CheckRoom<'a> { text: &'a str } -> Option<String>;
-    /// After `BeginTyping` on the same field.
-    ElementCall "insertSecret" InsertSecret<'a> { text: &'a str } -> Insertion, IS_GESTURE;
+    /// After `BeginTyping` on the same field. Answers false if the page took the focus away before any of it went in.
+    ElementCall "insertSecret" InsertSecret<'a> { text: &'a str } -> bool, IS_GESTURE;
 }
 
 #[derive(Serialize)]
@@ -23,13 +23,4 @@ pub struct KnownValue {
     pub text: String,
     /// It counts only as a whole word or number.
     pub is_plain: bool,
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "state", rename_all = "lowercase")]
-pub enum Insertion {
-    Done(ReadBack),
-    /// The page took the focus away before any of it went in.
-    Diverted,
 }

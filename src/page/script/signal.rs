@@ -21,6 +21,12 @@ pub enum Signal {
         text: String,
         came_at: i64,
     },
+    /// The next write or exception is part of work that began then, in a document that was loaded then. Both are in
+    /// milliseconds since 1970.
+    Cause {
+        began: i64,
+        loaded: i64,
+    },
     SubmitBlocked {
         field: String,
         message: String,

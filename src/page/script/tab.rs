@@ -12,6 +12,13 @@ calls! {
     DocumentCall "whenParsed" WhenParsed { limit_ms: u128 } -> bool, IS_IN_BOOT;
     /// With `paint`, a frame passes even if no work is owed.
     DocumentCall "settle" Settle { since: i64, limit_ms: u128, paint: bool } -> Settled, IS_IN_BOOT;
+    /// Remembers the work that a wait has given up on.
+    DocumentCall "noteOverdue" NoteOverdue { since: i64 } -> (), IS_IN_BOOT;
+    /// Names what is left of that work.
+    DocumentCall "pending" Pending {} -> Vec<String>, IS_IN_BOOT;
+    /// Tells the page that it is being left. Answers when what it then began is over, or at the limit.
+    DocumentCall "leave" Leave { limit_ms: u128 } -> (), IS_IN_BOOT;
+    DocumentCall "comeBack" ComeBack {} -> (), IS_IN_BOOT;
     /// Readies a document for being hidden.
     DocumentCall "rest" Rest {} -> (), IS_IN_BOOT;
     /// Answers when what was waiting for a frame has run, or at the limit.

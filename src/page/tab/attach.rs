@@ -84,7 +84,7 @@ pub fn use_request_rules(tab: &Tab) {
 }
 
 /// The tab's own, and those of its cross-site frames.
-fn channels(tab: &Tab) -> Vec<Channel> {
+pub(super) fn channels(tab: &Tab) -> Vec<Channel> {
     let mut channels = vec![tab.channel.clone()];
     for channel in tab.read(|state| state.documents().map(|it| it.channel.clone()).collect::<Vec<_>>()) {
         if !channels.contains(&channel) {

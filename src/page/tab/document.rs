@@ -28,6 +28,10 @@ pub struct Document {
     pub parsed: AtomicBool,
     /// Input was aimed here since the last settling.
     pub acted_in: AtomicBool,
+    /// A wait gave up on work here, which may still be owed.
+    pub is_overdue: AtomicBool,
+    /// The script is watching values that were entered here.
+    pub has_entries: AtomicBool,
     /// A call to it timed out, and it has not answered since.
     pub hung: AtomicBool,
     /// The child frames whose elements the script has been told.
@@ -64,6 +68,8 @@ impl Document {
             created: Instant::now(),
             parsed: AtomicBool::new(false),
             acted_in: AtomicBool::new(false),
+            is_overdue: AtomicBool::new(false),
+            has_entries: AtomicBool::new(false),
             hung: AtomicBool::new(false),
             adopted_frames: Mutex::default(),
             has_suspects: AtomicBool::new(false),

@@ -23,7 +23,16 @@ pub trait TabObserver: Send + Sync {
     fn noticed(&self, text: String, came_at: i64);
     /// `is_same_field` compares it with the one before.
     fn saw_password(&self, text: String, is_same_field: bool);
+    fn saw_cause(&self, _tab: TabId, _cause: Cause) {}
     fn request_file(&self, _request: FileRequest) {}
+}
+
+/// What began the write or the exception that a tab reports next. Times are in milliseconds since 1970.
+#[derive(Clone, Copy)]
+pub struct Cause {
+    pub began: i64,
+    /// When its document was loaded.
+    pub loaded: i64,
 }
 
 /// A file that a page has asked for, and that is to be ready for the next reply.

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod attach;
+pub mod bodies;
 mod client_hints;
 mod core;
 pub mod dialogs;
@@ -15,10 +16,12 @@ mod frame;
 mod frame_tree;
 pub mod frames;
 mod latest_action;
+pub mod leaving;
 pub mod loads;
 mod location;
 mod logins;
 pub mod navigation;
+pub mod pending;
 mod prompts;
 mod reports;
 mod requests;
@@ -39,7 +42,7 @@ pub use document::{Document, Element, stale};
 pub use driver::Driver;
 pub use empty_page::{STORAGE_PATH, answer_with_empty_page};
 pub use emulation::{ColorScheme, Emulation, Geolocation, Permission};
-pub use environment::{FileRequest, Source, TabEnvironment, TabObserver};
+pub use environment::{Cause, FileRequest, Source, TabEnvironment, TabObserver};
 pub use frames::{MAX_FRAMES, child_deadline};
 
 pub use latest_action::PressProgress;

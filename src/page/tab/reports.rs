@@ -2,7 +2,13 @@
 
 use std::time::Duration;
 
-use super::{core::Tab, environment::FileRequest, frames, latest_action::PressProgress, script::Script};
+use super::{
+    core::Tab,
+    environment::{Cause, FileRequest},
+    frames,
+    latest_action::PressProgress,
+    script::Script,
+};
 use crate::{
     cdp::{Channel, Event, events::Signalled},
     contract::{self, clip},
@@ -33,6 +39,7 @@ pub(super) fn note_signal(tab: &Tab, channel: &Channel, signalled: &Signalled) {
         }
         Signal::ClickArrived => tab.update(|state| state.latest_action_mut().note_press(PressProgress::Clicked)),
         Signal::Notice { text, came_at } => observer.noticed(text, came_at),
+        Signal::Cause { began, loaded } => observer.saw_cause(tab.id, Cause { began, loaded }),
         Signal::SubmitBlocked { field, message } => observer.report(contract::Event::SubmitBlocked { field, message }),
         Signal::Copied { text, contents } => {
             // Or a page's own Copy button would let a secret be pasted anywhere.

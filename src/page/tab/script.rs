@@ -147,11 +147,11 @@ impl Script<'_> {
         found.unless_gone().and_then(|found| found.object_id).ok_or_else(|| stale(element.id()))
     }
 
-    /// Whether the file input with this handle asks for a folder.
-    pub async fn takes_folder(self, document: &Document, input: &str, deadline: Deadline) -> Result<bool> {
-        let question = document.function("takesFolder", vec![Argument::ObjectId(input.to_owned())]);
-        let answer = self.invoke(document, question, deadline.for_answer()).await?;
-        Ok(answer.unless_gone().is_some_and(|answer| answer.value == Some(Value::Bool(true))))
+    /// Names the file input that is about to get files. Returns its `accept`, or none if it asks for a folder.
+    pub async fn offer_files(self, document: &Document, input: &str, deadline: Deadline) -> Result<Option<String>> {
+        let question = document.function("offerFiles", vec![Argument::ObjectId(input.to_owned())]);
+        let answer = self.invoke(document, question, deadline.for_answer()).await?.unless_gone();
+        Ok(answer.map_or(Some(String::new()), |answer| answer.value?.as_str().map(str::to_owned)))
     }
 
     async fn exchange<C: ScriptCall>(

@@ -8,7 +8,7 @@ use std::{
 use futures_util::future::join_all;
 
 use super::{
-    document::Document, driver::Driver, frame::START_GRACE, frames::MAX_FRAMES, loads, script::Script,
+    document::Document, driver::Driver, frame::START_GRACE, frames::MAX_FRAMES, loads, pending, script::Script,
     setup::renew_locale, state::TabState,
 };
 use crate::{
@@ -37,8 +37,25 @@ pub fn begin_action(driver: Driver<'_>) -> Mark {
     mark
 }
 
-/// Returns false if the page was still working when its time ran out.
+/// Returns false if the page was still working when its time ran out. That work is then pending.
 pub async fn settle(driver: Driver<'_>, since: Mark, navigation: Deadline) -> Result<bool> {
+    let is_settled = wait_for_work(driver, since, navigation).await?;
+    if !is_settled {
+        pending::note_overdue(driver.tab, since);
+    }
+    Ok(is_settled)
+}
+
+/// Waits for all that the action under way has started, unless that was done since its last input.
+pub async fn settle_action(driver: Driver<'_>, navigation: Deadline) -> Result<bool> {
+    if let Some(is_settled) = driver.progress.settled_since_touch() {
+        return Ok(is_settled);
+    }
+    let since = driver.tab.read(|state| state.latest_action().began());
+    settle(driver, since, navigation).await.inspect(|is_settled| driver.progress.note_settled(*is_settled))
+}
+
+async fn wait_for_work(driver: Driver<'_>, since: Mark, navigation: Deadline) -> Result<bool> {
     let Driver { tab, progress } = driver;
     let mut patience = Deadline::after(progress.settle);
     let mut current = None;
@@ -92,6 +109,8 @@ async fn settle_documents(driver: Driver<'_>, main: &Arc<Document>, since: Mark,
         let children = children.filter(|document| !document.hung.load(Ordering::Relaxed));
         [main].into_iter().chain(children).take(MAX_FRAMES).cloned().collect()
     });
+    // The reply will read this document, and the wait leaves the page idle enough to compile the script for that.
+    main.load_main_script();
     let (mut rounds, mut is_done) = (Vec::new(), true);
     for document in &documents {
         let is_main = document.world == main.world;

@@ -18,6 +18,12 @@ use crate::{
     page::script::{BOOT_SOURCE, HOOK_SOURCE, SIGNAL_BINDING, WORLD},
 };
 
+/// What the browser keeps of a page's latest responses, in all and of one.
+const KEPT_BODY_BYTES: u32 = 4 << 20;
+const MAX_BODY_BYTES: u32 = 2 << 20;
+/// A request's body of up to this size comes with the word of the request, and so can outlast its page.
+const MAX_REPORTED_BODY_BYTES: u32 = 64 << 10;
+
 /// In this order, because the hook takes a node from the isolated world to talk through.
 static SCRIPTS: LazyLock<[(JsonText, Option<&str>); 2]> =
     LazyLock::new(|| [(JsonText::new(BOOT_SOURCE), Some(WORLD)), (JsonText::new(HOOK_SOURCE), None)]);
@@ -92,8 +98,11 @@ pub(super) fn set_identity(channel: &Channel, environment: &TabEnvironment) {
 
 pub(super) fn observe(channel: &Channel) {
     channel.send(EnableRuntime(None));
-    // Bodies are never read, so the browser need not keep them.
-    channel.send(EnableNetwork { max_total_buffer_size: 1, max_resource_buffer_size: 1, max_post_data_size: 1 });
+    channel.send(EnableNetwork {
+        max_total_buffer_size: KEPT_BODY_BYTES,
+        max_resource_buffer_size: MAX_BODY_BYTES,
+        max_post_data_size: MAX_REPORTED_BODY_BYTES,
+    });
     channel.send(SetAutoAttach::to(&["iframe", "worker"]));
 }
 

@@ -28,6 +28,10 @@ pub struct TabState {
     assets: HashMap<String, Instant>,
     /// When the one that arrived last had begun.
     latest_asset: Option<Instant>,
+    /// Requests other than GET that have no answer yet, with when they began.
+    sending: HashMap<String, Instant>,
+    /// The start of the latest action whose work outlasted the wait for it.
+    overdue: Option<Mark>,
     end: Option<End>,
     is_sent_away: bool,
     is_offline: bool,
@@ -67,6 +71,8 @@ impl TabState {
             latest_action: LatestAction::new(),
             assets: HashMap::new(),
             latest_asset: None,
+            sending: HashMap::new(),
+            overdue: None,
             end: None,
             is_sent_away: false,
             is_offline: false,
@@ -140,6 +146,19 @@ impl TabState {
     /// When the latest of those to arrive had begun.
     pub(super) fn latest_arrival(&self) -> Option<Instant> {
         self.latest_asset.max(self.frames.latest_arrival())
+    }
+
+    /// Whether a request that began since then is still carrying something to a server.
+    pub(super) fn is_sending_since(&self, since: Instant) -> bool {
+        self.sending.values().any(|began| *began >= since)
+    }
+
+    pub(super) fn overdue(&self) -> Option<Mark> {
+        self.overdue
+    }
+
+    pub(super) fn note_overdue(&mut self, since: Mark) {
+        self.overdue = Some(since);
     }
 
     pub(super) fn end(&self) -> Option<End> {
@@ -244,7 +263,8 @@ impl TabState {
             Event::Detached(target) => frames.drop_documents(|it| it.channel == channel.to_target(&target.session_id)),
             Event::RequestStarted(request) => return self.start_request(request),
             Event::ResponseReceived(answer) => {
-                return self.location.answer_request(&answer.request_id, answer.response.status);
+                let was_sending = self.sending.remove(&answer.request_id).is_some();
+                return self.location.answer_request(&answer.request_id, answer.response.status) || was_sending;
             }
             Event::RequestEnded(ended) => return self.end_request(&ended.request_id, ended.error_text),
             Event::DialogClosed(_) => self.prompts.close_dialog(),
@@ -262,6 +282,7 @@ impl TabState {
             self.prompts.close_chooser();
             self.prompts.set_picker(None);
             self.assets.clear();
+            self.sending.clear();
             self.location.show_page(info);
         }
     }
@@ -278,6 +299,9 @@ impl TabState {
     }
 
     fn start_request(&mut self, started: RequestStarted) -> bool {
+        if started.request.method != "GET" && self.sending.len() < MAX_ASSETS {
+            self.sending.insert(started.request_id.clone(), Instant::now());
+        }
         match (started.r#type.as_deref(), &started.frame_id) {
             (Some("Document"), Some(frame_id)) if self.frames.is_main(frame_id) => {
                 // A popup's first navigation begins before we listen.
@@ -299,7 +323,8 @@ impl TabState {
             self.latest_asset = self.latest_asset.max(Some(began));
             return true;
         }
-        let Some(request) = self.location.end_request(request_id, error) else { return false };
+        let was_sending = self.sending.remove(request_id).is_some();
+        let Some(request) = self.location.end_request(request_id, error) else { return was_sending };
         // A download or an empty reply leaves the page as it is, and that page may itself never stop loading.
         if request.is_aborted() {
             self.set_loading(None);

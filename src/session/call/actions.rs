@@ -9,8 +9,10 @@ use super::acting::ActingCall;
 use crate::{
     contract::{Code, Effect, Error, Result},
     net::{Login, Starter},
-    page::{Arrival, Deadline, Driver, HistoryMove, Mark, Progress, Tab, navigation, settling, upload},
-    session::state::Actor,
+    page::{
+        Arrival, Deadline, Driver, HistoryMove, Mark, Progress, Review, Tab, entries, navigation, settling, upload,
+    },
+    session::{leaving, state::Actor, writes},
 };
 
 /// A page can ask for a window and not get it, as from a sandboxed frame.
@@ -66,12 +68,34 @@ pub async fn perform_command<T>(
     action: impl Future<Output = Result<T>>,
 ) -> Result<Landing<T>> {
     throttle(call).await?;
+    // What has changed since the last call is not this action's doing.
+    entries::review(tab, Review::All).await;
     let mark = settling::begin_action(call.drive(tab));
+    call.logs().begin_action(mark);
     // Boxed, because each layer that passes a large future on would hold a copy of it on the stack.
-    let value = send(call, tab, progress, Box::pin(action)).await?;
+    let landing = Box::pin(send_and_follow(call, tab, progress, mark, Box::pin(action))).await;
+
+    let review = if progress.effect() == Effect::None { Review::All } else { progress.notes().review };
+    let loss = entries::review(tab, review).await;
+    let (writes, failure) = writes::of_action(&call.session, call.tabs(), mark).await;
+    let late_failure = writes::report_late_failures(&call.session, call.tabs()).await;
+    let mut notes = progress.notes();
+    (notes.writes, notes.doubt) = (writes, failure.or(late_failure).or(loss));
+    landing
+}
+
+async fn send_and_follow<T>(
+    call: &ActingCall,
+    tab: &Arc<Tab>,
+    progress: &Progress,
+    mark: Mark,
+    action: impl Future<Output = Result<T>>,
+) -> Result<Landing<T>> {
+    let value = send(call, tab, progress, action).await?;
     let follow = async {
         let deadline = progress.navigation_deadline();
-        let mut landing = land(call, tab, mark, deadline, progress).await?;
+        let settling = settling::settle_action(Driver { tab, progress }, deadline);
+        let mut landing = land_after(call, tab, mark, deadline, progress, settling.await).await?;
         if let Some(popup) = call.tabs().popup_since(mark, tab, Deadline::after(POPUP_PATIENCE)).await {
             landing =
                 land(call, &popup, mark, deadline, progress).await.inspect_err(|_| call.tabs().activate(&popup))?;
@@ -128,7 +152,19 @@ async fn land(
     deadline: Deadline,
     progress: &Progress,
 ) -> Result<Landing<()>> {
-    let settled = match settling::settle(Driver { tab, progress }, mark, deadline).await {
+    let settled = settling::settle(Driver { tab, progress }, mark, deadline).await;
+    land_after(call, tab, mark, deadline, progress, settled).await
+}
+
+async fn land_after(
+    call: &ActingCall,
+    tab: &Arc<Tab>,
+    mark: Mark,
+    deadline: Deadline,
+    progress: &Progress,
+    settled: Result<bool>,
+) -> Result<Landing<()>> {
+    let settled = match settled {
         Err(Error { code: Code::DialogOpen | Code::TabNotFound, .. }) => true,
         settled => settled?,
     };
@@ -145,6 +181,12 @@ async fn land(
     let downloaded = call.context.downloads.wait(mark, expected_by, deadline).await;
     let tab = call.tabs().get(Some(tab.id)).ok();
     Ok(Landing { value: Some(()), tab, settled: settled && downloaded, arrival })
+}
+
+/// Lets the page save its work first. It is not asked whether it wants to stay.
+pub async fn close_tab(call: &ActingCall, tab: &Arc<Tab>) {
+    leaving::leave(&call.session, call.tabs(), std::slice::from_ref(tab)).await;
+    call.tabs().close(tab);
 }
 
 /// Spaces the agent's actions by the session's `throttle_ms`.

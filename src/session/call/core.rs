@@ -13,7 +13,12 @@ use crate::{
     contract::{Code, Effect, Error, NavigationSource, Receipt, Result, TabId, TabSummary},
     page::{Deadline, Driver, Logs, Progress, Reader, Tab, loads, screen},
     redact::Redactor,
-    session::{caller_view::Shown, core::Session, record::CommandOutcome, state::Actor},
+    session::{
+        caller_view::Shown,
+        core::Session,
+        record::{self, CommandOutcome},
+        state::Actor,
+    },
 };
 
 pub struct Call {
@@ -107,6 +112,11 @@ impl Call {
     /// Removes the values of the session's secrets.
     pub fn redactor(&self) -> Redactor {
         self.session.redactor()
+    }
+
+    /// Also removes the passwords that were typed in the session, by a person too.
+    pub async fn strict_redactor(&self) -> Redactor {
+        record::redactor(&self.session).await
     }
 
     pub fn logs(&self) -> MutexGuard<'_, Logs> {

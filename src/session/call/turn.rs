@@ -15,8 +15,8 @@ use super::{
 use crate::{
     browser::CallUnderWay,
     context::{StorageState, transfer},
-    contract::{Code, Error, Event, FreshPage, Result},
-    page::Driver,
+    contract::{Code, Effect, Error, Event, FreshPage, Result},
+    page::{Driver, Review, entries},
     session::{
         caller_view::Shown,
         core::Session,
@@ -27,6 +27,7 @@ use crate::{
         restore::{context_out_of_turn, ensure_context},
         state::Actor,
         users::InUse,
+        writes,
     },
 };
 
@@ -121,6 +122,12 @@ impl Turn {
         if *actor == Actor::Person {
             return Vec::new();
         }
+        if let Ok(tab) = self.call.tab()
+            && self.call.progress.effect() == Effect::None
+        {
+            entries::review(&tab, Review::All).await;
+        }
+        writes::report_late_failures(session, &context.tabs).await;
         files::store_requested(&self.call).await;
         files::store_downloads(&self.call).await;
         let (told, restore) = {
@@ -188,7 +195,10 @@ impl Turn {
 
     fn complete(&self, error: Error) -> Error {
         let results: Vec<_> = self.call.command_outcomes().into_iter().map(|outcome| outcome.result).collect();
-        error.after(self.call.progress.effect()).with(|more| more.results = (!results.is_empty()).then_some(results))
+        error.after(self.call.progress.effect()).with(|more| {
+            more.results = (!results.is_empty()).then_some(results);
+            more.writes.clone_from(&self.call.progress.notes().writes);
+        })
     }
 
     async fn fresh_page(&self) -> Option<FreshPage> {

@@ -3,7 +3,7 @@
 use super::{actions::Landing, core::Call};
 use crate::{
     contract::{Code, ElementId, Error, PageState, Result},
-    page::{AddressNumber, Ref, Snapshot, SnapshotRequest, Tab, loads},
+    page::{AddressNumber, Ref, Snapshot, SnapshotRequest, Tab, loads, pending},
 };
 
 /// The page where an action ended.
@@ -29,7 +29,12 @@ pub async fn page_state_or_reason<T>(call: &Call, landing: &Landing<T>) -> Resul
     let Some(tab) = tab.filter(|_| !call.can_start_over()) else { return Err(error) };
     let Error { code, detail, .. } = error;
     let text = format!("(The page could not be read: {}. {detail})", code.name());
-    Ok(describe(call, &tab, Snapshot { text, title: tab.known_title(), truncated: true, ..Snapshot::default() }, false))
+    Ok(describe(
+        call,
+        &tab,
+        Snapshot { text, title: tab.known_title(), truncated: true, ..Snapshot::default() },
+        vec!["a reading of the page".into()],
+    ))
 }
 
 pub async fn take_snapshot(
@@ -38,12 +43,18 @@ pub async fn take_snapshot(
     request: &SnapshotRequest,
     settled: bool,
 ) -> Result<(PageState, Vec<Ref>)> {
+    // It is asked first, so that a page which owes nothing is read after its last work.
+    let mut pending = pending::names(tab).await;
+    pending.extend(call.context.downloads.is_under_way().then(|| "a download".to_owned()));
+    if !settled && pending.is_empty() {
+        pending.push("changes to the page".into());
+    }
     let previous = call.session.state().view(call.actor).baseline(tab.id);
     let deadline = call.progress.navigation_deadline();
     let taken = call.timed("snapshot", Snapshot::take(tab, request, previous, deadline)).await;
     let mut snapshot = taken.map_err(|error| loads::stop_if_late(call.drive(tab), error, deadline))?;
     let refs = std::mem::take(&mut snapshot.refs);
-    Ok((describe(call, tab, snapshot, settled), refs))
+    Ok((describe(call, tab, snapshot, pending), refs))
 }
 
 /// Where a link led when the caller was last shown it.
@@ -66,8 +77,11 @@ pub fn show_changed_link(call: &Call, link: ElementId) {
     call.draft.lock().shown.changed_link = Some(link);
 }
 
-fn describe(call: &Call, tab: &Tab, snapshot: Snapshot, settled: bool) -> PageState {
+fn describe(call: &Call, tab: &Tab, snapshot: Snapshot, mut pending: Vec<String>) -> PageState {
     let (dialog, snapshot_id) = (tab.dialog(), snapshot.baseline.as_ref().map(|baseline| baseline.id.clone()));
+    if dialog.is_some() {
+        pending = vec!["the answer to a dialog".into()];
+    }
     let mut draft = call.draft.lock();
     draft.shown_tab = Some(tab.id);
     draft.shown.baseline = snapshot.baseline.map(|baseline| (tab.id, baseline));
@@ -85,7 +99,8 @@ fn describe(call: &Call, tab: &Tab, snapshot: Snapshot, settled: bool) -> PageSt
         element_count: snapshot.element_count,
         truncated: snapshot.truncated,
         next_offset: snapshot.next_offset,
-        settled: settled && dialog.is_none(),
+        settled: pending.is_empty(),
+        pending,
         dialog,
     }
 }

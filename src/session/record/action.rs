@@ -59,8 +59,9 @@ impl ActionRecord {
     /// Where the typed text is not kept, neither is a quotation of it, nor what the field made of it.
     pub fn recorded_detail(&self, is_full: bool) -> Option<String> {
         let detail = self.detail.as_ref()?;
+        // The value may be that of another field, which was typed earlier.
         let Some((_, text)) = self.typed.as_ref().filter(|_| !is_full || self.keepable_text().is_none()) else {
-            return Some(detail.to_string());
+            return Some(if is_full { detail.to_string() } else { detail.message.clone() });
         };
         Some(detail.message.replace(&quote(text), "(typed text)").replace(&quote(text.trim()), "(typed text)"))
     }

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     contract::{
         ActionName, Code, Error, Event, JsonObject, RecordedCommand, ReplayLine, StepActor, StepDetails, StepRecord,
+        Write,
     },
     redact::REDACTED,
     session::{call::Call, core::Session, state::Actor},
@@ -99,7 +100,8 @@ impl Recording {
             target: own.recorded_target(),
             detail,
             http_status: actions().chain([&own]).filter_map(|action| action.notes.http_status).next_back(),
-            events: outcome.events.into_iter().map(recorded_event).collect(),
+            events: outcome.events.into_iter().map(|event| recorded_event(event, is_full)).collect(),
+            writes: recorded_writes(session.journal.logs.lock().writes.record(), is_full),
             commands: commands.iter().map(|(name, command)| recorded_command(*name, command, is_full)).collect(),
         };
         let (record, shown) = (StepRecord { details, script }, outcome.shown.filter(|_| is_full));
@@ -162,14 +164,29 @@ fn recorded_command(name: ActionName, command: &ActionRecord, is_full: bool) -> 
         error: command.error,
         detail: command.recorded_detail(is_full),
         http_status: command.notes.http_status,
+        writes: recorded_writes(command.notes.writes.clone(), is_full),
     }
 }
 
-fn recorded_event(mut event: Event) -> Event {
-    if let Event::TabOpened { url, .. } | Event::ExternalLink { url, .. } = &mut event {
-        *url = without_passwords(url);
+fn recorded_event(mut event: Event, is_full: bool) -> Event {
+    match &mut event {
+        Event::TabOpened { url, .. } | Event::ExternalLink { url, .. } => *url = without_passwords(url),
+        Event::ValueChanged { value, .. } if !is_full => *value = None,
+        Event::WriteFailed { url, status, error, .. } => make_recordable(url, *status, error, is_full),
+        _ => {}
     }
     event
+}
+
+fn recorded_writes(mut writes: Vec<Write>, is_full: bool) -> Vec<Write> {
+    writes.iter_mut().for_each(|write| make_recordable(&mut write.url, write.status, &mut write.error, is_full));
+    writes
+}
+
+/// A refusal may quote typed text.
+fn make_recordable(url: &mut String, status: Option<u16>, error: &mut Option<String>, is_full: bool) {
+    *url = without_passwords(url);
+    error.take_if(|_| status.is_some() && !is_full);
 }
 
 /// The parser quotes a value of the wrong type, which could be a password.

@@ -8,7 +8,7 @@ use super::{
     write::is_full,
 };
 use crate::{
-    contract::{ActionName, Effect, JsonObject, ReplayLine, TabId},
+    contract::{ActionName, Code, Effect, JsonObject, ReplayLine, TabId},
     page::{Description, ExactTarget},
     session::core::Session,
 };
@@ -77,7 +77,8 @@ impl<'a> Replay<'a> {
     }
 
     fn add(&mut self, action: ActionName, fields: JsonObject, record: &ActionRecord) {
-        if record.error.is_some() {
+        // A command whose work was only slow has been done.
+        if record.error.is_some_and(|error| error != Code::NotSettled) {
             if record.effect == Effect::Started {
                 self.leave_out(&format!("A {action} failed here, after it had touched the page."), false);
             }

@@ -8,11 +8,11 @@ use super::tabs;
 use crate::{
     contract::{ActionName, Code, Error, Hit, Result, TabId},
     page::{
-        Chord, Driver, DropPoint, HistoryMove, Modifier, Point, Press, Progress, Purpose, Spot, Target, checkbox,
-        click, dialogs, drag, fill, keyboard, loads, locator, pointer, scroll, select, spot, typing, upload,
+        Chord, Driver, DropPoint, HistoryMove, Kept, Modifier, Point, Press, Progress, Purpose, Review, Spot, Target,
+        checkbox, click, dialogs, drag, fill, keyboard, loads, locator, pointer, scroll, select, spot, typing, upload,
     },
     secret::Reference,
-    session::{ActingCall, Destination, Landing, actions, files, record::Detail, secrets},
+    session::{ActingCall, Destination, Landing, actions, files, secrets},
     tools::type_text::INTERRUPTED_NOTE,
 };
 
@@ -65,9 +65,6 @@ pub enum DragEnd {
     By(Point),
     Through(Vec<Point>),
 }
-
-/// Something that the caller should know about a command that succeeded.
-type Remark = Option<Detail>;
 
 impl CheckedCommand {
     pub fn selectors(&self) -> impl Iterator<Item = &str> {
@@ -124,6 +121,15 @@ impl CheckedCommand {
         }
     }
 
+    /// Whether it says itself what the command before it has to finish, or makes that needless.
+    pub fn waits(&self) -> bool {
+        matches!(self.action, Action::WaitFor(..) | Action::Wait(_) | Action::Dialog(..) | Action::Stop(_))
+    }
+
+    pub fn is_enter(&self) -> bool {
+        matches!(&self.action, Action::Keypress(None, chord) if chord.is_key("Enter"))
+    }
+
     /// An answer frees a tab that a dialog holds, and a navigation one that is stuck or has crashed.
     pub fn needs_ready_tab(&self) -> bool {
         !matches!(self.action, Action::Navigate(_) | Action::MoveInHistory(_) | Action::Dialog(..))
@@ -138,7 +144,7 @@ impl CheckedCommand {
         tab: Option<TabId>,
         progress: &Progress,
         hit: &mut Option<Hit>,
-    ) -> Result<Landing<Remark>> {
+    ) -> Result<Landing<Kept>> {
         let tab = call.tabs().get(tab).or_else(|_| call.tab())?;
         progress.check_wanted()?;
         let driver = Driver { tab: &tab, progress };
@@ -154,30 +160,36 @@ impl CheckedCommand {
             Action::MoveInHistory(step) => Destination::History(*step),
             Action::OpenTab(url) => return tabs::open(call, progress, url).await,
             Action::SelectTab(id) => return tabs::select(call, progress, *id).await,
-            Action::CloseTab(id) => return tabs::close(call, progress, id.unwrap_or(tab.id)),
+            Action::CloseTab(id) => return tabs::close(call, progress, id.unwrap_or(tab.id)).await,
             Action::Stop(reason) => return Err(Code::Stopped.because(reason)),
             _ => {
                 let mut landing = actions::perform_command(call, &tab, progress, self.act(call, driver, hit)).await?;
                 if matches!(
                     (&landing.value, &self.action),
-                    (None, Action::Fill(..) | Action::FillSecret(..) | Action::Type(..))
+                    (
+                        None,
+                        Action::Fill(..)
+                            | Action::FillSecret(..)
+                            | Action::Type(..)
+                            | Action::Select(..)
+                            | Action::Check(..)
+                    )
                 ) {
-                    landing.value = Some(Some(INTERRUPTED_NOTE.to_owned().into()));
+                    landing.value = Some(Some(INTERRUPTED_NOTE.to_owned()).into());
                 }
                 return Ok(landing);
             }
         };
         let Landing { tab, settled, arrival, .. } =
             actions::navigate_command(call, &tab, progress, destination).await?;
-        let remark = arrival.status.filter(|status| *status >= 400).map(|status| format!("HTTP status {status}."));
-        Ok(Landing { value: Some(remark.map(Detail::from)), tab, settled, arrival })
+        Ok(Landing { value: None, tab, settled, arrival })
     }
 
-    async fn act(&self, call: &ActingCall, driver: Driver<'_>, hit: &mut Option<Hit>) -> Result<Remark> {
+    async fn act(&self, call: &ActingCall, driver: Driver<'_>, hit: &mut Option<Hit>) -> Result<Kept> {
         let reach = |spot| async move { spot::reach(driver, spot).await.inspect(|it| *hit = Some(it.hit.clone())) };
         let no_remark = |()| None;
         let remark = match &self.action {
-            Action::Click(target, purpose, press) => click::click(driver, target, *purpose, press).await.map(no_remark),
+            Action::Click(target, purpose, press) => return click::click(driver, target, *purpose, press).await,
             Action::Hover(target) => click::hover(driver, target).await.map(no_remark),
             Action::ScrollTo(target) => scroll::to_element(driver, target).await.map(no_remark),
             Action::ClickAt(spot, press) => pointer::click(driver, &reach(spot).await?, press).await,
@@ -196,23 +208,26 @@ impl CheckedCommand {
             }
             Action::Type(None, text) => typing::to_focus(driver, text).await,
             Action::Fill(target, text) | Action::Type(Some(target), text) => {
-                let filled = fill::with_text(driver, target, text, matches!(self.action, Action::Fill(..))).await?;
-                return Ok(filled.note.map(|message| Detail { message, field_value: filled.value }));
+                return fill::with_text(driver, target, text, matches!(self.action, Action::Fill(..))).await;
             }
             Action::FillSecret(target, reference) => {
-                let secret = secrets::field(call, reference).await?;
-                fill::with_secret(driver, target, &secret).await.map(|filled| filled.note)
+                return fill::with_secret(driver, target, &secrets::field(call, reference).await?).await;
             }
-            Action::Select(target, values) => select::choose(driver, target, values).await,
-            Action::Check(target, checked) => checkbox::set(driver, target, *checked).await.map(no_remark),
+            Action::Select(target, values) => return select::choose(driver, target, values).await,
+            Action::Check(target, checked) => return checkbox::set(driver, target, *checked).await,
             Action::Keypress(target, chord) => {
                 if let Some(target) = target {
                     click::focus(driver, target).await?;
                 }
+                if chord.is_key("Tab") || chord.is_key("Enter") {
+                    driver.progress.notes().review = if chord.is_key("Tab") { Review::All } else { Review::Refilled };
+                }
                 keyboard::press(driver, chord).await.map(no_remark)
             }
             Action::Scroll(target, by) => scroll::by_distance(driver, target.as_ref(), *by).await,
-            Action::Upload(target, ids) => upload::to_target(driver, target, &files::stage(call, ids).await?).await,
+            Action::Upload(target, ids) => {
+                return upload::to_target(driver, target, &files::stage(call, ids).await?).await;
+            }
             Action::WaitFor(target, shown) => locator::wait_for(driver, target, *shown).await.map(no_remark),
             Action::Wait(span) => actions::wait(call, *span).await.map(no_remark),
             Action::ClearConsole => {
@@ -227,7 +242,7 @@ impl CheckedCommand {
             | Action::CloseTab(_)
             | Action::Stop(_) => Err(Error::internal("that command is no input")),
         };
-        Ok(remark?.map(Detail::from))
+        remark.map(Kept::from)
     }
 }
 

@@ -1,5 +1,6 @@
 mod checked;
 mod command;
+mod outcome;
 mod points;
 mod tabs;
 mod variables;
@@ -10,7 +11,11 @@ use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use self::{checked::CheckedCommand, command::Command};
+use self::{
+    checked::CheckedCommand,
+    command::Command,
+    outcome::{doubt_after, outcome_of},
+};
 use super::{
     registry::{Acts, ModelText, Takes, Tool, Transcript},
     viewport_picture::ViewportPicture,
@@ -20,7 +25,7 @@ use crate::{
     page::{Deadline, locator},
     session::{
         ActingCall, Landing,
-        record::{CallKind, CommandOutcome, Detail},
+        record::{CallKind, CommandOutcome},
         view,
     },
 };
@@ -103,39 +108,35 @@ impl Tool for Act {
             checked => checked?,
         }
         let mut last = Landing::at(tab);
-        let (mut outcomes, mut stopped_at) = (Vec::new(), None);
-        for command in &self.commands {
+        let (mut outcomes, mut stopped_at) = (Vec::<CommandOutcome>::new(), None);
+        for (index, command) in self.commands.iter().enumerate() {
             let progress = call.progress().for_command(command.timeout);
             command.targets().for_each(|target| progress.notes().add_target(target));
             let mut hit = None;
             let outcome = if limit.has_passed() {
                 Err(Code::Timeout.because("The batch has run for five minutes. Send the rest in another call."))
+            } else if command.is_enter() && outcomes.last().is_some_and(|before| before.notes.has_chosen) {
+                // The option that it was to choose is chosen, and it would now send the form.
+                Ok(Landing { value: None, tab: last.tab.clone(), settled: true, arrival: Default::default() })
             } else {
                 command.run(call, last.tab.as_deref().map(|tab| tab.id), &progress, &mut hit).await
             };
             call.progress().absorb(&progress);
-            let (error, detail, candidates) = match outcome.map_err(|error| call.root_cause(error)) {
+            let (kept, settled) = match outcome {
                 Ok(landing) => {
                     last = landing;
-                    (None, last.value.take().flatten(), None)
+                    let doubt = doubt_after(&mut last, &progress, self.commands.get(index + 1)).await;
+                    (doubt.map_or_else(|| Ok(last.value.take().unwrap_or_default()), Err), Some(last.settled))
                 }
-                Err(error) => (Some(error.code), Some(Detail::from(error.detail)), error.more.candidates),
+                Err(error) => (Err(call.root_cause(error)), None),
             };
-            let result = CommandResult {
-                action: command.name,
-                success: error.is_none(),
-                error,
-                detail: detail.as_ref().map(Detail::to_string),
-                effect: progress.effect(),
-                candidates,
-                hit,
-            };
-            outcomes.push(CommandOutcome { result, detail, notes: progress.notes().clone() });
+            let error = kept.as_ref().err().map(|error| error.code);
+            outcomes.push(outcome_of(command, &progress, kept, settled, hit));
             if error.is_some()
                 && (self.continue_on_error != Some(true)
                     || matches!(error, Some(Code::Cancelled | Code::HumanInControl | Code::Stopped)))
             {
-                stopped_at = Some(outcomes.len() - 1);
+                stopped_at = Some(index);
                 break;
             }
         }

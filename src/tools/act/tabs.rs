@@ -29,10 +29,10 @@ pub async fn select<T>(call: &ActingCall, progress: &Progress, id: TabId) -> Res
     Ok(land(progress, id, Some(tab)))
 }
 
-pub fn close<T>(call: &ActingCall, progress: &Progress, id: TabId) -> Result<Landing<T>> {
+pub async fn close<T>(call: &ActingCall, progress: &Progress, id: TabId) -> Result<Landing<T>> {
     let tab = call.tabs().get(Some(id))?;
     progress.touch()?;
-    call.tabs().close(&tab);
+    actions::close_tab(call, &tab).await;
     Ok(land(progress, id, None))
 }
 

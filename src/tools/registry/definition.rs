@@ -7,13 +7,14 @@ use super::{
     access::ToolAccess,
     body::split,
     interface::Interface,
+    json_body::JsonBody,
     options::Takes,
     reply::Reply,
     tool::{Tool, WatchingTool},
     transcript::{Transcribe, Transcript},
 };
 use crate::{
-    auth::Scope,
+    auth::{Caller, Scope},
     contract::{Result, TabId},
     node::ParkedSession,
     session::{Access, ActingCall, Actor, CallOptions, Help, Requester, Watcher, record::CallKind},
@@ -22,6 +23,7 @@ use crate::{
 pub struct Definition {
     pub name: &'static str,
     pub scope: Option<Scope>,
+    scoped_field: Option<(&'static str, Scope)>,
     pub interface: Interface,
     pub transcribe: Transcribe,
     pub more_examples: &'static [(&'static str, &'static str, &'static str)],
@@ -94,6 +96,7 @@ impl Definition {
         Self {
             name: T::NAME,
             scope: T::SCOPE,
+            scoped_field: T::SCOPED_FIELD,
             interface,
             transcribe: Transcript::of_reply::<T::Output>,
             more_examples: T::MORE_EXAMPLES,
@@ -113,6 +116,7 @@ impl Definition {
         Self {
             name: T::NAME,
             scope: None,
+            scoped_field: None,
             interface,
             transcribe,
             more_examples: &[],
@@ -120,6 +124,16 @@ impl Definition {
             expand: |_| Ok(()),
             kind: Kind::Watches { parse, run_parked },
         }
+    }
+
+    /// Fails if the caller lacks a scope that this call of the tool needs.
+    pub async fn authorize(&self, caller: &Caller, body: &JsonBody) -> Result<()> {
+        if let Some((field, scope)) = self.scoped_field
+            && body.read(move |body| Ok(body.tree()?.get(field).is_some_and(|value| !value.is_null()))).await?
+        {
+            caller.require(scope)?;
+        }
+        self.scope.map_or(Ok(()), |scope| caller.require(scope))
     }
 
     pub fn is_for_models(&self) -> bool {

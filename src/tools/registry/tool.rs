@@ -22,6 +22,8 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     /// Further bodies, each with a name and what it needs.
     const MORE_EXAMPLES: &[(&str, &str, &str)] = &[];
     const SCOPE: Option<Scope> = None;
+    /// A field that only a token with this scope may give.
+    const SCOPED_FIELD: Option<(&str, Scope)> = None;
     /// A tool for people is not listed for function calling or MCP, and its reply takes no events.
     const ACTOR: Actor = Actor::Agent;
     /// Its output goes out even if it holds a secret's value.

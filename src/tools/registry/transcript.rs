@@ -4,9 +4,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use url::{Origin, Position, Url};
 
 use super::table::{rows, write_table};
-use crate::contract::{ActionName, Candidate, Code, CommandResult, Effect, Event, FreshPage, Hit, PageState};
+use crate::contract::{
+    ActionName, Candidate, Code, CommandResult, Effect, Event, FreshPage, Hit, PageState, Write, clip,
+};
+
+const MAX_WRITES: usize = 5;
+const MAX_PATH_CHARS: usize = 80;
 
 /// Implemented by a reply, to say what of it a model is told. It leaves out what is usual, or of use only to programs.
 pub trait ModelText {
@@ -20,6 +26,8 @@ pub type Transcribe = fn(&[u8]) -> serde_json::Result<Transcript>;
 pub struct Transcript {
     lines: Vec<String>,
     bodies: Vec<String>,
+    /// That of the page, once it has been written. A write to it is named by its path alone.
+    origin: Option<Origin>,
     pub is_success: bool,
     /// The path of a screenshot that belongs beside the text.
     pub picture: Option<String>,
@@ -74,6 +82,38 @@ impl Transcript {
         self.line("http_status", status.filter(|status| *status != 200))
     }
 
+    /// One line, for what got the input and what that sent.
+    pub fn action(&mut self, target: Option<&Hit>, writes: &[Write]) -> &mut Self {
+        let target =
+            target.map(|Hit { id, role, name }| format!("target: {id} {role} {}", json!(clip(name, MAX_PATH_CHARS))));
+        let parts: Vec<_> =
+            target.into_iter().chain(self.brief(writes).map(|writes| format!("writes: {writes}"))).collect();
+        self.lines.extend((!parts.is_empty()).then(|| parts.join("; ")));
+        self
+    }
+
+    /// Such as `POST /cart 200`. Those that have not succeeded come first, with their ids.
+    fn brief(&self, writes: &[Write]) -> Option<String> {
+        let mut writes: Vec<_> = writes.iter().collect();
+        writes.sort_by_key(|write| write.status.is_some() && write.error.is_none());
+        let describe = |Write { id, method, url, status, error }: &Write| {
+            let place = Url::parse(url).map_or(String::new(), |url| {
+                let from = if Some(url.origin()) == self.origin { Position::BeforePath } else { Position::BeforeHost };
+                clip(&url[from..Position::AfterPath], MAX_PATH_CHARS)
+            });
+            let status = status.map_or(if error.is_some() { "failed" } else { "running" }.into(), |it| it.to_string());
+            let cause = error.as_ref().map_or(String::new(), |error| format!(" {id} {}", json!(error)));
+            format!("{method} {place} {status}{cause}")
+        };
+        let mut texts: Vec<_> = writes.into_iter().map(describe).collect();
+        texts.dedup();
+        if texts.len() > MAX_WRITES {
+            let more = texts.drain(MAX_WRITES..).count();
+            texts.push(format!("{more} more"));
+        }
+        (!texts.is_empty()).then(|| texts.join(", "))
+    }
+
     pub fn screenshot(&mut self, path: Option<&str>) -> &mut Self {
         self.picture = path.map(str::to_owned);
         self.line("screenshot_path", path)
@@ -110,9 +150,11 @@ impl<T: ModelText> ModelText for Option<T> {
 
 impl ModelText for PageState {
     fn write(&self, text: &mut Transcript) {
+        text.origin = Url::parse(&self.url).ok().map(|url| url.origin());
         text.line("tab_id", self.tab_id).line("document_id", &self.document_id).line("url", &self.url);
         text.quoted("title", &self.title).flag("diff", self.diff).flag("truncated", self.truncated);
         text.line("next_offset", self.next_offset).line("settled", (!self.settled).then_some(false));
+        text.line("pending", (!self.pending.is_empty() && self.dialog.is_none()).then_some(&self.pending));
         text.http_status(self.http_status).line("dialog", &self.dialog).body(&self.snapshot);
     }
 }
@@ -135,17 +177,23 @@ impl ModelText for Vec<CommandResult> {
             effect: Option<Effect>,
             candidates: &'a Option<Vec<Candidate>>,
             hit: Option<String>,
+            target: Option<String>,
+            writes: Option<String>,
         }
-        let rows = self.iter().map(|CommandResult { action, success, error, detail, effect, candidates, hit }| Row {
-            action: *action,
-            success: *success,
-            error: *error,
-            detail,
-            effect: error.map(|_| *effect),
-            candidates,
-            hit: hit.as_ref().map(|Hit { id, role, name }| format!("{id} {role} {name}").trim_end().to_owned()),
+        let rows = self.iter().map(|result| Row {
+            action: result.action,
+            success: result.success,
+            error: result.error,
+            detail: &result.detail,
+            effect: result.error.map(|_| result.effect),
+            candidates: &result.candidates,
+            // Only a point leaves it open what was met.
+            hit: result.hit.as_ref().map(|Hit { id, role, name }| format!("{id} {role} {name}").trim_end().to_owned()),
+            target: result.target.as_ref().filter(|_| result.hit.is_none()).map(|target| target.id.to_string()),
+            writes: text.brief(&result.writes),
         });
-        text.line("results", rows.collect::<Vec<_>>());
+        let rows: Vec<_> = rows.collect();
+        text.line("results", rows);
     }
 }
 

@@ -120,7 +120,7 @@ async fn calls_that_race_with_parkings_are_each_done_once() {
 async fn events_and_downloads_that_no_reply_had_carried_come_with_the_waking() {
     let site = Site::start().await;
     let session = common_client().await.open(&site.url("/arrival.html")).await;
-    session.evaluate("void setTimeout(() => { location = '/download?name=late.txt' }, 600)").await;
+    session.evaluate("void setTimeout(() => { location = '/download?name=late.txt' }, 1600)").await;
     site.wait_for("/download").await;
     let not_kept = session.park().await["not_kept"].to_string();
     let woken = session.snapshot().await;

@@ -241,7 +241,8 @@ async fn an_action_that_lands_on_an_error_page_gives_its_status() {
         ("type", json!({ "element": "Name", "text": "Ada", "press_enter": true })),
         ("act", json!({ "commands": commands })),
     ] {
-        assert_eq!(session.call(tool, body).await.ok()["http_status"], 500, "{tool}");
+        let reply = session.call(tool, body).await;
+        assert_eq!((&reply["http_status"], reply.error()), (&json!(500), (tool == "act").then_some("write_failed")));
         session.call("navigate", json!({ "url": site.url("/") })).await.ok();
     }
 }

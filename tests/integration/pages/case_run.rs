@@ -12,6 +12,8 @@ use serde_json::Map;
 use crate::support::*;
 
 const REFUSAL_TIMEOUT_MS: u64 = 300;
+const APP_START_MS: u64 = 15_000;
+const OUTCOMES: [&str; 3] = ["value_not_kept", "write_failed", "not_settled"];
 /// The fields of a reply that repeat the page, which `tells` passes over.
 const PAGE_FIELDS: [&str; 3] = ["snapshot", "url", "title"];
 
@@ -36,6 +38,8 @@ enum Step {
     Pixel { pixel: (usize, isize), is: [u8; 3] },
     Reopen { reopen: Map<String, Value> },
     Beside { beside: Map<String, Value> },
+    Kept { kept: String },
+    Close { close: bool },
     Look { see: Option<Vec<String>>, not: Option<Vec<String>> },
 }
 
@@ -46,7 +50,8 @@ pub struct Setting<'a> {
     pub rests: bool,
 }
 
-pub struct CaseRun {
+pub struct CaseRun<'a> {
+    site: &'a Site,
     /// What every open of the case has in common.
     base: Map<String, Value>,
     names: HashMap<String, String>,
@@ -58,17 +63,27 @@ pub struct CaseRun {
     shown: Reply,
 }
 
-impl CaseRun {
-    pub async fn open(site: &Site, page: &str, setting: Setting<'_>, options: Map<String, Value>) -> Self {
+impl<'a> CaseRun<'a> {
+    pub async fn open(site: &'a Site, page: &str, setting: Setting<'_>, options: Map<String, Value>) -> Self {
         let base = Map::from_iter([
             ("url".into(), site.url(&format!("/{page}")).into()),
+            // Several whole applications that start at once can take longer than the default.
+            ("settle_ms".into(), page.contains('/').then_some(APP_START_MS).into()),
             ("browser_id".into(), setting.browser.into()),
             ("rest_after_ms".into(), setting.rests.then_some(1).into()),
         ]);
         let names = [("$site", site.url("")), ("$port", site.port.to_string()), ("$run", unique("run"))];
         let names = names.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         let session = open(&base, serde_json::from_str(&fill_in(&options.into(), &names)).unwrap()).await;
-        Self { base, names, latest: session.opened.clone(), shown: session.opened.clone(), session, others: Vec::new() }
+        Self {
+            site,
+            base,
+            names,
+            latest: session.opened.clone(),
+            shown: session.opened.clone(),
+            session,
+            others: Vec::new(),
+        }
     }
 
     /// Breaks if a step has ended the case as passed.
@@ -83,7 +98,9 @@ impl CaseRun {
         let (latest, client) = (self.latest.clone(), self.session.client.clone());
         match serde_json::from_str(&fill_in(step, &self.names)).unwrap() {
             Step::Call { call, with, error, settled } => {
-                let reply = self.call(&call, with, error.is_some()).await;
+                // These come at once, or only after input that must not be sent twice.
+                let is_waited_for = error.as_deref().is_some_and(|code| !OUTCOMES.contains(&code));
+                let reply = self.call(&call, with, is_waited_for).await;
                 assert_eq!(reply.error(), error.as_deref(), "{step}: {reply:?}");
                 self.accept(step, reply, settled != Some(false));
             }
@@ -135,6 +152,13 @@ impl CaseRun {
             Step::Beside { beside } => {
                 let first = self.go_on_in(open(&self.base, beside).await);
                 self.others.push(first);
+            }
+            Step::Kept { kept } => {
+                assert!(self.site.kept().iter().any(|body| is_match(&kept, body)), "{step}: {:?}", self.site.kept());
+            }
+            Step::Close { close } => {
+                assert!(close, "{step}");
+                self.latest = self.session.close().await.ok();
             }
             Step::Look { see, not } => {
                 let shown = see.iter().flatten().fold(self.shown.clone(), |shown, text| shown.shows(text));

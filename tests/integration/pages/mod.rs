@@ -9,6 +9,7 @@ mod evaluate;
 mod floods;
 mod logs;
 mod oracle;
+mod outcomes;
 mod swagger;
 mod views;
 

@@ -106,7 +106,11 @@ async fn assert_whole(release: &Release, scopes: &[&str]) {
 
     let session = release.text("open_session");
     // A key holds only for a token with the scopes of its first use.
-    let retry = client.clone().with_scopes(scopes).request(Method::POST, &format!("{session}/click")).header("idempotency-key", "once");
+    let retry = client
+        .clone()
+        .with_scopes(scopes)
+        .request(Method::POST, &format!("{session}/click"))
+        .header("idempotency-key", "once");
     let replayed = Reply::of(retry.json(&json!({ "element": "Remember" }))).await;
     assert_eq!((&replayed.json, replayed.header("idempotent-replayed")), (&then["clicked"], Some("true")));
 

@@ -54,7 +54,7 @@ async fn site(folder: &str) -> Site {
         Html(format!("<p>{} {SHOW}", headers.get(header::COOKIE).map_or("", |cookies| cookies.to_str().unwrap())))
     });
     let routes = ["/", "/first", "/second"].iter().fold(Router::new(), |routes, path| routes.route(path, page.clone()));
-    Site::builder().routes(routes).folder(&format!("{folder}/pages")).start().await
+    Site::builder().page("/sent", "Sent").routes(routes).folder(&format!("{folder}/pages")).start().await
 }
 
 /// Makes it as if it had been written just now, so that nothing has expired.

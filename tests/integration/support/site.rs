@@ -9,8 +9,13 @@
 //! | `/status?code=N` | that status |
 //! | `/hang` | none, ever |
 //! | `/sse` | an endless event stream |
+//! | `/words?text=T&gap=N` | an event stream of T's words, N ms apart, which then ends. The word `~` is only a gap |
+//! | `/keep?to=URL` | a 204, or a 303 to the URL. The site keeps the request's body |
+//! | `/drop` | none: the connection breaks |
 //! | `/download?name=FILE` | a small attachment |
 //! | `/guarded/FILE` | that file, behind HTTP authentication as `reader:open-sesame` |
+//!
+//! With `after=N`, each of them waits N ms first.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -23,15 +28,17 @@ use axum::extract::{Query, Request};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{map_request, map_response};
 use axum::response::sse::{Event, Sse};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::any;
-use futures_util::stream;
+use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{eventually, project_path};
 
 const EVENT_INTERVAL: Duration = Duration::from_millis(250);
+
+type Kept = Arc<Mutex<Vec<String>>>;
 
 /// A request that reached a site.
 #[derive(Clone, Debug)]
@@ -69,10 +76,11 @@ impl SiteBuilder {
 
     pub async fn start(self) -> Site {
         let seen = Arc::new(Mutex::new(Vec::new()));
-        let record = seen.clone();
+        let (record, kept) = (seen.clone(), Kept::default());
+        let keeper = kept.clone();
         let app = self
             .routes
-            .fallback(move |request: Request| built_in(self.folder.clone(), request))
+            .fallback(move |request: Request| built_in(self.folder.clone(), keeper.clone(), request))
             .layer(map_response(forbid_caching))
             .layer(map_request(move |request: Request| {
                 record.lock().push(Seen {
@@ -86,7 +94,7 @@ impl SiteBuilder {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let port = listener.local_addr().unwrap().port();
         let server = tokio::spawn(async move { axum::serve(listener, app).await.unwrap() });
-        Site { port, seen, _server: AbortOnDropHandle::new(server) }
+        Site { port, seen, kept, _server: AbortOnDropHandle::new(server) }
     }
 }
 
@@ -94,6 +102,7 @@ impl SiteBuilder {
 pub struct Site {
     pub port: u16,
     seen: Arc<Mutex<Vec<Seen>>>,
+    kept: Kept,
     _server: AbortOnDropHandle<()>,
 }
 
@@ -121,6 +130,11 @@ impl Site {
         format!("http://localhost:{}{path}", self.port)
     }
 
+    /// The bodies that were sent to `/keep`.
+    pub fn kept(&self) -> Vec<String> {
+        self.kept.lock().clone()
+    }
+
     pub fn requests(&self) -> Vec<Seen> {
         self.seen.lock().clone()
     }
@@ -140,10 +154,27 @@ async fn forbid_caching(mut response: Response) -> Response {
     response
 }
 
-async fn built_in(folder: PathBuf, request: Request) -> Response {
+async fn built_in(folder: PathBuf, kept: Kept, request: Request) -> Response {
     let Query(query) = Query::<HashMap<String, String>>::try_from_uri(request.uri()).unwrap_or_default();
     let given = |name: &str, default: &str| query.get(name).map_or(default, String::as_str).to_owned();
+    tokio::time::sleep(Duration::from_millis(given("after", "0").parse().unwrap())).await;
     match request.uri().path() {
+        "/keep" => {
+            let body = axum::body::to_bytes(request.into_body(), usize::MAX).await.unwrap();
+            kept.lock().push(String::from_utf8_lossy(&body).into_owned());
+            query.get("to").map_or(StatusCode::NO_CONTENT.into_response(), |to| Redirect::to(to).into_response())
+        }
+        // Unwinding ends the connection's task, and unlike a panic it prints nothing.
+        "/drop" => std::panic::resume_unwind(Box::new(())),
+        "/words" => {
+            let gap = Duration::from_millis(given("gap", "100").parse().unwrap());
+            let words: Vec<_> = given("text", "").split(' ').map(str::to_owned).collect();
+            let events = stream::iter(words).filter_map(move |word| async move {
+                tokio::time::sleep(gap).await;
+                (word != "~").then(|| Ok::<_, Infallible>(Event::default().data(word)))
+            });
+            Sse::new(events).into_response()
+        }
         "/slow" => {
             tokio::time::sleep(Duration::from_millis(given("ms", "1000").parse().unwrap())).await;
             given("body", "").into_response()

@@ -4,7 +4,7 @@
 
 const SIGNALS_A_SECOND = 10;
 const MAX_SUSPECTS = 2000;
-const NO_ANSWER = '0 0 Infinity Infinity 1';
+const NO_ANSWER = '0 0 0 Infinity Infinity 1';
 
 /** A detached node that only this world and the hook hold. */
 const sharedNode = new Comment();
@@ -63,17 +63,33 @@ export function syncHook() {
 
 /**
  * @param {number} since Milliseconds since 1970.
- * @returns {{owed: number, slices: number, idleMs: number, soonestMs: number, needsFrames: boolean}} How much work begun
- *   since then is unfinished, a count that grows while a framework renders, how long ago any timer or animation frame ran,
- *   the shortest delay among the timers that are owed, and whether the page has ever asked for what only a frame delivers.
+ * @returns {{owed: number, delays: number, slices: number, idleMs: number, soonestMs: number, needsFrames: boolean}} How
+ *   much work begun since then is unfinished, how many long timers that may only end a message, a count that grows while a
+ *   framework renders, how long ago any timer or animation frame ran, the shortest delay among the timers that are owed, and
+ *   whether the page has ever asked for what only a frame delivers.
  */
 export function askHook(since) {
   let answer = NO_ANSWER;
   sharedNode.addEventListener('answer', event => (answer = /** @type {CustomEvent} */ (event).detail), { once: true });
   sharedNode.dispatchEvent(new CustomEvent('ask', { detail: since }));
   hookAnswers ||= answer !== NO_ANSWER;
-  const [owed, slices, idleMs, soonestMs, needsFrames] = answer.split(' ').map(Number);
-  return { owed, slices, idleMs, soonestMs, needsFrames: needsFrames === 1 };
+  const [owed, delays, slices, idleMs, soonestMs, needsFrames] = answer.split(' ').map(Number);
+  return { owed, delays, slices, idleMs, soonestMs, needsFrames: needsFrames === 1 };
+}
+
+/** What the hook calls each piece of work that is still owed after a wait has given up on it. */
+export function overdueWork() {
+  let names = '';
+  sharedNode.addEventListener('named', event => (names = /** @type {CustomEvent} */ (event).detail), { once: true });
+  tellHook('name', '');
+  return names.split('\n').filter(Boolean);
+}
+
+/** Tells the service what began each write and each exception, just before the browser reports it. */
+export function reportCauses() {
+  onHook('cause', root =>
+    signalService({ type: 'cause', began: Math.round(root), loaded: Math.round(performance.timeOrigin) }),
+  );
 }
 
 /** False in a sandbox without scripts, where even this world's timers are never called. */

@@ -61,3 +61,18 @@ export function watchFiles() {
     setTimeout(() => URL.revokeObjectURL(url), DOWNLOAD_START_MS);
   });
 }
+
+/** @type {HTMLInputElement | undefined} */
+let fileInput;
+
+/** The one that was last given files. It need not be in the document. */
+export const latestFileInput = () => fileInput;
+
+/**
+ * @param {HTMLInputElement} input
+ * @returns {string | null} Its `accept`, or null if it asks for a folder.
+ */
+export function offerFiles(input) {
+  fileInput = input;
+  return input.webkitdirectory ? null : input.accept;
+}

@@ -43,8 +43,10 @@ export function listenForFocus() {
 export function holdFocus() {
   const element = activeElement();
   heldFocus = { element };
-  // A `change` does not leave its shadow tree.
-  if (element && treeOf(element) !== document) treeOf(element).addEventListener('change', hideFocusEvent, true);
+  if (!element || treeOf(element) === document) return;
+  // A `change` does not leave its shadow tree, and nor does a `blur` for another field under the same host.
+  treeOf(element).addEventListener('change', hideFocusEvent, true);
+  treeOf(element).addEventListener('blur', payOwedChange, true);
 }
 
 export function releaseFocus() {

@@ -4,24 +4,37 @@
 import { wordSet } from '../dom/strings.js';
 import { pageTitle } from '../dom/tree.js';
 import { watchEdits } from '../resume/edits.js';
-import { adoptFrame, adoptRoots, hasSuspects, syncHook, takeSuspects } from './bridge.js';
+import { adoptFrame, adoptRoots, hasSuspects, reportCauses, syncHook, takeSuspects } from './bridge.js';
 import { ELEMENT_GONE } from './call.js';
 import { lookAtChanges, payAttention, watchChanges } from './changes.js';
 import { watchCopying } from './copy.js';
-import { watchFiles } from './files.js';
+import { offerFiles, watchFiles } from './files.js';
 import { listenForFocus } from './held-focus.js';
 import { issuedCount, liveElement } from './ids.js';
 import { holdFirstPlace } from './listeners.js';
 import { guardSecretFields, maskSecretFields } from './masks.js';
 import { watchNotices } from './notices.js';
 import { watchPrinting } from './print.js';
+import { comeBack, leave } from './leave.js';
 import { prepareForRests, rest, wake } from './rest.js';
-import { nextChange, nextFrame, settle, whenParsed } from './settle.js';
+import { nextChange, nextFrame, noteOverdue, pending, settle, whenParsed } from './settle.js';
 
 /** @import { Handlers } from './call.js' */
 
 /** @satisfies {Partial<Handlers>} */
-const bootCalls = { title: pageTitle, nextFrame, nextChange, whenParsed, settle, rest, wake };
+const bootCalls = {
+  title: pageTitle,
+  nextFrame,
+  nextChange,
+  whenParsed,
+  settle,
+  noteOverdue,
+  pending,
+  rest,
+  wake,
+  leave,
+  comeBack,
+};
 /** @type {Record<string, (request: never) => unknown>} */
 const calls = { ...bootCalls };
 /** The calls after which a reply shows the page. No message may fall between that and the reply's events. */
@@ -33,6 +46,7 @@ export function addCalls(more) {
 }
 
 holdFirstPlace();
+reportCauses();
 prepareForRests();
 listenForFocus();
 guardSecretFields();
@@ -65,6 +79,6 @@ Object.assign(globalThis, {
     adoptRoots,
     takeSuspects,
     liveElement,
-    takesFolder: (/** @type {HTMLInputElement} */ input) => input.webkitdirectory,
+    offerFiles,
   },
 });

@@ -19,6 +19,7 @@ const LIVE =
 const NO_TOAST =
   'input,select,textarea,iframe,nav,dialog,progress,[role=progressbar],[role*=dialog],[role^=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]';
 const PROGRESS = /(…|\.\.\.)$|^\P{N}{0,30}\p{N}+([.,]\p{N}+)? ?%\P{L}*$/u;
+const UNDER_WAY = /^\p{L}+ing\b|\bwait\b|\bmoment\b/iu;
 const MAX_MESSAGE_REGIONS = 100;
 const MAX_TOAST_LINES = 3;
 const FLOATING_DEPTH = 4;
@@ -144,6 +145,17 @@ function reportLines(lines, wentAt) {
       signalSparingly({ type: 'notice', text: withoutPasswords(together.map(line => line.text).join(' ')), cameAt });
     }
   }
+}
+
+/**
+ * Whether a message has come that tells of a result, and not of work under way.
+ * @param {number} since
+ */
+export function showsMessageSince(since) {
+  lookAtChanges();
+  return shownLines
+    .values()
+    .some(({ text, cameAt }) => cameAt >= since && !PROGRESS.test(text) && !UNDER_WAY.test(text));
 }
 
 export function watchNotices() {

@@ -14,7 +14,7 @@ function beginRest() {
   addEventListener('pagehide', leaveAtRest, true);
 }
 
-function endRest() {
+export function endRest() {
   isResting = false;
   removeEventListener('pagehide', leaveAtRest, true);
   tellHook('rest', 'awake');

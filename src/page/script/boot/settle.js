@@ -2,9 +2,10 @@
 
 import { selectAll } from '../dom/tree.js';
 import { awaitsItsApp } from '../model/blank.js';
-import { askHook, onWorkFinished, runsCallbacks } from './bridge.js';
+import { askHook, onWorkFinished, overdueWork, runsCallbacks, tellHook } from './bridge.js';
 import { knownTrees } from './changes.js';
 import { FRAME_EVENTS } from './frame-events.js';
+import { showsMessageSince } from './notices.js';
 
 /** Bounds a wait for an event that may never come, as a frame does not while off screen. */
 const RECHECK_MS = 50;
@@ -18,6 +19,10 @@ const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|deco
 /** Markup that has effects in a frame, and that the hook does not see. */
 const ACTS_IN_FRAME = [...FRAME_EVENTS.map(type => `on${type}`), 'autofocus'].map(name => `[${name}]`).join();
 
+/** A page that has not finished loading by then never will. */
+const LOAD_LIMIT_MS = 30_000;
+
+let overdueSince = Infinity;
 let lastDownloadAt = 0;
 /** @type {EventTarget | undefined} */ (Reflect.get(window, 'navigation'))?.addEventListener('navigate', event => {
   if (Reflect.get(event, 'downloadRequest') !== null) lastDownloadAt = Date.now();
@@ -138,7 +143,9 @@ export async function settle({ since, limitMs, paint }) {
   // An animation that begins after the action's own work and the frame that shows it belongs to something else.
   let workEnded = Infinity;
   const isBusy = () => {
-    const isWorking = askHook(since).owed > 0 || isLoading(since);
+    const { owed, delays } = askHook(since);
+    // With a new message on the page, a long timer is there to take that away.
+    const isWorking = owed > 0 || (delays > 0 && !showsMessageSince(since)) || isLoading(since);
     workEnded = isWorking ? Infinity : Math.min(workEnded, Date.now() + ANIMATION_LAG_MS);
     return isWorking || isAnimating(since, workEnded);
   };
@@ -159,4 +166,29 @@ export async function settle({ since, limitMs, paint }) {
     if (!isBusy() && askHook(since).slices <= slices) return outcome(true);
     if (performance.now() >= deadline) return outcome(false);
   }
+}
+
+/**
+ * Remembers the work that a wait has given up on.
+ * @param {{since: number}} request
+ */
+export function noteOverdue({ since }) {
+  overdueSince = Math.min(overdueSince, since);
+  tellHook('overdue', String(since));
+}
+
+/** Names what is left of that work. */
+export function pending() {
+  const isStillLoading = performance.now() < LOAD_LIMIT_MS && isLoading(overdueSince);
+  return [...(isStillLoading ? ['the loading of the page'] : []), ...overdueWork()];
+}
+
+/**
+ * Resolves when no work that began since then is owed, or at the limit.
+ * @param {number} since
+ * @param {number} limitMs
+ */
+export async function finishWork(since, limitMs) {
+  const deadline = performance.now() + limitMs;
+  while (askHook(since).owed > 0 && performance.now() < deadline) await wakeOn(RECHECK_MS, onWorkFinished);
 }

@@ -4,7 +4,15 @@ import { frameOwnerOf } from '../boot/bridge.js';
 import { idOf, liveElement } from '../boot/ids.js';
 import { nextFrame } from '../boot/settle.js';
 import { centreOf, elementAt, rectOf } from '../dom/geometry.js';
-import { activeElement, containsDeep, matchesCss, parentOf, selfAndAncestors } from '../dom/tree.js';
+import {
+  activeElement,
+  ancestorsOf,
+  containsDeep,
+  matchesCss,
+  parentOf,
+  selfAndAncestors,
+  textContentOf,
+} from '../dom/tree.js';
 import { barOver, boxesOf, fillsViewport, findPoint, isControlTag, reaches, surfacesOf } from '../model/reach.js';
 import { isDisabled } from '../model/states.js';
 import { isShown, pictureOf } from '../model/visibility.js';
@@ -14,16 +22,21 @@ import { armGuard } from './guard.js';
 import { isStill } from './motion.js';
 import { paneAround } from './scroll.js';
 
-/** @import { Verdict } from '../calls.js' */
+/** @import { Readiness } from '../calls.js' */
 
 const PAST_MIDDLE_PX = 4;
+const HOVERED_LEVELS = 6;
 /** Where to put an element in its scrolling pane, in turn, to get it out from under fixed bars. */
 const ALIGNMENTS = /** @type {const} */ (['center', 'end', 'start']);
 
 /** @param {Element} element */
 function isBlocked(element) {
   if (element instanceof HTMLLabelElement && element.control) return isDisabled(element.control);
-  return isDisabled(element) || Element.prototype.closest.call(element, 'button:disabled') !== null;
+  // A disabled button gets no events, so its tooltip, and its name, are on a box around it.
+  const isWrapper =
+    matchesCss(element, ':not(a,button,[role]):has(> button:disabled:only-child)') &&
+    textContentOf(element).trim() === textContentOf(element.children[0]).trim();
+  return isWrapper || isDisabled(element) || Element.prototype.closest.call(element, 'button:disabled') !== null;
 }
 
 /**
@@ -80,10 +93,21 @@ function isPartOfWidget(cover, field) {
 }
 
 /**
+ * Where the pointer rests on the row or card that an element is in. Some controls come within reach only then.
+ * @param {Element} element
+ */
+function pointAround(element) {
+  const around = ancestorsOf(element)
+    .take(HOVERED_LEVELS)
+    .filter(at => !matchesCss(at, 'body,html'));
+  return around.map(findPoint).find(found => 'point' in found)?.point ?? null;
+}
+
+/**
  * @param {Element} element
  * @param {{intent: 'press' | 'point' | 'focus', tolerant: boolean, realign?: number | null}} request
  *   `realign` forces a scroll, for when a parent frame hides a point that looks fine from here.
- * @returns {Promise<Verdict>}
+ * @returns {Promise<Readiness>}
  */
 export async function aim(element, { intent, tolerant, realign }) {
   if (!isShown(element)) return { state: 'hidden' };
@@ -110,15 +134,17 @@ export async function aim(element, { intent, tolerant, realign }) {
     getComputedStyle(element).pointerEvents === 'none' &&
     containsDeep(cover, element)
   ) {
-    return intent === 'point' ? { state: 'ready', ...centreOf(rectOf(element)) } : { state: 'untouchable' };
+    return intent === 'point'
+      ? { state: 'ready', ...centreOf(rectOf(element)) }
+      : { state: 'untouchable', hoverAt: pointAround(element) };
   }
   if (cover) return { state: 'covered', by: describeCover(cover, element) };
-  return { state: boxesOf(element).length ? 'offscreen' : 'hidden' };
+  return boxesOf(element).length ? { state: 'offscreen', hoverAt: pointAround(element) } : { state: 'hidden' };
 }
 
 /**
  * @param {{frameId: string, x: number, y: number, press: boolean}} request
- * @returns {Verdict}
+ * @returns {Readiness}
  */
 export function aimThroughFrame(request) {
   const owner = frameOwnerOf(request.frameId);
@@ -126,7 +152,7 @@ export function aimThroughFrame(request) {
   if (!owner || !point) return { state: 'stale' };
   if (!isShown(owner)) return { state: 'hidden' };
   const hit = elementAt(point);
-  if (!hit) return { state: 'offscreen' };
+  if (!hit) return { state: 'offscreen', hoverAt: null };
   if (hit !== owner) return { state: 'covered', by: describeCover(hit, owner) };
   if (request.press) armGuard(null);
   return { state: 'ready', ...point };

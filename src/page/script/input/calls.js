@@ -9,10 +9,11 @@ import { activeElement, containsDeep, isHovered, pageRoot } from '../dom/tree.js
 import { controlOf, fieldKind, isTextKind } from '../model/fields.js';
 import { surfacesOf } from '../model/reach.js';
 import { aim, aimThroughFrame, dropPoint, reveal } from './aim.js';
-import { focusedEditor, readCell, wordsInCell } from './cell.js';
+import { beginCell, focusedEditor, intendCell } from './cell.js';
+import { endChoice, intendChoice, strayChip } from './choice.js';
 import { takerOf } from './drop.js';
-import { pasteText, readEditor } from './editor.js';
-import { shownValue, takeFocus } from './field.js';
+import { copyEditorText, pasteText } from './editor.js';
+import { takeFocus } from './field.js';
 import { beginFormatted, finishFormatted } from './formatted.js';
 import { confirmPress, disarmGuard, wasClickLost } from './guard.js';
 import { insertLines } from './insert.js';
@@ -20,11 +21,14 @@ import { followLink, inspectLink } from './link.js';
 import { beginChoice, beginChoiceByText, findSuggestion, finishChoice, forgetChange } from './options.js';
 import { expectPaste, finishPaste, focusedFrame } from './paste.js';
 import { finishWheel, scrollPane } from './scroll.js';
-import { holdsKeys, planSegments } from './segments.js';
+import { planSegments } from './segments.js';
 import { approachValue, readScale, trackOf } from './slider.js';
+import { intendChecked, intendFiles } from './toggles.js';
 import { traitsOf } from './traits.js';
-import { afterKey, beginTyping, finishTyping } from './typing.js';
-import { findOption, openerOf, popupOf, searchBoxOf, strayOptions } from './widget.js';
+import { intendText } from './typed.js';
+import { afterKey, beginTyping, hasCompletion } from './typing.js';
+import { judgeIntention, reviewEntries } from './verdict.js';
+import { findOption, openerOf, popupOf, searchBoxOf, strayOptions, suggestionsOf } from './widget.js';
 
 /** @import { Handlers } from '../boot/call.js' */
 
@@ -55,22 +59,27 @@ export const inputCalls = {
   beginTyping: onElement(beginTyping),
   afterKey,
   insertLines,
-  finishTyping,
+  hasCompletion,
   pasteText,
-  readEditor,
+  copyEditorText,
   blur: onElement(element =>
     containsDeep(element, activeElement()) ? HTMLElement.prototype.blur.call(activeElement()) : undefined,
   ),
-  shownValue: onElement(shownValue),
+
+  intendText,
+  intendCell,
+  intendFiles,
+  intendChecked: onElement(intendChecked),
+  intendChoice: onElement(intendChoice),
+  judge: () => (endChoice(), judgeIntention()),
+  reviewEntries,
 
   focusedEditor,
-  cellText: onElement(wordsInCell),
-  readCell: onElement(readCell),
+  beginCell: onElement(beginCell),
 
   beginFormatted: onElement(beginFormatted),
   finishFormatted,
   planSegments: onElement(planSegments),
-  holdsKeys: onElement(holdsKeys),
   readScale: onElement(readScale),
   approachValue: onElement(approachValue),
   trackOf: onElement(trackOf),
@@ -84,6 +93,8 @@ export const inputCalls = {
   finishChoice,
   findOption: onElement(findOption),
   strayOptions: onElement(strayOptions),
+  strayChip,
+  suggestionsOf: onElement(suggestionsOf),
   openerOf: onElement(widget => idOf(openerOf(widget))),
   searchBoxOf: onElement(searchBoxOf),
   popupOf: onElement(popupOf),

@@ -29,7 +29,7 @@ function selectedAmong(widget, options) {
 }
 
 /** @type {(option: Element) => boolean} */
-const isTicked = option =>
+export const isTicked = option =>
   option.ariaChecked === 'true' ||
   selectWithin(option, 'input[type=checkbox]:checked').length > 0 ||
   drawnStateOf(option) === 'checked';

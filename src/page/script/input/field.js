@@ -4,7 +4,8 @@ import { isPassword } from '../boot/passwords.js';
 import { cut } from '../dom/strings.js';
 import { activeElement, containsDeep } from '../dom/tree.js';
 import { controlOf } from '../model/fields.js';
-import { hasEditContext } from '../model/sink.js';
+import { isEditingHost } from '../model/roles.js';
+import { editableText, hasEditContext } from '../model/sink.js';
 import { fieldValue } from '../model/states.js';
 
 export const MAX_VALUE_CHARS = 200000;
@@ -14,7 +15,11 @@ export const FIELD_REACTION_MS = 100;
 
 /** @type {(field: Element) => string} */
 export const heldText = field =>
-  hasEditContext(field) ? Reflect.get(HTMLElement.prototype, 'editContext', field).text : fieldValue(field);
+  hasEditContext(field)
+    ? Reflect.get(HTMLElement.prototype, 'editContext', field).text
+    : isEditingHost(field)
+      ? editableText(field)
+      : fieldValue(field);
 
 /**
  * @param {Element} field

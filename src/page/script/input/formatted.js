@@ -2,10 +2,12 @@
 
 import { runsCallbacks } from '../boot/bridge.js';
 import { guardWindow } from '../boot/listeners.js';
-import { letReact } from '../boot/settle.js';
 import { activeElement, treeOf } from '../dom/tree.js';
+import { follow } from '../target/describe.js';
 import { isoValue } from './dates.js';
-import { FIELD_REACTION_MS, announceChange } from './field.js';
+import { announceChange, heldText } from './field.js';
+import { isSameValue } from './same-value.js';
+import { intend } from './verdict.js';
 
 /** The form that each type's value takes. */
 const FORMATS = new Map([
@@ -18,7 +20,7 @@ const FORMATS = new Map([
 ]);
 const HIDDEN_EVENTS = ['keydown', 'keyup', 'input', 'change'];
 
-/** @type {{field: HTMLInputElement, before: string, wanted: string, since: number, isHiding: boolean, wasTold: boolean} | undefined} */
+/** @type {{field: HTMLInputElement, wanted: string, isHiding: boolean, wasTold: boolean} | undefined} */
 let setting;
 
 /** @param {Event} event */
@@ -48,28 +50,26 @@ export function beginFormatted(field, { text }) {
   if (field.type === 'color' ? trial.value !== wanted.toLowerCase() : wanted && !trial.value) {
     return { state: 'refused', format: FORMATS.get(field.type) ?? '' };
   }
-  const [before, since] = [field.value, Date.now()];
+  intend({
+    control: follow(field),
+    judge: now => ({ outcome: isSameValue(heldText(now), trial.value) ? 'exact' : 'other', value: heldText(now) }),
+    isWatched: true,
+  });
   field.focus({ preventScroll: true });
   field.value = trial.value;
   const takesKeys = field.type !== 'color' && wanted !== '' && activeElement() === field && runsCallbacks();
   // `change` does not leave a shadow tree.
   treeOf(field).addEventListener('change', hideFirstKey, true);
-  setting = { field, before, wanted: trial.value, since, isHiding: takesKeys, wasTold: false };
+  setting = { field, wanted: trial.value, isHiding: takesKeys, wasTold: false };
   return { state: 'ready', takesKeys };
 }
 
-/**
- * Tells the page by script where the keys could not.
- * @returns {Promise<boolean>} Whether the page let the value stand.
- */
-export async function finishFormatted() {
-  if (!setting) return true;
-  const { field, before, wanted, since, wasTold } = setting;
+/** Tells the page by script where the keys could not. */
+export function finishFormatted() {
+  if (!setting) return;
+  const { field, wanted, wasTold } = setting;
   setting = undefined;
-  if (!wasTold) {
-    field.value = wanted;
-    announceChange(field);
-  }
-  await letReact(since, FIELD_REACTION_MS);
-  return field.value !== before || before === wanted;
+  if (wasTold) return;
+  field.value = wanted;
+  announceChange(field);
 }

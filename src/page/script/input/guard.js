@@ -3,11 +3,14 @@
 
 import { closedRootOf, runsCallbacks, signalService, wantsWholeClick } from '../boot/bridge.js';
 import { guardWindow, onWindow, renewListeners } from '../boot/listeners.js';
-import { centreOf, elementAt, rectOf } from '../dom/geometry.js';
-import { containsDeep, isHovered, matchesCss, selfAndAncestors } from '../dom/tree.js';
+import { centreOf, elementAt, rectOf, rectsOverlap } from '../dom/geometry.js';
+import { activeElement, attribute, containsDeep, isHovered, matchesCss, selfAndAncestors } from '../dom/tree.js';
+import { takesText } from '../model/fields.js';
 import { findPoint, isControlTag, listensForClicks, reaches } from '../model/reach.js';
 import { finishGlide, mayMove } from './motion.js';
+import { lostByLeaving } from './verdict.js';
 
+/** @import { Confirmation } from '../calls.js' */
 /** @import { Point } from '../dom/geometry.js' */
 
 const GUARDED = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
@@ -30,6 +33,8 @@ let guard;
  * @typedef {object} HeldPress
  * @property {Element} surface
  * @property {DOMRect} box
+ * @property {number} since
+ * @property {string} state what it said of itself before the press
  * @property {boolean} needsClick
  * @property {boolean} doubtful the page has covered the element, or may yet move or replace it
  * @property {boolean} strayed the button came up beside the element, on a copy of it, or on what came over it
@@ -63,6 +68,10 @@ function needsClick(surface) {
   );
 }
 
+/** @type {(surface: Element) => string} */
+const stateOf = surface =>
+  ['selected', 'pressed', 'checked', 'expanded'].map(name => attribute(surface, `aria-${name}`)).join();
+
 /** @param {Event} event */
 function judge(event) {
   if (!guard || !event.isTrusted || !(event instanceof MouseEvent)) return;
@@ -74,6 +83,8 @@ function judge(event) {
       held = {
         surface,
         box: rectOf(surface),
+        since: Date.now(),
+        state: stateOf(surface),
         needsClick: event.button === 0 && needsClick(surface),
         doubtful: false,
         strayed: false,
@@ -81,6 +92,15 @@ function judge(event) {
       };
       signalService({ type: 'pressArrived', needsClick: held.needsClick });
     }
+  } else if (held && event.type === 'mousedown' && held.surface.isConnected) {
+    // Between the pointer's event and the mouse's, a hover can take the element out of the page and put it back.
+    const receiver = receiverOf(event);
+    held.needsClick ||=
+      receiver !== null &&
+      receiver !== held.surface &&
+      containsDeep(receiver, held.surface) &&
+      reaches(held.surface, receiver) === 'no' &&
+      reaches(held.surface, elementAt({ x: event.clientX, y: event.clientY })) !== 'no';
   }
   if (guard.press === 'missed') {
     event.preventDefault();
@@ -136,16 +156,17 @@ function judgeRelease({ isTrusted, button, pointerId, target, clientX: x, client
   held.strayed = isRedrawn(surface, box) || isCovered || (isBeside && reaches(surface, elementAt({ x, y })) === 'no');
 }
 
-/** Whether the element was left without the click that it needs. */
+/** Whether the element was left without the click that it needs. One that the press alone has changed needs none. */
 export function wasClickLost() {
-  const lost = held !== undefined && !held.clicked && (held.needsClick || held.strayed);
+  const lost =
+    held !== undefined && !held.clicked && (held.needsClick || held.strayed) && held.state === stateOf(held.surface);
   held = undefined;
   return lost;
 }
 
 export function watchPresses() {
   onWindow('pointerup', judgeRelease);
-  onWindow('click', noteClick);
+  for (const type of ['click', 'contextmenu']) onWindow(type, noteClick);
   for (const type of GUARDED) guardWindow(type, judge);
   // A guard left by a call that was cut short must not swallow the clicks that keys make.
   guardWindow('keydown', disarmGuard);
@@ -167,7 +188,7 @@ export function disarmGuard() {
 /**
  * Called between press and release. A press can shift the layout, as when leaving a field shows its error, and a
  * release beside the target would make no click.
- * @returns {Promise<{hit: boolean, redrawn?: boolean, movedTo?: Point}>}
+ * @returns {Promise<Confirmation>}
  */
 export async function confirmPress() {
   if (guard?.surface && guard.press === 'unseen' && !runsCallbacks() && isHovered(guard.surface)) guard.press = 'hit';
@@ -175,9 +196,16 @@ export async function confirmPress() {
   const { at } = guard;
   const press = held;
   disarmGuard();
-  if (!press) return { hit: true };
-  const { surface, box } = press;
-  if (!surface.isConnected) return { hit: true, redrawn: isRedrawn(surface, box) };
+  if (!press || press.clicked) return { hit: true };
+  const { surface, box, since } = press;
+  const lost = await lostByLeaving(surface, since);
+  if (lost) return { hit: true, lost };
+  if (!surface.isConnected) {
+    // A placeholder that has made way for its editor has done its work.
+    const focus = activeElement();
+    press.clicked = !!focus && takesText(focus) && rectsOverlap(rectOf(focus), box);
+    return { hit: true, redrawn: !press.clicked && isRedrawn(surface, box) };
+  }
   const restless = mayMove(surface);
   if (restless) await finishGlide(surface);
   const now = rectOf(surface);

@@ -4,10 +4,15 @@ import { runsCallbacks } from '../boot/bridge.js';
 import { onWindow } from '../boot/listeners.js';
 import { activeElement } from '../dom/tree.js';
 import { matchOption } from '../model/options.js';
-import { isDisabled } from '../model/states.js';
+import { distinctTextOf, fieldValue, isDisabled, optionText } from '../model/states.js';
+import { follow } from '../target/describe.js';
 import { announceChange } from './field.js';
+import { intend, unlessAsked } from './verdict.js';
 
+/** @import { Judgement } from '../calls.js' */
 /** @import { Refusal } from '../model/options.js' */
+
+const PROMPT = /^(-|–|—|(choose|select|pick|go to|more|actions?)\b)|(…|\.\.\.)$/i;
 
 /** @type {{select: HTMLSelectElement, chosen: HTMLOptionElement[]} | undefined} */
 let choosing;
@@ -24,6 +29,28 @@ export function findSuggestion(field, { value }) {
 }
 
 /**
+ * @param {HTMLSelectElement} select
+ * @param {HTMLOptionElement[]} chosen
+ */
+function intendOptions(select, chosen) {
+  const wanted = [...select.options].filter(option => chosen.includes(option));
+  const [labels, values] = [wanted.map(distinctTextOf).join(', '), wanted.map(option => option.value).join('\n')];
+  const [first] = select.options;
+  const isPrompt =
+    select.selectedIndex === 0 && (first.value === '' || first.disabled || PROMPT.test(optionText(first)));
+  /** @type {(now: Element) => Judgement} */
+  const judge = now => {
+    if (!(now instanceof HTMLSelectElement)) return { outcome: 'gone' };
+    const value = fieldValue(now);
+    if (value === labels || Array.from(now.selectedOptions, option => option.value).join('\n') === values)
+      return { outcome: 'exact', value };
+    // A select that serves as a menu goes back to its prompt, and may have done its work.
+    return { outcome: isPrompt && now.selectedIndex === 0 ? 'unshown' : 'other', value };
+  };
+  intend({ control: follow(select), judge: unlessAsked(judge), isWatched: true });
+}
+
+/**
  * Puts a drop-down one key press away from the choice, so that the change which the page sees is a trusted one.
  * @param {HTMLSelectElement} select
  * @param {HTMLOptionElement[]} chosen
@@ -31,6 +58,7 @@ export function findSuggestion(field, { value }) {
  */
 export function beginChoice(select, chosen) {
   choosing = { select, chosen };
+  intendOptions(select, chosen);
   // An open list would take the key for itself.
   if (activeElement() === select) select.blur();
   select.focus({ preventScroll: true });
@@ -76,15 +104,13 @@ export function forgetChange() {
   sawChange = false;
 }
 
-/** Makes the choice by script where the key could not. Returns whether the page let it stand. */
+/** Makes the choice by script where the key could not. */
 export function finishChoice() {
-  if (!choosing) return true;
+  if (!choosing) return;
   const { select, chosen } = choosing;
   const isMade = () => [...select.options].every(option => option.selected === chosen.includes(option));
   if (!sawChange && !isMade()) {
     for (const option of select.options) option.selected = chosen.includes(option);
     announceChange(select);
   }
-  // A select that serves as a menu goes back to its prompt, and has still done its work.
-  return !select.isConnected || isMade() || select.selectedIndex <= 0;
 }

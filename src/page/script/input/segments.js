@@ -1,11 +1,14 @@
 // Splits a date or time over the spin buttons of a scripted date field.
 
 import { idOf } from '../boot/ids.js';
-import { letReact, nextFrame } from '../boot/settle.js';
-import { attribute, textContentOf } from '../dom/tree.js';
+import { normalize } from '../dom/strings.js';
+import { ancestorsOf, attribute, textContentOf } from '../dom/tree.js';
 import { segmentsOf } from '../model/fields.js';
+import { follow } from '../target/describe.js';
 import { isoValue } from './dates.js';
-import { FIELD_REACTION_MS } from './field.js';
+import { intend } from './verdict.js';
+
+/** @import { SegmentPlan } from '../calls.js' */
 
 /** In the order in which they are typed, so that no day is cut to fit the month that was there before. */
 const UNITS = ['year', 'month', 'day', 'hour', 'minute', 'second', 'period'];
@@ -29,7 +32,7 @@ function unitOf(segment, earlier) {
 /**
  * @param {Element} group
  * @param {{text: string}} request
- * @returns {{state: 'refused', format: string} | {state: 'ready', value: string, parts: {id: number, keys: string}[]}}
+ * @returns {SegmentPlan}
  */
 export function planSegments(group, { text }) {
   const segments = segmentsOf(group);
@@ -55,22 +58,28 @@ export function planSegments(group, { text }) {
   const parts = UNITS.flatMap((unit, index) =>
     units.includes(unit) ? { id: idOf(segments[units.indexOf(unit)]), keys: keys[index] } : [],
   );
-  return { state: 'ready', value, parts };
+  intend({
+    control: follow(group),
+    judge(now) {
+      const drawn = segmentsOf(now);
+      if (units.every((unit, at) => drawn[at] && holdsKeys(drawn[at], keys[UNITS.indexOf(unit)])))
+        return { outcome: 'exact', value };
+      const row = drawn.length > 0 && ancestorsOf(drawn[0]).find(at => at.contains(drawn[1]));
+      return { outcome: 'other', value: normalize(textContentOf(row || now)) };
+    },
+    isWatched: true,
+  });
+  return { state: 'ready', parts };
 }
 
 /**
  * @param {Element} segment
- * @param {{keys: string}} request
+ * @param {string} keys
  */
-export async function holdsKeys(segment, { keys }) {
-  await letReact(Date.now() - FIELD_REACTION_MS, FIELD_REACTION_MS);
-  const holds = () => {
-    const shown = textContentOf(segment)
-      .replace(/[^\p{L}\p{N}]/gu, '')
-      .toUpperCase();
-    if (/\D/.test(keys)) return shown.startsWith(keys);
-    return Number(/^\d+$/.test(shown) ? shown : attribute(segment, 'aria-valuenow')) === Number(keys);
-  };
-  if (!holds()) await nextFrame();
-  return holds();
+function holdsKeys(segment, keys) {
+  const shown = textContentOf(segment)
+    .replace(/[^\p{L}\p{N}]/gu, '')
+    .toUpperCase();
+  if (/\D/.test(keys)) return shown.startsWith(keys);
+  return Number(/^\d+$/.test(shown) ? shown : (attribute(segment, 'aria-valuenow') ?? NaN)) === Number(keys);
 }

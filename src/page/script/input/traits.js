@@ -3,13 +3,14 @@
 import { frameIdOf } from '../boot/bridge.js';
 import { idOf } from '../boot/ids.js';
 import { activeElement, attribute, matchesCss } from '../dom/tree.js';
-import { controlOf, fieldKind, isTextKind } from '../model/fields.js';
+import { controlOf, fieldKind, isTextKind, segmentsOf } from '../model/fields.js';
 import { listensForClicks } from '../model/reach.js';
 import { roleOf } from '../model/roles.js';
-import { checkedOf, isDisabled } from '../model/states.js';
+import { isDisabled } from '../model/states.js';
 import { isShown } from '../model/visibility.js';
 import { isForScreenReaders } from './aim.js';
-import { offersOptions } from './widget.js';
+import { checkedStateOf, togglesOnClick } from './toggles.js';
+import { mayHideOptions, offersOptions } from './widget.js';
 
 /** @import { Traits } from '../calls.js' */
 
@@ -20,8 +21,9 @@ import { offersOptions } from './widget.js';
 export function traitsOf(element) {
   const control = controlOf(element);
   const select = element instanceof HTMLOptionElement ? element.closest('select') : null;
+  const group = Element.prototype.closest.call(control, '[role=group]');
   const kind = fieldKind(control);
-  const checked = checkedOf(element) ?? checkedOf(control);
+  const checked = checkedStateOf(element);
   return {
     shown: isShown(element),
     role: roleOf(element),
@@ -29,6 +31,9 @@ export function traitsOf(element) {
     field: isTextKind(kind) ? 'text' : kind,
     checked: checked === 'mixed' ? false : checked,
     mixed: checked === 'mixed',
+    whole: group && segmentsOf(group).includes(control) ? idOf(group) : null,
+    toggles: togglesOnClick(element),
+    mayPopUp: mayHideOptions(control),
     select: select && idOf(select),
     popsUp: [element, control].some(offersOptions),
     fileInput: control instanceof HTMLInputElement && control.type === 'file',

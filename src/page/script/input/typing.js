@@ -1,16 +1,17 @@
-// Prepares a field for key presses, and tells afterwards what it made of them.
+// Prepares a field for key presses, and keeps the keys going to it.
 
 import { askHook } from '../boot/bridge.js';
 import { isPassword } from '../boot/passwords.js';
 import { letReact, nextFrame } from '../boot/settle.js';
 import { rectOf } from '../dom/geometry.js';
-import { activeElement, containsDeep, parentOf, selectWithin } from '../dom/tree.js';
+import { activeElement, containsDeep, isInDocument, parentOf, selectWithin } from '../dom/tree.js';
 import { takesText, textKindOf } from '../model/fields.js';
 import { isDisabled } from '../model/states.js';
-import { fidelityOf, lettersOf } from './fidelity.js';
-import { FIELD_REACTION_MS, heldText, shownValue } from './field.js';
+import { follow } from '../target/describe.js';
+import { FIELD_REACTION_MS, heldText } from './field.js';
+import { chipsOf, isDrawnOver } from './frame.js';
 
-/** @import { ReadBack } from '../calls.js' */
+/** @import { TypingBegun } from '../calls.js' */
 /** @import { TextKind } from '../model/fields.js' */
 
 /** Timers this short are part of how a field handles a key. */
@@ -21,26 +22,32 @@ const MAX_CODE_BOX_PX = 80;
 /**
  * @typedef {object} Typing
  * @property {Element} field the one that the keys go to now
+ * @property {() => Element | undefined} successor what has been drawn in its place
+ * @property {TextKind} shape
  * @property {string} before what the first field held
+ * @property {string[]} chipsBefore
+ * @property {Range} start where the first field stands, or stood
  * @property {boolean} clear
  * @property {boolean} changed
  * @property {number} since
  * @property {string} handedOn what the boxes of a code took before this one
  * @property {boolean} staysPut the field is full, and has been seen to keep the focus
+ * @property {string} [copied] an editor's whole text, from its own model
  */
 
 /** @type {Typing | undefined} */
 let typing;
+/** @type {WeakSet<Element>} While one holds text, nothing shows that it only searches. */
+const searchBoxes = new WeakSet();
 
-/** The field that the latest typing went to. */
-export const typedField = () => typing?.field;
+export const latestTyping = () => typing;
 
 /**
  * Focuses a field with its content selected, or with the caret at its end. Code keeps its selection to itself, and
  * changes it only for keys.
  * @param {HTMLElement} target
  * @param {{text: string, clear: boolean}} request
- * @returns {Promise<{state: 'ready', shape: TextKind, empty: boolean} | {state: 'disabled'} | {state: 'refused', reason: string}>}
+ * @returns {Promise<TypingBegun>}
  */
 export async function beginTyping(target, { text, clear }) {
   if (target instanceof HTMLInputElement && target.type === 'number' && !/^\s*[-+\d.eE]*\s*$/.test(text)) {
@@ -50,7 +57,12 @@ export async function beginTyping(target, { text, clear }) {
   isPassword(target);
   let host = target;
   while (host.isContentEditable && host.parentElement?.isContentEditable === true) host = host.parentElement;
-  const since = Date.now();
+  const [since, successor, onlySearches] = [
+    Date.now(),
+    follow(target),
+    searchBoxes.has(target) || (heldText(target) === '' && isDrawnOver(target)),
+  ];
+  if (onlySearches) searchBoxes.add(target);
   host.focus({ preventScroll: true });
   await letReact(since, FIELD_REACTION_MS);
   if (isDisabled(target)) return { state: 'disabled' };
@@ -60,8 +72,21 @@ export async function beginTyping(target, { text, clear }) {
   const field = focused === host ? target : focused;
   const shape = textKindOf(field);
   if (shape !== 'code' && shape !== 'terminal') await selectContent(field, clear);
-  typing = { field, before: heldText(field), clear, changed: false, since, handedOn: '', staysPut: false };
-  return { state: 'ready', shape, empty: typing.before === '' && shape !== 'code' };
+  const start = new Range();
+  start.setStartBefore(field);
+  const [before, chipsBefore] = [heldText(field), shape === 'line' ? chipsOf(field).map(chip => chip.text) : []];
+  const progress = { changed: false, since, handedOn: '', staysPut: false };
+  typing = {
+    field,
+    successor: field === target ? successor : follow(field),
+    shape,
+    before,
+    chipsBefore,
+    start,
+    clear,
+    ...progress,
+  };
+  return { state: 'ready', shape, empty: before === '' && shape !== 'code', onlySearches };
 }
 
 /**
@@ -121,17 +146,17 @@ export async function afterKey() {
   await letReact(typing.since, KEY_REACTION_MS);
   if (!typing.staysPut && activeElement() === typing.field && isFull(typing.field)) await awaitHandOn(typing);
   const focus = activeElement();
-  if (focus && takesText(focus) && !containsDeep(focus, typing.field)) follow(typing, focus);
+  if (focus && takesText(focus) && !containsDeep(focus, typing.field)) moveOn(typing, focus);
   // Card forms pass the focus on to another frame.
-  return takesText(focus) || !document.hasFocus();
+  return takesText(focus) || !document.hasFocus() || (await returnToField(typing));
 }
 
 /**
  * @param {Typing} state
  * @param {Element} next the field that has taken the focus
  */
-function follow(state, next) {
-  if (state.field.isConnected) {
+function moveOn(state, next) {
+  if (isInDocument(state.field) && state.shape === 'line') {
     state.handedOn += heldText(state.field);
     // A box that still holds an earlier code would refuse the key.
     if (state.clear && next instanceof HTMLInputElement && isFull(next)) next.select();
@@ -140,41 +165,23 @@ function follow(state, next) {
 }
 
 /**
- * For an input or a text area.
- * @param {{text: string}} request
- * @returns {Promise<ReadBack | null>}
+ * A page that draws a field anew at each edit may drop the focus with it.
+ * @param {Typing} state
  */
-export async function finishTyping({ text }) {
-  if (!typing) return null;
-  await letReact(typing.since, FIELD_REACTION_MS);
-  const focus = activeElement();
-  if (focus && takesText(focus) && !typing.field.isConnected) typing.field = focus;
-  const { field, before, clear, handedOn } = typing;
-  const after = heldText(field);
-  const value = shownValue(field);
-  if (handedOn !== '') {
-    // The last box may have sent the code, and been emptied.
-    const whole = [handedOn + after, handedOn + text.slice(-1)].find(
-      code => lettersOf(code).endsWith(lettersOf(text)) && (after === '' || code === handedOn + after),
-    );
-    return {
-      fidelity: whole === undefined ? 'partial' : 'exact',
-      value: value === null ? null : (whole ?? handedOn + after),
-    };
-  }
-  const changed = typing.changed || after !== before;
-  const [was, is, wanted] = [before, after, text].map(lettersOf);
-  const fidelity =
-    clear && was !== '' && wanted !== '' && is === was + wanted ? 'partial' : fidelityOf(after, text, clear);
-  // A tag box empties itself at a separator, and a search box may pass the focus to its results.
-  const movedOn = !field.isConnected || !focus || !(containsDeep(field, focus) || containsDeep(focus, field));
-  const consumed =
-    changed && (movedOn || (/[,;\s]/.test(text) && after !== before) || (after === '' && /[,;\s]$/.test(text)));
-  const holdsIt =
-    after === before
-      ? clear && (is === wanted || (changed && fidelity !== 'partial'))
-      : after !== '' && (is !== '' || wanted === '');
-  const took = text === '' ? !clear || is === '' || after !== before : holdsIt || consumed || !text.trim();
-  if (!took) return { fidelity: 'rejected', value };
-  return { fidelity: consumed && after === '' ? 'exact' : fidelity, value };
+async function returnToField(state) {
+  const field = isInDocument(state.field) ? state.field : state.successor();
+  if (!(field instanceof HTMLElement) || isFull(field)) return false;
+  field.focus({ preventScroll: true });
+  if (!takesText(activeElement())) return false;
+  await selectContent(field, false);
+  state.field = field;
+  return true;
+}
+
+/** Whether the field has completed the text by itself, with the rest selected for the next key to replace. */
+export function hasCompletion() {
+  const field = typing?.field;
+  if (!(field instanceof HTMLInputElement) || activeElement() !== field) return false;
+  const { selectionStart, selectionEnd, value } = field;
+  return !!selectionStart && selectionStart < value.length && selectionEnd === value.length;
 }

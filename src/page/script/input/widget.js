@@ -2,6 +2,7 @@
 
 import { idOf } from '../boot/ids.js';
 import { elementAt, extentOf, rectOf } from '../dom/geometry.js';
+import { normalize } from '../dom/strings.js';
 import {
   activeElement,
   attribute,
@@ -13,13 +14,18 @@ import {
   treeOf,
 } from '../dom/tree.js';
 import { takesText } from '../model/fields.js';
-import { matchOption } from '../model/options.js';
-import { findPoint } from '../model/reach.js';
+import { labelOfOption, matchOption } from '../model/options.js';
+import { findPoint, isControlTag } from '../model/reach.js';
 import { roleOf } from '../model/roles.js';
+import { isDisabled } from '../model/states.js';
 import { findBySelector } from '../model/visibility.js';
+import { asTyped } from '../model/wording.js';
+import { noteOffered } from './choice.js';
 import { chosenAmong, straysAmong } from './chosen.js';
+import { rowsBeside } from './popup.js';
 import { movePane, paneAround } from './scroll.js';
 
+/** @import { Suggestions } from '../calls.js' */
 /** @import { Refusal } from '../model/options.js' */
 
 /** Narrower than this, a combobox's input is only the caret of the box drawn around it. */
@@ -40,6 +46,13 @@ export function offersOptions(element) {
   const inside = selectWithin(element, '[role=combobox],[role=listbox]');
   return /^(combobox|listbox)$/.test(roleOf(element)) || !/^(false|none)$/.test(popup) || inside.length > 0;
 }
+
+/**
+ * Whether it may be a select that says nothing of that. A button would do something else when it is pressed.
+ * @param {Element} element
+ */
+export const mayHideOptions = element =>
+  takesText(element) || attribute(element, 'aria-expanded') !== null || !isControlTag(element);
 
 /**
  * What to click to open a widget.
@@ -84,7 +97,13 @@ function plainItemsIn([widget, ...named]) {
  * The options that a combobox or listbox shows now. They often live elsewhere in the document.
  * @param {Element} field
  */
-function shownOptions(field) {
+export function shownOptions(field) {
+  const marked = markedOptions(field);
+  return marked.length > 0 ? marked : rowsBeside(field);
+}
+
+/** @param {Element} field */
+function markedOptions(field) {
   const lists = ownListsOf(field);
   const [widget] = lists;
   const all = findBySelector(
@@ -131,6 +150,7 @@ export async function findOption(widget, { value, scanMs }) {
   const look = () => matchOption(shownOptions(widget), value);
   if (scanMs > 0 && !('option' in look())) await scanList(widget, () => 'option' in look(), scanMs);
   const match = look();
+  noteOffered(shownOptions(widget), 'option' in match ? match.option : undefined);
   if (!('option' in match)) return match;
   return {
     state: 'found',
@@ -144,6 +164,20 @@ export async function findOption(widget, { value, scanMs }) {
  * @param {{values: string[]}} request
  */
 export const strayOptions = (widget, { values }) => straysAmong(widget, shownOptions(widget), values);
+
+/**
+ * The options that typing has brought up.
+ * @param {Element} field
+ * @param {{text: string}} request
+ * @returns {Suggestions}
+ */
+export function suggestionsOf(field, { text }) {
+  const options = shownOptions(field);
+  const same = options.filter(
+    option => asTyped(labelOfOption(option)) === asTyped(normalize(text)) && !isDisabled(option),
+  );
+  return { count: options.length, same: same.length === 1 ? idOf(same[0]) : null };
+}
 
 /**
  * The search box that a widget focuses in the list that it opens.

@@ -63,9 +63,13 @@ export const takesText = element =>
 /**
  * The control that stands behind a label, a wrapper or a custom element.
  * @param {Element} element
+ * @returns {Element}
  */
 export function controlOf(element) {
-  if (element instanceof HTMLLabelElement) return element.control ?? element;
+  if (element instanceof HTMLLabelElement) return element.control ? controlOf(element.control) : element;
+  // A date in parts keeps its value in an input that nobody sees, and its label names that.
+  const group = matchesCss(element, 'input[aria-hidden=true]') && element.closest('[role=group]');
+  if (group && segmentsOf(group).length > 0) return group;
   if (takesText(element) || element instanceof HTMLSelectElement || segmentsOf(element).length > 0) return element;
   const inside = [...selectWithin(element, FIELDS)];
   if (inside.length === 1) return inside[0].checkVisibility() ? inside[0] : element;

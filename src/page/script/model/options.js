@@ -1,7 +1,7 @@
 // The options of a select or a scripted list: what each is called, and which one a caller means.
 
 import { cut, normalize } from '../dom/strings.js';
-import { attribute } from '../dom/tree.js';
+import { attribute, textContentOf } from '../dom/tree.js';
 import { nameOf, textOfElement } from './names.js';
 import { groupedLabel, isDisabled, optionGroupOf, optionText } from './states.js';
 import { RANK, Wanted, lowest } from './wording.js';
@@ -13,7 +13,7 @@ const MAX_OFFERED = 30;
 const TICK_BESIDE_LABEL = /^[✓✔☑]\s*(?=\S)|(?<=\S)\s*[✓✔☑]$/gu;
 
 /** @param {Element} option */
-function labelOfOption(option) {
+export function labelOfOption(option) {
   if (option instanceof HTMLOptionElement) return optionText(option) || normalize(option.value);
   return (nameOf(option) || textOfElement(option)).replace(TICK_BESIDE_LABEL, '');
 }
@@ -59,6 +59,10 @@ export function matchOption(options, text) {
     ];
     const byLabel = Math.min(
       wanted.rank(label),
+      // Its name may begin with that of an icon.
+      !(option instanceof HTMLOptionElement) && wanted.rank(normalize(textContentOf(option))) < RANK.words
+        ? RANK.loose
+        : RANK.none,
       text.includes('>') ? wanted.rank(withGroup(option, label)) : RANK.none,
     );
     const byValue =

@@ -198,6 +198,8 @@ export function reaches(surface, hit) {
   return passesThrough &&
     tagOf(hit) !== 'body' &&
     tagOf(hit) !== 'html' &&
+    // A long list takes no presses while it is being scrolled, and its pane does nothing with them.
+    !isPane(hit) &&
     (containsDeep(hit, surface) || isCaptionOn(hit, surface))
     ? 'yes'
     : 'no';

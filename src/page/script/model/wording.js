@@ -27,8 +27,14 @@ const WORD_CONTEXT_CHARS = 4;
 const BEYOND_ASCII = /[^\0-~]/;
 
 /** @param {string} text tidied */
-function fold(text) {
-  const lower = text.toLowerCase().replace(MODEL_MARKS, '');
+const fold = text => asTyped(text.replace(MODEL_MARKS, ''));
+
+/**
+ * Without what a keyboard does not tell apart: case and curly quotes.
+ * @param {string} text
+ */
+export function asTyped(text) {
+  const lower = text.toLowerCase();
   return BEYOND_ASCII.test(lower)
     ? lower.normalize().replace(/[‘’ʼ]/g, "'").replace(/[“”„]/g, '"').replaceAll('ς', 'σ')
     : lower;

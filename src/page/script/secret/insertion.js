@@ -3,11 +3,11 @@
 
 import { maskForFilling } from '../boot/masks.js';
 import { activeElement } from '../dom/tree.js';
-import { afterKey, finishTyping, isCodeBox, typedField } from '../input/typing.js';
+import { intendText } from '../input/typed.js';
+import { afterKey, isCodeBox, latestTyping } from '../input/typing.js';
 import { takesText } from '../model/fields.js';
 import { drawingBoxOf } from '../model/sink.js';
 
-/** @import { Fidelity } from '../calls.js' */
 /** @import { PlainField } from '../boot/secrets.js' */
 
 const CODE_FOR_BOXES = /^[\p{L}\d]{1,12}$/u;
@@ -50,11 +50,11 @@ function insertMasked(field, text) {
 /**
  * @param {PlainField} target
  * @param {{text: string}} request
- * @returns {Promise<{state: 'diverted'} | {state: 'done', fidelity: Fidelity, value: null}>}
+ * @returns {Promise<boolean>} False if the page took the focus away before any of it went in.
  */
 export async function insertSecret(target, { text }) {
   const pieces = isCodeBox(target) && CODE_FOR_BOXES.test(text) ? [...text] : [text];
-  if (typedField() !== target || !insertMasked(target, pieces[0])) return { state: 'diverted' };
+  if (latestTyping()?.field !== target || !insertMasked(target, pieces[0])) return false;
   let box = target;
   for (const piece of pieces.slice(1)) {
     await afterKey();
@@ -65,9 +65,9 @@ export async function insertSecret(target, { text }) {
       await afterKey();
     }
     const next = activeElement();
-    if (next === box || !isPlainField(next) || !isCodeBox(next) || !insertMasked(next, piece))
-      return { state: 'done', fidelity: 'partial', value: null };
+    if (next === box || !isPlainField(next) || !isCodeBox(next) || !insertMasked(next, piece)) break;
     box = next;
   }
-  return { state: 'done', fidelity: (await finishTyping({ text }))?.fidelity ?? 'unreadable', value: null };
+  intendText({ text, isPrivate: true });
+  return true;
 }

@@ -182,7 +182,7 @@ export function matchPlainText(root, wanted, { captions, namer }) {
 }
 
 /**
- * A classic editor is a frame, known by its title. A block of a modern one is known by the text that it has.
+ * A classic editor is a frame, known by its title. A block of a modern one, or a grid's cell, is known by its text.
  * @param {View} root
  * @param {Wanted} wanted
  * @param {PageModel} page
@@ -191,13 +191,14 @@ function matchEditors(root, wanted, { namer }) {
   /** @type {Match[]} */
   const matches = [];
   eachView(root, view => {
-    const isBlock = view.role === 'textbox' && view.textLength > 0;
+    const isBlock = /^(textbox|gridcell)$/.test(view.role) && view.textLength > 0;
     const texts = isBlock
       ? [normalize(displayedValue(view)), plainText(view)]
       : view.role === 'iframe'
         ? [namer.name(view)]
         : [];
-    if (wanted.bestRank(texts) < RANK.words) matches.push({ el: view.el, view, rank: RANK.loose, tier: TIER.text });
+    if (wanted.bestRank(texts) < (isBlock ? RANK.words : RANK.none))
+      matches.push({ el: view.el, view, rank: RANK.loose, tier: TIER.text });
   });
   return matches;
 }

@@ -1,8 +1,9 @@
 // Describes an element as an exact target, so that `resolve` finds it again on a later visit, or finds nothing.
 
+import { idOf, issuedCount } from '../boot/ids.js';
 import { rectOf } from '../dom/geometry.js';
 import { cut } from '../dom/strings.js';
-import { attribute, localNameOf, tagOf } from '../dom/tree.js';
+import { attribute, isInDocument, localNameOf, tagOf } from '../dom/tree.js';
 import { shownRole } from '../model/clickable.js';
 import { latestModel, modelOf } from '../model/page.js';
 import { familyOf, peersOf, piecesOf, recordAround, smallBoxesAround } from '../model/records.js';
@@ -11,7 +12,7 @@ import { captionsOver } from '../model/sections.js';
 import { distinctTextOf, optionText } from '../model/states.js';
 import { plainText } from '../model/text.js';
 import { valueKindOf } from '../resume/values.js';
-import { countedAmong, keepWithin, namesakesOf } from './exact.js';
+import { countedAmong, findExactly, keepWithin, namesakesOf } from './exact.js';
 
 /** @import { ExactTarget } from '../calls.js' */
 /** @import { Namer } from '../model/names.js' */
@@ -117,14 +118,34 @@ function describe(page, el) {
 }
 
 /**
- * It works on the page as it was last read, which is what the caller chose from, and which spares a walk.
- * @param {Element} given
+ * The page as it was last read, if it has the element. That is what the caller chose from, and it spares a walk.
+ * @param {Element} el
  */
+function modelWith(el) {
+  const known = latestModel();
+  return known?.viewOf(el) ? known : modelOf();
+}
+
+/**
+ * Keeps hold of an element that the page may draw anew.
+ * @param {Element} el
+ * @returns {() => Element | undefined} Gives it while it is there, and then the new one that has its description.
+ */
+export function follow(el) {
+  const [target, lastOldId] = [describe(modelWith(el), el), issuedCount()];
+  let current = el;
+  return () => {
+    if (isInDocument(current)) return current;
+    const found = target ? findExactly(modelOf(), target) : [];
+    return found.length === 1 && idOf(found[0].el) > lastOldId ? (current = found[0].el) : undefined;
+  };
+}
+
+/** @param {Element} given */
 export function describeTarget(given) {
   const option = given instanceof HTMLOptionElement ? given : undefined;
   const el = option?.closest('select') ?? given;
-  const known = latestModel();
-  const page = known?.viewOf(el) ? known : modelOf();
+  const page = modelWith(el);
   const view = page.viewOf(el);
   const { x, y, width, height } = rectOf(el);
   return {

@@ -32,3 +32,5 @@ export const after = note => (original, self, args) => {
 };
 /** @type {(target: EventTarget, type: string, listener: (event: any) => void) => void} */
 export const listen = (target, type, listener) => apply(addEventListener, target, [type, listener]);
+/** @type {(type: string, listener: (event: any) => void) => void} */
+export const listenFirst = (type, listener) => apply(addEventListener, window, [type, listener, true]);

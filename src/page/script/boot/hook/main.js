@@ -12,7 +12,7 @@ import { replaceSavePicker } from './save-picker.js';
 import { trackWork } from './sources.js';
 import { keepTerminalsReadable } from './terminals.js';
 import { reportWatched } from './watched.js';
-import { answerQuestions } from './work.js';
+import { answerQuestions, followInput } from './work.js';
 
 if (isFirstHook) {
   reportFindings();
@@ -22,6 +22,7 @@ if (isFirstHook) {
   replaceSavePicker();
   keepTerminalsReadable();
   trackWork();
+  followInput();
   trackFrames();
   watchFrameUsers();
   hideRests();

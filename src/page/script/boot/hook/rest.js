@@ -1,4 +1,5 @@
 // A resting page is hidden, which is how the browser is made to stop drawing it. This keeps the page from seeing that.
+// A page that is being left is told the opposite.
 
 import { apply, defineProperty, getOwnPropertyDescriptor, listen, proxy, wrap } from './builtins.js';
 import { sharedNode } from './channel.js';
@@ -7,14 +8,15 @@ import { standInForFrames } from './frames.js';
 /** @import { Wrapper } from './builtins.js' */
 
 const documents = Document.prototype;
-/** @type {[string, unknown][]} */
-const WHEN_VISIBLE = [
-  ['hidden', false],
-  ['webkitHidden', false],
-  ['visibilityState', 'visible'],
-  ['webkitVisibilityState', 'visible'],
+/** @type {[string, unknown, unknown][]} Each with its value when visible, and when hidden. */
+const VISIBILITY = [
+  ['hidden', false, true],
+  ['webkitHidden', false, true],
+  ['visibilityState', 'visible', 'hidden'],
+  ['webkitVisibilityState', 'visible', 'hidden'],
 ];
 
+let hasLeft = false;
 let isResting = false;
 let hadFocus = false;
 let isDisguised = false;
@@ -25,11 +27,14 @@ const disguise = () => {
   /** @type {(pretend: () => unknown) => Wrapper} */
   const whileResting = pretend => (original, self, args) =>
     isResting && self === document ? pretend() : apply(original, self, args);
-  for (let at = 0; at < WHEN_VISIBLE.length; at++) {
-    const { 0: name, 1: value } = WHEN_VISIBLE[at];
+  for (let at = 0; at < VISIBILITY.length; at++) {
+    const { 0: name, 1: visible, 2: hidden } = VISIBILITY[at];
     const property = getOwnPropertyDescriptor(documents, name);
     if (property?.get)
-      defineProperty(documents, name, { ...property, get: proxy(property.get, { apply: whileResting(() => value) }) });
+      defineProperty(documents, name, {
+        ...property,
+        get: proxy(property.get, { apply: whileResting(() => (hasLeft ? hidden : visible)) }),
+      });
   }
   wrap(
     documents,
@@ -41,6 +46,7 @@ const disguise = () => {
 /** @type {(state: string) => void} */
 const enterState = state => {
   isResting = state !== 'awake';
+  hasLeft = state === 'left';
   hadFocus = state === 'focused';
   if (isResting && !isDisguised) disguise();
   standInForFrames(isResting);
