@@ -7,12 +7,15 @@ import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { Agent } from './support/agent.js';
 import { withSite } from './support/application.js';
+import { checkForms } from './support/forms.js';
+import { LateResults } from './support/late.js';
 import { compareWithPicture } from './support/ocr.js';
 import { stopEverything } from './support/processes.js';
 import { replay } from './support/replay.js';
 import { withTabyard } from './support/tabyard.js';
 
-const USAGE = 'usage: scripts/test-apps [--ocr] [--replay] [NAME...]\n       scripts/test-apps --explore NAME';
+const USAGE =
+  'usage: scripts/test-apps [--ocr] [--late] [--replay | --forms] [NAME...]\n       scripts/test-apps --explore NAME';
 const APPLICATIONS = new URL('applications', import.meta.url).pathname;
 const cache = resolve(process.env.TEST_APPS_CACHE ?? 'target/test-apps');
 const allResults = resolve(process.env.TEST_APPS_RESULTS ?? join(cache, 'results'));
@@ -35,6 +38,7 @@ async function load(nameOrPath) {
   return { name, application, installed: join(cache, 'installed', name), results: join(allResults, name) };
 }
 
+/** @typedef {{ ocr?: boolean, replay?: boolean, late?: boolean, forms?: boolean }} Extras */
 /** @typedef {Awaited<ReturnType<typeof load>>} Recipe */
 
 /** @param {Recipe} recipe */
@@ -48,7 +52,7 @@ function explore({ name, application, installed }) {
 /**
  * @param {Recipe} recipe
  * @param {import('./support/tabyard.js').Tabyard} tabyard
- * @param {{ ocr?: boolean, replay?: boolean }} extras
+ * @param {Extras} extras
  */
 async function test({ name, application, installed, results }, tabyard, extras) {
   await rm(results, { recursive: true, force: true });
@@ -62,15 +66,17 @@ async function test({ name, application, installed, results }, tabyard, extras) 
       `ocr ${moment}: ${read} words read, ${unlisted.length} not in the snapshot, ${unseen.length} only in the snapshot`,
     );
   });
+  if (extras.late) agent.lateResults = new LateResults();
   let recordedId = '';
   await agent.attempt(() =>
-    withSite(application, { installed, results }, async site => {
+    withSite(application, { installed, results, isRecorded: extras.forms }, async site => {
       if (!application.task) throw new Error('it has no task');
       try {
         await application.prepare?.(agent, site);
         await application.task(agent, site);
         await application.check(site, text => text);
         recordedId = agent.sessionId;
+        if (site.recorder) remarks.push(...(await checkForms(agent, site.recorder, application.unsentFields)));
       } finally {
         await agent.close();
       }
@@ -83,6 +89,7 @@ async function test({ name, application, installed, results }, tabyard, extras) 
     );
   }
 
+  remarks.push(...(agent.lateResults?.summary() ?? []));
   const passed = agent.faults.length === 0;
   console.log(
     `${passed ? 'pass' : 'FAIL'}  ${name} (${application.packages.pinned[0]}): ${agent.calls} calls, ${agent.characters} characters`,
@@ -93,7 +100,7 @@ async function test({ name, application, installed, results }, tabyard, extras) 
 
 /**
  * @param {Recipe[]} recipes
- * @param {{ ocr?: boolean, replay?: boolean }} extras
+ * @param {Extras} extras
  */
 async function testAll(recipes, extras) {
   await mkdir(allResults, { recursive: true });
@@ -109,7 +116,13 @@ async function testAll(recipes, extras) {
 function readArguments() {
   try {
     return parseArgs({
-      options: { ocr: { type: 'boolean' }, replay: { type: 'boolean' }, explore: { type: 'boolean' } },
+      options: {
+        ocr: { type: 'boolean' },
+        replay: { type: 'boolean' },
+        late: { type: 'boolean' },
+        forms: { type: 'boolean' },
+        explore: { type: 'boolean' },
+      },
       allowPositionals: true,
     });
   } catch (error) {
@@ -128,5 +141,6 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
 
 const { values, positionals } = readArguments();
 if (values.explore && positionals.length !== 1) refuse('--explore takes one application');
+if (values.replay && values.forms) refuse('--forms would add to the script that --replay runs');
 const recipes = await Promise.all((positionals.length ? positionals : known).map(load));
 await (values.explore ? explore(recipes[0]) : testAll(recipes, values));

@@ -70,6 +70,8 @@ export default {
     await agent.click('button "Save"');
   },
 
+  unsentFields: /^(Type into this box|Available user permissions|Chosen user permissions|$)/,
+
   variants: { '2031-04-17': '2029-11-03' },
 
   async check(site, told) {

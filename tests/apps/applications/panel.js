@@ -7,7 +7,7 @@ import { fixture } from '../support/application.js';
 export default {
   packages: { from: 'pypi', pinned: ['panel==1.9.6'] },
 
-  start: ({ installed, port, serve }) =>
+  start: ({ installed, port, url, serve }) =>
     serve(
       join(installed, 'bin/panel'),
       [
@@ -15,7 +15,7 @@ export default {
         fixture('shipment.py'),
         '--address=127.0.0.1',
         `--port=${port}`,
-        `--allow-websocket-origin=127.0.0.1:${port}`,
+        `--allow-websocket-origin=${new URL(url).host}`,
       ],
       { env: { BOKEH_RESOURCES: 'server' }, ready: '/shipment' },
     ),

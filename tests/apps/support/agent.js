@@ -19,6 +19,8 @@ export class Agent {
   transcript = [];
   /** @type {string[]} */
   faults = [];
+  /** @type {import('./late.js').LateResults | undefined} */
+  lateResults;
 
   /**
    * @param {import('./tabyard.js').Tabyard} tabyard
@@ -60,6 +62,7 @@ export class Agent {
     this.transcript.push(`>>> ${step}\n${this.reply}`);
     const [head] = this.reply.split('\n\n');
     if (!response.ok || FAILED_COMMAND.test(head)) throw new Error(`${step}\n${head.slice(0, 700)}`);
+    await this.lateResults?.lookAgain(this, step);
     return this.reply;
   }
 

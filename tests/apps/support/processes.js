@@ -3,13 +3,14 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { promisify } from 'node:util';
 import { until } from './until.js';
 
-/** @typedef {{ cwd?: string, env?: Record<string, string>, timeout?: number }} Options */
+/** @typedef {{ cwd?: string, env?: Record<string, string>, timeout?: number, user?: { uid?: number, gid?: number } }} Options */
 
-const RUN_MS = 15 * 60_000;
+export const RUN_MS = 15 * 60_000;
+const START_MS = 300_000;
 const STOP_MS = 20_000;
 
 /**
@@ -18,8 +19,15 @@ const STOP_MS = 20_000;
  * @param {string[]} args
  * @param {Options} [options]
  */
-export async function run(program, args, { cwd, env, timeout = RUN_MS } = {}) {
-  const options = { cwd, env: { ...process.env, ...env }, timeout, maxBuffer: 64 << 20, signal: interruption.signal };
+export async function run(program, args, { cwd, env, user, timeout = RUN_MS } = {}) {
+  const options = {
+    ...user,
+    cwd,
+    env: { ...process.env, ...env },
+    timeout,
+    maxBuffer: 64 << 20,
+    signal: interruption.signal,
+  };
   return (await promisify(execFile)(program, args, options)).stdout;
 }
 
@@ -33,11 +41,12 @@ export class Server {
    * @param {string[]} args
    * @param {Options & { log: string }} options
    */
-  constructor(program, args, { cwd, env, log }) {
+  constructor(program, args, { cwd, env, user, log }) {
     const output = openSync(log, 'a');
     this.log = log;
     // A process group of its own lets one signal reach its children too.
     this.child = spawn(program, args, {
+      ...user,
       cwd,
       env: { ...process.env, ...env },
       detached: true,
@@ -50,13 +59,14 @@ export class Server {
   }
 
   /** @param {string} url */
-  async answers(url) {
-    const isUp = () =>
-      fetch(url, { signal: AbortSignal.timeout(5000) }).then(
-        reply => reply.ok,
-        () => false,
-      );
-    await until(`an answer from ${url}; see ${this.log}`, async () => this.ended || isUp(), 120_000);
+  answers(url) {
+    return this.passes(async () => (await fetch(url, { signal: AbortSignal.timeout(30_000) })).ok);
+  }
+
+  /** @param {() => Promise<unknown>} probe Gives a truthy answer once the server is up. */
+  async passes(probe) {
+    const what = `an answer from ${this.child.spawnfile}; see ${this.log}`;
+    await until(what, async () => this.ended || probe().catch(() => false), START_MS);
     if (this.ended) throw new Error(`${this.child.spawnfile} ended; see ${this.log}`);
   }
 
@@ -85,4 +95,14 @@ export async function freePort() {
   const { port } = /** @type {import('node:net').AddressInfo} */ (probe.address());
   await once(probe.close(), 'close');
   return port;
+}
+
+/**
+ * Throws unless a server takes connections on this port.
+ * @param {number} port
+ */
+export async function listens(port) {
+  const socket = connect(port, '127.0.0.1');
+  await once(socket, 'connect', { signal: AbortSignal.timeout(5000) }).finally(() => socket.destroy());
+  return true;
 }

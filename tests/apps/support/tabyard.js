@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort, run, Server } from './processes.js';
 
-/** @typedef {{ url: string, token: string }} Tabyard */
+/** @typedef {{ url: string, token: string, oracleToken: string }} Tabyard */
 
 /**
  * @template T
@@ -21,11 +21,14 @@ export async function withTabyard({ binary, log }, use) {
   const server = new Server(binary, ['serve'], { env, log });
   try {
     await server.answers(`http://${address}/readyz`);
+    const tokenFor = async (/** @type {string} */ scopes) =>
+      (await run(binary, ['token', '--tenant', 'applications', '--scope', scopes, '--ttl', '1d'], { env })).trim();
     // Without the `evaluate` scope, no model's task can run a script.
-    const token = await run(binary, ['token', '--tenant', 'applications', '--scope', 'secrets,cdp', '--ttl', '1d'], {
-      env,
+    return await use({
+      url: `http://${address}`,
+      token: await tokenFor('secrets,cdp'),
+      oracleToken: await tokenFor('evaluate'),
     });
-    return await use({ url: `http://${address}`, token: token.trim() });
   } finally {
     await server.stop();
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
