@@ -22,6 +22,8 @@ pub struct ActionNotes {
     /// Which changes to what was entered before are news after it.
     pub review: Review,
     pub writes: Vec<Write>,
+    /// Its work outlasted the wait for it.
+    pub is_unfinished: bool,
     /// Why a batch must not go on, although the action itself worked.
     pub doubt: Option<Error>,
 }

@@ -43,6 +43,7 @@ impl<T> Landing<T> {
         let mut notes = progress.notes();
         notes.tabs = Some((from.id, self.tab.as_ref().map(|tab| tab.id)));
         notes.http_status = self.http_status();
+        notes.is_unfinished = !self.settled && progress.effect() == Effect::Started;
     }
 }
 

@@ -18,6 +18,7 @@ const TARGET_FIELDS: [&str; 7] = ["ref", "selector", "element", "text", "within"
 /// When the whole name of such a control equals a typed text, that is chance, so it does not become a variable.
 const FIXED_NAMES: [&str; 4] = ["button", "textbox", "searchbox", "combobox"];
 const PRESSED_ROLES: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
+const UNFINISHED_PATIENCE_MS: u64 = 15_000;
 const BY_PERSON: &str = "A person acted here.";
 
 pub(super) struct Replay<'a> {
@@ -68,11 +69,13 @@ impl<'a> Replay<'a> {
         {
             self.add_enter();
         }
+        self.add_patience(record);
     }
 
     pub fn add_command(&mut self, action: ActionName, record: &ActionRecord) {
         if action != ActionName::ClearConsole {
             self.add(action, record.fields.clone(), record);
+            self.add_patience(record);
         }
     }
 
@@ -95,6 +98,18 @@ impl<'a> Replay<'a> {
         }
         let (tab, next_tab) = record.notes.tabs.map_or((None, None), |(tab, next)| (Some(tab), next));
         self.lines.push(ReplayLine::Command { tab: first_tab(action, tab, &mut command), next_tab, fields: command });
+    }
+
+    /// The caller went on although the page was still working, so a replay gives it time, and then does the same.
+    fn add_patience(&mut self, record: &ActionRecord) {
+        if let Some(ReplayLine::Command { tab, next_tab, .. }) =
+            self.lines.last().filter(|_| record.notes.is_unfinished)
+        {
+            let tab = next_tab.or(*tab);
+            let fields = [("action", json!("wait")), ("ms", json!(0)), ("timeout_ms", json!(UNFINISHED_PATIENCE_MS))];
+            let fields = fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+            self.lines.push(ReplayLine::Command { fields, tab, next_tab: tab });
+        }
     }
 
     /// Enter may be what opened a window, so the typing before it stays in its tab.

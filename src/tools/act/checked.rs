@@ -126,6 +126,11 @@ impl CheckedCommand {
         matches!(self.action, Action::WaitFor(..) | Action::Wait(_) | Action::Dialog(..) | Action::Stop(_))
     }
 
+    /// A `wait` with a timeout gives the command before it that long to settle.
+    pub fn waits_for_settling(&self) -> bool {
+        matches!(self.action, Action::Wait(_)) && self.timeout.is_some()
+    }
+
     pub fn is_enter(&self) -> bool {
         matches!(&self.action, Action::Keypress(None, chord) if chord.is_key("Enter"))
     }

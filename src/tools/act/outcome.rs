@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::checked::CheckedCommand;
 use crate::{
-    contract::{Code, CommandResult, Error, Hit, Result},
+    contract::{Code, CommandResult, Effect, Error, Hit, Result},
     page::{Driver, Kept, Progress, pending, settling},
     session::{
         Landing,
@@ -33,7 +33,10 @@ pub async fn doubt_after(
     if let Some(doubt) = doubt.or(error_page) {
         return Some(doubt);
     }
-    let (next, tab) = next.filter(|next| !landing.settled && !next.waits()).zip(landing.tab.clone())?;
+    // A command that sent no input has begun no work.
+    let is_unfinished = !landing.settled && progress.effect() == Effect::Started;
+    let (next, tab) =
+        next.filter(|next| is_unfinished && (!next.waits() || next.waits_for_settling())).zip(landing.tab.clone())?;
     let only_timers = pending::names(&tab).await.iter().all(|name| name.contains("timer") && !name.contains('/'));
     let patience = next.timeout.unwrap_or(if only_timers { TIMER_PATIENCE } else { GRACE });
     let progress = progress.for_command(None).settling_for(patience);
@@ -42,7 +45,7 @@ pub async fn doubt_after(
     let owed = if owed.is_empty() { "changes to the page".into() } else { owed.join(", ") };
     let detail =
         format!("It was done, but the page still owes: {owed}. Follow it with waitfor, or give a larger settle_ms.");
-    (!landing.settled).then(|| Code::NotSettled.because(detail))
+    (!landing.settled && !next.waits()).then(|| Code::NotSettled.because(detail))
 }
 
 /// `settled` is none if the command failed before its page was waited for.

@@ -72,7 +72,7 @@ export default {
     await agent.type(/^gridcell "Teapot"/, 'Samovar');
     await agent.moment('rows');
     await agent.click('Save Data Changes');
-    await agent.waitFor('Data saved successfully');
+    await agent.watchFor(/Data saved successfully/);
   },
 
   variants: { Samovar: 'Strainer', cleo: 'dan', [EXPIRY]: '2029-11-03 21:07:30' },

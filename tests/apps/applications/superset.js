@@ -99,7 +99,7 @@ export default {
     await agent.moment('chart');
     await agent.click('button "Save"');
     await agent.click('button "Save"');
-    await agent.waitFor('has been saved');
+    await agent.watchFor(/has been saved/);
   },
 
   variants: { 'Orders by city': 'Where we sell', 100: '250' },

@@ -15,7 +15,7 @@ const linesOf = reply =>
     .map(line =>
       line
         .replace(/ (box=\S+|focused)/g, '')
-        .replace(/\d+(:\d\d)+| text="now"|\d+ \w+ ago/g, '#')
+        .replace(/\d+(:\d\d)+|\d+ \w+ ago/g, '#')
         .trim(),
     )
     .filter(Boolean);

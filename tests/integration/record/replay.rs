@@ -68,3 +68,15 @@ async fn a_long_run_is_repeated_in_one_call() {
     }
     replay(&client.open(&site.url("/")).await, &script(&session).await, json!({})).await.ok().shows("120");
 }
+
+#[tokio::test]
+async fn a_replay_waits_where_its_run_went_on_past_unfinished_work() {
+    let page = "<button onclick=\"fetch('/slow?ms=3500').then(() => (done = true))\">Start</button>
+        <button onclick=\"fetch(`/report?done=${done}`)\">Report</button><script>let done = false</script>";
+    let (site, client) = (Site::with_pages(&[("/", page)]).await, fresh_client().await);
+    let session = client.open(&site.url("/")).await;
+    assert_eq!(session.call("click", json!({ "element": "Start", "settle_ms": 100 })).await.ok()["settled"], false);
+    session.click("Report").await.ok();
+    replay(&client.open(&site.url("/")).await, &script(&session).await, json!({})).await.ok();
+    assert_eq!(queries(&site, "/report").last().unwrap(), "done=true");
+}
