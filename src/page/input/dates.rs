@@ -46,18 +46,17 @@ pub async fn set_segments(
     Resolved { target, element, deadline, .. }: &Resolved<'_>,
     text: &str,
 ) -> Result<Kept> {
-    let script = Script(driver.tab);
-    let parts = match script.ask_about(element, PlanSegments { text }, *deadline).await? {
-        SegmentPlan::Ready { parts } => parts,
-        SegmentPlan::Refused { format } => return Err(wrong_format(target, &format)),
+    let wrong_parts = async || match Script(driver.tab).ask_about(element, PlanSegments { text }, *deadline).await? {
+        SegmentPlan::Ready { parts } => Ok(parts),
+        SegmentPlan::Refused { format } => Err(wrong_format(target, &format)),
     };
-    type_parts(driver, element, &parts, false).await?;
+    type_parts(driver, element, &wrong_parts().await?, false).await?;
     let judgement = verdict::judge(driver, &element.document).await?;
     if judgement.outcome != Outcome::Other {
         return verdict::conclude(target, judgement);
     }
     // A form may hand the field its value back a moment after each key, and keys that come before that are lost.
-    type_parts(driver, element, &parts, true).await?;
+    type_parts(driver, element, &wrong_parts().await?, true).await?;
     verdict::on(driver, target, &element.document).await
 }
 

@@ -55,8 +55,11 @@ export function planSegments(group, { text }) {
   );
   const shownHour = units.includes('period') ? String(+hour % 12 || 12).padStart(2, '0') : hour;
   const keys = [year, month, day, shownHour, minute, second, +hour < 12 ? 'A' : 'P'];
+  // A part that is right is left alone, since its first digit would make the date invalid for a moment.
   const parts = UNITS.flatMap((unit, index) =>
-    units.includes(unit) ? { id: idOf(segments[units.indexOf(unit)]), keys: keys[index] } : [],
+    units.includes(unit) && !holdsKeys(segments[units.indexOf(unit)], keys[index])
+      ? { id: idOf(segments[units.indexOf(unit)]), keys: keys[index] }
+      : [],
   );
   intend({
     control: follow(group),
