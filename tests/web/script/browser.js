@@ -27,6 +27,7 @@ function standStill() {
     window[name] = () => 0;
   window.fetch = () => new Promise(() => {});
   window.EventSource = window.Worker = class extends EventTarget {};
+  indexedDB.open = () => new EventTarget();
   XMLHttpRequest.prototype.send = () => {};
   navigation.addEventListener('navigate', event => event.preventDefault());
 }
