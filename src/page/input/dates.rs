@@ -10,7 +10,11 @@ use crate::{
         deadline::Mark,
         locate::{Resolved, Target},
         script::{
-            input::{BeginFormatted, FinishFormatted, FormattedBegun, PlanSegments, Segment, SegmentPlan},
+            Answer,
+            input::{
+                BeginFormatted, FinishFormatted, Focus, FormattedBegun, IsEditingMoment, PlanSegments, Segment,
+                SegmentPlan,
+            },
             verdict::Outcome,
         },
         tab::{Driver, Element, Script, settling},
@@ -38,6 +42,19 @@ pub async fn set_native(
     }
     script.ask(&element.document, FinishFormatted {}, deadline.for_answer()).await?;
     verdict::on(driver, target, &element.document).await
+}
+
+/// A date picker may show typed text as a draft, and read it only at Tab. Dash's does. So the entry is ended with that
+/// key and judged again, and then the field gets the focus back.
+pub async fn end_draft(driver: Driver<'_>, target: &Target, field: &Element, typed: Kept) -> Result<Kept> {
+    let (script, deadline) = (Script(driver.tab), || driver.progress.element_deadline());
+    if script.ask_if_there(field, IsEditingMoment {}, deadline()).await? != Answer::Given(true) {
+        return Ok(typed);
+    }
+    keyboard::press_named(driver, "Tab").await?;
+    let kept = verdict::on(driver, target, &field.document).await?;
+    script.ask_if_there(field, Focus {}, deadline()).await?;
+    Ok(kept)
 }
 
 /// For a scripted field with a spin button for each part.

@@ -29,6 +29,11 @@ pub async fn with_text(driver: Driver<'_>, target: &Target, text: &str, clear: b
     if let Some(whole) = traits.whole.filter(|_| !text.trim().chars().all(char::is_alphanumeric)) {
         return dates::set_segments(driver, &field.through(whole), text).await;
     }
+    if traits.field == FieldKind::Text && traits.has_picker {
+        let element = field.element.clone();
+        let typed = put(driver, target, field, &traits, text, clear).await?;
+        return dates::end_draft(driver, target, &element, typed).await;
+    }
     if traits.field != FieldKind::Cell {
         return put(driver, target, field, &traits, text, clear).await;
     }

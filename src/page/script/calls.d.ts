@@ -54,6 +54,7 @@ export interface Calls {
   intendChoice: { request: IntendChoiceRequest; reply: Array<string> };
   intendFiles: { request: IntendFilesRequest; reply: void };
   intendText: { request: IntendTextRequest; reply: void };
+  isEditingMoment: { request: IsEditingMomentRequest; reply: boolean };
   isHovered: { request: IsHoveredRequest; reply: boolean };
   isShown: { request: IsShownRequest; reply: boolean };
   judge: { request: JudgeRequest; reply: Judgement };
@@ -420,6 +421,8 @@ export type IntendFilesRequest = { names: Array<string>, };
 export type IntendTextRequest = { text: string, isPrivate: boolean, };
 
 export type Intent = "press" | "point" | "focus";
+
+export type IsEditingMomentRequest = { id: number } & Record<symbol, never>;
 
 export type IsHoveredRequest = { id: number } & Record<symbol, never>;
 
@@ -890,7 +893,11 @@ frame?: string | null,
 /**
  * A field that listens for the click which a person gives it before typing.
  */
-wantsClick: boolean, };
+wantsClick: boolean,
+/**
+ * It, or the box around it, opens a dialog, as a date field opens its calendar.
+ */
+hasPicker: boolean, };
 
 export type TypingBegun = { "state": "ready", shape: Shape, empty: boolean,
 /**

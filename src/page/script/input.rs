@@ -32,6 +32,8 @@ calls! {
     /// Answers whether the element took the focus.
     ElementCall "focus" Focus {} -> bool;
     ElementCall "blur" Blur {} -> ();
+    /// Whether the field has the focus, and its text is a date or a time.
+    ElementCall "isEditingMoment" IsEditingMoment {} -> bool;
     ElementCall "unlocksOnFocus" UnlocksOnFocus {} -> bool;
     /// The document's one field or editable body.
     DocumentCall "pageControl" PageControl {} -> LocalId;
@@ -110,6 +112,8 @@ replies! {
         frame: Option<String>,
         /// A field that listens for the click which a person gives it before typing.
         wants_click: bool,
+        /// It, or the box around it, opens a dialog, as a date field opens its calendar.
+        has_picker: bool,
     }
     Confirmation {
         hit: bool,

@@ -11,9 +11,10 @@ import { surfacesOf } from '../model/reach.js';
 import { aim, aimThroughFrame, dropPoint, reveal } from './aim.js';
 import { beginCell, focusedEditor, intendCell } from './cell.js';
 import { endChoice, intendChoice, strayChip } from './choice.js';
+import { momentsOf } from './dates.js';
 import { takerOf } from './drop.js';
 import { copyEditorText, pasteText } from './editor.js';
-import { takeFocus } from './field.js';
+import { heldText, takeFocus } from './field.js';
 import { beginFormatted, finishFormatted } from './formatted.js';
 import { confirmPress, disarmGuard, wasClickLost } from './guard.js';
 import { insertLines } from './insert.js';
@@ -79,6 +80,7 @@ export const inputCalls = {
 
   beginFormatted: onElement(beginFormatted),
   finishFormatted,
+  isEditingMoment: onElement(field => activeElement() === field && momentsOf(heldText(field)).length > 0),
   planSegments: onElement(planSegments),
   readScale: onElement(readScale),
   approachValue: onElement(approachValue),

@@ -2,7 +2,7 @@
 
 import { frameIdOf } from '../boot/bridge.js';
 import { idOf } from '../boot/ids.js';
-import { activeElement, attribute, matchesCss } from '../dom/tree.js';
+import { activeElement, attribute, matchesCss, selfAndAncestors } from '../dom/tree.js';
 import { controlOf, fieldKind, isTextKind, segmentsOf } from '../model/fields.js';
 import { listensForClicks } from '../model/reach.js';
 import { roleOf } from '../model/roles.js';
@@ -13,6 +13,9 @@ import { checkedStateOf, togglesOnClick } from './toggles.js';
 import { mayHideOptions, offersOptions } from './widget.js';
 
 /** @import { Traits } from '../calls.js' */
+
+/** A field, and the boxes that a date picker draws around it. */
+const PICKER_LEVELS = 4;
 
 /**
  * @param {Element} element
@@ -46,5 +49,6 @@ export function traitsOf(element) {
       matchesCss(control, 'input:not([type=range]),textarea') &&
       listensForClicks(control) &&
       activeElement() !== control,
+    hasPicker: [...selfAndAncestors(control)].slice(0, PICKER_LEVELS).some(box => box.ariaHasPopup === 'dialog'),
   };
 }
