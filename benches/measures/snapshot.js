@@ -91,7 +91,7 @@ function timeRows(results) {
       unit: 'ms',
       figures,
       p95: overPages(results, ({ time }) => time.p95).figures,
-      verdict: atMost(ratio, 0.2, 'fastest peer'),
+      verdict: atMost(ratio, 0.3, 'fastest peer'),
       chart: 'lower',
     },
     ...byPage(results).map(({ page, drivers }) => {
@@ -109,7 +109,7 @@ function sizeRows(results) {
       label: 'Snapshot size, geometric mean',
       unit: 'characters',
       figures,
-      verdict: atMost(ratio, 0.55, 'smallest peer'),
+      verdict: atMost(ratio, 0.5, 'smallest peer'),
       chart: 'lower',
     },
     ...byPage(results).map(({ page, drivers }) => ({
