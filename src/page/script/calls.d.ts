@@ -422,6 +422,9 @@ export type IntendTextRequest = { text: string, isPrivate: boolean, };
 
 export type Intent = "press" | "point" | "focus";
 
+/**
+ * Whether the field has the focus, and its text is a date or a time.
+ */
 export type IsEditingMomentRequest = { id: number } & Record<symbol, never>;
 
 export type IsHoveredRequest = { id: number } & Record<symbol, never>;
