@@ -24,7 +24,8 @@ use crate::support::*;
 const SHOPPERS: [&str; 6] = ["ann", "bob", "cy", "dee", "eli", "flo"];
 /// Those of a single round.
 const FEW_SHOPPERS: usize = 3;
-const MAX_SERVICE_MEGABYTES: u64 = 300;
+/// One tenant's shares of bodies, replies and files come to 288 MB. The rest is the idle process and its checkpoints.
+const MAX_SERVICE_MEGABYTES: u64 = 400;
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn no_click_is_repeated_and_nothing_is_lost() {
