@@ -69,7 +69,12 @@ where
 {
     let mut obstacle = None;
     for retries in 0.. {
-        let outcome = match locate(driver, target, purpose, deadline).await? {
+        let located = match locate(driver, target, purpose, deadline).await {
+            // On a large page the deadline may fall in the middle of a look. The one before it has the answer.
+            Err(error) if error.code == Code::Timeout => return Err(obstacle.unwrap_or(error)),
+            located => located?,
+        };
+        let outcome = match located {
             Attempt::Done(element) => {
                 // The description is asked for first, before input can change the page. The attempt does not wait for it.
                 let noted = Box::pin(note_element(driver, target, element.clone()));
