@@ -67,8 +67,8 @@ impl<'a> CaseRun<'a> {
     pub async fn open(site: &'a Site, page: &str, setting: Setting<'_>, options: Map<String, Value>) -> Self {
         let base = Map::from_iter([
             ("url".into(), site.url(&format!("/{page}")).into()),
-            // Several whole applications that start at once can take longer than the default.
-            ("settle_ms".into(), page.contains('/').then_some(APP_START_MS).into()),
+            // Several whole applications, or windows of a full browser, that start at once can take longer than the default.
+            ("settle_ms".into(), (page.contains('/') || setting.browser.is_some()).then_some(APP_START_MS).into()),
             ("browser_id".into(), setting.browser.into()),
             ("rest_after_ms".into(), setting.rests.then_some(1).into()),
         ]);
