@@ -77,6 +77,8 @@ pub enum Code {
     WriteFailed,
     /// This command's work was still owed at the deadline. Only a batch has this.
     NotSettled,
+    /// A replayed command met something other than its `expect` says. Only a batch has this.
+    UnexpectedOutcome,
     /// The control has no such option.
     OptionNotFound,
     /// The element is not a link that works without a click.
@@ -135,7 +137,7 @@ impl Code {
             TooLarge => 413,
             UnsupportedScheme | ElementNotFound | AmbiguousElement | ElementCovered | ElementDisabled => 422,
             ElementNotEditable | OptionNotFound | LinkNotFollowable | UnreadableFile | IdempotencyKeyReused => 422,
-            ValueNotKept | WriteFailed | NotSettled => 422,
+            ValueNotKept | WriteFailed | NotSettled | UnexpectedOutcome => 422,
             QuotaExceeded => 429,
             InternalError => 500,
             NotSupported => 501,
@@ -148,9 +150,10 @@ impl Code {
 }
 
 /// `none` when the page was certainly not touched, else `started`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Effect {
+    #[default]
     None,
     Started,
 }

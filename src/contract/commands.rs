@@ -40,6 +40,9 @@ pub enum ActionName {
     #[strum(serialize = "close_tab")]
     CloseTab,
     Stop,
+    #[serde(rename = "put_back")]
+    #[strum(serialize = "put_back")]
+    PutBack,
 }
 
 /// An element that an action met.

@@ -17,7 +17,7 @@ pub use ids::{ElementId, RequestId, SessionId, TabId};
 pub use live::{Alert, FileChooser, Picker};
 pub use page::{
     Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState, Receipt, RestoreCause,
-    TabSummary,
+    TabSummary, Unsent,
 };
 pub use reading::{Action, Bounds, Form, FormField, Link, Match, Region, Table};
 pub use record::{JsonObject, RecordedCommand, RecordedTarget, ReplayLine, StepActor, StepDetails, StepRecord};

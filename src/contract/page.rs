@@ -139,6 +139,9 @@ pub enum Event {
         #[serde(default)]
         cause: RestoreCause,
         detail: String,
+        /// What the caller had entered on the pages. The command `put_back` enters it again.
+        #[serde(default)]
+        unsent: Vec<Unsent>,
     },
     HandedBack {
         note: Option<String>,
@@ -149,6 +152,15 @@ pub enum Event {
     EventsDropped {
         count: usize,
     },
+}
+
+/// A value that a page lost when it was loaded again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Unsent {
+    pub element: String,
+    /// Null for a password or a secret. A long one is cut.
+    pub value: Option<String>,
+    pub tab_id: TabId,
 }
 
 /// Why a session got a new browser: its own crashed, its node went away, or it was parked.

@@ -1,5 +1,7 @@
 //! What one action was done to and where it led, for its reply and the session's record.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     locate::Target,
     script::{locate::Description, verdict::Review},
@@ -26,6 +28,29 @@ pub struct ActionNotes {
     pub is_unfinished: bool,
     /// Why a batch must not go on, although the action itself worked.
     pub doubt: Option<Error>,
+    /// Its tab's page before it and after it.
+    pub pages: Option<(PageAt, PageAt)>,
+    /// What its control held afterwards, if that is what was intended.
+    pub held: Option<String>,
+    /// Its control has options.
+    pub is_choice: bool,
+    /// The message of the dialog that it answered.
+    pub answered: Option<String>,
+    /// Those of its writes that went to the page's own site.
+    pub own_writes: Vec<Write>,
+    pub is_submit_blocked: bool,
+    /// Its target was expected in a form for signing in, and only a namesake elsewhere was found.
+    pub is_outside_login: bool,
+}
+
+/// A tab's page at one moment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PageAt {
+    pub tab: TabId,
+    pub document: String,
+    pub url: String,
+    /// Loading it again sends no form.
+    pub is_repeatable: bool,
 }
 
 impl ActionNotes {

@@ -12,14 +12,13 @@ mod logs;
 mod progress;
 mod read;
 mod reader;
-mod resume;
 mod script;
 mod sweep;
 mod tab;
 mod tables;
 mod watched;
 
-pub use action_notes::ActionNotes;
+pub use action_notes::{ActionNotes, PageAt};
 pub use capture::{Area, Format, Paper, PaperFormat, print_to_pdf};
 pub use deadline::{Deadline, Mark};
 pub use find::{Findings, Query};
@@ -31,12 +30,11 @@ pub use input::{
 pub use locate::{Target, locator};
 pub use logs::{ConsoleLevel, ConsoleMessage, Exchange, Logs, NetworkRequest};
 pub use progress::{Fence, Progress, TouchFlag};
-pub use read::{Baseline, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt, page_data};
+pub use read::{Baseline, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt, likeness, page_data};
 pub use reader::{Reader, ScrollingReader};
-pub use resume::{Resumer, SavedPage};
 pub use script::{
     AddressNumber, Purpose,
-    locate::{Description, ExactTarget},
+    locate::{Description, ExactTarget, HeldValue, Seen},
     sweep::RowRange,
     verdict::Review,
 };

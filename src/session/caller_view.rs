@@ -1,6 +1,10 @@
 //! What a session's caller has been shown.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use super::journal::EventCursor;
 use crate::{
@@ -23,6 +27,8 @@ pub struct CallerView {
     events: EventCursor,
     /// How many of the session's restores the caller has been told of.
     restores: u32,
+    /// What the reply to its latest action showed, and when.
+    after_action: Option<(TabId, Baseline, Instant)>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,11 +52,20 @@ pub struct Shown {
     pub events: Option<EventCursor>,
     /// The number of the restore that it tells of.
     pub restore: Option<u32>,
+    /// It answers an action, or a wait that said what it was for.
+    pub is_after_action: bool,
 }
 
 impl CallerView {
     pub fn baseline(&self, tab: TabId) -> Option<Baseline> {
         self.baselines.iter().find(|(id, _)| *id == tab).map(|(_, baseline)| baseline.clone())
+    }
+
+    /// The tab's text after the latest action, the other text that later looks have shown, and the time since the action.
+    pub fn since_action(&self, tab: TabId) -> Option<(Arc<str>, Arc<str>, Duration)> {
+        let (_, first, at) = self.after_action.as_ref().filter(|(id, ..)| *id == tab)?;
+        let latest = self.baseline(tab).filter(|it| it.subject == first.subject && it.text != first.text)?;
+        Some((first.text.clone(), latest.text, at.elapsed()))
     }
 
     pub fn address_of(&self, link: ElementId) -> AddressNumber {
@@ -68,6 +83,9 @@ impl CallerView {
     pub fn advance(&mut self, shown: Shown) {
         self.events = shown.events.unwrap_or(self.events);
         self.restores = shown.restore.unwrap_or(self.restores);
+        if shown.is_after_action {
+            self.after_action = shown.baseline.clone().map(|(tab, baseline)| (tab, baseline, Instant::now()));
+        }
         if let Some((tab, baseline)) = shown.baseline {
             self.baselines.retain(|(id, _)| *id != tab);
             self.baselines.push((tab, baseline));

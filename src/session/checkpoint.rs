@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::Url;
 
-use super::terms::SessionOptions;
+use super::{drafts::Drafts, record::Variables, saved_fields::SavedDocument, terms::SessionOptions};
 use crate::{
     context::{ByOrigin, Context, StorageState, read_back, transfer},
     contract::{Error, Event, Result, TabId},
     heavy,
     net::Login,
-    page::{SavedPage, Tab},
+    page::Tab,
     secret::SecretValue,
 };
 
@@ -29,6 +29,8 @@ pub struct Checkpoint {
     pub is_profile_short: bool,
     /// From its parking until it is awake again.
     pub parked: Option<Parked>,
+    pub drafts: Drafts,
+    pub variables: Variables,
 }
 
 /// What a parked session keeps beyond what survives a crash.
@@ -42,6 +44,15 @@ pub struct Parked {
     pub events: Vec<Event>,
     /// The agent has not seen the pages since an earlier restore.
     pub is_unseen: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedPage {
+    /// Only format version 2 wrote these.
+    pub documents: Vec<SavedDocument>,
+    /// A digest of what it showed, if a snapshot tells all of that.
+    pub look: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,10 +105,18 @@ impl Checkpoint {
             last_tab_id: tab.id.0,
             tabs: vec![tab],
             logins: login.into_iter().chain(login_in_url.flatten()).collect(),
-            concealed: Vec::new(),
-            is_profile_short: false,
-            parked: None,
+            ..Self::default()
         }
+    }
+
+    pub fn drafts(&self) -> Drafts {
+        let mut drafts = self.drafts.clone();
+        for SavedTab { id, url, .. } in &self.tabs {
+            let page = self.parked.as_ref().and_then(|parked| parked.pages.get(&id.0));
+            let documents = page.into_iter().flat_map(|page| page.documents.clone());
+            drafts.entries.extend(documents.flat_map(|it| it.into_entries(*id, url.as_deref().unwrap_or_default())));
+        }
+        drafts
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -119,14 +138,13 @@ impl Checkpoint {
         let tabs = open.iter().map(|tab| self.follow_tab(tab, context)).collect();
         let mut next = Self {
             options: self.options.clone(),
-            state: Default::default(),
             tabs,
             active_tab,
             last_tab_id,
             logins: context.logins(),
             concealed: context.concealed().values(),
             is_profile_short: self.is_profile_short,
-            parked: None,
+            ..Self::default()
         };
         match transfer::export_storage(context).await {
             Err(_) if context.has_crashed() => {

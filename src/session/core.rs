@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     checkpoint::{Checkpoint, LatestCheckpoint},
+    drafts::Drafts,
     host::{Host, Placement},
     journal::Journal,
     people::People,
@@ -50,6 +51,7 @@ pub struct Session {
     pub(super) people: People,
     pub(super) running: RunningCalls,
     pub(super) variables: Mutex<Variables>,
+    pub(super) drafts: Mutex<Drafts>,
     /// Read-held for each step's picture that is on its way.
     pub(super) pictures: Arc<tokio::sync::RwLock<()>>,
     /// Wakes the writer of checkpoints.
@@ -73,6 +75,8 @@ impl Session {
             host,
             queue: CallQueue::new(),
             journal: Arc::default(),
+            variables: checkpoint.variables.clone().into(),
+            drafts: checkpoint.drafts().into(),
             latest: LatestCheckpoint::stored(checkpoint).into(),
             watchers: Budget::new(WATCHERS).of(""),
             devtools_clients: Budget::new(DEVTOOLS_CLIENTS).of(""),
@@ -81,7 +85,6 @@ impl Session {
             users: Users::default(),
             people: People::new(),
             running: RunningCalls::default(),
-            variables: Mutex::default(),
             pictures: Arc::default(),
             changed: Notify::new(),
             ended: CancellationToken::new(),

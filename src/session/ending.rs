@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use chrono::Utc;
 
-use super::{core::Session, leaving, profile::profile_not_saved, saving};
+use super::{core::Session, leaving, profile, saving};
 use crate::{
     context::read_back,
     contract::{CloseReason, Code, Event, Result, StepActor},
@@ -44,11 +44,11 @@ pub async fn close_as(session: &Session, actor: StepActor, reason: CloseReason) 
 
 /// What the caller who closed it still has to be told.
 pub async fn last_events(session: &Session) -> Vec<Event> {
-    let is_short = session.terms.options.profile.is_some() && session.latest.lock().await.checkpoint.is_profile_short;
+    let losses = profile::losses(&session.latest.lock().await.checkpoint);
     leaving::untold_events(session)
         .into_iter()
         .filter(|it| matches!(it, Event::WriteFailed { .. }))
-        .chain(is_short.then(profile_not_saved))
+        .chain(losses)
         .collect()
 }
 

@@ -127,6 +127,14 @@ impl EventLog {
         (events.chain((count > 0).then_some(Event::EventsDropped { count })).collect(), end)
     }
 
+    pub fn end(&self) -> EventCursor {
+        self.end
+    }
+
+    pub fn has_blocked_submit_since(&self, cursor: EventCursor) -> bool {
+        self.events.iter().any(|it| it.number >= cursor.kept && matches!(it.event, Event::SubmitBlocked { .. }))
+    }
+
     /// Frees the room of the events before the cursor, which a reply has carried.
     pub fn forget_before(&mut self, cursor: EventCursor) {
         self.told_at = cursor.at;

@@ -6,6 +6,7 @@ mod checkpoint;
 mod core;
 mod crashes;
 mod devtools;
+mod drafts;
 pub mod ending;
 mod help;
 mod host;
@@ -19,6 +20,7 @@ pub mod record;
 
 pub mod resting;
 mod restore;
+mod saved_fields;
 pub mod saving;
 mod state;
 mod terms;
@@ -31,10 +33,11 @@ mod writes;
 
 pub use call::{
     Access, ActingCall, Call, CallOptions, Destination, FileText, Landing, Requester, Turn, Watcher, actions, files,
-    handover, secrets, view,
+    handover, secrets, unsent, view,
 };
 pub use checkpoint::{Checkpoint, decode};
 pub use devtools::{Connected, DevToolsClient, Messages};
+pub use drafts::Entry;
 pub use help::Help;
 pub use host::{ContextSource, Host, Placement};
 pub use record::{RunningCall, without_passwords};

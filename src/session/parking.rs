@@ -1,31 +1,33 @@
 //! Makes a session a row in Postgres, with no context and no place on this node, until its next call.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
 use tokio::time::sleep;
 
 use super::{
-    call::{Access, ActingCall, CallOptions, Requester, Turn, files},
-    checkpoint::{Checkpoint, Parked},
+    call::{Access, ActingCall, CallOptions, Requester, Turn, files, unsent},
+    checkpoint::{Checkpoint, Parked, SavedPage},
     core::Session,
+    drafts::MAX_NOT_KEPT,
     leaving, record,
     record::without_passwords,
     saving,
     state::Actor,
 };
 use crate::{
-    context::read_back,
+    context::{Context, read_back},
     contract::{Error, Result, quote},
-    page::{Resumer, leaving::come_back},
+    page::{leaving::come_back, likeness, pending},
     store::{NewParking, ParkedSession, ParkedSummary},
 };
 
 /// After a parking that failed, as for the quota.
 const RETRY_GAP: Duration = Duration::from_secs(30);
-/// While a call or a download is under way, a person is awaited, or a DevTools client is connected.
+/// While a call, a save or a download is under way, a dialog is open, a person is awaited, or a DevTools client is connected.
 const BUSY_GAP: Duration = Duration::from_secs(1);
-const MAX_NOT_KEPT: usize = 20;
+/// A request that takes longer is taken for one that never ends.
+const SAVE_PATIENCE: Duration = Duration::from_secs(300);
 const MAX_KEPT_EVENTS: usize = 60;
 
 /// Waits for the calls that came earlier.
@@ -52,8 +54,9 @@ pub async fn park_once_idle(session: &Arc<Session>) {
 
 /// Returns the time until the next attempt.
 async fn park_unless(session: &Arc<Session>, was_used: impl Fn() -> bool) -> Duration {
-    let is_downloading = session.state().running_context().is_some_and(|context| context.downloads.is_under_way());
-    if is_downloading || session.is_attended() || session.queue.take_if_free().is_none() {
+    let running = session.state().running_context();
+    let is_at_work = if let Some(context) = running { is_at_work(session, &context).await } else { false };
+    if is_at_work || session.is_attended() || session.queue.take_if_free().is_none() {
         return BUSY_GAP;
     }
     let parked = async {
@@ -77,11 +80,17 @@ async fn park_in(session: &Arc<Session>, call: &ActingCall, is_requested: bool) 
     stored.inspect_err(|_| open.iter().for_each(|tab| come_back(tab)))
 }
 
-async fn store(session: &Arc<Session>, call: &ActingCall, parked: Parked, is_requested: bool) -> Result<ParkedSession> {
+async fn store(
+    session: &Arc<Session>,
+    call: &ActingCall,
+    mut parked: Parked,
+    is_requested: bool,
+) -> Result<ParkedSession> {
     let context = &call.context;
     let mut tabs = context.tabs.summaries().await;
     tabs.iter_mut().for_each(|tab| tab.url = without_passwords(&tab.url));
     read_back::all_origins(context).await;
+    add_last_losses(session, context, &mut parked.not_kept);
     saving::save(session).await?;
 
     // Held to the end, so that no checkpoint is written after this one.
@@ -104,20 +113,45 @@ async fn store(session: &Arc<Session>, call: &ActingCall, parked: Parked, is_req
     Ok(stored)
 }
 
-/// What a checkpoint does not hold.
+/// What the pages show, and the losses that are known before they are left.
 async fn gather(session: &Arc<Session>, call: &ActingCall) -> Parked {
-    let tabs = call.tabs().list().open;
-    let saved = join_all(tabs.iter().map(|tab| Resumer(call.drive(tab)).save())).await;
-    let (mut pages, mut not_kept) = (BTreeMap::new(), Vec::new());
-    for (tab, (page, losses)) in tabs.iter().zip(saved) {
-        not_kept.extend(losses.iter().map(|loss| format!("{loss} ({})", tab.id)));
-        pages.insert(tab.id.0, page);
+    unsent::keep_to_open_pages(call);
+    let (tabs, mut not_kept) = (call.tabs().list().open, session.drafts.lock().not_kept());
+    for tab in &tabs {
+        not_kept.extend((!tab.page().is_repeatable).then(|| format!("the page that a sent form led to ({})", tab.id)));
+        not_kept.extend(tab.dialog().map(|dialog| format!("an open {} dialog ({})", dialog.kind, tab.id)));
     }
-    not_kept.extend(call.context.downloads.names().iter().map(|name| format!("the download of {}", quote(name))));
+    let looks = tabs.iter().map(async |tab| {
+        let look = likeness::digest(tab, call.progress().element_deadline()).await;
+        (tab.id.0, SavedPage { look, documents: Vec::new() })
+    });
+    let pages = join_all(looks).await.into_iter().collect();
+    let is_unseen = session.state().untold_restore(Actor::Agent).is_some();
+    Parked { pages, not_kept, events: Vec::new(), is_unseen }
+}
+
+/// Adds what is known only once the pages have been left and their storage has been read.
+fn add_last_losses(session: &Session, context: &Context, not_kept: &mut Vec<String>) {
+    let writes = session.journal.logs.lock().writes.under_way();
+    not_kept.extend(writes.iter().map(|it| format!("the answer to a {} to {}", it.method, without_passwords(&it.url))));
+    not_kept.extend(context.downloads.names().iter().map(|name| format!("the download of {}", quote(name))));
+    not_kept.extend(read_back::databases_not_kept(context));
     if not_kept.len() > MAX_NOT_KEPT {
         let more = not_kept.drain(MAX_NOT_KEPT..).count();
         not_kept.push(format!("{more} more"));
     }
-    let is_unseen = session.state().untold_restore(Actor::Agent).is_some();
-    Parked { pages, not_kept, events: Vec::new(), is_unseen }
+}
+
+/// Whether parking now would cut something short.
+async fn is_at_work(session: &Session, context: &Context) -> bool {
+    let tabs = context.tabs.list().open;
+    if context.downloads.is_under_way() || tabs.iter().any(|tab| tab.dialog().is_some()) {
+        return true;
+    }
+    let limit = Duration::from_secs(session.terms.options.park_after_s.unwrap_or_default()) + SAVE_PATIENCE;
+    if session.state().idle_since.elapsed() > limit {
+        return false;
+    }
+    let is_writing = !session.journal.logs.lock().writes.under_way().is_empty();
+    is_writing || join_all(tabs.iter().map(|tab| pending::names(tab))).await.iter().any(|owed| !owed.is_empty())
 }

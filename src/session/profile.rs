@@ -1,7 +1,9 @@
 //! Saves a session's changes to its profile, beside those of other sessions that share it.
 
+use std::collections::BTreeSet;
+
 use super::{
-    checkpoint::{LatestCheckpoint, decode},
+    checkpoint::{Checkpoint, LatestCheckpoint, decode},
     core::Session,
 };
 use crate::{
@@ -19,7 +21,24 @@ const SMALL_CHANGES_BYTES: [usize; 2] = [16 << 10, 0];
 const NO_ROOM: &str = "This tenant's storage quota is full, so the profile lacks this session's larger changes. To keep \
                        them, delete files or profiles before a session closes.";
 
-pub fn profile_not_saved() -> Event {
+/// What the profile of a session that closes at this checkpoint lacks.
+pub fn losses(checkpoint: &Checkpoint) -> Vec<Event> {
+    if checkpoint.options.profile.is_none() {
+        return Vec::new();
+    }
+    let stored = checkpoint.tabs.iter().flat_map(|tab| &tab.session_storage).filter(|(_, items)| !items.is_empty());
+    let origins: BTreeSet<_> = stored.map(|(origin, _)| origin.as_str()).collect();
+    let session_storage = (!origins.is_empty()).then(|| Event::ProfileNotSaved {
+        detail: format!(
+            "A profile does not keep session storage, which {} used. If a login lives there, park a session instead of \
+             closing it.",
+            Vec::from_iter(origins).join(", ")
+        ),
+    });
+    checkpoint.is_profile_short.then(profile_not_saved).into_iter().chain(session_storage).collect()
+}
+
+fn profile_not_saved() -> Event {
     Event::ProfileNotSaved { detail: NO_ROOM.into() }
 }
 

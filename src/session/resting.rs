@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, time::Duration};
 
-use futures_util::future::join_all;
+use futures_util::future::{join, join_all};
 use tokio::{
     sync::watch::Receiver,
     time::{sleep, timeout},
@@ -14,6 +14,10 @@ use crate::{context::Context, page::drawing};
 /// Longer than a program takes between two calls. Drawing an animated page for this long costs about what a rest and a
 /// waking do.
 const DEFAULT_REST_AFTER_MS: u64 = 30;
+const FIRST_LOOK_GAP: Duration = Duration::from_millis(150);
+const LONGEST_LOOK_GAP: Duration = Duration::from_secs(30);
+/// How many of a rest's looks may come early for an animation.
+const MAX_QUICK_FRAMES: u32 = 30;
 
 pub async fn wake(session: &Session, context: &Context, _use: &InUse) {
     let _transition = session.users.transition.lock().await;
@@ -49,15 +53,38 @@ async fn rest_until_used(session: &Session, context: &Context, users: &mut Recei
         return;
     }
     let _ = session.store().record_rest(session.id(), node_id, true).await;
-    let rest_popups = async {
+    let rest_again = async {
         loop {
             context.tabs.until_one_draws().await;
             sleep(delay).await;
             stop_drawing(session, context).await;
         }
     };
-    unless_used::<Infallible>(users, rest_popups).await;
+    unless_used(users, join(rest_again, finish_animations(session, context))).await;
     let _ = session.store().record_rest(session.id(), node_id, false).await;
+}
+
+/// A page may wait for the end of an animation, which only a frame tells it of. So a tab is drawn for a moment when one is
+/// due. The looks grow rare, so that a page which always has one still rests.
+async fn finish_animations(session: &Session, context: &Context) {
+    let (mut gap, mut quick_frames) = (FIRST_LOOK_GAP, MAX_QUICK_FRAMES);
+    let mut pause = gap;
+    loop {
+        sleep(pause).await;
+        gap = (gap * 3 / 2).min(LONGEST_LOOK_GAP);
+        pause = gap;
+        for tab in context.tabs.list().open.iter().filter(|tab| tab.is_resting()) {
+            let Some(left) = drawing::animation_time_left(tab).await else { continue };
+            if left.is_zero() {
+                let _transition = session.users.transition.lock().await;
+                drawing::resume(tab).await;
+            }
+            if quick_frames > 0 {
+                (quick_frames, gap) = (quick_frames - 1, FIRST_LOOK_GAP);
+                pause = pause.min(left.max(FIRST_LOOK_GAP));
+            }
+        }
+    }
 }
 
 async fn stop_drawing(session: &Session, context: &Context) {

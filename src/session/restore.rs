@@ -7,15 +7,16 @@ use futures_util::future::join_all;
 use super::{
     checkpoint::{Checkpoint, SavedTab},
     core::Session,
+    drafts::MAX_NOT_KEPT,
     ending,
     queue::TurnGuard,
     record, saving,
     state::Loss,
-    waking::Waking,
+    waking,
 };
 use crate::{
     context::{Context, transfer},
-    contract::{CloseReason, Error, Event, ReplayLine, RestoreCause, Result, TabId, quote},
+    contract::{CloseReason, Error, Event, RestoreCause, Result, TabId, Unsent, quote},
     net::Starter,
     page::{Driver, Mark, Progress, TabObserver, settling},
 };
@@ -33,7 +34,7 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
     if let Some(crashed) = crashed {
         saving::save(session).await?;
         crashed.downloads.give_up("The browser crashed before the file was stored.");
-        record::write_system_step(session, "crash", "The session's browser crashed.", None).await;
+        record::write_system_step(session, "crash", "The session's browser crashed.", Vec::new()).await;
     }
     let loss = session.state().lose_context()?;
     let checkpoint = session.latest.lock().await.checkpoint.clone();
@@ -42,22 +43,30 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
         placement.context.issue_ids_from(loss.next_element_id + ID_GAP);
         let (context, progress) = (&placement.context, session.progress(None, None));
         let unloaded = restore(context, &checkpoint, &progress).await;
-        let waking = match checkpoint.parked.as_ref().filter(|_| unloaded.is_ok()) {
-            Some(parked) => Some(Waking::put_back(context, parked, &progress).await),
-            None => None,
+        let looks_as_before = match checkpoint.parked.as_ref().filter(|_| unloaded.is_ok()) {
+            Some(parked) => waking::is_as_before(context, parked, &progress).await,
+            None => false,
         };
         if context.has_crashed() {
             session.state().crashes.record();
             continue;
         }
-        let mut detail = waking.as_ref().map_or_else(|| describe(&checkpoint, &loss), Waking::describe);
-        detail.extend(unloaded?.iter().map(|tab| format!(" {tab} did not load; navigate to try again.")));
-        let is_as_before = waking.is_some_and(|waking| waking.is_as_before);
-        let note =
-            "The session's pages were loaded again here, and lost what they held. A replay goes on without that.";
-        let line = (!is_as_before).then(|| ReplayLine::LeftOut { reason: note.into(), stops: false });
-        record::write_system_step(session, "restore", &detail, line).await;
-        report(session, &checkpoint, detail);
+        let unloaded = unloaded?;
+        let (not_kept, touched, unsent) = {
+            let mut drafts = session.drafts.lock();
+            (drafts.not_kept(), drafts.lose(), drafts.handed_over())
+        };
+        // Input leaves traces that no snapshot shows, such as a hidden field.
+        let is_as_before = looks_as_before && touched.is_empty() && unsent.is_empty();
+        let mut detail = match &checkpoint.parked {
+            Some(parked) => waking::describe(parked, is_as_before),
+            None => describe(&checkpoint, &loss, &not_kept),
+        };
+        detail.extend(unloaded.iter().map(|tab| format!(" {tab} did not load; navigate to try again.")));
+        detail
+            .extend((!unsent.is_empty()).then_some(" To enter the unsent values again, act with the action put_back."));
+        record::write_system_step(session, "restore", &detail, record::lines_of_restore(&touched)).await;
+        report(session, &checkpoint, detail, unsent);
         session.host.contexts.replace(context);
         return session.state().place(placement, is_as_before);
     }
@@ -74,19 +83,22 @@ pub async fn context_out_of_turn(session: &Session) -> Result<Arc<Context>> {
     }
 }
 
-fn describe(checkpoint: &Checkpoint, loss: &Loss) -> String {
+fn describe(checkpoint: &Checkpoint, loss: &Loss, not_kept: &[String]) -> String {
     let mut detail = "The session got a new browser, with its cookies and storage. Its pages were loaded again, so \
-                      earlier element ids are stale and unsent input is gone."
+                      earlier element ids are stale."
         .to_owned();
     // Back on a form that it has sent, a model would otherwise send it again.
     let last_url = loss.last_url.as_deref();
     if let Some(url) = last_url.filter(|url| url.starts_with("http") && Some(*url) != checkpoint.active_url()) {
         detail += &format!(" It had got as far as {}; what led there was not repeated.", quote(url));
     }
+    if !not_kept.is_empty() {
+        detail += &format!(" Not kept: {}.", not_kept[..not_kept.len().min(MAX_NOT_KEPT)].join("; "));
+    }
     detail
 }
 
-fn report(session: &Session, checkpoint: &Checkpoint, detail: String) {
+fn report(session: &Session, checkpoint: &Checkpoint, detail: String, unsent: Vec<Unsent>) {
     // A browser that quits closes its tabs first.
     let is_back = |tab: &TabId| checkpoint.tabs.iter().any(|saved| saved.id == *tab);
     session.journal.events.lock().withdraw(|event| match event {
@@ -94,7 +106,8 @@ fn report(session: &Session, checkpoint: &Checkpoint, detail: String) {
         _ => matches!(event, Event::Restored { .. }),
     });
     let cause = if let Some(parked) = &checkpoint.parked {
-        parked.events.iter().for_each(|event| session.journal.report(event.clone()));
+        let untold = parked.events.iter().filter(|event| !matches!(event, Event::Restored { .. }));
+        untold.for_each(|event| session.journal.report(event.clone()));
         tracing::info!("session woken");
         metrics::counter!("tabyard_sessions_woken_total").increment(1);
         RestoreCause::Parked
@@ -105,7 +118,7 @@ fn report(session: &Session, checkpoint: &Checkpoint, detail: String) {
         metrics::counter!("tabyard_recoveries_total", "cause" => name).increment(1);
         cause
     };
-    session.journal.report(Event::Restored { cause, detail });
+    session.journal.report(Event::Restored { cause, detail, unsent });
 }
 
 /// Returns the tabs whose pages did not load.

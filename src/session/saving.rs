@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{checkpoint::LatestCheckpoint, core::Session, profile::save_profile};
+use super::{
+    checkpoint::{Checkpoint, LatestCheckpoint},
+    core::Session,
+    profile::save_profile,
+};
 use crate::contract::Result;
 
 /// Keeps the work out of the way of the reply that caused it.
@@ -73,7 +77,10 @@ async fn save_changes(session: &Session, is_large: bool) -> Result<usize> {
 
 async fn update_checkpoint(session: &Session, latest: &mut LatestCheckpoint) -> Result<()> {
     let Some(context) = session.state().live_context() else { return Ok(()) };
-    latest.replace(latest.checkpoint.follow(&context).await?, session.terms.options.profile.is_some());
+    let next = latest.checkpoint.follow(&context).await?;
+    let drafts = session.drafts.lock().clone();
+    let variables = session.variables.lock().clone();
+    latest.replace(Checkpoint { drafts, variables, ..next }, session.terms.options.profile.is_some());
     Ok(())
 }
 

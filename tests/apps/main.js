@@ -15,7 +15,7 @@ import { replay } from './support/replay.js';
 import { withTabyard } from './support/tabyard.js';
 
 const USAGE =
-  'usage: scripts/test-apps [--ocr] [--late] [--replay | --forms] [NAME...]\n       scripts/test-apps --explore NAME';
+  'usage: scripts/test-apps [--ocr] [--late] [--replay [--park] | --forms] [NAME...]\n       scripts/test-apps --explore NAME';
 const APPLICATIONS = new URL('applications', import.meta.url).pathname;
 const cache = resolve(process.env.TEST_APPS_CACHE ?? 'target/test-apps');
 const allResults = resolve(process.env.TEST_APPS_RESULTS ?? join(cache, 'results'));
@@ -38,7 +38,7 @@ async function load(nameOrPath) {
   return { name, application, installed: join(cache, 'installed', name), results: join(allResults, name) };
 }
 
-/** @typedef {{ ocr?: boolean, replay?: boolean, late?: boolean, forms?: boolean }} Extras */
+/** @typedef {{ ocr?: boolean, replay?: boolean, park?: boolean, late?: boolean, forms?: boolean }} Extras */
 /** @typedef {Awaited<ReturnType<typeof load>>} Recipe */
 
 /** @param {Recipe} recipe */
@@ -85,7 +85,9 @@ async function test({ name, application, installed, results }, tabyard, extras) 
   await writeFile(join(results, 'transcript.txt'), agent.transcript.join('\n\n'));
   if (extras.replay && recordedId && !application.hasNoReplay) {
     await agent.attempt(async () =>
-      remarks.push(await replay(new Agent(tabyard, async () => {}), application, { installed, results }, recordedId)),
+      remarks.push(
+        await replay(new Agent(tabyard, async () => {}), application, { installed, results }, recordedId, extras.park),
+      ),
     );
   }
 
@@ -119,6 +121,7 @@ function readArguments() {
       options: {
         ocr: { type: 'boolean' },
         replay: { type: 'boolean' },
+        park: { type: 'boolean' },
         late: { type: 'boolean' },
         forms: { type: 'boolean' },
         explore: { type: 'boolean' },
@@ -141,6 +144,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
 
 const { values, positionals } = readArguments();
 if (values.explore && positionals.length !== 1) refuse('--explore takes one application');
+if (values.park && !values.replay) refuse('--park goes with --replay');
 if (values.replay && values.forms) refuse('--forms would add to the script that --replay runs');
 const recipes = await Promise.all((positionals.length ? positionals : known).map(load));
 await (values.explore ? explore(recipes[0]) : testAll(recipes, values));

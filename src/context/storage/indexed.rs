@@ -9,6 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::database::{Database, Databases};
+use crate::contract::quote;
 
 const MAX_DATABASE_BYTES: usize = 4 << 20;
 const MAX_BYTES: usize = 8 << 20;
@@ -31,6 +32,8 @@ struct OriginCopy {
     databases: BTreeMap<String, (Arc<Database>, usize)>,
     /// The versions of those that are left out.
     too_large: Vec<(String, u64)>,
+    /// Those with records that the format cannot hold.
+    partial: Vec<String>,
     latest_change: u64,
     read_up_to: u64,
     changed: HashMap<String, u64>,
@@ -68,6 +71,7 @@ pub struct ReadDatabases {
     unchanged: Vec<String>,
     read: Vec<Arc<Database>>,
     too_large: Vec<(String, u64)>,
+    partial: Vec<String>,
 }
 
 impl IndexedStorage {
@@ -119,7 +123,7 @@ impl IndexedStorage {
             return;
         };
         copy.rests_until = Some(Instant::now() + (reading.began.elapsed() * GAP_PER_READING).min(LONGEST_GAP));
-        let Some(ReadDatabases { unchanged, read, too_large }) = reply else {
+        let Some(ReadDatabases { unchanged, read, too_large, partial }) = reply else {
             copy.failures += 1;
             return;
         };
@@ -128,6 +132,8 @@ impl IndexedStorage {
         copy.databases.retain(|name, _| unchanged.contains(name));
         copy.too_large.retain(|(name, _)| unchanged.contains(name));
         copy.too_large.extend(too_large);
+        copy.partial.retain(|name| unchanged.contains(name));
+        copy.partial.extend(partial);
         self.keep(&reading.origin, read);
     }
 
@@ -150,6 +156,20 @@ impl IndexedStorage {
         }
     }
 
+    /// What the copy lacks, each as a phrase.
+    pub fn not_kept(&self) -> Vec<String> {
+        let mut losses = Vec::new();
+        for (origin, copy) in &self.origins {
+            let database = |name: &str| format!("the IndexedDB database {} of {origin}", quote(name));
+            losses.extend(copy.too_large.iter().map(|(name, _)| database(name) + ", which is too large"));
+            losses
+                .extend(copy.partial.iter().map(|name| format!("records with a Blob or a key in {}", database(name))));
+            let is_behind = copy.latest_change > copy.read_up_to && copy.failures > 0;
+            losses.extend(is_behind.then(|| format!("the latest changes to the IndexedDB of {origin}")));
+        }
+        losses
+    }
+
     pub fn copy(&self) -> Databases {
         let all = self.origins.iter().flat_map(|(origin, copy)| {
             copy.databases.iter().map(|(name, (database, _))| ((origin.clone(), name.clone()), database.clone()))
@@ -167,7 +187,7 @@ mod tests {
     fn reply(unchanged: &[&str], read: &[&str]) -> Option<ReadDatabases> {
         let read = read.iter().map(|name| Arc::new(Database { name: (*name).into(), version: 1, stores: Vec::new() }));
         let unchanged = unchanged.iter().map(|name| (*name).into()).collect();
-        Some(ReadDatabases { unchanged, read: read.collect(), too_large: Vec::new() })
+        Some(ReadDatabases { unchanged, read: read.collect(), too_large: Vec::new(), partial: Vec::new() })
     }
 
     #[test]

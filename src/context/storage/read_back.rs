@@ -63,6 +63,11 @@ pub async fn all_origins(context: &Context) {
     }
 }
 
+/// What a checkpoint lacks of IndexedDB, each as a phrase.
+pub fn databases_not_kept(context: &Context) -> Vec<String> {
+    context.tracker.databases.lock().not_kept()
+}
+
 async fn changed_databases(context: &Context, is_urgent: bool) {
     let (origins, began) = (context.tracker.databases.lock().changed_origins(is_urgent), Instant::now());
     for origin in origins.iter().take_while(|_| began.elapsed() < LEFT_DEADLINE) {

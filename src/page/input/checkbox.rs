@@ -36,7 +36,9 @@ pub async fn set(driver: Driver<'_>, target: &Target, wanted: bool) -> Result<Ke
         }
     });
     let Some((resolved, was_mixed)) = clicked.await? else {
-        return Ok(Kept::exactly(if wanted { "checked" } else { "unchecked" }.into()));
+        let state = if wanted { "checked" } else { "unchecked" };
+        progress.notes().held = Some(state.into());
+        return Ok(Kept::exactly(state.into()));
     };
     let judgement = verdict::judge(driver, &resolved.element.document).await?;
     // A click takes a mixed box to either state.

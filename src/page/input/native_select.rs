@@ -15,7 +15,7 @@ use crate::{
 
 pub async fn choose(driver: Driver<'_>, select: &Resolved<'_>, values: &[String]) -> Result<Attempt<()>> {
     or_retry!(aim::find_point(driver, select, Intent::Focus).await?);
-    make_choice(driver, select, BeginChoice { values }).await
+    make_choice(driver, select, BeginChoice { values, chosen_before: select.target.chosen_before() }).await
 }
 
 pub async fn pick_option(

@@ -21,6 +21,7 @@ use crate::{
 
 pub async fn choose(driver: Driver<'_>, target: &Target, values: &[String]) -> Result<Kept> {
     let deadline = driver.progress.element_deadline();
+    driver.progress.notes().is_choice = true;
     let found = locator::retry(driver, target, Purpose::Field, deadline, |resolved| async move {
         let traits = aim::traits_of(driver, &resolved).await?;
         let control = resolved.through(traits.control);
@@ -45,7 +46,10 @@ pub async fn choose(driver: Driver<'_>, target: &Target, values: &[String]) -> R
 async fn take_suggestion(driver: Driver<'_>, field: &Resolved<'_>, values: &[String]) -> Result<Attempt<()>> {
     let (script, Resolved { target, element, deadline, .. }) = (Script(driver.tab), field);
     let [value] = values else { return Err(Error::invalid(format!("{target} takes exactly one value."))) };
-    let value = match script.ask_about(element, FindSuggestion { value }, *deadline).await? {
+    let value = match script
+        .ask_about(element, FindSuggestion { value, chosen_before: target.chosen_before() }, *deadline)
+        .await?
+    {
         Choice::Suggested { value } => value,
         refused => return refusal(refused, target),
     };

@@ -52,7 +52,10 @@ pub(super) async fn judge(driver: Driver<'_>, document: &Document) -> Result<Jud
     progress.notes().review = Review::All;
     document.has_entries.store(true, Ordering::Relaxed);
     let judged = Script(tab).ask(document, Judge {}, progress.element_deadline().for_answer()).await?;
-    Ok(judged.unless_gone().unwrap_or(Judgement { outcome: Outcome::Gone, value: None }))
+    let judged = judged.unless_gone().unwrap_or(Judgement { outcome: Outcome::Gone, value: None });
+    let is_met = matches!(judged.outcome, Outcome::Exact | Outcome::Reformatted | Outcome::Invalid);
+    progress.notes().held = judged.value.clone().filter(|_| is_met);
+    Ok(judged)
 }
 
 pub(super) fn conclude(target: &Target, Judgement { outcome, value }: Judgement) -> Result<Kept> {

@@ -85,7 +85,8 @@ impl Widget<'_> {
     async fn choose_one(&self, value: &str) -> Result<()> {
         let (driver, target, deadline) = (self.driver, self.target, self.driver.progress.element_deadline());
         let look = |may_scroll: bool| {
-            self.ask(FindOption { value, scan_ms: if may_scroll { deadline.remaining().as_millis() / 2 } else { 0 } })
+            let scan_ms = if may_scroll { deadline.remaining().as_millis() / 2 } else { 0 };
+            self.ask(FindOption { value, chosen_before: target.chosen_before(), scan_ms })
         };
         let is_closed = |choice: &Choice| matches!(choice, Choice::Missing { offered, .. } if offered.is_empty());
         let mut choice = look(false).await?;

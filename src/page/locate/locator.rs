@@ -1,5 +1,7 @@
 //! Looks for a target in every frame, again and again until it can be used.
 
+use std::sync::Arc;
+
 use futures_util::future::join;
 
 use super::{
@@ -13,9 +15,9 @@ use crate::{
         deadline::Deadline,
         script::{
             Answer, LocalId,
-            locate::{DescribeTarget, FirstInvalidSelector, IsShown, Purpose},
+            locate::{AreHeld, DescribeTarget, FirstInvalidSelector, HeldValue, IsShown, Purpose},
         },
-        tab::{Driver, Element, Script, frames, settling},
+        tab::{Document, Driver, Element, Script, Tab, frames, settling},
     },
 };
 
@@ -112,7 +114,7 @@ pub(in crate::page) async fn note_element(driver: Driver<'_>, target: &Target, e
         return;
     }
     let deadline = progress.element_deadline();
-    let described = Script(tab).ask_if_there(&element, DescribeTarget {}, deadline).await;
+    let described = Script(tab).ask_if_there(&element, DescribeTarget { named: target.row_text() }, deadline).await;
     let Ok(Answer::Given(mut description)) = described else { return };
     if let Ok(lifted) = frames::lift_box(tab, &element.document, description.r#box, deadline).await {
         description.r#box = lifted;
@@ -141,8 +143,27 @@ async fn locate(driver: Driver<'_>, target: &Target, purpose: Purpose, deadline:
     if best.iter().any(|(_, matches)| matches.unsure) {
         return Ok(Attempt::NotYet(unsure(target)));
     }
+    if let Some(difference) = best.iter().find_map(|(_, matches)| matches.differs.as_ref()) {
+        driver.progress.notes().is_outside_login = difference.is_outside_login;
+        let detail = format!("{target} is there, but not as the run saw it: {}.", difference.reason);
+        return Ok(Attempt::NotYet(Code::UnexpectedOutcome.because(detail)));
+    }
     let element = best.pop().and_then(|(document, found)| Some(Element { local: *found.ids.first()?, document }));
     Ok(element.map_or_else(|| Attempt::NotYet(not_found(target, purpose)), Attempt::Done))
+}
+
+/// Whether each field is in some frame of the tab, and still has its value.
+pub async fn are_held(tab: &Tab, values: &[HeldValue], deadline: Deadline) -> Result<Vec<bool>> {
+    if values.is_empty() {
+        return Ok(Vec::new());
+    }
+    tab.check_usable()?;
+    let search = Search { tab, purpose: Purpose::Any, deadline };
+    let ask = async |document: Arc<Document>, deadline| {
+        Ok(Script(tab).walk(&document, &AreHeld { values }, deadline).await?.unless_gone())
+    };
+    let answers = search.ask_each(frames::shown_documents(tab, deadline).await?, ask).await?;
+    Ok((0..values.len()).map(|at| answers.iter().any(|(_, held)| held.get(at) == Some(&true))).collect())
 }
 
 /// Fails for the first selector that the browser cannot parse.

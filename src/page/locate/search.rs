@@ -62,7 +62,7 @@ impl Search<'_> {
     async fn search_in(self, document: &Document, target: &Target, deadline: Deadline) -> Result<Option<Matches>> {
         if let Target::Id(id) = target {
             let ids = Vec::from_iter(document.local(*id));
-            return Ok(Some(Matches { grade: 0, ids, candidates: Vec::new(), unsure: false }));
+            return Ok(Some(Matches { grade: 0, ids, candidates: Vec::new(), unsure: false, differs: None }));
         }
         let request = Resolve { query: target.query_in(document), purpose: self.purpose };
         let found = Script(self.tab).walk(document, &request, deadline).await?.unless_gone();
@@ -72,7 +72,7 @@ impl Search<'_> {
 
 /// A frame that is unsure stays, and beats the partial matches of the others.
 pub fn keep_best(mut found: Vec<(Arc<Document>, Matches)>) -> Best {
-    found.retain(|(_, matches)| matches.unsure || !matches.ids.is_empty());
+    found.retain(|(_, matches)| matches.unsure || matches.differs.is_some() || !matches.ids.is_empty());
     let best = found.iter().map(|(_, matches)| matches.grade).min();
     found.retain(|(_, matches)| Some(matches.grade) == best);
     found

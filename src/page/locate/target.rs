@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{
     contract::{ElementId, Error, Result, quote},
     page::{
-        script::locate::{ExactTarget, Query},
+        script::locate::{ExactTarget, Query, Seen},
         tab::Document,
     },
 };
@@ -52,7 +52,7 @@ impl Target {
     }
 
     /// The same, but a part of a name or of a row's text does not count.
-    pub fn exactly(self, position: Option<[u32; 2]>) -> Result<Self> {
+    pub fn exactly(self, position: Option<[u32; 2]>, expect: Option<Seen>) -> Result<Self> {
         let (target, within) = match self {
             Self::Within { target, place } => (*target, Some(*place)),
             other => (other, None),
@@ -68,7 +68,7 @@ impl Target {
             (Self::Both(..), _) => return Err(Error::invalid("with exact, give one of selector, element or text.")),
             _ => return Err(Error::invalid("exact and position go with texts and selectors, not with ids.")),
         };
-        Ok(Self::Exact(ExactTarget { element, selector, within, position }.into()))
+        Ok(Self::Exact(ExactTarget { element, selector, within, position, expect }.into()))
     }
 
     /// The target as one document is told it, without its `within`.
@@ -81,6 +81,20 @@ impl Target {
             Self::Both(first, second) => Query::Both(first.query_in(document).into(), second.query_in(document).into()),
             Self::Within { target, .. } => target.query_in(document),
         }
+    }
+
+    /// The text by which it names its row.
+    pub(super) fn row_text(&self) -> Option<&str> {
+        match self {
+            Self::Within { place, .. } if let Self::Text(text) = &**place => Some(text),
+            Self::Exact(target) => target.within.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The labels that a recorded run chose in it.
+    pub(in crate::page) fn chosen_before(&self) -> Option<&str> {
+        if let Self::Exact(target) = self { target.expect.as_ref()?.option.as_deref() } else { None }
     }
 
     pub fn css(&self) -> Option<&str> {
@@ -111,7 +125,7 @@ impl fmt::Display for Target {
             Self::Within { target, place } => write!(f, "{target} within {place}"),
             Self::Both(first, second) => write!(f, "both {first} and {second}"),
             Self::Exact(target) => {
-                let ExactTarget { element, selector, within, position } = &**target;
+                let ExactTarget { element, selector, within, position, .. } = &**target;
                 write!(f, "exactly {}", quote(element.as_deref().or(selector.as_deref()).unwrap_or_default()))?;
                 within.iter().try_for_each(|within| write!(f, " within {}", quote(within)))?;
                 position.iter().try_for_each(|[place, count]| write!(f, " as number {place} of {count}"))

@@ -115,6 +115,16 @@ impl Writes {
         late.into_iter().map(&mut tell).collect()
     }
 
+    /// Those that went to the page's own site, of the actions that began then or later.
+    pub fn own_since(&self, action: i64) -> Vec<Write> {
+        self.0.iter().filter(|entry| entry.counts && entry.action >= action).map(|entry| entry.write.clone()).collect()
+    }
+
+    /// Those to the page's own site that have had no answer yet.
+    pub fn under_way(&self) -> Vec<Write> {
+        self.own_since(i64::MIN).into_iter().filter(|write| write.status.is_none() && write.error.is_none()).collect()
+    }
+
     /// Those that no step has yet as they are now.
     pub fn record(&mut self) -> Vec<Write> {
         let new = self.0.iter_mut().filter(|entry| entry.recorded.as_ref() != Some(&entry.write));

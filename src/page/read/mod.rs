@@ -2,6 +2,7 @@
 
 mod budget;
 mod diff;
+pub mod likeness;
 pub mod page_data;
 mod page_text;
 mod snapshot;

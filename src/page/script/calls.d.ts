@@ -6,8 +6,10 @@ export interface Calls {
   aim: { request: AimRequest; reply: Readiness };
   aimAtOffset: { request: AimAtOffsetRequest; reply: OffsetAim };
   aimThroughFrame: { request: AimThroughFrameRequest; reply: Readiness };
+  animationTimeLeft: { request: AnimationTimeLeftRequest; reply: number | null };
   answerReads: { request: AnswerReadsRequest; reply: void };
   approachValue: { request: ApproachValueRequest; reply: Approach };
+  areHeld: { request: AreHeldRequest; reply: Array<boolean> };
   awaitLongPress: { request: AwaitLongPressRequest; reply: void };
   awaitWheel: { request: AwaitWheelRequest; reply: boolean };
   beginCell: { request: BeginCellRequest; reply: void };
@@ -26,7 +28,6 @@ export interface Calls {
   countCutPanes: { request: CountCutPanesRequest; reply: number };
   describeTarget: { request: DescribeTargetRequest; reply: Description };
   disarmGuard: { request: DisarmGuardRequest; reply: void };
-  documentUrl: { request: DocumentUrlRequest; reply: string };
   dropPoint: { request: FindDropPointRequest; reply: Point };
   endSweep: { request: EndSweepRequest; reply: SweepEnd };
   expectPaste: { request: ExpectPasteRequest; reply: void };
@@ -79,7 +80,6 @@ export interface Calls {
   placeFrame: { request: PlaceFrameRequest; reply: [number, number, number, number, number, number, number, number, number, number, number, number, number, number, number, number] | null };
   planSegments: { request: PlanSegmentsRequest; reply: SegmentPlan };
   popupOf: { request: PopupOfRequest; reply: Popup };
-  putBack: { request: PutBackRequest; reply: Round | null };
   readLines: { request: ReadLinesRequest; reply: WithFrames<DocumentLines> };
   readPage: { request: ReadPageRequest; reply: WithFrames<DocumentData> };
   readRegions: { request: ReadRegionsRequest; reply: WithFrames<DocumentRegions> };
@@ -92,7 +92,6 @@ export interface Calls {
   revealInFrame: { request: RevealInFrameRequest; reply: Point | null };
   reviewEntries: { request: ReviewEntriesRequest; reply: Reviewed };
   rollBack: { request: RollBackRequest; reply: void };
-  saveDocument: { request: SaveDocumentRequest; reply: Saving };
   saveEmbedded: { request: SaveEmbeddedRequest; reply: void };
   scroll: { request: ScrollRequest; reply: Scrolled };
   searchBoxOf: { request: SearchBoxOfRequest; reply: number | null };
@@ -144,6 +143,11 @@ export type AimRequest = { id: number } & { intent: Intent, tolerant: boolean, r
 export type AimThroughFrameRequest = { frameId: string, press: boolean, x: number, y: number, };
 
 /**
+ * How many milliseconds it is until an animation with an end needs a frame.
+ */
+export type AnimationTimeLeftRequest = Record<symbol, never>;
+
+/**
  * Answers the page's calls of `navigator.clipboard.read` and `readText`.
  */
 export type AnswerReadsRequest = { contents: Array<[string, string]>, };
@@ -155,6 +159,8 @@ export type Approach = { "state": "ready", key: string, } | { "state": "offScale
  */
 export type ApproachValueRequest = { id: number } & { value: number, };
 
+export type AreHeldRequest = { values: Array<HeldValue>, };
+
 export type AwaitLongPressRequest = { since: number, };
 
 /**
@@ -164,7 +170,7 @@ export type AwaitWheelRequest = Record<symbol, never>;
 
 export type BeginCellRequest = { id: number } & Record<symbol, never>;
 
-export type BeginChoiceRequest = { id: number } & { values: Array<string>, };
+export type BeginChoiceRequest = { id: number } & { values: Array<string>, chosenBefore: string | null, };
 
 export type BeginFormattedRequest = { id: number } & { text: string, };
 
@@ -231,7 +237,10 @@ export type CopyEditorTextRequest = Record<symbol, never>;
 
 export type CountCutPanesRequest = Record<symbol, never>;
 
-export type DescribeTargetRequest = { id: number } & Record<symbol, never>;
+/**
+ * `named` is the `within` by which the caller named its row.
+ */
+export type DescribeTargetRequest = { id: number } & { named: string | null, };
 
 export type Described = { id: number, role: string, name: string, context: string, };
 
@@ -246,7 +255,13 @@ isPassword: boolean,
 /**
  * The label, if it is an option. `lasting` then names its select.
  */
-option?: string | null, lasting?: ExactTarget | null, };
+option?: string | null, lasting?: ExactTarget | null,
+/**
+ * Its id in its document, and the highest that has been given out there. Later elements have higher ones.
+ */
+id: number, idsIssued: number, };
+
+export type Difference = { reason: string, isOutsideLogin: boolean, };
 
 export type DisarmGuardRequest = Record<symbol, never>;
 
@@ -275,8 +290,6 @@ viewport: Array<[number, number]>,
  */
 movedLinks: Array<[number, number]>, elementCount: number, incomplete: boolean, title: string, };
 
-export type DocumentUrlRequest = Record<symbol, never>;
-
 export type DragPhase = "dragover" | "drop";
 
 /**
@@ -296,7 +309,7 @@ export type ExactTarget = { element?: string, selector?: string, within?: string
 /**
  * Which of how many matches, from 1.
  */
-position?: [number, number], };
+position?: [number, number], expect?: Seen, };
 
 /**
  * Pastes after the next key, unless the page cancels that key.
@@ -307,8 +320,6 @@ export type ExpectPasteRequest = { contents: Array<[string, string]>, };
  * How much of a table the known rows are.
  */
 export type Extent = "whole" | "mayGrow" | "partial" | "open" | "missing";
-
-export type FieldIdentity = { key: string, rowTexts: Array<string>, position: number, count: number, };
 
 export type FieldKind = "text" | "formatted" | "stepped" | "segmented" | "screen" | "select" | "widget" | "cell" | "readonly" | "other";
 
@@ -321,9 +332,9 @@ export type FindDropPointRequest = { id: number } & { from: Point, };
  */
 export type FindListsRequest = { scope: number | null, };
 
-export type FindOptionRequest = { id: number } & { value: string, scanMs: number, };
+export type FindOptionRequest = { id: number } & { value: string, chosenBefore: string | null, scanMs: number, };
 
-export type FindSuggestionRequest = { id: number } & { value: string, };
+export type FindSuggestionRequest = { id: number } & { value: string, chosenBefore: string | null, };
 
 /**
  * The rows, cards, sections or dialogs that `within` picks equally well, each with its matches of the target.
@@ -386,6 +397,11 @@ export type FrameSlot = { line: number, frameId: string, inViewport: boolean, };
  * Answers whether the field has added to the text, with the addition selected.
  */
 export type HasCompletionRequest = Record<symbol, never>;
+
+/**
+ * A field, with a part of the text or with the state that it was given.
+ */
+export type HeldValue = { target: ExactTarget, text: string | null, checked: boolean | null, };
 
 export type InFrame = { frameId: string, point: Point, };
 
@@ -462,8 +478,6 @@ export type LearnSecretsRequest = { values: Array<KnownValue>, };
  */
 export type LeaveRequest = { limitMs: number, };
 
-export type LeftOut = { label: string, reason: WhyLeftOut, };
-
 /**
  * Where a point of a child frame's viewport lies in this one's. None if the frame's element has gone.
  */
@@ -505,7 +519,11 @@ grade: number, ids: Array<number>, candidates: Array<Described>,
 /**
  * There is no whole match in the part of the document that was read, and the rest may have one.
  */
-unsure: boolean, };
+unsure: boolean,
+/**
+ * Why the match of an exact target is not what was expected.
+ */
+differs?: Difference | null, };
 
 /**
  * Answers a frame after the page has changed, or at the limit.
@@ -615,11 +633,6 @@ export type PopupOfRequest = { id: number } & Record<symbol, never>;
 export type Purpose = "click" | "link" | "action" | "field" | "check" | "upload" | "any";
 
 /**
- * One round, which changes values for at most that long. None if the document has another address.
- */
-export type PutBackRequest = { document: SavedDocument, limitMs: number, };
-
-/**
  * A target, as one document is told it.
  */
 export type Query = { "text": string } | { "selector": string } | { "id": number } | { "exact": ExactTarget } | { "both": [Query, Query] } | "elsewhere";
@@ -697,36 +710,15 @@ export type Reviewed = { changes: Array<Change>, isWatching: boolean, };
  */
 export type RollBackRequest = Record<symbol, never>;
 
-export type Round = { changed: boolean,
-/**
- * The labels of the fields that lacked their values at its start.
- */
-missing: Array<string>, isScrolled: boolean, };
-
 /**
  * The rows that are wanted of each table.
  */
 export type RowRange = { offset: number, limit: number | null, maxChars: number, };
 
-export type SaveDocumentRequest = { maxChars: number, };
-
 /**
  * Makes a download of a file that one of the document's frames could not show.
  */
 export type SaveEmbeddedRequest = { url: string, };
-
-/**
- * Part of the stored checkpoint, as are the types that it holds. `resume/save.js` explains their fields.
- */
-export type SavedDocument = { url: string, fields: Array<SavedField>, scrolls: Array<SavedScroll>, focus: SavedFocus | null, };
-
-export type SavedField = { identity: FieldIdentity, kind: 'text' | 'check' | 'select' | 'rich' | 'password' | 'file' | 'code', label: string, value: string, html: string, before: string | null, };
-
-export type SavedFocus = { path: Array<[string, number]>, name: string, };
-
-export type SavedScroll = { path: Array<[string, number]>, left: number, top: number, };
-
-export type Saving = { document: SavedDocument, leftOut: Array<LeftOut>, hasCanvas: boolean, };
 
 export type Scale = { now?: number | null, min?: number | null, max?: number | null, text: string, };
 
@@ -745,6 +737,47 @@ heading: number,
  * For a table's row, which of the document's heads are over it.
  */
 heads?: number | null, pieces: Array<Piece>, };
+
+/**
+ * What a run saw around its target.
+ */
+export type Seen = {
+/**
+ * The name of its column.
+ */
+column?: string,
+/**
+ * For each text of its `within`, the name of that text's column or its label. Empty for none.
+ */
+labels?: Array<string>,
+/**
+ * Its row's number, which may only count the rows.
+ */
+number?: string,
+/**
+ * For a target with a `position`: the text before it, what it holds, and the text after it.
+ */
+beside?: Array<string>,
+/**
+ * Where it leads, for a link that every row has.
+ */
+link?: string,
+/**
+ * What the page's own dialog around it asks. Without this, it must be in none.
+ */
+dialog?: string,
+/**
+ * The state of a toggle button, before it is pressed.
+ */
+pressed?: boolean,
+/**
+ * The labels that were chosen in it.
+ */
+option?: string,
+/**
+ * It is in a form for signing in.
+ */
+login?: boolean, };
 
 export type Segment = { id: number, keys: string, };
 
@@ -936,8 +969,6 @@ export type WatchWheelRequest = { x: number, y: number, };
  * Answers whether the whole of the HTML has been read.
  */
 export type WhenParsedRequest = { limitMs: number, };
-
-export type WhyLeftOut = "password" | "file" | "code" | "size";
 
 /**
  * What a document gave, and the frames that it shows.

@@ -4,7 +4,7 @@ use std::{any::TypeId, collections::BTreeMap, env, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{ScriptCall, Signal, capture, input, locate, pointer, read, resume, secret, sweep, tab, verdict, watch};
+use super::{ScriptCall, Signal, capture, input, locate, pointer, read, secret, sweep, tab, verdict, watch};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/page/script/calls.d.ts");
 const REFRESH: &str = "UPDATE_CALLS=1 cargo test --bin tabyard declarations";
@@ -27,7 +27,6 @@ fn generate() -> String {
         locate::declare,
         pointer::declare,
         read::declare,
-        resume::declare,
         secret::declare,
         sweep::declare,
         tab::declare,

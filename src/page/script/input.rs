@@ -61,10 +61,10 @@ calls! {
     /// The ends of the line along which the thumb moves, the least value first.
     ElementCall "trackOf" TrackOf {} -> Option<(Point, Point)>;
 
-    ElementCall "beginChoice" BeginChoice<'a> { values: &'a [String] } -> Choice;
+    ElementCall "beginChoice" BeginChoice<'a> { values: &'a [String], chosen_before: Option<&'a str> } -> Choice;
     ElementCall "beginOption" BeginOption {} -> Choice;
     DocumentCall "finishChoice" FinishChoice {} -> ();
-    ElementCall "findOption" FindOption<'a> { value: &'a str, scan_ms: u128 } -> Choice;
+    ElementCall "findOption" FindOption<'a> { value: &'a str, chosen_before: Option<&'a str>, scan_ms: u128 } -> Choice;
     /// The options of a multiple list that are chosen and should not be, or the other way round.
     ElementCall "strayOptions" StrayOptions<'a> { values: &'a [String] } -> Vec<StrayOption>;
     /// What removes a chip that is no part of the choice being made.
@@ -74,7 +74,7 @@ calls! {
     ElementCall "openerOf" OpenerOf {} -> LocalId;
     ElementCall "searchBoxOf" SearchBoxOf {} -> Option<LocalId>;
     ElementCall "popupOf" PopupOf {} -> Popup;
-    ElementCall "findSuggestion" FindSuggestion<'a> { value: &'a str } -> Choice;
+    ElementCall "findSuggestion" FindSuggestion<'a> { value: &'a str, chosen_before: Option<&'a str> } -> Choice;
 
     ElementCall "inspectLink" InspectLink { seen_address: AddressNumber } -> LinkInspection;
     /// Only a gesture lets a frame take the whole tab elsewhere.

@@ -10,7 +10,9 @@ calls! {
     DocumentCall "resolve" Resolve<'a> { query: Query<'a>, purpose: Purpose } -> Option<Matches>;
     /// The rows, cards, sections or dialogs that `within` picks equally well, each with its matches of the target.
     DocumentCall "findWithin" FindWithin<'a> { within: Query<'a>, target: Query<'a>, purpose: Purpose } -> Vec<Place>;
-    ElementCall "describeTarget" DescribeTarget {} -> Description;
+    /// `named` is the `within` by which the caller named its row.
+    ElementCall "describeTarget" DescribeTarget<'a> { named: Option<&'a str> } -> Description;
+    DocumentCall "areHeld" AreHeld<'a> { values: &'a [HeldValue] } -> Vec<bool>;
     DocumentCall "firstInvalidSelector" FirstInvalidSelector<'a> { selectors: &'a [&'a str] } -> Option<String>;
     ElementCall "isShown" IsShown {} -> bool;
 }
@@ -23,7 +25,10 @@ replies! {
         candidates: Vec<Described>,
         /// There is no whole match in the part of the document that was read, and the rest may have one.
         unsure: bool,
+        /// Why the match of an exact target is not what was expected.
+        differs: Option<Difference>,
     }
+    Difference { reason: String, is_outside_login: bool }
     /// An element that is being acted on.
     #[derive(Clone)]
     Description {
@@ -36,6 +41,9 @@ replies! {
         /// The label, if it is an option. `lasting` then names its select.
         option: Option<String>,
         lasting: Option<ExactTarget>,
+        /// Its id in its document, and the highest that has been given out there. Later elements have higher ones.
+        id: u64,
+        ids_issued: u64,
     }
     Described { id: LocalId, role: String, name: String, context: String }
     Place {
@@ -50,7 +58,7 @@ replies! {
 }
 
 /// A target that matches whole names and texts only.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct ExactTarget {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +70,66 @@ pub struct ExactTarget {
     /// Which of how many matches, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<[u32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expect: Option<Seen>,
+}
+
+impl ExactTarget {
+    /// Whether both name one element, whatever state they expect it in.
+    pub fn names_same_as(&self, other: &Self) -> bool {
+        let column = |it: &Self| it.expect.as_ref().and_then(|seen| seen.column.clone());
+        (&self.element, &self.selector, &self.within, self.position, column(self))
+            == (&other.element, &other.selector, &other.within, other.position, column(other))
+    }
+}
+
+/// What a run saw around its target.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct Seen {
+    /// The name of its column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<String>,
+    /// For each text of its `within`, the name of that text's column or its label. Empty for none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Vec<String>>,
+    /// Its row's number, which may only count the rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<String>,
+    /// For a target with a `position`: the text before it, what it holds, and the text after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beside: Option<Vec<String>>,
+    /// Where it leads, for a link that every row has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    /// What the page's own dialog around it asks. Without this, it must be in none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialog: Option<String>,
+    /// The state of a toggle button, before it is pressed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pressed: Option<bool>,
+    /// The labels that were chosen in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub option: Option<String>,
+    /// It is in a form for signing in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub login: Option<bool>,
+}
+
+impl Seen {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// A field, with a part of the text or with the state that it was given.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct HeldValue {
+    pub target: ExactTarget,
+    pub text: Option<String>,
+    pub checked: Option<bool>,
 }
 
 /// A target, as one document is told it.

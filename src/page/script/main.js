@@ -12,7 +12,6 @@ import { pointerCalls } from './input/pointer/calls.js';
 import { watchValidation } from './input/validation.js';
 import { watchLeaving } from './input/verdict.js';
 import { renderCalls } from './render/calls.js';
-import { resumeCalls } from './resume/calls.js';
 import { secretCalls } from './secret/calls.js';
 import { sweepCalls } from './sweep/calls.js';
 import { tabCalls } from './tab/calls.js';
@@ -34,6 +33,5 @@ addCalls({
   ...pointerCalls,
   ...captureCalls,
   ...sweepCalls,
-  ...resumeCalls,
   ...secretCalls,
 });

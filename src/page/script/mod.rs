@@ -11,7 +11,6 @@ pub mod input;
 pub mod locate;
 pub mod pointer;
 pub mod read;
-pub mod resume;
 pub mod secret;
 mod signal;
 pub mod sweep;

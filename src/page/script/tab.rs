@@ -23,6 +23,8 @@ calls! {
     DocumentCall "rest" Rest {} -> (), IS_IN_BOOT;
     /// Answers when what was waiting for a frame has run, or at the limit.
     DocumentCall "wake" Wake { limit_ms: u128 } -> (), IS_IN_BOOT;
+    /// How many milliseconds it is until an animation with an end needs a frame.
+    DocumentCall "animationTimeLeft" AnimationTimeLeft {} -> Option<f64>, IS_IN_BOOT;
     DocumentCall "shownFrames" ShownFrames<'a> { frame_ids: &'a [String] } -> Vec<String>;
     /// Where a point of a child frame's viewport lies in this one's. None if the frame's element has gone.
     DocumentCall "liftPoint" LiftPoint<'a> { frame_id: &'a str, #[serde(flatten)] point: Point } -> Option<Point>;

@@ -21,7 +21,10 @@ use crate::{
         commands::{CloseTarget, GetTargetInfo},
     },
     contract::{self, Code, Dialog, ElementId, Error, Result, TabId, clip, quote},
-    page::deadline::{Deadline, Mark},
+    page::{
+        action_notes::PageAt,
+        deadline::{Deadline, Mark},
+    },
     secret::Concealed,
 };
 
@@ -217,6 +220,11 @@ impl Tab {
 
     pub fn document_id(&self) -> String {
         self.read(|state| state.location().document_id())
+    }
+
+    pub fn page(&self) -> PageAt {
+        let is_repeatable = self.read(|state| state.location().shown_request().is_none_or(|visit| visit.is_get));
+        PageAt { tab: self.id, document: self.document_id(), url: self.url(), is_repeatable }
     }
 
     pub fn dialog(&self) -> Option<Dialog> {

@@ -30,11 +30,12 @@ pub(super) fn note_dialog(tab: &Tab, channel: &Channel, opened: DialogOpened) {
 
 pub async fn answer(driver: Driver<'_>, accept: bool, text: Option<String>) -> Result<()> {
     let Driver { tab, progress } = driver;
-    let open = tab.read(|state| state.prompts().dialog().map(|it| (it.shown.kind, it.default_text.clone())));
-    let Some((kind, default_text)) = open else {
+    let open = tab.read(|state| state.prompts().dialog().map(|it| (it.shown.clone(), it.default_text.clone())));
+    let Some((Dialog { kind, message, .. }, default_text)) = open else {
         return Err(Error::invalid("No dialog is open in this tab. An alert is accepted without being asked."));
     };
     progress.touch()?;
+    progress.notes().answered = Some(message);
     tab.update(|state| {
         state.prompts_mut().close_dialog();
         if kind == DialogKind::Beforeunload {

@@ -62,6 +62,19 @@ pub async fn resume(tab: &Tab) {
     tell_documents(tab, wake, Deadline::after(CATCH_UP_LIMIT).for_wait()).await;
 }
 
+/// How long it is until one of a resting tab's animations needs a frame, to begin or to end.
+pub async fn animation_time_left(tab: &Tab) -> Option<Duration> {
+    tab.check_usable().ok()?;
+    let documents: Vec<_> = tab.read(|state| {
+        state.documents().filter(|it| !it.hung.load(Ordering::Relaxed)).take(MAX_FRAMES).cloned().collect()
+    });
+    let asked = documents.iter().map(async |document| {
+        let answer = Script(tab).ask(document, script::tab::AnimationTimeLeft {}, Deadline::after(NOTICE_PATIENCE));
+        Duration::try_from_secs_f64(answer.await.ok()?.unless_gone()?? / 1_000.0).ok()
+    });
+    join_all(asked).await.into_iter().flatten().min()
+}
+
 /// Waits for the answers of those that are not known to hang.
 async fn tell_documents<C: DocumentCall>(tab: &Tab, call: impl Fn() -> C, deadline: Deadline) {
     let script = Script(tab);

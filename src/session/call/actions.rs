@@ -73,6 +73,7 @@ pub async fn perform_command<T>(
     entries::review(tab, Review::All).await;
     let mark = settling::begin_action(call.drive(tab));
     call.logs().begin_action(mark);
+    let (page, events) = (tab.page(), call.session.journal.events.lock().end());
     // Boxed, because each layer that passes a large future on would hold a copy of it on the stack.
     let landing = Box::pin(send_and_follow(call, tab, progress, mark, Box::pin(action))).await;
 
@@ -80,7 +81,11 @@ pub async fn perform_command<T>(
     let loss = entries::review(tab, review).await;
     let (writes, failure) = writes::of_action(&call.session, call.tabs(), mark).await;
     let late_failure = writes::report_late_failures(&call.session, call.tabs()).await;
+    let own_writes = call.logs().writes.own_since(mark.epoch_ms);
+    let is_submit_blocked = call.session.journal.events.lock().has_blocked_submit_since(events);
     let mut notes = progress.notes();
+    (notes.pages, notes.own_writes, notes.is_submit_blocked) =
+        (Some((page, tab.page())), own_writes, is_submit_blocked);
     (notes.writes, notes.doubt) = (writes, failure.or(late_failure).or(loss));
     landing
 }
@@ -128,6 +133,7 @@ pub async fn perform_live<T>(
 ) -> Result<Landing<T>> {
     throttle(call).await?;
     let mark = settling::begin_action(call.drive(tab));
+    call.progress.notes().pages = Some((tab.page(), tab.page()));
     let value = send(call, tab, &call.progress, action).await?;
     let popup = call.tabs().popup_since(mark, tab, Deadline::after(POPUP_PATIENCE)).await;
     popup.iter().for_each(|popup| call.tabs().activate(popup));
@@ -229,6 +235,7 @@ pub async fn navigate_command(
     let driver = Driver { tab, progress };
     tab.note_actor(call.actor == Actor::Person);
     let (mark, deadline) = (settling::begin_action(driver), progress.navigation_deadline());
+    let page = tab.page();
     let going = async {
         match to {
             Destination::Url(url) => {
@@ -244,6 +251,7 @@ pub async fn navigate_command(
     unless_interrupted(call.timed("navigate", going).await, progress)?;
     let landing = call.timed("settle", land(call, tab, mark, deadline, progress)).await?;
     landing.add_to_notes(tab, progress);
+    progress.notes().pages = Some((page, tab.page()));
     if landing.arrival.stayed && landing.arrival.status.is_none() {
         let detail = "The browser dropped the navigation, as it does for a redirect to mailto: or to an app.";
         return Err(Code::NavigationFailed.because(detail));

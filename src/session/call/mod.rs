@@ -12,6 +12,7 @@ pub mod secrets;
 mod step_picture;
 mod timing;
 mod turn;
+pub mod unsent;
 pub mod view;
 mod watcher;
 

@@ -10,7 +10,7 @@ use super::{
     files,
     request::{Access, CallOptions, Requester},
     step_picture::StepPicture,
-    view,
+    unsent, view,
 };
 use crate::{
     browser::CallUnderWay,
@@ -174,6 +174,8 @@ impl Turn {
     pub async fn commit(&self, recording: &Recording, outcome: Outcome) -> Result<()> {
         let Call { session, actor, requester, draft, .. } = &*self.call;
         let entry = recording.entry(session, Some(&self.call), outcome);
+        draft.lock().shown.is_after_action = recording.is_action(&entry, &self.call);
+        unsent::review(&self.call).await;
         session.state().note_call_end();
         session.changed.notify_one();
         let written = self.call.timed("db", record::write_step(session, entry, self.circumstances())).await;

@@ -72,7 +72,7 @@ impl DevToolsClient {
             session,
             "connect",
             "A DevTools client connected. Its commands are not recorded.",
-            Some(line),
+            vec![line],
         )
         .await;
         let orders = Orders::new(session.clone(), link, contexts);
@@ -144,7 +144,7 @@ impl DevToolsClient {
         if !session.has_ended() {
             contexts.own.hand_back(Deadline::after(BROWSER_DEADLINE)).await;
             session.changed.notify_one();
-            record::write_system_step(session, "disconnect", "A DevTools client left.", None).await;
+            record::write_system_step(session, "disconnect", "A DevTools client left.", Vec::new()).await;
             session.restart_idle_time();
         }
     }

@@ -10,10 +10,12 @@ use super::{
 use crate::{
     contract::{Bounds, Code, Effect, JsonObject, RecordedTarget, clip, quote},
     page::ActionNotes,
+    session::drafts::Entry,
 };
 
 const MAX_KEPT_CHARS: usize = 20_000;
 
+#[derive(Default)]
 pub(super) struct ActionRecord {
     /// As the caller wrote them, without the typed text.
     pub fields: JsonObject,
@@ -25,6 +27,9 @@ pub(super) struct ActionRecord {
     pub error: Option<Code>,
     pub effect: Effect,
     pub detail: Option<Detail>,
+    pub is_by_person: bool,
+    /// The unsent value that it enters again.
+    pub repeats: Option<Entry>,
 }
 
 impl ActionRecord {
@@ -37,8 +42,12 @@ impl ActionRecord {
             }
         }
         let typed = text_field.and_then(|field| Some((field, fields.shift_remove(field.name)?.as_str()?.to_owned())));
-        let notes = ActionNotes::default();
-        Self { fields, typed, is_text_private: false, notes, error: None, effect: Effect::None, detail: None }
+        Self { fields, typed, ..Self::default() }
+    }
+
+    /// A command whose work was only slow has been done.
+    pub fn is_done(&self) -> bool {
+        self.error.is_none_or(|error| error == Code::NotSettled)
     }
 
     /// The typed text, if a record may keep it. A text that found no field may have been meant for a password's.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
+use super::login;
 use crate::{
     contract::{Code, JsonObject, ReplayLine, Result, TabId},
     redact::REDACTED,
@@ -53,7 +54,7 @@ pub struct ReplayScript {
     commands: Vec<JsonObject>,
     /// The names that `act` needs in its `variables`.
     variables: Vec<String>,
-    /// With `record: "full"`: the text that each had, but for passwords.
+    /// The option that each select had. With `record: "full"`, also each typed text, but for passwords.
     recorded: BTreeMap<String, String>,
     left_out: Vec<LeftOut>,
 }
@@ -106,7 +107,11 @@ impl ReplayScriptWriter {
                         self.push(json!({ "action": "select_tab", "tab": tab }));
                     }
                     let fields = self.with_patience(fields, step.at);
-                    self.push(self.with_names(fields.into()));
+                    let mut command = self.with_names(fields.into());
+                    if command.to_string().contains("{{!") {
+                        command["expect"]["escaped"] = true.into();
+                    }
+                    self.push(command);
                     self.tab = if tab.is_some() || next_tab.is_some() { next_tab } else { self.tab };
                 }
             }
@@ -119,7 +124,10 @@ impl ReplayScriptWriter {
         Ok(())
     }
 
-    pub fn finish(self) -> ReplayScript {
+    pub fn finish(mut self) -> ReplayScript {
+        if self.script.open.contains_key("profile") {
+            login::make_optional(&mut self.script.commands);
+        }
         self.script
     }
 
@@ -188,14 +196,16 @@ impl ReplayScriptWriter {
     fn with_names(&self, value: Value) -> Value {
         match value {
             Value::String(text) => {
+                // The page's own braces must not be taken for a variable.
+                let literal = |text: &str| text.replace("{{", "{{!");
                 let mut parts = text.split("{{#");
-                let start = parts.next().unwrap_or_default().to_owned();
+                let start = literal(parts.next().unwrap_or_default());
                 let named = |part: &str| {
-                    part.split_once("}}").and_then(|(key, rest)| Some((self.names.get(key)?, rest.to_owned())))
+                    part.split_once("}}").and_then(|(key, rest)| Some((self.names.get(key)?, literal(rest))))
                 };
                 let join = |text, part| match named(part) {
                     Some((name, rest)) => format!("{text}{{{{{name}}}}}{rest}"),
-                    None => format!("{text}{{{{#{part}"),
+                    None => format!("{text}{{{{!#{}", literal(part)),
                 };
                 parts.fold(start, join).into()
             }

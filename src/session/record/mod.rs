@@ -1,11 +1,16 @@
 //! A session's record: the steps of its timeline, and the script that replays them.
 //!
 //! A `Recording` begins with a call's body and its `CallKind`, and makes a step of them once it has the `Outcome`.
+//! Each action in it is a `Deed`, from which `replay` writes the script's lines and `entered` keeps the drafts.
 //! `write` takes secrets and passwords out of the step and stores it. `export` joins the stored steps into a script.
 
 mod action;
+mod deed;
+mod entered;
+mod expected;
 mod export;
 mod kind;
+mod login;
 mod outcome;
 mod passwords;
 mod recording;
@@ -14,11 +19,13 @@ mod running;
 mod variables;
 mod write;
 
+pub use expected::{Expected, fits_pattern, shape_of};
 pub use export::{ReplayScript, ReplayScriptWriter};
 pub use kind::CallKind;
-pub use outcome::{CommandOutcome, Detail, Outcome};
+pub use outcome::{CommandOutcome, Detail, Outcome, PutBack};
 pub use passwords::{Passwords, without_passwords};
 pub use recording::Recording;
+pub(super) use replay::lines_of_restore;
 pub use running::{RunningCall, RunningCalls};
 pub use variables::Variables;
 pub(super) use write::{Circumstances, redactor, write_step, write_system_step};

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use crate::{
-    contract::{Code, CommandResult, Effect, Error, Event, quote},
+    contract::{Code, CommandResult, Effect, Error, Event, JsonObject, quote},
     page::ActionNotes,
+    session::drafts::Entry,
 };
 
 /// What came of a call.
@@ -37,6 +38,18 @@ pub struct CommandOutcome {
     /// The parts of that result's `detail`.
     pub detail: Option<Detail>,
     pub notes: ActionNotes,
+    /// It was optional, and its target was not there.
+    pub is_skipped: bool,
+    /// The commands that a `put_back` consisted of.
+    pub parts: Vec<PutBack>,
+}
+
+/// The command that entered an unsent value again.
+#[derive(Clone)]
+pub struct PutBack {
+    pub entry: Entry,
+    pub fields: JsonObject,
+    pub outcome: CommandOutcome,
 }
 
 /// The cause of a failure, or a remark on a success. It prints as the caller reads it.

@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use crate::redact::Redactor;
 
 const MAX_KEPT: usize = 30;
+const MIN_RECOGNISED_BYTES: usize = 4;
 
 #[derive(Default)]
 pub struct Passwords(Mutex<Vec<TypedPassword>>);
@@ -33,6 +34,11 @@ impl Passwords {
     /// Whether a text that was sent since then went, in whole or in part, into a password.
     pub fn took(&self, sent: &str, since: Instant) -> bool {
         self.0.lock().iter().any(|it| it.at >= since && (sent.contains(&it.text) || it.text.contains(sent)))
+    }
+
+    /// Whether a text begins with one.
+    pub fn is_in(&self, text: &str) -> bool {
+        self.0.lock().iter().any(|it| it.text.len() >= MIN_RECOGNISED_BYTES && text.starts_with(&it.text))
     }
 
     pub async fn redactor(&self) -> Redactor {

@@ -5,16 +5,18 @@ use tokio::time::Instant;
 
 use super::{
     action::ActionRecord,
+    deed::Deed,
+    entered,
     kind::{CallKind, TextField, TextUse},
-    outcome::{CommandOutcome, Detail, Outcome},
+    outcome::{CommandOutcome, Detail, Outcome, PutBack},
     passwords::without_passwords,
     replay::Replay,
     write::{Circumstances, StepEntry, is_full, write_step},
 };
 use crate::{
     contract::{
-        ActionName, Code, Error, Event, JsonObject, RecordedCommand, ReplayLine, StepActor, StepDetails, StepRecord,
-        Write,
+        ActionName, Code, Effect, Error, Event, JsonObject, RecordedCommand, ReplayLine, StepActor, StepDetails,
+        StepRecord, Write,
     },
     redact::REDACTED,
     session::{call::Call, core::Session, state::Actor},
@@ -71,6 +73,7 @@ impl Recording {
         }
         let mut own = ActionRecord {
             error: outcome.error,
+            is_by_person: self.actor == StepActor::Person,
             effect: outcome.effect,
             detail: outcome.detail.map(Detail::from),
             notes: call.map(|call| call.progress.notes().clone()).unwrap_or_default(),
@@ -79,7 +82,7 @@ impl Recording {
         // What a person types may be a login, even where no field says so.
         own.is_text_private = self.kind == CallKind::PersonsInput || self.typed_a_password(session, &own);
 
-        let actions = || commands.iter().map(|(_, command)| command);
+        let actions = || commands.iter().map(|command| &command.record);
         let failed = actions().find(|command| command.error.is_some());
         let cause = failed.and_then(|command| command.recorded_detail(is_full));
         let question = call
@@ -94,7 +97,7 @@ impl Recording {
             failed.unwrap_or(&own).fields.get("url").and_then(Value::as_str).filter(|_| own.error.is_some());
         let url = destination.and_then(|url| call?.resolve(url).ok()).map(|url| without_passwords(url.as_str()));
 
-        let script = self.replay_lines(session, &own, &commands);
+        let script = self.take_in(session, &own, &commands);
         let details = StepDetails {
             input: self.body.as_ref().map(|_| own.recorded_input(is_full)),
             target: own.recorded_target(),
@@ -102,30 +105,39 @@ impl Recording {
             http_status: actions().chain([&own]).filter_map(|action| action.notes.http_status).next_back(),
             events: outcome.events.into_iter().map(|event| recorded_event(event, is_full)).collect(),
             writes: recorded_writes(session.journal.logs.lock().writes.record(), is_full),
-            commands: commands.iter().map(|(name, command)| recorded_command(*name, command, is_full)).collect(),
+            commands: commands.iter().map(|it| recorded_command(it.action, &it.record, is_full)).collect(),
         };
         let (record, shown) = (StepRecord { details, script }, outcome.shown.filter(|_| is_full));
         StepEntry { tool: self.tool, actor: self.actor, error: own.error, record, shown, url }
     }
 
-    fn tried_commands(
-        &self,
-        session: &Session,
-        written: Option<Value>,
-        call: Option<&Call>,
-    ) -> Vec<(ActionName, ActionRecord)> {
+    /// Whether the caller has done more than look, or wait for a time.
+    pub(in crate::session) fn is_action(&self, entry: &StepEntry, call: &Call) -> bool {
+        let says_what_for = entry.record.details.commands.iter().any(|it| it.action == ActionName::WaitFor.to_string());
+        self.kind == CallKind::Open || call.progress.effect() == Effect::Started || says_what_for
+    }
+
+    fn tried_commands(&self, session: &Session, written: Option<Value>, call: Option<&Call>) -> Vec<Tried> {
         let Some((Value::Array(written), call)) = written.zip(call) else { return Vec::new() };
-        let tried = written.into_iter().zip(call.command_outcomes()).map(|(fields, outcome)| {
-            let CommandOutcome { result, detail, notes } = outcome;
-            let mut fields = if let Value::Object(fields) = fields { fields } else { JsonObject::new() };
-            fields.shift_remove("action");
-            let text_field = TextField::of_command(result.action, &fields);
-            let asked = ActionRecord::new(fields, text_field);
-            let mut command = ActionRecord { notes, error: result.error, effect: result.effect, detail, ..asked };
-            command.is_text_private = self.typed_a_password(session, &command);
-            (result.action, command)
+        let fields =
+            written.into_iter().map(|it| if let Value::Object(fields) = it { fields } else { JsonObject::new() });
+        fields.zip(call.command_outcomes()).map(|(fields, outcome)| self.tried(session, fields, outcome)).collect()
+    }
+
+    fn tried(&self, session: &Session, mut fields: JsonObject, outcome: CommandOutcome) -> Tried {
+        let CommandOutcome { result, detail, notes, is_skipped, parts } = outcome;
+        fields.shift_remove("action");
+        let text_field = TextField::of_command(result.action, &fields);
+        let asked = ActionRecord::new(fields, text_field);
+        let mut record = ActionRecord { notes, error: result.error, effect: result.effect, detail, ..asked };
+        // A text that found no field may have been meant for a password's.
+        record.is_text_private = is_skipped || self.typed_a_password(session, &record);
+        let parts = parts.into_iter().map(|PutBack { entry, fields, outcome }| {
+            let mut part = self.tried(session, fields, outcome);
+            part.record.repeats = Some(entry);
+            part
         });
-        tried.collect()
+        Tried { action: result.action, record, is_skipped, parts: parts.collect() }
     }
 
     fn typed_a_password(&self, session: &Session, action: &ActionRecord) -> bool {
@@ -138,21 +150,38 @@ impl Recording {
             || action.typed.as_ref().is_some_and(went_into_password)
     }
 
-    fn replay_lines(
-        &self,
-        session: &Session,
-        own: &ActionRecord,
-        commands: &[(ActionName, ActionRecord)],
-    ) -> Vec<ReplayLine> {
+    /// Returns the script's lines, and brings the session's drafts up to date.
+    fn take_in(&self, session: &Session, own: &ActionRecord, commands: &[Tried]) -> Vec<ReplayLine> {
         let mut replay = Replay::new(session);
+        let has_touched = own.effect == Effect::Started;
         match (self.actor, self.kind) {
-            (StepActor::Person, CallKind::Open) => {}
-            (StepActor::Person, _) => replay.add_persons_call(own),
-            (_, CallKind::Batch) => commands.iter().for_each(|(name, command)| replay.add_command(*name, command)),
-            (_, kind) => replay.add_call(kind, own),
+            (_, CallKind::Open) => {}
+            (StepActor::Person, _) if has_touched => replay.leave_out("A person acted here.", true),
+            (_, CallKind::Evaluate) if has_touched => replay.leave_out("A script was run here.", false),
+            (StepActor::Agent, CallKind::ScrollList) => replay.leave_out("A list was scrolled through here.", false),
+            _ => {}
+        }
+        let deed = Deed::of_call(self.kind, own).filter(|_| !own.is_by_person);
+        let then_enter = matches!(self.kind, CallKind::Type { presses_enter: true, .. }) && !own.notes.is_entered;
+        let variable = deed.as_ref().and_then(|deed| replay.add(deed, then_enter));
+        entered::note(session, own, deed.as_ref(), variable);
+        for Tried { action, record, is_skipped, .. } in commands.iter().flat_map(|it| it.parts.iter().chain([it])) {
+            if !is_skipped && !matches!(action, ActionName::ClearConsole | ActionName::PutBack) {
+                let deed = Deed::of_command(*action, record);
+                entered::note(session, record, Some(&deed), replay.add(&deed, false));
+            }
         }
         replay.lines
     }
+}
+
+/// A command of a batch.
+struct Tried {
+    action: ActionName,
+    record: ActionRecord,
+    is_skipped: bool,
+    /// Those of a `put_back`.
+    parts: Vec<Tried>,
 }
 
 fn recorded_command(name: ActionName, command: &ActionRecord, is_full: bool) -> RecordedCommand {
@@ -172,6 +201,7 @@ fn recorded_event(mut event: Event, is_full: bool) -> Event {
     match &mut event {
         Event::TabOpened { url, .. } | Event::ExternalLink { url, .. } => *url = without_passwords(url),
         Event::ValueChanged { value, .. } if !is_full => *value = None,
+        Event::Restored { unsent, .. } if !is_full => unsent.iter_mut().for_each(|it| it.value = None),
         Event::WriteFailed { url, status, error, .. } => make_recordable(url, *status, error, is_full),
         _ => {}
     }

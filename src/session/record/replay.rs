@@ -1,25 +1,34 @@
-//! Writes what was done as commands that would do it again.
+//! Writes what was done as commands that would do it again, each with what it saw.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{
-    action::ActionRecord,
-    kind::{CallKind, TextUse},
+    deed::{Deed, TARGET_FIELDS},
+    expected::{Expected, shape_of, write_pattern},
+    kind::TextUse,
+    variables::{Repeater, mark_of},
     write::is_full,
 };
 use crate::{
-    contract::{ActionName, Code, Effect, JsonObject, ReplayLine, TabId},
-    page::{Description, ExactTarget},
-    session::core::Session,
+    contract::{ActionName, Effect, JsonObject, ReplayLine, TabId},
+    page::{Description, ExactTarget, PageAt, likeness::Parts},
+    session::{core::Session, state::Actor},
 };
 
-/// The fields of a command that name its target as the caller saw it.
-const TARGET_FIELDS: [&str; 7] = ["ref", "selector", "element", "text", "within", "exact", "position"];
-/// When the whole name of such a control equals a typed text, that is chance, so it does not become a variable.
-const FIXED_NAMES: [&str; 4] = ["button", "textbox", "searchbox", "combobox"];
-const PRESSED_ROLES: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
-const UNFINISHED_PATIENCE_MS: u64 = 15_000;
-const BY_PERSON: &str = "A person acted here.";
+const LABELLED_ROLES: [&str; 4] = ["button", "textbox", "searchbox", "combobox"];
+const SENDING: [ActionName; 6] = [
+    ActionName::Click,
+    ActionName::ClickLink,
+    ActionName::Keypress,
+    ActionName::Dialog,
+    ActionName::Drag,
+    ActionName::Upload,
+];
+const PATIENCE_MS: std::ops::RangeInclusive<u128> = 15_000..=120_000;
+const MAX_AWAITED_TEXTS: usize = 3;
 
 pub(super) struct Replay<'a> {
     session: &'a Session,
@@ -31,172 +40,197 @@ impl<'a> Replay<'a> {
         Self { session, lines: Vec::new() }
     }
 
-    pub fn add_persons_call(&mut self, record: &ActionRecord) {
-        if record.effect == Effect::Started {
-            self.leave_out(BY_PERSON, true);
-        }
-    }
-
-    /// Writes a tool's call as the command of a batch that does the same.
-    pub fn add_call(&mut self, kind: CallKind, record: &ActionRecord) {
-        let field = |name: &str| record.fields.get(name).cloned();
-        // The empty `element` is replaced by a description of what was found.
-        let (action, fields) = match kind {
-            CallKind::Click => (ActionName::Click, json!({ "element": "" })),
-            CallKind::Type { appends: true, .. } => (ActionName::Type, json!({ "element": "" })),
-            CallKind::Type { appends: false, .. } => {
-                (ActionName::Fill, json!({ "element": "", "secret": field("secret") }))
-            }
-            CallKind::AnswerDialog => (ActionName::Dialog, json!({ "accept": field("accept") })),
-            CallKind::Navigate => (ActionName::Navigate, json!({ "url": field("url"), "history": field("history") })),
-            CallKind::FollowLink => (ActionName::Navigate, json!({ "url": record.notes.destination })),
-            CallKind::OpenTab => (ActionName::OpenTab, json!({ "url": field("url") })),
-            CallKind::SelectTab => (ActionName::SelectTab, json!({})),
-            CallKind::CloseTab => (ActionName::CloseTab, json!({})),
-            CallKind::Evaluate if record.effect == Effect::Started => {
-                return self.leave_out("A script was run here.", false);
-            }
-            CallKind::ScrollList => return self.leave_out("A list was scrolled through here.", false),
-            CallKind::Evaluate | CallKind::Open | CallKind::Batch | CallKind::PersonsInput | CallKind::Other => return,
-        };
-        let mut fields = if let Value::Object(fields) = fields { fields } else { JsonObject::new() };
-        fields.extend(field("timeout_ms").map(|ms| ("timeout_ms".into(), ms)));
-        fields.retain(|_, value| !value.is_null());
-        self.add(action, fields, record);
-        if matches!(kind, CallKind::Type { presses_enter: true, .. })
-            && record.error.is_none()
-            && !record.notes.is_entered
-        {
-            self.add_enter();
-        }
-        self.add_patience(record);
-    }
-
-    pub fn add_command(&mut self, action: ActionName, record: &ActionRecord) {
-        if action != ActionName::ClearConsole {
-            self.add(action, record.fields.clone(), record);
-            self.add_patience(record);
-        }
-    }
-
-    fn add(&mut self, action: ActionName, fields: JsonObject, record: &ActionRecord) {
-        // A command whose work was only slow has been done.
-        if record.error.is_some_and(|error| error != Code::NotSettled) {
+    /// With `then_enter`, the same call went on to press Enter. Returns the key of the deed's variable.
+    pub fn add(&mut self, deed: &Deed, then_enter: bool) -> Option<String> {
+        let Deed { action, record, .. } = *deed;
+        if !record.is_done() {
             if record.effect == Effect::Started {
                 self.leave_out(&format!("A {action} failed here, after it had touched the page."), false);
             }
-            return;
+            return None;
         }
-        let Some(mut command) = self.with_lasting_targets(action, fields, record) else {
-            return self.leave_out(&format!("The target of a {action} here has no description that lasts."), true);
+        let mut expected = Expected::default();
+        let Some((mut input, target)) = self.with_lasting_targets(deed, &mut expected) else {
+            self.leave_out(&format!("The target of a {action} here has no description that lasts."), true);
+            return None;
         };
-        if let Some((field, text)) = record.typed.as_ref().filter(|_| !command.contains_key("secret")) {
-            let is_key = field.text_use == TextUse::Key;
-            let is_kept = is_key && !record.is_text_private && is_full(self.session);
-            let value = if is_kept { text.clone() } else { self.variable(record, field.text_use, text) };
-            command.insert(if is_key { "key" } else { "value" }.into(), value.into());
-        }
         let (tab, next_tab) = record.notes.tabs.map_or((None, None), |(tab, next)| (Some(tab), next));
-        self.lines.push(ReplayLine::Command { tab: first_tab(action, tab, &mut command), next_tab, fields: command });
-    }
-
-    /// The caller went on although the page was still working, so a replay gives it time, and then does the same.
-    fn add_patience(&mut self, record: &ActionRecord) {
-        if let Some(ReplayLine::Command { tab, next_tab, .. }) =
-            self.lines.last().filter(|_| record.notes.is_unfinished)
-        {
-            let tab = next_tab.or(*tab);
-            let fields = [("action", json!("wait")), ("ms", json!(0)), ("timeout_ms", json!(UNFINISHED_PATIENCE_MS))];
-            let fields = fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-            self.lines.push(ReplayLine::Command { fields, tab, next_tab: tab });
+        if self.lines.is_empty() && !matches!(action, ActionName::Wait | ActionName::WaitFor) {
+            self.add_what_was_awaited(tab, deed.element());
         }
+        let variable = self.put_variable(deed, &mut input);
+        let first_tab = first_tab(action, tab, &mut input);
+        if then_enter {
+            // Enter may be what opened a window, so the typing before it stays in its tab.
+            self.push(expected.command(input, target), tab, tab);
+            let enter = object(json!({ "action": "keypress", "key": "Enter" }));
+            self.push(self.with_outcome(deed, Expected::default()).command(enter, None), tab, next_tab);
+        } else if action == ActionName::Wait {
+            self.push(input, first_tab, next_tab);
+        } else {
+            // What entering a value sends depends on what the field held.
+            let may_send = SENDING.contains(&action) || (action == ActionName::Type && !deed.has_target);
+            let expected = if may_send { self.with_outcome(deed, expected) } else { expected };
+            self.push(expected.command(input, target), first_tab, next_tab);
+        }
+        // The caller went on although the page was still working, so a replay gives it time, and then does the same.
+        if record.notes.is_unfinished {
+            let wait = object(json!({ "action": "wait", "ms": 0, "timeout_ms": PATIENCE_MS.start() }));
+            self.push(wait, next_tab.or(tab), next_tab.or(tab));
+        }
+        variable
     }
 
-    /// Enter may be what opened a window, so the typing before it stays in its tab.
-    fn add_enter(&mut self) {
-        let Some(ReplayLine::Command { tab, next_tab, .. }) = self.lines.last_mut() else { return };
-        let (tab, next_tab) = (*tab, std::mem::replace(next_tab, *tab));
-        let fields = JsonObject::from_iter([("action".into(), "keypress".into()), ("key".into(), "Enter".into())]);
+    pub fn leave_out(&mut self, reason: &str, stops: bool) {
+        self.lines.push(ReplayLine::LeftOut { reason: reason.into(), stops });
+    }
+
+    fn push(&mut self, fields: JsonObject, tab: Option<TabId>, next_tab: Option<TabId>) {
         self.lines.push(ReplayLine::Command { fields, tab, next_tab });
     }
 
-    /// An empty text, which only clears a field, needs no variable.
-    fn variable(&mut self, record: &ActionRecord, text_use: TextUse, text: &str) -> String {
-        // When typed to the focus, a line break or a tab at the end is the key Enter or Tab, and stays outside the variable.
-        let is_to_focus = text_use == TextUse::Type && record.notes.element().is_none();
-        let own = if is_to_focus { text.trim_end_matches(['\n', '\t']) } else { text };
-        if own.is_empty() {
-            return text.into();
+    fn with_outcome(&self, Deed { record, .. }: &Deed, mut expected: Expected) -> Expected {
+        let (notes, variables) = (&record.notes, self.session.variables.lock());
+        for write in &notes.own_writes {
+            let pattern = write_pattern(write, |part| variables.is_source_of(part));
+            expected.writes.extend(pattern.filter(|pattern| !expected.writes.contains(pattern)));
         }
-        let keepable = record.keepable_text().map(|_| own);
-        let key = self.session.variables.lock().add(keepable);
-        let label = match text_use {
-            TextUse::DialogAnswer => "answer",
-            TextUse::Key => "key",
-            _ => record.notes.element().map_or("", |field| &field.name),
+        expected.dialog = notes.answered.as_deref().map(|message| variables.mark_in(message));
+        expected.leaves = notes.pages.as_ref().is_some_and(|(from, to)| from.document != to.document);
+        Expected { blocked: Some(notes.is_submit_blocked), ..expected }
+    }
+
+    /// What came while the caller only looked is what it was waiting for, unless its target came too.
+    fn add_what_was_awaited(&mut self, tab: Option<TabId>, element: Option<&Description>) {
+        const CLOCK: &str = r"(?i)\d:\d\d|\bago\b|\bnow\b";
+        static CLOCKS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(CLOCK).ok());
+        let looks = tab.and_then(|tab| self.session.state().view(Actor::Agent).since_action(tab));
+        let Some((before, after, waited)) = looks else { return };
+        let before = Parts::of(&before);
+        let came = Parts::of(&after).since(&before);
+        let target = element.and_then(|it| it.lasting.as_ref()?.element.as_ref());
+        if target.is_some_and(|target| came.controls.contains(target) || came.texts.contains(target)) {
+            return;
+        }
+        let is_clock = |text: &str| CLOCKS.as_ref().is_some_and(|clocks| clocks.is_match(text));
+        let texts = came.texts.iter().filter(|text| !is_clock(text) && *text != "focused").take(MAX_AWAITED_TEXTS);
+        let awaited = |text: &String| {
+            let (shape, marked) = (shape_of(text), self.session.variables.lock().mark_in(text));
+            // Where only a number has changed, the text's shape would not tell the new from the old.
+            let is_new = marked == *text && !before.texts.iter().any(|earlier| shape_of(earlier) == shape);
+            if is_new { shape } else { marked }
         };
-        let recorded = keepable.filter(|_| is_full(self.session)).map(str::to_owned);
-        self.lines.push(ReplayLine::Variable { key: key.clone(), label: label.into(), text: recorded });
-        format!("{{{{#{key}}}}}{}", &text[own.len()..])
+        let shows: Vec<_> = texts.map(awaited).collect();
+        if !shows.is_empty() {
+            let patience = (2 * waited.as_millis()).clamp(*PATIENCE_MS.start(), *PATIENCE_MS.end());
+            let wait = object(json!({ "action": "wait", "ms": 0, "timeout_ms": patience }));
+            self.push(Expected { shows, ..Expected::default() }.command(wait, None), tab, tab);
+        }
     }
 
-    fn with_lasting_targets(
-        &self,
-        action: ActionName,
-        mut fields: JsonObject,
-        record: &ActionRecord,
-    ) -> Option<JsonObject> {
-        let mut command = JsonObject::from_iter([("action".into(), action.to_string().into())]);
-        let has_target = TARGET_FIELDS.iter().any(|name| fields.contains_key(*name));
-        if action == ActionName::WaitFor {
-            return self.waiting(command, fields);
+    /// Puts the deed's text into the command: as a variable, unless it is a key, only clears a field, or is a part of
+    /// an option's label.
+    fn put_variable(&mut self, deed: &Deed, input: &mut JsonObject) -> Option<String> {
+        let record = deed.record;
+        let Some((field, text)) = deed.typed() else {
+            let asked = input.get("value")?.as_str().filter(|_| deed.action == ActionName::Select)?.to_lowercase();
+            let is_whole = |label: &&str| label.to_lowercase() == asked || !label.to_lowercase().starts_with(&asked);
+            let label = record.notes.held.as_deref().filter(is_whole)?;
+            let key = self.variable(deed, None, Some(label), Some(label));
+            input.insert("value".into(), mark_of(&key).into());
+            return Some(key);
+        };
+        let (is_key, is_full) = (field.text_use == TextUse::Key, is_full(self.session));
+        let name = if is_key { "key" } else { "value" };
+        // When typed to the focus, a line break or a tab at the end is the key Enter or Tab, and stays outside the variable.
+        let is_to_focus = field.text_use == TextUse::Type && !deed.has_target;
+        let own = if is_to_focus { text.trim_end_matches(['\n', '\t']) } else { text };
+        if own.is_empty() || (is_key && is_full && !record.is_text_private) {
+            input.insert(name.into(), text.clone().into());
+            return None;
         }
-        let element = record.notes.element();
-        // A point on a control means that control. On a canvas or a map the point itself matters, and is kept.
-        let hit = element.filter(|it| it.is_control && PRESSED_ROLES.contains(&&*it.role));
-        if has_target || (matches!(action, ActionName::Click | ActionName::Hover) && hit.is_some()) {
-            fields.retain(|name, _| !TARGET_FIELDS.contains(&name.as_str()) && (has_target || name != "at"));
-            command.extend(self.target_fields(element?)?);
-            command.insert("exact".into(), true.into());
-        }
-        if let Some(option) = element.and_then(|it| it.option.clone()).filter(|_| action == ActionName::Click) {
-            command.extend([("action".into(), "select".into()), ("value".into(), option.into())]);
-        }
-        if fields.shift_remove("target").or(fields.shift_remove("onto")).is_some() {
-            command.insert("onto".into(), self.target_fields(record.notes.drop_element()?)?.into());
-        }
-        command.extend(fields);
-        Some(command)
+        let label = (field.text_use == TextUse::DialogAnswer).then_some("answer").or(is_key.then_some("key"));
+        let keepable = record.keepable_text().map(|_| own);
+        let key = self.variable(deed, label, keepable.filter(|_| !is_key), keepable.filter(|_| is_full));
+        input.insert(name.into(), format!("{}{}", mark_of(&key), &text[own.len()..]).into());
+        Some(key)
     }
 
-    /// What is waited for need not be there, so it stays as the caller named it.
-    fn waiting(&self, mut command: JsonObject, fields: JsonObject) -> Option<JsonObject> {
-        for (name, value) in fields {
-            let text = value.as_str().filter(|_| TARGET_FIELDS.contains(&name.as_str()));
-            if text.is_some_and(|text| text.trim_start_matches([' ', '[']).starts_with("el_")) {
+    /// A value that is put back keeps its variable. Later targets may repeat `text`, and the script gives `recorded`.
+    fn variable(&mut self, deed: &Deed, label: Option<&str>, text: Option<&str>, recorded: Option<&str>) -> String {
+        if let Some(key) = deed.record.repeats.as_ref().and_then(|entry| entry.variable.clone()) {
+            return key;
+        }
+        let (field, page) = (deed.element(), deed.record.notes.pages.as_ref());
+        let kind = field.map(|it| format!("{} {}", it.role, it.name)).unwrap_or_default();
+        let typed_at = field.zip(page).map(|(field, (page, _))| (page.document.clone(), field.ids_issued));
+        let key = self.session.variables.lock().add(text, &kind, typed_at);
+        let label = label.or(field.map(|field| &*field.name)).unwrap_or_default().into();
+        self.lines.push(ReplayLine::Variable { key: key.clone(), label, text: recorded.map(str::to_owned) });
+        key
+    }
+
+    fn with_lasting_targets(&self, deed: &Deed, expected: &mut Expected) -> Option<(JsonObject, Option<ExactTarget>)> {
+        let (mut input, notes) = (deed.input(), &deed.record.notes);
+        let page = notes.pages.as_ref().map(|(page, _)| page);
+        // What is waited for need not be there, so it stays as the caller named it.
+        for (_, value) in input.iter_mut().filter(|(name, _)| TARGET_FIELDS.contains(&name.as_str())) {
+            let Value::String(text) = value else { continue };
+            if text.trim_start_matches([' ', '[']).starts_with("el_") {
                 return None;
             }
-            command.insert(name, text.map_or(value.clone(), |text| self.session.variables.lock().mark_in(text).into()));
+            *text = self.session.variables.lock().mark_in(text);
         }
-        Some(command)
+        if deed.has_drop_target {
+            let onto = notes.drop_element()?;
+            input.insert("onto".into(), json!(self.marked(onto.lasting.clone()?, onto, page, expected)));
+        }
+        if !deed.has_target {
+            return Some((input, None));
+        }
+        Some((input, Some(self.marked(deed.target()?, deed.element()?, page, expected))))
     }
 
-    fn target_fields(&self, Description { lasting, role, name, .. }: &Description) -> Option<JsonObject> {
-        let (lasting, variables) = (lasting.clone()?, self.session.variables.lock());
-        let is_only_typed = |marked: String| marked.starts_with("{{#") && marked.find("}}") == Some(marked.len() - 2);
-        let is_fixed = FIXED_NAMES.contains(&&**role) && is_only_typed(variables.mark_in(name));
-        let mark_name = |element: String| match element.split_once(" \"").filter(|(first, _)| first == role) {
-            _ if is_fixed => element,
-            Some((role, quoted)) => format!("{role} \"{}", variables.mark_in(quoted)),
-            None => variables.mark_in(&element),
-        };
-        let within = lasting.within.as_deref().map(|within| variables.mark_in(within));
-        json!(ExactTarget { element: lasting.element.clone().map(mark_name), within, ..lasting }).as_object().cloned()
+    /// With variables in the place of the typed texts that it repeats.
+    fn marked(
+        &self,
+        mut target: ExactTarget,
+        Description { role, id, .. }: &Description,
+        page: Option<&PageAt>,
+        Expected { typed, .. }: &mut Expected,
+    ) -> ExactTarget {
+        let (variables, at) = (self.session.variables.lock(), page.map(|page| (&*page.document, *id)));
+        let mut mark = |text: &str, is_label| variables.mark_in_target(text, &Repeater { at, is_label }, typed);
+        target.element = target.element.map(|element| {
+            match element.strip_prefix(&format!("{role} \"")).and_then(|rest| rest.strip_suffix('"')) {
+                Some(name) => format!("{role} \"{}\"", mark(name, LABELLED_ROLES.contains(&&**role))),
+                None => mark(&element, false),
+            }
+        });
+        target.within = target.within.map(|within| mark(&within, false));
+        if let Some(seen) = &mut target.expect {
+            let compared = seen.dialog.iter_mut().chain(seen.beside.iter_mut().flatten());
+            compared.for_each(|text| *text = variables.mark_in(text));
+        }
+        target
     }
+}
 
-    fn leave_out(&mut self, reason: &str, stops: bool) {
-        self.lines.push(ReplayLine::LeftOut { reason: reason.into(), stops });
-    }
+/// What a restore leaves in the script: pages that had had input were loaded again without it.
+pub fn lines_of_restore(touched: &[PageAt]) -> Vec<ReplayLine> {
+    let line = |page: &PageAt| {
+        if !page.is_repeatable {
+            let reason = "The session was restored here, and lost the page that a sent form had led to.".into();
+            return ReplayLine::LeftOut { reason, stops: true };
+        }
+        let fields = object(json!({ "action": "navigate", "history": "reload" }));
+        ReplayLine::Command { fields, tab: Some(page.tab), next_tab: Some(page.tab) }
+    };
+    touched.iter().map(line).collect()
+}
+
+fn object(value: Value) -> JsonObject {
+    if let Value::Object(fields) = value { fields } else { JsonObject::new() }
 }
 
 /// The tab that a command must run in. One that selects or closes a tab is given that tab's id.

@@ -62,9 +62,8 @@ pub fn list_as_running<'a>(session: &'a Session, tool: &'static str, actor: Acto
     session.running.add(tool, actor.into())
 }
 
-/// For what happens to the session unasked. A script is told of it with `line`.
-pub async fn write_system_step(session: &Session, tool: &'static str, detail: &str, line: Option<ReplayLine>) {
-    let script = Vec::from_iter(line);
+/// For what happens to the session unasked. A script is told of it with `script`.
+pub async fn write_system_step(session: &Session, tool: &'static str, detail: &str, script: Vec<ReplayLine>) {
     let record = StepRecord { details: StepDetails { detail: Some(detail.into()), ..Default::default() }, script };
     let entry = StepEntry { tool, actor: StepActor::System, error: None, record, shown: None, url: None };
     let running = session.state().running_context();

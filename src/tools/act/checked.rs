@@ -12,7 +12,7 @@ use crate::{
         checkbox, click, dialogs, drag, fill, keyboard, loads, locator, pointer, scroll, select, spot, typing, upload,
     },
     secret::Reference,
-    session::{ActingCall, Destination, Landing, actions, files, secrets},
+    session::{ActingCall, Destination, Landing, actions, files, record::Expected, secrets},
     tools::type_text::INTERRUPTED_NOTE,
 };
 
@@ -20,6 +20,8 @@ pub struct CheckedCommand {
     pub name: ActionName,
     pub action: Action,
     pub timeout: Option<Duration>,
+    pub expected: Option<Expected>,
+    pub is_optional: bool,
 }
 
 pub enum Action {
@@ -53,6 +55,7 @@ pub enum Action {
     CloseTab(Option<TabId>),
     /// With the reason.
     Stop(String),
+    PutBack,
 }
 
 pub enum DragStart {
@@ -245,6 +248,7 @@ impl CheckedCommand {
             | Action::OpenTab(_)
             | Action::SelectTab(_)
             | Action::CloseTab(_)
+            | Action::PutBack
             | Action::Stop(_) => Err(Error::internal("that command is no input")),
         };
         remark.map(Kept::from)

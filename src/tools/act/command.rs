@@ -12,15 +12,16 @@ use super::{
 };
 use crate::{
     contract::{ActionName, Error, Result, TabId},
-    page::{Button, HistoryMove, Modifier, Point, Press, Purpose, Spot, Target},
+    page::{Button, HistoryMove, Modifier, Point, Press, Purpose, Seen, Spot, Target},
     secret::Reference,
+    session::record::Expected,
 };
 
 const MAX_TIMEOUT_MS: u64 = 120_000;
 const MAX_TYPED_CHARS: usize = 100_000;
 const MAX_DISTANCE_PX: f64 = 10_000_000.0;
 
-/// The target is one of ref, selector, element or text. type types to whatever has the focus.
+/// The target is one of ref, selector, element or text. Without one, type types to the focus.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Command {
@@ -32,24 +33,28 @@ pub struct Command {
     selector: Option<String>,
     /// An id or visible text.
     element: Option<String>,
-    /// Visible text that names the target, not text to type.
+    /// The target's visible text, not text to type.
     text: Option<String>,
-    /// An id, or a text of the row, card, section or dialog that holds the target.
+    /// An id, or a text of the target's row, card, section or dialog.
     within: Option<String>,
-    /// Match whole names and texts only, as a script does.
+    /// Match whole texts only.
     exact: Option<bool>,
-    /// With exact: [which, of how many] matches, from 1.
+    /// With exact: [which, of how many], from 1.
     #[schema(value_type = Option<Vec<u32>>, min_items = 2, max_items = 2)]
     position: Option<[u32; 2]>,
-    /// drag: an exact target to drop on, instead of target.
+    #[schema(value_type = Option<HashMap<String, serde_json::Value>>)]
+    expect: Option<Expected>,
+    /// Skip if the target is missing.
+    optional: Option<bool>,
+    /// drag: an exact target to drop on.
     onto: Option<DropTarget>,
     /// select_tab, close_tab.
     tab: Option<TabId>,
-    /// click, hover, scroll, drag: [x, y] in the viewport, or from the target's top left.
+    /// click, hover, scroll, drag: [x, y] in the viewport or the target.
     at: Option<Coordinates>,
-    /// fill, type, dialog, stop: the text. select: an option's label or value, or several.
+    /// fill, type, dialog, stop: the text. select: options' labels or values.
     value: Option<OneOrMany>,
-    /// fill: instead of value, such as shop.password.
+    /// fill: such as shop.password.
     #[schema(max_length = 300)]
     secret: Option<String>,
     /// keypress: such as Enter or Control+a.
@@ -61,7 +66,7 @@ pub struct Command {
     /// click: 2 is a double click.
     #[schema(minimum = 1, maximum = 10)]
     count: Option<u8>,
-    /// click: how long the button stays down.
+    /// click.
     #[schema(maximum = 30_000)]
     hold_ms: Option<u64>,
     /// click, drag, scroll with at.
@@ -69,12 +74,12 @@ pub struct Command {
     modifiers: Option<Vec<Modifier>>,
     /// drag: the id or selector to drop on.
     target: Option<String>,
-    /// drag: [x, y] in the viewport, instead of target.
+    /// drag: [x, y] in the viewport.
     to: Option<Coordinates>,
-    /// drag: viewport points to pass through, instead of target.
+    /// drag: viewport points to pass through.
     #[schema(min_items = 1, max_items = 500)]
     path: Option<Vec<Coordinates>>,
-    /// drag: pixels, instead of target.
+    /// drag: pixels.
     #[serde(alias = "offsetX")]
     offset_x: Option<f64>,
     #[serde(alias = "offsetY")]
@@ -88,7 +93,7 @@ pub struct Command {
     file_ids: Option<Vec<Uuid>>,
     /// navigate, open_tab.
     url: Option<String>,
-    /// navigate: instead of url.
+    /// navigate.
     history: Option<HistoryMove>,
     /// dialog.
     accept: Option<bool>,
@@ -110,6 +115,8 @@ struct DropTarget {
     within: Option<String>,
     #[schema(value_type = Option<Vec<u32>>, min_items = 2, max_items = 2)]
     position: Option<[u32; 2]>,
+    #[schema(value_type = Option<HashMap<String, serde_json::Value>>)]
+    expect: Option<Seen>,
 }
 
 impl DropTarget {
@@ -119,7 +126,7 @@ impl DropTarget {
             (None, Some(css)) => Target::selector("onto", &css),
             _ => Err(Error::invalid("onto needs either element or selector")),
         };
-        target?.within(self.within.as_deref())?.exactly(self.position)
+        target?.within(self.within.as_deref())?.exactly(self.position, self.expect)
     }
 }
 
@@ -155,7 +162,8 @@ impl TryFrom<Command> for CheckedCommand {
         if command.timeout_ms > Some(MAX_TIMEOUT_MS) {
             return Err(format!("timeout must be at most {MAX_TIMEOUT_MS}"));
         }
-        Ok(Self { name, action, timeout: command.timeout_ms.map(Duration::from_millis) })
+        let (timeout, is_optional) = (command.timeout_ms.map(Duration::from_millis), command.optional == Some(true));
+        Ok(Self { name, action, timeout, expected: command.expect, is_optional })
     }
 }
 
@@ -165,8 +173,11 @@ impl Command {
         let name = self.action;
         let needs = |what: &str| Error::invalid(format!("{name} needs {what}"));
         let mut given = self.take_target()?;
+        let seen = self.expect.as_ref().map(|expected| expected.target.clone());
         if self.exact.take() == Some(true) {
-            given = given.map(|target| target.exactly(self.position.take())).transpose()?;
+            given = given.map(|target| target.exactly(self.position.take(), seen)).transpose()?;
+        } else if seen.is_some_and(|seen| !seen.is_empty()) {
+            return Err(Error::invalid("expect.target goes with exact. Remove it to name the target in another way"));
         }
         let target = || given.clone().ok_or_else(|| needs("a target: ref, selector, element or text"));
         let spot = match name {
@@ -226,7 +237,11 @@ impl Command {
             ActionName::Wait | ActionName::ClearConsole if given.is_some() => {
                 return Err(Error::invalid(format!("{name} takes no target; waitfor waits for an element")));
             }
-            ActionName::OpenTab | ActionName::SelectTab | ActionName::CloseTab | ActionName::Stop
+            ActionName::OpenTab
+            | ActionName::SelectTab
+            | ActionName::CloseTab
+            | ActionName::Stop
+            | ActionName::PutBack
                 if given.is_some() =>
             {
                 return Err(Error::invalid(format!("{name} takes no target")));
@@ -248,6 +263,7 @@ impl Command {
             ActionName::Dialog => Action::Dialog(self.accept.take().ok_or_else(|| needs("accept"))?, self.take_text()?),
             ActionName::Wait => Action::Wait(Duration::from_millis(self.ms.take().ok_or_else(|| needs("ms"))?)),
             ActionName::ClearConsole => Action::ClearConsole,
+            ActionName::PutBack => Action::PutBack,
         })
     }
 

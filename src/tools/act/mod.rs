@@ -1,45 +1,35 @@
+mod batch;
 mod checked;
 mod command;
+mod expectation;
 mod outcome;
 mod points;
+mod put_back;
 mod tabs;
 mod variables;
-
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use self::{
-    checked::CheckedCommand,
-    command::Command,
-    outcome::{doubt_after, outcome_of},
-};
+use self::{batch::Batch, checked::CheckedCommand, command::Command};
 use super::{
     registry::{Acts, ModelText, Takes, Tool, Transcript},
     viewport_picture::ViewportPicture,
 };
 use crate::{
     contract::{Code, CommandResult, PageState, Result},
-    page::{Deadline, locator},
-    session::{
-        ActingCall, Landing,
-        record::{CallKind, CommandOutcome},
-        view,
-    },
+    page::locator,
+    session::{ActingCall, Landing, record::CallKind, view},
 };
 
-/// No command begins later than this.
-const BATCH_LIMIT: Duration = Duration::from_secs(300);
-
-/// Run commands in order, each after the page has settled. Returns their results and one snapshot.
+/// Run commands in order, each once the page settles. Returns results and one snapshot.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Act {
     #[schema(value_type = Vec<Command>, min_items = 1, max_items = 5000)]
     commands: Vec<CheckedCommand>,
-    /// Texts by name. When it is given, each `{{name}}` in the commands is replaced.
+    /// Texts for each `{{name}}` in the commands.
     #[serde(rename = "variables")]
     #[schema(value_type = Option<HashMap<String, String>>)]
     _variables: Option<IgnoredAny>,
@@ -95,7 +85,6 @@ impl Tool for Act {
     }
 
     async fn run(&self, call: &ActingCall) -> Result<Acted> {
-        let limit = Deadline::after(BATCH_LIMIT);
         for command in &self.commands {
             command.check_in(call).await?;
         }
@@ -107,31 +96,9 @@ impl Tool for Act {
             Err(error) if !needs_ready_tab && error.code != Code::InvalidRequest => {}
             checked => checked?,
         }
-        let mut last = Landing::at(tab);
-        let (mut outcomes, mut stopped_at) = (Vec::<CommandOutcome>::new(), None);
+        let (mut batch, mut stopped_at) = (Batch::new(call, Landing::at(tab)), None);
         for (index, command) in self.commands.iter().enumerate() {
-            let progress = call.progress().for_command(command.timeout);
-            command.targets().for_each(|target| progress.notes().add_target(target));
-            let mut hit = None;
-            let outcome = if limit.has_passed() {
-                Err(Code::Timeout.because("The batch has run for five minutes. Send the rest in another call."))
-            } else if command.is_enter() && outcomes.last().is_some_and(|before| before.notes.has_chosen) {
-                // The option that it was to choose is chosen, and it would now send the form.
-                Ok(Landing { value: None, tab: last.tab.clone(), settled: true, arrival: Default::default() })
-            } else {
-                command.run(call, last.tab.as_deref().map(|tab| tab.id), &progress, &mut hit).await
-            };
-            call.progress().absorb(&progress);
-            let (kept, settled) = match outcome {
-                Ok(landing) => {
-                    last = landing;
-                    let doubt = doubt_after(&mut last, &progress, self.commands.get(index + 1)).await;
-                    (doubt.map_or_else(|| Ok(last.value.take().unwrap_or_default()), Err), Some(last.settled))
-                }
-                Err(error) => (Err(call.root_cause(error)), None),
-            };
-            let error = kept.as_ref().err().map(|error| error.code);
-            outcomes.push(outcome_of(command, &progress, kept, settled, hit));
+            let error = batch.run(command, self.commands.get(index + 1)).await;
             if error.is_some()
                 && (self.continue_on_error != Some(true)
                     || matches!(error, Some(Code::Cancelled | Code::HumanInControl | Code::Stopped)))
@@ -140,6 +107,7 @@ impl Tool for Act {
                 break;
             }
         }
+        let Batch { last, outcomes, .. } = batch;
         let http_status = outcomes.iter().rev().find_map(|outcome| outcome.notes.http_status);
         let results = outcomes.iter().map(|outcome| outcome.result.clone()).collect();
         call.keep_command_outcomes(outcomes);

@@ -76,5 +76,5 @@ pub fn outcome_of(
         settled,
         value,
     };
-    CommandOutcome { result, detail, notes }
+    CommandOutcome { result, detail, notes, is_skipped: false, parts: Vec::new() }
 }

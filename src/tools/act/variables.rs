@@ -6,23 +6,46 @@ use crate::contract::{Error, Result, quote};
 
 /// The commands may grow by this, and by each variable four times. The body's own size pays for the latter.
 const FREE_BYTES: usize = 256 << 10;
+/// How a script writes a page's own `{{`.
+const ESCAPED: &str = "{{!";
 
 /// Does nothing to a body without `variables`, unless it is a script's, whose `{{name}}` must not be typed as it stands.
 pub fn fill_in(body: &mut Value) -> Result<()> {
-    let is_script = body["commands"].as_array().is_some_and(|commands| commands.iter().any(|it| it["exact"] == true));
-    let variables = match body.get("variables") {
+    let is_script = body["commands"].as_array().is_some_and(|commands| commands.iter().any(is_from_script));
+    let mut variables = match body.get("variables") {
         None | Some(Value::Null) if is_script => Map::new(),
         None | Some(Value::Null) => return Ok(()),
         Some(Value::Object(variables)) => variables.clone(),
         Some(_) => return Err(Error::invalid("variables must be an object, with each text under its name.")),
     };
+    let Some(Value::Array(commands)) = body.get_mut("commands") else { return Ok(()) };
+    // A select that is given no other choice makes the recorded one.
+    for command in commands.iter() {
+        if let Some((name, option)) = sole_variable(command).zip(command["expect"]["target"]["option"].as_str()) {
+            variables.entry(name).or_insert(option.replace(ESCAPED, "{{").into());
+        }
+    }
     let room = FREE_BYTES + 4 * variables.values().filter_map(Value::as_str).map(str::len).sum::<usize>();
-    body.get_mut("commands").map_or(Ok(()), |commands| Filler { variables, room }.fill("", commands))
+    let mut filler = Filler { variables, room, unescapes: false };
+    commands.iter_mut().try_for_each(|command| {
+        filler.unescapes = command["expect"]["escaped"] == true;
+        filler.fill("", command)
+    })
+}
+
+fn is_from_script(command: &Value) -> bool {
+    command["expect"].is_object() || (command["exact"] == true && sole_variable(command).is_some())
+}
+
+/// The name of the variable that is the whole of the command's value.
+fn sole_variable(command: &Value) -> Option<&str> {
+    command["value"].as_str()?.strip_prefix("{{")?.strip_suffix("}}").filter(|name| is_name(name))
 }
 
 struct Filler {
     variables: Map<String, Value>,
     room: usize,
+    unescapes: bool,
 }
 
 impl Filler {
@@ -43,6 +66,11 @@ impl Filler {
         let (mut filled, mut rest) = (String::new(), text);
         while let Some((before, after)) = rest.split_once("{{") {
             filled += before;
+            if let Some(after) = after.strip_prefix('!').filter(|_| self.unescapes) {
+                filled += "{{";
+                rest = after;
+                continue;
+            }
             let (name, after) = after.split_at(after.find(['{', '}']).unwrap_or(after.len()));
             match after.strip_prefix("}}").filter(|_| is_name(name.trim())) {
                 Some(after) => {

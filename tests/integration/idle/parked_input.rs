@@ -1,6 +1,15 @@
-use std::sync::Arc;
+//! A waking enters nothing. It hands over what the caller had entered, and `put_back` enters that.
 
-use axum::{Router, response::Html, routing::get};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use axum::{
+    Router,
+    response::{Html, IntoResponse, Redirect},
+    routing::get,
+};
 use parking_lot::Mutex;
 
 use crate::support::*;
@@ -11,82 +20,126 @@ async fn fill(session: &Session, values: &[(&str, &str)]) {
     }
 }
 
+async fn put_back(session: &Session) -> Reply {
+    session.call("act", json!({ "commands": [{ "action": "put_back" }] })).await
+}
+
+/// Parks and wakes the session. Returns each unsent value as `element=value`.
+async fn unsent_after_parking(session: &Session) -> Vec<String> {
+    session.park().await;
+    let woken = session.snapshot().await;
+    let unsent = woken.event("restored")["unsent"].as_array().unwrap();
+    unsent.iter().map(|it| format!("{}={}", it["element"].as_str().unwrap(), it["value"])).collect()
+}
+
 #[tokio::test]
-async fn unsent_input_and_scroll_positions_come_back_but_no_password() {
+async fn every_kind_of_value_is_handed_over_and_put_back_but_no_password() {
     let site = Site::start().await;
     let session = common_client().await.open(&site.url("/unsent.html")).await;
-    for choice in ["Gift", "Fast"] {
+    for choice in ["Gift", "Fast", "Slow", "Fast"] {
         session.click(choice).await;
     }
-    fill(
-        &session,
-        &[("Name", "Ada"), ("Notes", "one\ntwo"), ("Country", "Brazil"), ("Region", "Bahia"), ("Wish", "tea")],
-    )
-    .await;
-    fill(&session, &[("Password", "hunter2"), ("Letter", "Dear Bo"), ("Framed", "inside"), ("Shadowed", "hidden")])
-        .await;
-    session.evaluate("pane.scrollTop = 300; scrollTo(0, 1200)").await;
-    assert_eq!(session.park().await["not_kept"], json!([r#"the password or code in "Password" (tab_1)"#]));
+    fill(&session, &[("Name", "Bo"), ("Name", "Ada"), ("Notes", "one\ntwo"), ("Country", "Brazil")]).await;
+    fill(&session, &[("Region", "Bahia"), ("Wish", "tea"), ("Password", "hunter2"), ("Letter", "Dear Bo")]).await;
+    fill(&session, &[("Framed", "inside"), ("Shadowed", "hidden")]).await;
+    assert_eq!(session.park().await["not_kept"], json!([r#"the password or code in textbox "Password" (tab_1)"#]));
 
-    let refusal = session.call("click", json!({ "element": "Send" })).await.refused("session_restored");
-    let detail = refusal["page"]["events"][0]["detail"].as_str().unwrap().to_owned();
-    assert!(detail.contains(r#"Not kept: the password or code in "Password" (tab_1). "#), "{detail}");
-    refusal.shows("Dear Bo").shows("inside").shows("hidden");
-    assert_eq!(session.evaluate("[pane.scrollTop, scrollY]").await, json!([300, 1200]));
+    let refusal = session.call("click", json!({ "element": "Send" })).await.refused("session_restored").lacks("Ada");
+    assert!(!refusal.text().contains("hunter2"), "{refusal:?}");
+    let unsent = unsent_after_parking(&session).await;
+    assert_eq!(unsent[..3], [r#"checkbox "Gift"="checked""#, r#"radio "Fast"="checked""#, r#"textbox "Name"="Ada""#]);
+    assert_eq!((unsent.len(), &*unsent[7]), (11, r#"textbox "Password"=null"#));
+    put_back(&session).await.ok().shows("Dear Bo").shows("inside").shows("hidden");
 
-    // What was put back is unsent input still.
-    session.park().await;
+    // What was put back is unsent still.
+    assert_eq!(unsent_after_parking(&session).await.len(), 11);
+    put_back(&session).await.ok();
     session.click("Send").await;
     let sent = "name=Ada&notes=one%0D%0Atwo&country=Brazil&region=Bahia&gift=on&wish=tea&speed=fast&password=";
     assert_eq!(site.wait_for("/sent").await.query, sent);
+    assert_eq!(unsent_after_parking(&session).await, [""; 0]);
+    let timeline = session.client.get(&format!("{}/timeline", session.path())).await.ok();
+    assert!(!timeline.text().contains("Dear Bo"), "{timeline:?}");
 }
 
 #[tokio::test]
 async fn a_value_goes_back_to_its_own_row_or_is_reported() {
-    let products = Arc::new(Mutex::new((vec!["Tea", "Rice", "Salt"], "Old street")));
+    let products = Arc::new(Mutex::new(vec!["Tea", "Rice", "Salt"]));
     let shown = products.clone();
     let page = async move || {
-        let (products, street) = shown.lock().clone();
-        let row = |(at, name)| {
-            format!("<tr><td>{at}<td>{name}<td><input name=qty-{at} aria-label=Amount><td><input aria-label=Note>")
-        };
-        let rows: String = products.iter().enumerate().map(row).collect();
-        Html(format!(
-            "<table>{rows}</table><input id=street aria-label=Street><script>street.value = '{street}'</script>"
-        ))
+        let row = |(at, name)| format!("<tr><td>{at}<td>{name}<td><input aria-label=Note>");
+        Html(format!("<table>{}</table>", shown.lock().iter().enumerate().map(row).collect::<String>()))
     };
     let site = Site::builder().routes(Router::new().route("/", get(page))).start().await;
     let session = common_client().await.open(&site.url("/")).await;
-    for (element, within, text) in [("Amount", "Tea", "5"), ("Note", "Tea", "green"), ("Note", "Rice", "long")] {
-        session.call("type", json!({ "element": element, "within": within, "text": text })).await.ok();
+    for (within, text) in [("Tea", "green"), ("Rice", "long")] {
+        session.call("type", json!({ "element": "Note", "within": within, "text": text })).await.ok();
     }
-    session.type_into("Street", "My street").await;
-    session.park().await;
-    *products.lock() = (vec!["Rice", "Salt"], "New street");
-
-    let detail = session.snapshot().await.event("restored")["detail"].as_str().unwrap().to_owned();
-    assert!(
-        detail
-            .contains(r#"the value of "Amount" (tab_1); the value of "Note" (tab_1); the value of "Street" (tab_1)."#),
-        "{detail}"
-    );
+    *products.lock() = vec!["Rice", "Salt"];
+    unsent_after_parking(&session).await;
+    let reply = session.call("act", json!({ "commands": [{ "action": "put_back", "timeout_ms": 1000 }] })).await;
+    let detail = r#"Not put back: textbox "Note" within "Tea" (element_not_found). Any others were."#;
+    assert_eq!(reply["results"][0]["detail"], detail);
     let values = session.evaluate("[...document.querySelectorAll('input')].map(field => field.value)").await;
-    assert_eq!(values, json!(["", "long", "", "", "New street"]));
+    assert_eq!(values, json!(["long", ""]));
 }
 
 #[tokio::test]
-async fn an_action_waits_for_a_look_if_the_page_has_changed_and_other_pages_get_no_values() {
-    let page = r#"<script>if (sessionStorage.expired) location.replace('/other')</script><input name=q aria-label=Query>
-        <p id=step>Step one</p><button onclick="step.textContent = 'Step two'">Next</button>"#;
-    let site = Site::with_pages(&[("/", page), ("/other", "<input name=q aria-label=Query>")]).await;
+async fn a_waking_sends_nothing_and_what_the_page_has_sent_is_not_unsent() {
+    let page = "<input id=title aria-label=Title onchange=\"fetch('/keep', { method: 'POST', body: value })\">
+        <input id=line aria-label=Message>
+        <button onclick=\"fetch('/keep', { method: 'POST', body: line.value }); line.value = ''\">Send</button>";
+    let site = Site::with_pages(&[("/", page)]).await;
     let session = common_client().await.open(&site.url("/")).await;
-    session.click("Next").await;
-    session.park().await;
-    session.call("click", json!({ "element": "Next" })).await.refused("session_restored").shows("Step one");
+    fill(&session, &[("Title", "Plan"), ("Message", "Hello")]).await;
+    session.click("Send").await;
+    for _ in 0..2 {
+        assert_eq!(unsent_after_parking(&session).await, [r#"textbox "Title"="Plan""#]);
+    }
+    assert_eq!(site.kept(), ["Plan", "Hello"]);
+}
 
+#[tokio::test]
+async fn a_draft_with_a_file_outlasts_a_login_and_goes_when_its_page_is_left() {
+    let is_expired = Arc::new(AtomicBool::new(false));
+    let (gate, login) = (is_expired.clone(), is_expired.clone());
+    let form = async move || match gate.load(Ordering::Relaxed) {
+        true => Redirect::to("/login").into_response(),
+        false => {
+            Html("<input aria-label=Query><input type=file aria-label=Paper><a href=/login>Away</a>").into_response()
+        }
+    };
+    let sign_in = async move || {
+        login.store(false, Ordering::Relaxed);
+        Redirect::to("/")
+    };
+    let routes = Router::new().route("/", get(form)).route("/in", get(sign_in));
+    let site =
+        Site::builder().routes(routes).page("/login", "<input aria-label=Query><a href=/in>In</a>").start().await;
+    let client = fresh_client().await;
+    let (session, file) = (client.open(&site.url("/")).await, client.send_file("order.txt", "tea").await.ok());
     session.type_into("Query", "private").await;
-    session.evaluate("sessionStorage.expired = true").await;
+    let upload = json!({ "action": "upload", "element": "Paper", "file_ids": [file["file_id"]] });
+    session.call("act", json!({ "commands": [upload] })).await.ok();
+
+    is_expired.store(true, Ordering::Relaxed);
+    assert_eq!(unsent_after_parking(&session).await.len(), 2);
+    assert_eq!(put_back(&session).await.lacks("private")["results"][0]["error"], "url_changed");
+    session.click("In").await;
+    put_back(&session).await.ok().shows("private").shows("order.txt");
+    assert_eq!(unsent_after_parking(&session).await.len(), 2);
+    session.click("Away").await;
+    assert_eq!(unsent_after_parking(&session).await, [""; 0]);
+}
+
+#[tokio::test]
+async fn the_first_action_goes_ahead_only_on_a_page_that_had_none() {
+    let page = "<input type=hidden id=address value=home><button onclick=\"address.value = 'work'\">Work</button>";
+    let site = Site::with_pages(&[("/", page)]).await;
+    let session = common_client().await.open(&site.url("/")).await;
     session.park().await;
-    let woken = session.snapshot().await.lacks("private");
-    assert!(woken.event("restored")["detail"].as_str().unwrap().contains(r#"the value of "Query""#), "{woken:?}");
+    session.click("Work").await;
+    session.park().await;
+    session.call("click", json!({ "element": "Work" })).await.refused("session_restored");
+    session.click("Work").await;
 }

@@ -42,8 +42,10 @@ async fn a_parked_session_frees_its_place_and_wakes_on_any_node() {
     second.client("rival").call(&session.id, "park", json!({})).await.refused("session_not_found");
     assert_eq!((session.activity().await, shop.requests_to("/").len()), (json!("parked"), loads));
 
-    let woken = session.click("Count").await.shows(REMEMBERED);
-    assert_eq!(woken.event("restored")["cause"], "parked");
+    let commands = json!({ "commands": [{ "action": "put_back" }, { "action": "click", "element": "Count" }] });
+    let refusal = session.call("act", commands.clone()).await.refused("session_restored").shows(REMEMBERED);
+    assert_eq!(refusal["page"]["events"][0]["cause"], "parked");
+    session.call("act", commands).await.ok();
     assert_eq!(shop.wait_for("/count").await.query, "A-7");
     assert_eq!(session.call("list_tabs", json!({})).await.ok().list("tabs").len(), 2);
     session.call("click", json!({ "element": old_id })).await.refused("stale_ref");
@@ -110,7 +112,11 @@ async fn calls_that_race_with_parkings_are_each_done_once() {
     for round in 1..=3 {
         let [park, click, look] = [("park", json!({})), ("click", json!({ "element": "Count" })), ("watch", json!({}))];
         for reply in join_all([park, click, look].map(|(tool, body)| session.call(tool, body))).await {
-            reply.ok();
+            if reply.error() == Some("session_restored") {
+                session.click("Count").await;
+            } else {
+                reply.ok();
+            }
         }
         assert_eq!(shop.requests_to("/count").len(), round);
     }
@@ -126,4 +132,30 @@ async fn events_and_downloads_that_no_reply_had_carried_come_with_the_waking() {
     let woken = session.snapshot().await;
     // On a slow machine the file is still on its way.
     assert!(not_kept.contains("late.txt") || woken.event("download")["name"] == "late.txt");
+}
+
+#[tokio::test]
+async fn a_session_does_not_park_itself_during_a_save_or_a_dialog() {
+    let page = "<button onclick=\"fetch('/slow?ms=4000', { method: 'POST' }).then(() => fetch(`/asked?${confirm('Sure?')}`))\">Save</button>";
+    let site = Site::with_pages(&[("/", page), ("/asked", "")]).await;
+    let session = common_client().await.open_with(json!({ "url": site.url("/"), "park_after_s": 1 })).await;
+    session.call("click", json!({ "element": "Save", "settle_ms": 0 })).await.ok();
+    tokio::time::sleep(std::time::Duration::from_millis(6_500)).await;
+    until("the dialog", async || session.call("snapshot", json!({})).await["dialog"].is_object()).await;
+    session.call("dialog", json!({ "accept": true })).await.ok();
+    assert_eq!(site.wait_for("/asked").await.query, "true");
+    session.wait_until("parked").await;
+}
+
+#[tokio::test]
+async fn a_record_with_a_blob_and_a_persons_input_are_named_as_not_kept() {
+    let page = "<input autofocus aria-label=Note><script>const opening = indexedDB.open('mail');
+        opening.onupgradeneeded = () => opening.result.createObjectStore('drafts').put(new Blob(['x']), 1);
+        opening.onsuccess = () => fetch('/stored')</script>";
+    let site = Site::with_pages(&[("/", page), ("/stored", "")]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    site.wait_for("/stored").await;
+    session.call("input", json!({ "kind": "key", "key": "a" })).await.ok();
+    let blob = format!(r#"records with a Blob or a key in the IndexedDB database "mail" of {}"#, site.url(""));
+    assert_eq!(session.park().await["not_kept"], json!(["whatever a person typed or chose (tab_1)", blob]));
 }

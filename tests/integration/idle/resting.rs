@@ -118,3 +118,16 @@ async fn a_watcher_wakes_a_session_and_zero_never_rests() {
     restless.session.close().await;
     assert_eq!(restless.session.activity().await, Value::Null);
 }
+
+#[tokio::test]
+async fn a_resting_pages_animations_finish() {
+    let page = "<p id=box>Box</p><script>setTimeout(async () => {
+        await box.animate({ opacity: 0.5 }, 300).finished;
+        box.ontransitionend = () => fetch('/sent');
+        Object.assign(box.style, { transition: 'color 200ms', color: 'red' });
+    }, 1000)</script>";
+    let site = Site::with_pages(&[("/", page), ("/sent", "")]).await;
+    let session = common_client().await.open_with(json!({ "url": site.url("/"), "settle_ms": 0 })).await;
+    session.wait_until("resting").await;
+    site.wait_for("/sent").await;
+}

@@ -12,6 +12,7 @@ use serde_json::Map;
 use crate::support::*;
 
 const REFUSAL_TIMEOUT_MS: u64 = 300;
+const LONGER_TIMEOUTS_MS: [u64; 2] = [6_000, 30_000];
 const APP_START_MS: u64 = 15_000;
 const OUTCOMES: [&str; 3] = ["value_not_kept", "write_failed", "not_settled"];
 /// The fields of a reply that repeat the page, which `tells` passes over.
@@ -40,6 +41,7 @@ enum Step {
     Beside { beside: Map<String, Value> },
     Kept { kept: String },
     Close { close: bool },
+    Replay { replay: String, error: Option<String> },
     Look { see: Option<Vec<String>>, not: Option<Vec<String>> },
 }
 
@@ -160,6 +162,16 @@ impl<'a> CaseRun<'a> {
                 assert!(close, "{step}");
                 self.latest = self.session.close().await.ok();
             }
+            Step::Replay { replay, error } => {
+                let script = client.get(&format!("{}/script", self.session.path())).await.ok();
+                let page = Map::from_iter([("url".into(), self.site.url(&format!("/{replay}")).into())]);
+                let first = self.go_on_in(open(&self.base, page).await);
+                self.others.push(first);
+                let body = json!({ "commands": script["commands"], "variables": script["recorded"] });
+                let reply = self.session.call("act", body).await;
+                assert_eq!(reply.error(), error.as_deref(), "{script:?}: {reply:?}");
+                self.accept(step, reply, true);
+            }
             Step::Look { see, not } => {
                 let shown = see.iter().flatten().fold(self.shown.clone(), |shown, text| shown.shows(text));
                 not.iter().flatten().fold(shown, |shown, text| shown.lacks(text));
@@ -182,11 +194,13 @@ impl<'a> CaseRun<'a> {
             with.entry("timeout_ms").or_insert(REFUSAL_TIMEOUT_MS.into());
         }
         let mut body = Value::from(with);
-        let reply = self.session.call(tool, body.clone()).await;
+        let mut reply = self.session.call(tool, body.clone()).await;
         // A busy machine can use up a refusal's short time before the page has answered at all.
-        if is_refusal && reply.error() == Some("timeout") {
-            body["timeout_ms"] = (20 * REFUSAL_TIMEOUT_MS).into();
-            return self.session.call(tool, body).await;
+        for timeout_ms in LONGER_TIMEOUTS_MS {
+            if is_refusal && reply.error() == Some("timeout") {
+                body["timeout_ms"] = timeout_ms.into();
+                reply = self.session.call(tool, body.clone()).await;
+            }
         }
         reply
     }

@@ -1,6 +1,7 @@
 //! What a session's timeline says of a run, and how that run is repeated.
 
 mod changed_rows;
+mod changed_runs;
 mod replay;
 mod steps;
 

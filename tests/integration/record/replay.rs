@@ -30,7 +30,7 @@ async fn a_run_with_dialogs_popups_tabs_and_uploads_is_repeated_with_other_texts
     session.close().await.ok();
 
     let script = script(&session).await;
-    assert_eq!((&script["variables"], &script["left_out"]), (&json!(["customer", "answer"]), &json!([])));
+    assert_eq!((&script["variables"], &script["left_out"]), (&json!(["customer", "size", "answer"]), &json!([])));
     assert!(!["el_", "Ada", "soon"].iter().any(|it| script.text().contains(it)), "{script:?}");
     let fresh = client.open(script.str("url")).await;
     replay(&fresh, &script, Value::Null).await.refused("invalid_request");

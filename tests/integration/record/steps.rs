@@ -69,7 +69,7 @@ async fn a_full_record_has_texts_snapshots_and_pictures_but_no_password() {
     }
     assert_eq!(
         script["commands"][0],
-        json!({ "action": "fill", "element": "textbox \"User\"", "exact": true, "value": "{{user}}" })
+        json!({ "action": "fill", "element": "textbox \"User\"", "exact": true, "value": "{{user}}", "expect": { "target": { "login": true } } })
     );
     assert_eq!(script["recorded"], json!({ "user": "Lovelace" }));
     let readable = format!(

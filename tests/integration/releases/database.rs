@@ -32,8 +32,11 @@ async fn a_session_that_release_2_parked_wakes_with_its_form_storage_and_setting
 
     let woken = call("snapshot", json!({})).await;
     assert_eq!(woken.event("restored")["cause"], "parked");
+    let first = json!({ "element": "\"Name\"", "value": "Ada Lovelace", "tab_id": "tab_1" });
+    assert_eq!(woken.event("restored")["unsent"][0], first);
     let wait = |text: &str| json!({ "commands": [{ "action": "waitfor", "text": text }] });
     call("act", wait("indexed=")).await.shows("local=kept session=kept indexed=oolong 1815 3");
+    call("act", json!({ "commands": [{ "action": "put_back" }] })).await;
     call("click", json!({ "element": "Send" })).await;
     let sent = site.wait_for("/sent").await;
     let values = "name=Ada+Lovelace&note=Ring+twice%0D%0AThen+wait&size=Large&wrap=on&by=courier&amount=&amount=4";

@@ -3,7 +3,6 @@
 
 import { wordSet } from '../dom/strings.js';
 import { pageTitle } from '../dom/tree.js';
-import { watchEdits } from '../resume/edits.js';
 import { adoptFrame, adoptRoots, hasSuspects, reportCauses, syncHook, takeSuspects } from './bridge.js';
 import { ELEMENT_GONE } from './call.js';
 import { lookAtChanges, payAttention, watchChanges } from './changes.js';
@@ -16,8 +15,9 @@ import { guardSecretFields, maskSecretFields } from './masks.js';
 import { watchNotices } from './notices.js';
 import { watchPrinting } from './print.js';
 import { comeBack, leave } from './leave.js';
-import { prepareForRests, rest, wake } from './rest.js';
+import { animationTimeLeft, prepareForRests, rest, wake } from './rest.js';
 import { nextChange, nextFrame, noteOverdue, pending, settle, whenParsed } from './settle.js';
+import { reportPasswords } from './typed-passwords.js';
 
 /** @import { Handlers } from './call.js' */
 
@@ -32,6 +32,7 @@ const bootCalls = {
   pending,
   rest,
   wake,
+  animationTimeLeft,
   leave,
   comeBack,
 };
@@ -55,7 +56,7 @@ watchNotices();
 watchCopying();
 watchFiles();
 watchPrinting();
-watchEdits();
+reportPasswords();
 
 Object.assign(globalThis, {
   tabyard: {

@@ -3,11 +3,14 @@
 
 import { documentProperty } from '../dom/tree.js';
 import { tellHook } from './bridge.js';
+import { knownTrees } from './changes.js';
 import { holdFocus, releaseFocus } from './held-focus.js';
 import { onWindow } from './listeners.js';
 import { settle } from './settle.js';
 
 let isResting = false;
+/** @type {Animation[]} */
+let awaited = [];
 
 function beginRest() {
   isResting = true;
@@ -56,4 +59,26 @@ export async function wake({ limitMs }) {
   await settle({ since, limitMs, paint: window === top });
   if (!documentProperty('hidden')) endRest();
   releaseFocus();
+}
+
+/** How many milliseconds it is until the first of its animations needs a frame, to begin or to end. */
+export function animationTimeLeft() {
+  const animations = knownTrees().flatMap(tree =>
+    tree instanceof ShadowRoot ? tree.getAnimations() : Document.prototype.getAnimations.call(document),
+  );
+  const ending = animations.filter(
+    ({ playState, timeline, effect }) =>
+      playState === 'running' &&
+      timeline instanceof DocumentTimeline &&
+      effect?.getComputedTiming().endTime !== Infinity,
+  );
+  const times = ending.map(({ pending, currentTime, playbackRate, effect }) => {
+    const goal = playbackRate > 0 ? Number(effect?.getComputedTiming().endTime) : 0;
+    return pending ? 0 : Math.ceil((goal - Number(currentTime)) / playbackRate);
+  });
+  // One that has run out since the last look is no longer listed, and has not been told of its end.
+  const hasEnded = awaited.some(animation => !ending.includes(animation));
+  awaited = ending;
+  const least = times.filter(Number.isFinite).reduce((a, b) => Math.min(a, b), hasEnded ? 0 : Infinity);
+  return least === Infinity ? undefined : Math.max(0, least);
 }

@@ -23,7 +23,7 @@ const describeKeyPath = ({ keyPath }) =>
 
 /**
  * @param {IDBObjectStore} store
- * @param {{chars: number}} room It is used up as records are read, and reading stops once it is below zero.
+ * @param {{chars: number, isPartial: boolean}} room It is used up as records are read, and reading stops once it is below zero.
  * @returns {Promise<Store>}
  */
 async function readStore(store, room) {
@@ -58,6 +58,7 @@ async function readStore(store, room) {
       } catch {
         // A page copes better with a record that is missing than with one that has lost a part.
         room.chars -= 100;
+        room.isPartial = true;
       }
     }
     if (keys.length < RECORDS_AT_ONCE) break;
@@ -68,17 +69,17 @@ async function readStore(store, room) {
 
 /**
  * @param {string} name
- * @param {number} maxChars
+ * @param {{chars: number, isPartial: boolean}} room
  * @returns {Promise<Database | undefined>} Nothing if it is larger than that, or has just been deleted.
  */
-async function readDatabase(name, maxChars) {
+async function readDatabase(name, room) {
   const opening = indexedDB.open(name);
   opening.onupgradeneeded = () => opening.transaction?.abort();
   const database = await resultOf(opening).catch(error =>
     error.name === 'AbortError' ? undefined : Promise.reject(error),
   );
   if (!database) return undefined;
-  const [names, room] = [[...database.objectStoreNames], { chars: maxChars }];
+  const names = [...database.objectStoreNames];
   const transaction = names.length > 0 ? database.transaction(names) : undefined;
   // It closes once the transaction is over, so the page's own upgrade waits no longer than that.
   database.close();
@@ -91,22 +92,24 @@ async function readDatabase(name, maxChars) {
 /**
  * @param {{known: [string, number][], maxChars: number, maxTotalChars: number}} request The service has the `known` ones,
  *   by name and version, as they are.
- * @returns {Promise<{unchanged: string[], read: Database[], tooLarge: [string, number][]}>}
+ * @returns {Promise<{unchanged: string[], read: Database[], tooLarge: [string, number][], partial: string[]}>}
  */
 async function readDatabases({ known, maxChars, maxTotalChars }) {
   /** @type {Awaited<ReturnType<typeof readDatabases>>} */
-  const reply = { unchanged: [], read: [], tooLarge: [] };
+  const reply = { unchanged: [], read: [], tooLarge: [], partial: [] };
   const versions = new Map(known);
   for (const { name = '', version = 0 } of (await indexedDB.databases()).slice(0, MAX_DATABASES)) {
     if (versions.get(name) === version) {
       reply.unchanged.push(name);
       continue;
     }
-    const database = await readDatabase(name, Math.min(maxChars, maxTotalChars));
+    const room = { chars: Math.min(maxChars, maxTotalChars), isPartial: false };
+    const database = await readDatabase(name, room);
     const size = database ? JSON.stringify(database).length : Infinity;
     if (database && size <= maxTotalChars) {
       maxTotalChars -= size;
       reply.read.push(database);
+      if (room.isPartial) reply.partial.push(name);
     } else reply.tooLarge.push([name.slice(0, 1000), version]);
   }
   return reply;

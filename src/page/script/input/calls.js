@@ -86,7 +86,7 @@ export const inputCalls = {
   approachValue: onElement(approachValue),
   trackOf: onElement(trackOf),
 
-  beginChoice: onElement((select, { values }) => (forgetChange(), beginChoiceByText(select, values))),
+  beginChoice: onElement((select, request) => (forgetChange(), beginChoiceByText(select, request))),
   beginOption: onElement(option => {
     const select = option.closest('select');
     forgetChange();

@@ -20,11 +20,11 @@ let choosing;
 /**
  * The value that a field's list of suggestions has for a value or a label.
  * @param {HTMLInputElement} field
- * @param {{value: string}} request
+ * @param {{value: string, chosenBefore?: string | null}} request
  * @returns {{state: 'suggested', value: string} | Refusal}
  */
-export function findSuggestion(field, { value }) {
-  const match = matchOption([...(field.list?.options ?? [])], value);
+export function findSuggestion(field, { value, chosenBefore }) {
+  const match = matchOption([...(field.list?.options ?? [])], value, chosenBefore);
   return 'option' in match ? { state: 'suggested', value: match.option.value } : match;
 }
 
@@ -79,15 +79,15 @@ export function beginChoice(select, chosen) {
 
 /**
  * @param {HTMLSelectElement} select
- * @param {string[]} values
+ * @param {{values: string[], chosenBefore?: string | null}} request
  * @returns {ReturnType<typeof beginChoice> | Refusal}
  */
-export function beginChoiceByText(select, values) {
+export function beginChoiceByText(select, { values, chosenBefore }) {
   if (values.length !== 1 && !select.multiple) return { state: 'single', wanted: '', offered: [] };
   const offered = [...select.options].filter(option => !option.hidden);
   const chosen = [];
   for (const value of values) {
-    const match = matchOption(offered, value);
+    const match = matchOption(offered, value, chosenBefore);
     if (!('option' in match)) return match;
     chosen.push(match.option);
   }

@@ -143,11 +143,11 @@ async function scanList(widget, isFound, limitMs) {
 
 /**
  * @param {Element} widget
- * @param {{value: string, scanMs: number}} request
+ * @param {{value: string, chosenBefore?: string | null, scanMs: number}} request
  * @returns {Promise<{state: 'found', id: number, keep: boolean} | Refusal>}
  */
-export async function findOption(widget, { value, scanMs }) {
-  const look = () => matchOption(shownOptions(widget), value);
+export async function findOption(widget, { value, chosenBefore, scanMs }) {
+  const look = () => matchOption(shownOptions(widget), value, chosenBefore);
   if (scanMs > 0 && !('option' in look())) await scanList(widget, () => 'option' in look(), scanMs);
   const match = look();
   noteOffered(shownOptions(widget), 'option' in match ? match.option : undefined);

@@ -48,9 +48,10 @@ const statedValueOf = option => attribute(option, 'data-value') ?? attribute(opt
  * @template {Element} T
  * @param {T[]} options
  * @param {string} text A value or a label, which may have its group before it.
+ * @param {string | null} [chosenBefore] The labels that a recorded run chose. A part of a label then counts only for those.
  * @returns {{option: T} | Refusal}
  */
-export function matchOption(options, text) {
+export function matchOption(options, text, chosenBefore) {
   const wanted = new Wanted(text.replace(TICK_BESIDE_LABEL, ''));
   const scored = options.map(option => {
     const [label, value] = [
@@ -68,7 +69,10 @@ export function matchOption(options, text) {
     const byValue =
       value === text ? RANK.exact : value?.toLowerCase() === text.trim().toLowerCase() ? RANK.folded : RANK.none;
     // A part of a label counts only at its start, so that a missing "York" never picks "New York".
-    const isTooLittle = byLabel === RANK.words && !wanted.begins(label);
+    const isOther =
+      typeof chosenBefore === 'string' &&
+      ![label, withGroup(option, label)].some(own => `, ${chosenBefore}, `.includes(`, ${own}, `));
+    const isTooLittle = byLabel === RANK.words && (isOther || !wanted.begins(label));
     // The label comes first, because it is what the snapshot shows.
     return { option, score: Math.min(isTooLittle ? RANK.none : byLabel, byValue + 0.5) };
   });

@@ -99,6 +99,16 @@ function isPeer(box, other) {
  */
 export const peersOf = box => siblingsOf(box).filter(other => isPeer(box, other));
 
+/**
+ * The texts that a record would have if it were only numbered by its place. A header may or may not be counted.
+ * @param {View} box
+ */
+export function placeNumbersOf(box) {
+  const placeOf = (/** @type {View} */ view) => (view.parent && familyOf(view.parent).places.get(view)) ?? 0;
+  const index = peersOf(box).filter(peer => placeOf(peer) < placeOf(box)).length;
+  return [index, index + 1].flatMap(place => [`${place}`, `${place}.`, `${place})`]);
+}
+
 /** @param {View} box */
 export const hasPeers = box => siblingsOf(box, NEAR_SIBLINGS).some(other => isPeer(box, other));
 

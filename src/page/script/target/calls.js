@@ -8,6 +8,7 @@ import { latestModel, modelOf } from '../model/page.js';
 import { isShown } from '../model/visibility.js';
 import { candidateOf } from './candidates.js';
 import { describeTarget } from './describe.js';
+import { areHeld } from './held.js';
 import { bestOf, resolve, selected } from './resolve.js';
 import { findPlaces } from './within.js';
 
@@ -36,7 +37,7 @@ function matchesOf(readModel, elements, grade, mayHaveRivals) {
 }
 
 /** @type {(page: PageModel, resolution: Resolution, mayHaveRivals: boolean) => Matches} */
-const replyOf = (page, { verdict, matches, grade }, mayHaveRivals) => ({
+const replyOf = (page, { verdict, matches, grade, differs }, mayHaveRivals) => ({
   ...matchesOf(
     () => page,
     matches.map(match => match.el),
@@ -44,6 +45,7 @@ const replyOf = (page, { verdict, matches, grade }, mayHaveRivals) => ({
     mayHaveRivals,
   ),
   unsure: verdict === 'unsure',
+  differs,
 });
 
 /** @satisfies {Partial<Handlers>} */
@@ -75,6 +77,7 @@ export const targetCalls = {
         frames: frames.flatMap(frame => frameIdOf(frame) ?? []),
       }));
   },
+  areHeld,
   describeTarget: onElement(describeTarget),
   firstInvalidSelector: ({ selectors }) => selectors.find(selector => !isValidSelector(selector)),
   isShown: onElement(isShown),

@@ -1,75 +1,46 @@
 // Describes an element as an exact target, so that `resolve` finds it again on a later visit, or finds nothing.
 
 import { idOf, issuedCount } from '../boot/ids.js';
+import { takesPassword } from '../boot/typed-passwords.js';
 import { rectOf } from '../dom/geometry.js';
 import { cut } from '../dom/strings.js';
 import { attribute, isInDocument, localNameOf, tagOf } from '../dom/tree.js';
 import { shownRole } from '../model/clickable.js';
 import { latestModel, modelOf } from '../model/page.js';
-import { familyOf, peersOf, piecesOf, recordAround, smallBoxesAround } from '../model/records.js';
+import { piecesOf, recordAround, smallBoxesAround } from '../model/records.js';
 import { roleOf } from '../model/roles.js';
 import { captionsOver } from '../model/sections.js';
 import { distinctTextOf, optionText } from '../model/states.js';
 import { plainText } from '../model/text.js';
-import { valueKindOf } from '../resume/values.js';
 import { countedAmong, findExactly, keepWithin, namesakesOf } from './exact.js';
+import { rowTextsOf } from './row-texts.js';
+import { placeOf, stateOf } from './seen.js';
 
 /** @import { ExactTarget } from '../calls.js' */
 /** @import { Namer } from '../model/names.js' */
 /** @import { PageModel } from '../model/page.js' */
 /** @import { View } from '../model/view.js' */
+/** @import { Match } from './by-text.js' */
 
 const MAX_TEXT_TARGET_CHARS = 200;
-const MAX_COMPARED_PEERS = 60;
-const MAX_RECORD_TEXTS = 8;
-/** Texts that say only when, and are different tomorrow. */
-const FLEETING =
-  /^((\S+ ){1,4}ago|(just )?now|today|yesterday|tomorrow|((today|yesterday|tomorrow),? (at )?)?\d{1,2}(:\d\d){1,2}( ?[ap]m)?)$/i;
-
-/**
- * A row's texts that say which it is, and all that may be used. A row's number goes with its place, and not with it.
- * @param {View} box
- * @param {View} target
- * @param {Namer} namer
- */
-function tellingTexts(box, target, namer) {
-  const peers = peersOf(box);
-  const placeOf = (/** @type {View} */ view) => (view.parent && familyOf(view.parent).places.get(view)) ?? 0;
-  const index = peers.filter(peer => placeOf(peer) < placeOf(box)).length;
-  // A header may or may not be among the rows.
-  const places = [String(index), String(index + 1)];
-  const [own, others] = [
-    piecesOf(box, target, namer),
-    peers.slice(0, MAX_COMPARED_PEERS).map(peer => piecesOf(peer, target, namer)),
-  ];
-  const lasts = (/** @type {string} */ text) => !FLEETING.test(text) && !places.includes(text.replace(/^#|[.)]$/, ''));
-  const differsInEachRow = (/** @type {number} */ column) =>
-    new Set([own, ...others].map(row => row[column] ?? row)).size > others.length;
-  const keys = own.filter(
-    (text, column) => lasts(text) && differsInEachRow(column) && !others.some(row => row.includes(text)),
-  );
-  const usable = own.some(lasts) ? own.filter(lasts) : own;
-  // What stands between two keys makes it unlikely that another row has them by chance.
-  const span = usable.slice(usable.indexOf(keys[0]), usable.indexOf(keys[1] ?? keys[0]) + 1);
-  return [
-    keys.length === 0 ? usable.slice(0, 4) : span.length <= 4 ? span : keys.slice(0, 2),
-    usable.slice(0, MAX_RECORD_TEXTS),
-  ].map(texts => texts.join(' | '));
-}
+const MAX_COMPARED_LINKS = 10;
 
 /**
  * Each `within` that is worth a try, the briefest first.
  * @param {View} view
  * @param {Namer} namer
- * @returns {Generator<string | undefined>}
+ * @param {string | null | undefined} named how the caller named the row
+ * @returns {Generator<{texts?: string, number?: string}>}
  */
-function* waysToNarrow(view, namer) {
+function* waysToNarrow(view, namer, named) {
   const record = recordAround(view, namer)?.box;
-  const texts = record ? tellingTexts(record, view, namer) : [undefined];
-  yield* texts;
-  for (const caption of captionsOver(record ?? view, namer)) yield record ? `${caption} > ${texts[0]}` : caption;
+  const ways = record ? rowTextsOf(record, view, namer, named) : [];
+  yield* record ? ways : [{}];
+  const fuller = ways.at(-2) ?? ways[0];
+  for (const caption of captionsOver(record ?? view, namer))
+    yield fuller ? { ...fuller, texts: `${caption} > ${fuller.texts}` } : { texts: caption };
   const nearest = record ? undefined : smallBoxesAround(view).find(box => piecesOf(box, view, namer).length > 0);
-  if (nearest) yield tellingTexts(nearest, view, namer)[0];
+  if (nearest) yield* rowTextsOf(nearest, view, namer, named).slice(0, -1);
 }
 
 /**
@@ -94,27 +65,43 @@ function namingsOf(el, view, { namer }) {
  * Each description is tried with the matcher that will resolve it.
  * @param {PageModel} page
  * @param {Element} el
+ * @param {string | null} [named] how the caller named the row
  * @returns {ExactTarget | undefined}
  */
-function describe(page, el) {
+function describe(page, el, named) {
   for (const naming of namingsOf(el, page.viewOf(el), page)) {
     const namesakes = namesakesOf(page, naming);
     const own = namesakes.find(match => match.el === el);
     if (!own) continue;
+    if (!named && isLinkOfEveryRow(page, namesakes, naming))
+      return { ...naming, expect: { link: attribute(namesakes[0].el, 'href') ?? undefined } };
 
     /** @type {ExactTarget | undefined} */
     let byPosition;
-    for (const within of waysToNarrow(own.view, page.namer)) {
+    for (const { texts: within, number } of waysToNarrow(own.view, page.namer, named)) {
       if (keepWithin(page, [own], within).length === 0) continue;
-      const found = countedAmong(page, namesakes, { ...naming, within });
+      const target = { ...naming, within, expect: { ...placeOf(own.view, within, page.namer), number } };
+      const found = countedAmong(page, namesakes, target);
       const place = found.findIndex(group => group.some(match => match.el === el)) + 1;
-      if (place > 0 && found.length === 1) return { ...naming, within };
+      if (place > 0 && found.length === 1) return target;
       if (place > 0 && found.length < (byPosition?.position?.[1] ?? Infinity))
-        byPosition = { ...naming, within, position: [place, found.length] };
+        byPosition = { ...target, position: [place, found.length] };
     }
     if (byPosition) return byPosition;
   }
   return undefined;
+}
+
+/**
+ * Whether several rows have the link, and it makes no difference which is pressed.
+ * @param {PageModel} page
+ * @param {Match[]} namesakes
+ * @param {ExactTarget} naming
+ */
+function isLinkOfEveryRow(page, namesakes, naming) {
+  if (namesakes.length < 2 || namesakes.some(({ el }) => !(el instanceof HTMLAnchorElement))) return false;
+  const rows = new Set(namesakes.slice(0, MAX_COMPARED_LINKS).map(({ view }) => recordAround(view, page.namer)?.box));
+  return rows.size > 1 && countedAmong(page, namesakes, naming).length === 1;
 }
 
 /**
@@ -141,13 +128,17 @@ export function follow(el) {
   };
 }
 
-/** @param {Element} given */
-export function describeTarget(given) {
+/**
+ * @param {Element} given
+ * @param {{named?: string | null}} request
+ */
+export function describeTarget(given, { named }) {
   const option = given instanceof HTMLOptionElement ? given : undefined;
   const el = option?.closest('select') ?? given;
   const page = modelWith(el);
   const view = page.viewOf(el);
   const { x, y, width, height } = rectOf(el);
+  const [lasting, around] = [describe(page, el, named), page.viewAround(el)];
   return {
     role: option ? 'option' : view?.control ? shownRole(view) : roleOf(el) || tagOf(el),
     name: cut(
@@ -156,8 +147,10 @@ export function describeTarget(given) {
     ),
     box: { x, y, width, height },
     isControl: view?.control ?? false,
-    isPassword: valueKindOf(el) === 'password',
+    isPassword: takesPassword(el),
     option: option && distinctTextOf(option),
-    lasting: describe(page, el),
+    lasting: lasting && { ...lasting, expect: { ...lasting.expect, ...(around && stateOf(around, lasting)) } },
+    idsIssued: issuedCount(),
+    id: idOf(given),
   };
 }

@@ -8,8 +8,10 @@ import { findBySelector } from '../model/visibility.js';
 import { RANK, Wanted } from '../model/wording.js';
 import { NOTATION, TIER, matchNotation, matchPlainText } from './by-text.js';
 import { groupByEffect } from './effects.js';
+import { isForLogin, isSameText, otherPlace, otherState, rowTextsIn } from './seen.js';
 
-/** @import { ExactTarget } from '../calls.js' */
+/** @import { Difference, ExactTarget } from '../calls.js' */
+/** @import { Namer } from '../model/names.js' */
 /** @import { PageModel } from '../model/page.js' */
 /** @import { View } from '../model/view.js' */
 /** @import { Match } from './by-text.js' */
@@ -47,11 +49,24 @@ export function namesakesOf(page, { element, selector }) {
  */
 export function keepWithin({ namer }, namesakes, within) {
   if (!within) return namesakes;
+  // A variable holds what was typed, which a page may show in other capitals.
+  const found = keepWithTexts(namer, namesakes, within, (one, other) => one === other);
+  return found.length > 0 ? found : keepWithTexts(namer, namesakes, within, isSameText);
+}
+
+/**
+ * @param {Namer} namer
+ * @param {Match[]} namesakes
+ * @param {string} within
+ * @param {(one: string, other: string) => boolean} isSame
+ */
+function keepWithTexts(namer, namesakes, within, isSame) {
   const levels = within.split(' > ').map(asPiece);
-  const texts = (within.split(' > ').at(-1) ?? '').split(' | ').map(asPiece);
+  const texts = rowTextsIn(within);
   /** @param {string[]} pieces In their order, since a payment from Ann to Bob is not one from Bob to Ann. */
   const holdsAll = pieces =>
-    pieces.reduce((found, piece) => found + Number(piece === texts[found]), 0) === texts.length;
+    pieces.reduce((found, piece) => found + Number(found < texts.length && isSame(piece, texts[found])), 0) ===
+    texts.length;
 
   return namesakes.filter(({ view }) => {
     const record = recordAround(view, namer);
@@ -66,19 +81,21 @@ export function keepWithin({ namer }, namesakes, within) {
     if (!isInBox && (record || texts.length > 1)) return false;
     const wanted = isInBox ? levels.slice(0, -1) : levels;
     const captions = wanted.length > 0 ? captionsOver(record?.box ?? view, namer) : [];
-    return wanted.every(caption => captions.includes(caption));
+    return wanted.every(caption => captions.some(own => isSame(own, caption)));
   });
 }
 
 /**
- * The namesakes that a target's `within` leaves, grouped by their effect. Its `position` counts among these.
+ * The namesakes that a target's `within` and its columns leave, grouped by their effect. Its `position` counts among these.
  * @param {PageModel} page
  * @param {Match[]} namesakes
  * @param {ExactTarget} target
  */
-export function countedAmong(page, namesakes, { selector, within }) {
-  const matches = keepWithin(page, namesakes, within);
-  return selector ? matches.map(match => [match]) : groupByEffect(matches, page.namer);
+export function countedAmong(page, namesakes, target) {
+  const matches = keepWithin(page, namesakes, target.within).filter(
+    ({ view }) => !otherPlace(view, target, page.namer),
+  );
+  return target.selector ? matches.map(match => [match]) : groupByEffect(matches, page.namer);
 }
 
 /**
@@ -90,4 +107,22 @@ export function findExactly(page, target) {
   if (!target.position) return found;
   const [place, count] = target.position;
   return found.length === count ? found.slice(place - 1, place) : [];
+}
+
+/**
+ * The same, but what is not as the recorded run saw it is no match.
+ * @param {PageModel} page
+ * @param {ExactTarget} target
+ * @returns {{matches: Match[], differs?: Difference}}
+ */
+export function findAsExpected(page, target) {
+  const [matches, { expect, within }] = [findExactly(page, target), target];
+  if (!expect || matches.length > 1) return { matches };
+  const [nearest] = matches.length > 0 ? matches : keepWithin(page, namesakesOf(page, target), within);
+  if (!nearest) return { matches };
+  const isOutsideLogin = Boolean(expect.login) && !isForLogin(nearest.view.el);
+  const reason = isOutsideLogin
+    ? 'it is in no form for signing in'
+    : (otherPlace(nearest.view, target, page.namer) ?? otherState(nearest.view, expect, page.namer));
+  return reason ? { matches: [], differs: { reason, isOutsideLogin } } : { matches };
 }

@@ -8,9 +8,9 @@ import { findBySelector } from '../model/visibility.js';
 import { RANK, lowest } from '../model/wording.js';
 import { TIER, matchText } from './by-text.js';
 import { groupByEffect } from './effects.js';
-import { findExactly } from './exact.js';
+import { findAsExpected } from './exact.js';
 
-/** @import { Purpose, Query } from '../calls.js' */
+/** @import { Difference, Purpose, Query } from '../calls.js' */
 /** @import { PageModel } from '../model/page.js' */
 /** @import { View } from '../model/view.js' */
 /** @import { Match } from './by-text.js' */
@@ -24,6 +24,7 @@ import { findExactly } from './exact.js';
  * @property {'one' | 'many' | 'none' | 'unsure'} verdict
  * @property {Match[]} matches the equally best, one for each effect
  * @property {number} grade Lower is better, also across frames.
+ * @property {Difference} [differs] why an exact target's match is not what was expected
  */
 
 const MAX_TWINS = 200;
@@ -36,7 +37,10 @@ const GRADES_IN_A_RANK = 4;
  * @returns {Resolution}
  */
 export function resolve(page, query, purpose) {
-  if (typeof query === 'object' && 'exact' in query) return resolutionOf(findExactly(page, query.exact), 0);
+  if (typeof query === 'object' && 'exact' in query) {
+    const { matches, differs } = findAsExpected(page, query.exact);
+    return { ...resolutionOf(matches, differs ? 1 : 0), differs };
+  }
   return bestOf(page, page.root ? matcherOf(page, query, purpose)(page.root, () => true) : []);
 }
 

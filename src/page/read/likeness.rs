@@ -1,0 +1,56 @@
+//! Compares what a page shows with what it showed at another time, whatever its elements' ids were.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use regex::Regex;
+use sha2::{Digest, Sha256};
+
+use super::snapshot::{Snapshot, SnapshotRequest};
+use crate::{
+    contract::Result,
+    page::{deadline::Deadline, tab::Tab},
+};
+
+const MAX_PART_CHARS: usize = 120;
+
+/// A snapshot in small parts: each control's `role "name"`, and each run of text between controls and bars.
+#[derive(Default)]
+pub struct Parts {
+    pub controls: Vec<String>,
+    pub texts: Vec<String>,
+}
+
+impl Parts {
+    pub fn of(snapshot: &str) -> Self {
+        const BREAK: &str = r#"\[el_\d+!?\] (\S+(?: "(?:[^"\\]|\\.)*")?)|\n|\|"#;
+        static BREAKS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(BREAK).ok());
+        let Some(breaks) = &*BREAKS else { return Self::default() };
+        let controls = breaks.captures_iter(snapshot).filter_map(|found| Some(found.get(1)?.as_str().to_owned()));
+        let texts = breaks.split(snapshot).filter(|text| text.contains(char::is_alphanumeric));
+        let start = |text: &str| text.trim().chars().take(MAX_PART_CHARS).collect();
+        Self { controls: controls.collect(), texts: texts.map(start).collect() }
+    }
+
+    pub async fn shown_in(tab: &Tab, deadline: Deadline) -> Result<Self> {
+        let request = SnapshotRequest { max_chars: 1_000, ..SnapshotRequest::default() };
+        let snapshot = Snapshot::take(tab, &request, None, deadline).await?;
+        Ok(snapshot.baseline.map(|whole| Self::of(&whole.text)).unwrap_or_default())
+    }
+
+    /// Those that the earlier snapshot did not have.
+    pub fn since(mut self, earlier: &Self) -> Self {
+        let known: HashSet<_> = earlier.controls.iter().chain(&earlier.texts).collect();
+        self.controls.retain(|part| !known.contains(part));
+        self.texts.retain(|part| !known.contains(part));
+        self
+    }
+}
+
+/// None if no snapshot tells all that the tab shows, as of a canvas.
+pub async fn digest(tab: &Tab, deadline: Deadline) -> Option<String> {
+    static IDS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\bel_\d+").ok());
+    let whole = Snapshot::take(tab, &SnapshotRequest::default(), None, deadline).await.ok()?.baseline?;
+    let text = IDS.as_ref()?.replace_all(&whole.text, "");
+    let digest = Sha256::new().chain_update(tab.url()).chain_update(text.as_bytes()).finalize();
+    (!text.contains("] canvas")).then(|| hex::encode(digest))
+}

@@ -1,0 +1,71 @@
+// Picks the texts by which a recorded target names its row or card.
+
+import { peersOf, piecesOf, placeNumbersOf } from '../model/records.js';
+import { RANK, Wanted, lowest } from '../model/wording.js';
+import { columnsWith } from './seen.js';
+
+/** @import { Namer } from '../model/names.js' */
+/** @import { View } from '../model/view.js' */
+
+const MAX_COMPARED_PEERS = 60;
+const MAX_RECORD_TEXTS = 8;
+const MAX_BRIEF_TEXTS = 4;
+/** Texts that say only how long ago, and are different tomorrow. */
+const FLEETING = /^((\S+ ){1,4}ago|(just )?now|today|yesterday(,? (at )?\d{1,2}:\d\d( ?[ap]m)?)?)$/i;
+/** It may be all that tells one slot from the next. */
+const TIME_OF_DAY = /^(\D+ )?\d{1,2}:\d\d( ?[ap]m)?( ?[-–] ?\d{1,2}:\d\d( ?[ap]m)?)?$/i;
+const COUNTING_COLUMN = /^(#|no\.?|nr\.?|row|rank)$/i;
+
+/**
+ * The texts of a box that the caller's `within` was matched by.
+ * @param {string[]} pieces
+ * @param {string | null | undefined} named
+ */
+function namedAmong(pieces, named) {
+  const parts = (named ?? '').split(/ [|>] /).map(part => new Wanted(part));
+  const matched = parts.flatMap(part => {
+    const found = pieces.filter(piece => part.rank(piece) < RANK.none);
+    return lowest(found, piece => part.rank(piece)).slice(0, 1);
+  });
+  const isQuoted = (/** @type {string} */ piece) => Boolean(named) && new Wanted(piece).rank(named ?? '') < RANK.none;
+  return matched.length > 0 ? matched : pieces.filter(isQuoted);
+}
+
+/**
+ * Each choice of texts that says which row it is, the briefest first. `number` is one that was left out because it may
+ * only count the rows.
+ * @param {View} box
+ * @param {View} target
+ * @param {Namer} namer
+ * @param {string | null | undefined} named how the caller named the row
+ * @returns {{texts: string, number?: string}[]}
+ */
+export function rowTextsOf(box, target, namer, named) {
+  const own = piecesOf(box, target, namer);
+  const others = peersOf(box)
+    .slice(0, MAX_COMPARED_PEERS)
+    .map(peer => piecesOf(peer, target, namer));
+  const [places, asNamed] = [placeNumbersOf(box), namedAmong(own, named)];
+  const number = own.find(
+    text => places.includes(text) && columnsWith(text, target, namer).every(name => COUNTING_COLUMN.test(name)),
+  );
+  const lasts = (/** @type {string} */ text) => asNamed.includes(text) || (!FLEETING.test(text) && text !== number);
+  const differsInEachRow = (/** @type {number} */ column) =>
+    new Set([own, ...others].map(row => row[column] ?? row)).size > others.length;
+  const keys = own.filter(
+    (text, column) => lasts(text) && differsInEachRow(column) && !others.some(row => row.includes(text)),
+  );
+  const usable = keys.length > 0 ? own.filter(lasts) : own;
+  // What stands between two keys makes it unlikely that another row has them by chance.
+  const span = usable.slice(usable.indexOf(keys[0]), usable.indexOf(keys[1] ?? keys[0]) + 1);
+  const brief =
+    keys.length === 0 ? usable.slice(0, MAX_BRIEF_TEXTS) : span.length <= MAX_BRIEF_TEXTS ? span : keys.slice(0, 2);
+  const telling = [...brief, ...asNamed, ...usable.filter(text => TIME_OF_DAY.test(text))];
+  const choices = [asNamed, telling, [...usable.slice(0, MAX_RECORD_TEXTS), ...telling]];
+  return choices
+    .filter(texts => texts.length > 0)
+    .map(texts => ({
+      texts: own.filter(text => texts.includes(text)).join(' | '),
+      number: texts === asNamed || texts.includes(number ?? '') ? undefined : number,
+    }));
+}

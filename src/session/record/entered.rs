@@ -1,0 +1,66 @@
+//! Keeps a session's drafts up to date with what its actions have entered, and where they have led.
+
+use serde_json::Value;
+
+use super::{action::ActionRecord, deed::Deed};
+use crate::{
+    contract::{ActionName, Effect},
+    session::{
+        core::Session,
+        drafts::{Entry, name_of_field},
+    },
+};
+
+const FOCUS: &str = "whatever had the focus";
+
+/// `variable` is the key that the deed's text has in the script.
+pub(super) fn note(session: &Session, record: &ActionRecord, deed: Option<&Deed>, variable: Option<String>) {
+    let Some((from, to)) = &record.notes.pages else { return };
+    let entry = deed.filter(|_| record.is_done() && from.document == to.document).and_then(entry_of);
+    let is_navigation = deed.is_some_and(|deed| deed.action == ActionName::Navigate);
+    let mut drafts = session.drafts.lock();
+    if record.effect == Effect::Started && !is_navigation {
+        drafts.touch(from, record.is_by_person);
+    }
+    drafts.needs_review |= !record.notes.own_writes.is_empty();
+    let is_entry = entry.is_some();
+    if let Some(entry) = entry {
+        let (id, variable) = record.repeats.as_ref().map_or((entry.id, variable), |it| (it.id, it.variable.clone()));
+        // A page may show a password by moving it to a plain field.
+        let is_password = entry.value.as_ref().is_some_and(|text| session.journal.passwords.is_in(text));
+        let (value, input) = if is_password { (None, None) } else { (entry.value, entry.input) };
+        drafts.add(Entry { id, variable, value, input, ..entry });
+    }
+    let asked = record.fields.get("url").and_then(Value::as_str).filter(|_| is_navigation);
+    if from.url != to.url && record.is_done() {
+        drafts.follow(from, to, |page| match asked {
+            Some(asked) => page.ends_with(asked),
+            None => page != from.url || is_entry || record.fields.get("history").is_some_and(|to| to == "reload"),
+        });
+    }
+}
+
+fn entry_of(deed: &Deed) -> Option<Entry> {
+    let (record, (page, _)) = (deed.record, deed.record.notes.pages.as_ref()?);
+    let mut input = deed.input();
+    input.retain(|name, _| !name.starts_with("timeout"));
+    let (value, input) = match (deed.action, deed.typed(), record.notes.held.clone()) {
+        (ActionName::Fill, None, _) => (None, Some(input)),
+        (ActionName::Fill | ActionName::Type, Some(_), _) if record.is_text_private => (None, None),
+        (ActionName::Fill | ActionName::Type, Some((_, text)), held) => {
+            input.insert("value".into(), text.clone().into());
+            // What cannot be read back may be a terminal's, where a line that is entered again is run again.
+            let is_repeatable = deed.has_target && (held.is_some() || !text.contains('\n'));
+            (Some(held.unwrap_or_else(|| text.clone())), is_repeatable.then_some(input))
+        }
+        // A select that shows no choice is a menu, and has done its work.
+        (ActionName::Select | ActionName::Check, _, held) => (Some(held?), Some(input)),
+        (ActionName::Upload, _, held) => (Some(held.unwrap_or_else(|| "(files)".into())), Some(input)),
+        _ => return None,
+    };
+    let target = deed.target();
+    let within = target.as_ref().and_then(|target| target.within.as_deref());
+    let element = deed.element().map_or(FOCUS.into(), |field| name_of_field(&field.role, &field.name, within));
+    let (url, document) = (page.url.clone(), Some(page.document.clone()));
+    Some(Entry { id: rand::random(), tab: page.tab, url, document, element, value, target, input, variable: None })
+}

@@ -1,0 +1,53 @@
+// Runs a script with a parking in the middle of each form, and goes on after it as a caller would.
+
+/** @typedef {{ action: string, secret?: string, expect?: { writes?: string[], leaves?: boolean } }} Command */
+/** @typedef {(commands: object[]) => Promise<{ url: string }>} Run Throws unless all commands succeed. */
+
+const ENTERS = /^(fill|select|check|upload)$/;
+const PUT_BACK = { action: 'put_back' };
+const BRIEFLY = { optional: true, timeout_ms: 3000 };
+
+/** @param {Command} command */
+const endsForm = ({ action, expect }) => action === 'navigate' || Boolean(expect?.leaves || expect?.writes);
+
+/**
+ * The index of the command before which each form is half filled.
+ * @param {Command[]} commands
+ */
+function middlesOfForms(commands) {
+  /** @type {number[][]} */
+  const forms = [[]];
+  commands.forEach((command, at) => {
+    if (endsForm(command)) forms.push([]);
+    else if (ENTERS.test(command.action)) forms[forms.length - 1].push(at);
+  });
+  return forms.filter(form => form.length > 1).map(form => form[Math.floor(form.length / 2)]);
+}
+
+/**
+ * @param {import('./agent.js').Agent} agent
+ * @param {Command[]} commands
+ * @param {Run} run
+ * @returns {Promise<number>} How often it parked.
+ */
+export async function runWithParkings(agent, commands, run) {
+  const middles = middlesOfForms(commands);
+  /** @type {Command[]} The presses that the page has had at its present address, such as the one that opened the form. */
+  let presses = [];
+  let address = '';
+  for (const [at, command] of commands.entries()) {
+    if (middles.includes(at)) {
+      await agent.request(`/v1/sessions/${agent.sessionId}/park`, {});
+      await agent.request(`/v1/sessions/${agent.sessionId}/snapshot`, { timeout_ms: 60_000 });
+      const again = presses.map(press => ({ ...press, ...BRIEFLY }));
+      // Some fields come only after a press, which may itself need an earlier value.
+      if (again.length > 0) await run([{ ...PUT_BACK, timeout_ms: 3000 }]).catch(() => {});
+      await run([...again, { ...PUT_BACK, timeout_ms: 30_000 }]);
+    }
+    const { url } = await run([command, { action: 'wait', ms: 0, timeout_ms: 15_000 }]);
+    if (endsForm(command) || (url !== address && at > 0)) presses = [];
+    else if (!ENTERS.test(command.action)) presses.push(command);
+    address = url;
+  }
+  return middles.length;
+}
