@@ -32,6 +32,10 @@ pub struct ActionNotes {
     pub pages: Option<(PageAt, PageAt)>,
     /// What its control held afterwards, if that is what was intended.
     pub held: Option<String>,
+    /// The labels of the options that it picked in a scripted list.
+    pub picked: Vec<String>,
+    /// Its writes count from then, in milliseconds since 1970. An answer to a dialog goes on with the action before it.
+    pub began: Option<i64>,
     /// Its control has options.
     pub is_choice: bool,
     /// The message of the dialog that it answered.

@@ -112,7 +112,8 @@ impl Widget<'_> {
         }
         let mut first_refusal = None;
         loop {
-            if let Choice::Found { id, keep } = choice {
+            if let Choice::Found { id, keep, label } = choice {
+                driver.progress.notes().picked.push(label);
                 return if keep { Ok(()) } else { self.click_and_settle(id, &Press::default()).await };
             }
             // A search for a missing option hides the others, which the caller needs to hear of.

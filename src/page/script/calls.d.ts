@@ -214,7 +214,7 @@ wasLeft: boolean, };
  */
 export type CheckRoomRequest = { id: number } & { text: string, };
 
-export type Choice = { "state": "ready", key?: string, } | { "state": "found", id: number, keep: boolean, } | { "state": "suggested", value: string, } | { "state": "missing", wanted: string, offered: Array<string>, } | { "state": "ambiguous", wanted: string, offered: Array<string>, } | { "state": "disabled", wanted: string, } | { "state": "single" };
+export type Choice = { "state": "ready", key?: string, } | { "state": "found", id: number, keep: boolean, label: string, } | { "state": "suggested", value: string, } | { "state": "missing", wanted: string, offered: Array<string>, } | { "state": "ambiguous", wanted: string, offered: Array<string>, } | { "state": "disabled", wanted: string, } | { "state": "single" };
 
 export type ComeBackRequest = Record<symbol, never>;
 
@@ -755,7 +755,7 @@ labels?: Array<string>,
  */
 number?: string,
 /**
- * For a target with a `position`: the text before it, what it holds, and the text after it.
+ * For a target with a `position`: the texts before and after it, and what it holds if those do not tell it apart.
  */
 beside?: Array<string>,
 /**

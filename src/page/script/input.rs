@@ -291,6 +291,7 @@ pub enum Choice {
     Found {
         id: LocalId,
         keep: bool,
+        label: String,
     },
     /// What to type for one of a field's suggestions.
     Suggested {

@@ -97,7 +97,7 @@ pub struct Seen {
     /// Its row's number, which may only count the rows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<String>,
-    /// For a target with a `position`: the text before it, what it holds, and the text after it.
+    /// For a target with a `position`: the texts before and after it, and what it holds if those do not tell it apart.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beside: Option<Vec<String>>,
     /// Where it leads, for a link that every row has.

@@ -86,6 +86,7 @@ pub async fn perform_command<T>(
     let mut notes = progress.notes();
     (notes.pages, notes.own_writes, notes.is_submit_blocked) =
         (Some((page, tab.page())), own_writes, is_submit_blocked);
+    notes.began = Some(mark.epoch_ms);
     (notes.writes, notes.doubt) = (writes, failure.or(late_failure).or(loss));
     landing
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     contract::{ActionName, JsonObject},
-    page::{Description, ExactTarget, Seen},
+    page::{ActionNotes, Description, ExactTarget, Seen},
 };
 
 /// The fields of a command that name its target as the caller saw it.
@@ -99,7 +99,9 @@ impl<'a> Deed<'a> {
         let mut target = self.element()?.lasting.clone()?;
         if self.action == ActionName::Select {
             let asked = self.fields.get("value").and_then(Value::as_str).unwrap_or_default();
-            let option = Some(self.record.notes.held.clone().unwrap_or_else(|| asked.into()));
+            let ActionNotes { held, picked, .. } = &self.record.notes;
+            let picked = Some(picked.join(", ")).filter(|labels| !labels.is_empty());
+            let option = held.clone().or(picked).or(Some(asked.into()));
             target.expect = Some(Seen { option, ..target.expect.unwrap_or_default() });
         }
         Some(target)

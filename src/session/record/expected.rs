@@ -64,6 +64,10 @@ pub(super) fn write_pattern(write: &Write, names_a_thing: impl Fn(&str) -> bool)
         None if write.error.is_none() => String::new(),
         _ => return None,
     };
+    // Which address a form has may depend on whether a draft was saved first. That it led on says more.
+    if outcome == " 3xx" {
+        return Some(format!("{} *{outcome}", write.method));
+    }
     let path = path_of(write);
     let varies = |part: &str| part.contains(|it: char| it.is_ascii_digit()) || names_a_thing(part);
     let parts: Vec<_> = path.split('/').map(|part| if varies(part) { "*" } else { part }).collect();
@@ -73,8 +77,9 @@ pub(super) fn write_pattern(write: &Write, names_a_thing: impl Fn(&str) -> bool)
 pub fn fits_pattern(write: &Write, pattern: &str) -> bool {
     let (mut words, path) = (pattern.split(' '), path_of(write));
     let (method, wanted, outcome) = (words.next(), words.next().unwrap_or_default(), words.next());
-    let is_at_path = wanted.split('/').count() == path.split('/').count()
-        && wanted.split('/').zip(path.split('/')).all(|(wanted, part)| wanted == "*" || wanted == part);
+    let is_at_path = wanted == "*"
+        || wanted.split('/').count() == path.split('/').count()
+            && wanted.split('/').zip(path.split('/')).all(|(wanted, part)| wanted == "*" || wanted == part);
     let has_outcome = |wanted: &str| write.status.is_some_and(|status| wanted == format!("{}xx", status / 100));
     method == Some(&write.method) && is_at_path && outcome.is_none_or(has_outcome)
 }
@@ -105,11 +110,12 @@ mod tests {
             let url = format!("https://shop.test{path}");
             Write { id: RequestId(1), method: "POST".into(), url, status: Some(status), error: None }
         };
-        let pattern = write_pattern(&write("/users/ann/orders/17/pay?t=1", 302), |part| part == "ann").unwrap();
-        assert_eq!(pattern, "POST /users/*/orders/*/pay 3xx");
-        assert!(fits_pattern(&write("/users/bob/orders/9/pay", 303), &pattern));
-        assert!(!fits_pattern(&write("/users/bob/orders/9/pay", 200), &pattern));
-        assert!(!fits_pattern(&write("/users/bob/orders/9/cancel", 302), &pattern));
+        let pattern = write_pattern(&write("/users/ann/orders/17/pay?t=1", 200), |part| part == "ann").unwrap();
+        assert_eq!(pattern, "POST /users/*/orders/*/pay 2xx");
+        assert!(fits_pattern(&write("/users/bob/orders/9/pay", 204), &pattern));
+        assert!(!fits_pattern(&write("/users/bob/orders/9/pay", 302), &pattern));
+        assert!(!fits_pattern(&write("/users/bob/orders/9/cancel", 200), &pattern));
+        assert!(fits_pattern(&write("/add", 302), &write_pattern(&write("/7/edit", 302), |_| false).unwrap()));
         assert_eq!(write_pattern(&write("/pay", 409), |_| false), None);
     }
 

@@ -58,9 +58,13 @@ async fn wait_for_texts(driver: Driver<'_>, texts: &[String]) -> Result<()> {
 
 /// What the command must have led to. Writes count from `since`.
 pub async fn check_after(call: &ActingCall, driver: Driver<'_>, expected: &Expected, since: Mark) -> Result<()> {
-    let (is_blocked, from) = {
+    let (is_blocked, from, since) = {
         let notes = driver.progress.notes();
-        (notes.is_submit_blocked, notes.pages.as_ref().map(|(from, _)| from.clone()))
+        (
+            notes.is_submit_blocked,
+            notes.pages.as_ref().map(|(from, _)| from.clone()),
+            notes.began.unwrap_or(i64::MAX).min(since.epoch_ms),
+        )
     };
     if is_blocked && expected.blocked == Some(false) {
         return Err(unexpected("The browser refused to send the form. The submit_blocked event says why.".into()));
@@ -79,10 +83,10 @@ fn missing_outcome(
     call: &ActingCall,
     tab: &Tab,
     expected: &Expected,
-    since: Mark,
+    since: i64,
     from: Option<&PageAt>,
 ) -> Option<String> {
-    let writes = call.logs().writes.own_since(since.epoch_ms);
+    let writes = call.logs().writes.own_since(since);
     let unmet = expected.writes.iter().find(|pattern| !writes.iter().any(|write| fits_pattern(write, pattern)));
     if let Some(pattern) = unmet {
         return Some(format!("it led to no {}, as it did in the run", quote(pattern)));

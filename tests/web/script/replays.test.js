@@ -98,6 +98,12 @@ const KINDS = {
       `<p>${random.pick(people)}<div ${box}><h2>Sure?</h2><p>${question}</p><div>${button(question, 'OK')} <button>No</button></div></div>`;
     return { first: page(own), does: own, later: isHarmless => page(isHarmless ? own : other) };
   },
+  names(random, [own, ...others]) {
+    const row = who => [`<a href="/${who}" data-does="${who}">${who}</a>`, random.pick(['Open', 'Paid', 'Late'])];
+    const page = people => table(['User', 'State'], shuffled(random, people).map(row));
+    const later = isHarmless => page([...(isHarmless ? [own] : []), ...others.slice(0, random.below(5))]);
+    return { first: page([own, ...others.slice(0, 3)]), does: own, later };
+  },
   toggles(random, [own, ...others]) {
     const star = (who, isOn) => `<li>${who} <button aria-pressed=${isOn} data-does="${who} ${!isOn}">Star</button>`;
     const rest = () => others.slice(0, random.below(4)).map(who => star(who, random.chance(0.5)));

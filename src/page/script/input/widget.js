@@ -144,7 +144,7 @@ async function scanList(widget, isFound, limitMs) {
 /**
  * @param {Element} widget
  * @param {{value: string, chosenBefore?: string | null, scanMs: number}} request
- * @returns {Promise<{state: 'found', id: number, keep: boolean} | Refusal>}
+ * @returns {Promise<{state: 'found', id: number, keep: boolean, label: string} | Refusal>}
  */
 export async function findOption(widget, { value, chosenBefore, scanMs }) {
   const look = () => matchOption(shownOptions(widget), value, chosenBefore);
@@ -155,6 +155,7 @@ export async function findOption(widget, { value, chosenBefore, scanMs }) {
   return {
     state: 'found',
     id: idOf(match.option),
+    label: labelOfOption(match.option),
     keep: chosenAmong(widget, shownOptions(widget)).includes(match.option),
   };
 }

@@ -13,7 +13,7 @@ import { captionsOver } from '../model/sections.js';
 import { distinctTextOf, optionText } from '../model/states.js';
 import { plainText } from '../model/text.js';
 import { countedAmong, findExactly, keepWithin, namesakesOf } from './exact.js';
-import { rowTextsOf } from './row-texts.js';
+import { isNameOfItsRow, rowTextsOf } from './row-texts.js';
 import { placeOf, stateOf } from './seen.js';
 
 /** @import { ExactTarget } from '../calls.js' */
@@ -76,6 +76,8 @@ function describe(page, el, named) {
     if (!named && isLinkOfEveryRow(page, namesakes, naming))
       return { ...naming, expect: { link: attribute(namesakes[0].el, 'href') ?? undefined } };
 
+    if (!named && namesakes.length === 1 && isNameOfItsRow(own.view, page.namer)) return naming;
+
     /** @type {ExactTarget | undefined} */
     let byPosition;
     for (const { texts: within, number } of waysToNarrow(own.view, page.namer, named)) {
@@ -102,6 +104,16 @@ function isLinkOfEveryRow(page, namesakes, naming) {
   if (namesakes.length < 2 || namesakes.some(({ el }) => !(el instanceof HTMLAnchorElement))) return false;
   const rows = new Set(namesakes.slice(0, MAX_COMPARED_LINKS).map(({ view }) => recordAround(view, page.namer)?.box));
   return rows.size > 1 && countedAmong(page, namesakes, naming).length === 1;
+}
+
+/**
+ * @param {PageModel} page
+ * @param {ExactTarget} target
+ */
+function twinsOf(page, target) {
+  const { position } = target;
+  const found = position ? countedAmong(page, namesakesOf(page, target), target) : [];
+  return found.filter((_, at) => at + 1 !== position?.[0]).map(([first]) => first.view);
 }
 
 /**
@@ -149,7 +161,10 @@ export function describeTarget(given, { named }) {
     isControl: view?.control ?? false,
     isPassword: takesPassword(el),
     option: option && distinctTextOf(option),
-    lasting: lasting && { ...lasting, expect: { ...lasting.expect, ...(around && stateOf(around, lasting)) } },
+    lasting: lasting && {
+      ...lasting,
+      expect: { ...lasting.expect, ...(around && stateOf(around, twinsOf(page, lasting))) },
+    },
     idsIssued: issuedCount(),
     id: idOf(given),
   };

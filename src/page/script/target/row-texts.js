@@ -1,6 +1,8 @@
 // Picks the texts by which a recorded target names its row or card.
 
-import { peersOf, piecesOf, placeNumbersOf } from '../model/records.js';
+import { peersOf, piecesOf, placeNumbersOf, recordAround, separateTexts } from '../model/records.js';
+import { plainText } from '../model/text.js';
+import { outermost } from '../model/view.js';
 import { RANK, Wanted, lowest } from '../model/wording.js';
 import { columnsWith } from './seen.js';
 
@@ -9,6 +11,7 @@ import { columnsWith } from './seen.js';
 
 const MAX_COMPARED_PEERS = 60;
 const MAX_RECORD_TEXTS = 8;
+const MIN_NAMED_PEERS = 2;
 const MAX_BRIEF_TEXTS = 4;
 /** Texts that say only how long ago, and are different tomorrow. */
 const FLEETING = /^((\S+ ){1,4}ago|(just )?now|today|yesterday(,? (at )?\d{1,2}:\d\d( ?[ap]m)?)?)$/i;
@@ -68,4 +71,24 @@ export function rowTextsOf(box, target, namer, named) {
       texts: own.filter(text => texts.includes(text)).join(' | '),
       number: texts === asNamed || texts.includes(number ?? '') ? undefined : number,
     }));
+}
+
+/**
+ * Whether it is the link that its row begins with, where each row begins with another. It then says which row it is.
+ * @param {View} view
+ * @param {Namer} namer
+ */
+export function isNameOfItsRow(view, namer) {
+  const box = view.role === 'link' ? recordAround(view, namer)?.box : undefined;
+  /** @param {View} row */
+  const nameOf = row => {
+    const [link] = outermost(row, inner => inner.role === 'link' && inner.textLength > 0);
+    return link && plainText(link) === separateTexts(row, undefined)[0] ? link : undefined;
+  };
+  if (!box || nameOf(box) !== view) return false;
+  const peers = peersOf(box)
+    .slice(0, MAX_COMPARED_PEERS)
+    .filter(peer => !peer.table?.head.includes(peer));
+  const names = [box, ...peers].map(nameOf).map(link => link && plainText(link));
+  return peers.length >= MIN_NAMED_PEERS && !names.includes(undefined) && new Set(names).size === names.length;
 }

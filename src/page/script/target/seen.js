@@ -143,11 +143,11 @@ function textBeside(view, step) {
   return '';
 }
 
-/** @type {(view: View) => string[]} */
-const textsAround = view => [
+/** @type {(view: View, withValue: boolean) => string[]} */
+const textsAround = (view, withValue) => [
   textBeside(view, -1),
-  holdsValue(view) ? asPiece(displayedValue(view)) : '',
   textBeside(view, 1),
+  ...(withValue && holdsValue(view) ? [asPiece(displayedValue(view))] : []),
 ];
 
 /** @type {(view: View) => boolean} */
@@ -186,13 +186,14 @@ export function isForLogin(el) {
 /**
  * The part of what was seen that the action itself may change.
  * @param {View} view
- * @param {ExactTarget} target
+ * @param {View[]} twins the others that only its `position` tells it from
  * @returns {Seen}
  */
-export function stateOf(view, { position }) {
+export function stateOf(view, twins) {
+  const isAlike = (/** @type {View} */ twin) => `${textsAround(twin, false)}` === `${textsAround(view, false)}`;
   const pressed = attribute(view.el, 'aria-pressed');
   return {
-    beside: position ? textsAround(view) : undefined,
+    beside: twins.length > 0 ? textsAround(view, twins.slice(0, MAX_COMPARED_PEERS).some(isAlike)) : undefined,
     dialog: questionAround(view, true),
     pressed: pressed === null ? undefined : pressed === 'true',
     login: isForLogin(view.el) || undefined,
@@ -212,8 +213,8 @@ export function otherState(view, { number, beside, link, dialog, pressed }, name
     return `${question ? `its dialog says ${say(question)}` : 'it is in no dialog'}, ${dialog ? `not ${say(dialog)}` : 'and the run saw none'}`;
   if (number && record && ![number, ...placeNumbersOf(record.box)].some(one => record.pieces.includes(one)))
     return `its row does not have the number ${number}`;
-  if (beside && !isSameText(say(beside), say(textsAround(view))))
-    return `it stands among ${say(textsAround(view))}, not ${say(beside)}`;
+  if (beside && !isSameText(say(beside), say(textsAround(view, beside.length > 2))))
+    return `it stands among ${say(textsAround(view, beside.length > 2))}, not ${say(beside)}`;
   if (link && link !== attribute(view.el, 'href')) return `it does not lead to ${say(link)}`;
   if (typeof pressed === 'boolean' && pressed !== (attribute(view.el, 'aria-pressed') === 'true'))
     return `it is ${pressed ? 'not' : 'already'} pressed`;
