@@ -6,7 +6,7 @@ use super::{
     locate::Target,
     script::{locate::Description, verdict::Review},
 };
-use crate::contract::{ElementId, Error, Hit, TabId, Write};
+use crate::contract::{ElementId, Error, Hit, RequestId, TabId, Write};
 
 #[derive(Clone, Default)]
 pub struct ActionNotes {
@@ -42,6 +42,8 @@ pub struct ActionNotes {
     pub answered: Option<String>,
     /// Those of its writes that went to the page's own site.
     pub own_writes: Vec<Write>,
+    /// Those that had begun when Enter was pressed after the typing.
+    pub writes_before_enter: Vec<RequestId>,
     pub is_submit_blocked: bool,
     /// Its target was expected in a form for signing in, and only a namesake elsewhere was found.
     pub is_outside_login: bool,

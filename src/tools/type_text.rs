@@ -88,6 +88,8 @@ impl Tool for Type {
             }
             // Enter would send the field that was left for this one too.
             entries::review(&tab, Review::All).await.map_or(Ok(()), Err)?;
+            let earlier = call.logs().writes.own_since(i64::MIN);
+            call.progress().notes().writes_before_enter = earlier.iter().map(|write| write.id).collect();
             call.progress().notes().review = Review::Refilled;
             keyboard::press_named(call.drive(&tab), "Enter").await
         };

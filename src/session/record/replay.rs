@@ -91,7 +91,7 @@ impl<'a> Replay<'a> {
 
     fn with_outcome(&self, Deed { record, .. }: &Deed, mut expected: Expected) -> Expected {
         let (notes, variables) = (&record.notes, self.session.variables.lock());
-        for write in &notes.own_writes {
+        for write in notes.own_writes.iter().filter(|write| !notes.writes_before_enter.contains(&write.id)) {
             let pattern = write_pattern(write, |part| variables.is_source_of(part));
             expected.writes.extend(pattern.filter(|pattern| !expected.writes.contains(pattern)));
         }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     contract::{Code, Effect, Error, Result},
-    page::{Deadline, Driver, Kept, Mark, Progress},
+    page::{Deadline, Driver, Kept, Progress},
     session::{
         ActingCall, Landing,
         record::{CommandOutcome, PutBack},
@@ -27,13 +27,11 @@ pub struct Batch<'a> {
     limit: Deadline,
     pub last: Landing<Kept>,
     pub outcomes: Vec<CommandOutcome>,
-    /// When the command before this one began.
-    last_began: Mark,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(call: &'a ActingCall, last: Landing<Kept>) -> Self {
-        Self { call, limit: Deadline::after(BATCH_LIMIT), last, outcomes: Vec::new(), last_began: Mark::now() }
+        Self { call, limit: Deadline::after(BATCH_LIMIT), last, outcomes: Vec::new() }
     }
 
     /// Returns the command's error.
@@ -53,7 +51,7 @@ impl<'a> Batch<'a> {
         let follows_skip = command.is_optional && before.is_some_and(|before| before.is_skipped);
         let progress = self.call.progress().for_command(follows_skip.then_some(Duration::ZERO).or(command.timeout));
         command.targets().for_each(|target| progress.notes().add_target(target));
-        let (began, mut hit) = (Mark::now(), None);
+        let mut hit = None;
         let tab = self.call.tabs().get(self.last.tab.as_deref().map(|tab| tab.id)).or_else(|_| self.call.tab());
         let driver = tab.as_deref().ok().map(|tab| Driver { tab, progress: &progress });
         let outcome = if self.limit.has_passed() {
@@ -73,15 +71,12 @@ impl<'a> Batch<'a> {
             running.await
         };
         self.call.progress().absorb(&progress);
-        // A run may have typed and pressed Enter in one call, whose writes the key then expects.
-        let since = if command.is_enter() { self.last_began } else { began };
-        self.last_began = began;
         let (kept, settled) = match outcome {
             Ok(landing) => {
                 self.last = landing;
                 let mut doubt = doubt_after(&mut self.last, &progress, next).await;
                 if let Some((driver, expected)) = driver.zip(command.expected.as_ref()).filter(|_| doubt.is_none()) {
-                    doubt = expectation::check_after(self.call, driver, expected, since).await.err();
+                    doubt = expectation::check_after(self.call, driver, expected).await.err();
                 }
                 (doubt.map_or_else(|| Ok(self.last.value.take().unwrap_or_default()), Err), Some(self.last.settled))
             }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::{
     contract::{Code, Error, Result, quote},
-    page::{Driver, Mark, PageAt, Tab, likeness::Parts, settling},
+    page::{Driver, PageAt, Tab, likeness::Parts, settling},
     session::{
         ActingCall, actions,
         record::{Expected, fits_pattern, shape_of},
@@ -56,15 +56,11 @@ async fn wait_for_texts(driver: Driver<'_>, texts: &[String]) -> Result<()> {
     }
 }
 
-/// What the command must have led to. Writes count from `since`.
-pub async fn check_after(call: &ActingCall, driver: Driver<'_>, expected: &Expected, since: Mark) -> Result<()> {
+/// What the command must have led to.
+pub async fn check_after(call: &ActingCall, driver: Driver<'_>, expected: &Expected) -> Result<()> {
     let (is_blocked, from, since) = {
         let notes = driver.progress.notes();
-        (
-            notes.is_submit_blocked,
-            notes.pages.as_ref().map(|(from, _)| from.clone()),
-            notes.began.unwrap_or(i64::MAX).min(since.epoch_ms),
-        )
+        (notes.is_submit_blocked, notes.pages.as_ref().map(|(from, _)| from.clone()), notes.began.unwrap_or(i64::MAX))
     };
     if is_blocked && expected.blocked == Some(false) {
         return Err(unexpected("The browser refused to send the form. The submit_blocked event says why.".into()));

@@ -37,6 +37,7 @@ export default {
     await until('the wiki to save', () => saved(url).catch(() => false));
   },
 
+  reopening: [{ action: 'click', element: `link "Draft of 'New Tiddler'"` }],
   variants: { Sencha: 'Assam', shopping: 'pantry', Harbour: 'Market' },
 
   async check({ url }, told) {

@@ -28,6 +28,7 @@ import { Recorder } from './recorder.js';
  * @property {(agent: import('./agent.js').Agent, site: Site) => Promise<void>} [task]
  * @property {RegExp} [unsentFields] The labels of fields that only filter a list, and that no form sends.
  * @property {boolean} [hasNoReplay] A DevTools client does a part of the task, which is not recorded.
+ * @property {object[]} [reopening] Commands that bring a form back after a parking, where loading its page does not.
  * @property {Record<string, string>} [variants] Parts of the typed texts, and what a replay types instead.
  * @property {(site: Site, told: (text: string) => string) => Promise<void>} check
  *   Throws unless the application holds the task's result. Uses no browser. `told` turns a text of the task into that of the run.

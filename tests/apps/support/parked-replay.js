@@ -28,9 +28,10 @@ function middlesOfForms(commands) {
  * @param {import('./agent.js').Agent} agent
  * @param {Command[]} commands
  * @param {Run} run
+ * @param {object[]} reopening Commands that bring the form back, where loading its page does not.
  * @returns {Promise<number>} How often it parked.
  */
-export async function runWithParkings(agent, commands, run) {
+export async function runWithParkings(agent, commands, run, reopening) {
   const middles = middlesOfForms(commands);
   /** @type {Command[]} The presses that the page has had at its present address, such as the one that opened the form. */
   let presses = [];
@@ -39,12 +40,12 @@ export async function runWithParkings(agent, commands, run) {
     if (middles.includes(at)) {
       await agent.request(`/v1/sessions/${agent.sessionId}/park`, {});
       await agent.request(`/v1/sessions/${agent.sessionId}/snapshot`, { timeout_ms: 60_000 });
-      const again = presses.map(press => ({ ...press, ...BRIEFLY }));
+      const again = [...reopening, ...presses].map(press => ({ ...press, expect: undefined, ...BRIEFLY }));
       // Some fields come only after a press, which may itself need an earlier value.
       if (again.length > 0) await run([{ ...PUT_BACK, timeout_ms: 3000 }]).catch(() => {});
       await run([...again, { ...PUT_BACK, timeout_ms: 30_000 }]);
     }
-    const { url } = await run([command, { action: 'wait', ms: 0, timeout_ms: 15_000 }]);
+    const url = (await run([command, { action: 'wait', ms: 0, timeout_ms: 15_000 }])).url.replace(/#$/, '');
     if (endsForm(command) || (url !== address && at > 0)) presses = [];
     else if (!ENTERS.test(command.action)) presses.push(command);
     address = url;

@@ -42,7 +42,8 @@ export async function replay(agent, application, folders, recordedId, parks) {
         const cause = reply.results?.at(-1).detail ?? reply.detail;
         throw new Error(`the replay stopped at ${JSON.stringify(commands[reply.stopped_at])}\n${cause}`);
       };
-      if (parks) parkings = ` and ${await runWithParkings(agent, script.commands, run)} parkings`;
+      if (parks)
+        parkings = ` and ${await runWithParkings(agent, script.commands, run, application.reopening ?? [])} parkings`;
       else await run(script.commands);
       // The application may still be saving.
       const check = () => application.check(site, told);

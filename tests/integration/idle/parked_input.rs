@@ -87,14 +87,18 @@ async fn a_value_goes_back_to_its_own_row_or_is_reported() {
 #[tokio::test]
 async fn a_waking_sends_nothing_and_what_the_page_has_sent_is_not_unsent() {
     let page = "<input id=title aria-label=Title onchange=\"fetch('/keep', { method: 'POST', body: value })\">
+        <div style='border: 1px solid'><input aria-label=To style='border: 0' onchange='before(value); value = ``'></div>
         <input id=line aria-label=Message>
         <button onclick=\"fetch('/keep', { method: 'POST', body: line.value }); line.value = ''\">Send</button>";
     let site = Site::with_pages(&[("/", page)]).await;
     let session = common_client().await.open(&site.url("/")).await;
-    fill(&session, &[("Title", "Plan"), ("Message", "Hello")]).await;
+    fill(&session, &[("Title", "Plan"), ("To", "bo@shop.test"), ("Message", "Hello")]).await;
     session.click("Send").await;
     for _ in 0..2 {
-        assert_eq!(unsent_after_parking(&session).await, [r#"textbox "Title"="Plan""#]);
+        assert_eq!(
+            unsent_after_parking(&session).await,
+            [r#"textbox "Title"="Plan""#, r#"textbox "To"="bo@shop.test""#]
+        );
     }
     assert_eq!(site.kept(), ["Plan", "Hello"]);
 }

@@ -179,3 +179,21 @@ async fn the_agent_is_told_of_a_restore_whoever_came_first() {
     assert!(shop.requests_to("/count").is_empty());
     assert_eq!(session.call("console", json!({})).await.ok()["messages"][0]["text"], "before the crash");
 }
+
+#[tokio::test]
+async fn what_was_entered_is_unsent_after_a_crash_and_on_another_node() {
+    let (shop, database) = (shop().await, Database::create().await);
+    let mut first = lean_node(&database).start().await;
+    let session = logged_in(&caller(&first), &shop).await;
+    session.type_into("Order", "A-7").await;
+    kill_browsers(&first).await;
+    let unsent = json!([{ "element": "textbox \"Order\"", "value": "A-7", "tab_id": "tab_1" }]);
+    assert_eq!(session.snapshot().await.lacks("A-7").event("restored")["unsent"], unsent);
+
+    checkpointed(&database, &session).await;
+    first.kill().await;
+    let second = lean_node(&database).start().await;
+    let session = through(&session, &second);
+    assert_eq!(session.snapshot().await.event("restored")["unsent"], unsent);
+    session.call("act", json!({ "commands": [{ "action": "put_back" }] })).await.ok().shows("A-7");
+}

@@ -104,6 +104,13 @@ const KINDS = {
     const later = isHarmless => page([...(isHarmless ? [own] : []), ...others.slice(0, random.below(5))]);
     return { first: page([own, ...others.slice(0, 3)]), does: own, later };
   },
+  forms(random, people) {
+    const field = name =>
+      `<p><label>${name} <input data-does=${name}></label> ${random.pick(people)} says: fill it in</p>`;
+    const page = () =>
+      `<div><div>Issue ${random.below(99)} was made.</div>${['Title', 'Due', 'Cost'].map(field).join('')}${button('send', 'Send')}</div><div>Help</div>`;
+    return { first: page(), does: random.pick(['Due', 'send']), later: page };
+  },
   toggles(random, [own, ...others]) {
     const star = (who, isOn) => `<li>${who} <button aria-pressed=${isOn} data-does="${who} ${!isOn}">Star</button>`;
     const rest = () => others.slice(0, random.below(4)).map(who => star(who, random.chance(0.5)));

@@ -172,7 +172,7 @@ function heldIn(view, target, namer) {
 }
 
 /** @type {(view: View) => number} A box with several is a form. */
-const fieldsIn = view =>
+export const fieldsIn = view =>
   childViewsOf(view).reduce((count, child) => count + (holdsValue(child) ? 1 : fieldsIn(child)), 0);
 
 /**

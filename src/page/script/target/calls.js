@@ -8,7 +8,6 @@ import { latestModel, modelOf } from '../model/page.js';
 import { isShown } from '../model/visibility.js';
 import { candidateOf } from './candidates.js';
 import { describeTarget } from './describe.js';
-import { areHeld } from './held.js';
 import { bestOf, resolve, selected } from './resolve.js';
 import { findPlaces } from './within.js';
 
@@ -77,7 +76,6 @@ export const targetCalls = {
         frames: frames.flatMap(frame => frameIdOf(frame) ?? []),
       }));
   },
-  areHeld,
   describeTarget: onElement(describeTarget),
   firstInvalidSelector: ({ selectors }) => selectors.find(selector => !isValidSelector(selector)),
   isShown: onElement(isShown),

@@ -13,7 +13,7 @@ import { captionsOver } from '../model/sections.js';
 import { distinctTextOf, optionText } from '../model/states.js';
 import { plainText } from '../model/text.js';
 import { countedAmong, findExactly, keepWithin, namesakesOf } from './exact.js';
-import { isNameOfItsRow, rowTextsOf } from './row-texts.js';
+import { needsNoRow, rowTextsOf } from './row-texts.js';
 import { placeOf, stateOf } from './seen.js';
 
 /** @import { ExactTarget } from '../calls.js' */
@@ -76,7 +76,7 @@ function describe(page, el, named) {
     if (!named && isLinkOfEveryRow(page, namesakes, naming))
       return { ...naming, expect: { link: attribute(namesakes[0].el, 'href') ?? undefined } };
 
-    if (!named && namesakes.length === 1 && isNameOfItsRow(own.view, page.namer)) return naming;
+    if (!named && namesakes.length === 1 && needsNoRow(own.view, page.namer)) return naming;
 
     /** @type {ExactTarget | undefined} */
     let byPosition;

@@ -1,6 +1,15 @@
 // Picks the texts by which a recorded target names its row or card.
 
-import { peersOf, piecesOf, placeNumbersOf, recordAround, separateTexts } from '../model/records.js';
+import {
+  RECORD_KINDS,
+  fieldsIn,
+  peersOf,
+  piecesOf,
+  placeNumbersOf,
+  recordAround,
+  separateTexts,
+} from '../model/records.js';
+import { holdsValue } from '../model/fields.js';
 import { plainText } from '../model/text.js';
 import { outermost } from '../model/view.js';
 import { RANK, Wanted, lowest } from '../model/wording.js';
@@ -78,7 +87,7 @@ export function rowTextsOf(box, target, namer, named) {
  * @param {View} view
  * @param {Namer} namer
  */
-export function isNameOfItsRow(view, namer) {
+function isNameOfItsRow(view, namer) {
   const box = view.role === 'link' ? recordAround(view, namer)?.box : undefined;
   /** @param {View} row */
   const nameOf = row => {
@@ -92,3 +101,28 @@ export function isNameOfItsRow(view, namer) {
   const names = [box, ...peers].map(nameOf).map(link => link && plainText(link));
   return peers.length >= MIN_NAMED_PEERS && !names.includes(undefined) && new Set(names).size === names.length;
 }
+
+/**
+ * Whether the box that looks like its row is only a part of a form. Its texts are then labels, hints and messages.
+ * @param {View} view
+ * @param {Namer} namer
+ */
+function isInForm(view, namer) {
+  const box = recordAround(view, namer)?.box;
+  if (!box || RECORD_KINDS.has(box.role) || (holdsValue(view) && !namer.shownName(view))) return false;
+  const peers = peersOf(box).slice(0, MAX_COMPARED_PEERS);
+  /** @type {(row: View) => string[]} */
+  const fieldNames = row => outermost(row, holdsValue).map(field => namer.shownName(field));
+  const own = fieldNames(box);
+  // Rows of a list have the same fields, and the parts of a form each have their own.
+  const others = peers.flatMap(fieldNames);
+  const isPart = holdsValue(view) && others.length > 0;
+  const isWhole = fieldsIn(box) > 1 && box.multiline && peers.length > 0;
+  return (isPart || isWhole) && !others.some(name => own.includes(name));
+}
+
+/**
+ * For a target that has no namesake on the page.
+ * @type {(view: View, namer: Namer) => boolean}
+ */
+export const needsNoRow = (view, namer) => isNameOfItsRow(view, namer) || isInForm(view, namer);

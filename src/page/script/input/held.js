@@ -6,7 +6,8 @@ import { modelOf } from '../model/page.js';
 import { checkedOf, fieldValue } from '../model/states.js';
 import { plainText } from '../model/text.js';
 import { Wanted } from '../model/wording.js';
-import { findExactly } from './exact.js';
+import { findExactly } from '../target/exact.js';
+import { textsInFrame } from './frame.js';
 
 /** @import { HeldValue } from '../calls.js' */
 
@@ -17,7 +18,13 @@ export function areHeld({ values }) {
     findExactly(page, target).some(({ el, view }) => {
       const control = controlOf(el);
       if (typeof checked === 'boolean') return (checkedOf(el) ?? checkedOf(control)) === checked;
-      return !text || isPassword(control) || new Wanted(text).mayBeIn(`${fieldValue(control)} ${plainText(view)}`);
+      const words = (text?.match(/[\p{L}\p{N}]+/gu) ?? []).map(word => new Wanted(word));
+      if (words.length === 0 || isPassword(control)) return true;
+      // The page may have made chips of the text, or of a part of it.
+      return (
+        words[0].mayBeIn(`${fieldValue(control)} ${plainText(view)}`) ||
+        textsInFrame(control).some(chip => words.some(word => word.mayBeIn(chip.text)))
+      );
     }),
   );
 }
