@@ -36,6 +36,8 @@ pub struct ActionNotes {
     pub picked: Vec<String>,
     /// Its writes count from then, in milliseconds since 1970. An answer to a dialog goes on with the action before it.
     pub began: Option<i64>,
+    /// Its text went to a terminal or a remote screen, which keeps no draft.
+    pub is_sent_as_typed: bool,
     /// Its control has options.
     pub is_choice: bool,
     /// The message of the dialog that it answered.

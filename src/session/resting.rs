@@ -14,6 +14,8 @@ use crate::{context::Context, page::drawing};
 /// Longer than a program takes between two calls. Drawing an animated page for this long costs about what a rest and a
 /// waking do.
 const DEFAULT_REST_AFTER_MS: u64 = 30;
+/// Enough for a frame or two.
+const DRAWING_TIME: Duration = Duration::from_millis(40);
 const FIRST_LOOK_GAP: Duration = Duration::from_millis(150);
 const LONGEST_LOOK_GAP: Duration = Duration::from_secs(30);
 /// How many of a rest's looks may come early for an animation.
@@ -53,14 +55,14 @@ async fn rest_until_used(session: &Session, context: &Context, users: &mut Recei
         return;
     }
     let _ = session.store().record_rest(session.id(), node_id, true).await;
-    let rest_again = async {
+    let rest_popups = async {
         loop {
             context.tabs.until_one_draws().await;
             sleep(delay).await;
             stop_drawing(session, context).await;
         }
     };
-    unless_used(users, join(rest_again, finish_animations(session, context))).await;
+    unless_used(users, join(rest_popups, finish_animations(session, context))).await;
     let _ = session.store().record_rest(session.id(), node_id, false).await;
 }
 
@@ -78,6 +80,8 @@ async fn finish_animations(session: &Session, context: &Context) {
             if left.is_zero() {
                 let _transition = session.users.transition.lock().await;
                 drawing::resume(tab).await;
+                sleep(DRAWING_TIME).await;
+                drawing::stop(tab).await;
             }
             if quick_frames > 0 {
                 (quick_frames, gap) = (quick_frames - 1, FIRST_LOOK_GAP);

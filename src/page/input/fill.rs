@@ -74,6 +74,7 @@ async fn put(
         FieldKind::Segmented => dates::set_segments(driver, &field, text).await,
         FieldKind::Stepped => Slider { driver, resolved: &field }.set(text).await,
         FieldKind::Screen => {
+            driver.progress.notes().is_sent_as_typed = true;
             click::focus(driver, &by_id).await?;
             keyboard::strike_each(driver, &text.replace("\r\n", "\n")).await.map(|()| Kept::unreadable())
         }

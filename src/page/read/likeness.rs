@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use super::snapshot::{Snapshot, SnapshotRequest};
 use crate::{
     contract::Result,
+    heavy,
     page::{deadline::Deadline, tab::Tab},
 };
 
@@ -22,6 +23,10 @@ pub struct Parts {
 
 impl Parts {
     pub fn of(snapshot: &str) -> Self {
+        heavy::work_on(snapshot.len(), || Self::split(snapshot))
+    }
+
+    fn split(snapshot: &str) -> Self {
         const BREAK: &str = r#"\[el_\d+!?\] (\S+(?: "(?:[^"\\]|\\.)*")?)|\n|\|"#;
         static BREAKS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(BREAK).ok());
         let Some(breaks) = &*BREAKS else { return Self::default() };

@@ -45,13 +45,12 @@ fn entry_of(deed: &Deed) -> Option<Entry> {
     let mut input = deed.input();
     input.retain(|name, _| !name.starts_with("timeout"));
     let (value, input) = match (deed.action, deed.typed(), record.notes.held.clone()) {
+        _ if record.notes.is_sent_as_typed => return None,
         (ActionName::Fill, None, _) => (None, Some(input)),
         (ActionName::Fill | ActionName::Type, Some(_), _) if record.is_text_private => (None, None),
         (ActionName::Fill | ActionName::Type, Some((_, text)), held) => {
             input.insert("value".into(), text.clone().into());
-            // What cannot be read back may be a terminal's, where a line that is entered again is run again.
-            let is_repeatable = deed.has_target && (held.is_some() || !text.contains('\n'));
-            (Some(held.unwrap_or_else(|| text.clone())), is_repeatable.then_some(input))
+            (Some(held.unwrap_or_else(|| text.clone())), deed.has_target.then_some(input))
         }
         // A select that shows no choice is a menu, and has done its work.
         (ActionName::Select | ActionName::Check, _, held) => (Some(held?), Some(input)),

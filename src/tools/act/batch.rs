@@ -100,10 +100,12 @@ impl<'a> Batch<'a> {
                 step.timeout = command.timeout.or((!left.is_empty()).then_some(put_back::BRIEF_LOOK));
                 let outcome = self.outcome(&step, Some(steps.peek().map_or(command, |next| &next.command))).await;
                 let (error, effect) = (outcome.result.error, outcome.result.effect);
-                progress.absorb(self.call.progress());
                 progress.notes().writes.extend(outcome.result.writes.clone());
                 left.extend(error.map(|error| (entry.element.clone(), error)));
                 parts.push(PutBack { entry, fields, outcome });
+                if effect == Effect::Started {
+                    progress.touch()?;
+                }
                 if error.is_some() && effect == Effect::Started {
                     left.extend(steps.by_ref().map(|rest| (rest.entry.element, Code::Stopped)));
                 }

@@ -51,6 +51,7 @@ export default {
     await until('the new name', () => readFile(join(data, 'shop/answer.txt')).catch(() => false));
   },
 
+  reopening: [{ action: 'click', element: 'treeitem "total.py"', timeout_ms: 30_000 }],
   variants: { result: 'amount' },
 
   async check({ data }, told) {

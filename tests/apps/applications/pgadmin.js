@@ -52,6 +52,7 @@ export default {
     await agent.act({ action: 'click', element: 'Servers', count: 2 });
     // The role comes first, while the tree fits its pane: its rows take no press just after a scroll.
     await agent.act(
+      { action: 'click', element: 'Servers', count: 2, timeout_ms: 30_000 },
       { action: 'click', element: 'Login/Group Roles', button: 'right' },
       { action: 'click', element: 'Create' },
       { action: 'click', element: 'Login/Group Role...' },
@@ -75,6 +76,11 @@ export default {
     await agent.watchFor(/Data saved successfully/);
   },
 
+  reopening: [
+    { action: 'click', element: 'Login/Group Roles', button: 'right', timeout_ms: 30_000 },
+    { action: 'click', element: 'menuitem "Create ❯"' },
+    { action: 'click', element: 'Login/Group Role...' },
+  ],
   variants: { Samovar: 'Strainer', cleo: 'dan', [EXPIRY]: '2029-11-03 21:07:30' },
 
   async check(site, told) {

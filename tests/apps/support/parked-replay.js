@@ -40,12 +40,15 @@ export async function runWithParkings(agent, commands, run, reopening) {
     if (middles.includes(at)) {
       await agent.request(`/v1/sessions/${agent.sessionId}/park`, {});
       await agent.request(`/v1/sessions/${agent.sessionId}/snapshot`, { timeout_ms: 60_000 });
-      const again = [...reopening, ...presses].map(press => ({ ...press, expect: undefined, ...BRIEFLY }));
+      const again = [...reopening, ...presses].map(press => ({ ...BRIEFLY, ...press, expect: undefined }));
       // Some fields come only after a press, which may itself need an earlier value.
       if (again.length > 0) await run([{ ...PUT_BACK, timeout_ms: 3000 }]).catch(() => {});
+      if (reopening.length > 0)
+        await run([...again.splice(0, reopening.length), { ...PUT_BACK, timeout_ms: 3000 }]).catch(() => {});
       await run([...again, { ...PUT_BACK, timeout_ms: 30_000 }]);
     }
-    const url = (await run([command, { action: 'wait', ms: 0, timeout_ms: 15_000 }])).url.replace(/#$/, '');
+    const settle = commands[at + 1]?.action === 'dialog' ? [] : [{ action: 'wait', ms: 0, timeout_ms: 15_000 }];
+    const url = (await run([command, ...settle])).url.replace(/#$/, '');
     if (endsForm(command) || (url !== address && at > 0)) presses = [];
     else if (!ENTERS.test(command.action)) presses.push(command);
     address = url;

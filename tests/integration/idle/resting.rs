@@ -121,7 +121,7 @@ async fn a_watcher_wakes_a_session_and_zero_never_rests() {
 
 #[tokio::test]
 async fn a_resting_pages_animations_finish() {
-    let page = "<p id=box>Box</p><script>setTimeout(async () => {
+    let page = "<p id=box>Box</p><script>(function loop() { requestAnimationFrame(loop) })(); setTimeout(async () => {
         await box.animate({ opacity: 0.5 }, 300).finished;
         box.ontransitionend = () => fetch('/sent');
         Object.assign(box.style, { transition: 'color 200ms', color: 'red' });

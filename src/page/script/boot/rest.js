@@ -2,15 +2,16 @@
 // the page, and lets the page catch up when it is shown again.
 
 import { documentProperty } from '../dom/tree.js';
-import { tellHook } from './bridge.js';
+import { onHook, tellHook } from './bridge.js';
 import { knownTrees } from './changes.js';
 import { holdFocus, releaseFocus } from './held-focus.js';
 import { onWindow } from './listeners.js';
 import { settle } from './settle.js';
 
 let isResting = false;
-/** @type {Animation[]} */
-let awaited = [];
+/** @type {Map<Animation, number>} When each is to end. A hidden page's timeline may stand still, so the clock is asked. */
+let awaited = new Map();
+let hasAnimated = false;
 
 function beginRest() {
   isResting = true;
@@ -38,6 +39,7 @@ function hideVisibilityChange(event) {
 
 export function prepareForRests() {
   onWindow('visibilitychange', hideVisibilityChange);
+  onHook('animated', () => (hasAnimated = true));
   // A document that a resting page goes on to.
   if (documentProperty('hidden')) beginRest();
 }
@@ -47,6 +49,8 @@ export function rest() {
   beginRest();
   tellHook('rest', Document.prototype.hasFocus.call(document) ? 'focused' : 'unfocused');
   holdFocus();
+  awaited.clear();
+  animationTimeLeft();
 }
 
 /**
@@ -72,13 +76,17 @@ export function animationTimeLeft() {
       timeline instanceof DocumentTimeline &&
       effect?.getComputedTiming().endTime !== Infinity,
   );
-  const times = ending.map(({ pending, currentTime, playbackRate, effect }) => {
+  const now = performance.now();
+  /** @type {(animation: Animation) => number} */
+  const endOf = ({ pending, currentTime, playbackRate, effect }) => {
     const goal = playbackRate > 0 ? Number(effect?.getComputedTiming().endTime) : 0;
-    return pending ? 0 : Math.ceil((goal - Number(currentTime)) / playbackRate);
-  });
+    return pending ? now : now + (goal - Number(currentTime)) / playbackRate;
+  };
+  const ends = ending.map(it => /** @type {const} */ ([it, awaited.get(it) ?? endOf(it)]));
   // One that has run out since the last look is no longer listed, and has not been told of its end.
-  const hasEnded = awaited.some(animation => !ending.includes(animation));
-  awaited = ending;
-  const least = times.filter(Number.isFinite).reduce((a, b) => Math.min(a, b), hasEnded ? 0 : Infinity);
-  return least === Infinity ? undefined : Math.max(0, least);
+  const listed = new Set(ending);
+  const hasEnded = hasAnimated || awaited.keys().some(animation => !listed.has(animation));
+  [awaited, hasAnimated] = [new Map(ends.filter(([, end]) => end > now)), false];
+  const first = ends.reduce((least, [, end]) => (end < least ? end : least), hasEnded ? now : Infinity);
+  return first === Infinity ? undefined : Math.max(0, Math.ceil(first - now));
 }

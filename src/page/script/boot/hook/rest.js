@@ -1,8 +1,8 @@
 // A resting page is hidden, which is how the browser is made to stop drawing it. This keeps the page from seeing that.
 // A page that is being left is told the opposite.
 
-import { apply, defineProperty, getOwnPropertyDescriptor, listen, proxy, wrap } from './builtins.js';
-import { sharedNode } from './channel.js';
+import { after, apply, defineProperty, getOwnPropertyDescriptor, listen, proxy, wrap } from './builtins.js';
+import { announce, sharedNode } from './channel.js';
 import { standInForFrames } from './frames.js';
 
 /** @import { Wrapper } from './builtins.js' */
@@ -41,6 +41,10 @@ const disguise = () => {
     'hasFocus',
     whileResting(() => hadFocus),
   );
+  // It may be over before the service next looks for animations.
+  const noteAnimation = after(() => isResting && announce('animated'));
+  wrap(Element.prototype, 'animate', noteAnimation);
+  wrap(Animation.prototype, 'play', noteAnimation);
 };
 
 /** @type {(state: string) => void} */
