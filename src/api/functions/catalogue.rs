@@ -10,7 +10,7 @@ use crate::tools::{TOOLS, open, registry::Definition};
 
 const PREFIX: &str = "browser_";
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
-const UNLISTED: &str = "record variables exact position onto storage_state since throttle_ms lifetime_s rest_after_ms \
+const UNLISTED: &str = "record variables expect exact position onto storage_state since throttle_ms lifetime_s rest_after_ms \
     park_after_s include_refs inline settle_ms cdp proxy http_credentials headers device_scale_factor is_mobile has_touch \
     color_scheme geolocation permissions block thread_id bot_id idle_timeout_s user_agent";
 /// Options that a tool takes as all do, but has next to no use for.
