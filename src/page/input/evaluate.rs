@@ -99,6 +99,10 @@ fn value_of(driver: Driver<'_>, reply: Result<Evaluated, CdpError>) -> Result<Re
         Err(CdpError::Refused(reason)) if reason.contains("terminated") => {
             Err(Code::Timeout.because("The expression ran past timeout_ms and was stopped."))
         }
+        // The browser may notice this before the deadline does, and the outcome must not depend on which is first.
+        Err(CdpError::Refused(reason)) if reason.contains("Promise was collected") => {
+            Err(Code::Timeout.because("The expression gave a promise that nothing can settle."))
+        }
         Err(CdpError::Refused(reason) | CdpError::Unreadable(reason)) => {
             tab.check_usable()?;
             Err(Error::invalid(format!("The expression gave no value that JSON can hold: {reason}.")))
