@@ -20,5 +20,7 @@ pub use page::{
     TabSummary, Unsent,
 };
 pub use reading::{Action, Bounds, Form, FormField, Link, Match, Region, Table};
-pub use record::{JsonObject, RecordedCommand, RecordedTarget, ReplayLine, StepActor, StepDetails, StepRecord};
+pub use record::{
+    JsonObject, RecordedCommand, RecordedTarget, ReplayLine, StepActor, StepDetails, StepRecord, object_of,
+};
 pub use text::{clip, quote};

@@ -9,6 +9,11 @@ use super::{code::Code, commands::Write, page::Event, reading::Bounds};
 /// A call's fields or a command's, as the caller wrote them.
 pub type JsonObject = Map<String, Value>;
 
+/// Any other value has no fields.
+pub fn object_of(value: Value) -> JsonObject {
+    if let Value::Object(fields) = value { fields } else { JsonObject::new() }
+}
+
 /// Who made a step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "lowercase")]

@@ -34,7 +34,7 @@ pub use read::{Baseline, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotS
 pub use reader::{Reader, ScrollingReader};
 pub use script::{
     AddressNumber, Purpose,
-    locate::{Description, ExactTarget, HeldValue, Seen},
+    locate::{Description, ExactTarget, HeldValue, Holding, Seen},
     sweep::RowRange,
     verdict::Review,
 };

@@ -1,11 +1,13 @@
 //! What the caller has entered on its pages. A restore loads them again without it, and hands it over as *unsent*.
 //! This is part of the stored checkpoint.
 
+use std::collections::{BTreeSet, HashMap};
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    contract::{JsonObject, TabId, Unsent, clip, quote},
-    page::{ExactTarget, PageAt},
+    contract::{ActionName, ElementId, JsonObject, TabId, Unsent, clip, quote},
+    page::{ExactTarget, Holding, PageAt},
 };
 
 /// How many losses are named.
@@ -21,9 +23,28 @@ pub struct Drafts {
     pub(super) entries: Vec<Entry>,
     /// The pages that have had input since they were loaded.
     touched: Vec<Touch>,
-    /// Something has happened that may have sent an entry, or replaced it.
     #[serde(skip)]
-    pub(super) needs_review: bool,
+    pub(super) since_review: SinceReview,
+}
+
+/// What has happened since the entries were last compared with their fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum SinceReview {
+    #[default]
+    Nothing,
+    /// It may have changed a value.
+    Input,
+    /// It may have sent one.
+    Write,
+}
+
+/// Input that no entry stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Unkept {
+    ByPerson,
+    ToFocus,
+    Edit,
+    PastLimit,
 }
 
 /// One value that was entered.
@@ -39,6 +60,12 @@ pub struct Entry {
     /// None for a password or a secret.
     pub value: Option<String>,
     pub target: Option<ExactTarget>,
+    /// Its field, while its document lasts.
+    #[serde(skip)]
+    pub field: Option<ElementId>,
+    /// For a radio button.
+    pub group: Option<String>,
+    pub action: ActionName,
     /// A command that enters it again, without its target.
     pub input: Option<JsonObject>,
     /// The key of its variable in the session's script.
@@ -48,7 +75,7 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Touch {
     page: PageAt,
-    by_person: bool,
+    unkept: BTreeSet<Unkept>,
 }
 
 impl Entry {
@@ -56,12 +83,10 @@ impl Entry {
         self.value.is_none() && self.input.is_none()
     }
 
-    pub fn is_in(&self, other: &ExactTarget) -> bool {
-        self.target.as_ref().is_some_and(|own| own.names_same_as(other))
-    }
-
-    pub(super) fn action(&self) -> Option<&str> {
-        self.input.as_ref()?.get("action")?.as_str()
+    /// Whether a value that is entered there takes its place.
+    pub fn is_in(&self, target: Option<&ExactTarget>, group: Option<&String>) -> bool {
+        let is_same_field = self.target.as_ref().zip(target).is_some_and(|(own, other)| own.names_same_as(other));
+        is_same_field || (group.is_some() && self.group.as_ref() == group)
     }
 
     fn size(&self) -> usize {
@@ -72,46 +97,77 @@ impl Entry {
 impl Drafts {
     /// It takes the place of what its field was given before, unless it is added to that.
     pub(super) fn add(&mut self, mut entry: Entry) {
-        let appends = entry.action() == Some("type");
         let is_replaced = |earlier: &Entry| {
-            let is_same_field = match &entry.target {
-                Some(target) => earlier.is_in(target) && !appends,
+            let is_named_alike = match &entry.target {
+                Some(target) => earlier.is_in(Some(target), entry.group.as_ref()),
                 None => earlier.element == entry.element && entry.is_password(),
             };
-            earlier.id == entry.id || (earlier.tab == entry.tab && earlier.url == entry.url && is_same_field)
+            let is_same_field = (entry.field.is_some() && earlier.field == entry.field)
+                || (earlier.tab == entry.tab && earlier.url == entry.url && is_named_alike);
+            earlier.id == entry.id || (is_same_field && (entry.action != ActionName::Type || entry.is_password()))
         };
         let replaced: Vec<_> = self.entries.extract_if(.., |earlier| is_replaced(earlier)).collect();
         // A page that is loaded again has the field as it was before its first entry.
-        if let Some(first) = replaced.into_iter().find(|it| it.document.is_some()) {
+        let is_first = |it: &Entry| it.document.is_some() && it.is_in(entry.target.as_ref(), None);
+        if let Some(first) = replaced.into_iter().find(is_first) {
             entry.target = first.target;
         }
         if self.entries.iter().map(Entry::size).sum::<usize>() + entry.size() > MAX_KEPT_CHARS {
             entry.input = None;
         }
-        // Choosing a radio button takes back another.
-        self.needs_review |= entry.element.starts_with("radio ");
         entry.value = entry.value.map(|value| clip(&value, MAX_SHOWN_CHARS));
-        self.entries.drain(..(self.entries.len() + 1).saturating_sub(MAX_ENTRIES));
+        if self.entries.len() >= MAX_ENTRIES {
+            let oldest = self.entries.remove(0);
+            self.note_unkept(oldest.tab, Unkept::PastLimit);
+        }
         self.entries.push(entry);
     }
 
-    pub(super) fn touch(&mut self, page: &PageAt, by_person: bool) {
+    pub(super) fn touch(&mut self, page: &PageAt) {
         let earlier = self.touched.extract_if(.., |it| it.page.tab == page.tab).last();
-        let had_person = earlier.is_some_and(|it| it.by_person && it.page.document == page.document);
-        self.touched.push(Touch { page: page.clone(), by_person: by_person || had_person });
+        let unkept = earlier.filter(|it| it.page.document == page.document).map(|it| it.unkept).unwrap_or_default();
+        self.touched.push(Touch { page: page.clone(), unkept });
     }
 
-    /// For an action that took a tab from one address to another. `keeps_unsent` says of a page's address whether the
-    /// caller may still be on its way back there, as through a login.
-    pub(super) fn follow(&mut self, from: &PageAt, to: &PageAt, keeps_unsent: impl Fn(&str) -> bool) {
+    /// For a tab that has been touched.
+    pub(super) fn note_unkept(&mut self, tab: TabId, kind: Unkept) {
+        if let Some(touch) = self.touched.iter_mut().find(|it| it.page.tab == tab) {
+            touch.unkept.insert(kind);
+        }
+    }
+
+    /// For an action that took a tab to another address. `keeps_unsent` says of a page's address whether the caller may
+    /// still be on its way back there, as through a login.
+    pub(super) fn follow(&mut self, to: &PageAt, keeps_unsent: impl Fn(&str) -> bool) {
         self.entries
             .retain(|it| it.tab != to.tab || it.document.is_some() || it.url == to.url || keeps_unsent(&it.url));
-        if from.document != to.document {
-            return;
+    }
+
+    /// Keeps what the page still holds or may hold. One document may show one record after another, so a value goes
+    /// along to a new address only if its field is seen to have it there.
+    pub(super) fn take_review(&mut self, page: &PageAt, holdings: &HashMap<ElementId, Holding>, since: SinceReview) {
+        let (may_be_sent, mut is_edited) = (since == SinceReview::Write, false);
+        self.entries.retain_mut(|entry| {
+            let is_here = entry.document.as_ref() == Some(&page.document);
+            let Some(holding) = entry.field.filter(|_| is_here).and_then(|id| holdings.get(&id)) else { return true };
+            match holding {
+                Holding::Held => entry.url.clone_from(&page.url),
+                Holding::Unsure => {}
+                _ if entry.url != page.url => return false,
+                // Many pages take a file input away while its file still waits to be attached.
+                _ if entry.action == ActionName::Upload => {}
+                Holding::Edited => is_edited = true,
+                Holding::Replaced => {
+                    is_edited |= !may_be_sent && entry.action != ActionName::Check;
+                    return false;
+                }
+                Holding::Emptied | Holding::Missing => return !may_be_sent,
+            }
+            true
+        });
+        if is_edited {
+            self.note_unkept(page.tab, Unkept::Edit);
         }
-        self.needs_review = true;
-        let moved = self.entries.iter_mut().filter(|it| it.tab == to.tab && it.url == from.url);
-        moved.for_each(|entry| entry.url.clone_from(&to.url));
     }
 
     /// Forgets the tabs that have closed, and the documents that have been left.
@@ -125,7 +181,7 @@ impl Drafts {
 
     /// Makes all entries unsent. Returns the pages that had had input.
     pub(super) fn lose(&mut self) -> Vec<PageAt> {
-        self.entries.iter_mut().for_each(|entry| entry.document = None);
+        self.entries.iter_mut().for_each(|entry| (entry.document, entry.field) = (None, None));
         self.touched.drain(..).map(|touch| touch.page).collect()
     }
 
@@ -146,8 +202,14 @@ impl Drafts {
             None => format!("the password or code in {} ({})", entry.element, entry.tab),
             Some(_) => format!("what was typed into {} ({})", entry.element, entry.tab),
         });
-        let by_people = self.touched.iter().filter(|touch| touch.by_person);
-        entries.chain(by_people.map(|it| format!("whatever a person typed or chose ({})", it.page.tab))).collect()
+        let phrase = |kind: &Unkept| match kind {
+            Unkept::ByPerson => "whatever a person typed or chose",
+            Unkept::ToFocus => "text that was typed with no target",
+            Unkept::Edit => "later changes to a value that was entered",
+            Unkept::PastLimit => "the oldest values, as there were too many",
+        };
+        let others = self.touched.iter().flat_map(|touch| touch.unkept.iter().map(|kind| (kind, touch.page.tab)));
+        entries.chain(others.map(|(kind, tab)| format!("{} ({tab})", phrase(kind)))).collect()
     }
 }
 

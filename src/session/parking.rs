@@ -115,7 +115,7 @@ async fn store(
 
 /// What the pages show, and the losses that are known before they are left.
 async fn gather(session: &Arc<Session>, call: &ActingCall) -> Parked {
-    unsent::keep_to_open_pages(call);
+    unsent::review(call).await;
     let (tabs, mut not_kept) = (call.tabs().list().open, session.drafts.lock().not_kept());
     for tab in &tabs {
         not_kept.extend((!tab.page().is_repeatable).then(|| format!("the page that a sent form led to ({})", tab.id)));

@@ -15,7 +15,10 @@ use crate::{
         deadline::Deadline,
         script::{
             Answer, LocalId,
-            locate::{AreHeld, DescribeTarget, FirstInvalidSelector, HeldValue, IsShown, Purpose},
+            locate::{
+                AskedField, DescribeTarget, FirstInvalidSelector, HeldValue, Holding, HoldingOf, IsShown, Purpose,
+                QuestionAtFocus,
+            },
         },
         tab::{Document, Driver, Element, Script, Tab, frames, settling},
     },
@@ -152,18 +155,36 @@ async fn locate(driver: Driver<'_>, target: &Target, purpose: Purpose, deadline:
     Ok(element.map_or_else(|| Attempt::NotYet(not_found(target, purpose)), Attempt::Done))
 }
 
-/// Whether each field is in some frame of the tab, and still has its value.
-pub async fn are_held(tab: &Tab, values: &[HeldValue], deadline: Deadline) -> Result<Vec<bool>> {
-    if values.is_empty() {
-        return Ok(Vec::new());
-    }
+/// What has become of each value, in any frame of the tab.
+pub async fn holding_of(tab: &Tab, values: &[HeldValue], deadline: Deadline) -> Result<Vec<Holding>> {
     tab.check_usable()?;
     let search = Search { tab, purpose: Purpose::Any, deadline };
     let ask = async |document: Arc<Document>, deadline| {
-        Ok(Script(tab).walk(&document, &AreHeld { values }, deadline).await?.unless_gone())
+        let fields =
+            values.iter().map(|value| AskedField { id: value.element.and_then(|id| document.local(id)), value });
+        Ok(Script(tab).walk(&document, &HoldingOf { fields: fields.collect() }, deadline).await?.unless_gone())
+    };
+    let documents = frames::shown_documents(tab, deadline).await?;
+    let count = documents.len();
+    let answers = search.ask_each(documents, ask).await?;
+    // A field that nobody has may be in a frame that gave no answer.
+    let is_whole = answers.len() == count;
+    let holding = |at: usize| match answers.iter().filter_map(|(_, found)| found.get(at).copied()).min() {
+        Some(found) if is_whole || found != Holding::Missing => found,
+        _ => Holding::Unsure,
+    };
+    Ok((0..values.len()).map(holding).collect())
+}
+
+/// What the page's own dialog around the focus asks. With `may_be_unmarked`, a small box over the page counts as one.
+pub async fn question_at_focus(driver: Driver<'_>, may_be_unmarked: bool) -> Result<Option<String>> {
+    let (tab, deadline) = (driver.tab, driver.progress.element_deadline().for_answer());
+    let search = Search { tab, purpose: Purpose::Any, deadline };
+    let ask = async |document: Arc<Document>, deadline| {
+        Ok(Script(tab).walk(&document, &QuestionAtFocus { may_be_unmarked }, deadline).await?.unless_gone())
     };
     let answers = search.ask_each(frames::shown_documents(tab, deadline).await?, ask).await?;
-    Ok((0..values.len()).map(|at| answers.iter().any(|(_, held)| held.get(at) == Some(&true))).collect())
+    Ok(answers.into_iter().rev().find_map(|(_, question)| question))
 }
 
 /// Fails for the first selector that the browser cannot parse.

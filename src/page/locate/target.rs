@@ -97,6 +97,11 @@ impl Target {
         if let Self::Exact(target) = self { target.expect.as_ref()?.option.as_deref() } else { None }
     }
 
+    /// Whether a recorded run saw it in a form for signing in.
+    pub fn is_for_login(&self) -> bool {
+        matches!(self, Self::Exact(target) if target.expect.as_ref().is_some_and(|seen| seen.login == Some(true)))
+    }
+
     pub fn css(&self) -> Option<&str> {
         match self {
             Self::Selector(css) => Some(css),

@@ -120,9 +120,10 @@ impl Writes {
         self.0.iter().filter(|entry| entry.counts && entry.action >= action).map(|entry| entry.write.clone()).collect()
     }
 
-    /// Those to the page's own site that have had no answer yet.
+    /// Those to the page's own site that have had no answer yet, and may still get one.
     pub fn under_way(&self) -> Vec<Write> {
-        self.own_since(i64::MIN).into_iter().filter(|write| write.status.is_none() && write.error.is_none()).collect()
+        let writes = self.0.iter().filter(|entry| entry.counts && !entry.is_overtaken).map(|entry| &entry.write);
+        writes.filter(|write| write.status.is_none() && write.error.is_none()).cloned().collect()
     }
 
     /// Those that no step has yet as they are now.

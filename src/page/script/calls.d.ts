@@ -9,7 +9,6 @@ export interface Calls {
   animationTimeLeft: { request: AnimationTimeLeftRequest; reply: number | null };
   answerReads: { request: AnswerReadsRequest; reply: void };
   approachValue: { request: ApproachValueRequest; reply: Approach };
-  areHeld: { request: AreHeldRequest; reply: Array<boolean> };
   awaitLongPress: { request: AwaitLongPressRequest; reply: void };
   awaitWheel: { request: AwaitWheelRequest; reply: boolean };
   beginCell: { request: BeginCellRequest; reply: void };
@@ -47,6 +46,7 @@ export interface Calls {
   followLink: { request: FollowLinkRequest; reply: void };
   frameAt: { request: FrameAtRequest; reply: InFrame | null };
   hasCompletion: { request: HasCompletionRequest; reply: boolean };
+  holdingOf: { request: HoldingOfRequest; reply: Array<Holding> };
   insertLines: { request: InsertLinesRequest; reply: void };
   insertSecret: { request: InsertSecretRequest; reply: boolean };
   inspectLink: { request: InspectLinkRequest; reply: LinkInspection };
@@ -80,6 +80,7 @@ export interface Calls {
   placeFrame: { request: PlaceFrameRequest; reply: [number, number, number, number, number, number, number, number, number, number, number, number, number, number, number, number] | null };
   planSegments: { request: PlanSegmentsRequest; reply: SegmentPlan };
   popupOf: { request: PopupOfRequest; reply: Popup };
+  questionAtFocus: { request: QuestionAtFocusRequest; reply: string | null };
   readLines: { request: ReadLinesRequest; reply: WithFrames<DocumentLines> };
   readPage: { request: ReadPageRequest; reply: WithFrames<DocumentData> };
   readRegions: { request: ReadRegionsRequest; reply: WithFrames<DocumentRegions> };
@@ -159,7 +160,10 @@ export type Approach = { "state": "ready", key: string, } | { "state": "offScale
  */
 export type ApproachValueRequest = { id: number } & { value: number, };
 
-export type AreHeldRequest = { values: Array<HeldValue>, };
+/**
+ * The same, as one document is told it.
+ */
+export type AskedField = { id: number | null, value: HeldValue, };
 
 export type AwaitLongPressRequest = { since: number, };
 
@@ -256,6 +260,10 @@ isPassword: boolean,
  * The label, if it is an option. `lasting` then names its select.
  */
 option?: string | null, lasting?: ExactTarget | null,
+/**
+ * What a radio button shares with those that choosing it takes back.
+ */
+group?: string | null,
 /**
  * Its id in its document, and the highest that has been given out there. Later elements have higher ones.
  */
@@ -399,9 +407,24 @@ export type FrameSlot = { line: number, frameId: string, inViewport: boolean, };
 export type HasCompletionRequest = Record<symbol, never>;
 
 /**
- * A field, with a part of the text or with the state that it was given.
+ * A field, with the text or the state that it was given.
  */
-export type HeldValue = { target: ExactTarget, text: string | null, checked: boolean | null, };
+export type HeldValue = {
+/**
+ * To look for, if the element has gone.
+ */
+target: ExactTarget | null,
+/**
+ * It ends in `…` if it was cut.
+ */
+text: string | null, checked: boolean | null, isChoice: boolean, };
+
+/**
+ * What has become of an entered value. Where frames answer differently, the first of these counts.
+ */
+export type Holding = "held" | "unsure" | "edited" | "replaced" | "emptied" | "missing";
+
+export type HoldingOfRequest = { fields: Array<AskedField>, };
 
 export type InFrame = { frameId: string, point: Point, };
 
@@ -637,6 +660,11 @@ export type Purpose = "click" | "link" | "action" | "field" | "check" | "upload"
  */
 export type Query = { "text": string } | { "selector": string } | { "id": number } | { "exact": ExactTarget } | { "both": [Query, Query] } | "elsewhere";
 
+/**
+ * What the page's own dialog around the focus asks.
+ */
+export type QuestionAtFocusRequest = { mayBeUnmarked: boolean, };
+
 export type ReadLinesRequest = { scope: number | null, };
 
 /**
@@ -771,7 +799,7 @@ dialog?: string,
  */
 pressed?: boolean,
 /**
- * The labels that were chosen in it.
+ * The labels that were chosen in it. No other is taken by its value, or by a part of its label.
  */
 option?: string,
 /**

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::{LocalId, calls, replies};
-use crate::page::geometry::Rectangle;
+use crate::{contract::ElementId, page::geometry::Rectangle};
 
 calls! {
     /// None if the query is a selector that is not valid.
@@ -12,7 +12,9 @@ calls! {
     DocumentCall "findWithin" FindWithin<'a> { within: Query<'a>, target: Query<'a>, purpose: Purpose } -> Vec<Place>;
     /// `named` is the `within` by which the caller named its row.
     ElementCall "describeTarget" DescribeTarget<'a> { named: Option<&'a str> } -> Description;
-    DocumentCall "areHeld" AreHeld<'a> { values: &'a [HeldValue] } -> Vec<bool>;
+    DocumentCall "holdingOf" HoldingOf<'a> { fields: Vec<AskedField<'a>> } -> Vec<Holding>;
+    /// What the page's own dialog around the focus asks.
+    DocumentCall "questionAtFocus" QuestionAtFocus { may_be_unmarked: bool } -> Option<String>;
     DocumentCall "firstInvalidSelector" FirstInvalidSelector<'a> { selectors: &'a [&'a str] } -> Option<String>;
     ElementCall "isShown" IsShown {} -> bool;
 }
@@ -41,6 +43,8 @@ replies! {
         /// The label, if it is an option. `lasting` then names its select.
         option: Option<String>,
         lasting: Option<ExactTarget>,
+        /// What a radio button shares with those that choosing it takes back.
+        group: Option<String>,
         /// Its id in its document, and the highest that has been given out there. Later elements have higher ones.
         id: u64,
         ids_issued: u64,
@@ -109,7 +113,7 @@ pub struct Seen {
     /// The state of a toggle button, before it is pressed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pressed: Option<bool>,
-    /// The labels that were chosen in it.
+    /// The labels that were chosen in it. No other is taken by its value, or by a part of its label.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub option: Option<String>,
     /// It is in a form for signing in.
@@ -123,13 +127,42 @@ impl Seen {
     }
 }
 
-/// A field, with a part of the text or with the state that it was given.
+/// A field, with the text or the state that it was given.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct HeldValue {
-    pub target: ExactTarget,
+    #[serde(skip)]
+    pub element: Option<ElementId>,
+    /// To look for, if the element has gone.
+    pub target: Option<ExactTarget>,
+    /// It ends in `…` if it was cut.
     pub text: Option<String>,
     pub checked: Option<bool>,
+    pub is_choice: bool,
+}
+
+/// The same, as one document is told it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AskedField<'a> {
+    pub id: Option<LocalId>,
+    pub value: &'a HeldValue,
+}
+
+/// What has become of an entered value. Where frames answer differently, the first of these counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Holding {
+    Held,
+    /// Its field is out of sight, or does not show its value.
+    Unsure,
+    /// A part of it is left.
+    Edited,
+    Replaced,
+    Emptied,
+    Missing,
 }
 
 /// A target, as one document is told it.

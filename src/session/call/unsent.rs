@@ -1,14 +1,13 @@
 //! A session's drafts, as a call needs them.
 
+use std::collections::HashMap;
+
 use super::core::Call;
 use crate::{
-    contract::TabId,
-    page::{HeldValue, locator},
-    session::drafts::Entry,
+    contract::{ActionName, TabId},
+    page::{HeldValue, PageAt, locator},
+    session::drafts::{Entry, SinceReview},
 };
-
-/// Enough of a text to tell that a field still has it.
-const COMPARED_CHARS: usize = 20;
 
 /// What the tab lost at a restore, and has not been given again.
 pub fn of_tab(call: &Call, tab: TabId) -> Vec<Entry> {
@@ -16,7 +15,7 @@ pub fn of_tab(call: &Call, tab: TabId) -> Vec<Entry> {
 }
 
 /// Forgets what belongs to pages that have been left.
-pub(in crate::session) fn keep_to_open_pages(call: &Call) {
+fn keep_to_open_pages(call: &Call) {
     let shown: Vec<_> = call.tabs().list().open.iter().map(|tab| tab.page()).collect();
     // A browser that quits closes its tabs first.
     if !call.context.has_crashed() && !shown.is_empty() {
@@ -24,35 +23,45 @@ pub(in crate::session) fn keep_to_open_pages(call: &Call) {
     }
 }
 
-/// Also forgets the values that a page has taken out of their fields, as it does once it has sent them.
-pub(super) async fn review(call: &Call) {
+/// Also compares the entries with their fields, if anything may have changed those.
+pub(in crate::session) async fn review(call: &Call) {
     keep_to_open_pages(call);
-    let entries = {
-        let mut drafts = call.session.drafts.lock();
-        if !std::mem::take(&mut drafts.needs_review) {
-            return;
-        }
-        // Many pages empty a file input while its file still waits to be attached.
-        let held = drafts.entries.iter().filter(|it| it.document.is_some() && it.action() != Some("upload"));
-        held.cloned().collect::<Vec<_>>()
-    };
+    let since = std::mem::take(&mut call.session.drafts.lock().since_review);
     for tab in call.tabs().list().open {
-        let own = entries.iter().filter(|entry| entry.tab == tab.id);
-        let (ids, values): (Vec<_>, Vec<_>) = own.filter_map(|entry| Some((entry.id, held_value(entry)?))).unzip();
-        let Ok(are_held) = locator::are_held(&tab, &values, call.progress.element_deadline()).await else {
-            call.session.drafts.lock().needs_review = true;
+        let page = tab.page();
+        let values = values_to_review(&call.session.drafts.lock().entries, &page, since);
+        if values.is_empty() {
             continue;
-        };
-        let gone: Vec<_> = ids.into_iter().zip(are_held).filter_map(|(id, is_held)| (!is_held).then_some(id)).collect();
-        call.session.drafts.lock().entries.retain(|entry| !gone.contains(&entry.id));
+        }
+        let holdings = locator::holding_of(&tab, &values, call.progress.element_deadline()).await;
+        let mut drafts = call.session.drafts.lock();
+        match holdings {
+            Ok(holdings) => {
+                // Where text was added to a field, its last entry says what it holds.
+                let found = values.iter().zip(holdings).filter_map(|(value, it)| Some((value.element?, it)));
+                drafts.take_review(&page, &found.collect::<HashMap<_, _>>(), since);
+            }
+            Err(_) if tab.dialog().is_some() => drafts.since_review = since,
+            // A page that gives no answer keeps its values.
+            Err(_) => {}
+        }
     }
 }
 
-fn held_value(entry: &Entry) -> Option<HeldValue> {
-    let shown = entry.value.as_deref();
-    let checked = (entry.action() == Some("check")).then_some(shown == Some("checked"));
-    // A scripted select shows its choice beside its control.
-    let text = shown.filter(|_| !matches!(entry.action(), Some("check" | "select")));
-    let text = text.map(|text| text.trim().lines().next().unwrap_or_default().chars().take(COMPARED_CHARS).collect());
-    Some(HeldValue { target: entry.target.clone()?, text, checked })
+fn values_to_review(entries: &[Entry], page: &PageAt, since: SinceReview) -> Vec<HeldValue> {
+    let own = entries.iter().filter(|entry| entry.document.as_ref() == Some(&page.document));
+    let due = own.filter(|entry| since != SinceReview::Nothing || entry.url != page.url);
+    let value = |entry: &Entry| {
+        let is_check = entry.action == ActionName::Check;
+        // A search costs a walk of the page, and matters only where a missing field would be forgotten.
+        let is_searched = since == SinceReview::Write || entry.url != page.url;
+        HeldValue {
+            element: entry.field,
+            target: entry.target.clone().filter(|_| is_searched),
+            text: entry.value.clone().filter(|_| !is_check),
+            checked: is_check.then_some(entry.value.as_deref() == Some("checked")),
+            is_choice: matches!(entry.action, ActionName::Select | ActionName::Upload),
+        }
+    };
+    due.map(value).collect()
 }

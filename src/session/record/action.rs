@@ -59,6 +59,8 @@ impl ActionRecord {
 
     pub fn recorded_input(&self, is_full: bool) -> JsonObject {
         let mut input = self.fields.clone();
+        // An expectation may repeat typed text.
+        input.retain(|name, _| is_full || name != "expect");
         if let Some(((field, _), text)) = self.typed.as_ref().zip(self.keepable_text()).filter(|_| is_full) {
             input.insert(field.name.into(), clip(text, MAX_KEPT_CHARS).into());
         }

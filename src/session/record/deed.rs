@@ -7,7 +7,7 @@ use super::{
     kind::{CallKind, TextField},
 };
 use crate::{
-    contract::{ActionName, JsonObject},
+    contract::{ActionName, JsonObject, object_of},
     page::{ActionNotes, Description, ExactTarget, Seen},
 };
 
@@ -42,7 +42,7 @@ impl<'a> Deed<'a> {
             CallKind::Evaluate | CallKind::ScrollList | CallKind::PersonsInput => return None,
             CallKind::Open | CallKind::Batch | CallKind::Other => return None,
         };
-        let mut fields = if let Value::Object(fields) = fields { fields } else { JsonObject::new() };
+        let mut fields = object_of(fields);
         fields.extend(field("timeout_ms").map(|ms| ("timeout_ms".into(), ms)));
         fields.retain(|_, value| !value.is_null());
         Some(Self::new(action, fields, record))

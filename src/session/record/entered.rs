@@ -1,17 +1,15 @@
 //! Keeps a session's drafts up to date with what its actions have entered, and where they have led.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{action::ActionRecord, deed::Deed};
 use crate::{
-    contract::{ActionName, Effect},
+    contract::{ActionName, Effect, object_of},
     session::{
         core::Session,
-        drafts::{Entry, name_of_field},
+        drafts::{Entry, SinceReview, Unkept, name_of_field},
     },
 };
-
-const FOCUS: &str = "whatever had the focus";
 
 /// `variable` is the key that the deed's text has in the script.
 pub(super) fn note(session: &Session, record: &ActionRecord, deed: Option<&Deed>, variable: Option<String>) {
@@ -20,9 +18,22 @@ pub(super) fn note(session: &Session, record: &ActionRecord, deed: Option<&Deed>
     let is_navigation = deed.is_some_and(|deed| deed.action == ActionName::Navigate);
     let mut drafts = session.drafts.lock();
     if record.effect == Effect::Started && !is_navigation {
-        drafts.touch(from, record.is_by_person);
+        drafts.touch(from);
+        // Such text may be a terminal's command or its password, so it is only named.
+        if deed.is_some_and(|deed| deed.action == ActionName::Type && !deed.has_target) {
+            drafts.note_unkept(from.tab, Unkept::ToFocus);
+        }
+        if record.is_by_person {
+            drafts.note_unkept(from.tab, Unkept::ByPerson);
+        }
+        // An entry has just been checked, but ticking one box may untick another.
+        if entry.as_ref().is_none_or(|entry| entry.action == ActionName::Check) {
+            drafts.since_review = drafts.since_review.max(SinceReview::Input);
+        }
     }
-    drafts.needs_review |= !record.notes.own_writes.is_empty();
+    if !record.notes.own_writes.is_empty() {
+        drafts.since_review = SinceReview::Write;
+    }
     let is_entry = entry.is_some();
     if let Some(entry) = entry {
         let (id, variable) = record.repeats.as_ref().map_or((entry.id, variable), |it| (it.id, it.variable.clone()));
@@ -33,7 +44,7 @@ pub(super) fn note(session: &Session, record: &ActionRecord, deed: Option<&Deed>
     }
     let asked = record.fields.get("url").and_then(Value::as_str).filter(|_| is_navigation);
     if from.url != to.url && record.is_done() {
-        drafts.follow(from, to, |page| match asked {
+        drafts.follow(to, |page| match asked {
             Some(asked) => page.ends_with(asked),
             None => page != from.url || is_entry || record.fields.get("history").is_some_and(|to| to == "reload"),
         });
@@ -42,24 +53,41 @@ pub(super) fn note(session: &Session, record: &ActionRecord, deed: Option<&Deed>
 
 fn entry_of(deed: &Deed) -> Option<Entry> {
     let (record, (page, _)) = (deed.record, deed.record.notes.pages.as_ref()?);
-    let mut input = deed.input();
+    let (field, mut input) = (deed.element()?, deed.input());
     input.retain(|name, _| !name.starts_with("timeout"));
+    // A click on a radio button that is chosen already changes nothing, but is the caller's choice all the same.
+    let action =
+        if deed.action == ActionName::Click && field.group.is_some() { ActionName::Check } else { deed.action };
     let (value, input) = match (deed.action, deed.typed(), record.notes.held.clone()) {
         _ if record.notes.is_sent_as_typed => return None,
         (ActionName::Fill, None, _) => (None, Some(input)),
         (ActionName::Fill | ActionName::Type, Some(_), _) if record.is_text_private => (None, None),
         (ActionName::Fill | ActionName::Type, Some((_, text)), held) => {
             input.insert("value".into(), text.clone().into());
-            (Some(held.unwrap_or_else(|| text.clone())), deed.has_target.then_some(input))
+            (Some(held.unwrap_or_else(|| text.clone())), Some(input))
         }
         // A select that shows no choice is a menu, and has done its work.
         (ActionName::Select | ActionName::Check, _, held) => (Some(held?), Some(input)),
         (ActionName::Upload, _, held) => (Some(held.unwrap_or_else(|| "(files)".into())), Some(input)),
+        _ if action == ActionName::Check => {
+            (Some("checked".into()), Some(object_of(json!({ "action": action, "checked": true }))))
+        }
         _ => return None,
     };
     let target = deed.target();
     let within = target.as_ref().and_then(|target| target.within.as_deref());
-    let element = deed.element().map_or(FOCUS.into(), |field| name_of_field(&field.role, &field.name, within));
-    let (url, document) = (page.url.clone(), Some(page.document.clone()));
-    Some(Entry { id: rand::random(), tab: page.tab, url, document, element, value, target, input, variable: None })
+    Some(Entry {
+        id: rand::random(),
+        tab: page.tab,
+        url: page.url.clone(),
+        document: Some(page.document.clone()),
+        element: name_of_field(&field.role, &field.name, within),
+        value,
+        target,
+        field: record.notes.target().map(|hit| hit.id),
+        group: field.group.clone(),
+        action,
+        input,
+        variable: None,
+    })
 }

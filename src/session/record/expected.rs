@@ -1,11 +1,11 @@
 //! What a recorded run saw at a step, which a replay must see too.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use url::Url;
 
 use crate::{
-    contract::{JsonObject, Write},
+    contract::{JsonObject, Write, object_of},
     page::{ExactTarget, Seen},
 };
 
@@ -18,7 +18,7 @@ pub struct Expected {
     pub typed: Vec<[String; 2]>,
     #[serde(skip_serializing_if = "Seen::is_empty")]
     pub target: Seen,
-    /// The message of the browser's dialog that is answered.
+    /// What the dialog that is answered asks: the browser's, or the page's own for a key that has no target.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialog: Option<String>,
     /// Texts that the caller waited for. `#` stands for any number.
@@ -44,7 +44,7 @@ impl Expected {
         let mut command = JsonObject::from_iter(input.get_key_value("action").map(|(k, v)| (k.clone(), v.clone())));
         if let Some(mut target) = target {
             self.target = target.expect.take().unwrap_or_default();
-            command.extend(if let Value::Object(fields) = json!(target) { fields } else { JsonObject::new() });
+            command.extend(object_of(json!(target)));
             command.insert("exact".into(), true.into());
         }
         command.extend(input);

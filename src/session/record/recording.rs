@@ -16,7 +16,7 @@ use super::{
 use crate::{
     contract::{
         ActionName, Code, Effect, Error, Event, JsonObject, RecordedCommand, ReplayLine, StepActor, StepDetails,
-        StepRecord, Write,
+        StepRecord, Write, object_of,
     },
     redact::REDACTED,
     session::{call::Call, core::Session, state::Actor},
@@ -119,8 +119,7 @@ impl Recording {
 
     fn tried_commands(&self, session: &Session, written: Option<Value>, call: Option<&Call>) -> Vec<Tried> {
         let Some((Value::Array(written), call)) = written.zip(call) else { return Vec::new() };
-        let fields =
-            written.into_iter().map(|it| if let Value::Object(fields) = it { fields } else { JsonObject::new() });
+        let fields = written.into_iter().map(object_of);
         fields.zip(call.command_outcomes()).map(|(fields, outcome)| self.tried(session, fields, outcome)).collect()
     }
 

@@ -13,7 +13,7 @@ use super::{
     write::is_full,
 };
 use crate::{
-    contract::{ActionName, Effect, JsonObject, ReplayLine, TabId},
+    contract::{ActionName, Effect, JsonObject, ReplayLine, TabId, object_of},
     page::{Description, ExactTarget, PageAt, likeness::Parts},
     session::{core::Session, state::Actor},
 };
@@ -49,6 +49,12 @@ impl<'a> Replay<'a> {
             }
             return None;
         }
+        // On other data the form might be sent, which the run did not do here.
+        let is_blocked = record.notes.is_submit_blocked;
+        if is_blocked && matches!(action, ActionName::Click | ActionName::Keypress) {
+            self.leave_out("The browser refused to send a form here.", false);
+            return None;
+        }
         let mut expected = Expected::default();
         let Some((mut input, target)) = self.with_lasting_targets(deed, &mut expected) else {
             self.leave_out(&format!("The target of a {action} here has no description that lasts."), true);
@@ -60,11 +66,13 @@ impl<'a> Replay<'a> {
         }
         let variable = self.put_variable(deed, &mut input);
         let first_tab = first_tab(action, tab, &mut input);
-        if then_enter {
+        if then_enter && !is_blocked {
+            let dialog = target.as_ref().and_then(|field| field.expect.as_ref()?.dialog.clone());
             // Enter may be what opened a window, so the typing before it stays in its tab.
             self.push(expected.command(input, target), tab, tab);
-            let enter = object(json!({ "action": "keypress", "key": "Enter" }));
-            self.push(self.with_outcome(deed, Expected::default()).command(enter, None), tab, next_tab);
+            let enter = object_of(json!({ "action": "keypress", "key": "Enter" }));
+            let expected = Expected { dialog, ..self.with_outcome(deed, Expected::default()) };
+            self.push(expected.command(enter, None), tab, next_tab);
         } else if action == ActionName::Wait {
             self.push(input, first_tab, next_tab);
         } else {
@@ -75,7 +83,7 @@ impl<'a> Replay<'a> {
         }
         // The caller went on although the page was still working, so a replay gives it time, and then does the same.
         if record.notes.is_unfinished {
-            let wait = object(json!({ "action": "wait", "ms": 0, "timeout_ms": PATIENCE_MS.start() }));
+            let wait = object_of(json!({ "action": "wait", "ms": 0, "timeout_ms": PATIENCE_MS.start() }));
             self.push(wait, next_tab.or(tab), next_tab.or(tab));
         }
         variable
@@ -123,7 +131,7 @@ impl<'a> Replay<'a> {
         let shows: Vec<_> = texts.map(awaited).collect();
         if !shows.is_empty() {
             let patience = (2 * waited.as_millis()).clamp(*PATIENCE_MS.start(), *PATIENCE_MS.end());
-            let wait = object(json!({ "action": "wait", "ms": 0, "timeout_ms": patience }));
+            let wait = object_of(json!({ "action": "wait", "ms": 0, "timeout_ms": patience }));
             self.push(Expected { shows, ..Expected::default() }.command(wait, None), tab, tab);
         }
     }
@@ -223,14 +231,10 @@ pub fn lines_of_restore(touched: &[PageAt]) -> Vec<ReplayLine> {
             let reason = "The session was restored here, and lost the page that a sent form had led to.".into();
             return ReplayLine::LeftOut { reason, stops: true };
         }
-        let fields = object(json!({ "action": "navigate", "history": "reload" }));
+        let fields = object_of(json!({ "action": "navigate", "history": "reload" }));
         ReplayLine::Command { fields, tab: Some(page.tab), next_tab: Some(page.tab) }
     };
     touched.iter().map(line).collect()
-}
-
-fn object(value: Value) -> JsonObject {
-    if let Value::Object(fields) = value { fields } else { JsonObject::new() }
 }
 
 /// The tab that a command must run in. One that selects or closes a tab is given that tab's id.

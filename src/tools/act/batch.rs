@@ -25,13 +25,15 @@ const SKIPPED: &str = "It is optional, and was skipped";
 pub struct Batch<'a> {
     call: &'a ActingCall,
     limit: Deadline,
+    /// The last command that was done was in a form for signing in.
+    is_signing_in: bool,
     pub last: Landing<Kept>,
     pub outcomes: Vec<CommandOutcome>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(call: &'a ActingCall, last: Landing<Kept>) -> Self {
-        Self { call, limit: Deadline::after(BATCH_LIMIT), last, outcomes: Vec::new() }
+        Self { call, limit: Deadline::after(BATCH_LIMIT), is_signing_in: false, last, outcomes: Vec::new() }
     }
 
     /// Returns the command's error.
@@ -49,6 +51,8 @@ impl<'a> Batch<'a> {
         let before = self.outcomes.last();
         // The command before it has waited long enough for the page.
         let follows_skip = command.is_optional && before.is_some_and(|before| before.is_skipped);
+        // Once a part of a login has been done, the session is known not to be signed in.
+        let may_skip = command.is_optional && !(command.is_for_login() && self.is_signing_in);
         let progress = self.call.progress().for_command(follows_skip.then_some(Duration::ZERO).or(command.timeout));
         command.targets().for_each(|target| progress.notes().add_target(target));
         let mut hit = None;
@@ -64,7 +68,7 @@ impl<'a> Batch<'a> {
         } else {
             let running = async {
                 if let Some((driver, expected)) = driver.zip(command.expected.as_ref()) {
-                    expectation::check_before(driver, expected).await?;
+                    expectation::check_before(driver, command, expected).await?;
                 }
                 command.run(self.call, driver.map(|it| it.tab.id), &progress, &mut hit).await
             };
@@ -73,14 +77,14 @@ impl<'a> Batch<'a> {
         self.call.progress().absorb(&progress);
         let (kept, settled) = match outcome {
             Ok(landing) => {
-                self.last = landing;
+                (self.last, self.is_signing_in) = (landing, command.is_for_login());
                 let mut doubt = doubt_after(&mut self.last, &progress, next).await;
                 if let Some((driver, expected)) = driver.zip(command.expected.as_ref()).filter(|_| doubt.is_none()) {
                     doubt = expectation::check_after(self.call, driver, expected).await.err();
                 }
                 (doubt.map_or_else(|| Ok(self.last.value.take().unwrap_or_default()), Err), Some(self.last.settled))
             }
-            Err(error) if command.is_optional && is_absence(&error, &progress) => {
+            Err(error) if may_skip && is_absence(&error, &progress) => {
                 let skipped = Kept::from(Some(format!("{SKIPPED}. {}", error.detail)));
                 return CommandOutcome { is_skipped: true, ..outcome_of(command, &progress, Ok(skipped), None, None) };
             }
@@ -97,7 +101,8 @@ impl<'a> Batch<'a> {
             let plan = put_back::plan(unsent::of_tab(self.call, tab.id), &tab.url(), &self.outcomes)?;
             let (mut steps, mut left) = (plan.steps.into_iter().peekable(), plan.left);
             while let Some(Step { entry, fields, command: mut step }) = steps.next() {
-                step.timeout = command.timeout.or((!left.is_empty()).then_some(put_back::BRIEF_LOOK));
+                let has_missed = parts.iter().any(|part: &PutBack| part.outcome.result.error.is_some());
+                step.timeout = command.timeout.or(has_missed.then_some(put_back::BRIEF_LOOK));
                 let outcome = self.outcome(&step, Some(steps.peek().map_or(command, |next| &next.command))).await;
                 let (error, effect) = (outcome.result.error, outcome.result.effect);
                 progress.notes().writes.extend(outcome.result.writes.clone());

@@ -134,8 +134,17 @@ impl CheckedCommand {
         matches!(self.action, Action::Wait(_)) && self.timeout.is_some()
     }
 
+    pub fn is_for_login(&self) -> bool {
+        self.targets().any(Target::is_for_login)
+    }
+
     pub fn is_enter(&self) -> bool {
         matches!(&self.action, Action::Keypress(None, chord) if chord.is_key("Enter"))
+    }
+
+    /// Whether it is a key that presses whatever has the focus, such as a dialog's default button.
+    pub fn presses_focus(&self) -> bool {
+        matches!(&self.action, Action::Keypress(None, chord) if chord.is_key("Enter") || chord.is_key(" "))
     }
 
     /// An answer frees a tab that a dialog holds, and a navigation one that is stuck or has crashed.
@@ -226,6 +235,10 @@ impl CheckedCommand {
             Action::Keypress(target, chord) => {
                 if let Some(target) = target {
                     click::focus(driver, target).await?;
+                }
+                if self.presses_focus() {
+                    let question = locator::question_at_focus(driver, true).await?;
+                    driver.progress.notes().answered = question;
                 }
                 if chord.is_key("Tab") || chord.is_key("Enter") {
                     driver.progress.notes().review = if chord.is_key("Tab") { Review::All } else { Review::Refilled };

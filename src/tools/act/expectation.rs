@@ -1,10 +1,11 @@
 //! Holds a replayed command to what its recorded run saw. The page script compares what is around the target.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
+use super::checked::CheckedCommand;
 use crate::{
     contract::{Code, Error, Result, quote},
-    page::{Driver, PageAt, Tab, likeness::Parts, settling},
+    page::{Driver, PageAt, Tab, likeness::Parts, locator, settling},
     session::{
         ActingCall, actions,
         record::{Expected, fits_pattern, shape_of},
@@ -18,7 +19,7 @@ fn unexpected(detail: String) -> Error {
 }
 
 /// What must hold before any input.
-pub async fn check_before(driver: Driver<'_>, expected: &Expected) -> Result<()> {
+pub async fn check_before(driver: Driver<'_>, command: &CheckedCommand, expected: &Expected) -> Result<()> {
     let differs = |now: &str, then: &str| now.trim().to_lowercase() != then.trim().to_lowercase();
     if let Some([_, then]) = expected.typed.iter().find(|[now, then]| differs(now, then)) {
         return Err(unexpected(format!(
@@ -27,21 +28,28 @@ pub async fn check_before(driver: Driver<'_>, expected: &Expected) -> Result<()>
             quote(then)
         )));
     }
-    if let Some(then) = &expected.dialog {
-        let now = driver.tab.dialog().ok_or_else(|| unexpected(format!("No dialog asks {}.", quote(then))))?;
-        if differs(&now.message, then) {
-            return Err(unexpected(format!("The dialog asks {}, not {}.", quote(&now.message), quote(then))));
+    let question = match &expected.dialog {
+        then if command.presses_focus() => locator::question_at_focus(driver, then.is_some()).await?,
+        Some(_) => driver.tab.dialog().map(|dialog| dialog.message),
+        None => None,
+    };
+    match (question, &expected.dialog) {
+        (None, Some(then)) => return Err(unexpected(format!("No dialog asks {}.", quote(then)))),
+        (Some(now), None) => return Err(unexpected(format!("A dialog asks {}, and the run saw none.", quote(&now)))),
+        (Some(now), Some(then)) if differs(&now, then) => {
+            return Err(unexpected(format!("The dialog asks {}, not {}.", quote(&now), quote(then))));
         }
+        _ => {}
     }
     if expected.shows.is_empty() { Ok(()) } else { wait_for_texts(driver, &expected.shows).await }
 }
 
 /// A text whose numbers differ from the run's counts if it comes during the wait.
 async fn wait_for_texts(driver: Driver<'_>, texts: &[String]) -> Result<()> {
-    let (deadline, mut first) = (driver.progress.element_deadline(), None::<Vec<String>>);
+    let (deadline, mut first) = (driver.progress.element_deadline(), None::<HashSet<String>>);
     loop {
         let shown = Parts::shown_in(driver.tab, deadline.for_answer()).await?.texts;
-        let first = first.get_or_insert_with(|| shown.clone());
+        let first = first.get_or_insert_with(|| shown.iter().cloned().collect());
         let is_shown = |wanted: &String| {
             let (shape, wanted) = (shape_of(wanted), wanted.to_lowercase());
             let mut alike = shown.iter().filter(|text| shape_of(text) == shape);
@@ -64,6 +72,9 @@ pub async fn check_after(call: &ActingCall, driver: Driver<'_>, expected: &Expec
     };
     if is_blocked && expected.blocked == Some(false) {
         return Err(unexpected("The browser refused to send the form. The submit_blocked event says why.".into()));
+    }
+    if !is_blocked && expected.blocked == Some(true) {
+        return Err(unexpected("It was done, but in the run the browser refused to send the form.".into()));
     }
     let deadline = driver.progress.element_deadline();
     while let Some(missing) = missing_outcome(call, driver.tab, expected, since, from.as_ref()) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::checked::CheckedCommand;
 use crate::{
-    contract::{Code, JsonObject, Result, quote},
+    contract::{ActionName, Code, JsonObject, Result, quote},
     page::Kept,
     session::{
         Entry,
@@ -37,10 +37,21 @@ pub fn plan(unsent: Vec<Entry>, url: &str, earlier: &[CommandOutcome]) -> Result
         return Err(Code::UrlChanged.because(format!("The unsent values were entered at {page}. Go there first.")));
     }
     let done = earlier.iter().flat_map(|it| it.parts.iter().map(|part| &part.outcome).chain([it]));
-    let filled = done.filter(|it| it.notes.held.is_some()).filter_map(|it| it.notes.element()?.lasting.as_ref());
-    let filled: Vec<_> = filled.collect();
+    let has_entered = |it: &&CommandOutcome| {
+        let is_on_radio = it.notes.element().is_some_and(|field| field.group.is_some());
+        it.notes.held.is_some() || (is_on_radio && it.result.action == ActionName::Click && it.result.error.is_none())
+    };
+    let filled: Vec<_> = done.filter(has_entered).filter_map(|it| it.notes.element()).collect();
     let mut plan = Plan::default();
-    for entry in unsent.into_iter().filter(|it| it.url == url && !filled.iter().any(|target| it.is_in(target))) {
+    for entry in unsent {
+        if entry.url != url {
+            plan.left
+                .push((format!("{} at {}", entry.element, quote(&without_passwords(&entry.url))), Code::UrlChanged));
+            continue;
+        }
+        if filled.iter().any(|field| entry.is_in(field.lasting.as_ref(), field.group.as_ref())) {
+            continue;
+        }
         let reached = entry.input.clone().zip(entry.target.clone());
         let fields = reached.map(|(input, target)| Expected::default().command(input, Some(target)));
         match fields.and_then(|fields| Some((serde_json::from_value(fields.clone().into()).ok()?, fields))) {

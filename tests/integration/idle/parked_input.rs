@@ -147,3 +147,65 @@ async fn the_first_action_goes_ahead_only_on_a_page_that_had_none() {
     session.call("click", json!({ "element": "Work" })).await.refused("session_restored");
     session.click("Work").await;
 }
+
+#[tokio::test]
+async fn a_value_follows_a_new_address_only_while_its_field_holds_it() {
+    let page = "<input id=note aria-label=Note><select id=state aria-label=State><option>Open<option>Shut</select>
+        <button onclick=\"history.replaceState(0, '', '?preview')\">Preview</button>
+        <button onclick=\"history.pushState(0, '', '?ticket=2'); state.value = 'Open'; note.value = 'Dear Ann'\">Next</button>";
+    let site = Site::with_pages(&[("/", page)]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    fill(&session, &[("Note", "Dear Bo"), ("State", "Shut")]).await;
+    session.click("Preview").await;
+    assert_eq!(unsent_after_parking(&session).await.len(), 2);
+    put_back(&session).await.ok().shows("Dear Bo");
+    session.click("Next").await;
+    assert_eq!(unsent_after_parking(&session).await, [""; 0]);
+}
+
+#[tokio::test]
+async fn a_value_goes_back_only_to_its_own_dialog() {
+    let page = "<button onclick='edit(`Ann`)'>Ann</button><button onclick='edit(`Bob`)'>Bob</button>
+        <dialog id=box><h2>Edit</h2><p id=head></p><input aria-label=Salary></dialog>
+        <script>const edit = name => { head.textContent = name; box.show() }</script>";
+    let site = Site::with_pages(&[("/", page)]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    session.click("Ann").await;
+    session.type_into("Salary", "4711").await;
+    unsent_after_parking(&session).await;
+    for (name, value) in [("Bob", ""), ("Ann", "4711")] {
+        session.click(&format!("button \"{name}\"")).await;
+        let reply = session.call("act", json!({ "commands": [{ "action": "put_back", "timeout_ms": 2000 }] })).await;
+        assert_eq!(reply.error().is_some(), value.is_empty(), "{reply:?}");
+        let held = session.evaluate("document.querySelector('input').value").await;
+        assert_eq!(held, value);
+    }
+}
+
+#[tokio::test]
+async fn a_newer_choice_of_a_radio_button_stands() {
+    let site = Site::start().await;
+    let session = common_client().await.open(&site.url("/unsent.html")).await;
+    session.click("Fast").await;
+    unsent_after_parking(&session).await;
+    let commands = json!([{ "action": "click", "element": "Slow" }, { "action": "put_back" }]);
+    session.call("act", json!({ "commands": commands })).await.ok();
+    assert_eq!(unsent_after_parking(&session).await, [r#"radio "Slow"="checked""#]);
+}
+
+#[tokio::test]
+async fn a_folded_field_is_kept_and_what_keys_did_is_named() {
+    let page = "<p id=more><input aria-label=Note></p><input aria-label=Name>
+        <button onclick=\"more.hidden = true; fetch('/keep', { method: 'POST' })\">Fold</button>";
+    let site = Site::with_pages(&[("/", page)]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    session.type_into("Note", "fragile").await;
+    session.click("Fold").await;
+    session.type_into("Name", "Ada").await;
+    let commands =
+        json!([{ "action": "keypress", "element": "Name", "key": "End" }, { "action": "type", "value": "m" }]);
+    session.call("act", json!({ "commands": commands })).await.ok();
+    let not_kept = ["text that was typed with no target (tab_1)", "later changes to a value that was entered (tab_1)"];
+    assert_eq!(session.park().await["not_kept"], json!(not_kept));
+    assert_eq!(unsent_after_parking(&session).await, [r#"textbox "Note"="fragile""#, r#"textbox "Name"="Ada""#]);
+}

@@ -25,7 +25,7 @@ fn filled(schema: &Value, given: &Value) -> Value {
         };
         (name.clone(), value)
     };
-    Value::Object(schema["properties"].as_object().into_iter().flatten().map(fill).collect())
+    schema["properties"].as_object().unwrap().iter().map(fill).collect()
 }
 
 #[tokio::test]

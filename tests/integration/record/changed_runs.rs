@@ -72,8 +72,12 @@ async fn a_dialog_is_accepted_only_if_it_asks_the_same() {
     let own = questions.map(|it| {
         format!("<button onclick='box.showModal()'>Delete</button><dialog id=box><p>{it}<p><button onclick=\"did('yes')\">OK</button>")
     });
-    let answers = [json!({ "action": "dialog", "accept": true }), json!({ "action": "click", "element": "OK" })];
-    for ([first, other], answer) in [native, own].into_iter().zip(answers) {
+    let answers = [
+        json!({ "action": "dialog", "accept": true }),
+        json!({ "action": "click", "element": "OK" }),
+        json!({ "action": "keypress", "key": "Enter" }),
+    ];
+    for ([first, other], answer) in [native, own.clone(), own].into_iter().zip(answers) {
         let run = Run::on(&[&first, &other]).await;
         run.act(json!([{ "action": "click", "element": "Delete" }, answer])).await;
         assert_eq!(run.replay(0, json!({})).await, "done yes");
@@ -133,7 +137,7 @@ async fn a_pages_own_braces_stand() {
 async fn a_login_is_skipped_where_the_profile_is_signed_in() {
     let page = "<body><script>document.write(localStorage.user
         ? `<input aria-label=User><button onclick=\"fetch('/did?' + previousSibling.value)\">Order</button>`
-        : `<form onsubmit='localStorage.user = 1'><input aria-label=User><input type=password aria-label=Password><button>Go</button></form>`)</script>";
+        : `<form onsubmit='localStorage.user = 1'><input aria-label=User><input type=password aria-label=Password><button>Sign in</button></form>`)</script>";
     let (site, client) = (Site::with_pages(&[("/", page), ("/did", "")]).await, fresh_client().await);
     let session = client.open_with(json!({ "url": site.url("/"), "profile": "ada" })).await;
     session.type_into("User", "ada").await;
@@ -146,4 +150,40 @@ async fn a_login_is_skipped_where_the_profile_is_signed_in() {
         replay(&client.open_with(open).await, &script, json!({ "user": "ada", "password": "Oolong42" })).await.ok();
     }
     assert_eq!(queries(&site, "/did"), ["", "", ""]);
+}
+
+#[tokio::test]
+async fn an_option_that_was_chosen_by_its_value_must_keep_its_label() {
+    let page = |label| {
+        format!("<select aria-label=Account onchange='did(value)'><option>Giro<option value=savings>{label}</select>")
+    };
+    let run = Run::on(&[&page("Savings of Ann"), &page("Loan of Bob")]).await;
+    run.act(json!([{ "action": "select", "element": "Account", "value": "savings" }])).await;
+    assert_eq!(run.replay(0, json!({})).await, "done savings");
+    assert_eq!(run.replay(1, json!({})).await, "option_not_found");
+}
+
+#[tokio::test]
+async fn a_form_that_the_run_could_not_send_is_not_sent_early() {
+    let form = |required| {
+        format!("<form onsubmit='did(who.value); return false'><input id=who aria-label=Name {required}><button>Save")
+    };
+    let run = Run::on(&[&form("required"), &form("")]).await;
+    run.session.call("click", json!({ "element": "Save" })).await.event("submit_blocked");
+    run.session.type_into("Name", "Ada").await;
+    run.session.click("Save").await;
+    assert_eq!(run.replay(1, json!({})).await, "done Ada");
+}
+
+#[tokio::test]
+async fn a_password_that_confirms_a_deed_is_no_login() {
+    let page =
+        "<form onsubmit='return false'><input type=password aria-label=Password><button>Close account</button></form>";
+    let (site, client) = (Site::with_pages(&[("/", page)]).await, fresh_client().await);
+    let session = client.open_with(json!({ "url": site.url("/"), "profile": "ada" })).await;
+    session.type_into("Password", "Oolong42").await;
+    session.click("Close account").await;
+    let script = script(&session).await;
+    let optional: Vec<_> = script["commands"].as_array().unwrap().iter().map(|it| it.get("optional")).collect();
+    assert_eq!(optional, [None, None]);
 }

@@ -19,7 +19,7 @@ import { beginFormatted, finishFormatted } from './formatted.js';
 import { confirmPress, disarmGuard, wasClickLost } from './guard.js';
 import { insertLines } from './insert.js';
 import { followLink, inspectLink } from './link.js';
-import { areHeld } from './held.js';
+import { holdingOf } from './held.js';
 import { beginChoice, beginChoiceByText, findSuggestion, finishChoice, forgetChange } from './options.js';
 import { expectPaste, finishPaste, focusedFrame } from './paste.js';
 import { finishWheel, scrollPane } from './scroll.js';
@@ -94,7 +94,7 @@ export const inputCalls = {
     return beginChoice(select, select.multiple ? [...select.selectedOptions, option] : [option]);
   }),
   finishChoice,
-  areHeld,
+  holdingOf,
   findOption: onElement(findOption),
   strayOptions: onElement(strayOptions),
   strayChip,

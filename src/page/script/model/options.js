@@ -71,10 +71,12 @@ export function matchOption(options, text, chosenBefore) {
     // A part of a label counts only at its start, so that a missing "York" never picks "New York".
     const isOther =
       typeof chosenBefore === 'string' &&
+      // A field holds the value of its suggestion, and not the label.
+      !(value === chosenBefore && option.closest('datalist')) &&
       ![label, withGroup(option, label)].some(own => `, ${chosenBefore}, `.includes(`, ${own}, `));
     const isTooLittle = byLabel === RANK.words && (isOther || !wanted.begins(label));
     // The label comes first, because it is what the snapshot shows.
-    return { option, score: Math.min(isTooLittle ? RANK.none : byLabel, byValue + 0.5) };
+    return { option, score: Math.min(isTooLittle ? RANK.none : byLabel, isOther ? RANK.none : byValue + 0.5) };
   });
   const matches = lowest(
     scored.filter(({ score }) => score < RANK.none),

@@ -8,6 +8,7 @@ import { latestModel, modelOf } from '../model/page.js';
 import { isShown } from '../model/visibility.js';
 import { candidateOf } from './candidates.js';
 import { describeTarget } from './describe.js';
+import { questionAtFocus } from './seen.js';
 import { bestOf, resolve, selected } from './resolve.js';
 import { findPlaces } from './within.js';
 
@@ -77,6 +78,7 @@ export const targetCalls = {
       }));
   },
   describeTarget: onElement(describeTarget),
+  questionAtFocus,
   firstInvalidSelector: ({ selectors }) => selectors.find(selector => !isValidSelector(selector)),
   isShown: onElement(isShown),
 };

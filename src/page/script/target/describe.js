@@ -6,6 +6,7 @@ import { rectOf } from '../dom/geometry.js';
 import { cut } from '../dom/strings.js';
 import { attribute, isInDocument, localNameOf, tagOf } from '../dom/tree.js';
 import { shownRole } from '../model/clickable.js';
+import { controlOf } from '../model/fields.js';
 import { latestModel, modelOf } from '../model/page.js';
 import { piecesOf, recordAround, smallBoxesAround } from '../model/records.js';
 import { roleOf } from '../model/roles.js';
@@ -140,6 +141,16 @@ export function follow(el) {
   };
 }
 
+/** @param {Element} el */
+function radioGroupOf(el) {
+  const control = controlOf(el);
+  if (control instanceof HTMLInputElement && control.type === 'radio' && control.name)
+    return `${[...document.forms].findIndex(form => form === control.form)} ${control.name}`;
+  const group = roleOf(el) === 'radio' ? el.closest('[role=radiogroup]') : null;
+  const place = group ? [...document.querySelectorAll('[role=radiogroup]')].indexOf(group) : -1;
+  return place < 0 ? undefined : `${place}`;
+}
+
 /**
  * @param {Element} given
  * @param {{named?: string | null}} request
@@ -165,6 +176,7 @@ export function describeTarget(given, { named }) {
       ...lasting,
       expect: { ...lasting.expect, ...(around && stateOf(around, twinsOf(page, lasting))) },
     },
+    group: radioGroupOf(el),
     idsIssued: issuedCount(),
     id: idOf(given),
   };

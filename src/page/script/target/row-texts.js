@@ -13,7 +13,7 @@ import { holdsValue } from '../model/fields.js';
 import { plainText } from '../model/text.js';
 import { outermost } from '../model/view.js';
 import { RANK, Wanted, lowest } from '../model/wording.js';
-import { columnsWith } from './seen.js';
+import { rowNumberIn } from './seen.js';
 
 /** @import { Namer } from '../model/names.js' */
 /** @import { View } from '../model/view.js' */
@@ -26,7 +26,6 @@ const MAX_BRIEF_TEXTS = 4;
 const FLEETING = /^((\S+ ){1,4}ago|(just )?now|today|yesterday(,? (at )?\d{1,2}:\d\d( ?[ap]m)?)?)$/i;
 /** It may be all that tells one slot from the next. */
 const TIME_OF_DAY = /^(\D+ )?\d{1,2}:\d\d( ?[ap]m)?( ?[-–] ?\d{1,2}:\d\d( ?[ap]m)?)?$/i;
-const COUNTING_COLUMN = /^(#|no\.?|nr\.?|row|rank)$/i;
 
 /**
  * The texts of a box that the caller's `within` was matched by.
@@ -58,9 +57,7 @@ export function rowTextsOf(box, target, namer, named) {
     .slice(0, MAX_COMPARED_PEERS)
     .map(peer => piecesOf(peer, target, namer));
   const [places, asNamed] = [placeNumbersOf(box), namedAmong(own, named)];
-  const number = own.find(
-    text => places.includes(text) && columnsWith(text, target, namer).every(name => COUNTING_COLUMN.test(name)),
-  );
+  const number = places.find(place => place === rowNumberIn(own, target, namer));
   const lasts = (/** @type {string} */ text) => asNamed.includes(text) || (!FLEETING.test(text) && text !== number);
   const differsInEachRow = (/** @type {number} */ column) =>
     new Set([own, ...others].map(row => row[column] ?? row)).size > others.length;

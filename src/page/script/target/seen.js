@@ -1,8 +1,9 @@
 // What a run saw around its target, beyond the target's name and row, and how a later visit differs from that.
 
 import { cut } from '../dom/strings.js';
-import { attribute } from '../dom/tree.js';
+import { activeElement, attribute } from '../dom/tree.js';
 import { holdsValue } from '../model/fields.js';
+import { modelOf } from '../model/page.js';
 import {
   asPiece,
   peersOf,
@@ -24,6 +25,8 @@ import { asTyped } from '../model/wording.js';
 const MAX_QUESTION_CHARS = 500;
 const MAX_UNMARKED_QUESTION_CONTROLS = 4;
 const MAX_COMPARED_PEERS = 20;
+const COUNTING_COLUMN = /^(#|no\.?|nr\.?|row|rank)$/i;
+const SIGNING_IN = /(?<![a-z])(sign|log)[ _-]?(in|on)(?![a-z])/i;
 const LISTED_ROLES = /^(row|listitem|option|treeitem)$/;
 
 /** @type {(one: string, other: string) => boolean} */
@@ -59,6 +62,15 @@ export const columnsWith = (text, view, namer) =>
   cellsBeside(view, namer)
     .filter(({ cell, name }) => name && separateTexts(cell, view).some(own => isSameText(own, text)))
     .map(({ name }) => name);
+
+/**
+ * The first number of a view's row that no column gives another meaning than a count.
+ * @type {(pieces: string[], view: View, namer: Namer) => string | undefined}
+ */
+export const rowNumberIn = (pieces, view, namer) =>
+  pieces.find(
+    text => /^\d+[.)]?$/.test(text) && columnsWith(text, view, namer).every(name => COUNTING_COLUMN.test(name)),
+  );
 
 /** @type {(text: string, pieces: string[]) => string[]} */
 const textsBefore = (text, pieces) => pieces.filter((_, at) => isSameText(pieces[at + 1] ?? '', text));
@@ -165,7 +177,7 @@ function questionAround(view, mayBeUnmarked) {
     box.controlCount <= MAX_UNMARKED_QUESTION_CONTROLS &&
     getComputedStyle(box.el).position === 'fixed';
   const box = closestView(view, isDialog) ?? (mayBeUnmarked ? smallBoxesAround(view).find(floats) : undefined);
-  if (!box || holdsValue(view)) return undefined;
+  if (!box) return undefined;
   const item = closestView(view, at => at === box || LISTED_ROLES.test(at.role));
   const list = item === box ? undefined : item?.parent;
   let hasEnded = false;
@@ -176,11 +188,29 @@ function questionAround(view, mayBeUnmarked) {
   return cut(text.split('\0')[0].trim(), MAX_QUESTION_CHARS).toWellFormed() || undefined;
 }
 
-/** @param {Element} el Whether it is in a form with one password, which is not a new one. */
+/** @param {{mayBeUnmarked: boolean}} request */
+export function questionAtFocus({ mayBeUnmarked }) {
+  const focused = activeElement();
+  const view = focused && focused !== document.body ? modelOf().viewAround(focused) : undefined;
+  return view ? questionAround(view, mayBeUnmarked) : undefined;
+}
+
+/**
+ * Whether it is in a form with one password, on a page that says it is for signing in. Other forms ask for a password
+ * too, such as one that closes an account.
+ * @param {Element} el
+ */
 export function isForLogin(el) {
   const form = Element.prototype.closest.call(el, 'form');
-  const passwords = findBySelector('input[type=password]').filter(field => field.closest('form') === form);
-  return passwords.length === 1 && attribute(passwords[0], 'autocomplete') !== 'new-password';
+  /** @type {(css: string) => Element[]} */
+  const inForm = css => findBySelector(css).filter(field => field.closest('form') === form);
+  const passwords = inForm('input[type=password]');
+  if (passwords.length !== 1 || attribute(passwords[0], 'autocomplete') === 'new-password') return false;
+  const buttons = inForm('button,[role=button],input[type=submit]').map(
+    it => attribute(it, 'value') + ' ' + it.textContent,
+  );
+  const action = (form && attribute(form, 'action')) ?? '';
+  return [...buttons, action, location.pathname, document.title].some(text => SIGNING_IN.test(text));
 }
 
 /**
@@ -211,7 +241,11 @@ export function otherState(view, { number, beside, link, dialog, pressed }, name
   const question = questionAround(view, Boolean(dialog)) ?? '';
   if (!isSameText(question, dialog ?? ''))
     return `${question ? `its dialog says ${say(question)}` : 'it is in no dialog'}, ${dialog ? `not ${say(dialog)}` : 'and the run saw none'}`;
-  if (number && record && ![number, ...placeNumbersOf(record.box)].some(one => record.pieces.includes(one)))
+  if (
+    number &&
+    record &&
+    ![number, ...placeNumbersOf(record.box)].includes(rowNumberIn(record.pieces, view, namer) ?? '')
+  )
     return `its row does not have the number ${number}`;
   if (beside && !isSameText(say(beside), say(textsAround(view, beside.length > 2))))
     return `it stands among ${say(textsAround(view, beside.length > 2))}, not ${say(beside)}`;
