@@ -52,7 +52,6 @@ export default {
     await agent.act({ action: 'click', element: 'Servers', count: 2 });
     // The role comes first, while the tree fits its pane: its rows take no press just after a scroll.
     await agent.act(
-      { action: 'click', element: 'Servers', count: 2, timeout_ms: 30_000 },
       { action: 'click', element: 'Login/Group Roles', button: 'right' },
       { action: 'click', element: 'Create' },
       { action: 'click', element: 'Login/Group Role...' },
@@ -77,6 +76,7 @@ export default {
   },
 
   reopening: [
+    { action: 'click', element: 'Servers', count: 2, timeout_ms: 30_000 },
     { action: 'click', element: 'Login/Group Roles', button: 'right', timeout_ms: 30_000 },
     { action: 'click', element: 'menuitem "Create ❯"' },
     { action: 'click', element: 'Login/Group Role...' },
