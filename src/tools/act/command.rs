@@ -21,7 +21,7 @@ const MAX_TIMEOUT_MS: u64 = 120_000;
 const MAX_TYPED_CHARS: usize = 100_000;
 const MAX_DISTANCE_PX: f64 = 10_000_000.0;
 
-/// The target is one of ref, selector, element or text. type types to whatever has the focus.
+/// The target is one of ref, selector, element or text. Without one, type types to the focus.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Command {
@@ -33,40 +33,40 @@ pub struct Command {
     selector: Option<String>,
     /// An id or visible text.
     element: Option<String>,
-    /// Visible text that names the target, not text to type.
+    /// The target's visible text, not text to type.
     text: Option<String>,
-    /// An id, or a text of the row, card, section or dialog that holds the target.
+    /// An id, or a text of the target's row, card, section or dialog.
     within: Option<String>,
-    /// Match whole names and texts only, as a script does.
+    /// Match whole texts only.
     exact: Option<bool>,
-    /// With exact: [which, of how many] matches, from 1.
+    /// With exact: [which, of how many], from 1.
     #[schema(value_type = Option<Vec<u32>>, min_items = 2, max_items = 2)]
     position: Option<[u32; 2]>,
     #[schema(value_type = Option<HashMap<String, serde_json::Value>>)]
     expect: Option<Expected>,
     /// Skip if the target is missing.
     optional: Option<bool>,
-    /// drag: an exact target to drop on, instead of target.
+    /// drag: an exact target to drop on.
     onto: Option<DropTarget>,
     /// select_tab, close_tab.
     tab: Option<TabId>,
-    /// click, hover, scroll, drag: [x, y] in the viewport, or from the target's top left.
+    /// click, hover, scroll, drag: [x, y] in the viewport or the target.
     at: Option<Coordinates>,
-    /// fill, type, dialog, stop: the text. select: an option's label or value, or several.
+    /// fill, type, dialog, stop: the text. select: options' labels or values.
     value: Option<OneOrMany>,
-    /// fill: instead of value, such as shop.password.
+    /// fill: such as shop.password.
     #[schema(max_length = 300)]
     secret: Option<String>,
     /// keypress: such as Enter or Control+a.
     key: Option<String>,
     /// check: default true.
     checked: Option<bool>,
-    /// click: how long the button stays down.
+    /// click.
     button: Option<Button>,
     /// click: 2 is a double click.
     #[schema(minimum = 1, maximum = 10)]
     count: Option<u8>,
-    /// click: how long the button stays down.
+    /// click.
     #[schema(maximum = 30_000)]
     hold_ms: Option<u64>,
     /// click, drag, scroll with at.
@@ -74,12 +74,12 @@ pub struct Command {
     modifiers: Option<Vec<Modifier>>,
     /// drag: the id or selector to drop on.
     target: Option<String>,
-    /// drag: [x, y] in the viewport, instead of target.
+    /// drag: [x, y] in the viewport.
     to: Option<Coordinates>,
-    /// drag: viewport points to pass through, instead of target.
+    /// drag: viewport points to pass through.
     #[schema(min_items = 1, max_items = 500)]
     path: Option<Vec<Coordinates>>,
-    /// drag: pixels, instead of target.
+    /// drag: pixels.
     #[serde(alias = "offsetX")]
     offset_x: Option<f64>,
     #[serde(alias = "offsetY")]
@@ -93,7 +93,7 @@ pub struct Command {
     file_ids: Option<Vec<Uuid>>,
     /// navigate, open_tab.
     url: Option<String>,
-    /// navigate: instead of url.
+    /// navigate.
     history: Option<HistoryMove>,
     /// dialog.
     accept: Option<bool>,

@@ -23,13 +23,13 @@ use crate::{
     session::{ActingCall, Landing, record::CallKind, view},
 };
 
-/// Run commands in order, each after the page has settled. Returns their results and one snapshot.
+/// Run commands in order, each once the page settles. Returns results and one snapshot.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Act {
     #[schema(value_type = Vec<Command>, min_items = 1, max_items = 5000)]
     commands: Vec<CheckedCommand>,
-    /// Texts by name. When it is given, each `{{name}}` in the commands is replaced.
+    /// Texts for each `{{name}}` in the commands.
     #[serde(rename = "variables")]
     #[schema(value_type = Option<HashMap<String, String>>)]
     _variables: Option<IgnoredAny>,
