@@ -19,15 +19,11 @@ const CALM_DOWN_MS = 1500;
 export const application = {
   name: 'application',
   async run(driver, { site, effort }) {
-    const openGrid = async () => {
-      const session = await driver.open(site.url('grid'));
-      await readUntil(session, session.openingText, 'Order A-5');
-      return session;
-    };
+    const openOne = () => openGrid(driver, site);
     const count = effort.applicationSamples;
-    const open = await sampleLatency({ count, pauseMs: PAUSE_MS, action: openGrid, verify: it => it.close() });
+    const open = await sampleLatency({ count, pauseMs: PAUSE_MS, action: openOne, verify: it => it.close() });
 
-    const sessions = [await openGrid()];
+    const sessions = [await openOne()];
     let items = 0;
     const addRow = async () =>
       readUntil(sessions[0], await sessions[0].click('Add item'), `Basket holds ${++items} items`);
@@ -35,7 +31,7 @@ export const application = {
 
     const pssOnceCalm = () => sleep(CALM_DOWN_MS).then(descendantsPssMb);
     const before = await pssOnceCalm();
-    await shareOut(FURTHER_SESSIONS, 1, async () => sessions.push(await openGrid()));
+    await shareOut(FURTHER_SESSIONS, 1, async () => sessions.push(await openOne()));
     const pssMb = ((await pssOnceCalm()) - before) / FURTHER_SESSIONS;
     await Promise.all(sessions.map(session => session.close()));
     return { open, click, pssMb };
@@ -52,6 +48,16 @@ export const application = {
     { label: 'AG Grid: PSS per further session', unit: 'MB', figures: mapValues(results, result => result.pssMb) },
   ],
 };
+
+/**
+ * @param {Pick<import("../types.js").Driver, "open">} driver
+ * @param {import("../pages/server.js").Site} site
+ */
+export async function openGrid(driver, site) {
+  const session = await driver.open(site.url('grid'));
+  await readUntil(session, session.openingText, 'Order A-5');
+  return session;
+}
 
 /**
  * @param {Session} session

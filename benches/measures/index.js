@@ -3,6 +3,7 @@ import { application } from './application.js';
 import { boot } from './boot.js';
 import { cards } from './cards.js';
 import { click } from './click.js';
+import { gate } from './gate.js';
 import { idle } from './idle.js';
 import { load } from './load.js';
 import { memory } from './memory.js';
@@ -21,6 +22,6 @@ import { waking } from './waking.js';
  * @type {import("../types.js").Measure<any, any>[]}
  */
 export const MEASURES = [
-  ...[memory, open, click, neighbour, snapshot, boot, application, tasks],
+  ...[memory, open, click, neighbour, snapshot, boot, application, gate, tasks],
   ...[idle, waking, agents, parking, pageScale, cards, load, rowScale, soak],
 ];

@@ -17,6 +17,8 @@ pub struct ApiSettings {
     pub public_url: Option<Url>,
     /// The web origins beside the service's own that a request to `/mcp` may name.
     pub mcp_origins: Vec<Url>,
+    /// Those whose pages may show a share's page in a frame.
+    pub embed_origins: Vec<Url>,
     pub issuer: Option<String>,
     /// What an MCP host should ask the issuer for.
     pub oauth_scopes: Vec<String>,

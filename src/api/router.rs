@@ -21,7 +21,7 @@ use super::{
     devtools,
     input::MAX_UPLOAD_BYTES,
     mcp,
-    middleware::{Admission, ForwardedCalls, admit, dress_rejection, observe, track_forwarded},
+    middleware::{Admission, ForwardedCalls, TaskHolders, admit, dress_rejection, observe, track_forwarded},
     openapi::document,
     routes::sessions,
 };
@@ -37,13 +37,18 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/v1/sessions/{session_id}/{tool}", post(sessions::run_tool))
         .merge(mcp::router(app.clone()))
         .merge(devtools::router())
-        .merge(dashboard::router())
+        .merge(dashboard::router(&app.settings.embed_origins))
         .route("/openapi.json", get(([(CONTENT_TYPE, "application/json")], openapi)))
         .merge(SwaggerUi::new("/docs").config(swagger))
         // From the innermost layer outwards.
         .layer(DefaultBodyLimit::max(MAX_UPLOAD_BYTES))
         .layer(middleware::from_fn_with_state(
-            Admission::new(app.verifier.clone(), app.guests.clone(), app.rates.clone()),
+            Admission::new(
+                app.verifier.clone(),
+                app.guests.clone(),
+                TaskHolders::new(app.node.clone()),
+                app.rates.clone(),
+            ),
             admit,
         ))
         .layer(middleware::from_fn_with_state(app.clone(), mcp::receive_hosts))

@@ -1,30 +1,13 @@
 //! The tenant and scopes that a verified token stands for.
 
+use std::sync::Arc;
+
 use uuid::Uuid;
 
+use super::{scope::Scope, task::TaskToken};
 use crate::contract::{self, Code, SessionId};
 
 const MAX_TENANT_LENGTH: usize = 128;
-
-/// A permission beyond driving one's own sessions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum Scope {
-    /// May reach the local service
-    Internal,
-    /// May run JavaScript in pages
-    Evaluate,
-    /// May export cookies and local storage
-    Storage,
-    /// May read the headers and bodies of pages' requests
-    Network,
-    /// May open sessions for Playwright and Puppeteer, which can run JavaScript and read cookies
-    Cdp,
-    /// May store and delete secrets
-    Secrets,
-    /// May set quotas and install a browser; counts only for the operator tenant
-    Admin,
-}
 
 #[derive(Clone, Debug)]
 pub struct Caller {
@@ -32,6 +15,8 @@ pub struct Caller {
     scopes: Vec<Scope>,
     /// Set for someone who came by a share's link, and may use nothing else of the tenant's.
     pub guest: Option<Guest>,
+    /// Set for the holder of a task token.
+    pub task: Option<Arc<TaskToken>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +31,9 @@ impl Caller {
         if self.has(scope) {
             return Ok(());
         }
+        if self.task.is_some() {
+            return Err(TaskToken::refusal(format_args!("what needs the {scope} scope")));
+        }
         let whose = if scope == Scope::Admin { " of the operator tenant" } else { "" };
         Err(Code::Forbidden.because(format!("This needs a token{whose} with the {scope} scope.")))
     }
@@ -56,12 +44,20 @@ impl Caller {
             .filter_map(|name| name.parse().ok())
             .filter(|scope| *scope != Scope::Admin || tenant == operator_tenant)
             .collect();
-        Self { tenant, scopes, guest: None }
+        Self { tenant, scopes, guest: None, task: None }
     }
 
     /// The holder of a token for one session. `is_internal` says whether that may reach the local service.
     pub fn of_one_session(tenant: String, guest: Option<Guest>, is_internal: bool) -> Self {
-        Self { tenant, scopes: Vec::from_iter(is_internal.then_some(Scope::Internal)), guest }
+        Self { tenant, scopes: Vec::from_iter(is_internal.then_some(Scope::Internal)), guest, task: None }
+    }
+
+    pub fn of_task(tenant: String, task: TaskToken) -> Self {
+        Self { tenant, scopes: task.bounds.scopes.clone(), guest: None, task: Some(Arc::new(task)) }
+    }
+
+    pub fn task_token_id(&self) -> Option<Uuid> {
+        self.task.as_ref().map(|task| task.id)
     }
 
     pub fn has(&self, scope: Scope) -> bool {

@@ -1,7 +1,6 @@
 //! A browser context: cookies, storage and cache that no other session shares.
 
 use std::{
-    net::SocketAddr,
     path::PathBuf,
     sync::{Arc, Weak},
 };
@@ -23,10 +22,10 @@ pub struct BrowserContext {
 }
 
 impl BrowserContext {
-    pub async fn create(process: Arc<Process>, proxy: SocketAddr) -> Result<Self> {
+    pub async fn create(process: Arc<Process>, proxy_rules: String) -> Result<Self> {
         let created = process.channel.call(CreateBrowserContext {
             dispose_on_detach: None,
-            proxy_server: Some(format!("http://{proxy}")),
+            proxy_server: Some(proxy_rules),
             proxy_bypass_list: Some("<-loopback>".into()),
             origins_with_universal_network_access: None,
         });

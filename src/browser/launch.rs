@@ -28,6 +28,7 @@ const FLAGS: &[&str] = &[
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-blink-features=BackgroundFetch",
     "--disable-breakpad",
     "--disable-extensions",
     "--disable-component-extensions-with-background-pages",
@@ -65,6 +66,8 @@ const FLAGS: &[&str] = &[
         "--disable-features=PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,Translate,MediaRouter,",
         "OptimizationHints,AutofillServerCommunication,Prerender2,SpareRendererForSitePerProcess,",
         "WebRtcHideLocalIpsWithMdns,DeferRendererTasksAfterInput,LocalNetworkAccessChecks,",
+        // These send requests of the browser's own, which it would not hold back for a session's write rule.
+        "Reporting,NetworkErrorLogging,DeviceBoundSessions,BackgroundFetch,",
         // It rebuilds a frame and its compositor for each document, which costs an eighth of a short session's time.
         "RenderDocument",
     ),

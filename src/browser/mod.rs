@@ -6,6 +6,7 @@ mod context;
 mod cores;
 mod crowding;
 mod discovery;
+mod held_request;
 mod install;
 mod launch;
 mod memory;
@@ -20,6 +21,7 @@ mod usage;
 
 pub use context::BrowserContext;
 pub use crowding::CallUnderWay;
+pub use held_request::HeldRequest;
 pub use install::{InstallState, InstallStatus, Installer};
 pub use launch::LaunchSettings;
 pub use observer::ContextObserver;

@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     io,
     path::{Path, PathBuf},
-    sync::{Arc, Weak},
+    sync::{Arc, OnceLock, Weak},
     time::Duration,
 };
 
@@ -29,7 +29,9 @@ use super::{
 use crate::{
     cdp::{
         Channel, Connection, Event,
-        commands::{EnableFetch, FailRequest, GetVersion, RunIfWaitingForDebugger, SetAutoAttach, UrlPattern},
+        commands::{
+            EnableFetch, FailRequest, GetVersion, ResumeRequest, RunIfWaitingForDebugger, SetAutoAttach, UrlPattern,
+        },
         events::RequestPaused,
     },
     contract::{Code, Error, Result},
@@ -46,6 +48,7 @@ const MAX_MISSED_PINGS: usize = 3;
 const FILE_SCHEME: &str = "file:";
 const MAX_STDERR_BYTES: u64 = 16 << 10;
 
+type Screen = Box<dyn Fn(Arc<Process>, RequestPaused) + Send + Sync>;
 type OnPaused = Box<dyn Fn(&Process, RequestPaused) + Send + Sync>;
 
 /// Which requests the browser holds back, and who lets them go on.
@@ -63,6 +66,8 @@ pub struct Process {
     pub(super) observers: Mutex<HashMap<String, Weak<dyn ContextObserver>>>,
     pub(super) children: Children,
     storage_processes: StorageProcesses,
+    interception: Arc<Interception>,
+    screen: OnceLock<Screen>,
 }
 
 impl Process {
@@ -102,11 +107,13 @@ impl Process {
             observers,
             children: Children::default(),
             storage_processes,
+            interception,
+            screen: OnceLock::new(),
         });
         let listening = Arc::downgrade(&process);
         process.channel.listen(Arc::new(move |event| {
             if let Some(process) = listening.upgrade() {
-                process.route(event, &interception);
+                process.route(event);
             }
         }));
         let attaching = process.channel.call(SetAutoAttach::to(&["page", "service_worker", "shared_worker"]));
@@ -128,12 +135,31 @@ impl Process {
         self.channel.is_closed()
     }
 
-    fn route(&self, event: Event, interception: &Interception) {
+    /// From now on, and for as long as the process lives, no request goes on unless `screen` resumes it.
+    pub(super) async fn screen_requests(&self, screen: Screen) -> Result<()> {
+        self.screen.set(screen).map_err(|_| Error::internal("a process was given a second write gate"))?;
+        let all = EnableFetch { patterns: vec![UrlPattern::new("*")], handle_auth_requests: false };
+        self.channel.call(all).await.map(drop).map_err(unavailable)
+    }
+
+    pub(super) fn resume(&self, paused: RequestPaused) {
+        let is_at = |origin: &String| paused.request.url.strip_prefix(origin).is_some_and(|it| it.starts_with('/'));
+        if self.interception.origins.iter().any(is_at) {
+            (self.interception.on_paused)(self, paused);
+        } else {
+            self.channel.send(ResumeRequest { request_id: paused.request_id });
+        }
+    }
+
+    fn route(self: Arc<Self>, event: Event) {
         match event {
             Event::RequestPaused(paused) if paused.request.url.starts_with(FILE_SCHEME) => {
                 self.channel.send(FailRequest { request_id: paused.request_id, error_reason: "AccessDenied" });
             }
-            Event::RequestPaused(request) => (interception.on_paused)(self, request),
+            Event::RequestPaused(paused) => match self.screen.get() {
+                Some(screen) => screen(self.clone(), paused),
+                None => (self.interception.on_paused)(&self, paused),
+            },
             Event::Attached(target) => {
                 let context = target.target_info.browser_context_id.as_ref();
                 let observer = context.and_then(|id| self.observers.lock().get(id)?.upgrade());

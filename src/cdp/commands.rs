@@ -58,11 +58,11 @@ commands! {
     "Browser.setWindowBounds" SetWindowState { window_id: i64, bounds: WindowState } -> IgnoredAny;
     "Page.bringToFront" BringToFront {} -> IgnoredAny;
     "Fetch.failRequest" FailRequest { request_id: String, error_reason: &'static str } -> IgnoredAny;
+    "Fetch.getResponseBody" GetHeldResponseBody { request_id: String } -> IgnoredAny;
     "SystemInfo.getProcessInfo" GetProcessInfo {} -> Processes;
     "Target.createTarget" CreateTarget {
         url: &'static str, browser_context_id: String, new_window: bool, #[serde(flatten)] corner: Corner,
     } -> CreatedTarget;
-    "Target.getTargetInfo" GetTargetInfo {} -> TargetReply;
     "Target.setAutoAttach" SetAutoAttach {
         auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool, filter: Vec<TargetFilter>,
     } -> IgnoredAny;
@@ -167,9 +167,8 @@ received! {
     Processes { process_info: Vec<ProcessInfo> }
     ProcessInfo { r#type: String, id: u32 }
     CreatedTarget { target_id: String }
-    TargetReply { target_info: TargetInfo }
     TargetInfo {
-        target_id: String, r#type: String, url: String, title: String,
+        target_id: String, r#type: String, url: String,
         browser_context_id: Option<String>, opener_id: Option<String>,
     }
     AttachedTarget { session_id: String }
@@ -177,14 +176,14 @@ received! {
     Cookies { cookies: Vec<Cookie> }
     Navigated { loader_id: Option<String>, error_text: Option<String>, #[serde(default)] is_download: bool }
     History { current_index: usize, entries: Vec<HistoryEntry> }
-    HistoryEntry { id: u32, url: String }
+    HistoryEntry { id: u32, url: String, title: String }
     FrameInfo {
         id: String, parent_id: Option<String>, loader_id: String, url: String, url_fragment: Option<String>,
         unreachable_url: Option<String>,
     }
     LayoutMetrics { css_content_size: Size, css_visual_viewport: Viewport }
     Size { width: f64, height: f64 }
-    Viewport { page_x: f64, page_y: f64, client_width: f64, client_height: f64 }
+    Viewport { offset_x: f64, offset_y: f64, page_x: f64, page_y: f64, client_width: f64, client_height: f64 }
     Picture { data: String }
     Printed { stream: String }
     Chunk { data: String, eof: bool }

@@ -238,6 +238,11 @@ impl Channel {
         self.connection.closed.cancelled().await;
     }
 
+    /// Cancelled before the pipe closes, at which the browser lets go of every request that it holds back.
+    pub fn closing(&self) -> CancellationToken {
+        self.connection.closed.child_token()
+    }
+
     /// Closes the pipe, which makes Chromium exit.
     pub fn close(&self) {
         self.connection.closed.cancel();

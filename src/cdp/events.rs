@@ -22,7 +22,7 @@ macro_rules! events {
             pub(super) fn parse(method: &str, params: &str, redactor: &Redactor) -> Option<Self> {
                 let parsed = match method {
                     $($($method)|+ => serde_json::from_str(&redactor.apply_to_message(params)).map(Self::$variant),)*
-                    // Its headers go back to the browser and nowhere else, so they stay as they are.
+                    // Its headers go back to the browser, so they stay as they are. The write gate redacts what it shows.
                     "Fetch.requestPaused" => serde_json::from_str(params).map(Self::RequestPaused),
                     _ => return None,
                 };
@@ -107,7 +107,11 @@ received! {
         request_id: String, request: PausedRequest, frame_id: Option<String>, resource_type: String,
         network_id: Option<String>, redirected_request_id: Option<String>,
     }
-    PausedRequest { url: String, headers: Headers }
+    PausedRequest {
+        url: String, method: String, headers: Headers,
+        #[serde(default)] has_post_data: bool, post_data_entries: Option<Vec<BodyPart>>,
+    }
+    BodyPart { bytes: Option<String> }
     AuthRequired { request_id: String, auth_challenge: Challenge }
     Challenge { source: Option<String>, origin: String, scheme: String }
     DatabaseChanged { storage_key: String, database_name: Option<String> }

@@ -81,7 +81,7 @@ pub async fn pool(
     let interception = Interception {
         origins: egress.local().origin.origins(),
         on_paused: Box::new(move |process, paused| gate.on_paused(process, paused)),
-        redactor: Redactor::of_token(egress.local().token.as_deref()).context("TABYARD_INTERNAL_TOKEN is too long")?,
+        redactor: Redactor::of_token(egress.local().token.as_deref()),
     };
     Ok(Pool::new(pool_settings, interception, scratch().await?, installer).await)
 }
@@ -102,6 +102,7 @@ pub fn store_settings(limits: &LimitSettings, vault: Vault) -> StoreSettings {
         default_quota,
         file_retention: limits.retention,
         history_retention: limits.history_retention,
+        usage_retention: limits.usage_retention,
     }
 }
 

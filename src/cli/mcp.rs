@@ -3,6 +3,7 @@
 use std::{net::Ipv4Addr, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, bail};
+use serde_json::Value;
 use tokio::{io::AsyncWriteExt, sync::oneshot};
 use tokio_util::sync::CancellationToken;
 use url::Url;
@@ -11,6 +12,7 @@ use super::{
     assemble, secrets,
     service::{Database, Service, stop_signal},
     settings::{DataFolder, LogSettings, SessionSettings, http_url},
+    task_bounds::BoundSettings,
     telemetry,
 };
 use crate::{
@@ -46,27 +48,29 @@ pub struct McpSettings {
     folder: DataFolder,
     #[command(flatten)]
     sessions: SessionSettings,
+    #[command(flatten)]
+    bounds: BoundSettings,
 }
 
 pub async fn run(settings: McpSettings) -> Result<()> {
     telemetry::start_logs(&settings.logs);
     let stop = stop_signal()?;
+    // Alone, it is the limit of the command's own service, which needs no token to keep it.
+    let max_sessions = settings.sessions.limits.max_sessions;
+    let is_bounded = settings.bounds.are_given() || max_sessions.is_some() && settings.url.is_some();
+    let bounds = is_bounded.then(|| settings.bounds.request(max_sessions));
     match (settings.url.clone(), secrets::read("TABYARD_TOKEN", &settings.token, &settings.token_file)?) {
-        (Some(url), Some(token)) => serve_host(url, token, settings.set, &stop).await,
+        (Some(url), Some(token)) => Bridge::new(url, token, settings.set)?.serve_stdio(bounds, &stop).await,
         (Some(_), None) => bail!("TABYARD_URL needs TABYARD_TOKEN; `tabyard token --tenant NAME --ttl 30d` makes one"),
         (None, Some(_)) => bail!("TABYARD_TOKEN needs TABYARD_URL, the address of the service that it is for"),
-        (None, None) => with_own_service(settings, stop).await,
+        (None, None) => with_own_service(settings, bounds, stop).await,
     }
 }
 
-async fn serve_host(url: Url, token: String, set: Option<ToolSet>, stop: &CancellationToken) -> Result<()> {
-    stop.run_until_cancelled(Bridge::new(url, token, set)?.serve_stdio()).await.unwrap_or(Ok(()))
-}
-
 /// Its port, keys and database are its own, so any number can run at once.
-async fn with_own_service(settings: McpSettings, stop: CancellationToken) -> Result<()> {
+async fn with_own_service(settings: McpSettings, bounds: Option<Value>, stop: CancellationToken) -> Result<()> {
     let (folder, keys) = (assemble::scratch().await?, AuthSettings::with_secret(new_secret()));
-    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage, Scope::Network];
+    let scopes = [Scope::Internal, Scope::Evaluate, Scope::Storage, Scope::Network, Scope::Approve];
     let token = auth::issue(&keys, TENANT, &scopes, TOKEN_TTL).map_err(anyhow::Error::msg)?;
     // Hosts keep this log in files that users pass around, so it names a file and not the token.
     let token_file = folder.path().join("token");
@@ -89,7 +93,9 @@ async fn with_own_service(settings: McpSettings, stop: CancellationToken) -> Res
         // Without an address the service has failed, and says why.
         let Ok(url) = announced.await else { return Ok(()) };
         tracing::info!("to watch the sessions, open {url}/ui and sign in with the token in {}", token_file.display());
-        serve_host(url.parse().context("the service's own address")?, token, settings.set, &stop).await
+        Bridge::new(url.parse().context("the service's own address")?, token, settings.set)?
+            .serve_stdio(bounds, &stop)
+            .await
     };
     let (ran, served) = tokio::join!(service.run(stop.clone(), |url| drop(announce.send(url))), serving_host);
     tokio::task::spawn_blocking(|| drop(folder)).await?;

@@ -8,6 +8,7 @@ mod secrets;
 mod serve;
 mod service;
 mod settings;
+mod task_bounds;
 mod telemetry;
 
 use std::time::Duration;

@@ -52,7 +52,8 @@ pub fn vault(keys: &KeySettings, storage: &StorageSettings) -> Result<Vault> {
     let given = read(NAME, &keys.encryption_key, &keys.encryption_key_file)?;
     let secret = given.map_or_else(|| generate(NAME, "encryption-key", storage), Ok)?;
     ensure!(secret.len() >= MIN_KEY_BYTES, "{NAME} must be at least {MIN_KEY_BYTES} bytes long");
-    let vault = Vault::new(&secret).context(NAME)?;
+    let vault =
+        Vault::new(&secret).context(NAME)?.giving_up(items(keys.lost_encryption_keys.as_deref().unwrap_or_default()));
     match read("TABYARD_OLD_ENCRYPTION_KEY", &keys.old_encryption_key, &keys.old_encryption_key_file)? {
         Some(old) => Ok(vault.replacing(Vault::new(&old).context("TABYARD_OLD_ENCRYPTION_KEY")?)),
         None => Ok(vault),

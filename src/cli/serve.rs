@@ -46,6 +46,7 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
         api: ApiSettings {
             public_url: settings.public_url,
             mcp_origins: settings.hosts.mcp_origins,
+            embed_origins: settings.embed_origins,
             issuer: auth_settings.issuer.clone(),
             oauth_scopes: items(&settings.hosts.oauth_scopes.replace(' ', ",")),
         },

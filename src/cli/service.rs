@@ -19,7 +19,7 @@ use crate::{
     api::{self, ApiSettings, App},
     auth::Verifier,
     context::TokenGate,
-    node::{Node, shutdown, upkeep},
+    node::{Node, feed, shutdown, upkeep},
     store::{Cluster, Store, Vault},
 };
 
@@ -75,7 +75,10 @@ impl Service {
             on_ready(url);
             let served = tokio::select! {
                 served = serve(listener, router, calls, stop.clone(), self.drain_timeout) => served,
-                never = stop.cancelled().then(|()| shutdown::hand_over_idle_sessions(&node)) => match never {},
+                never = stop.cancelled().then(|()| {
+                    feed::end_waits(&node);
+                    shutdown::hand_over_idle_sessions(&node)
+                }) => match never {},
             };
             if !is_temporary {
                 shutdown::save_sessions(&node).await;

@@ -30,6 +30,9 @@ pub struct ServeSettings {
     /// Where clients reach the service, for its links, cdp_url and OAuth [default: from each request's Host]
     #[arg(long, env = "TABYARD_PUBLIC_URL", value_parser = http_url)]
     pub public_url: Option<Url>,
+    /// The origins whose pages may show a share's page in a frame, separated by commas [default: none]
+    #[arg(long, env = "TABYARD_EMBED_ORIGINS", value_delimiter = ',', value_parser = parse_origin)]
+    pub embed_origins: Vec<Url>,
     /// How long a shutdown waits for calls that are under way
     #[arg(long, env = "TABYARD_DRAIN_TIMEOUT", default_value = "20s", value_parser = duration)]
     pub drain_timeout: Duration,
@@ -153,6 +156,9 @@ pub struct KeySettings {
     pub old_encryption_key: Option<String>,
     #[arg(long, env = "TABYARD_OLD_ENCRYPTION_KEY_FILE")]
     pub old_encryption_key_file: Option<PathBuf>,
+    /// Lost keys, by the names that a refused start gives. What they encrypted is given up
+    #[arg(long, env = "TABYARD_LOST_ENCRYPTION_KEYS")]
+    pub lost_encryption_keys: Option<String>,
 }
 
 #[derive(Args)]
@@ -239,9 +245,12 @@ pub struct LimitSettings {
     /// How long screenshots and files are kept
     #[arg(long, env = "TABYARD_RETENTION", default_value = "7d", value_parser = duration)]
     pub retention: Duration,
-    /// How long closed sessions and their timelines are kept
+    /// How long closed sessions, their timelines and events are kept
     #[arg(long, env = "TABYARD_HISTORY_RETENTION", default_value = "30d", value_parser = duration)]
     pub history_retention: Duration,
+    /// How long the ledger of usage is kept
+    #[arg(long, env = "TABYARD_USAGE_RETENTION", default_value = "400d", value_parser = duration)]
+    pub usage_retention: Duration,
 }
 
 /// A plain number counts seconds.

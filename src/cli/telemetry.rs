@@ -63,7 +63,9 @@ fn describe_metrics() {
     describe_counter!("tabyard_sessions_parked_total", "Sessions that this node parked");
     describe_counter!("tabyard_sessions_woken_total", "Parked sessions that this node woke");
     describe_counter!("tabyard_checkpoint_failures_total", "Checkpoints that could not be saved");
+    describe_counter!("tabyard_writes_blocked_total", "Writes of pages that a write rule kept from being sent");
     describe_counter!("tabyard_requests_refused_total", "Requests of pages that the egress rules refused");
+    describe_counter!("tabyard_webhook_attempts_total", "Requests to webhooks, by outcome");
     describe_gauge!("tabyard_old_key_needed", "During a change of keys, 1 until all stored values have the new one");
     describe_gauge!("tabyard_lease_held", "1 while this node may act on its sessions");
 }
@@ -72,6 +74,9 @@ fn describe_metrics() {
 fn announce_counters() {
     for cause in ["browser", "node"] {
         metrics::counter!("tabyard_recoveries_total", "cause" => cause).absolute(0);
+    }
+    for outcome in ["delivered", "failed", "given_up"] {
+        metrics::counter!("tabyard_webhook_attempts_total", "outcome" => outcome).absolute(0);
     }
     for code in Code::iter() {
         metrics::counter!("tabyard_errors_total", "error" => code.name()).absolute(0);
@@ -85,6 +90,7 @@ fn announce_counters() {
         "tabyard_checkpoint_failures_total",
         "tabyard_pages_stopped_total",
         "tabyard_requests_refused_total",
+        "tabyard_writes_blocked_total",
         "tabyard_sessions_parked_total",
         "tabyard_sessions_woken_total",
     ] {

@@ -64,7 +64,7 @@ impl Context {
         deadline: Deadline,
     ) -> Result<Arc<Self>> {
         let tracker = Arc::new(Tracker::new(egress.local().origin.clone(), gate, process.id));
-        let proxy = Proxy::start(egress).await.map_err(Error::internal)?;
+        let proxy = Proxy::start(egress, process.channel.closing()).await.map_err(Error::internal)?;
         let environment = Arc::new(TabEnvironment {
             next_element_id: AtomicU64::new(1),
             emulation: Mutex::default(),
@@ -75,7 +75,7 @@ impl Context {
             concealed: Mutex::default(),
             observer: Arc::<Tracker>::downgrade(&tracker),
         });
-        let browser = tokio::time::timeout_at(deadline.at, BrowserContext::create(process, proxy.address())).await;
+        let browser = tokio::time::timeout_at(deadline.at, BrowserContext::create(process, proxy.rules())).await;
         let browser = Arc::new(browser.map_err(|_| Code::BrowserUnavailable.because("The browser does not answer."))??);
         let context = Arc::new(Self {
             tabs: Tabs::new(browser.clone(), tracker.clone(), environment.clone()),
@@ -148,10 +148,6 @@ impl Context {
     /// Call it before the first page is loaded.
     pub fn conceal(&self, concealed: Arc<Concealed>) {
         *self.environment.concealed.lock() = concealed;
-    }
-
-    pub fn concealed(&self) -> Arc<Concealed> {
-        self.environment.concealed.lock().clone()
     }
 
     /// The browser's id for it.

@@ -85,6 +85,13 @@ impl Tabs {
         open.iter().zip(titles).map(summarize).collect()
     }
 
+    /// Brings the active tab's known title up to date.
+    pub async fn refresh_active_title(&self) {
+        if let Ok(tab) = self.get(None) {
+            tab.title().await;
+        }
+    }
+
     pub fn activate(&self, tab: &Tab) {
         self.list.send_modify(|tabs| tabs.active = tabs.find(|open| open.id == tab.id).map(|it| it.id).or(tabs.active));
     }

@@ -15,7 +15,7 @@ use crate::{
     cdp,
     contract::{Event, TabId},
     net::{LocalOrigin, Policy},
-    page::{Cause, FileRequest, Source, TabObserver},
+    page::{Cause, FileRequest, PasswordEdit, Source, TabObserver},
 };
 
 /// Bounds the copies that a page can have waiting to be printed.
@@ -107,9 +107,9 @@ impl TabObserver for Tracker {
         }
     }
 
-    fn saw_password(&self, text: String, is_same_field: bool) {
+    fn saw_password(&self, edit: PasswordEdit) {
         if let Some((_, journal)) = self.owner.get() {
-            journal.saw_password(text, is_same_field);
+            journal.saw_password(edit);
         }
     }
 

@@ -27,8 +27,12 @@ pub enum Code {
     Forbidden,
     /// The session may not reach that address.
     EgressBlocked,
+    /// Loading that page is a write, which the session may not send.
+    WriteBlocked,
     /// The session was not given this secret, the field is on another origin, or the call could reveal a secret.
     SecretNotAllowed,
+    /// The tenant's quota allows no sessions at all. Only the operator can change that.
+    TenantSuspended,
     /// This tenant has no such session.
     SessionNotFound,
     /// The session has no such tab.
@@ -41,6 +45,10 @@ pub enum Code {
     NoActiveTab,
     /// A dialog is waiting. Answer it with `dialog`.
     DialogOpen,
+    /// A write waits for approval: the form of this tab, or one that a wait was for.
+    ApprovalPending,
+    /// The write has been answered already, or can no longer be sent.
+    ApprovalEnded,
     /// The page or the link is not at the URL that the call relied on.
     UrlChanged,
     /// A guarded read did not find the tab where it was expected.
@@ -49,6 +57,8 @@ pub enum Code {
     SessionRestored,
     /// A person has control of the session. `ask_human` waits until they hand it back.
     HumanInControl,
+    /// A person's keys would not go where they last clicked. Click again.
+    FocusChanged,
     /// A `stop` command was reached, as a script has where a person stepped in.
     Stopped,
     /// The first request with this `Idempotency-Key` is still running.
@@ -129,10 +139,11 @@ impl Code {
         match self {
             InvalidRequest => 400,
             Unauthorized => 401,
-            Forbidden | EgressBlocked | SecretNotAllowed => 403,
+            Forbidden | EgressBlocked | WriteBlocked | SecretNotAllowed | TenantSuspended => 403,
             SessionNotFound | TabNotFound | NotFound => 404,
-            StaleRef | NoActiveTab | DialogOpen | UrlChanged | HumanInControl | Stopped => 409,
+            StaleRef | NoActiveTab | DialogOpen | UrlChanged | HumanInControl | FocusChanged | Stopped => 409,
             TransitionNotObserved | SessionRestored | RequestInProgress | Cancelled => 409,
+            ApprovalPending | ApprovalEnded => 409,
             SessionClosed => 410,
             TooLarge => 413,
             UnsupportedScheme | ElementNotFound | AmbiguousElement | ElementCovered | ElementDisabled => 422,

@@ -2,12 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use uuid::Uuid;
 
 use super::{
     code::{Code, Effect},
     ids::{ElementId, RequestId},
     page::Candidate,
 };
+
+/// The most entries that `allowed_writes` takes.
+pub const MAX_ALLOWED_WRITES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema, strum::Display)]
 #[serde(rename_all = "lowercase")]
@@ -45,6 +49,24 @@ pub enum ActionName {
     PutBack,
 }
 
+impl ActionName {
+    /// The tools whose work it does. A task token needs them for it, beside `act`.
+    pub fn same_as_tools(self) -> &'static [&'static str] {
+        match self {
+            Self::Click | Self::ClickLink | Self::Drag | Self::Select | Self::Check => &["click"],
+            Self::Fill | Self::Type | Self::Keypress | Self::Upload => &["type"],
+            Self::PutBack => &["click", "type"],
+            Self::Navigate => &["navigate"],
+            Self::Dialog => &["dialog"],
+            Self::OpenTab => &["open_tab"],
+            Self::SelectTab => &["select_tab"],
+            Self::CloseTab => &["close_tab"],
+            Self::ClearConsole => &["console"],
+            Self::Hover | Self::ScrollTo | Self::Scroll | Self::WaitFor | Self::Wait | Self::Stop => &[],
+        }
+    }
+}
+
 /// An element that an action met.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Hit {
@@ -63,8 +85,22 @@ pub struct Write {
     pub url: String,
     /// Null while it runs, or if it broke off.
     pub status: Option<u16>,
-    /// The start of a refusal's text, or the network's cause.
+    /// The start of a refusal's text, or the network's cause. `write_blocked` if the session's write rule kept it back.
     pub error: Option<String>,
+    /// Set if it was held for approval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approval_id: Option<Uuid>,
+}
+
+impl Write {
+    pub fn is_blocked(&self) -> bool {
+        self.status.is_none() && self.error.as_deref() == Some(Code::WriteBlocked.name())
+    }
+
+    /// Whether it waits for its approver, or since then for the site.
+    pub fn is_held(&self) -> bool {
+        self.approval_id.is_some() && self.status.is_none() && self.error.is_none()
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

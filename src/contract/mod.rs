@@ -9,18 +9,20 @@ mod page;
 mod reading;
 mod record;
 mod text;
+mod write_mode;
 
 pub use code::{Code, Effect};
-pub use commands::{ActionName, CommandResult, Hit, Write};
+pub use commands::{ActionName, CommandResult, Hit, MAX_ALLOWED_WRITES, Write};
 pub use error::{Error, Extensions, Result};
 pub use ids::{ElementId, RequestId, SessionId, TabId};
 pub use live::{Alert, FileChooser, Picker};
 pub use page::{
-    Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState, Receipt, RestoreCause,
-    TabSummary, Unsent,
+    ApprovalOutcome, Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState,
+    Receipt, RestoreCause, TabSummary, Unsent,
 };
 pub use reading::{Action, Bounds, Form, FormField, Link, Match, Region, Table};
 pub use record::{
     JsonObject, RecordedCommand, RecordedTarget, ReplayLine, StepActor, StepDetails, StepRecord, object_of,
 };
 pub use text::{clip, quote};
+pub use write_mode::WriteMode;

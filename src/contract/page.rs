@@ -117,6 +117,17 @@ pub enum Event {
         status: Option<u16>,
         error: Option<String>,
     },
+    /// What came of a write that was held for approval.
+    Approval {
+        approval_id: Uuid,
+        method: String,
+        url: String,
+        outcome: ApprovalOutcome,
+        /// The site's answer to an approved write. Null if none was seen.
+        status: Option<u16>,
+        /// The approver's.
+        note: Option<String>,
+    },
     /// An action's own work threw an exception.
     PageError {
         text: String,
@@ -152,6 +163,17 @@ pub enum Event {
     EventsDropped {
         count: usize,
     },
+}
+
+/// Only an approved write was sent. A lost one was given up by its page, or went with its browser.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum ApprovalOutcome {
+    Approved,
+    Refused,
+    Expired,
+    Lost,
 }
 
 /// A value that a page lost when it was loaded again.

@@ -42,6 +42,19 @@ pub struct StepDetails {
     pub commands: Vec<RecordedCommand>,
 }
 
+impl StepDetails {
+    /// What failed in a step, be it the call itself or something that a successful call reports.
+    pub fn failure<'a>(&self, tool: &str, error: Option<&'a str>) -> Option<&'a str> {
+        let has_failed_write = self.events.iter().any(|event| matches!(event, Event::WriteFailed { .. }));
+        // These only ask the caller to look or click again, in a run that is going well.
+        error
+            .filter(|error| ![Code::SessionRestored, Code::FocusChanged].map(Code::name).contains(error))
+            .or((tool == "crash").then(|| Code::TabCrashed.name()))
+            .or((self.http_status >= Some(400)).then_some("http_error"))
+            .or(has_failed_write.then(|| Code::WriteFailed.name()))
+    }
+}
+
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct RecordedTarget {
     pub role: String,

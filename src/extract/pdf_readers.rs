@@ -14,6 +14,7 @@ use super::pdf_process::{MAX_MEMORY_MB, MAX_TIME, PDF_COMMAND, Report};
 use crate::{
     budget::{Budget, BudgetLimits},
     contract::{Code, Error, Result},
+    heavy,
 };
 
 const READERS: BudgetLimits = BudgetLimits { what: "PDF readers", tenant: 1, node: 3, reserve: 0, light: 1 };
@@ -93,7 +94,7 @@ impl Pages {
         let mut lines = FramedRead::new(output, LinesCodec::new_with_max_length(MAX_PAGE_BYTES));
         while let Some(line) = lines.next().await {
             match line.ok().and_then(|line| serde_json::from_str(&line).ok()).ok_or_else(|| self.broken())? {
-                Report::Page(text) => self.add(&censor(&text)),
+                Report::Page(text) => self.add(&heavy::work_on(text.len(), || censor(&text))),
                 Report::NeedsPassword => return Err(unreadable("The PDF is encrypted, and needs a password.")),
                 Report::Damaged => return Err(unreadable("The PDF is damaged: no page could be found in it.")),
             }

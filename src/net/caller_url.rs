@@ -1,6 +1,6 @@
 //! A caller's URL, read the way people type it.
 
-use url::Url;
+use url::{ParseError, Url};
 
 use super::LocalOrigin;
 use super::destination::is_loopback_host;
@@ -15,21 +15,21 @@ const NEVER_HOSTS: &[&str] =
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum UrlError {
-    #[error("the URL is not valid: {0}. Give one such as https://example.com/a, or a /path on the local service")]
+    #[error("The URL {0}. Give one such as https://example.com/a, or a /path on the local service.")]
     Invalid(String),
-    #[error("`{0}:` URLs cannot be opened. Give an http or https URL, or a /path on the local service")]
+    #[error("`{0}:` URLs cannot be opened. Give an http or https URL, or a /path on the local service.")]
     UnsupportedScheme(String),
 }
 
 /// Always an `http` or `https` URL. Only input with exactly one leading `/` is relative to `local`.
 pub fn resolve_url(input: &str, local: &LocalOrigin) -> Result<Url, UrlError> {
     if input.len() > MAX_URL_BYTES {
-        return Err(UrlError::Invalid(format!("it has {} bytes and the limit is {MAX_URL_BYTES}", input.len())));
+        return Err(UrlError::Invalid(format!("has {} bytes, and the limit is {MAX_URL_BYTES}", input.len())));
     }
     // The URL parser ignores these characters, so they must go before the slashes are counted.
     let text = input.trim_matches(|c: char| c <= ' ' || c.is_whitespace()).replace(['\t', '\n', '\r'], "");
     if text.is_empty() {
-        return Err(UrlError::Invalid("it is empty".to_owned()));
+        return Err(UrlError::Invalid("is empty".to_owned()));
     }
     if text.strip_prefix('/').is_some_and(|path| !path.starts_with(SLASHES)) {
         return local.url().join(&text).map_err(invalid);
@@ -56,7 +56,12 @@ fn scheme_of(text: &str) -> Option<String> {
 
 fn with_default_scheme(text: &str) -> Result<Url, UrlError> {
     if text.starts_with(['.', '?', '#']) {
-        return Err(UrlError::Invalid("it is relative, and has neither a host nor a leading /".to_owned()));
+        return Err(UrlError::Invalid("is relative, and has neither a host nor a leading /".to_owned()));
+    }
+    // It would pass for a host named http.
+    if text.split_once('/').is_some_and(|(start, _)| ["http", "https"].iter().any(|it| start.eq_ignore_ascii_case(it)))
+    {
+        return Err(UrlError::Invalid("lacks the colon after its scheme".to_owned()));
     }
     let secure = Url::parse(&format!("https://{text}")).map_err(invalid)?;
     if secure.host().is_some_and(|host| is_loopback_host(&host.to_owned())) {
@@ -65,8 +70,18 @@ fn with_default_scheme(text: &str) -> Result<Url, UrlError> {
     Ok(secure)
 }
 
-fn invalid(error: url::ParseError) -> UrlError {
-    UrlError::Invalid(error.to_string())
+fn invalid(error: ParseError) -> UrlError {
+    let cause = match error {
+        ParseError::EmptyHost => "has no host",
+        // The parser calls any such host an invalid international domain name.
+        ParseError::IdnaError | ParseError::InvalidDomainCharacter => {
+            "has a space or another character that no host name may have"
+        }
+        ParseError::InvalidPort => "has a port that is not a number from 0 to 65535",
+        ParseError::InvalidIpv4Address | ParseError::InvalidIpv6Address => "has an IP address that is not valid",
+        _ => "is not valid",
+    };
+    UrlError::Invalid(cause.to_owned())
 }
 
 #[cfg(test)]
@@ -119,6 +134,24 @@ mod tests {
         let overlong = longest + "a";
         for input in ["", " ", "//", "http://", "two words", "a.example:x", "a:99999", "./a", "#a", &overlong] {
             assert!(matches!(resolve_url(input, &local()), Err(UrlError::Invalid(_))), "{input}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause() {
+        for (input, cause) in [
+            (" \t", "is empty"),
+            ("two words", "has a space"),
+            ("http://exa mple.com/", "has a space"),
+            ("http://<a>", "character that no host name may have"),
+            ("https://", "has no host"),
+            ("a.example:x", "has a port that"),
+            ("http://[::1", "has an IP address that"),
+            ("1.2.3.999", "has an IP address that"),
+            ("HTTPS//example.com", "lacks the colon"),
+        ] {
+            let message = resolve_url(input, &local()).unwrap_err().to_string();
+            assert!(message.contains(cause), "{input}: {message}");
         }
     }
 

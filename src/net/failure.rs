@@ -18,6 +18,8 @@ pub struct Refusal {
     /// `host:port`, as the request named it.
     pub host: String,
     pub reason: RefusalReason,
+    /// Whether it goes on to say how it could be lifted.
+    pub has_advice: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,11 +31,13 @@ pub enum RefusalReason {
     ProxyListener,
     /// The local service is on HTTPS, where the token cannot be added out of a DevTools client's sight.
     ClosedToDevTools,
+    /// A WebSocket that the session's write rule does not list, or WebRTC.
+    UnlistedSocket,
 }
 
 impl Failure {
     pub(super) fn refused(destination: &Destination, reason: RefusalReason) -> Self {
-        Self::Refused(Refusal { host: destination.to_string(), reason })
+        Self::Refused(Refusal { host: destination.to_string(), reason, has_advice: true })
     }
 
     /// A page can put the internal token in a host name, where it is in lower case.
@@ -93,24 +97,24 @@ impl Failure {
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let host = &self.host;
-        match self.reason {
-            RefusalReason::PrivateAddress => {
-                write!(f, "{host} is not a public address. To allow it, start tabyard with TABYARD_EGRESS_ALLOW={host}")
-            }
+        let allow = format!("To allow it, start tabyard with TABYARD_EGRESS_ALLOW={host}");
+        let (fact, advice) = match self.reason {
+            RefusalReason::PrivateAddress => ("is not a public address", Some(allow.as_str())),
             RefusalReason::NeedsInternalScope => {
-                write!(f, "{host} is the local service. Open the session with a token that has the `internal` scope")
+                ("is the local service", Some("Open the session with a token that has the `internal` scope"))
             }
-            RefusalReason::OutsideAllowedDomains => {
-                write!(f, "{host} is outside this session's allowed_domains. Open a session that lists it there")
+            // Whoever set the list meant it, and the reader is often a model.
+            RefusalReason::OutsideAllowedDomains => ("is outside this session's allowed_domains", None),
+            RefusalReason::UnlistedSocket => {
+                return write!(f, "A socket to {host} was not opened: this session may not write");
             }
-            RefusalReason::ProxyListener => write!(f, "{host} is used by tabyard itself, and no setting allows it"),
+            RefusalReason::ProxyListener => ("is used by tabyard itself, and no setting allows it", None),
             RefusalReason::ClosedToDevTools => {
-                write!(
-                    f,
-                    "{host} is the local service on HTTPS, which a session with cdp cannot reach. Open one without"
-                )
+                ("is the local service on HTTPS, which a session with cdp cannot reach", Some("Open one without"))
             }
-        }
+        };
+        write!(f, "{host} {fact}")?;
+        advice.filter(|_| self.has_advice).map_or(Ok(()), |advice| write!(f, ". {advice}"))
     }
 }
 

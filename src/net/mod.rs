@@ -3,6 +3,7 @@
 mod address;
 mod allow_list;
 mod allowed_domains;
+mod byte_count;
 mod caller_url;
 mod destination;
 mod dial;
@@ -15,15 +16,18 @@ mod login;
 mod network;
 mod origin;
 mod origin_headers;
+mod poster;
 mod proxy;
 mod resolver;
 #[cfg(test)]
 mod testing;
 mod token;
 mod upstream;
+mod write_rule;
 
 pub use allow_list::AllowList;
 pub use allowed_domains::AllowedDomains;
+pub use byte_count::ByteCount;
 pub use caller_url::{UrlError, resolve_url};
 pub use egress::{Egress, Policy};
 pub use evidence::Evidence;
@@ -32,6 +36,8 @@ pub use local_origin::LocalOrigin;
 pub use login::Login;
 pub use origin::parse_origin;
 pub use origin_headers::{Headers, OriginHeaders};
+pub use poster::Poster;
 pub use proxy::Proxy;
 pub use token::{LocalService, Starter, TokenRequest, earns_token};
 pub use upstream::{OwnProxy, UpstreamProxy};
+pub use write_rule::{AllowedWrites, Outgoing, Verdict, WriteMode, WriteRule, is_read, readable_body};

@@ -34,7 +34,10 @@ pub fn policy(internal: bool) -> Policy {
     Policy {
         tenant: "acme".to_owned(),
         internal,
+        traffic: Default::default(),
         domains: AllowedDomains::default(),
+        writes: Default::default(),
+        is_for_task: false,
         proxy: None,
         token_placeholder: None,
     }

@@ -6,7 +6,9 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 use uuid::Uuid;
 
-use super::{lease::Lease, lifetimes::Lifetimes, sessions::Sessions, warm_contexts::WarmContexts};
+use super::{
+    feed_waits::FeedWaits, lease::Lease, lifetimes::Lifetimes, sessions::Sessions, warm_contexts::WarmContexts,
+};
 use crate::{
     browser::Pool,
     budget::{Budget, BudgetLimits},
@@ -42,6 +44,7 @@ pub struct Node {
     pub(super) pool: Arc<Pool>,
     pub(super) warm_contexts: Arc<WarmContexts>,
     pub(super) deferred_replies: Budget,
+    pub(super) feed_waits: FeedWaits,
     pub(super) lifetimes: Lifetimes,
     pub(super) stopping: CancellationToken,
 }
@@ -70,6 +73,7 @@ impl Node {
             }),
             sessions: Sessions::new(settings.max_sessions, lease.clone()),
             deferred_replies: Budget::new(DEFERRED_REPLIES),
+            feed_waits: FeedWaits::default(),
             lease,
             pool,
             warm_contexts,

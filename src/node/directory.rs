@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use super::{core::Node, records::authorize, renewal::hold_lease};
+use super::{core::Node, records::authorize_session, renewal::hold_lease};
 use crate::{
     auth::Caller,
     contract::{CloseReason, Error, Result, SessionId, StepActor},
@@ -29,16 +29,16 @@ pub struct Owner {
     pub url: String,
 }
 
-/// Another tenant's session is not found, and a closed one is an error.
+/// Another tenant's or task's session is not found, and a closed one is an error.
 pub async fn locate(node: &Node, caller: &Caller, id: SessionId) -> Result<Located> {
     hold_lease(node).await?;
     let here = node.sessions.get(id).filter(|session| session.tenant() == caller.tenant);
     if let Some(session) = here {
-        authorize(caller, session.is_internal())?;
+        authorize_session(caller, id, session.task_token_id(), session.is_internal())?;
         return Ok(Located::Here(session));
     }
     let ownership = node.store().tenant(&caller.tenant).ownership(id).await?;
-    authorize(caller, ownership.internal)?;
+    authorize_session(caller, id, ownership.task_token_id, ownership.internal)?;
     if let Some(reason) = ownership.close_reason {
         return Err(Error::session_closed(reason));
     }
@@ -92,7 +92,7 @@ pub async fn take_over(node: &Node, tenant: &str, id: SessionId, found: Ownershi
     // The node that woke it has gone, perhaps after sending the very form that was saved.
     checkpoint.parked.take_if(|_| !found.is_parked);
     let concealed = Arc::new(Concealed::default());
-    concealed.add(checkpoint.concealed.clone()).await?;
+    concealed.add(checkpoint.concealed.clone())?;
     let Some((next_element_id, url)) = store.take_over(id, &found, node.id()).await? else {
         return Ok(None);
     };

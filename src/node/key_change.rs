@@ -39,5 +39,11 @@ async fn go_round(store: &Store) -> Result<Option<Rotated>> {
         return Ok(None);
     }
     let rotated = store.rotate().await?;
-    Ok(store.do_keys_agree().await?.then_some(rotated))
+    if !store.do_keys_agree().await? {
+        return Ok(None);
+    }
+    if rotated.old == 0 {
+        store.retire_old_key().await?;
+    }
+    Ok(Some(rotated))
 }

@@ -2,13 +2,18 @@
 //!
 //! `Node` holds the data. Each job on it is a module of functions that take a `Node`.
 
+pub mod approvals;
 pub mod browsers;
 mod core;
 mod devtools;
 pub mod directory;
+pub mod erasure;
+pub mod feed;
+mod feed_waits;
 mod key_change;
 mod lease;
 mod lifetimes;
+mod old_steps;
 pub mod open;
 pub mod quotas;
 mod records;
@@ -19,8 +24,11 @@ mod secrets;
 mod sessions;
 pub mod shares;
 pub mod shutdown;
+mod task_bounds;
+pub mod task_tokens;
 pub mod upkeep;
 mod warm_contexts;
+pub mod webhooks;
 
 pub use browsers::BrowserStatus;
 pub use devtools::{DEVTOOLS_PATH, devtools_session, devtools_url};
@@ -39,7 +47,8 @@ pub use crate::{
     browser::InstallStatus,
     session::record::ReplayScript,
     store::{
-        Activity, FileKind, KeyStatus, MAX_FILE_BYTES, PIECE_BYTES, ParkedSession, ProfileInfo, QuotaOverride,
-        SessionFilter, SessionInfo, SessionStatus, Step, StoredFile, Usage,
+        Activity, Approval, FeedEvent, FileKind, Grouping, KeyStatus, MAX_FILE_BYTES, PIECE_BYTES, ParkedSession,
+        Period, PeriodUsage, ProfileInfo, QuotaOverride, SessionFilter, SessionInfo, SessionStatus, Step, StoredFile,
+        Usage, UsageGroup,
     },
 };

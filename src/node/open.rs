@@ -6,15 +6,15 @@ use chrono::Utc;
 use url::Url;
 use uuid::Uuid;
 
-use super::{core::Node, renewal::hold_lease, secrets::Secrets};
+use super::{core::Node, renewal::hold_lease, secrets::Secrets, task_bounds};
 use crate::{
-    auth::{Caller, Scope},
+    auth::{Caller, Scope, TaskToken},
     context::{StorageState, navigation_error},
     contract::Result,
     net::Login,
     secret::{Concealed, SecretInfo},
     session::{
-        CallOptions, Checkpoint, Requester, Session, SessionOptions, Terms, Turn, decode, ending, without_passwords,
+        CallOptions, Checkpoint, Profile, Requester, Session, SessionOptions, Terms, Turn, ending, without_passwords,
     },
     store::NewSession,
 };
@@ -42,6 +42,14 @@ pub async fn new_session(
     requester: Requester,
 ) -> Result<(Turn, Vec<SecretInfo>)> {
     let NewSessionRequest { url, storage_state, idle_timeout, .. } = &request;
+    let task = caller.task.as_deref();
+    if let Some(task) = task {
+        task_bounds::check_open(&task.bounds, &request.options, request.lifetime)?;
+        // It would be saved over the backend's login.
+        if storage_state.is_some() && request.options.profile.is_some() {
+            return Err(TaskToken::refusal("storage_state in a session with a profile"));
+        }
+    }
     let lifetime = node.lifetimes.choose(request.lifetime, *idle_timeout)?;
     hold_lease(node).await?;
     let store = node.store().tenant(&caller.tenant);
@@ -49,7 +57,8 @@ pub async fn new_session(
         Some(name) => store.profile(name).await?,
         None => None,
     };
-    let mut state: StorageState = profile.as_deref().map(decode).transpose()?.unwrap_or_default();
+    let Profile { mut state, concealed: remembered } =
+        profile.as_deref().map(Profile::decode).transpose()?.unwrap_or_default();
     let from_profile = state.clone();
     state.extend(storage_state.clone().unwrap_or_default());
     state.local_storage().and(state.databases())?;
@@ -57,13 +66,15 @@ pub async fn new_session(
 
     let (secrets, values) = Secrets::of(node, caller).load(&request.options.secrets).await?;
     let concealed = Arc::new(Concealed::default());
-    concealed.add(values.clone()).await?;
+    concealed.add([remembered, values].concat())?;
+    concealed.note_visit(|| Some(url.as_ref()?.origin().ascii_serialization()));
 
     let checkpoint = Checkpoint {
-        concealed: values,
+        concealed: concealed.values_of_secrets(),
         ..Checkpoint::first(request.options.clone(), state.clone(), url.as_ref(), request.login.clone())
     };
     let (id, ends_at, internal) = (Uuid::new_v4(), Utc::now() + lifetime, caller.has(Scope::Internal));
+    let ends_at = task.map_or(ends_at, |task| ends_at.min(task.expires_at));
     let policy = request.options.policy(&caller.tenant, internal)?;
     node.host.egress.check_proxy(&policy).await.map_err(navigation_error)?;
     if let Some(url) = url {
@@ -82,6 +93,9 @@ pub async fn new_session(
         ends_at,
         devtools_token: request.devtools_token.as_deref(),
         checkpoint: &checkpoint.to_bytes()?,
+        is_restricted: request.options.is_restricted(),
+        task_token_id: request.options.task_token_id,
+        label: task.and_then(|task| task.label.as_deref()),
     };
     requester.timing.phase("db", store.insert_session(row)).await?;
     drop(turn_to_open);

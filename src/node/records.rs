@@ -8,7 +8,7 @@ use super::core::Node;
 use crate::{
     auth::{Caller, Scope},
     budget::Grant,
-    contract::{Code, Result, SessionId},
+    contract::{Code, Error, Result, SessionId},
     session::{
         Workspace,
         record::{ReplayScript, ReplayScriptWriter},
@@ -29,17 +29,24 @@ impl<'a> Records<'a> {
 
     pub async fn session(&self, id: SessionId) -> Result<SessionInfo> {
         let info = self.store.session(id).await?;
-        authorize(self.caller, info.internal).map(|()| info)
+        authorize_session(self.caller, id, info.token_id, info.internal).map(|()| info)
     }
 
     pub async fn sessions(&self, filter: SessionFilter<'_>) -> Result<Vec<SessionInfo>> {
-        self.store.sessions(filter, self.caller.has(Scope::Internal)).await
+        let of_task = self.caller.task.as_ref().map(|task| (task.id, task.bounds.session_id));
+        self.store.sessions(filter, self.caller.has(Scope::Internal), of_task).await
     }
 
     /// Oldest first, from the step after `after`, and whether more follow.
     pub async fn timeline(&self, id: SessionId, after: i64, limit: u32) -> Result<(Vec<Step>, bool)> {
         self.session(id).await?;
         self.store.steps(id, after, limit, true).await
+    }
+
+    /// The `allowed_writes` that would let its run through.
+    pub async fn needed_writes(&self, id: SessionId) -> Result<Vec<String>> {
+        self.session(id).await?;
+        self.store.needed_writes(id).await
     }
 
     pub async fn script(&self, id: SessionId) -> Result<ReplayScript> {
@@ -57,13 +64,24 @@ impl<'a> Records<'a> {
 
     /// Returns its id and size.
     pub async fn add_file(&self, name: &str, content: impl Stream<Item = Result<Bytes>>) -> Result<(Uuid, usize)> {
-        self.store
-            .insert_file(NewFile { id: Uuid::new_v4(), kind: FileKind::File, name, internal: false }, content)
-            .await
+        let (id, task_token_id) = (Uuid::new_v4(), self.caller.task_token_id());
+        let file = NewFile {
+            id,
+            kind: FileKind::File,
+            name,
+            internal: false,
+            session_id: None,
+            task_token_id,
+            download_of: None,
+        };
+        self.store.insert_file(file, content).await
     }
 
     pub async fn file(&self, id: Uuid) -> Result<Option<StoredFile>> {
-        let file = self.store.file(id).await?;
+        let is_seen = |file: &StoredFile| {
+            self.caller.task.as_ref().is_none_or(|task| task.sees(file.session_id, file.task_token_id))
+        };
+        let file = self.store.file(id).await?.filter(is_seen);
         authorize(self.caller, file.as_ref().is_some_and(|file| file.internal)).map(|()| file)
     }
 
@@ -83,7 +101,11 @@ impl<'a> Records<'a> {
     }
 
     pub async fn profiles(&self) -> Result<Vec<ProfileInfo>> {
-        self.store.profiles().await
+        let mut profiles = self.store.profiles().await?;
+        if let Some(task) = &self.caller.task {
+            profiles.retain(|profile| task.bounds.profiles.contains(&profile.name));
+        }
+        Ok(profiles)
     }
 
     /// Returns whether there was one.
@@ -92,8 +114,21 @@ impl<'a> Records<'a> {
     }
 }
 
+/// To a task token, a session that is not its own does not exist.
+pub(super) fn authorize_session(
+    caller: &Caller,
+    id: SessionId,
+    opened_with: Option<Uuid>,
+    is_internal: bool,
+) -> Result<()> {
+    if caller.task.as_ref().is_some_and(|task| !task.sees(Some(id), opened_with)) {
+        return Err(Error::session_not_found());
+    }
+    authorize(caller, is_internal)
+}
+
 /// What could reach the local service may hold its pages, so it takes the same scope to see.
-pub(super) fn authorize(caller: &Caller, is_internal: bool) -> Result<()> {
+fn authorize(caller: &Caller, is_internal: bool) -> Result<()> {
     if is_internal && !caller.has(Scope::Internal) {
         return Err(
             Code::Forbidden.because("This needs a token with the internal scope, as its session was opened with.")

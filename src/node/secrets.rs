@@ -4,7 +4,7 @@ use super::core::Node;
 use crate::{
     auth::Caller,
     contract::{Code, Error, Result, quote},
-    secret::{Concealed, Secret, SecretInfo, SecretValue, check_name},
+    secret::{Secret, SecretInfo, SecretValue, check_name},
     session::decode,
     store::TenantStore,
 };
@@ -25,8 +25,6 @@ impl<'a> Secrets<'a> {
 
     pub async fn put(&self, name: &str, secret: &Secret) -> Result<SecretInfo> {
         check_name(name)?;
-        // A value that no session could redact is refused now.
-        Concealed::default().add(secret.values()).await?;
         let (info, plain) = (secret.info(name), serde_json::to_vec(secret).map_err(Error::internal)?);
         self.store.put_secret(name, &info.origins, &info.fields, &plain).await.map(|()| info)
     }

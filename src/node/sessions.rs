@@ -9,7 +9,7 @@ use super::lease::Lease;
 use crate::{
     budget::{Budget, BudgetLimits, Grant},
     contract::{Code, Result, SessionId},
-    session::{Session, ending, parking, resting, saving},
+    session::{Session, between_calls, ending, live_input, parking, resting, saving},
 };
 
 const TURN_DEADLINE: Duration = Duration::from_secs(30);
@@ -75,7 +75,9 @@ impl Sessions {
         by_id.lock().insert(session.id(), session.clone());
         tokio::spawn(async move {
             let (saving, resting) = (saving::keep_saving(&session), resting::rest_when_unused(&session));
-            tokio::join!(saving, resting, parking::park_once_idle(&session), close_once_expired(&session, &lease));
+            let (following, parking) = (live_input::keep_following(&session), parking::park_once_idle(&session));
+            let storing = between_calls::keep_storing(&session);
+            tokio::join!(saving, resting, following, parking, storing, close_once_expired(&session, &lease));
             // It may have left and been taken over again by now.
             let mut by_id = by_id.lock();
             if by_id.get(&session.id()).is_some_and(|known| Arc::ptr_eq(known, &session)) {

@@ -1,4 +1,4 @@
-//! What a node does by itself: renew its lease, keep browsers warm and in bounds, and clean up.
+//! What a node does by itself: renew its lease, keep browsers warm and in bounds, send webhooks, and clean up.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,9 +6,12 @@ use tokio::time::MissedTickBehavior;
 
 use super::{
     core::Node,
+    feed_waits,
     key_change::finish_key_change,
     lease,
+    old_steps::judge_old_steps,
     renewal::{hold_lease, renew_lease},
+    webhooks::keep_delivering,
 };
 use crate::contract::Result;
 
@@ -29,6 +32,9 @@ pub async fn start(node: &Arc<Node>, is_alone: bool) -> Result<()> {
     every(node, CLEAN_UP_PERIOD, |node| async move { clean_up(&node).await });
     every(node, TICK, |node| async move { node.store().maintenance().trim_histories().await });
     tokio::spawn(node.stopping.clone().run_until_cancelled_owned(finish_key_change(node.store().clone())));
+    tokio::spawn(node.stopping.clone().run_until_cancelled_owned(judge_old_steps(node.store().clone())));
+    every(node, feed_waits::LOOK_PERIOD, |node| async move { node.feed_waits.look(node.store()).await });
+    tokio::spawn(node.stopping.clone().run_until_cancelled_owned(keep_delivering(node.clone())));
     let pool = node.pool.clone();
     tokio::spawn(node.stopping.clone().run_until_cancelled_owned(async move { pool.keep_in_bounds().await }));
     Ok(())

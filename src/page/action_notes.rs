@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     locate::Target,
-    script::{locate::Description, verdict::Review},
+    script::{
+        locate::{Description, EditedField},
+        verdict::Review,
+    },
 };
 use crate::contract::{ElementId, Error, Hit, RequestId, TabId, Write};
 
@@ -32,12 +35,18 @@ pub struct ActionNotes {
     pub pages: Option<(PageAt, PageAt)>,
     /// What its control held afterwards, if that is what was intended.
     pub held: Option<String>,
+    /// Its control does not show the choice that was made in it.
+    pub is_unshown: bool,
     /// The labels of the options that it picked in a scripted list.
     pub picked: Vec<String>,
     /// Its writes count from then, in milliseconds since 1970. An answer to a dialog goes on with the action before it.
     pub began: Option<i64>,
     /// Its text went to a terminal or a remote screen, which keeps no draft.
     pub is_sent_as_typed: bool,
+    /// It sent keys to whatever had the focus.
+    pub has_sent_keys: bool,
+    /// The fields that those changed.
+    pub edited: Vec<(ElementId, EditedField)>,
     /// Its control has options.
     pub is_choice: bool,
     /// The message of the dialog that it answered.

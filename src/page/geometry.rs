@@ -31,6 +31,14 @@ impl Point {
         Err(Error::invalid(format!("The point {self} is outside the viewport of {width} by {height}.")))
     }
 
+    pub fn plus(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+
     /// The point at that part of the way to `to`.
     pub fn towards(self, to: Self, part: f64) -> Self {
         Self { x: self.x + (to.x - self.x) * part, y: self.y + (to.y - self.y) * part }

@@ -24,17 +24,18 @@ pub use deadline::{Deadline, Mark};
 pub use find::{Findings, Query};
 pub use geometry::Point;
 pub use input::{
-    Button, Chord, DropPoint, Kept, Modifier, Press, Spot, checkbox, click, drag, entries, evaluate, fill, keyboard,
-    link, mouse, picker, pointer, scroll, select, spot, typing, upload,
+    Button, Chord, DropPoint, Kept, Modifier, Press, Spot, caret, checkbox, click, drag, entries, evaluate, fill,
+    keyboard, link, mouse, picker, pointer, scroll, select, spot, typing, upload,
 };
-pub use locate::{Target, locator};
-pub use logs::{ConsoleLevel, ConsoleMessage, Exchange, Logs, NetworkRequest};
+pub use locate::{Target, fields, locator};
+pub use logs::{ConsoleLevel, ConsoleMessage, Exchange, GatedRequest, Logs, NetworkRequest};
 pub use progress::{Fence, Progress, TouchFlag};
 pub use read::{Baseline, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt, likeness, page_data};
 pub use reader::{Reader, ScrollingReader};
+pub use script::PasswordEdit;
 pub use script::{
     AddressNumber, Purpose,
-    locate::{Description, ExactTarget, HeldValue, Holding, Seen},
+    locate::{Content, Description, EditedField, ExactTarget, HeldValue, Holding, Seen},
     sweep::RowRange,
     verdict::Review,
 };
@@ -42,6 +43,6 @@ pub use tab::{
     Arrival, Cause, ColorScheme, DatabaseScript, Driver, Emulation, FileRequest, Geolocation, HistoryMove, Permission,
     RequestRules, ResourceKind, STORAGE_PATH, Source, StorageItems, Tab, TabEnvironment, TabObserver,
     answer_with_empty_page, attach_tab, bodies, dialogs, drawing, emulate, emulate_again, leaving, loads, navigation,
-    pending, rehearse, screen, settling, storage, use_request_rules, warm_up, watch_worker,
+    open_origins, pending, rehearse, screen, settling, storage, use_request_rules, warm_up, watch_worker,
 };
 pub use watched::WatchedTab;

@@ -39,7 +39,11 @@ impl WatchedTab {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.0.read(|state| state.loading().is_some())
+        self.0.is_loading()
+    }
+
+    pub fn awaits_approval(&self) -> bool {
+        self.0.awaits_approval()
     }
 
     pub fn alerts(&self) -> Vec<Alert> {
@@ -48,6 +52,10 @@ impl WatchedTab {
 
     pub fn picker(&self) -> Option<Picker> {
         self.0.read(|state| state.prompts().picker().map(|picker| picker.shown.clone()))
+    }
+
+    pub fn login_origin(&self) -> Option<String> {
+        self.0.login_origin()
     }
 
     pub fn file_chooser(&self) -> Option<FileChooser> {

@@ -37,17 +37,20 @@ const OWN_FIELDS: [&str; 30] = [
 ];
 
 /// Where the strings are that could hold a page's text, each with its quotes.
-pub fn page_strings(json: &str) -> Vec<Range<usize>> {
-    let (mut strings, mut field, mut from) = (Vec::new(), "", 0);
-    while let Some(string) = next_string(json.as_bytes(), from) {
-        from = string.end;
-        if json[from..].starts_with(':') {
+pub fn page_strings(json: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut field = "";
+    strings(json).filter(move |string| {
+        let is_name = json[string.end..].starts_with(':');
+        if is_name {
             field = &json[string.start + 1..string.end - 1];
-        } else if !OWN_FIELDS.contains(&field) {
-            strings.push(string);
         }
-    }
-    strings
+        !is_name && !OWN_FIELDS.contains(&field)
+    })
+}
+
+/// Where all strings are, each with its quotes.
+pub fn strings(json: &str) -> impl Iterator<Item = Range<usize>> {
+    std::iter::successors(next_string(json.as_bytes(), 0), |last| next_string(json.as_bytes(), last.end))
 }
 
 fn next_string(json: &[u8], from: usize) -> Option<Range<usize>> {

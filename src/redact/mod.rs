@@ -1,13 +1,15 @@
 //! Removes secret values from text, so that nothing can return or store them.
 //!
-//! By then a value may have been escaped for JSON, HTML, Markdown, a URL or a file name, and cut at an ellipsis.
+//! A value is found by its letters, whatever a format has put between them, in the text as it is and with its escapes
+//! undone. So no format has to be known, and one that wraps, marks up or quotes a value does not hide it.
 
+mod escapes;
 mod json;
+mod kind;
 mod redactor;
-mod spelling;
 #[cfg(test)]
 mod tests;
 mod value_pattern;
 
-pub use redactor::Redactor;
-pub use value_pattern::{Kind, REDACTED};
+pub use kind::Kind;
+pub use redactor::{REDACTED, Redactor};

@@ -8,7 +8,12 @@ use std::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{concealed::SecretValue, origins::Origins, reference::Reference, totp::Totp};
+use super::{
+    concealed::{Exposure, SecretValue},
+    origins::Origins,
+    reference::Reference,
+    totp::Totp,
+};
 use crate::contract::{Error, Result, quote};
 
 const TOTP_FIELD: &str = "totp";
@@ -67,7 +72,14 @@ impl Secret {
 
     pub fn values(&self) -> Vec<SecretValue> {
         let texts = self.fields.values().chain(self.totp.as_ref().map(|totp| &totp.key));
-        texts.map(|text| SecretValue { origins: self.origins.clone(), text: text.clone(), is_code: false }).collect()
+        texts
+            .map(|text| SecretValue {
+                origins: self.origins.clone(),
+                text: text.clone(),
+                is_code: false,
+                exposure: Exposure::Unused,
+            })
+            .collect()
     }
 
     pub fn field(&self, Reference { secret, field }: &Reference) -> Result<SecretField> {
@@ -96,7 +108,7 @@ impl SecretField {
             Source::Fixed(text) => (text.clone(), false),
             Source::Code(totp) => (totp.code_at(now())?, true),
         };
-        Ok(SecretValue { origins: self.origins.clone(), text, is_code })
+        Ok(SecretValue { origins: self.origins.clone(), text, is_code, exposure: Exposure::Typed })
     }
 }
 

@@ -6,6 +6,7 @@ mod origins;
 mod reference;
 mod totp;
 
-pub use concealed::{Concealed, SecretValue};
+pub use concealed::{Concealed, Exposure, SecretValue};
 pub use login::{Secret, SecretField, SecretInfo, check_name};
+pub use origins::Origins;
 pub use reference::Reference;

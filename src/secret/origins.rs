@@ -9,7 +9,7 @@ use crate::contract::{Error, Result, quote};
 
 /// Each is `scheme://host`, with a port unless that is the usual one. A host that starts with `*.` stands for all the
 /// subdomains of the rest.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origins(Vec<String>);
 
 impl Origins {

@@ -27,8 +27,16 @@ pub struct CallerView {
     events: EventCursor,
     /// How many of the session's restores the caller has been told of.
     restores: u32,
-    /// What the reply to its latest action showed, and when.
-    after_action: Option<(TabId, Baseline, Instant)>,
+    after_action: Option<AfterAction>,
+}
+
+/// What the reply to the caller's latest action showed, and what it has seen since.
+struct AfterAction {
+    tab: TabId,
+    first: Baseline,
+    at: Instant,
+    /// None after a look that gave no snapshot, such as a search or a picture.
+    latest: Option<Baseline>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,9 +71,20 @@ impl CallerView {
 
     /// The tab's text after the latest action, the other text that later looks have shown, and the time since the action.
     pub fn since_action(&self, tab: TabId) -> Option<(Arc<str>, Arc<str>, Duration)> {
-        let (_, first, at) = self.after_action.as_ref().filter(|(id, ..)| *id == tab)?;
-        let latest = self.baseline(tab).filter(|it| it.subject == first.subject && it.text != first.text)?;
-        Some((first.text.clone(), latest.text, at.elapsed()))
+        let AfterAction { first, at, latest, .. } = self.after_action.as_ref().filter(|it| it.tab == tab)?;
+        let latest = latest.as_ref().filter(|it| it.subject == first.subject && it.text != first.text)?;
+        Some((first.text.clone(), latest.text.clone(), at.elapsed()))
+    }
+
+    /// Whether the caller has looked at the tab since its latest action, and no snapshot says what it saw.
+    pub fn has_unknown_look(&self, tab: TabId) -> bool {
+        self.after_action.as_ref().is_some_and(|it| it.tab == tab && it.latest.is_none())
+    }
+
+    pub fn note_look(&mut self, seen: Option<(TabId, Baseline)>) {
+        if let Some(after) = self.after_action.as_mut().filter(|it| seen.as_ref().is_none_or(|seen| seen.0 == it.tab)) {
+            after.latest = seen.map(|(_, baseline)| baseline);
+        }
     }
 
     pub fn address_of(&self, link: ElementId) -> AddressNumber {
@@ -84,7 +103,15 @@ impl CallerView {
         self.events = shown.events.unwrap_or(self.events);
         self.restores = shown.restore.unwrap_or(self.restores);
         if shown.is_after_action {
-            self.after_action = shown.baseline.clone().map(|(tab, baseline)| (tab, baseline, Instant::now()));
+            let after = |(tab, first): (TabId, Baseline)| AfterAction {
+                tab,
+                latest: Some(first.clone()),
+                first,
+                at: Instant::now(),
+            };
+            self.after_action = shown.baseline.clone().map(after);
+        } else {
+            self.note_look(shown.baseline.clone());
         }
         if let Some((tab, baseline)) = shown.baseline {
             self.baselines.retain(|(id, _)| *id != tab);

@@ -5,7 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use url::Url;
 
-use super::{drafts::Drafts, record::Variables, saved_fields::SavedDocument, terms::SessionOptions};
+use super::{
+    drafts::Drafts,
+    record::{TypedPassword, Variables},
+    saved_fields::SavedDocument,
+    terms::SessionOptions,
+};
 use crate::{
     context::{ByOrigin, Context, StorageState, read_back, transfer},
     contract::{Error, Event, Result, TabId},
@@ -25,6 +30,7 @@ pub struct Checkpoint {
     pub last_tab_id: u64,
     pub logins: Vec<Login>,
     pub concealed: Vec<SecretValue>,
+    pub passwords: Vec<TypedPassword>,
     /// The profile's latest save left out what the quota had no room for.
     pub is_profile_short: bool,
     /// From its parking until it is awake again.
@@ -86,7 +92,8 @@ impl LatestCheckpoint {
         }
         let earlier = std::mem::replace(&mut self.checkpoint, next);
         self.is_stored = false;
-        if has_profile && self.profile_base.is_none() && earlier.state != self.checkpoint.state {
+        let is_as_earlier = || earlier.state == self.checkpoint.state && earlier.concealed == self.checkpoint.concealed;
+        if has_profile && self.profile_base.is_none() && !is_as_earlier() {
             self.profile_base = Some(earlier.state);
         }
     }
@@ -142,7 +149,6 @@ impl Checkpoint {
             active_tab,
             last_tab_id,
             logins: context.logins(),
-            concealed: context.concealed().values(),
             is_profile_short: self.is_profile_short,
             ..Self::default()
         };

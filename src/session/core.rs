@@ -1,6 +1,9 @@
 //! A session while it is on this node.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
 use parking_lot::{Mutex, MutexGuard};
 use tokio::{
@@ -8,15 +11,17 @@ use tokio::{
     time::Instant,
 };
 use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 use super::{
+    approvals::Approvals,
     checkpoint::{Checkpoint, LatestCheckpoint},
     drafts::Drafts,
-    host::{Host, Placement},
+    host::Host,
     journal::Journal,
     people::People,
     queue::{CallQueue, TurnGuard},
-    record::{RunningCalls, Variables},
+    record::{Passwords, RunningCalls, Variables},
     state::{Loss, SessionState},
     terms::Terms,
     users::Users,
@@ -24,7 +29,7 @@ use super::{
 use crate::{
     budget::{Budget, BudgetLimits, TenantBudget},
     contract::{CloseReason, Result, SessionId},
-    page::Progress,
+    page::{Progress, open_origins},
     redact::Redactor,
     store::TenantStore,
 };
@@ -37,6 +42,8 @@ pub(super) const FURTHER_CONTEXTS: BudgetLimits =
 
 pub struct Session {
     pub(super) terms: Terms,
+    /// For the gate, which the session's own browser keeps.
+    pub(super) own: Weak<Self>,
     pub(super) host: Arc<Host>,
     pub(super) queue: CallQueue,
     pub(super) journal: Arc<Journal>,
@@ -49,6 +56,7 @@ pub struct Session {
     pub(super) storing_downloads: tokio::sync::Mutex<()>,
     pub(super) users: Users,
     pub(super) people: People,
+    pub(super) approvals: Approvals,
     pub(super) running: RunningCalls,
     pub(super) variables: Mutex<Variables>,
     pub(super) drafts: Mutex<Drafts>,
@@ -56,6 +64,8 @@ pub struct Session {
     pub(super) pictures: Arc<tokio::sync::RwLock<()>>,
     /// Wakes the writer of checkpoints.
     pub(super) changed: Notify,
+    /// Wakes the follower of a person's live input.
+    pub(super) live_input_sent: Notify,
     /// Wakes whatever waits, once the session has closed or left this node.
     pub(super) ended: CancellationToken,
     state: Mutex<SessionState>,
@@ -70,11 +80,14 @@ impl Session {
         loss: Option<Loss>,
         capacity: OwnedSemaphorePermit,
     ) -> Arc<Self> {
-        Arc::new(Self {
+        let passwords = Passwords::new(terms.concealed.clone(), &checkpoint.passwords);
+        Arc::new_cyclic(|own| Self {
             terms,
+            own: own.clone(),
+            approvals: Approvals::default(),
             host,
             queue: CallQueue::new(),
-            journal: Arc::default(),
+            journal: Journal::new(passwords).into(),
             variables: checkpoint.variables.clone().into(),
             drafts: checkpoint.drafts().into(),
             latest: LatestCheckpoint::stored(checkpoint).into(),
@@ -87,6 +100,7 @@ impl Session {
             running: RunningCalls::default(),
             pictures: Arc::default(),
             changed: Notify::new(),
+            live_input_sent: Notify::new(),
             ended: CancellationToken::new(),
             state: Mutex::new(SessionState::new(loss, capacity)),
         })
@@ -105,9 +119,22 @@ impl Session {
         self.terms.policy.internal
     }
 
-    /// Removes the values of its secrets.
+    /// The task token that opened it.
+    pub fn task_token_id(&self) -> Option<Uuid> {
+        self.terms.options.task_token_id
+    }
+
+    /// Removes the values of its secrets, and the passwords that people typed in it.
     pub fn redactor(&self) -> Redactor {
         self.terms.concealed.redactor()
+    }
+
+    /// The same, for text that is only from the pages that are open now.
+    pub fn redactor_of_open_pages(&self) -> Redactor {
+        let context = self.state().running_context().filter(|_| self.terms.concealed.revision() > 0);
+        let Some(context) = context else { return self.redactor() };
+        let origins: Vec<_> = context.tabs.list().open.iter().flat_map(|tab| open_origins(tab)).collect();
+        self.terms.concealed.redactor_at(&origins)
     }
 
     pub fn has_ended(&self) -> bool {
@@ -157,19 +184,5 @@ impl Session {
 
     pub(super) fn progress(&self, timeout: Option<Duration>, settle: Option<Duration>) -> Progress {
         Progress::new(timeout, settle, self.host.fence.clone())
-    }
-
-    /// A blank context under the session's rules.
-    pub(super) async fn new_placement(&self) -> Result<Placement> {
-        let Terms { policy, options, .. } = &self.terms;
-        let alone = options.needs_own_process() || self.state().crashes.is_suspect();
-        let placement = self.host.contexts.take(self.tenant(), options.browser_id.as_deref(), alone).await?;
-        placement.context.downloads.count_against(self.host.workspace.downloads.of(self.tenant()));
-        placement.context.conceal(self.terms.concealed.clone());
-        placement
-            .context
-            .claim(policy.clone(), &options.emulation, options.request_rules(), self.journal.clone())
-            .await?;
-        Ok(placement)
     }
 }

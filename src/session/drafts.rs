@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     contract::{ActionName, ElementId, JsonObject, TabId, Unsent, clip, quote},
-    page::{ExactTarget, Holding, PageAt},
+    page::{Description, ExactTarget, Holding, PageAt},
 };
 
 /// How many losses are named.
@@ -21,7 +21,6 @@ const MAX_SHOWN_CHARS: usize = 1_000;
 pub struct Drafts {
     /// The oldest first.
     pub(super) entries: Vec<Entry>,
-    /// The pages that have had input since they were loaded.
     touched: Vec<Touch>,
     #[serde(skip)]
     pub(super) since_review: SinceReview,
@@ -39,11 +38,12 @@ pub(super) enum SinceReview {
 }
 
 /// Input that no entry stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Unkept {
     ByPerson,
     ToFocus,
-    Edit,
+    /// With the field, as the caller is told it.
+    Edit(String),
     PastLimit,
 }
 
@@ -72,9 +72,12 @@ pub struct Entry {
     pub variable: Option<String>,
 }
 
+/// A page that has had input since it was loaded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Touch {
-    page: PageAt,
+pub struct Touch {
+    pub page: PageAt,
+    /// A dialog waits for its answer.
+    pub is_asking: bool,
     unkept: BTreeSet<Unkept>,
 }
 
@@ -120,20 +123,33 @@ impl Drafts {
             let oldest = self.entries.remove(0);
             self.note_unkept(oldest.tab, Unkept::PastLimit);
         }
+        for touch in self.touched.iter_mut().filter(|it| it.page.tab == entry.tab && entry.action != ActionName::Type) {
+            touch.unkept.remove(&Unkept::Edit(entry.element.clone()));
+        }
         self.entries.push(entry);
     }
 
     pub(super) fn touch(&mut self, page: &PageAt) {
         let earlier = self.touched.extract_if(.., |it| it.page.tab == page.tab).last();
         let unkept = earlier.filter(|it| it.page.document == page.document).map(|it| it.unkept).unwrap_or_default();
-        self.touched.push(Touch { page: page.clone(), unkept });
+        self.touched.push(Touch { page: page.clone(), is_asking: false, unkept });
     }
 
     /// For a tab that has been touched.
     pub(super) fn note_unkept(&mut self, tab: TabId, kind: Unkept) {
         if let Some(touch) = self.touched.iter_mut().find(|it| it.page.tab == tab) {
-            touch.unkept.insert(kind);
+            touch.unkept.extend((touch.unkept.len() <= MAX_NOT_KEPT).then_some(kind));
         }
+    }
+
+    pub(super) fn note_asking(&mut self, tab: TabId, is_asking: bool) {
+        self.touched.iter_mut().filter(|it| it.page.tab == tab).for_each(|it| it.is_asking = is_asking);
+    }
+
+    /// The fields of a page that has had input from the agent alone, whose values are kept.
+    pub(super) fn known_fields(&self, tab: TabId) -> Option<Vec<ElementId>> {
+        self.touched.iter().find(|it| it.page.tab == tab && !it.unkept.contains(&Unkept::ByPerson))?;
+        Some(self.entries.iter().filter(|entry| entry.tab == tab).filter_map(|entry| entry.field).collect())
     }
 
     /// For an action that took a tab to another address. `keeps_unsent` says of a page's address whether the caller may
@@ -146,7 +162,7 @@ impl Drafts {
     /// Keeps what the page still holds or may hold. One document may show one record after another, so a value goes
     /// along to a new address only if its field is seen to have it there.
     pub(super) fn take_review(&mut self, page: &PageAt, holdings: &HashMap<ElementId, Holding>, since: SinceReview) {
-        let (may_be_sent, mut is_edited) = (since == SinceReview::Write, false);
+        let (may_be_sent, mut edited) = (since == SinceReview::Write, Vec::new());
         self.entries.retain_mut(|entry| {
             let is_here = entry.document.as_ref() == Some(&page.document);
             let Some(holding) = entry.field.filter(|_| is_here).and_then(|id| holdings.get(&id)) else { return true };
@@ -156,18 +172,16 @@ impl Drafts {
                 _ if entry.url != page.url => return false,
                 // Many pages take a file input away while its file still waits to be attached.
                 _ if entry.action == ActionName::Upload => {}
-                Holding::Edited => is_edited = true,
+                Holding::Edited => edited.push(entry.element.clone()),
                 Holding::Replaced => {
-                    is_edited |= !may_be_sent && entry.action != ActionName::Check;
+                    edited.extend((!may_be_sent && entry.action != ActionName::Check).then(|| entry.element.clone()));
                     return false;
                 }
                 Holding::Emptied | Holding::Missing => return !may_be_sent,
             }
             true
         });
-        if is_edited {
-            self.note_unkept(page.tab, Unkept::Edit);
-        }
+        edited.into_iter().for_each(|field| self.note_unkept(page.tab, Unkept::Edit(field)));
     }
 
     /// Forgets the tabs that have closed, and the documents that have been left.
@@ -180,9 +194,9 @@ impl Drafts {
     }
 
     /// Makes all entries unsent. Returns the pages that had had input.
-    pub(super) fn lose(&mut self) -> Vec<PageAt> {
+    pub(super) fn lose(&mut self) -> Vec<Touch> {
         self.entries.iter_mut().for_each(|entry| (entry.document, entry.field) = (None, None));
-        self.touched.drain(..).map(|touch| touch.page).collect()
+        std::mem::take(&mut self.touched)
     }
 
     pub(super) fn unsent(&self) -> impl Iterator<Item = &Entry> {
@@ -203,10 +217,10 @@ impl Drafts {
             Some(_) => format!("what was typed into {} ({})", entry.element, entry.tab),
         });
         let phrase = |kind: &Unkept| match kind {
-            Unkept::ByPerson => "whatever a person typed or chose",
-            Unkept::ToFocus => "text that was typed with no target",
-            Unkept::Edit => "later changes to a value that was entered",
-            Unkept::PastLimit => "the oldest values, as there were too many",
+            Unkept::ByPerson => "whatever a person typed or chose".into(),
+            Unkept::ToFocus => "text that was typed with no target".into(),
+            Unkept::Edit(field) => format!("the latest change to {field}"),
+            Unkept::PastLimit => "the oldest values, as there were too many".into(),
         };
         let others = self.touched.iter().flat_map(|touch| touch.unkept.iter().map(|kind| (kind, touch.page.tab)));
         entries.chain(others.map(|(kind, tab)| format!("{} ({tab})", phrase(kind)))).collect()
@@ -217,4 +231,8 @@ impl Drafts {
 pub(super) fn name_of_field(role: &str, name: &str, within: Option<&str>) -> String {
     let row = within.map(|row| format!(" within {}", quote(row))).unwrap_or_default();
     format!("{role} {}{row}", quote(name)).trim_start().to_owned()
+}
+
+pub(super) fn name_of(field: &Description) -> String {
+    name_of_field(&field.role, &field.name, field.lasting.as_ref().and_then(|target| target.within.as_deref()))
 }

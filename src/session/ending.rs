@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use chrono::Utc;
 
-use super::{core::Session, leaving, profile, saving};
+use super::{between_calls, core::Session, leaving, profile, saving};
 use crate::{
     context::read_back,
     contract::{CloseReason, Code, Event, Result, StepActor},
@@ -36,6 +36,7 @@ pub async fn close_as(session: &Session, actor: StepActor, reason: CloseReason) 
             return Err(error);
         }
     }
+    between_calls::store_traffic(session).await;
     session.store().close_session(session.id(), reason, actor).await?;
     tracing::info!(tenant = session.tenant(), session = %session.id(), ?reason, "session closed");
     session.end(Some(reason));
@@ -45,11 +46,10 @@ pub async fn close_as(session: &Session, actor: StepActor, reason: CloseReason) 
 /// What the caller who closed it still has to be told.
 pub async fn last_events(session: &Session) -> Vec<Event> {
     let losses = profile::losses(&session.latest.lock().await.checkpoint);
-    leaving::untold_events(session)
+    let failures = leaving::untold_events(session)
         .into_iter()
-        .filter(|it| matches!(it, Event::WriteFailed { .. }))
-        .chain(losses)
-        .collect()
+        .filter(|it| matches!(it, Event::WriteFailed { .. } | Event::Approval { .. }));
+    session.redactor().apply_to(failures.chain(losses).collect()).await.unwrap_or_default()
 }
 
 /// Until it expires, unless a call comes first.

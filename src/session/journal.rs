@@ -8,7 +8,7 @@ use super::record::Passwords;
 use crate::{
     cdp,
     contract::{Event, TabId},
-    page::{Cause, Logs, Source, TabObserver},
+    page::{Cause, Logs, PasswordEdit, Source, TabObserver},
 };
 
 const MAX_EVENTS: usize = 50;
@@ -17,11 +17,16 @@ const RESERVED: usize = 30;
 /// Of each kind that a page can cause in numbers, such as notices and errors. The latest say the most, so those stay.
 const MAX_OF_A_KIND: usize = 5;
 
-#[derive(Default)]
 pub struct Journal {
     pub events: Mutex<EventLog>,
     pub logs: Mutex<Logs>,
     pub passwords: Passwords,
+}
+
+impl Journal {
+    pub fn new(passwords: Passwords) -> Self {
+        Self { events: Mutex::default(), logs: Mutex::default(), passwords }
+    }
 }
 
 impl TabObserver for Journal {
@@ -38,8 +43,8 @@ impl TabObserver for Journal {
         self.events.lock().push(event);
     }
 
-    fn saw_password(&self, text: String, is_same_field: bool) {
-        self.passwords.add(text, is_same_field);
+    fn saw_password(&self, edit: PasswordEdit) {
+        self.passwords.add(edit);
     }
 
     fn noticed(&self, text: String, came_at: i64) {
@@ -133,6 +138,10 @@ impl EventLog {
 
     pub fn has_blocked_submit_since(&self, cursor: EventCursor) -> bool {
         self.events.iter().any(|it| it.number >= cursor.kept && matches!(it.event, Event::SubmitBlocked { .. }))
+    }
+
+    pub fn has_approval_since(&self, cursor: EventCursor) -> bool {
+        self.events.iter().any(|it| it.number >= cursor.kept && matches!(it.event, Event::Approval { .. }))
     }
 
     /// Frees the room of the events before the cursor, which a reply has carried.

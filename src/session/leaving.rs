@@ -17,6 +17,7 @@ pub async fn leave(session: &Session, tabs: &Tabs, left: &[Arc<Tab>]) {
     join_all(left.iter().map(|tab| leaving::leave(tab))).await;
     session.journal.logs.lock().end_action();
     writes::report_late_failures(session, tabs).await;
+    let _ = writes::store_needed(session).await;
 }
 
 /// The events that no reply has carried to the agent yet.

@@ -1,5 +1,7 @@
 //! One session: its state, its queue of calls, its checkpoint and journal, and what its caller has seen.
 
+mod approvals;
+pub mod between_calls;
 mod call;
 mod caller_view;
 mod checkpoint;
@@ -8,12 +10,16 @@ mod crashes;
 mod devtools;
 mod drafts;
 pub mod ending;
+mod gate;
+mod held_writes;
 mod help;
 mod host;
 mod journal;
 mod leaving;
+pub mod live_input;
 pub mod parking;
 mod people;
+mod placing;
 mod profile;
 mod queue;
 pub mod record;
@@ -40,6 +46,7 @@ pub use devtools::{Connected, DevToolsClient, Messages};
 pub use drafts::Entry;
 pub use help::Help;
 pub use host::{ContextSource, Host, Placement};
+pub use profile::Profile;
 pub use record::{RunningCall, without_passwords};
 
 pub use state::{Actor, Loss};

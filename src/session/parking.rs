@@ -1,6 +1,6 @@
 //! Makes a session a row in Postgres, with no context and no place on this node, until its next call.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
 use tokio::time::sleep;
@@ -10,7 +10,7 @@ use super::{
     checkpoint::{Checkpoint, Parked, SavedPage},
     core::Session,
     drafts::MAX_NOT_KEPT,
-    leaving, record,
+    held_writes, leaving, record,
     record::without_passwords,
     saving,
     state::Actor,
@@ -18,13 +18,13 @@ use super::{
 use crate::{
     context::{Context, read_back},
     contract::{Error, Result, quote},
-    page::{leaving::come_back, likeness, pending},
+    page::{leaving::come_back, likeness, pending, storage},
     store::{NewParking, ParkedSession, ParkedSummary},
 };
 
 /// After a parking that failed, as for the quota.
 const RETRY_GAP: Duration = Duration::from_secs(30);
-/// While a call, a save or a download is under way, a dialog is open, a person is awaited, or a DevTools client is connected.
+/// While a call, a save or a download is under way, a dialog is open, an approval or a person is awaited, or a DevTools client is connected.
 const BUSY_GAP: Duration = Duration::from_secs(1);
 /// A request that takes longer is taken for one that never ends.
 const SAVE_PATIENCE: Duration = Duration::from_secs(300);
@@ -75,6 +75,7 @@ async fn park_in(session: &Arc<Session>, call: &ActingCall, is_requested: bool) 
     files::store_downloads(call).await;
     let (parked, open) = (gather(session, call).await, context.tabs.list().open);
     leaving::leave(session, &context.tabs, &open).await;
+    held_writes::report_lost(session).await;
     let events = leaving::untold_events(session).into_iter().take(MAX_KEPT_EVENTS).collect();
     let stored = store(session, call, Parked { events, ..parked }, is_requested).await;
     stored.inspect_err(|_| open.iter().for_each(|tab| come_back(tab)))
@@ -101,7 +102,7 @@ async fn store(
         session_id: session.id(),
         node_id: session.host.node_id,
         checkpoint: &Checkpoint { parked: Some(parked), ..latest.checkpoint.clone() }.to_bytes()?,
-        summary: record::redactor(session).await.apply_to(summary).await?,
+        summary: record::redactor(session).apply_to(summary).await?,
         next_element_id: context.next_element_id(),
         is_requested,
     };
@@ -116,11 +117,16 @@ async fn store(
 /// What the pages show, and the losses that are known before they are left.
 async fn gather(session: &Arc<Session>, call: &ActingCall) -> Parked {
     unsent::review(call).await;
+    unsent::note_other_changes(call).await;
     let (tabs, mut not_kept) = (call.tabs().list().open, session.drafts.lock().not_kept());
     for tab in &tabs {
         not_kept.extend((!tab.page().is_repeatable).then(|| format!("the page that a sent form led to ({})", tab.id)));
         not_kept.extend(tab.dialog().map(|dialog| format!("an open {} dialog ({})", dialog.kind, tab.id)));
     }
+    let deadline = call.progress().element_deadline();
+    let origins = join_all(tabs.iter().map(|tab| storage::origin_with_files(tab, deadline))).await;
+    let origins: BTreeSet<_> = origins.into_iter().flatten().collect();
+    not_kept.extend(origins.iter().map(|origin| format!("the files that {origin} keeps in the browser")));
     let looks = tabs.iter().map(async |tab| {
         let look = likeness::digest(tab, call.progress().element_deadline()).await;
         (tab.id.0, SavedPage { look, documents: Vec::new() })
@@ -145,7 +151,10 @@ fn add_last_losses(session: &Session, context: &Context, not_kept: &mut Vec<Stri
 /// Whether parking now would cut something short.
 async fn is_at_work(session: &Session, context: &Context) -> bool {
     let tabs = context.tabs.list().open;
-    if context.downloads.is_under_way() || tabs.iter().any(|tab| tab.dialog().is_some()) {
+    if !held_writes::names(session).is_empty()
+        || context.downloads.is_under_way()
+        || tabs.iter().any(|tab| tab.dialog().is_some())
+    {
         return true;
     }
     let limit = Duration::from_secs(session.terms.options.park_after_s.unwrap_or_default()) + SAVE_PATIENCE;

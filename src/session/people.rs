@@ -11,14 +11,15 @@ use tokio::{
 use super::queue::CallQueue;
 use crate::{
     contract::Error,
-    page::{Fence, TouchFlag},
+    page::{Fence, TouchFlag, caret::Caret},
 };
 
 const GESTURE_PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct People {
-    /// Keeps their keys and clicks in order.
+    /// Lets their actions run one at a time.
     pub input_queue: CallQueue,
+    pub typist: Mutex<Typist>,
     /// Changes at each hand-back. Its receivers are the calls that wait for one.
     pub hand_backs: watch::Sender<()>,
     taken_at: Arc<Mutex<Option<Instant>>>,
@@ -26,13 +27,24 @@ pub struct People {
     action: watch::Sender<Option<TouchFlag>>,
 }
 
+/// Whose keys are taken.
+#[derive(Default)]
+pub enum Typist {
+    /// Nobody has clicked or typed since the last hand-back.
+    #[default]
+    Anyone,
+    Person(String, Caret),
+    /// Nobody's, until the next click. With the cause.
+    Halted(&'static str),
+}
+
 /// While it lives, the agent may be halfway through typing or dragging.
 pub struct AgentAction<'a>(&'a People);
 
 impl People {
     pub fn new() -> Self {
-        let (hand_backs, taken_at, action) = Default::default();
-        Self { input_queue: CallQueue::new(), hand_backs, taken_at, action }
+        let (typist, hand_backs, taken_at, action) = Default::default();
+        Self { input_queue: CallQueue::new(), typist, hand_backs, taken_at, action }
     }
 
     pub fn are_awaited(&self) -> bool {

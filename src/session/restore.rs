@@ -8,15 +8,18 @@ use super::{
     checkpoint::{Checkpoint, SavedTab},
     core::Session,
     drafts::MAX_NOT_KEPT,
-    ending,
+    ending, held_writes,
+    people::Typist,
+    placing::new_placement,
     queue::TurnGuard,
-    record, saving,
+    record::{self, Circumstances, StepEntry},
+    saving,
     state::Loss,
     waking,
 };
 use crate::{
     context::{Context, transfer},
-    contract::{CloseReason, Error, Event, RestoreCause, Result, TabId, Unsent, quote},
+    contract::{CloseReason, Code, Error, Event, RestoreCause, Result, TabId, Unsent, quote},
     net::Starter,
     page::{Driver, Mark, Progress, TabObserver, settling},
 };
@@ -37,9 +40,10 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
         record::write_system_step(session, "crash", "The session's browser crashed.", Vec::new()).await;
     }
     let loss = session.state().lose_context()?;
+    held_writes::report_lost(session).await;
     let checkpoint = session.latest.lock().await.checkpoint.clone();
     while !session.state().crashes.is_hopeless() {
-        let placement = session.new_placement().await?;
+        let placement = new_placement(session).await?;
         placement.context.issue_ids_from(loss.next_element_id + ID_GAP);
         let (context, progress) = (&placement.context, session.progress(None, None));
         let unloaded = restore(context, &checkpoint, &progress).await;
@@ -60,13 +64,16 @@ pub async fn ensure_context(session: &Session, _turn: &TurnGuard) -> Result<Arc<
         let is_as_before = looks_as_before && touched.is_empty() && unsent.is_empty();
         let mut detail = match &checkpoint.parked {
             Some(parked) => waking::describe(parked, is_as_before),
-            None => describe(&checkpoint, &loss, &not_kept),
+            None => describe(lost_url(session, &checkpoint, &loss), &not_kept),
         };
         detail.extend(unloaded.iter().map(|tab| format!(" {tab} did not load; navigate to try again.")));
         detail
             .extend((!unsent.is_empty()).then_some(" To enter the unsent values again, act with the action put_back."));
-        record::write_system_step(session, "restore", &detail, record::lines_of_restore(&touched)).await;
+        let step = StepEntry::of_system("restore", &detail, record::lines_of_restore(&touched));
+        let mishap = (!unloaded.is_empty()).then_some(Code::NavigationFailed);
+        let _ = record::write_step(session, StepEntry { mishap, ..step }, Circumstances::default()).await;
         report(session, &checkpoint, detail, unsent);
+        *session.people.typist.lock() = Typist::Halted("The page had to be loaded again");
         session.host.contexts.replace(context);
         return session.state().place(placement, is_as_before);
     }
@@ -83,13 +90,20 @@ pub async fn context_out_of_turn(session: &Session) -> Result<Arc<Context>> {
     }
 }
 
-fn describe(checkpoint: &Checkpoint, loss: &Loss, not_kept: &[String]) -> String {
+/// Where the active tab had been, if that is not where it is again.
+fn lost_url<'a>(session: &Session, checkpoint: &Checkpoint, loss: &'a Loss) -> Option<&'a str> {
+    // After a take-over it comes from the session's row, which has it redacted.
+    let (redactor, url) = (record::redactor(session), loss.last_url.as_deref()?);
+    let is_same = |saved| saved == url || record::recordable_url(&redactor, saved) == url;
+    (url.starts_with("http") && !checkpoint.active_url().is_some_and(is_same)).then_some(url)
+}
+
+fn describe(lost_url: Option<&str>, not_kept: &[String]) -> String {
     let mut detail = "The session got a new browser, with its cookies and storage. Its pages were loaded again, so \
                       earlier element ids are stale."
         .to_owned();
     // Back on a form that it has sent, a model would otherwise send it again.
-    let last_url = loss.last_url.as_deref();
-    if let Some(url) = last_url.filter(|url| url.starts_with("http") && Some(*url) != checkpoint.active_url()) {
+    if let Some(url) = lost_url {
         detail += &format!(" It had got as far as {}; what led there was not repeated.", quote(url));
     }
     if !not_kept.is_empty() {

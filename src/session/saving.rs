@@ -8,6 +8,7 @@ use super::{
     checkpoint::{Checkpoint, LatestCheckpoint},
     core::Session,
     profile::save_profile,
+    record,
 };
 use crate::contract::Result;
 
@@ -56,6 +57,19 @@ pub async fn save(session: &Session) -> Result<()> {
     write(session, &mut latest).await.map(drop)
 }
 
+/// Stores newly typed passwords now, since a node that takes over without them would not redact them. It asks nothing of
+/// the browser. If it fails, the next checkpoint has them.
+pub async fn save_passwords(session: &Session) {
+    if !session.journal.passwords.take_news() {
+        return;
+    }
+    let Ok(mut latest) = timeout(LONGEST_GAP, session.latest.lock()).await else { return };
+    let passwords = session.journal.passwords.for_checkpoint();
+    latest.is_stored &= latest.checkpoint.passwords == passwords;
+    latest.checkpoint.passwords = passwords;
+    let _ = write(session, &mut latest).await;
+}
+
 /// Like [`save`], but a tenant's large checkpoints are written one at a time, at a limited rate.
 /// Returns the bytes written.
 async fn save_changes(session: &Session, is_large: bool) -> Result<usize> {
@@ -80,8 +94,15 @@ async fn update_checkpoint(session: &Session, latest: &mut LatestCheckpoint) -> 
     let next = latest.checkpoint.follow(&context).await?;
     let drafts = session.drafts.lock().clone();
     let variables = session.variables.lock().clone();
-    latest.replace(Checkpoint { drafts, variables, ..next }, session.terms.options.profile.is_some());
-    Ok(())
+    // After the browser's state, so that whatever that holds is among them.
+    let (concealed, passwords) =
+        (session.terms.concealed.values_of_secrets(), session.journal.passwords.for_checkpoint());
+    latest.replace(
+        Checkpoint { drafts, variables, concealed, passwords, ..next },
+        session.terms.options.profile.is_some(),
+    );
+    // Before the checkpoint is stored: a restore takes a row that differs from it for the later of the two.
+    record::write_place(session, &context).await
 }
 
 async fn write(session: &Session, latest: &mut LatestCheckpoint) -> Result<usize> {

@@ -7,7 +7,8 @@ use tokio::{sync::OwnedSemaphorePermit, time::Instant};
 use super::{caller_view::CallerView, crashes::Crashes, host::Placement, upload_copies::UploadCopy};
 use crate::{
     context::Context,
-    contract::{CloseReason, Code, Error, Result, StepActor},
+    contract::{CloseReason, Code, Error, Result, StepActor, TabId},
+    page::Mark,
 };
 
 enum Phase {
@@ -28,6 +29,17 @@ pub struct Loss {
     /// Where the active tab was.
     pub last_url: Option<String>,
     pub next_element_id: u64,
+}
+
+/// A person's input in one tab that was answered without waiting for what came of it.
+#[derive(Clone, Copy)]
+pub struct LiveInput {
+    pub tab: TabId,
+    /// What began since then has not been told of.
+    pub since: Mark,
+    pub latest: Instant,
+    /// The agent has made a call since, and may go by the tab that it found active.
+    pub has_agent_called: bool,
 }
 
 /// Who makes a call. Each is told things apart from the other.
@@ -51,6 +63,12 @@ pub struct SessionState {
     pub crashes: Crashes,
     pub idle_since: Instant,
     pub last_action: Option<Instant>,
+    /// Until an action comes that waits for its own outcome.
+    pub live_input: Option<LiveInput>,
+    /// The latest window that such input has opened and made active.
+    pub persons_popup: Option<TabId>,
+    /// The URL and the title that its row has, before redaction.
+    pub recorded_place: Option<(String, String)>,
     restores: u32,
     agent_view: CallerView,
     person_view: CallerView,
@@ -65,6 +83,9 @@ impl SessionState {
             crashes: Crashes::default(),
             idle_since: Instant::now(),
             last_action: None,
+            live_input: None,
+            persons_popup: None,
+            recorded_place: None,
             restores: 0,
             agent_view: CallerView::default(),
             person_view: CallerView::default(),
@@ -132,6 +153,7 @@ impl SessionState {
             _ => Loss { last_url: None, next_element_id: 1 },
         };
         self.crashes.record();
+        self.live_input = None;
         self.phase = Phase::Lost(loss.clone());
         Ok(loss)
     }

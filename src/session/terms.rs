@@ -4,11 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::{
     contract::{Error, Result, SessionId},
     keys::new_secret,
-    net::{AllowedDomains, OriginHeaders, OwnProxy, Policy},
+    net::{AllowedDomains, AllowedWrites, OriginHeaders, OwnProxy, Policy, WriteMode, WriteRule},
     page::{Emulation, Permission, RequestRules, ResourceKind},
     secret::Concealed,
 };
@@ -43,6 +44,11 @@ pub struct SessionOptions {
     pub blocked: Vec<ResourceKind>,
     /// DevTools clients may connect to it.
     pub has_devtools: bool,
+    pub writes: WriteMode,
+    pub allowed_writes: Vec<String>,
+    pub approval_timeout_s: Option<u64>,
+    /// The task token that opened it.
+    pub task_token_id: Option<Uuid>,
 }
 
 impl SessionOptions {
@@ -51,17 +57,40 @@ impl SessionOptions {
         let domains = domains.map_err(|cause| Error::invalid(format!("allowed_domains: {cause}.")))?;
         let proxy = self.proxy.as_ref().map(OwnProxy::parse).transpose();
         let proxy = proxy.map_err(|cause| Error::invalid(format!("proxy.server: {cause}.")))?;
+        let allowed = AllowedWrites::parse(&self.allowed_writes);
+        let allowed = allowed.map_err(|cause| Error::invalid(format!("allowed_writes: {cause}.")))?;
+        let writes = WriteRule { mode: self.writes, allowed };
         let (tenant, domains) = (tenant.to_owned(), domains.unwrap_or_default());
-        Ok(Policy { tenant, internal, domains, proxy, token_placeholder: self.has_devtools.then(new_secret) })
+        Ok(Policy {
+            tenant,
+            internal,
+            traffic: Default::default(),
+            domains,
+            writes,
+            proxy,
+            token_placeholder: self.has_devtools.then(new_secret),
+            is_for_task: self.task_token_id.is_some(),
+        })
+    }
+
+    /// Whether a node of an earlier release would let it do more, or show more, than this one does.
+    pub fn is_restricted(&self) -> bool {
+        self.writes != WriteMode::Allow
+            || self.allowed_domains.is_some()
+            || !self.secrets.is_empty()
+            || self.task_token_id.is_some()
     }
 
     pub(super) fn request_rules(&self) -> RequestRules {
         RequestRules::new(self.headers.clone(), self.blocked.clone())
     }
 
-    /// A DevTools client sees all of its process, and the sessions of a process share a clipboard.
+    /// A DevTools client sees all of its process, the write gate judges all of it, and the sessions of a
+    /// process share a clipboard.
     pub(super) fn needs_own_process(&self) -> bool {
-        self.has_devtools || self.emulation.permissions.contains(&Permission::ClipboardRead)
+        self.has_devtools
+            || self.writes != WriteMode::Allow
+            || self.emulation.permissions.contains(&Permission::ClipboardRead)
     }
 }
 

@@ -7,6 +7,7 @@ use uuid::Uuid;
 
 use super::core::Session;
 use crate::{
+    auth::TaskToken,
     context::{Context, FinishedDownload},
     contract::{Code, Error, Event, Result, clip},
     page::TabObserver,
@@ -19,24 +20,36 @@ pub async fn insert(
     id: Uuid,
     kind: FileKind,
     name: &str,
+    is_download: bool,
     content: impl Stream<Item = Result<Bytes>>,
 ) -> Result<usize> {
-    let file = NewFile { id, kind, name: &clip(name, 255), internal: session.is_internal() };
+    let name = clip(name, 255);
+    let file = NewFile { download_of: is_download.then(|| session.id()), ..new_file(session, id, kind, &name) };
     Ok(session.store().insert_file(file, content).await?.1)
 }
 
-/// What came from the local service is there only for a session that may reach it.
-pub async fn find(session: &Session, id: Uuid) -> Result<StoredFile> {
+pub fn new_file<'a>(session: &Session, id: Uuid, kind: FileKind, name: &'a str) -> NewFile<'a> {
+    let (session_id, task_token_id) = (Some(session.id()), session.task_token_id());
+    NewFile { id, kind, name, internal: session.is_internal(), session_id, task_token_id, download_of: None }
+}
+
+/// What came from the local service is there only for a session that may reach it. A `task` that asks gets only
+/// its own files. So does a task's session whoever asks, since a DevTools client comes without a token.
+pub async fn find(session: &Session, task: Option<&TaskToken>, id: Uuid) -> Result<StoredFile> {
     let file = session.store().file(id).await?;
-    file.filter(|file| session.is_internal() || !file.internal)
+    let is_seen = |file: &StoredFile| match task {
+        Some(task) => task.sees(file.session_id, file.task_token_id),
+        None => session.task_token_id().is_none_or(|token| file.task_token_id == Some(token)),
+    };
+    file.filter(|file| is_seen(file) && (session.is_internal() || !file.internal))
         .ok_or_else(|| Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first.")))
 }
 
 /// Copies stored files to where the browser can read them, under their own names.
-pub async fn stage(session: &Session, ids: &[Uuid]) -> Result<Vec<String>> {
+pub async fn stage(session: &Session, task: Option<&TaskToken>, ids: &[Uuid]) -> Result<Vec<String>> {
     let mut paths = Vec::new();
     for id in ids {
-        let (copies, file) = (&session.host.workspace.upload_copies, find(session, *id).await?);
+        let (copies, file) = (&session.host.workspace.upload_copies, find(session, task, *id).await?);
         let copy = copies.copy_of(session.tenant(), &session.store(), &file).await?;
         paths.push(copy.path.to_string_lossy().into_owned());
         session.state().keep_upload(copy);
@@ -67,7 +80,7 @@ async fn store_download(session: &Session, FinishedDownload { guid, name, path }
         None => {
             let source = tokio::fs::File::open(path).await.map_err(Error::internal)?;
             let content = ReaderStream::with_capacity(source, PIECE_BYTES).map_err(Error::internal);
-            insert(session, file_id, FileKind::File, &session.redactor().apply(name), content).await?
+            insert(session, file_id, FileKind::File, &session.redactor().apply(name), true, content).await?
         }
     };
     Ok(Event::Download { file_id, file_path: FileKind::File.path(file_id), name: name.clone(), size })

@@ -54,9 +54,44 @@ impl Maintenance<'_> {
                  where shown is not null and at < now() - make_interval(secs => $1) limit 200 for update skip locked)",
             )
             .bind(files.as_secs_f64()),
+            query(
+                "delete from events where id in (select id from events where at < now() - make_interval(secs => $1)
+                 and not exists (select from deliveries where event_id = id) limit 1000 for update skip locked)",
+            )
+            .bind(history.as_secs_f64()),
+            // An hour after a quarter of an hour has ended, its counts become one row for each bot and label.
+            query(
+                "with single as (
+                     delete from usage_counts where ctid = any(array(
+                         select ctid from usage_counts
+                         where not is_sum and at < to_timestamp(floor(extract(epoch from now()) / 900) * 900 - 3600)
+                         order by at limit 10000 for update skip locked))
+                     returning *
+                 )
+                 insert into usage_counts (tenant, at, bot_id, label, sessions, calls, network_bytes, is_sum)
+                 select tenant, to_timestamp(floor(extract(epoch from at) / 900) * 900), bot_id, label,
+                        sum(sessions), sum(calls), sum(network_bytes), true
+                 from single group by 1, 2, 3, 4",
+            ),
+            query(
+                "delete from usage_counts where ctid = any(array(select ctid from usage_counts
+                 where is_sum and at < now() - make_interval(secs => $1) limit 1000 for update skip locked))",
+            )
+            .bind(self.settings.usage_retention.as_secs_f64()),
+            query(
+                "delete from usage_spans where ctid = any(array(select ctid from usage_spans
+                 where ended_at < now() - make_interval(secs => $1) limit 1000 for update skip locked))",
+            )
+            .bind(self.settings.usage_retention.as_secs_f64()),
             // Left by a node that died.
             query("delete from file_parts where created_at < now() - interval '15 minutes'"),
+            // It stays a while, so that a late answer is told what came of the write.
+            query("delete from approvals where expires_at < now() - interval '10 minutes'"),
             query("delete from shares where expires_at < now()"),
+            query(
+                "delete from task_tokens where id in (select id from task_tokens
+                 where expires_at < now() - interval '1 hour' limit 500 for update skip locked)",
+            ),
             query("delete from idempotency_keys where expires_at < now()"),
             query("delete from nodes where lease_until < now() - interval '1 day'"),
         ] {

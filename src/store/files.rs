@@ -8,7 +8,7 @@ use sqlx::{FromRow, query, query_as};
 use uuid::Uuid;
 
 use super::{TenantStore, connections::unavailable, storable};
-use crate::contract::{Code, Error, Result};
+use crate::contract::{Code, Error, Result, SessionId};
 
 pub const MAX_FILE_BYTES: usize = 50 << 20;
 /// A file is written in parts of about this size.
@@ -39,6 +39,11 @@ pub struct NewFile<'a> {
     pub name: &'a str,
     /// It came from a session that could reach the local service.
     pub internal: bool,
+    pub session_id: Option<Uuid>,
+    /// The one that it was sent with, or that its session was opened with.
+    pub task_token_id: Option<Uuid>,
+    /// The session whose page downloaded it, which makes it an event.
+    pub download_of: Option<SessionId>,
 }
 
 /// A file without its bytes.
@@ -49,6 +54,8 @@ pub struct StoredFile {
     pub name: String,
     pub content_type: String,
     pub internal: bool,
+    pub session_id: Option<Uuid>,
+    pub task_token_id: Option<Uuid>,
     #[sqlx(try_from = "i64")]
     pub size: usize,
 }
@@ -66,7 +73,8 @@ impl TenantStore<'_> {
         let detail = format!(
             "This needs {wanted} bytes or more, and this tenant has stored {stored} of its quota of {quota}. {advice}."
         );
-        Code::QuotaExceeded.because(detail).retry_after(3600)
+        let refusal = Code::QuotaExceeded.because(detail);
+        if quota == 0 { refusal } else { refusal.retry_after(3600) }
     }
 
     /// Stores all of the content or none of it, and returns the file's id and size.
@@ -119,8 +127,9 @@ impl TenantStore<'_> {
              ), whole as materialized (
                  select coalesce(string_agg(bytes, '' order by position), '') || $7 as bytes from parts
              ), inserted as (
-                 insert into files (tenant, id, kind, name, content_type, internal, size, bytes)
-                 select $1, $10, $3, $4, $5, $6, $8, bytes from whole
+                 insert into files (tenant, id, kind, name, content_type, internal, size, bytes, session_id, task_token_id,
+                                    download_of)
+                 select $1, $10, $3, $4, $5, $6, $8, bytes, $11, $12, $13 from whole
                  where length(bytes) = $8 and has_room_for_bytes($1, $8, $9) returning 1
              )
              select length(bytes) = $8, exists (select from inserted) from whole",
@@ -131,7 +140,10 @@ impl TenantStore<'_> {
             .bind(last)
             .bind(size as i64)
             .bind(self.settings.default_quota.max_stored_bytes)
-            .bind(file.id);
+            .bind(file.id)
+            .bind(file.session_id)
+            .bind(file.task_token_id)
+            .bind(file.download_of);
         match self.queries.bulk().first(insert).await? {
             Some((true, true)) => Ok(()),
             Some((true, false)) => Err(self.storage_full(size).await),
@@ -142,7 +154,7 @@ impl TenantStore<'_> {
 
     pub async fn file(&self, id: Uuid) -> Result<Option<StoredFile>> {
         let file = query_as(
-            "select id, kind, name, content_type, internal, size from files
+            "select id, kind, name, content_type, internal, size, session_id, task_token_id from files
              where tenant = $1 and id = $2 and created_at > now() - make_interval(secs => $3)",
         );
         self.queries.first(file.bind(self.tenant).bind(id).bind(self.settings.file_retention.as_secs_f64())).await

@@ -1,5 +1,5 @@
-//! Bounds what a tenant's calls leave behind: stored replies, timelines and closed sessions. The oldest go, off the
-//! path of any call.
+//! Bounds what a tenant's calls leave behind: stored replies, timelines, closed sessions and events. The oldest go,
+//! off the path of any call.
 
 use sqlx::{query, query_as};
 
@@ -48,6 +48,11 @@ impl Maintenance<'_> {
                      select id, sum(octet_length(url) + octet_length(title) + $3) over (order by closed_at desc, id) as newer
                      from sessions where tenant = $1 and closed_at is not null
                  ) as closed where newer > $2)",
+            "delete from events where id in (
+                 select id from (
+                     select id, sum(octet_length(details::text) + $3) over (order by at desc, id) as newer
+                     from events where tenant = $1
+                 ) as events where newer > $2)",
         ] {
             self.queries.bulk().run(query(trim).bind(tenant).bind(bound).bind(ROW_BYTES)).await?;
         }

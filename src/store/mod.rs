@@ -1,36 +1,49 @@
 //! Postgres. Every query goes through [`Store::tenant`] or [`Store::maintenance`], which is what row-level security
 //! keys on.
 
+mod approvals;
 mod borrowed;
 mod clean_up;
 mod cluster;
 mod connections;
+mod events;
 mod files;
 mod growth;
 mod handovers;
 mod history;
 mod idempotency;
+mod keys_in_use;
+mod ledger;
+mod needed_writes;
 mod nodes;
 mod parking;
 mod profiles;
 mod quotas;
 mod rotation;
+mod sealed_columns;
 mod secrets;
 mod sessions;
 mod settings;
 mod shares;
 mod start;
 mod steps;
+mod task_tokens;
+mod tenants;
+mod unjudged;
 mod vault;
+mod webhooks;
 
 use std::{sync::Arc, time::Duration};
 
+pub use approvals::{Approval, ApprovalState, NewApproval};
 pub use cluster::Cluster;
 use connections::{Connections, Queries, User};
+pub use events::{FeedEvent, PlacedEvent};
 pub use files::{FileKind, MAX_FILE_BYTES, NewFile, PIECE_BYTES, StoredFile};
 use growth::Growth;
 pub use handovers::{Attendance, HelpRequest};
 pub use idempotency::{KeyStatus, KeyUse};
+pub use ledger::{Grouping, Period, PeriodUsage, UsageGroup};
 pub use parking::{NewParking, ParkedSession, ParkedSummary};
 pub use profiles::{ProfileInfo, ProfileUpdate};
 pub use quotas::{QuotaOverride, Usage};
@@ -42,7 +55,12 @@ pub use shares::FoundShare;
 use sqlx::{ConnectOptions, postgres::PgConnectOptions};
 pub use start::parse_database_url;
 pub use steps::{NewStep, Step};
+pub use task_tokens::{FoundTaskToken, NewTaskToken};
 pub use vault::Vault;
+pub use webhooks::{Delivery, Endpoint, Webhook};
+
+/// Of what this release stores. A node writes it beside its lease, and a restricted session names it as the least.
+const FORMAT_VERSION: i32 = 3;
 
 #[derive(Clone)]
 pub struct Store {
@@ -59,7 +77,7 @@ pub struct TenantStore<'a> {
     growth: &'a Growth,
 }
 
-/// Every tenant's rows, for leases, clean-up and finding a share. No caller's text reaches it, but as a hash.
+/// Every tenant's rows, for leases, clean-up and finding a token. No caller's text reaches it, but as a hash.
 pub struct Maintenance<'a> {
     queries: Queries<'a>,
     settings: &'a StoreSettings,
@@ -67,11 +85,11 @@ pub struct Maintenance<'a> {
 }
 
 impl Store {
-    /// Applies the migrations.
+    /// Applies the migrations. Fails if the database needs an encryption key that the settings lack.
     pub async fn connect(options: PgConnectOptions, settings: StoreSettings) -> anyhow::Result<Self> {
         // PgBouncer refuses `extra_float_digits`, and no float is read as text.
         let options = options.application_name("tabyard").extra_float_digits(None).disable_statement_logging();
-        start::prepare(&options).await?;
+        start::prepare(&options, &settings.vault).await?;
         let connections = Arc::new(Connections::new(&options));
         Ok(Self { connections, settings: Arc::new(settings), growth: Arc::default() })
     }

@@ -2,23 +2,32 @@
 
 use std::time::Duration;
 
+use chrono::{DateTime, Utc};
 use sqlx::{query, query_as};
 use uuid::Uuid;
 
-use super::{Maintenance, connections::User};
+use super::{FORMAT_VERSION, Maintenance, connections::User};
 use crate::contract::{CloseReason, Result, SessionId};
 
 impl Maintenance<'_> {
     pub async fn renew_lease(&self, node_id: Uuid, url: &str, lease: Duration, room: usize) -> Result<()> {
         let renew = query(
-            "insert into nodes (id, url, lease_until, free_seats, key_id)
-             values ($1, $2, now() + make_interval(secs => $3), $4, $5)
+            "insert into nodes (id, url, lease_until, free_seats, key_id, format_version)
+             values ($1, $2, now() + make_interval(secs => $3), $4, $5, $6)
              on conflict (id) do update set lease_until = excluded.lease_until, free_seats = $4",
         );
         let room = i32::try_from(room).unwrap_or(i32::MAX);
         self.queries
             .of(User::Lease)
-            .run(renew.bind(node_id).bind(url).bind(lease.as_secs_f64()).bind(room).bind(self.settings.vault.key_id()))
+            .run(
+                renew
+                    .bind(node_id)
+                    .bind(url)
+                    .bind(lease.as_secs_f64())
+                    .bind(room)
+                    .bind(self.settings.vault.key_id())
+                    .bind(FORMAT_VERSION),
+            )
             .await
             .map(drop)
     }
@@ -40,6 +49,12 @@ impl Maintenance<'_> {
              where status is distinct from 'open' or node_id <> $1",
         );
         self.queries.of(User::Lease).all(departed.bind(node_id).bind(known)).await
+    }
+
+    /// Those of the nodes that hold a lease, each with its end.
+    pub async fn leases(&self, node_ids: &[Uuid]) -> Result<Vec<(Uuid, DateTime<Utc>)>> {
+        let leases = query_as("select id, lease_until from nodes where id = any($1) and lease_until > now()");
+        self.queries.of(User::Lookup).all(leases.bind(node_ids)).await
     }
 
     /// The ids and addresses of the other live nodes, those with the most room first.

@@ -48,8 +48,8 @@ impl TenantStore<'_> {
                    and has_room_to_park($1, $11) and has_room_for_bytes($1, octet_length($5), $12)
                  returning url, parked_until, case when is_help_wanted then help_message end as needs_human
              ), step as (
-                 insert into steps (session_id, tenant, tool, at, duration_ms, url, actor)
-                 select $2, $1, 'park', now(), 0, url, case when $10 then 'agent' else 'system' end from parked
+                 insert into steps (session_id, tenant, tool, at, duration_ms, url, actor, outcome)
+                 select $2, $1, 'park', now(), 0, url, case when $10 then 'agent' else 'system' end, 'ok' from parked
              )
              select parked_until, needs_human from parked",
         );
@@ -76,6 +76,11 @@ impl TenantStore<'_> {
             return Err(Error::human_in_control());
         }
         let usage = self.usage().await?;
+        if usage.quota.max_parked_sessions == 0 || usage.quota.max_stored_bytes == 0 {
+            return Err(
+                Code::QuotaExceeded.because("This tenant's quota allows no parked sessions; this one is as it was.")
+            );
+        }
         let cause = if usage.parked_sessions >= usage.quota.max_parked_sessions {
             "This tenant has as many parked sessions as its quota allows. Close one"
         } else {

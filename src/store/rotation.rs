@@ -3,83 +3,12 @@
 use sqlx::{query, query_as};
 use uuid::Uuid;
 
-use super::{Maintenance, vault::Binding};
+use super::{
+    Maintenance,
+    sealed_columns::{COLUMNS, Column, binding_of},
+};
 use crate::contract::Result;
 
-/// A column of sealed values.
-struct Column {
-    kind: &'static str,
-    /// Gives the tenant, the name and the value of the row after `$1` and `$2`.
-    next: &'static str,
-    /// Sets `$4`, unless the value has changed from the one that starts with `$3`.
-    replace: &'static str,
-}
-
-macro_rules! by_name {
-    ($kind:literal, $table:literal, $name:literal, $column:literal) => {
-        Column {
-            kind: $kind,
-            next: concat!(
-                "select tenant, ",
-                $name,
-                ", ",
-                $column,
-                " from ",
-                $table,
-                " where (tenant, ",
-                $name,
-                ") > ($1, $2) and ",
-                $column,
-                " is not null order by 1, 2 limit 1"
-            ),
-            replace: concat!(
-                "update ",
-                $table,
-                " set ",
-                $column,
-                " = $4 where tenant = $1 and ",
-                $name,
-                " = $2 and substring(",
-                $column,
-                " for length($3)) = $3"
-            ),
-        }
-    };
-}
-
-/// A step is named by its session's id and its own, and bound to the first.
-macro_rules! of_steps {
-    ($column:literal) => {
-        Column {
-            kind: "step",
-            next: concat!(
-                "select tenant, session_id || '/' || id, ", $column, " from steps where $1 is not null and ", $column,
-                " is not null and (session_id, id) > (split_part($2, '/', 1)::uuid, ('0' || split_part($2, '/', 2))::bigint)
-                 order by session_id, id limit 1"
-            ),
-            replace: concat!(
-                "update steps set ", $column, " = $4 where tenant = $1 and session_id = split_part($2, '/', 1)::uuid
-                 and id = split_part($2, '/', 2)::bigint and substring(", $column, " for length($3)) = $3"
-            ),
-        }
-    };
-}
-
-const COLUMNS: [Column; 7] = [
-    by_name!("secret", "secrets", "name", "sealed"),
-    by_name!("profile", "profiles", "name", "state"),
-    by_name!("reply", "idempotency_keys", "key", "reply"),
-    by_name!("request", "idempotency_keys", "key", "sealed_digest"),
-    Column {
-        kind: "session",
-        next: "select tenant, id::text, checkpoint from sessions
-               where $1 is not null and id > $2::uuid and checkpoint is not null order by sessions.id limit 1",
-        replace: "update sessions set checkpoint = $4
-                  where tenant = $1 and id = $2::uuid and substring(checkpoint for length($3)) = $3",
-    },
-    of_steps!("record"),
-    of_steps!("shown"),
-];
 /// The version and the nonce, which is new with each write.
 const PREFIX_BYTES: usize = 25;
 
@@ -110,8 +39,7 @@ impl Maintenance<'_> {
             while let Some(row) = queries.first(query_as(next).bind(&tenant).bind(&name)).await? {
                 let sealed: Vec<u8>;
                 (tenant, name, sealed) = row;
-                let bound = name.split_once('/').filter(|_| kind == "step").map_or(&*name, |(session, _)| session);
-                let binding = Binding { tenant: &tenant, kind, name: bound };
+                let binding = binding_of(&tenant, kind, &name);
                 if vault.is_current(&binding, &sealed) {
                     continue;
                 }
@@ -125,5 +53,16 @@ impl Maintenance<'_> {
             }
         }
         Ok(rotated)
+    }
+
+    /// Lets nodes start without the old key, once nothing is sealed with it.
+    pub async fn retire_old_key(&self) -> Result<()> {
+        let retire = query(
+            "with own as (insert into encryption_keys values ($1) on conflict do nothing)
+             delete from encryption_keys where key_id = $2 and key_id <> $1
+               and not exists (select from nodes where key_id = $2 and lease_until > now())",
+        );
+        let vault = &self.settings.vault;
+        self.queries.run(retire.bind(vault.key_id()).bind(vault.old_key_id())).await.map(drop)
     }
 }

@@ -22,6 +22,13 @@ impl TenantStore<'_> {
         sealed.map(|(sealed,)| self.settings.vault.open(&self.secret_binding(name), &sealed)).transpose()
     }
 
+    /// Those of the named secrets that exist.
+    pub async fn secrets_named(&self, names: &[String]) -> Result<Vec<Vec<u8>>> {
+        let stored = query_as("select name, sealed from secrets where tenant = $1 and name = any($2) order by name");
+        let found: Vec<(String, Vec<u8>)> = self.queries.all(stored.bind(self.tenant).bind(names)).await?;
+        found.iter().map(|(name, sealed)| self.settings.vault.open(&self.secret_binding(name), sealed)).collect()
+    }
+
     pub async fn put_secret(&self, name: &str, origins: &[String], fields: &[String], plain: &[u8]) -> Result<()> {
         let put = query(
             "insert into secrets (tenant, name, origins, fields, size, sealed)

@@ -12,6 +12,7 @@ pub struct StoreSettings {
     pub default_quota: Quota,
     pub file_retention: Duration,
     pub history_retention: Duration,
+    pub usage_retention: Duration,
 }
 
 /// The limits in force for a tenant.

@@ -1,4 +1,4 @@
-//! What a node does in Postgres before it serves: it checks the way there, and applies the migrations.
+//! What a node does in Postgres before it serves: it checks the way there and its keys, and applies the migrations.
 
 use std::time::Duration;
 
@@ -6,6 +6,8 @@ use anyhow::{Context, bail};
 use sqlx::{ConnectOptions, Connection, PgConnection, Row, postgres::PgConnectOptions, raw_sql};
 use tokio::time::timeout;
 use url::Url;
+
+use super::{keys_in_use, vault::Vault};
 
 const DEADLINE: Duration = Duration::from_secs(10);
 const POOLER_ROUNDS: usize = 3;
@@ -30,7 +32,7 @@ pub fn parse_database_url(text: &str) -> anyhow::Result<PgConnectOptions> {
 }
 
 /// Nodes that start together take turns, on the migrator's advisory lock.
-pub(super) async fn prepare(options: &PgConnectOptions) -> anyhow::Result<()> {
+pub(super) async fn prepare(options: &PgConnectOptions, vault: &Vault) -> anyhow::Result<()> {
     let connecting = async {
         let (mut own, mut other) = tokio::try_join!(options.connect(), options.connect())?;
         refuse_shared_servers(&mut own, &mut other).await?;
@@ -41,6 +43,7 @@ pub(super) async fn prepare(options: &PgConnectOptions) -> anyhow::Result<()> {
     // Row-level security would otherwise hide every row from a migration, which would then change none.
     raw_sql("set tabyard.maintenance = 'on'").execute(&mut connection).await?;
     sqlx::migrate!().run(&mut connection).await.context("the migrations failed")?;
+    timeout(DEADLINE, keys_in_use::join(&mut connection, vault)).await.context("Postgres did not answer")??;
     let bypasses = sqlx::query_scalar("select rolsuper or rolbypassrls from pg_roles where rolname = current_user");
     if bypasses.fetch_one(&mut connection).await? {
         tracing::warn!(

@@ -9,6 +9,8 @@ use uuid::Uuid;
 use super::{TenantStore, storable, vault::Binding};
 use crate::contract::{Code, Error, ReplayLine, Result, SessionId, StepActor, StepDetails, StepRecord};
 
+/// The `outcome` of a step in which nothing failed.
+pub(super) const OK: &str = "ok";
 const UNKNOWN_URL_BYTES: usize = 8 << 10;
 
 /// A page of steps ends once it holds this much.
@@ -19,7 +21,7 @@ const MAX_PAGE_BYTES: i64 = 8 << 20;
 pub struct Step {
     #[serde(skip)]
     pub id: i64,
-    /// The tool, or `open`, `close`, `park`, `crash`, `restore`, or a DevTools client's `connect` and `disconnect`.
+    /// The tool, or `open`, `close`, `park`, `crash`, `restore`, `load`, `approval`, or a DevTools client's `connect` and `disconnect`.
     pub tool: String,
     pub actor: StepActor,
     pub at: DateTime<Utc>,
@@ -28,6 +30,9 @@ pub struct Step {
     pub url: String,
     /// The error code, if the call failed.
     pub error: Option<String>,
+    /// What failed, even if the call succeeded: its `error`, or `http_error`, `write_failed`, `tab_crashed` or
+    /// `navigation_failed`.
+    pub failure: Option<String>,
     pub screenshot_path: Option<String>,
     #[serde(flatten)]
     pub details: StepDetails,
@@ -46,6 +51,7 @@ struct StepRow {
     duration_ms: i32,
     url: String,
     error: Option<String>,
+    outcome: Option<String>,
     screenshot_path: Option<String>,
     record: Option<Vec<u8>>,
     shown: Option<Vec<u8>>,
@@ -64,11 +70,14 @@ pub struct NewStep<'a> {
     pub duration: Duration,
     pub url: Option<String>,
     pub error: Option<Code>,
+    pub failure: Option<&'a str>,
     pub screenshot_id: Option<Uuid>,
     /// The active tab's URL and title.
     pub place: Option<(String, String)>,
     /// 0 for a call that never reached the pages, and so did not wake them.
     pub next_element_id: u64,
+    /// What its pages have sent and received since that was last counted.
+    pub network_bytes: u64,
 }
 
 impl TenantStore<'_> {
@@ -78,14 +87,15 @@ impl TenantStore<'_> {
         let record = query_as(
             "with session as (
                  update sessions set url = coalesce($4, url), title = coalesce($5, title), last_used_at = now(),
-                                     next_element_id = greatest(next_element_id, $6), is_resting = is_resting and $6 = 0
+                                     next_element_id = greatest(next_element_id, $6), is_resting = is_resting and $6 = 0,
+                                     failed_steps = failed_steps + ($16 <> 'ok')::integer
                  where tenant = $1 and id = $2 and node_id = $3 returning url
              ), kept as (
                  select case when $14::bytea is null then null when has_room_for_bytes($1, length($14), $15) then $14 end as shown
                  from session
              )
-             insert into steps (session_id, tenant, tool, at, duration_ms, url, error, screenshot_id, actor, record, shown, size)
-             select $2, $1, $7, now() - $8 * interval '1 millisecond', $8, coalesce($9, url), $10, $11, $12, $13, shown, length(shown)
+             insert into steps (session_id, tenant, tool, at, duration_ms, url, error, screenshot_id, actor, record, shown, size, outcome, network_bytes)
+             select $2, $1, $7, now() - $8 * interval '1 millisecond', $8, coalesce($9, url), $10, $11, $12, $13, shown, length(shown), $16, $17
              from session, kept returning id",
         );
         let (url, title) = step.place.map(|(url, title)| (storable(&url), storable(&title))).unzip();
@@ -104,7 +114,9 @@ impl TenantStore<'_> {
             .bind(step.actor)
             .bind(seal(&step.record)?)
             .bind(step.shown.map(|text| seal(text.as_bytes())).transpose()?)
-            .bind(self.settings.default_quota.max_stored_bytes);
+            .bind(self.settings.default_quota.max_stored_bytes)
+            .bind(step.failure.unwrap_or(OK))
+            .bind(step.network_bytes.cast_signed());
         Ok(self.queries.first(record).await?.map(|(id,)| id))
     }
 
@@ -130,7 +142,7 @@ impl TenantStore<'_> {
     ) -> Result<(Vec<Step>, bool)> {
         let steps = query_as(
             "select id, tool, coalesce(actor, case when tool = 'input' then 'person' else 'agent' end) as actor, at,
-                    duration_ms, url, error, '/v1/screenshots/' || screenshot_id as screenshot_path, record,
+                    duration_ms, url, error, outcome, '/v1/screenshots/' || screenshot_id as screenshot_path, record,
                     case when $6 then shown end as shown, is_last
              from (select *, lead(id) over (order by id) is null as is_last,
                           sum(coalesce(octet_length(record), 0) + case when $6 then coalesce(size, 0) else 0 end)
@@ -145,7 +157,7 @@ impl TenantStore<'_> {
     }
 
     fn open_step(&self, session_id: SessionId, row: StepRow) -> Result<Step> {
-        let StepRow { id, tool, actor, at, duration_ms, url, error, screenshot_path, record, shown, .. } = row;
+        let StepRow { id, tool, actor, at, duration_ms, url, error, outcome, screenshot_path, record, shown, .. } = row;
         let name = session_id.to_string();
         let open = |sealed: Vec<u8>| self.settings.vault.open(&self.step_binding(&name), &sealed);
         let record = record.map(open).transpose()?.map(|json| serde_json::from_slice(&json)).transpose();
@@ -153,7 +165,11 @@ impl TenantStore<'_> {
         let StepRecord { details, script } =
             record.map_err(|_| Error::internal("a step is unreadable"))?.unwrap_or_default();
         let snapshot = shown.map(open).transpose()?.map(|text| String::from_utf8_lossy(&text).into_owned());
-        Ok(Step { id, tool, actor, at, duration_ms, url, error, screenshot_path, details, snapshot, script })
+        let failure = match outcome {
+            Some(outcome) => Some(outcome).filter(|it| it != OK),
+            None => details.failure(&tool, error.as_deref()).map(str::to_owned),
+        };
+        Ok(Step { id, tool, actor, at, duration_ms, url, error, failure, screenshot_path, details, snapshot, script })
     }
 
     fn step_binding<'a>(&'a self, session_id: &'a str) -> Binding<'a> {

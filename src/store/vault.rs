@@ -20,6 +20,9 @@ pub struct Vault {
     cipher: XChaCha20Poly1305,
     /// During a change of keys. It only opens.
     old_cipher: Option<XChaCha20Poly1305>,
+    old_key_id: Option<Vec<u8>>,
+    /// The names of keys that the operator has given up.
+    lost_keys: Vec<String>,
     fingerprints: Hmac<Sha256>,
 }
 
@@ -43,13 +46,32 @@ impl Vault {
         Ok(Self {
             cipher: XChaCha20Poly1305::new_from_slice(&derive("tabyard encryption"))?,
             old_cipher: None,
+            old_key_id: None,
+            lost_keys: Vec::new(),
             fingerprints: Hmac::new_from_slice(&derive("tabyard fingerprints"))?,
         })
     }
 
     /// The same, but it also opens what `old` has sealed.
     pub fn replacing(self, old: Self) -> Self {
-        Self { old_cipher: Some(old.cipher), ..self }
+        Self { old_key_id: Some(old.key_id()), old_cipher: Some(old.cipher), ..self }
+    }
+
+    /// The same, but its node may start although stored values need the keys with these names.
+    pub fn giving_up(self, lost_keys: Vec<String>) -> Self {
+        Self { lost_keys, ..self }
+    }
+
+    pub(super) fn is_given_up(&self, key_name: &str) -> bool {
+        self.lost_keys.iter().any(|lost| lost == key_name)
+    }
+
+    pub(super) fn has_key(&self, id: &[u8]) -> bool {
+        self.key_id() == id || self.old_key_id() == Some(id)
+    }
+
+    pub(super) fn old_key_id(&self) -> Option<&[u8]> {
+        self.old_key_id.as_deref()
     }
 
     pub(super) fn has_old_key(&self) -> bool {

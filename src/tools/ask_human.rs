@@ -50,6 +50,7 @@ impl Tool for AskHuman {
     const NAME: &str = "ask_human";
     const TAKES: Takes = Takes::PageState;
     const EXAMPLE: &str = r#"{"message": "Please check the order."}"#;
+    const ENDS_WITH_CLIENT: bool = true;
     type Access = Reads;
     type Output = Asked;
 
@@ -82,7 +83,7 @@ impl Tool for AskHuman {
 
     fn remark(output: &Asked) -> Option<String> {
         Some(
-            if output.status == HelpStatus::Done { "A person has handed back." } else { "Waiting for a person." }
+            if output.status == HelpStatus::Done { "The session was handed back." } else { "Waiting for a person." }
                 .into(),
         )
     }

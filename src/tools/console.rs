@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Redaction, Takes, Tool, Transcript};
 use crate::{
     contract::Result,
     page::{ConsoleLevel, ConsoleMessage},
@@ -34,6 +34,7 @@ impl Tool for Console {
     const NAME: &str = "console";
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"levels": ["error", "warning"]}"#;
+    const REDACTION: Redaction = Redaction::AnyPage;
     type Access = Reads;
     type Output = ConsoleLog;
 

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,14 +8,15 @@ use super::registry::{Acts, ModelText, Takes, Tool, Transcript};
 use crate::{
     contract::{Code, Error, Result, TabId},
     page::{
-        Button, Driver, HistoryMove, Modifier, Point, Press, Tab, dialogs, drag, keyboard, loads, mouse, picker, upload,
+        Button, Chord, Driver, HistoryMove, Modifier, Point, Press, Tab, caret::Caret, dialogs, drag, loads, mouse,
+        picker, upload,
     },
     session::{ActingCall, Actor, Destination, actions, files, handover, record::CallKind},
 };
 
 const ONLY_CLOSED: &str = "A list or a calendar was open, and the click only closed it. Answer one with choose.";
 
-/// Send a person's input: the mouse at viewport coordinates, keys wherever the focus is, or the answer to what `watch`
+/// Send a person's input: the mouse at viewport coordinates, keys where their last click put the focus, or the answer to what `watch`
 /// shows beside the picture. It does not wait for the agent's calls. With `settle_ms` 0 it replies at once, and leaves
 /// a slow page loading.
 #[derive(Deserialize, ToSchema)]
@@ -35,6 +36,9 @@ pub struct Input {
     /// Which click of a series this is: a double click is two calls, with 1 and then 2.
     #[schema(minimum = 1, maximum = 3)]
     count: Option<u8>,
+    /// How long a click keeps the button down, before it drags or lets go.
+    #[schema(maximum = 10_000)]
+    hold_ms: Option<u64>,
     #[schema(max_items = 4)]
     modifiers: Option<Vec<Modifier>>,
     #[schema(minimum = -100_000, maximum = 100_000)]
@@ -54,6 +58,12 @@ pub struct Input {
     files: Option<Vec<InlineFile>>,
     /// dialog.
     accept: Option<bool>,
+    /// login.
+    #[schema(max_length = 1024)]
+    username: Option<String>,
+    /// login.
+    #[schema(max_length = 4096)]
+    password: Option<String>,
     /// history.
     history: Option<HistoryMove>,
     /// The page that the person saw. If the tab shows another by now, nothing is sent.
@@ -72,6 +82,7 @@ enum InputKind {
     Choose,
     Files,
     Dialog,
+    Login,
     History,
     SelectTab,
     CloseTab,
@@ -118,31 +129,62 @@ impl Tool for Input {
 
     async fn run(&self, call: &ActingCall) -> Result<InputSent> {
         let tab = call.tab()?;
+        handover::check_control(call)?;
         match self.kind {
             InputKind::SelectTab => call.tabs().activate(&tab),
             InputKind::CloseTab => actions::close_tab(call, &tab).await,
-            InputKind::History => {
-                let step = self.history.ok_or_else(|| needs("history"))?;
-                actions::navigate(call, &tab, Destination::History(step)).await?;
+            InputKind::History => go(call, &tab, self.history.ok_or_else(|| needs("history"))?).await?,
+            InputKind::Login => {
+                let (username, password) =
+                    self.username.clone().zip(self.password.clone()).ok_or_else(|| needs("username and password"))?;
+                self.check_document(&tab)?;
+                handover::give_login(call, &tab, username, password)?;
+                go(call, &tab, HistoryMove::Reload).await?;
             }
-            _ => return self.send_in_turn(call, &tab).await,
+            _ => return self.send_to_page(call, &tab).await,
         }
         Ok(InputSent::default())
     }
 }
 
+/// A slow load does not keep a person from going elsewhere.
+async fn go(call: &ActingCall, tab: &Arc<Tab>, step: HistoryMove) -> Result<()> {
+    handover::leave_input_turn(call);
+    actions::navigate(call, tab, Destination::History(step)).await.map(drop)
+}
+
 impl Input {
-    async fn send_in_turn(&self, call: &ActingCall, tab: &Arc<Tab>) -> Result<InputSent> {
-        let (_turn, is_live) = (handover::input_turn(call).await?, call.progress().settle.is_zero());
+    fn check_document(&self, tab: &Tab) -> Result<()> {
+        if self.document_id.as_ref().is_some_and(|meant| meant.trim() != tab.document_id()) {
+            return Err(Code::UrlChanged.because("The tab has gone on to another page, so this input was not sent."));
+        }
+        Ok(())
+    }
+
+    async fn send_to_page(&self, call: &ActingCall, tab: &Arc<Tab>) -> Result<InputSent> {
+        let mut caret = match self.kind {
+            InputKind::Click => {
+                handover::drop_caret(call);
+                Caret::in_page_of(tab)
+            }
+            InputKind::Key => self.key().and_then(|_| handover::take_caret(call, tab))?,
+            InputKind::Text => self.text().and_then(|_| handover::take_caret(call, tab))?,
+            _ => return self.send_and_follow(call, tab, &mut Caret::in_page_of(tab)).await,
+        };
+        let sent = self.send_and_follow(call, tab, &mut caret).await?;
+        handover::keep_caret(call, caret);
+        Ok(sent)
+    }
+
+    async fn send_and_follow(&self, call: &ActingCall, tab: &Arc<Tab>, caret: &mut Caret) -> Result<InputSent> {
+        let is_live = call.progress().settle.is_zero();
         match self.kind {
             InputKind::Dialog => {}
             _ if is_live => drop(loads::wait(tab, call.progress().element_deadline()).await?),
             _ => drop(call.ready_tab().await?),
         }
-        if self.document_id.as_ref().is_some_and(|meant| meant.trim() != tab.document_id()) {
-            return Err(Code::UrlChanged.because("The tab has gone on to another page, so this input was not sent."));
-        }
-        let sending = Box::pin(self.send(call, call.drive(tab)));
+        self.check_document(tab)?;
+        let sending = Box::pin(self.send(call, call.drive(tab), caret));
         let landing = match self.kind {
             InputKind::Move => return sending.await.map(|_| InputSent::default()),
             _ if is_live => actions::perform_live(call, tab, sending).await?,
@@ -152,29 +194,31 @@ impl Input {
         Ok(InputSent { next_tab_id, note: landing.value.flatten() })
     }
 
-    async fn send(&self, call: &ActingCall, driver: Driver<'_>) -> Result<Option<String>> {
+    async fn send(&self, call: &ActingCall, driver: Driver<'_>, caret: &mut Caret) -> Result<Option<String>> {
         let viewport = call.viewport().await?;
         let position = || point_in(viewport, self.x, self.y)?.ok_or_else(|| needs("x and y"));
         let check_answers = || picker::look(driver, call.progress().element_deadline());
         match self.kind {
             InputKind::Click => {
                 let (from, to) = (position()?, point_in(viewport, self.to_x, self.to_y)?);
+                *caret = Caret::in_page_of(driver.tab);
                 if picker::close(driver).await?.is_some() {
                     return Ok(Some(ONLY_CLOSED.into()));
                 }
                 drag::between_points(driver, from, to.unwrap_or(from), &self.press()).await?;
+                caret.follow_focus(driver).await;
                 picker::note_open(driver).await;
             }
             InputKind::Key => {
-                let key = self.key.as_ref().ok_or_else(|| needs("key"))?.parse().map_err(Error::invalid)?;
+                let key = self.key()?;
                 check_answers().await?;
-                keyboard::press(driver, &key).await?;
+                caret.press(driver, &key).await?;
                 picker::note_open(driver).await;
             }
             InputKind::Text => {
-                let text = self.text.as_ref().ok_or_else(|| needs("text"))?;
+                let text = self.text()?;
                 check_answers().await?;
-                keyboard::enter_text(driver, text).await?;
+                caret.enter(driver, text).await?;
                 picker::note_open(driver).await;
             }
             InputKind::Wheel => {
@@ -187,7 +231,7 @@ impl Input {
             InputKind::Dialog => {
                 dialogs::answer(driver, self.accept.ok_or_else(|| needs("accept"))?, self.text.clone()).await?;
             }
-            InputKind::History | InputKind::SelectTab | InputKind::CloseTab => {
+            InputKind::Login | InputKind::History | InputKind::SelectTab | InputKind::CloseTab => {
                 return Err(Error::internal("that input is not for a page"));
             }
         }
@@ -203,9 +247,18 @@ impl Input {
         Ok(paths)
     }
 
+    fn key(&self) -> Result<Chord> {
+        self.key.as_ref().ok_or_else(|| needs("key"))?.parse().map_err(Error::invalid)
+    }
+
+    fn text(&self) -> Result<&str> {
+        self.text.as_deref().ok_or_else(|| needs("text"))
+    }
+
     fn press(&self) -> Press {
         let modifiers = self.modifiers.clone().unwrap_or_default();
-        Press { button: self.button.unwrap_or_default(), count: self.count.unwrap_or(1), modifiers, ..Press::default() }
+        let hold = Duration::from_millis(self.hold_ms.unwrap_or(0));
+        Press { button: self.button.unwrap_or_default(), count: self.count.unwrap_or(1), modifiers, hold }
     }
 }
 

@@ -5,9 +5,14 @@ pub mod open;
 mod read_guard;
 
 pub mod registry;
+mod tips;
 mod viewport_picture;
 
 use registry::Definition;
+pub use tips::tips_for;
+
+/// Of the names that a model is given.
+pub const PREFIX: &str = "browser_";
 
 /// Each line gives a tool its route, its OpenAPI entry, its function schema and its MCP tool.
 macro_rules! tools {
@@ -50,4 +55,10 @@ tools! {
 
 pub fn named(name: &str) -> Option<&'static Definition> {
     TOOLS.iter().find(|tool| tool.name == name)
+}
+
+/// A function's name without its prefix, however it was typed.
+pub fn short_name(name: &str) -> String {
+    let lowered = name.trim().to_lowercase();
+    lowered.strip_prefix(PREFIX).unwrap_or(&lowered).to_owned()
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Redaction, Takes, Tool, Transcript};
 use crate::{
     auth::Scope,
     contract::{Code, RequestId, Result},
@@ -71,6 +71,7 @@ impl Tool for Network {
     const TAKES: Takes = Takes::Tab;
     const EXAMPLE: &str = r#"{"url_contains": "sample"}"#;
     const SCOPED_FIELD: Option<(&str, Scope)> = Some(("id", Scope::Network));
+    const REDACTION: Redaction = Redaction::AnyPage;
     type Access = Reads;
     type Output = NetworkLog;
 
@@ -95,7 +96,7 @@ impl Network {
         let exchange = call.logs().exchange(id).ok_or_else(gone)?;
         let (sent, received) = bodies_of(call, &exchange).await;
         let (redactor, offset, max_chars) =
-            (call.strict_redactor().await, self.offset.unwrap_or(0), self.max_chars.unwrap_or(DEFAULT_CHARS));
+            (call.strict_redactor(), self.offset.unwrap_or(0), self.max_chars.unwrap_or(DEFAULT_CHARS));
         let (mut has_more, mut notes) = (false, Vec::new());
         let mut part_of = |whose: &str, body: Option<Body>| {
             let Some(Body::Text(text)) = body else {

@@ -52,7 +52,7 @@ impl Tool for Snapshot {
 
     async fn run(&self, call: &Call) -> Result<PageSnapshot> {
         let tab = call.tab()?;
-        if tab.dialog().is_none() {
+        if tab.dialog().is_none() && !tab.awaits_approval() {
             call.reader(&tab).wait_until_ready().await?;
         }
         let interactive_only = self.interactive_only.unwrap_or(false);

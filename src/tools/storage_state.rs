@@ -1,7 +1,7 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{ModelText, Reads, Takes, Tool, Transcript};
+use super::registry::{ModelText, Reads, Redaction, Takes, Tool, Transcript};
 use crate::{auth::Scope, context::StorageState, contract::Result, session::Call};
 
 /// Export the session's cookies, local storage and IndexedDB, in Playwright's format.
@@ -19,7 +19,7 @@ impl Tool for ExportStorage {
     const NAME: &str = "storage_state";
     const TAKES: Takes = Takes::Tab;
     const SCOPE: Option<Scope> = Some(Scope::Storage);
-    const IS_VERBATIM: bool = true;
+    const REDACTION: Redaction = Redaction::Verbatim;
     type Access = Reads;
     type Output = StorageState;
 

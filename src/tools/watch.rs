@@ -47,11 +47,17 @@ pub struct LiveView {
     why_no_image: Option<String>,
     /// Another page is on its way.
     loading: bool,
+    /// The tab's form is held for approval, and so there is no image.
+    awaits_approval: bool,
+    /// How many writes the session's rule has refused since it was opened or last woke.
+    blocked_writes: u64,
     dialog: Option<Dialog>,
     /// The tab's latest three.
     alerts: Vec<Alert>,
     picker: Option<Picker>,
     file_chooser: Option<FileChooser>,
+    /// The origin that asks for HTTP authentication. Answer it with the input `login`.
+    login_origin: Option<String>,
     /// What the agent has asked of a person.
     needs_human: Option<String>,
     /// The calls that have not been answered yet.
@@ -61,6 +67,8 @@ pub struct LiveView {
     /// False for a share that only lets its holder watch.
     may_control: bool,
     tabs: Vec<TabSummary>,
+    /// The active tab, if a person's input with `settle_ms` 0 has opened it.
+    popup_tab_id: Option<TabId>,
     snapshot: Option<String>,
     messages: Option<Vec<ConsoleMessage>>,
     requests: Option<Vec<NetworkRequest>>,
@@ -97,10 +105,13 @@ impl WatchingTool for Watch {
             why_no_image: picture.as_ref().err().map(explain),
             image: picture.ok().map(|picture| BASE64_STANDARD.encode(picture)),
             loading: tab.is_loading(),
+            awaits_approval: tab.awaits_approval(),
+            blocked_writes: watcher.blocked_writes(),
             dialog: tab.dialog(),
             alerts: tab.alerts(),
             picker: tab.picker(),
             file_chooser: tab.file_chooser(),
+            login_origin: tab.login_origin(),
             needs_human: attendance.needs_human,
             running: watcher.running_calls(),
             control: match attendance.holder {
@@ -110,6 +121,7 @@ impl WatchingTool for Watch {
             },
             may_control: guest_may_control.unwrap_or(true),
             tabs,
+            popup_tab_id: watcher.persons_popup(),
             snapshot,
             messages,
             requests,
@@ -137,15 +149,19 @@ impl WatchingTool for Watch {
             image,
             why_no_image,
             loading,
+            awaits_approval: false,
+            blocked_writes: 0,
             dialog,
             alerts,
             picker,
             file_chooser,
+            login_origin: None,
             needs_human,
             running: Vec::new(),
             control: Controller::Agent,
             may_control: requester.guest_may_control.unwrap_or(true),
             tabs,
+            popup_tab_id: None,
             snapshot,
             messages,
             requests,

@@ -8,18 +8,23 @@ import { parseArgs } from 'node:util';
 import { Agent } from './support/agent.js';
 import { withSite } from './support/application.js';
 import { checkForms } from './support/forms.js';
+import { GatedRun } from './support/gated.js';
 import { LateResults } from './support/late.js';
+import { runListed } from './support/listed.js';
 import { compareWithPicture } from './support/ocr.js';
 import { stopEverything } from './support/processes.js';
 import { replay } from './support/replay.js';
 import { withTabyard } from './support/tabyard.js';
 
 const USAGE =
-  'usage: scripts/test-apps [--ocr] [--late] [--replay [--park] | --forms] [NAME...]\n       scripts/test-apps --explore NAME';
+  'usage: scripts/test-apps [--ocr] [--late] [--replay [--park] | --forms] [--listed] [NAME...]\n       scripts/test-apps --gated [NAME...]\n       scripts/test-apps --explore NAME';
 const APPLICATIONS = new URL('applications', import.meta.url).pathname;
+const GATED = new URL('gated', import.meta.url).pathname;
 const cache = resolve(process.env.TEST_APPS_CACHE ?? 'target/test-apps');
 const allResults = resolve(process.env.TEST_APPS_RESULTS ?? join(cache, 'results'));
-const known = (await readdir(APPLICATIONS)).map(file => basename(file, '.js'));
+const namesIn = async (/** @type {string} */ folder) => (await readdir(folder)).map(file => basename(file, '.js'));
+const known = await namesIn(APPLICATIONS);
+const gated = await namesIn(GATED);
 
 /** @param {string} problem */
 function refuse(problem) {
@@ -38,7 +43,7 @@ async function load(nameOrPath) {
   return { name, application, installed: join(cache, 'installed', name), results: join(allResults, name) };
 }
 
-/** @typedef {{ ocr?: boolean, replay?: boolean, park?: boolean, late?: boolean, forms?: boolean }} Extras */
+/** @typedef {{ ocr?: boolean, replay?: boolean, park?: boolean, late?: boolean, forms?: boolean, gated?: boolean, listed?: boolean }} Extras */
 /** @typedef {Awaited<ReturnType<typeof load>>} Recipe */
 
 /** @param {Recipe} recipe */
@@ -68,14 +73,20 @@ async function test({ name, application, installed, results }, tabyard, extras) 
   });
   if (extras.late) agent.lateResults = new LateResults();
   let recordedId = '';
+  let recordedUrl = '';
   await agent.attempt(() =>
     withSite(application, { installed, results, isRecorded: extras.forms }, async site => {
+      if (extras.gated) {
+        const plan = (await import(pathToFileURL(join(GATED, `${name}.js`)).href)).default;
+        return remarks.push(...(await new GatedRun(agent, plan, site, application.login ?? '').run()));
+      }
       if (!application.task) throw new Error('it has no task');
       try {
         await application.prepare?.(agent, site);
         await application.task(agent, site);
         await application.check(site, text => text);
         recordedId = agent.sessionId;
+        recordedUrl = site.url;
         if (site.recorder) remarks.push(...(await checkForms(agent, site.recorder, application.unsentFields)));
       } finally {
         await agent.close();
@@ -88,6 +99,12 @@ async function test({ name, application, installed, results }, tabyard, extras) 
       remarks.push(
         await replay(new Agent(tabyard, async () => {}), application, { installed, results }, recordedId, extras.park),
       ),
+    );
+  }
+  if (extras.listed && recordedId) {
+    const ungated = { sessionId: recordedId, url: recordedUrl };
+    await agent.attempt(async () =>
+      remarks.push(await runListed(new Agent(tabyard, async () => {}), application, { installed, results }, ungated)),
     );
   }
 
@@ -124,6 +141,8 @@ function readArguments() {
         park: { type: 'boolean' },
         late: { type: 'boolean' },
         forms: { type: 'boolean' },
+        gated: { type: 'boolean' },
+        listed: { type: 'boolean' },
         explore: { type: 'boolean' },
       },
       allowPositionals: true,
@@ -146,5 +165,8 @@ const { values, positionals } = readArguments();
 if (values.explore && positionals.length !== 1) refuse('--explore takes one application');
 if (values.park && !values.replay) refuse('--park goes with --replay');
 if (values.replay && values.forms) refuse('--forms would add to the script that --replay runs');
-const recipes = await Promise.all((positionals.length ? positionals : known).map(load));
+if (values.gated && Object.keys(values).length > 1) refuse('--gated goes with no other option');
+if (values.gated && positionals.some(name => !gated.includes(name))) refuse(`--gated takes ${gated.join(', ')}`);
+const all = values.gated ? gated : known;
+const recipes = await Promise.all((positionals.length ? positionals : all).map(load));
 await (values.explore ? explore(recipes[0]) : testAll(recipes, values));

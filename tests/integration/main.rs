@@ -5,10 +5,12 @@
 pub mod support;
 
 mod agents;
+mod backend;
 mod basics;
 mod calls;
 mod devtools;
 mod finding;
+mod gate;
 mod idle;
 mod journeys;
 mod neighbours;
@@ -20,4 +22,5 @@ mod releases;
 mod secrets;
 mod settings;
 mod structure;
+mod tokens;
 mod walls;

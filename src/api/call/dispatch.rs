@@ -23,7 +23,7 @@ use crate::{
         public_origin::PublicOrigin,
     },
     contract::{CloseReason, Code, Error, Result, SessionId},
-    node::{Node, ParkedSession, directory},
+    node::{Node, ParkedSession, directory, task_tokens},
     session::{Requester, Session, ending, parking},
     tools::{
         self,
@@ -46,9 +46,14 @@ impl Dispatcher {
         Ok(Self { node, peers: Peers::new()?, calls, public_origin })
     }
 
-    pub async fn dispatch(&self, sender: Sender, operation: Operation, body: JsonBody) -> Result<Answer> {
+    pub async fn dispatch(&self, mut sender: Sender, operation: Operation, body: JsonBody) -> Result<Answer> {
         // The keys are the tenant's, so a guest could otherwise fetch or block the replies to its calls.
         let key = idempotency::key_in(&sender.headers)?.filter(|_| sender.caller.guest.is_none());
+        // A task token has keys of its own. No header can hold the line break.
+        let key = key.map(|key| sender.caller.task_token_id().map_or(key.clone(), |id| format!("{id}\n{key}")));
+        if key.is_none() && matches!(operation, Operation::Run(_, tool) if tool.ends_with_client) {
+            sender.cancellation.get_or_insert_default();
+        }
         let job = Arc::new(Job { key, sender, operation, body });
         let cancellation = job.sender.cancellation.clone().unwrap_or_default();
         // Nobody else can learn a new session's id, unless a key lets a retry fetch the reply.
@@ -61,6 +66,7 @@ impl Dispatcher {
             unsent: job.sender.admitted.unsent.clone(),
             person: job.sender.person.clone(),
             guest_may_control: job.sender.caller.guest.map(|guest| guest.may_control),
+            task: job.sender.caller.task.clone(),
             public_origin: self.public_origin.for_request(&job.sender.headers),
         };
         let answering = async {
@@ -152,7 +158,10 @@ impl Dispatcher {
     ) -> Result<Answer> {
         let (timing, node) = (requester.timing.clone(), self.node.clone());
         let work = Box::pin(work(job.clone(), requester));
-        let running = self.calls.spawn(async move { idempotency::once(&node, &job, work).await }.in_current_span());
+        // Counted here, where it runs, so that neither forwarding nor a retry counts it twice.
+        let once =
+            async move { idempotency::once(&node, &job, task_tokens::counted(&node, &job.sender.caller, work)).await };
+        let running = self.calls.spawn(once.in_current_span());
         let mut answer = match running.await.map_err(Error::internal)? {
             Err(full) if full.code == Code::AtCapacity => return Err(full),
             outcome => outcome.unwrap_or_else(Answer::from),

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     api::answer::Answer,
+    auth::TaskToken,
     contract::{CloseReason, Code, Effect, Error, Result, SessionId},
     node::{Located, Node, Owner, ParkedSession, directory},
     session::Session,
@@ -121,6 +122,9 @@ async fn wakes(job: &Job) -> Result<bool> {
     let Operation::Run(_, tool) = job.operation else { return Ok(false) };
     tool.authorize(&job.sender.caller, &job.body).await?;
     registry::check(tool, &job.body).await?;
+    if job.sender.caller.task.as_ref().is_some_and(|task| task.calls_left == Some(0)) {
+        return Err(TaskToken::out_of_calls());
+    }
     Ok(!tool.only_watches())
 }
 

@@ -77,7 +77,7 @@ pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answ
 }
 
 fn will_pass(code: Code) -> bool {
-    code.status() == 429 || code.status() >= 500 || code == Code::HumanInControl
+    code.status() == 429 || code.status() >= 500 || matches!(code, Code::HumanInControl | Code::TenantSuspended)
 }
 
 /// They are part of the request, so a lesser token cannot fetch a page of the local service, or a `cdp_url`. Without

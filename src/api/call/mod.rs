@@ -9,6 +9,6 @@ mod replies;
 
 pub use dispatch::Dispatcher;
 pub use forward::{OWNER_CHECK_PERIOD, TAKE_OVER_PATIENCE, unreachable_owner};
-pub use job::{FORWARDED, IDEMPOTENCY_KEY, Operation, Sender};
+pub use job::{FORWARDED, IDEMPOTENCY_KEY, Operation, PERSON, Sender};
 pub use peers::read_answer;
 pub use replies::{Closed, Parked};

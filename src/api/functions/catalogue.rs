@@ -6,13 +6,13 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use crate::tools::{TOOLS, open, registry::Definition};
+use crate::tools::{PREFIX, TOOLS, open, registry::Definition};
 
-const PREFIX: &str = "browser_";
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
 const UNLISTED: &str = "record variables expect exact position onto storage_state since throttle_ms lifetime_s rest_after_ms \
     park_after_s include_refs inline settle_ms cdp proxy http_credentials headers device_scale_factor is_mobile has_touch \
-    color_scheme geolocation permissions block thread_id bot_id idle_timeout_s user_agent";
+    color_scheme geolocation permissions block thread_id bot_id idle_timeout_s user_agent writes allowed_writes \
+    approval_timeout_s";
 /// Options that a tool takes as all do, but has next to no use for.
 const NEEDLESS: [(&str, &[&str]); 2] = [
     ("timeout_ms", &["list_tabs", "select_tab", "close_tab", "console", "network", "storage_state", "read_file"]),
@@ -122,10 +122,4 @@ fn describe_common_fields_once(functions: &mut [Function]) {
             field.shift_remove("description");
         }
     }
-}
-
-/// A function's name without its prefix, however it was typed.
-pub fn short_name(name: &str) -> String {
-    let lowered = name.trim().to_lowercase();
-    lowered.strip_prefix(PREFIX).unwrap_or(&lowered).to_owned()
 }

@@ -3,11 +3,13 @@
 mod arguments;
 mod blanks;
 mod catalogue;
+mod offered;
 mod outcome;
 pub mod routes;
 mod run;
 mod sets;
 
-pub use catalogue::{Hints, short_name};
+pub use catalogue::Hints;
+pub use offered::offered;
 pub use run::{call, check_name};
 pub use sets::ToolSet;

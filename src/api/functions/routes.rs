@@ -9,7 +9,7 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{catalogue::Function, run::call, sets::ToolSet};
+use super::{catalogue::Function, offered::offered, run::call, sets::ToolSet};
 use crate::{
     api::{
         answer::{Answer, success},
@@ -17,24 +17,25 @@ use crate::{
         call::Sender,
         middleware::AskedAsText,
     },
+    auth::Caller,
     contract::Result,
     tools::registry::JsonBody,
 };
 
 #[derive(Serialize, ToSchema)]
-struct FunctionList {
+struct FunctionList<'a> {
     #[schema(value_type = Vec<Function>)]
-    tools: &'static [Function],
+    tools: &'a [Function],
 }
 
 /// List the tools for function calling
 ///
-/// Each has a name, a description and a JSON Schema, ready to give to a model's API.
+/// Each has a name, a description and a JSON Schema, ready to give to a model's API. A task token gets only what it may use.
 #[utoipa::path(get, path = "/v1/tools", tag = "Function calling",
     params(("set" = Option<String>, Query, description = "`core` gives the few tools and fields that most jobs need. Default `all`.")),
     responses((status = 200, body = FunctionList)))]
-pub async fn list_tools(uri: Uri) -> Result<Answer> {
-    Ok(success(FunctionList { tools: ToolSet::asked_in(&uri)?.functions() }))
+pub async fn list_tools(uri: Uri, Extension(caller): Extension<Caller>) -> Result<Answer> {
+    Ok(success(FunctionList { tools: &offered(ToolSet::asked_in(&uri)?, &caller) }))
 }
 
 /// Run a model's tool call

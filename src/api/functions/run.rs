@@ -1,20 +1,18 @@
 //! Runs a model's call.
 
-use super::{
-    arguments::Arguments,
-    catalogue::{FUNCTIONS, short_name},
-    outcome::Outcome,
-};
+use super::{arguments::Arguments, catalogue::FUNCTIONS, offered::offered, outcome::Outcome, sets::ToolSet};
 use crate::{
     api::{
         app::App,
         call::{Closed, Operation, Sender},
         routes::browsers::{self, BrowserList},
     },
+    auth::{Caller, TaskToken},
     contract::{Code, Error, Result, quote},
     tools::{
         self, open,
         registry::{JsonBody, Transcribe, Transcript},
+        short_name,
     },
 };
 
@@ -29,7 +27,8 @@ pub async fn call(app: &App, sender: Sender, name: String, arguments: JsonBody) 
 }
 
 async fn try_call(app: &App, sender: Sender, name: String, arguments: JsonBody) -> Result<Outcome> {
-    match arguments.read(move |given| read_call(&name, Arguments::new(given.tree()?)?)).await? {
+    let caller = sender.caller.clone();
+    match arguments.read(move |given| read_call(&name, &caller, Arguments::new(given.tree()?)?)).await? {
         Wanted::Dispatch(operation, body, transcribe) => {
             let body = JsonBody::new(&sender.caller.tenant, body);
             Ok(Outcome::new(app.dispatcher.dispatch(sender, operation, body).await?, transcribe))
@@ -40,7 +39,7 @@ async fn try_call(app: &App, sender: Sender, name: String, arguments: JsonBody) 
     }
 }
 
-fn read_call(name: &str, mut arguments: Arguments) -> Result<Wanted> {
+fn read_call(name: &str, caller: &Caller, mut arguments: Arguments) -> Result<Wanted> {
     let (operation, body, transcribe) = match short_name(name).as_str() {
         "open" => (Operation::Open, arguments.into_body("open", &open::INTERFACE), open::TRANSCRIBE),
         "close" => (
@@ -48,9 +47,11 @@ fn read_call(name: &str, mut arguments: Arguments) -> Result<Wanted> {
             arguments.into_empty_body()?,
             Transcript::of_reply::<Closed> as _,
         ),
+        // It counts all of the tenant's sessions.
+        "list_browsers" if caller.task.is_some() => return Err(TaskToken::refusal("the tool list_browsers")),
         "list_browsers" => return arguments.into_empty_body().map(|_| Wanted::BrowserList),
         short => {
-            let tool = tools::named(short).filter(|tool| tool.is_for_models()).ok_or_else(|| unknown(name))?;
+            let tool = tools::named(short).filter(|tool| tool.is_for_models()).ok_or_else(|| unknown(name, caller))?;
             (
                 Operation::Run(arguments.take_session_id()?, tool),
                 arguments.into_body(tool.name, &tool.interface),
@@ -61,12 +62,13 @@ fn read_call(name: &str, mut arguments: Arguments) -> Result<Wanted> {
     Ok(Wanted::Dispatch(operation, body.to_string(), transcribe))
 }
 
-pub fn check_name(name: &str) -> Result<()> {
+pub fn check_name(name: &str, caller: &Caller) -> Result<()> {
     let is_known = FUNCTIONS.iter().any(|function| short_name(&function.name) == short_name(name));
-    if is_known { Ok(()) } else { Err(unknown(name)) }
+    if is_known { Ok(()) } else { Err(unknown(name, caller)) }
 }
 
-fn unknown(name: &str) -> Error {
-    let names: Vec<_> = FUNCTIONS.iter().map(|function| function.name.as_str()).collect();
+fn unknown(name: &str, caller: &Caller) -> Error {
+    let functions = offered(ToolSet::All, caller);
+    let names: Vec<_> = functions.iter().map(|function| function.name.as_str()).collect();
     Code::NotFound.because(format!("There is no tool {}. The tools are: {}.", quote(name), names.join(", ")))
 }

@@ -7,8 +7,11 @@ use clap::ValueEnum;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::catalogue::{FUNCTIONS, Function, short_name};
-use crate::contract::{Error, Result, quote};
+use super::catalogue::{FUNCTIONS, Function};
+use crate::{
+    contract::{Error, Result, quote},
+    tools::short_name,
+};
 
 /// Each tool with its fields. One with `*` is required here, and one with a dot is a command's.
 ///
@@ -55,7 +58,7 @@ impl ToolSet {
             .map_err(|_| Error::invalid(format!("There is no set {}. The sets are: all, core.", quote(name))))
     }
 
-    pub(in crate::api) fn functions(self) -> &'static [Function] {
+    pub(super) fn functions(self) -> &'static [Function] {
         match self {
             Self::All => &FUNCTIONS,
             Self::Core => &CORE_FUNCTIONS,

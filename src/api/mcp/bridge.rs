@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
+use bytes::Bytes;
 use http_body_util::{BodyExt, Limited};
-use reqwest::header::ACCEPT;
+use reqwest::{RequestBuilder, header::ACCEPT};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::*,
@@ -12,20 +13,33 @@ use rmcp::{
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
 use url::Url;
+use uuid::Uuid;
 
-use super::{hosts::MCP_PATH, server::introduction};
+use super::{hosts::MCP_PATH, patience::with_progress, server::introduction};
 use crate::{api::functions::ToolSet, contract::clip};
 
 const CONNECT_DEADLINE: Duration = Duration::from_secs(10);
 /// Longer than any call's own deadlines together.
 const REPLY_DEADLINE: Duration = Duration::from_secs(660);
+/// The service goes on closing the sessions after a hang-up.
+const END_DEADLINE: Duration = Duration::from_secs(10);
 const MAX_REPLY_BYTES: usize = 128 << 20;
 
+#[derive(Clone)]
 pub struct Bridge {
     client: reqwest::Client,
     endpoint: Url,
     token: String,
+    /// The service's, which depend on the token.
+    instructions: String,
+}
+
+#[derive(Deserialize)]
+struct CreatedToken {
+    token: String,
+    token_id: Uuid,
 }
 
 #[derive(Deserialize)]
@@ -51,12 +65,36 @@ impl Bridge {
         let client = reqwest::Client::builder().connect_timeout(CONNECT_DEADLINE).timeout(REPLY_DEADLINE);
         let is_here = matches!(service.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
         let client = if is_here { client.no_proxy() } else { client };
-        Ok(Self { client: client.redirect(reqwest::redirect::Policy::none()).build()?, endpoint, token })
+        Ok(Self {
+            client: client.redirect(reqwest::redirect::Policy::none()).build()?,
+            endpoint,
+            token,
+            instructions: String::new(),
+        })
     }
 
-    /// Returns when the host has closed standard input. A wrong address or token fails at once.
-    pub async fn serve_stdio(self) -> anyhow::Result<()> {
-        self.ask::<ListToolsResult>("tools/list", json!({})).await?.map_err(|error| anyhow!(error.message))?;
+    /// Returns when the host has closed standard input, or at `stop`. A wrong address, token or bound fails at once.
+    ///
+    /// `bounds` is the body that makes a task token. The host's calls then carry that one, which ends with this.
+    pub async fn serve_stdio(self, bounds: Option<Value>, stop: &CancellationToken) -> anyhow::Result<()> {
+        let Some(bounds) = bounds else { return stop.run_until_cancelled(self.relay()).await.unwrap_or(Ok(())) };
+        let creating = self.send(self.client.post(self.endpoint.join("v1/tokens")?).json(&bounds));
+        let Some(created) = stop.run_until_cancelled(creating).await else { return Ok(()) };
+        let CreatedToken { token, token_id } = serde_json::from_slice(&created?)?;
+        let served = stop.run_until_cancelled(Self { token, ..self.clone() }.relay()).await;
+        let ending = self.client.delete(self.endpoint.join(&format!("v1/tokens/{token_id}"))?).timeout(END_DEADLINE);
+        if let Err(cause) = self.send(ending).await {
+            tracing::debug!(%cause, "the task token was not seen to end");
+        }
+        served.unwrap_or(Ok(()))
+    }
+
+    async fn relay(mut self) -> anyhow::Result<()> {
+        let client = json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") });
+        let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+        let welcome =
+            self.ask::<InitializeResult>("initialize", hello).await?.map_err(|error| anyhow!(error.message))?;
+        self.instructions = welcome.instructions.unwrap_or_default();
         match self.serve(rmcp::transport::stdio()).await {
             Ok(serving) => Ok(serving.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -66,10 +104,17 @@ impl Bridge {
 
     /// The outer error is the service's or the network's, and the inner one MCP's.
     async fn ask<T: DeserializeOwned>(&self, method: &str, params: Value) -> anyhow::Result<Result<T, ErrorData>> {
-        let origin = self.endpoint.origin().ascii_serialization();
         let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
         let request = self.client.post(self.endpoint.clone()).header(ACCEPT, "application/json, text/event-stream");
-        let sent = request.bearer_auth(&self.token).json(&message).send().await;
+        match serde_json::from_slice(&self.send(request.json(&message)).await?)? {
+            Response { result: Some(result), .. } => Ok(Ok(result)),
+            Response { error, .. } => error.map(Err).with_context(|| format!("{} does not speak MCP", self.origin())),
+        }
+    }
+
+    /// Returns a JSON object that is no refusal.
+    async fn send(&self, request: RequestBuilder) -> anyhow::Result<Bytes> {
+        let (origin, sent) = (self.origin(), request.bearer_auth(&self.token).send().await);
         let response =
             sent.map_err(reqwest::Error::without_url).with_context(|| format!("tabyard at {origin} did not answer"))?;
         let status = response.status();
@@ -78,17 +123,18 @@ impl Bridge {
         ensure!(body.starts_with(b"{"), "{origin} answered {status}: {}", clip(&String::from_utf8_lossy(&body), 200));
         match serde_json::from_slice::<Refusal>(&body) {
             Ok(Refusal { detail }) => Err(anyhow!("tabyard at {origin} answered {status}: {detail}")),
-            Err(_) => match serde_json::from_slice(&body)? {
-                Response { result: Some(result), .. } => Ok(Ok(result)),
-                Response { error, .. } => error.map(Err).with_context(|| format!("{origin} does not speak MCP")),
-            },
+            Err(_) => Ok(body),
         }
+    }
+
+    fn origin(&self) -> String {
+        self.endpoint.origin().ascii_serialization()
     }
 }
 
 impl ServerHandler for Bridge {
     fn get_info(&self) -> ServerConfig {
-        introduction()
+        introduction(self.instructions.clone())
     }
 
     async fn list_tools(
@@ -108,7 +154,8 @@ impl ServerHandler for Bridge {
     ) -> Result<CallToolResponse, ErrorData> {
         let params = json!({ "name": request.name, "arguments": request.arguments.unwrap_or_default() });
         // The service takes a hang-up as a cancel.
-        let called = context.ct.run_until_cancelled(self.ask::<CallToolResult>("tools/call", params)).await;
+        let asking = with_progress(&context, self.ask::<CallToolResult>("tools/call", params));
+        let called = context.ct.run_until_cancelled(asking).await;
         let (content, is_error) = match called.unwrap_or_else(|| Err(anyhow!("the call was cancelled"))) {
             Ok(result) => result.map(|result| (result.content, result.is_error == Some(true)))?,
             Err(cause) => (vec![ContentBlock::text(format!("{cause:#}"))], true),

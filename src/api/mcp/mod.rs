@@ -3,6 +3,7 @@
 mod bridge;
 mod endpoint;
 mod hosts;
+mod patience;
 mod picture;
 mod running;
 mod server;

@@ -6,6 +6,7 @@ use axum::http::{HeaderValue, header};
 use parking_lot::Mutex;
 use rmcp::model::RequestId;
 use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 use crate::api::call::Sender;
 
@@ -16,6 +17,7 @@ pub const CLIENT_ID: &str = "mcp-session-id";
 #[derive(PartialEq)]
 struct CallName {
     tenant: String,
+    task_token_id: Option<Uuid>,
     /// Its id or, failing that, its token.
     client: Option<HeaderValue>,
     request: RequestId,
@@ -49,7 +51,7 @@ impl RunningCalls {
 impl CallName {
     fn of(Sender { caller, headers, .. }: &Sender, request: RequestId) -> Self {
         let client = headers.get(CLIENT_ID).or(headers.get(header::AUTHORIZATION)).cloned();
-        Self { tenant: caller.tenant.clone(), client, request }
+        Self { tenant: caller.tenant.clone(), task_token_id: caller.task_token_id(), client, request }
     }
 }
 

@@ -7,7 +7,7 @@ use base64::prelude::*;
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 use serde_json::Value;
 
-use super::{picture, running::RunningCalls};
+use super::{patience, picture, running::RunningCalls};
 use crate::{
     api::{
         app::App,
@@ -15,8 +15,9 @@ use crate::{
         functions::{self, Hints, ToolSet},
         routes::files,
     },
+    auth::Caller,
     node::Records,
-    tools::{open::TIPS, registry::JsonBody},
+    tools::{registry::JsonBody, tips_for},
 };
 
 #[derive(Clone)]
@@ -25,15 +26,41 @@ pub struct Server {
     pub running: Arc<RunningCalls>,
 }
 
-pub fn introduction() -> ServerConfig {
+pub fn introduction(instructions: String) -> ServerConfig {
     ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
         .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
-        .with_instructions(TIPS.join("\n"))
+        .with_instructions(instructions)
+}
+
+fn instructions(caller: Option<&Caller>) -> String {
+    tips_for(caller).join("\n")
+}
+
+fn caller_of(context: &RequestContext<RoleServer>) -> Result<&Caller, ErrorData> {
+    context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get()).ok_or_else(no_caller)
+}
+
+fn no_caller() -> ErrorData {
+    ErrorData::internal_error("The request has no caller.", None)
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        introduction()
+        introduction(instructions(None))
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<InitializeResult, ErrorData> {
+        context.peer.set_peer_info(request.clone());
+        Ok(self.negotiate_initialize(&request)?.with_instructions(instructions(Some(caller_of(&context)?))))
+    }
+
+    async fn discover(&self, context: RequestContext<RoleServer>) -> Result<DiscoverResult, ErrorData> {
+        let introduction = introduction(instructions(Some(caller_of(&context)?)));
+        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), introduction))
     }
 
     async fn list_tools(
@@ -42,30 +69,35 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let set = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<ToolSet>().copied());
-        let tools = set.unwrap_or_default().functions().iter().map(|function| {
+        let functions = functions::offered(set.unwrap_or_default(), caller_of(&context)?);
+        let tools = functions.iter().map(|function| {
             let Hints { is_read_only, is_destructive, is_open_world } = function.hints;
             let hints =
                 ToolAnnotations::new().read_only(is_read_only).destructive(is_destructive).open_world(is_open_world);
-            Tool::new(&function.name, &function.description, function.input_schema.clone()).annotate(hints)
+            Tool::new(function.name.clone(), function.description.clone(), function.input_schema.clone())
+                .annotate(hints)
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
 
     async fn call_tool(
         &self,
-        request: CallToolRequestParams,
+        mut request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        functions::check_name(&request.name).map_err(|unknown| ErrorData::invalid_params(unknown.detail, None))?;
+        functions::check_name(&request.name, caller_of(&context)?)
+            .map_err(|unknown| ErrorData::invalid_params(unknown.detail, None))?;
         let sender = context.extensions.get::<Parts>().and_then(|parts| Sender::of(parts).ok());
-        let mut sender = sender.ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))?;
+        let mut sender = sender.ok_or_else(no_caller)?;
         // A client sends the same headers with every call.
         sender.headers.remove(IDEMPOTENCY_KEY);
         let (caller, cancellation) = (sender.caller.clone(), context.ct.child_token());
-        let _listed = self.running.list(&sender, context.id, cancellation.clone());
+        let _listed = self.running.list(&sender, context.id.clone(), cancellation.clone());
         sender.cancellation = Some(cancellation);
+        patience::shorten_wait(&mut request);
         let arguments = JsonBody::new(&caller.tenant, Value::from(request.arguments.unwrap_or_default()).to_string());
-        let mut transcript = functions::call(&self.app, sender, request.name.into(), arguments).await.transcript();
+        let calling = functions::call(&self.app, sender, request.name.into(), arguments);
+        let mut transcript = patience::with_progress(&context, calling).await.transcript();
 
         let mut image = None;
         if let Some(id) = transcript.picture.as_ref().and_then(|path| path.rsplit('/').next())

@@ -15,6 +15,7 @@ use super::{
     closing::is_close,
     guests::Guests,
     rate::Rates,
+    task_holders::{Asked, TaskHolders},
     unsent::{UNSENT, count_reply},
 };
 use crate::{
@@ -22,7 +23,7 @@ use crate::{
     auth::Verifier,
     budget::{Budget, BudgetLimits, Grant},
     contract::{Code, Effect, Error, Result},
-    node::SHARE_PREFIX,
+    node::{SHARE_PREFIX, task_tokens::TASK_PREFIX},
 };
 
 /// Those that run, and those that wait for anything.
@@ -31,6 +32,7 @@ const CALLS: BudgetLimits = BudgetLimits { what: "calls under way", tenant: 512,
 pub struct Admission {
     verifier: Arc<Verifier>,
     guests: Arc<Guests>,
+    task_holders: TaskHolders,
     rates: Rates,
     calls: Budget,
     closes: Budget,
@@ -41,10 +43,10 @@ pub struct Admission {
 }
 
 impl Admission {
-    pub fn new(verifier: Arc<Verifier>, guests: Arc<Guests>, rates: Rates) -> Arc<Self> {
+    pub fn new(verifier: Arc<Verifier>, guests: Arc<Guests>, task_holders: TaskHolders, rates: Rates) -> Arc<Self> {
         let [calls, closes, bodies, forwarded_bodies, unsent] =
             [CALLS, CALLS, LARGE_BODIES, LARGE_BODIES, UNSENT].map(Budget::new);
-        Arc::new(Self { verifier, guests, rates, calls, closes, bodies, forwarded_bodies, unsent })
+        Arc::new(Self { verifier, guests, task_holders, rates, calls, closes, bodies, forwarded_bodies, unsent })
     }
 
     /// Closing frees resources, so it works even for a tenant that is over its rate or has too many other calls.
@@ -74,6 +76,9 @@ pub async fn admit(State(admission): State<Arc<Admission>>, request: Request, ne
     };
     let identified = if token.trim().starts_with(SHARE_PREFIX) {
         admission.guests.admit(token.trim(), request.method(), path).await
+    } else if token.trim().starts_with(TASK_PREFIX) {
+        let asked = Asked::by(&request);
+        admission.task_holders.admit(token.trim(), asked).await
     } else {
         admission.verifier.verify(token.trim()).await.map_err(Error::from)
     };

@@ -3,7 +3,7 @@
 use axum::http::{Method, request::Parts};
 use serde::Deserialize;
 
-use crate::api::functions::short_name;
+use crate::tools::short_name;
 
 #[derive(Deserialize)]
 struct McpCall {

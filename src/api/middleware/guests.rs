@@ -41,8 +41,8 @@ impl Guests {
         let caller = shares::guest_with(&self.node, token).await?.ok_or_else(ended)?;
         drop(turn);
         let guest = caller.guest.ok_or_else(ended)?;
-        if method != Method::POST || !may_call(guest, path) {
-            let tools = if guest.may_control { "watch, take_control, input and hand_back" } else { "watch" };
+        if !may_call(guest, method, path) {
+            let tools = if guest.may_control { "watch, take_control, input, hand_back and approvals" } else { "watch" };
             return Err(Code::Forbidden.because(format!("This share's token is only for {tools}, on its own session.")));
         }
         self.spend(guest.session_id).map(|()| caller)
@@ -70,7 +70,10 @@ impl Guests {
     }
 }
 
-fn may_call(guest: Guest, path: &str) -> bool {
+fn may_call(guest: Guest, method: &Method, path: &str) -> bool {
+    if path == "/v1/approvals" || path.starts_with("/v1/approvals/") {
+        return guest.may_control;
+    }
     let tool = path.strip_prefix(&format!("/v1/sessions/{}/", guest.session_id)).and_then(tools::named);
-    tool.is_some_and(|tool| tool.only_watches() || guest.may_control && !tool.is_for_models())
+    method == Method::POST && tool.is_some_and(|tool| tool.only_watches() || guest.may_control && !tool.is_for_models())
 }

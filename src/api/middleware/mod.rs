@@ -9,6 +9,7 @@ mod guests;
 mod observe;
 mod rate;
 mod rejection;
+mod task_holders;
 mod unsent;
 
 pub use admission::{Admission, admit};
@@ -18,4 +19,5 @@ pub use guests::Guests;
 pub use observe::observe;
 pub use rate::Rates;
 pub use rejection::{AskedAsText, dress_rejection};
+pub use task_holders::TaskHolders;
 pub use unsent::counted;

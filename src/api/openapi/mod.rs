@@ -24,15 +24,18 @@ const ABOUT: &str = "Server-side browser sessions for backend services and LLM a
     branch on its `error`, and show its `detail`.";
 const ABOUT_TOKENS: &str = "`tabyard token --tenant NAME` prints a token. Add `--scope internal` to run the examples, \
     which open a sample page of this service. The other scopes are `evaluate`, `storage`, `cdp`, `secrets` and `admin`.";
-const TAGS: [(&str, &str); 10] = [
+const TAGS: [(&str, &str); 13] = [
     ("Sessions", "A session is one private browser context, with its tabs, cookies and timeline."),
     ("Tools", "Calls on a session. They run in order, and an action replies once the page has settled."),
     ("Shares", "Links that show one session's screen to a person who has no token."),
+    ("Approvals", "The writes that sessions with `writes: ask` hold back until a person answers."),
+    ("Task tokens", "Short-lived tokens that bound what a model can reach, change and spend."),
     ("Secrets", "Stored logins that a session types by name, so that its model never sees them."),
     ("Files", "Screenshots, PDFs, downloads and uploads."),
     ("Profiles", "Logins that are kept between sessions."),
     ("Browsers", "The browsers that a session can use."),
     ("Function calling", "The same tools for a model's API. They are also served over MCP, at `/mcp`."),
+    ("Events", "What happens in a tenant's sessions, as a feed or by a webhook."),
     ("Tenants", "Usage and quotas."),
     ("Health", "Probes, which need no token."),
 ];

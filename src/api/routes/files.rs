@@ -27,7 +27,7 @@ use crate::{
     },
     auth::Caller,
     contract::{Code, Error, Result},
-    node::{FileKind, PIECE_BYTES, Records, StoredFile},
+    node::{FileKind, PIECE_BYTES, Records, StoredFile, task_tokens},
 };
 
 #[derive(ToSchema)]
@@ -57,6 +57,7 @@ struct Uploaded {
 #[utoipa::path(post, path = "/v1/files", tag = "Files", request_body(content = UploadForm, content_type = "multipart/form-data"),
     responses((status = 201, body = Uploaded)))]
 pub async fn upload_file(State(app): State<Arc<App>>, sender: Sender, request: Request) -> Result<Answer> {
+    let (node, caller) = (app.node.clone(), sender.caller.clone());
     let storing = async move {
         let (records, mut form) = (Records::of(&app.node, &sender.caller), FileForm::read(request).await?);
         let (name, content) = form.file().await?;
@@ -67,6 +68,7 @@ pub async fn upload_file(State(app): State<Arc<App>>, sender: Sender, request: R
         }
         ending.map(|()| Uploaded { file_id, file_path: FileKind::File.path(file_id), name, size })
     };
+    let storing = async move { task_tokens::counted(&node, &caller, storing).await };
     // A task of its own clears away the parts of a file whose client has hung up.
     let uploaded = tokio::spawn(storing.in_current_span()).await.map_err(Error::internal)??;
     Ok(Answer { status: StatusCode::CREATED, ..success(uploaded) })

@@ -10,6 +10,7 @@ use chrono::DateTime;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::parameters::{checked_limit, cut_page, given, read_cursor, read_flag, read_time};
 use crate::{
     api::{
         answer::{Answer, success},
@@ -22,12 +23,9 @@ use crate::{
     node::{Activity, Records, ReplayScript, SessionFilter, SessionInfo, SessionStatus, Step},
     tools::{
         self, TOOLS,
-        registry::{JsonBody, parse, schema},
+        registry::{Definition, JsonBody, parse, schema},
     },
 };
-
-const DEFAULT_LIMIT: u32 = 100;
-const MAX_LIMIT: u32 = 1_000;
 
 pub async fn open_session(State(app): State<Arc<App>>, sender: Sender, body: JsonBody) -> Result<Answer> {
     app.dispatcher.dispatch(sender, Operation::Open, body).await
@@ -40,7 +38,9 @@ pub async fn run_tool(
     body: JsonBody,
 ) -> Result<Answer> {
     let tool = tools::named(&name).ok_or_else(|| {
-        let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
+        let is_offered =
+            |tool: &&Definition| sender.caller.task.is_none() || tool.authorize_tool(&sender.caller).is_ok();
+        let names: Vec<_> = TOOLS.iter().filter(is_offered).map(|tool| tool.name).collect();
         Code::NotFound.because(format!("There is no tool {}. The tools are: {}.", quote(&name), names.join(", ")))
     })?;
     app.dispatcher.dispatch(sender, Operation::Run(session_id(&id)?, tool), body).await
@@ -108,6 +108,15 @@ pub struct SessionQuery {
     /// Whether its agent is waiting for a person.
     #[param(value_type = Option<bool>)]
     needs_human: Option<String>,
+    /// Whether it has `failed_steps`.
+    #[param(value_type = Option<bool>)]
+    failed: Option<String>,
+    /// Only those opened at this time or later.
+    #[param(value_type = Option<DateTime<chrono::Utc>>)]
+    from: Option<String>,
+    /// Only those opened before this time.
+    #[param(value_type = Option<DateTime<chrono::Utc>>)]
+    to: Option<String>,
     /// Default 100.
     #[param(minimum = 1, maximum = 1000)]
     limit: Option<u32>,
@@ -146,14 +155,15 @@ pub async fn list_sessions(
             return Err(Error::invalid(format!("activity {} is not active, resting or parked.", quote(other))));
         }
     };
-    let needs_human = given(&query.needs_human).map(|text| text.to_lowercase().parse()).transpose();
-    let needs_human = needs_human.map_err(|_| Error::invalid("needs_human is neither true nor false."))?;
+    let (needs_human, failed) = (read_flag("needs_human", &query.needs_human)?, read_flag("failed", &query.failed)?);
+    let (from, to) = (read_time("from", &query.from)?, read_time("to", &query.to)?);
     let before = read_cursor(&query.cursor, |text| {
         let (micros, id) = text.split_once('_')?;
         Some((DateTime::from_timestamp_micros(micros.parse().ok().filter(|micros| *micros >= 0)?)?, id.parse().ok()?))
     })?;
     let (thread_id, bot_id) = (given(&query.thread_id), given(&query.bot_id));
-    let filter = SessionFilter { status, activity, thread_id, bot_id, needs_human, before, limit: limit + 1 };
+    let filter =
+        SessionFilter { status, activity, thread_id, bot_id, needs_human, failed, from, to, before, limit: limit + 1 };
     let mut sessions = Records::of(&app.node, &caller).sessions(filter).await?;
     let next_cursor =
         cut_page(&mut sessions, limit, |last| format!("{}_{}", last.created_at.timestamp_micros(), last.session_id));
@@ -175,11 +185,14 @@ pub struct TimelineQuery {
 struct Timeline {
     steps: Vec<Step>,
     next_cursor: Option<String>,
+    /// The entries that would let all of the session's writes through, whether those were sent or not.
+    allowed_writes: Vec<String>,
 }
 
 /// Get a session's timeline
 ///
-/// One step for each call, crash, restore and parking, oldest first. It stays after the session has closed.
+/// One step for each call, crash, restore and parking, and for a page that failed to load after a person's input,
+/// oldest first. It stays after the session has closed.
 #[utoipa::path(get, path = "/v1/sessions/{session_id}/timeline", tag = "Sessions",
     params(("session_id" = uuid::Uuid, Path), TimelineQuery), responses((status = 200, body = Timeline)))]
 pub async fn get_timeline(
@@ -189,10 +202,10 @@ pub async fn get_timeline(
     Query(query): Query<TimelineQuery>,
 ) -> Result<Answer> {
     let (limit, after) = (checked_limit(query.limit)?, read_cursor(&query.cursor, |text| text.parse().ok())?);
-    let (steps, has_more) =
-        Records::of(&app.node, &caller).timeline(session_id(&id)?, after.unwrap_or(0), limit).await?;
+    let (records, id) = (Records::of(&app.node, &caller), session_id(&id)?);
+    let (steps, has_more) = records.timeline(id, after.unwrap_or(0), limit).await?;
     let next_cursor = steps.last().filter(|_| has_more).map(|last| last.id.to_string());
-    Ok(success(Timeline { steps, next_cursor }))
+    Ok(success(Timeline { steps, next_cursor, allowed_writes: records.needed_writes(id).await? }))
 }
 
 /// Get a session's script
@@ -206,26 +219,4 @@ pub async fn get_script(
     Extension(caller): Extension<Caller>,
 ) -> Result<Answer> {
     Records::of(&app.node, &caller).script(session_id(&id)?).await.map(success)
-}
-
-fn given(parameter: &Option<String>) -> Option<&str> {
-    parameter.as_deref().map(str::trim).filter(|text| !text.is_empty())
-}
-
-fn checked_limit(limit: Option<u32>) -> Result<u32> {
-    let limit = Some(limit.unwrap_or(DEFAULT_LIMIT)).filter(|limit| (1..=MAX_LIMIT).contains(limit));
-    limit.ok_or_else(|| Error::invalid(format!("limit must be 1 to {MAX_LIMIT}.")))
-}
-
-fn read_cursor<T>(cursor: &Option<String>, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
-    given(cursor)
-        .map(|text| parse(text).ok_or_else(|| Error::invalid("cursor is not a next_cursor of this route.")))
-        .transpose()
-}
-
-/// `rows` holds one more than the limit if there is another page.
-fn cut_page<T>(rows: &mut Vec<T>, limit: u32, cursor_after: impl Fn(&T) -> String) -> Option<String> {
-    let has_more = rows.len() > limit as usize;
-    rows.truncate(limit as usize);
-    rows.last().filter(|_| has_more).map(cursor_after)
 }

@@ -20,7 +20,9 @@ use super::destination::Destination;
 use super::dial::dial;
 use super::network::{Network, SystemNetwork};
 use super::resolver::Resolver;
-use super::{AllowList, AllowedDomains, Failure, LocalService, RefusalReason, UpstreamProxy};
+use super::{
+    AllowList, AllowedDomains, ByteCount, Failure, LocalService, Refusal, RefusalReason, UpstreamProxy, WriteRule,
+};
 use crate::budget::{Budget, BudgetLimits};
 
 /// Those that sessions have beyond the few that each is assured of.
@@ -44,11 +46,16 @@ pub struct Policy {
     pub tenant: String,
     /// The session was opened with the `internal` scope.
     pub internal: bool,
+    /// Counts what passes its proxies.
+    pub traffic: ByteCount,
     pub domains: AllowedDomains,
+    pub writes: WriteRule,
     pub proxy: Option<UpstreamProxy>,
     /// For a session with DevTools clients, who see all that the browser sends: a random text that the browser gets in
     /// place of the internal token, and that the proxy replaces.
     pub token_placeholder: Option<String>,
+    /// It was opened with a task token, whose holder is not told how a refusal could be lifted.
+    pub is_for_task: bool,
 }
 
 pub(super) struct Connection {
@@ -142,14 +149,16 @@ impl Egress {
     }
 
     async fn route(&self, policy: &Policy, destination: &Destination) -> Result<Route, Failure> {
-        let refused = |reason| Failure::refused(destination, reason);
+        let refused = |reason| {
+            Failure::Refused(Refusal { host: destination.to_string(), reason, has_advice: !policy.is_for_task })
+        };
         let failed = |error| Failure::of_io(destination, &error);
         let is_local = self.local.origin.is_named_by(destination);
         if is_local && !policy.internal {
             return Err(refused(RefusalReason::NeedsInternalScope));
         }
         // Before any lookup, since a lookup alone carries data out.
-        if !policy.domains.covers(&destination.host) {
+        if !policy.domains.covers(destination) {
             return Err(refused(RefusalReason::OutsideAllowedDomains));
         }
         if is_local && policy.token_placeholder.is_some() && self.local.origin.url().scheme() == "https" {

@@ -23,17 +23,21 @@ impl Claim {
     }
 
     pub fn record(&self, destination: &Destination, failure: Option<&Failure>) {
-        let failure = failure.map(|failure| failure.clone().without(self.secret.as_deref()));
         {
             let mut failures = self.failures.lock();
             failures.retain(|(known, _)| known != destination);
-            failures.extend(failure.clone().map(|failure| (destination.clone(), failure)));
+            failures.extend(failure.map(|it| (destination.clone(), it.clone().without(self.secret.as_deref()))));
             if failures.len() > MAX_REMEMBERED_FAILURES {
                 failures.pop_front();
             }
         }
-        if let Some(Failure::Refused(refusal)) = &failure {
-            (self.on_refusal)(refusal);
+        failure.into_iter().for_each(|failure| self.report(failure));
+    }
+
+    /// Tells the owner of a refusal.
+    pub fn report(&self, failure: &Failure) {
+        if let Failure::Refused(refusal) = failure.clone().without(self.secret.as_deref()) {
+            (self.on_refusal)(&refusal);
         }
     }
 

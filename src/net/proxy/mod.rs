@@ -7,6 +7,7 @@ mod body;
 mod claim;
 mod forward;
 mod handshake;
+mod opening;
 mod pool;
 mod serve;
 mod shared;
@@ -22,30 +23,32 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use self::claim::Claim;
+use self::opening::Traffic;
 use self::pool::Pool;
 use self::shared::Shared;
 use super::destination::Destination;
 use super::{Egress, Failure, Policy, Refusal};
 
-/// Dropping it ends its listener and every connection.
+/// Dropping it ends its listeners and every connection.
 pub struct Proxy {
-    address: SocketAddr,
+    pub(super) address: SocketAddr,
+    address_for_sockets: SocketAddr,
     shared: Arc<Shared>,
 }
 
 impl Proxy {
-    /// Listens on a free loopback port, and refuses everything until [`Self::claim`].
-    pub async fn start(egress: Arc<Egress>) -> io::Result<Self> {
-        let listener = egress.listen()?;
-        let address = listener.address;
-        let shared =
-            Arc::new(Shared { egress, claim: OnceLock::new(), pool: Pool::default(), stop: CancellationToken::new() });
-        shared.spawn(serve::accept_connections(listener, shared.clone()));
-        Ok(Self { address, shared })
+    /// Listens on loopback, and refuses everything until [`Self::claim`]. Nothing passes once `stop` is cancelled.
+    pub async fn start(egress: Arc<Egress>, stop: CancellationToken) -> io::Result<Self> {
+        let (web, sockets) = (egress.listen()?, egress.listen()?);
+        let (address, address_for_sockets) = (web.address, sockets.address);
+        let shared = Arc::new(Shared { egress, claim: OnceLock::new(), pool: Pool::default(), stop });
+        shared.spawn(serve::accept_connections([(web, Traffic::Web), (sockets, Traffic::Sockets)], shared.clone()));
+        Ok(Self { address, address_for_sockets, shared })
     }
 
-    pub fn address(&self) -> SocketAddr {
-        self.address
+    /// In Chromium's notation, where WebSockets take the entry `socks` whatever kind of proxy that names.
+    pub fn rules(&self) -> String {
+        format!("http={0};https={0};socks=http://{1}", self.address, self.address_for_sockets)
     }
 
     /// Gives the proxy its owner; only the first claim counts. `on_refusal` must not block.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::select_all;
 use http::{Method, Request, Response, StatusCode};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -11,9 +12,11 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{interval, sleep};
+use tokio_util::io::{InspectReader, InspectWriter};
 
 use super::body::{Body, empty_body};
 use super::forward::forward;
+use super::opening::Traffic;
 use super::shared::Shared;
 use super::{pool, tunnel};
 use crate::budget::Grant;
@@ -34,15 +37,16 @@ type Slot = (OwnedSemaphorePermit, Option<Grant>);
 #[error("the request was refused or failed")]
 struct HangUp;
 
-pub(super) async fn accept_connections(listener: Listener, shared: Arc<Shared>) {
+pub(super) async fn accept_connections(listeners: [(Listener, Traffic); 2], shared: Arc<Shared>) {
     let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     let mut sweeps = interval(pool::IDLE_TIMEOUT);
     loop {
+        let accepting = listeners.iter().map(|(listener, _)| Box::pin(listener.socket.accept()));
         tokio::select! {
-            accepted = listener.socket.accept() => match accepted {
+            (accepted, index, _) = select_all(accepting) => match accepted {
                 Ok((stream, _)) => {
                     if let Some(slot) = take_slot(&slots, &shared) {
-                        shared.spawn(serve_connection(stream, Arc::new(slot), shared.clone()));
+                        shared.spawn(serve_connection(stream, listeners[index].1, Arc::new(slot), shared.clone()));
                     }
                 }
                 Err(error) => {
@@ -62,17 +66,23 @@ fn take_slot(slots: &Arc<Semaphore>, shared: &Shared) -> Option<Slot> {
     Some((own, if is_extra { Some(extra()?) } else { None }))
 }
 
-async fn serve_connection(stream: TcpStream, slot: Arc<Slot>, shared: Arc<Shared>) {
+async fn serve_connection(stream: TcpStream, traffic: Traffic, slot: Arc<Slot>, shared: Arc<Shared>) {
     if stream.set_nodelay(true).is_err() {
         return;
     }
+    let counter = shared.clone();
+    let count = move |bytes: &[u8]| counter.claim.get().into_iter().for_each(|it| it.policy.traffic.add(bytes.len()));
+    let stream = InspectWriter::new(InspectReader::new(stream, count.clone()), count);
     let served = http1::Builder::new()
         .preserve_header_case(true)
         .auto_date_header(false)
         .max_headers(pool::MAX_HEADERS)
         .timer(TokioTimer::new())
         .header_read_timeout(REQUEST_HEAD_TIMEOUT)
-        .serve_connection(TokioIo::new(stream), service_fn(|request| answer(request, slot.clone(), shared.clone())))
+        .serve_connection(
+            TokioIo::new(stream),
+            service_fn(|request| answer(request, traffic, slot.clone(), shared.clone())),
+        )
         .with_upgrades()
         .await;
     if let Err(error) = served {
@@ -80,10 +90,15 @@ async fn serve_connection(stream: TcpStream, slot: Arc<Slot>, shared: Arc<Shared
     }
 }
 
-async fn answer(request: Request<Incoming>, slot: Arc<Slot>, shared: Arc<Shared>) -> Result<Response<Body>, HangUp> {
+async fn answer(
+    request: Request<Incoming>,
+    traffic: Traffic,
+    slot: Arc<Slot>,
+    shared: Arc<Shared>,
+) -> Result<Response<Body>, HangUp> {
     if request.method() == Method::CONNECT {
         let mut response = Response::new(empty_body());
-        if open_tunnel(request, slot, &shared).await.is_none() {
+        if open_tunnel(request, traffic, slot, &shared).await.is_none() {
             *response.status_mut() = StatusCode::BAD_GATEWAY;
         }
         return Ok(response);
@@ -96,16 +111,24 @@ async fn answer(request: Request<Incoming>, slot: Arc<Slot>, shared: Arc<Shared>
     outcome.map_err(|_| HangUp)
 }
 
-async fn open_tunnel(request: Request<Incoming>, slot: Arc<Slot>, shared: &Arc<Shared>) -> Option<()> {
+async fn open_tunnel(
+    request: Request<Incoming>,
+    traffic: Traffic,
+    slot: Arc<Slot>,
+    shared: &Arc<Shared>,
+) -> Option<()> {
     let claim = shared.claim.get()?;
     let destination = Destination::of_authority(request.uri().authority()?.as_str(), None)?;
     let outcome = tunnel::connect(&shared.egress, &claim.policy, &destination).await;
     claim.record(&destination, outcome.as_ref().err());
     let origin = outcome.ok()?;
-    let (egress, policy) = (shared.egress.clone(), claim.policy.clone());
+    let owner = shared.clone();
     shared.spawn(async move {
         let _slot = slot;
-        tunnel::run(hyper::upgrade::on(request), origin, &destination, egress.local(), &policy).await
+        let claim = owner.claim.get()?;
+        tunnel::run(hyper::upgrade::on(request), origin, (&destination, traffic), owner.egress.local(), claim)
+            .await
+            .ok()
     });
     Some(())
 }

@@ -19,7 +19,15 @@ pub(super) struct Shared {
 impl Shared {
     /// Runs a task that cannot outlive the proxy.
     pub fn spawn<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) {
-        tokio::spawn(self.stop.clone().run_until_cancelled_owned(task));
+        let stop = self.stop.clone();
+        tokio::spawn(async move {
+            // The end is looked at first, so that not one more byte is relayed after it.
+            tokio::select! {
+                biased;
+                () = stop.cancelled() => {}
+                _ = task => {}
+            }
+        });
     }
 
     pub async fn connect(&self, policy: &Policy, destination: &Destination) -> Result<OriginConnection, Failure> {

@@ -7,14 +7,16 @@ use std::time::Duration;
 use futures_util::future::{Either, select};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
+use super::claim::Claim;
 use super::handshake::with_credentials;
+use super::opening::{Traffic, read_allowed};
 use crate::net::destination::Destination;
 use crate::net::head::{HEAD_TIMEOUT, read_head};
-use crate::net::{Egress, Failure, LocalService, Policy};
+use crate::net::{Egress, Failure, LocalService, Policy, RefusalReason};
 
 /// How long one direction may go on after the other has ended.
 const LINGER: Duration = Duration::from_secs(5);
@@ -36,12 +38,23 @@ pub(super) async fn connect(
 pub(super) async fn run(
     upgrade: OnUpgrade,
     mut origin: BufReader<TcpStream>,
-    destination: &Destination,
+    (destination, traffic): (&Destination, Traffic),
     local: &LocalService,
-    policy: &Policy,
+    claim: &Claim,
 ) -> io::Result<()> {
     let upgraded = timeout(HEAD_TIMEOUT, upgrade).await?.map_err(io::Error::other)?;
-    let mut browser = BufReader::new(TokioIo::new(upgraded));
+    let (mut browser, policy) = (BufReader::new(TokioIo::new(upgraded)), &claim.policy);
+    let mut opening = Vec::new();
+    if policy.writes.is_gated() {
+        let read = timeout(HEAD_TIMEOUT, read_allowed(&mut browser, destination, traffic, &policy.writes)).await??;
+        let Some(allowed) = read else {
+            claim.report(&Failure::refused(destination, RefusalReason::UnlistedSocket));
+            return Ok(());
+        };
+        opening = allowed;
+    }
+    let (from_browser, to_browser) = tokio::io::split(browser);
+    let mut browser = BufReader::new(opening.as_slice().chain(from_browser));
     if local.origin.is_named_by(destination) && local.origin.url().scheme() == "http" {
         // Only a WebSocket handshake can work here. Anything else, such as TLS, would stall until the deadline.
         if timeout(HEAD_TIMEOUT, browser.fill_buf()).await??.first() != Some(&b'G') {
@@ -50,9 +63,8 @@ pub(super) async fn run(
         let head = with_credentials(&read_head(&mut browser).await?, local, policy);
         timeout(HEAD_TIMEOUT, origin.write_all(&head.ok_or(io::ErrorKind::InvalidData)?)).await??;
     }
-    let (from_browser, to_browser) = tokio::io::split(browser);
     let (from_origin, to_origin) = tokio::io::split(origin);
-    match select(pin!(relay(from_browser, to_origin)), pin!(relay(from_origin, to_browser))).await {
+    match select(pin!(relay(browser, to_origin)), pin!(relay(from_origin, to_browser))).await {
         Either::Left((ended, other)) => ended.and(timeout(LINGER, other).await?),
         Either::Right((ended, other)) => ended.and(timeout(LINGER, other).await?),
     }

@@ -9,7 +9,7 @@ use crate::{
         geometry::Point,
         locate::{Attempt, Resolved},
         script::input::{Aim, AimThroughFrame, DisarmGuard, Intent, ReadTraits, Readiness, Traits},
-        tab::{Document, Driver, Script, frames, stale},
+        tab::{Document, Driver, Script, frames, screen, stale},
     },
 };
 
@@ -44,7 +44,7 @@ pub async fn find_point(driver: Driver<'_>, resolved: &Resolved<'_>, intent: Int
     let obstacle = match readiness {
         Readiness::Ready(point) => {
             element.document.acted_in.store(true, Ordering::Relaxed);
-            return Ok(Attempt::Done(point));
+            return Ok(Attempt::Done(point.minus(screen::pan(driver.tab, *deadline).await?)));
         }
         Readiness::Stale => stale(element.id()),
         Readiness::Hidden => Code::ElementNotFound

@@ -103,6 +103,7 @@ pub async fn between_points(driver: Driver<'_>, from: Point, to: Point, press: &
     let deadline = driver.progress.element_deadline();
     driver.progress.touch()?;
     mouse::down(driver, from, press, press.count, deadline).await?;
+    mouse::hold(driver, press).await?;
     if from == to {
         return mouse::up(driver, to, press, press.count, deadline).await;
     }

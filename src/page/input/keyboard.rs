@@ -79,14 +79,17 @@ pub(super) async fn insert(driver: Driver<'_>, text: &str, document: Option<&Doc
 
 /// Enters text wherever the focus is. The page draws a frame before each key, so that a row of one-digit boxes has
 /// time to move the focus on.
-pub async fn enter_text(driver: Driver<'_>, text: &str) -> Result<()> {
-    let Driver { tab, progress } = driver;
-    for piece in pieces(&text.replace("\r\n", "\n")) {
-        let deadline = progress.element_deadline();
-        Script(tab).ask(&*tab.document(deadline).await?, NextFrame {}, deadline.for_answer()).await?;
+pub(super) async fn enter_text(driver: Driver<'_>, text: &str) -> Result<()> {
+    for piece in pieces(text) {
+        await_frame(driver).await?;
         enter_paced(driver, piece, None).await?;
     }
     Ok(())
+}
+
+pub(super) async fn await_frame(Driver { tab, progress }: Driver<'_>) -> Result<()> {
+    let deadline = progress.element_deadline();
+    Script(tab).ask(&*tab.document(deadline).await?, NextFrame {}, deadline.for_answer()).await.map(drop)
 }
 
 /// Lets the field in `document` deal with each key before the next. It stops early if no field has the focus any more.
@@ -114,7 +117,7 @@ pub(super) async fn enter_paced(driver: Driver<'_>, text: &str, document: Option
 }
 
 /// Short text goes key by key. Long text is inserted at once up to its last visible character, and the rest goes as keys.
-fn pieces(text: &str) -> Vec<&str> {
+pub(super) fn pieces(text: &str) -> Vec<&str> {
     if text.chars().count() <= MAX_KEYED_CHARS {
         return text.split_inclusive(|_| true).collect();
     }

@@ -148,6 +148,10 @@ pub struct Chord {
 
 impl Chord {
     /// Whether it is the key of this name, with whatever modifiers.
+    pub fn gives_character(&self) -> bool {
+        self.key.name.chars().count() == 1 && self.modifiers.iter().all(|held| *held == Modifier::Shift)
+    }
+
     pub fn is_key(&self, name: &str) -> bool {
         self.key.name == name
     }

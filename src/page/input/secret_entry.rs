@@ -45,7 +45,7 @@ impl SecretEntry<'_> {
         let Self { driver: Driver { tab, progress }, target, secret } = *self;
         tab.keep_still(secret.wait()).await?;
         let (value, effect) = (secret.value()?, progress.effect());
-        tab.concealed().add(vec![value.clone()]).await?;
+        tab.concealed().add(vec![value.clone()])?;
         // The secret is not passed here. "0" stands in for it, as a text that every field takes.
         let begun = TextEntry { driver: self.driver, target, field, clear: true }.begin("0").await;
         let inserted = match begun {

@@ -16,7 +16,7 @@ use crate::{
             Purpose,
             pointer::{AimAtOffset, FrameAt, OffsetAim, RevealInFrame, Touched, TouchedAt},
         },
-        tab::{Document, Driver, MAX_FRAMES, Script, frames, settling},
+        tab::{Document, Driver, MAX_FRAMES, Script, frames, screen, settling},
     },
 };
 
@@ -87,6 +87,7 @@ async fn move_to(driver: Driver<'_>, point: Point, deadline: Deadline) -> Result
 
 async fn layers_at(driver: Driver<'_>, point: Point, deadline: Deadline) -> Result<Vec<(Arc<Document>, Point)>> {
     let tab = driver.tab;
+    let point = point.plus(screen::pan(tab, deadline).await?);
     let (mut layers, mut next) = (Vec::new(), Some((tab.document(deadline).await?, point)));
     while let Some((document, point)) = next.take().filter(|_| layers.len() < MAX_FRAMES) {
         if !Script(tab).adopt_frames(&document, deadline.for_answer()).await?.is_empty() {

@@ -69,7 +69,10 @@ impl Widget<'_> {
         for value in missing {
             self.choose_one(value).await?;
         }
-        let strays = async || Ok::<_, Error>(self.ask_if_there(StrayOptions { values }).await?.unwrap_or_default());
+        let chosen_before = self.target.chosen_before();
+        let strays = async || {
+            Ok::<_, Error>(self.ask_if_there(StrayOptions { values, chosen_before }).await?.unwrap_or_default())
+        };
         let to_toggle = strays().await?;
         for option in &to_toggle {
             let modifiers = Vec::from_iter(option.needs_control.then_some(Modifier::Control));

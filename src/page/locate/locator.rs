@@ -15,12 +15,9 @@ use crate::{
         deadline::Deadline,
         script::{
             Answer, LocalId,
-            locate::{
-                AskedField, DescribeTarget, FirstInvalidSelector, HeldValue, Holding, HoldingOf, IsShown, Purpose,
-                QuestionAtFocus,
-            },
+            locate::{DescribeTarget, FirstInvalidSelector, IsShown, Purpose, QuestionAtFocus},
         },
-        tab::{Document, Driver, Element, Script, Tab, frames, settling},
+        tab::{Document, Driver, Element, Script, frames, settling},
     },
 };
 
@@ -153,27 +150,6 @@ async fn locate(driver: Driver<'_>, target: &Target, purpose: Purpose, deadline:
     }
     let element = best.pop().and_then(|(document, found)| Some(Element { local: *found.ids.first()?, document }));
     Ok(element.map_or_else(|| Attempt::NotYet(not_found(target, purpose)), Attempt::Done))
-}
-
-/// What has become of each value, in any frame of the tab.
-pub async fn holding_of(tab: &Tab, values: &[HeldValue], deadline: Deadline) -> Result<Vec<Holding>> {
-    tab.check_usable()?;
-    let search = Search { tab, purpose: Purpose::Any, deadline };
-    let ask = async |document: Arc<Document>, deadline| {
-        let fields =
-            values.iter().map(|value| AskedField { id: value.element.and_then(|id| document.local(id)), value });
-        Ok(Script(tab).walk(&document, &HoldingOf { fields: fields.collect() }, deadline).await?.unless_gone())
-    };
-    let documents = frames::shown_documents(tab, deadline).await?;
-    let count = documents.len();
-    let answers = search.ask_each(documents, ask).await?;
-    // A field that nobody has may be in a frame that gave no answer.
-    let is_whole = answers.len() == count;
-    let holding = |at: usize| match answers.iter().filter_map(|(_, found)| found.get(at).copied()).min() {
-        Some(found) if is_whole || found != Holding::Missing => found,
-        _ => Holding::Unsure,
-    };
-    Ok((0..values.len()).map(holding).collect())
 }
 
 /// What the page's own dialog around the focus asks. With `may_be_unmarked`, a small box over the page counts as one.

@@ -1,5 +1,6 @@
 //! Finds the element that a caller means.
 
+pub mod fields;
 pub mod locator;
 mod search;
 mod target;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    contract::{ElementId, Error, Result, quote},
+    contract::{ElementId, Error, Result, clip, quote},
     page::{
         script::locate::{ExactTarget, Query, Seen},
         tab::Document,
@@ -11,6 +11,8 @@ use crate::{
 };
 
 const MAX_TARGET_CHARS: usize = 2_000;
+
+const MAX_SHOWN_CHARS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
@@ -93,7 +95,7 @@ impl Target {
     }
 
     /// The labels that a recorded run chose in it.
-    pub(in crate::page) fn chosen_before(&self) -> Option<&str> {
+    pub fn chosen_before(&self) -> Option<&str> {
         if let Self::Exact(target) = self { target.expect.as_ref()?.option.as_deref() } else { None }
     }
 
@@ -131,7 +133,9 @@ impl fmt::Display for Target {
             Self::Both(first, second) => write!(f, "both {first} and {second}"),
             Self::Exact(target) => {
                 let ExactTarget { element, selector, within, position, .. } = &**target;
-                write!(f, "exactly {}", quote(element.as_deref().or(selector.as_deref()).unwrap_or_default()))?;
+                let name = element.as_deref().or(selector.as_deref()).unwrap_or_default();
+                // A role with its name has quotes already.
+                write!(f, "exactly {}", if name.ends_with('"') { clip(name, MAX_SHOWN_CHARS) } else { quote(name) })?;
                 within.iter().try_for_each(|within| write!(f, " within {}", quote(within)))?;
                 position.iter().try_for_each(|[place, count]| write!(f, " as number {place} of {count}"))
             }

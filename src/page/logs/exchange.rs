@@ -7,9 +7,10 @@ use utoipa::ToSchema;
 use crate::{
     cdp::events::{Headers, RequestStarted, Response},
     contract::{RequestId, TabId, clip},
+    net::is_read,
 };
 
-const MAX_URL_CHARS: usize = 2_000;
+pub(super) const MAX_URL_CHARS: usize = 2_000;
 const MAX_HEADER_CHARS: usize = 500;
 const MAX_HEADERS_BYTES: usize = 4_000;
 /// A header whose name holds one of these may be a login.
@@ -61,6 +62,8 @@ pub struct Exchange {
     pub request_body: Option<String>,
     /// The browser's bodies are those of a later hop.
     pub was_redirected: bool,
+    /// When the action began that caused it, and whether its page was only loading.
+    pub(super) action: Option<(i64, bool)>,
     started: f64,
 }
 
@@ -79,6 +82,7 @@ impl Exchange {
             has_request_body,
             request_body,
             was_redirected,
+            action: None,
             started,
         }
     }
@@ -128,8 +132,7 @@ pub(super) enum Receiver {
 
 /// None for what is no write: a read, a beacon, or another site's telemetry.
 pub(super) fn receiver_of(RequestStarted { request, r#type, document_url, .. }: &RequestStarted) -> Option<Receiver> {
-    let is_read = matches!(&*request.method, "GET" | "HEAD" | "OPTIONS");
-    if is_read || matches!(r#type.as_deref(), Some("Ping" | "CSPViolationReport")) {
+    if is_read(&request.method) || matches!(r#type.as_deref(), Some("Ping" | "CSPViolationReport")) {
         return None;
     }
     let url = Url::parse(&request.url).ok()?;

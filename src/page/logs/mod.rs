@@ -2,6 +2,7 @@
 
 mod console;
 mod exchange;
+mod gated;
 mod writes;
 
 use std::collections::VecDeque;
@@ -9,15 +10,24 @@ use std::collections::VecDeque;
 use chrono::Utc;
 pub use console::{ConsoleLevel, ConsoleMessage};
 pub use exchange::{Exchange, NetworkRequest};
+pub use gated::GatedRequest;
 
-use self::{exchange::receiver_of, writes::Writes};
+use self::{
+    exchange::{Receiver, receiver_of},
+    gated::{NeededWrites, Unmatched},
+    writes::Writes,
+};
 use super::{
     deadline::Mark,
     tab::{Cause, Source},
 };
 use crate::{
-    cdp::{Event, events::RequestStarted},
-    contract::{self, RequestId, TabId, clip},
+    cdp::{
+        Event,
+        events::{Request, RequestStarted},
+    },
+    contract::{self, Code, RequestId, TabId, clip},
+    net::{Outgoing, is_read},
 };
 
 const MAX_ENTRIES: usize = 1_000;
@@ -30,6 +40,10 @@ const MAX_BODY_BYTES: usize = 1 << 20;
 #[derive(Default)]
 pub struct Logs {
     pub writes: Writes,
+    pub needed_writes: NeededWrites,
+    gated: Unmatched,
+    /// How many requests the gate has refused without asking anyone.
+    pub blocked_writes: u64,
     console: VecDeque<(Option<TabId>, ConsoleMessage)>,
     network: VecDeque<Exchange>,
     last_request: u64,
@@ -70,6 +84,7 @@ impl Logs {
             }
             Event::RequestStarted(started) => self.start(source, started),
             Event::SocketCreated(socket) => {
+                self.needed_writes.note(&Outgoing::of_socket(&socket.url));
                 let exchange = Exchange::of_socket(self.next_id(), source.tab, &socket.request_id, &socket.url);
                 push(&mut self.network, exchange);
             }
@@ -96,20 +111,62 @@ impl Logs {
         if started.request.url.starts_with("data:") {
             return;
         }
-        let exchange = Exchange::new(self.next_id(), source.tab, started);
+        let Request { method, url, headers, post_data, .. } = &started.request;
+        self.needed_writes.note(&Outgoing { method, url, headers, body: post_data.as_deref().map(str::as_bytes) });
+        let mut exchange = Exchange::new(self.next_id(), source.tab, started);
         self.writes.note_start(&exchange);
         let is_scripted = matches!(started.r#type.as_deref(), Some("XHR" | "Fetch")) && started.request.method != "GET";
         // A form, or a worker, says nothing of its cause. It belongs to the action that is under way.
         let cause = if is_scripted { self.take_cause(source) } else { None };
         let action = self.action_at(cause.map_or_else(|| Utc::now().timestamp_millis(), |cause| cause.began));
-        if let (Some(tab), Some(action), Some(receiver)) = (source.tab, action, receiver_of(started)) {
-            self.writes.add(&exchange, tab, action, receiver, cause.is_some_and(|cause| cause.loaded >= action));
+        exchange.action = action.map(|action| (action, cause.is_some_and(|cause| cause.loaded >= action)));
+        if let Some(receiver) = receiver_of(started) {
+            self.writes.add(&exchange, receiver);
         }
         let has_body = exchange.request_body.is_some();
         push(&mut self.network, exchange);
         if has_body {
             self.forget_old_bodies();
         }
+    }
+
+    pub fn note_gated(&mut self, request: GatedRequest) {
+        self.blocked_writes += u64::from(request.is_blocked && request.approval_id.is_none());
+        self.gated.add(request);
+    }
+
+    /// Puts what the gate did on the actions' writes. Returns the refused requests that are no action's write.
+    pub fn match_gated(&mut self) -> Vec<GatedRequest> {
+        let mut others = Vec::new();
+        for request in std::mem::take(&mut self.gated.0) {
+            let exchange = self.network.iter_mut().rev().find(|exchange| request.is(exchange));
+            let is_of_action = exchange.is_some_and(|exchange| {
+                // Only the gate knows that such a read is a write.
+                if is_read(&request.method) && !self.writes.has(exchange.shown.id) {
+                    self.writes.add(exchange, Receiver::OwnSite);
+                }
+                if request.is_blocked {
+                    exchange.shown.error = Some(Code::WriteBlocked.name().into());
+                }
+                self.writes.note_gated(exchange.shown.id, &request)
+            });
+            match (is_of_action, request.approval_id) {
+                (true, _) => {}
+                (false, None) => others.push(request),
+                (false, Some(_)) => self.gated.0.extend((!request.is_blocked).then_some(request)),
+            }
+        }
+        others
+    }
+
+    /// Whether the gate has just refused a request for this address.
+    pub fn has_blocked(&self, url: &str) -> bool {
+        self.gated.0.iter().any(|request| request.is_blocked && request.url == url)
+    }
+
+    /// What its page has reported of it.
+    pub fn shown_of(&self, request: &GatedRequest) -> Option<NetworkRequest> {
+        self.network.iter().rev().find(|exchange| request.is(exchange)).map(|exchange| exchange.shown.clone())
     }
 
     fn forget_old_bodies(&mut self) {

@@ -2,8 +2,13 @@
 
 use std::collections::VecDeque;
 
-use super::exchange::{Exchange, Receiver};
-use crate::contract::{RequestId, TabId, Write, clip};
+use uuid::Uuid;
+
+use super::{
+    exchange::{Exchange, Receiver},
+    gated::GatedRequest,
+};
+use crate::contract::{Code, RequestId, TabId, Write, clip};
 
 const MAX_WRITES: usize = 200;
 const MAX_COMPARED_BYTES: usize = 8 << 10;
@@ -46,14 +51,16 @@ impl Entry {
 }
 
 impl Writes {
-    pub(super) fn add(&mut self, exchange: &Exchange, tab: TabId, action: i64, receiver: Receiver, is_loading: bool) {
+    /// Does nothing unless an action caused it.
+    pub(super) fn add(&mut self, exchange: &Exchange, receiver: Receiver) {
+        let (Some(tab), Some((action, is_loading))) = (exchange.tab, exchange.action) else { return };
         let Exchange { shown, browser_id, request_body, .. } = exchange;
         let (method, url) = (shown.method.clone(), clip(&shown.url, MAX_URL_CHARS));
         let body = request_body.as_deref().or((!exchange.has_request_body).then_some(""));
         let content = body.filter(|it| it.len() <= MAX_COMPARED_BYTES).map(|body| format!("{} {body}", shown.url));
         self.0.drain(..(self.0.len() + 1).saturating_sub(MAX_WRITES));
         self.0.push_back(Entry {
-            write: Write { id: shown.id, method, url, status: None, error: None },
+            write: Write { id: shown.id, method, url, status: shown.status, error: None, approval_id: None },
             tab,
             browser_id: browser_id.clone(),
             content,
@@ -76,10 +83,28 @@ impl Writes {
         if let Some(Entry { write, .. }) = self.0.iter_mut().rev().find(|entry| entry.write.id == shown.id) {
             write.status = shown.status;
             // An answer that the page does not read to its end has still come.
-            if shown.status.is_none() {
+            if shown.status.is_none() && !write.is_blocked() {
                 write.error.clone_from(&shown.error);
             }
         }
+    }
+
+    pub(super) fn has(&self, id: RequestId) -> bool {
+        self.0.iter().any(|entry| entry.write.id == id)
+    }
+
+    pub fn has_approval(&self, id: Uuid) -> bool {
+        self.0.iter().any(|entry| entry.write.approval_id == Some(id))
+    }
+
+    /// Returns whether it is among them.
+    pub(super) fn note_gated(&mut self, id: RequestId, gated: &GatedRequest) -> bool {
+        let Some(Entry { write, .. }) = self.0.iter_mut().find(|entry| entry.write.id == id) else { return false };
+        write.approval_id = gated.approval_id;
+        if gated.is_blocked {
+            write.error = Some(Code::WriteBlocked.name().into());
+        }
+        true
     }
 
     /// The refusals that nobody has been told of, each with its tab and the browser's id for it.
@@ -117,7 +142,8 @@ impl Writes {
 
     /// Those that went to the page's own site, of the actions that began then or later.
     pub fn own_since(&self, action: i64) -> Vec<Write> {
-        self.0.iter().filter(|entry| entry.counts && entry.action >= action).map(|entry| entry.write.clone()).collect()
+        let own = self.0.iter().filter(|entry| entry.counts && entry.action >= action && !entry.write.is_blocked());
+        own.map(|entry| entry.write.clone()).collect()
     }
 
     /// Those to the page's own site that have had no answer yet, and may still get one.

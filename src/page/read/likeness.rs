@@ -5,7 +5,10 @@ use std::{collections::HashSet, sync::LazyLock};
 use regex::Regex;
 use sha2::{Digest, Sha256};
 
-use super::snapshot::{Snapshot, SnapshotRequest};
+use super::{
+    diff::Baseline,
+    snapshot::{Snapshot, SnapshotRequest},
+};
 use crate::{
     contract::Result,
     heavy,
@@ -37,9 +40,7 @@ impl Parts {
     }
 
     pub async fn shown_in(tab: &Tab, deadline: Deadline) -> Result<Self> {
-        let request = SnapshotRequest { max_chars: 1_000, ..SnapshotRequest::default() };
-        let snapshot = Snapshot::take(tab, &request, None, deadline).await?;
-        Ok(snapshot.baseline.map(|whole| Self::of(&whole.text)).unwrap_or_default())
+        Ok(whole_snapshot(tab, deadline).await?.map(|whole| Self::of(&whole.text)).unwrap_or_default())
     }
 
     /// Those that the earlier snapshot did not have.
@@ -51,10 +52,16 @@ impl Parts {
     }
 }
 
+pub async fn whole_snapshot(tab: &Tab, deadline: Deadline) -> Result<Option<Baseline>> {
+    // Only the text that would go to a caller is cut.
+    let request = SnapshotRequest { max_chars: 1_000, ..SnapshotRequest::default() };
+    Ok(Snapshot::take(tab, &request, None, deadline).await?.baseline)
+}
+
 /// None if no snapshot tells all that the tab shows, as of a canvas.
 pub async fn digest(tab: &Tab, deadline: Deadline) -> Option<String> {
     static IDS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\bel_\d+").ok());
-    let whole = Snapshot::take(tab, &SnapshotRequest::default(), None, deadline).await.ok()?.baseline?;
+    let whole = whole_snapshot(tab, deadline).await.ok()??;
     let text = IDS.as_ref()?.replace_all(&whole.text, "");
     let digest = Sha256::new().chain_update(tab.url()).chain_update(text.as_bytes()).finalize();
     (!text.contains("] canvas")).then(|| hex::encode(digest))

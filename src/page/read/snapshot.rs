@@ -85,7 +85,9 @@ impl Snapshot {
             PageText::read(tab, scope, request.max_chars, deadline).await.map(|page| (page, Some(plain.text)))
         };
         let (mut page, plain) = match page.await {
-            Err(error) if error.code == Code::DialogOpen && tab.dialog().is_some() => {
+            Err(error)
+                if error.code == Code::ApprovalPending || error.code == Code::DialogOpen && tab.dialog().is_some() =>
+            {
                 let text = error.detail.replace("[el_", r"[el\u005f");
                 return Ok(Self { text, title: tab.title().await, ..Self::default() });
             }

@@ -28,6 +28,7 @@ export interface Calls {
   describeTarget: { request: DescribeTargetRequest; reply: Description };
   disarmGuard: { request: DisarmGuardRequest; reply: void };
   dropPoint: { request: FindDropPointRequest; reply: Point };
+  editedFields: { request: EditedFieldsRequest; reply: Array<EditedField> };
   endSweep: { request: EndSweepRequest; reply: SweepEnd };
   expectPaste: { request: ExpectPasteRequest; reply: void };
   fillStorage: { request: FillStorageRequest; reply: void };
@@ -64,6 +65,7 @@ export interface Calls {
   leave: { request: LeaveRequest; reply: void };
   liftPoint: { request: LiftPointRequest; reply: Point | null };
   loadPictures: { request: LoadPicturesRequest; reply: number };
+  lookAtCaret: { request: LookAtCaretRequest; reply: FoundCaret };
   lookAtFocus: { request: LookAtFocusRequest; reply: Focused };
   lookAtPicker: { request: LookAtPickerRequest; reply: FoundPicker | null };
   maskSecrets: { request: MaskSecretsRequest; reply: void };
@@ -73,6 +75,8 @@ export interface Calls {
   noteOverdue: { request: NoteOverdueRequest; reply: void };
   openerOf: { request: OpenerOfRequest; reply: number };
   origin: { request: ReadOriginRequest; reply: string };
+  originWithFiles: { request: OriginWithFilesRequest; reply: string | null };
+  otherChangedFields: { request: OtherChangedFieldsRequest; reply: Array<Description> };
   pageControl: { request: PageControlRequest; reply: number };
   paint: { request: PaintRequest; reply: string };
   pasteText: { request: PasteTextRequest; reply: boolean };
@@ -235,6 +239,11 @@ redrawn?: boolean | null, movedTo?: Point | null,
 lost?: Change | null, };
 
 /**
+ * What a field holds.
+ */
+export type Content = { "text": string } | { "options": Array<string> } | { "checked": boolean } | "password" | "unknown";
+
+/**
  * The editor's whole text must be selected.
  */
 export type CopyEditorTextRequest = Record<symbol, never>;
@@ -264,6 +273,10 @@ option?: string | null, lasting?: ExactTarget | null,
  * What a radio button shares with those that choosing it takes back.
  */
 group?: string | null,
+/**
+ * Those that a field stands under, outside a dialog.
+ */
+headings: Array<string>,
 /**
  * Its id in its document, and the highest that has been given out there. Later elements have higher ones.
  */
@@ -299,6 +312,13 @@ viewport: Array<[number, number]>,
 movedLinks: Array<[number, number]>, elementCount: number, incomplete: boolean, title: string, };
 
 export type DragPhase = "dragover" | "drop";
+
+export type EditedField = { field: Description, content: Content, };
+
+/**
+ * `since` is in milliseconds since 1970.
+ */
+export type EditedFieldsRequest = { since: number, };
 
 /**
  * Names one element for as long as it lives, and is never reused in a session.
@@ -395,6 +415,16 @@ export type FormField = { id: number, label: string, type: string, required: boo
 
 export type FormattedBegun = { "state": "ready", takesKeys: boolean, } | { "state": "refused", format: string, };
 
+export type FoundCaret = {
+/**
+ * None if what has the focus takes no text.
+ */
+field?: number | null,
+/**
+ * The field that was meant is full, and this one comes after it.
+ */
+isHandedOn: boolean, };
+
 export type FoundPicker = { id: number, optionIds: Array<number>, shown: Picker, };
 
 export type FrameAtRequest = { x: number, y: number, };
@@ -490,7 +520,11 @@ export type KnownValue = { text: string,
 /**
  * It counts only as a whole word or number.
  */
-isPlain: boolean, };
+isPlain: boolean,
+/**
+ * Otherwise it is a password that a person typed, and they must be able to go on typing in its field.
+ */
+isStored: boolean, };
 
 export type LabelBoxesRequest = { ids: Array<number>, beyondViewport: boolean, };
 
@@ -518,6 +552,11 @@ export type Lists = { lists: Array<number>, };
  * Answers how many pictures within `reach` of the top have still not come.
  */
 export type LoadPicturesRequest = { limitMs: number, reach: number, };
+
+/**
+ * `meant` is the field that a person has been typing into.
+ */
+export type LookAtCaretRequest = { meant: number | null, };
 
 /**
  * With `since`, the page first gets to deal with the key that was sent then.
@@ -570,6 +609,13 @@ export type OffsetAim = { "state": "ready", point: Point, own: Point, } | { "sta
 export type OpenerOfRequest = { id: number } & Record<symbol, never>;
 
 /**
+ * The document's origin, if that keeps files in its private file system.
+ */
+export type OriginWithFilesRequest = Record<symbol, never>;
+
+export type OtherChangedFieldsRequest = { known: Array<number>, };
+
+/**
  * What a control holds, beside what was intended.
  */
 export type Outcome = "exact" | "reformatted" | "invalid" | "other" | "untouched" | "stayed" | "unreadable" | "gone" | "unshown" | "asking";
@@ -583,6 +629,15 @@ export type PageControlRequest = Record<symbol, never>;
  * Pictures are in base64.
  */
 export type PaintRequest = { picture: string, format: string, patches: Array<Patch>, labels: Array<[ElementId, Rectangle]>, };
+
+/**
+ * What a field for a password or a code holds after an edit.
+ */
+export type PasswordEdit = { text: string, origin: string,
+/**
+ * The edit before was to the same field, which has not been left or sent since.
+ */
+continues: boolean, };
 
 /**
  * Answers whether the editor took the paste. If not, nothing has changed.
@@ -795,6 +850,10 @@ link?: string,
  */
 dialog?: string,
 /**
+ * Headings that it must stand under. They tell which record a form is for.
+ */
+headings?: Array<string>,
+/**
  * The state of a toggle button, before it is pressed.
  */
 pressed?: boolean,
@@ -838,11 +897,7 @@ export type ShownFramesRequest = { frameIds: Array<string>, };
  * Unlike the answer to a call, a signal arrives even if its document is about to go. Only the isolated world can send
  * one, and it bounds their size and rate.
  */
-export type Signal = { "type": "pressArrived", needsClick: boolean, } | { "type": "clickArrived" } | { "type": "notice", text: string, cameAt: number, } | { "type": "cause", began: number, loaded: number, } | { "type": "submitBlocked", field: string, message: string, } | { "type": "copied", text: string, contents: Array<[string, string]>, } | { "type": "passwordTyped", text: string,
-/**
- * The edit before was to the same field.
- */
-continues: boolean, } | { "type": "clipboardWanted" } | { "type": "print", origin: string, title: string, html: string | null, } | { "type": "downloadAsked" } | { "type": "embeddedFile", origin: string, url: string, };
+export type Signal = { "type": "pressArrived", needsClick: boolean, } | { "type": "clickArrived" } | { "type": "notice", text: string, cameAt: number, } | { "type": "cause", began: number, loaded: number, } | { "type": "submitBlocked", field: string, message: string, } | { "type": "copied", text: string, contents: Array<[string, string]>, } | { "type": "passwordTyped" } & PasswordEdit | { "type": "clipboardWanted" } | { "type": "print", origin: string, title: string, html: string | null, } | { "type": "downloadAsked" } | { "type": "embeddedFile", origin: string, url: string, };
 
 export type StartsAtRightRequest = Record<symbol, never>;
 
@@ -856,7 +911,7 @@ export type StrayOption = { id: number, needsControl: boolean, };
 /**
  * The options of a multiple list that are chosen and should not be, or the other way round.
  */
-export type StrayOptionsRequest = { id: number } & { values: Array<string>, };
+export type StrayOptionsRequest = { id: number } & { values: Array<string>, chosenBefore: string | null, };
 
 export type Suggestions = { count: number,
 /**

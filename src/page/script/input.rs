@@ -66,7 +66,7 @@ calls! {
     DocumentCall "finishChoice" FinishChoice {} -> ();
     ElementCall "findOption" FindOption<'a> { value: &'a str, chosen_before: Option<&'a str>, scan_ms: u128 } -> Choice;
     /// The options of a multiple list that are chosen and should not be, or the other way round.
-    ElementCall "strayOptions" StrayOptions<'a> { values: &'a [String] } -> Vec<StrayOption>;
+    ElementCall "strayOptions" StrayOptions<'a> { values: &'a [String], chosen_before: Option<&'a str> } -> Vec<StrayOption>;
     /// What removes a chip that is no part of the choice being made.
     DocumentCall "strayChip" StrayChip {} -> Option<LocalId>;
     ElementCall "suggestionsOf" SuggestionsOf<'a> { text: &'a str } -> Suggestions;

@@ -13,6 +13,9 @@ calls! {
     /// `named` is the `within` by which the caller named its row.
     ElementCall "describeTarget" DescribeTarget<'a> { named: Option<&'a str> } -> Description;
     DocumentCall "holdingOf" HoldingOf<'a> { fields: Vec<AskedField<'a>> } -> Vec<Holding>;
+    /// `since` is in milliseconds since 1970.
+    DocumentCall "editedFields" EditedFields { since: i64 } -> Vec<EditedField>;
+    DocumentCall "otherChangedFields" OtherChangedFields { known: Vec<LocalId> } -> Vec<Description>;
     /// What the page's own dialog around the focus asks.
     DocumentCall "questionAtFocus" QuestionAtFocus { may_be_unmarked: bool } -> Option<String>;
     DocumentCall "firstInvalidSelector" FirstInvalidSelector<'a> { selectors: &'a [&'a str] } -> Option<String>;
@@ -45,10 +48,14 @@ replies! {
         lasting: Option<ExactTarget>,
         /// What a radio button shares with those that choosing it takes back.
         group: Option<String>,
+        /// Those that a field stands under, outside a dialog.
+        headings: Vec<String>,
         /// Its id in its document, and the highest that has been given out there. Later elements have higher ones.
         id: u64,
         ids_issued: u64,
     }
+    #[derive(Clone)]
+    EditedField { field: Description, content: Content }
     Described { id: LocalId, role: String, name: String, context: String }
     Place {
         /// Of the text that picked it. Lower is better.
@@ -110,6 +117,9 @@ pub struct Seen {
     /// What the page's own dialog around it asks. Without this, it must be in none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialog: Option<String>,
+    /// Headings that it must stand under. They tell which record a form is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headings: Option<Vec<String>>,
     /// The state of a toggle button, before it is pressed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pressed: Option<bool>,
@@ -163,6 +173,19 @@ pub enum Holding {
     Replaced,
     Emptied,
     Missing,
+}
+
+/// What a field holds.
+#[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Content {
+    Text(String),
+    Options(Vec<String>),
+    Checked(bool),
+    Password,
+    /// More than a command could enter again, as in an editor.
+    Unknown,
 }
 
 /// A target, as one document is told it.

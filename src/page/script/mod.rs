@@ -20,7 +20,7 @@ pub mod watch;
 
 pub use call::{AddressNumber, Answer, DocumentCall, ElementCall, LocalId, ScriptCall};
 pub use locate::Purpose;
-pub use signal::Signal;
+pub use signal::{PasswordEdit, Signal};
 
 /// The name of the isolated world.
 pub const WORLD: &str = "tabyard";

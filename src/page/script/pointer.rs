@@ -20,12 +20,20 @@ calls! {
     DocumentCall "awaitWheel" AwaitWheel {} -> bool;
     /// With `since`, the page first gets to deal with the key that was sent then.
     DocumentCall "lookAtFocus" LookAtFocus { since: Option<i64> } -> Focused;
+    /// `meant` is the field that a person has been typing into.
+    DocumentCall "lookAtCaret" LookAtCaret { meant: Option<LocalId> } -> FoundCaret;
     /// The list or calendar that the focused field has open.
     DocumentCall "lookAtPicker" LookAtPicker {} -> Option<FoundPicker>;
 }
 
 replies! {
     FoundPicker { id: LocalId, option_ids: Vec<LocalId>, shown: Picker }
+    FoundCaret {
+        /// None if what has the focus takes no text.
+        field: Option<LocalId>,
+        /// The field that was meant is full, and this one comes after it.
+        is_handed_on: bool,
+    }
     InFrame { frame_id: String, point: Point }
     Touched {
         id: LocalId,

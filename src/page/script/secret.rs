@@ -23,4 +23,6 @@ pub struct KnownValue {
     pub text: String,
     /// It counts only as a whole word or number.
     pub is_plain: bool,
+    /// Otherwise it is a password that a person typed, and they must be able to go on typing in its field.
+    pub is_stored: bool,
 }

@@ -36,12 +36,7 @@ pub enum Signal {
         text: String,
         contents: Contents,
     },
-    /// What a field for a password or a code holds after an edit.
-    PasswordTyped {
-        text: String,
-        /// The edit before was to the same field.
-        continues: bool,
-    },
+    PasswordTyped(PasswordEdit),
     /// The page waits for `AnswerReads`.
     ClipboardWanted,
     /// A copy of a document that asked to be printed, unless it was too large.
@@ -57,4 +52,14 @@ pub enum Signal {
         origin: String,
         url: String,
     },
+}
+
+/// What a field for a password or a code holds after an edit.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PasswordEdit {
+    pub text: String,
+    pub origin: String,
+    /// The edit before was to the same field, which has not been left or sent since.
+    pub continues: bool,
 }

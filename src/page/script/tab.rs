@@ -30,6 +30,8 @@ calls! {
     DocumentCall "liftPoint" LiftPoint<'a> { frame_id: &'a str, #[serde(flatten)] point: Point } -> Option<Point>;
     /// The same for all points at once. None if the frame's element has gone or is flat.
     DocumentCall "placeFrame" PlaceFrame<'a> { frame_id: &'a str } -> Option<Matrix>;
+    /// The document's origin, if that keeps files in its private file system.
+    DocumentCall "originWithFiles" OriginWithFiles {} -> Option<String>;
     DocumentCall "fillStorage" FillStorage<'a> {
         origin: &'a str, local: Vec<(&'a String, &'a String)>, session: Vec<(&'a String, &'a String)>,
     } -> ();

@@ -36,6 +36,11 @@ impl Arrival {
         Self { url: request.url.clone(), status: request.status, redirected, was_preceded, stayed, failure }
     }
 
+    /// None without a navigation, when `status` is that of the page which stayed.
+    pub fn status_of_load(&self) -> Option<u16> {
+        self.status.filter(|_| !self.url.is_empty())
+    }
+
     /// A reply with content that left the page in place can only have been a file.
     pub fn is_download(&self) -> bool {
         self.stayed && self.status.is_some_and(has_content)

@@ -6,6 +6,7 @@ use std::{
 };
 
 use tokio::sync::watch;
+use uuid::Uuid;
 
 use super::{
     arrival::{Arrival, expects_download},
@@ -18,7 +19,7 @@ use super::{
 use crate::{
     cdp::{
         CdpError, Channel,
-        commands::{CloseTarget, GetTargetInfo},
+        commands::{CloseTarget, GetNavigationHistory},
     },
     contract::{self, Code, Dialog, ElementId, Error, Result, TabId, clip, quote},
     page::{
@@ -160,7 +161,7 @@ impl Tab {
         }
     }
 
-    /// Fails if the tab has ended or a dialog holds it.
+    /// Fails if the tab has ended, or a dialog or an approval holds it.
     pub fn check_usable(&self) -> Result<()> {
         self.read(|state| self.interruption(state)).map_or(Ok(()), Err)
     }
@@ -170,7 +171,29 @@ impl Tab {
             let (kind, message) = (shown.kind, quote(&shown.message));
             Code::DialogOpen.because(format!("A {kind} dialog is open: {message}. Answer it with the dialog tool."))
         });
-        state.end().map(|end| self.ended(end)).or(held)
+        let unapproved = state.prompts().approval().map(|_| {
+            Code::ApprovalPending.because(
+                "The page's request waits for a person's approval, and the page cannot be read or used until then. \
+                 The act command wait ends at the answer. Navigating gives the request up.",
+            )
+        });
+        state.end().map(|end| self.ended(end)).or(held).or(unapproved)
+    }
+
+    pub fn hold_for_approval(&self, id: Uuid) {
+        self.update(|state| state.prompts_mut().set_approval(Some(id)));
+    }
+
+    /// Does nothing if the page has sent another form since.
+    pub fn release_from_approval(&self, id: Uuid) {
+        self.update(|state| {
+            let other = state.prompts().approval().filter(|held| *held != id);
+            state.prompts_mut().set_approval(other);
+        });
+    }
+
+    pub fn awaits_approval(&self) -> bool {
+        self.read(|state| state.prompts().approval().is_some())
     }
 
     fn ended(&self, end: End) -> Error {
@@ -198,6 +221,10 @@ impl Tab {
             }
             Code::ElementNotFound.because(format!("No element has had the id {id}. Use one from the snapshot."))
         })
+    }
+
+    pub fn login_origin(&self) -> Option<String> {
+        self.read(|state| state.location().login_origin())
     }
 
     /// Says whose action comes next. An agent's action closes the picker that a person has left open.
@@ -229,6 +256,11 @@ impl Tab {
 
     pub fn dialog(&self) -> Option<Dialog> {
         self.read(|state| state.prompts().dialog().map(|dialog| dialog.shown.clone()))
+    }
+
+    /// Whether another page is on its way.
+    pub fn is_loading(&self) -> bool {
+        self.read(|state| state.loading().is_some())
     }
 
     pub fn is_resting(&self) -> bool {
@@ -265,12 +297,22 @@ impl Tab {
         self.read(|state| state.location().title().to_owned())
     }
 
-    /// The title as the browser knows it, which works while the page is busy or held by a dialog.
+    /// The title as the browser knows it, which works while the page is busy or held by a dialog. It counts as a look.
     pub async fn title(&self) -> String {
-        let asked = tokio::time::timeout(Duration::from_secs(1), self.channel.call(GetTargetInfo {})).await;
-        let info = asked.ok().and_then(Result::ok).map(|reply| reply.target_info);
-        // For a page without a title, the browser gives its address.
-        let title = info.filter(|info| !info.url.trim_end_matches('/').ends_with(info.title.trim_end_matches('/')));
-        title.map_or_else(|| self.known_title(), |info| clip(&info.title, 500))
+        let document = self.document_id();
+        // A target's own title would be the address, passwords and all, for a page that has none.
+        let asked = tokio::time::timeout(Duration::from_secs(1), self.channel.call(GetNavigationHistory {})).await;
+        let history = asked.ok().and_then(Result::ok);
+        let entry = history.and_then(|history| history.entries.into_iter().nth(history.current_index));
+        if let Some(entry) = entry.filter(|entry| !entry.title.is_empty()) {
+            // A secret must go before the text is cut, or a part of it would stay.
+            let title = clip(&self.concealed().redactor().apply(&entry.title), 500);
+            self.update_quietly(|state| {
+                if state.location().document_id() == document {
+                    state.note_title(&title);
+                }
+            });
+        }
+        self.known_title()
     }
 }

@@ -10,7 +10,9 @@ const MAX_DIALOG_CHARS: usize = 2_000;
 
 pub(super) fn note_dialog(tab: &Tab, channel: &Channel, opened: DialogOpened) {
     let (kind, message) = (opened.r#type, clip(&opened.message, MAX_DIALOG_CHARS));
-    let is_overruled = kind == DialogKind::Beforeunload && tab.read(TabState::is_sent_away);
+    // An agent that names a destination has decided. A person is asked, as in their own browser.
+    let is_decided = |state: &TabState| state.is_sent_away() && !state.latest_action().is_persons();
+    let is_overruled = kind == DialogKind::Beforeunload && tab.read(is_decided);
     // A DevTools client would fail to answer an alert that had gone.
     if (kind == DialogKind::Alert && !tab.environment.has_devtools_client()) || is_overruled {
         channel.send(HandleJavaScriptDialog { accept: true, prompt_text: None });

@@ -1,7 +1,7 @@
 //! One frame's document, as the page script in its isolated world sees it.
 
 use std::sync::{
-    Arc, LazyLock,
+    Arc, LazyLock, OnceLock,
     atomic::{AtomicBool, AtomicU64, Ordering},
 };
 
@@ -40,6 +40,8 @@ pub struct Document {
     pub has_suspects: AtomicBool,
     /// Which revision of the session's secrets the script has been told of.
     pub secrets_revision: AtomicU64,
+    /// It is asked for along with that, so only in a session with secrets.
+    pub(super) origin: OnceLock<String>,
     /// The part of the script that does not run before the page has been sent.
     pub(super) has_main_script: Mutex<bool>,
     ranges: Mutex<Vec<IdRange>>,
@@ -74,6 +76,7 @@ impl Document {
             adopted_frames: Mutex::default(),
             has_suspects: AtomicBool::new(false),
             secrets_revision: AtomicU64::new(0),
+            origin: OnceLock::new(),
             has_main_script: Mutex::new(false),
             ranges: Mutex::default(),
         }

@@ -11,7 +11,10 @@ use super::{emulation::Emulation, requests::RequestRules};
 use crate::{
     cdp::Event,
     contract::{self, TabId},
-    page::{deadline::Mark, script::watch::Contents},
+    page::{
+        deadline::Mark,
+        script::{PasswordEdit, watch::Contents},
+    },
     secret::Concealed,
 };
 
@@ -21,8 +24,7 @@ pub trait TabObserver: Send + Sync {
     fn report(&self, event: contract::Event);
     /// A message has gone from a page. It came at this many milliseconds since 1970.
     fn noticed(&self, text: String, came_at: i64);
-    /// `is_same_field` compares it with the one before.
-    fn saw_password(&self, text: String, is_same_field: bool);
+    fn saw_password(&self, edit: PasswordEdit);
     fn saw_cause(&self, _tab: TabId, _cause: Cause) {}
     fn request_file(&self, _request: FileRequest) {}
 }

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{core::Tab, document::Document, script::Script};
+use super::{core::Tab, document::Document, screen, script::Script};
 use crate::{
     contract::{Code, Result},
     page::{
@@ -91,7 +91,7 @@ pub async fn lift(tab: &Tab, document: &Arc<Document>, mut point: Point, deadlin
             Script(tab).ask(&parent, request, deadline.for_answer()).await?.unless_gone().flatten().unwrap_or(point);
         inner = parent;
     }
-    Ok(point)
+    Ok(point.minus(screen::pan(tab, deadline).await?))
 }
 
 /// What carries a frame's points into the tab's viewport, frame by frame from the innermost.
@@ -104,6 +104,8 @@ pub async fn placement(tab: &Tab, document: &Document, deadline: Deadline) -> Re
         matrices.push(placed.unless_gone().flatten().unwrap_or_default());
         frame_id.clone_from(&parent.frame_id);
     }
+    let Point { x, y } = screen::pan(tab, deadline).await?;
+    matrices.push([1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, -x, -y, 0.0, 1.0]);
     Ok(matrices)
 }
 

@@ -24,6 +24,12 @@ pub async fn wait(tab: &Tab, deadline: Deadline) -> Result<bool> {
     Ok(waited)
 }
 
+/// Returns once no approval holds the tab, or at the deadline.
+pub async fn wait_for_approval(tab: &Tab, deadline: Deadline) {
+    let released = tab.until(|state| (state.prompts().approval().is_none() || state.end().is_some()).then_some(()));
+    let _ = tokio::time::timeout_at(deadline.at, released).await;
+}
+
 /// Readies the tab for a call: a navigation of the page's own gets until the deadline to end.
 pub async fn wait_until_ready(driver: Driver<'_>) -> Result<()> {
     driver.tab.check_usable()?;

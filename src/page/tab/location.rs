@@ -1,8 +1,12 @@
 //! Where a tab is: the page that it shows, and the requests for that page and the next.
 
 use tokio::time::Instant;
+use url::Url;
 
-use crate::cdp::{commands::FrameInfo, events::RequestStarted};
+use crate::cdp::{
+    commands::FrameInfo,
+    events::{RequestStarted, Response},
+};
 
 /// Chromium's name for a request that was given up, as one is that turns into a download.
 pub const ABORTED: &str = "net::ERR_ABORTED";
@@ -27,6 +31,8 @@ pub struct PageRequest {
     pub url: String,
     pub is_get: bool,
     pub status: Option<u16>,
+    /// The server wants a user name and a password, for which a browser has a box of its own.
+    pub wants_login: bool,
     pub redirected: bool,
     pub error: Option<String>,
 }
@@ -66,6 +72,12 @@ impl Location {
         self.shown_request.as_ref()
     }
 
+    /// The origin whose page asks for HTTP authentication, if that page can be loaded again.
+    pub fn login_origin(&self) -> Option<String> {
+        let request = self.shown_request().filter(|request| request.wants_login && request.is_get)?;
+        Some(Url::parse(&request.url).ok()?.origin().ascii_serialization())
+    }
+
     /// The latest URL that a GET led to, and so can be loaded again without repeating anything.
     pub fn repeatable_url(&self) -> Option<&str> {
         self.repeatable_url.as_deref()
@@ -87,14 +99,22 @@ impl Location {
             url: started.request.url,
             is_get: started.request.method == "GET",
             status: None,
+            wants_login: false,
             redirected: started.redirect_response.is_some(),
             error: None,
         });
     }
 
     /// Returns whether that was the latest request for a page.
-    pub(super) fn answer_request(&mut self, request_id: &str, status: u16) -> bool {
-        self.request_named(request_id).map(|request| request.status = Some(status)).is_some()
+    pub(super) fn answer_request(&mut self, request_id: &str, response: &Response) -> bool {
+        let Some(request) = self.request_named(request_id) else { return false };
+        let is_challenge = |(name, value): (&String, &String)| {
+            let schemes = value.to_ascii_lowercase();
+            name.eq_ignore_ascii_case("www-authenticate") && (schemes.contains("basic") || schemes.contains("digest"))
+        };
+        request.status = Some(response.status);
+        request.wants_login = response.status == 401 && response.headers.iter().any(is_challenge);
+        true
     }
 
     /// Returns the request, if it was for a page that is not shown yet.

@@ -82,7 +82,7 @@ pub async fn move_in_history(driver: Driver<'_>, to: HistoryMove, deadline: Dead
     .await
 }
 
-/// Removes what would keep the tab from leaving: a question about leaving, a load, or a script that never ends.
+/// Removes what would keep the tab from leaving: a question about leaving, a load, held or not, or a script that never ends.
 async fn release(driver: Driver<'_>, deadline: Deadline) -> Result<()> {
     let tab = driver.tab;
     if tab.dialog().is_some_and(|dialog| dialog.kind == DialogKind::Beforeunload) {
@@ -93,6 +93,7 @@ async fn release(driver: Driver<'_>, deadline: Deadline) -> Result<()> {
     if tab.update_if(TabState::forget_crash) {
         return Ok(());
     }
+    tab.update(|state| state.prompts_mut().set_approval(None));
     tab.check_usable()?;
     if tab.read(|state| state.loading().is_some()) {
         tab.channel.send(StopLoading(None));

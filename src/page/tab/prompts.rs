@@ -1,4 +1,7 @@
-//! What the browser shows over a page, and so is in no snapshot or picture: dialogs, file choosers and pickers.
+//! What the browser shows over a page, and so is in no snapshot or picture: dialogs, file choosers and pickers. A form
+//! that waits for approval holds a page as a dialog does.
+
+use uuid::Uuid;
 
 use super::document::Element;
 use crate::{
@@ -15,6 +18,8 @@ pub struct Prompts {
     chooser: Option<FileChooserOpened>,
     picker: Option<OpenPicker>,
     alerts: Vec<Alert>,
+    /// The request for the next page is held for this approval.
+    approval: Option<Uuid>,
 }
 
 #[derive(Clone)]
@@ -43,6 +48,14 @@ impl Prompts {
 
     pub(super) fn close_dialog(&mut self) {
         self.dialog = None;
+    }
+
+    pub(super) fn approval(&self) -> Option<Uuid> {
+        self.approval
+    }
+
+    pub(super) fn set_approval(&mut self, approval: Option<Uuid>) {
+        self.approval = approval;
     }
 
     pub fn chooser(&self) -> Option<&FileChooserOpened> {

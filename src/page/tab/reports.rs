@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use super::{
     core::Tab,
+    empty_page::STORAGE_PATH,
     environment::{Cause, FileRequest},
     frames,
     latest_action::PressProgress,
     script::Script,
+    secrets::origin_of,
 };
 use crate::{
     cdp::{Channel, Event, events::Signalled},
@@ -48,7 +50,7 @@ pub(super) fn note_signal(tab: &Tab, channel: &Channel, signalled: &Signalled) {
             *tab.environment.clipboard.lock() = redacted.collect();
             observer.report(contract::Event::Copied { text });
         }
-        Signal::PasswordTyped { text, continues } => observer.saw_password(text, continues),
+        Signal::PasswordTyped(edit) => observer.saw_password(edit),
         Signal::ClipboardWanted => {
             let world = signalled.execution_context_id;
             let asker = tab.read(|state| state.documents().find(|it| it.is_world(channel, world)).cloned());
@@ -71,6 +73,7 @@ pub(super) fn note_navigation(tab: &Tab, event: &Event) {
         Event::NavigationRequested(request) => note_destination(tab, &request.url),
         Event::WindowRequested(request) => note_destination(tab, &request.url),
         Event::RequestStarted(started) if started.r#type.as_deref() == Some("Document") => {
+            note_visit(tab, &started.request.url);
             note_destination(tab, &started.request.url);
         }
         Event::ResponseReceived(answer) if answer.response.mime_type.as_deref() == Some("application/pdf") => {
@@ -92,6 +95,11 @@ fn note_frame_navigation(tab: &Tab, frame_id: &str, url: &str) {
     {
         Script(tab).tell(&parent, SaveEmbedded { url: pdf_url });
     }
+}
+
+/// Storage is loaded on a page of our own, which is no visit to its origin.
+fn note_visit(tab: &Tab, url: &str) {
+    tab.concealed().note_visit(|| origin_of(url).filter(|_| !url.ends_with(STORAGE_PATH)));
 }
 
 fn note_destination(tab: &Tab, url: &str) {

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     cdp::commands::{Clip, GetLayoutMetrics, SetDeviceMetrics},
     contract::Result,
-    page::deadline::Deadline,
+    page::{deadline::Deadline, geometry::Point},
 };
 
 /// The part of a DevTools client's `Emulation.setDeviceMetricsOverride` that matters here. 0 leaves a value alone.
@@ -50,6 +50,16 @@ pub async fn size(tab: &Tab, deadline: Deadline) -> Result<(u32, u32)> {
         return Ok(size);
     }
     visible_area(tab, deadline).await.map(|area| (area.width as u32, area.height as u32))
+}
+
+/// Where the viewport's corner is among the main document's own points. A phone lays a wide page out in a window that is
+/// larger than its screen, and pans over that. Scripts measure from the window; pictures and the mouse, from the screen.
+pub(in crate::page) async fn pan(tab: &Tab, deadline: Deadline) -> Result<Point> {
+    if !tab.read(TabState::metrics).is_mobile {
+        return Ok(Point { x: 0.0, y: 0.0 });
+    }
+    let shown = tab.finish(deadline, tab.channel.call(GetLayoutMetrics {})).await?.css_visual_viewport;
+    Ok(Point { x: shown.offset_x, y: shown.offset_y })
 }
 
 /// The size that the tab was given, for when its page is too busy to be asked.

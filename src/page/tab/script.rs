@@ -9,6 +9,8 @@ use serde_json::{Value, json, value::RawValue};
 use super::{
     core::Tab,
     document::{Document, Element, stale},
+    empty_page::STORAGE_PATH,
+    secrets::values_for,
 };
 use crate::{
     cdp::{
@@ -21,11 +23,10 @@ use crate::{
         deadline::Deadline,
         script::{
             Answer, DocumentCall, ElementCall, LocalId, ScriptCall,
-            secret::{KnownValue, LearnSecrets, ReadOrigin},
+            secret::{LearnSecrets, ReadOrigin},
             tab::Title,
         },
     },
-    redact::Kind,
 };
 
 /// The browser has no code for a call that failed because its document went, only these words.
@@ -172,9 +173,8 @@ impl Script<'_> {
         let revision = concealed.revision();
         let origin = self.exchange_now::<ReadOrigin>(document, json!(ReadOrigin {}), deadline).await?;
         let Answer::Given(origin) = origin else { return Ok(()) };
-        let own = concealed.values().into_iter().filter(|value| value.origins.include(&origin));
-        let own = own.map(|value| (Kind::of(&value.text), value.text)).filter(|(kind, _)| *kind != Kind::Tiny);
-        let values = own.map(|(kind, text)| KnownValue { text, is_plain: kind == Kind::Plain }).collect();
+        concealed.note_visit(|| Some(origin.clone()).filter(|_| !self.0.url().ends_with(STORAGE_PATH)));
+        let values = values_for(&concealed, document.origin.get_or_init(|| origin));
         let learnt = self.exchange_now::<LearnSecrets>(document, json!(LearnSecrets { values }), deadline).await?;
         if learnt == Answer::Given(()) {
             document.secrets_revision.store(revision, Ordering::Relaxed);
@@ -212,7 +212,8 @@ impl Script<'_> {
         let mut json = if let Some(Value::String(json)) = returned.value { json.into_bytes() } else { Vec::new() };
         mend_surrogates(&mut json);
         if gives_page_text {
-            json = self.0.concealed().redactor().apply_to_json(json).await?;
+            let origins = Vec::from_iter(document.origin.get().cloned());
+            json = self.0.concealed().redactor_at(&origins).apply_to_json(json).await?;
         }
         let envelope: Envelope = serde_json::from_slice(&json).map_err(|cause| self.unreadable("call", &cause))?;
         document.cover(envelope.issued, &self.0.environment.next_element_id);

@@ -264,7 +264,7 @@ impl TabState {
             Event::RequestStarted(request) => return self.start_request(request),
             Event::ResponseReceived(answer) => {
                 let was_sending = self.sending.remove(&answer.request_id).is_some();
-                return self.location.answer_request(&answer.request_id, answer.response.status) || was_sending;
+                return self.location.answer_request(&answer.request_id, &answer.response) || was_sending;
             }
             Event::RequestEnded(ended) => return self.end_request(&ended.request_id, ended.error_text),
             Event::DialogClosed(_) => self.prompts.close_dialog(),

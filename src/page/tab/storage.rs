@@ -13,7 +13,13 @@ use crate::{
         mend_surrogates,
     },
     contract::Result,
-    page::script::{DATABASES_SOURCE, tab::FillStorage},
+    page::{
+        deadline::Deadline,
+        script::{
+            DATABASES_SOURCE,
+            tab::{FillStorage, OriginWithFiles},
+        },
+    },
 };
 
 pub type StorageItems = BTreeMap<String, String>;
@@ -35,6 +41,12 @@ pub async fn fill_origin(driver: Driver<'_>, origin: &str, local: &StorageItems,
     tab.update(TabState::go_online);
     tab.environment.requests.lock().intercept(&tab.channel);
     filled.map(drop)
+}
+
+/// The origin of the tab's page, if it keeps files in its private file system. No checkpoint holds those.
+pub async fn origin_with_files(tab: &Tab, deadline: Deadline) -> Option<String> {
+    let document = tab.document(deadline).await.ok()?;
+    Script(tab).ask(&document, OriginWithFiles {}, deadline).await.ok()?.unless_gone()?
 }
 
 /// Runs `script/databases` in one document. Its calls have no deadline of their own.

@@ -10,13 +10,15 @@ use crate::{
     contract::{Code, Effect, Error, Result},
     net::{Login, Starter},
     page::{
-        Arrival, Deadline, Driver, HistoryMove, Mark, Progress, Review, Tab, entries, navigation, settling, upload,
+        Arrival, Deadline, Driver, HistoryMove, Mark, Progress, Review, Tab, entries, fields, navigation, settling,
+        upload,
     },
-    session::{leaving, state::Actor, writes},
+    session::{leaving, live_input, state::Actor, writes},
 };
 
 /// A page can ask for a window and not get it, as from a sandboxed frame.
 const POPUP_PATIENCE: Duration = Duration::from_millis(500);
+const APPROVAL_LOOK_GAP: Duration = Duration::from_millis(200);
 
 /// Where an action left the caller.
 pub struct Landing<T> {
@@ -34,9 +36,8 @@ impl<T> Landing<T> {
         Self { value: None, tab: Some(tab), settled: true, arrival: Arrival::default() }
     }
 
-    /// Without a navigation there is no address, and the arrival's status is that of the page which stayed.
     pub(super) fn http_status(&self) -> Option<u16> {
-        self.arrival.status.filter(|_| !self.arrival.url.is_empty())
+        self.arrival.status_of_load()
     }
 
     fn add_to_notes(&self, from: &Tab, progress: &Progress) {
@@ -71,7 +72,7 @@ pub async fn perform_command<T>(
     throttle(call).await?;
     // What has changed since the last call is not this action's doing.
     entries::review(tab, Review::All).await;
-    let mark = settling::begin_action(call.drive(tab));
+    let mark = begin_awaited(call, call.drive(tab));
     call.logs().begin_action(mark);
     let (page, events) = (tab.page(), call.session.journal.events.lock().end());
     // Boxed, because each layer that passes a large future on would hold a copy of it on the stack.
@@ -83,12 +84,22 @@ pub async fn perform_command<T>(
     let late_failure = writes::report_late_failures(&call.session, call.tabs()).await;
     let own_writes = call.logs().writes.own_since(mark.epoch_ms);
     let is_submit_blocked = call.session.journal.events.lock().has_blocked_submit_since(events);
+    if progress.notes().has_sent_keys && tab.document_id() == page.document {
+        let edited = fields::edited_since(tab, mark, progress.element_deadline()).await;
+        progress.notes().edited = edited.unwrap_or_default();
+    }
     let mut notes = progress.notes();
     (notes.pages, notes.own_writes, notes.is_submit_blocked) =
         (Some((page, tab.page())), own_writes, is_submit_blocked);
     notes.began = Some(mark.epoch_ms);
     (notes.writes, notes.doubt) = (writes, failure.or(late_failure).or(loss));
     landing
+}
+
+/// From here on, what the page does is this action's to follow, and no longer that of a person's live input.
+fn begin_awaited(call: &ActingCall, driver: Driver<'_>) -> Mark {
+    call.session.state().live_input = None;
+    settling::begin_action(driver)
 }
 
 async fn send_and_follow<T>(
@@ -126,7 +137,8 @@ async fn send_and_follow<T>(
     call.timed("settle", follow).await.inspect(|landing| landing.add_to_notes(tab, progress))
 }
 
-/// For a person who watches the page: nothing is waited for but a popup, and no slow load is stopped.
+/// For a person who watches the page: nothing is waited for but a popup, and no slow load is stopped. `live_input`
+/// follows the rest.
 pub async fn perform_live<T>(
     call: &ActingCall,
     tab: &Arc<Tab>,
@@ -134,6 +146,7 @@ pub async fn perform_live<T>(
 ) -> Result<Landing<T>> {
     throttle(call).await?;
     let mark = settling::begin_action(call.drive(tab));
+    live_input::note(&call.session, tab.id, mark);
     call.progress.notes().pages = Some((tab.page(), tab.page()));
     let value = send(call, tab, &call.progress, action).await?;
     let popup = call.tabs().popup_since(mark, tab, Deadline::after(POPUP_PATIENCE)).await;
@@ -174,6 +187,7 @@ async fn land_after(
 ) -> Result<Landing<()>> {
     let settled = match settled {
         Err(Error { code: Code::DialogOpen | Code::TabNotFound, .. }) => true,
+        Err(Error { code: Code::ApprovalPending, .. }) => false,
         settled => settled?,
     };
     let arrival = tab.arrival(mark);
@@ -208,9 +222,31 @@ async fn throttle(call: &ActingCall) -> Result<()> {
     Ok(())
 }
 
-/// Lets time pass because the caller asked for that.
+/// Lets time pass because the caller asked for that. Until the caller has the outcome of its held writes, that is taken
+/// for a wait for it.
 pub async fn wait(call: &ActingCall, span: Duration) -> Result<()> {
-    call.timed("wait", wait_until(call, Instant::now() + span)).await
+    let (due, are_held) = (Instant::now() + span, || !writes::awaited(&call.session).is_empty());
+    let told = call.session.state().view(call.actor).events();
+    if !are_held() && !call.session.journal.events.lock().has_approval_since(told) {
+        return call.timed("wait", wait_until(call, due)).await;
+    }
+    let mut is_last = false;
+    // The page gets one more gap, in which to show the answer.
+    while !is_last {
+        is_last = !are_held() || Instant::now() >= due;
+        wait_until(call, due.min(Instant::now() + APPROVAL_LOOK_GAP)).await?;
+    }
+    Ok(())
+}
+
+/// For the end of a wait, after which a batch would go on as if the change had been made.
+pub fn check_none_held(call: &ActingCall) -> Result<()> {
+    let Some(held) = writes::awaited(&call.session).into_iter().find(|write| write.sent.is_none()) else {
+        return Ok(());
+    };
+    let detail =
+        format!("A {} has not been sent yet: nobody has answered. Wait again; do not repeat the action.", held.method);
+    Err(Code::ApprovalPending.because(detail))
 }
 
 async fn wait_until(call: &ActingCall, due: Instant) -> Result<()> {
@@ -235,7 +271,7 @@ pub async fn navigate_command(
     throttle(call).await?;
     let driver = Driver { tab, progress };
     tab.note_actor(call.actor == Actor::Person);
-    let (mark, deadline) = (settling::begin_action(driver), progress.navigation_deadline());
+    let (mark, deadline) = (begin_awaited(call, driver), progress.navigation_deadline());
     let page = tab.page();
     let going = async {
         match to {
@@ -249,7 +285,12 @@ pub async fn navigate_command(
             Destination::History(to) => navigation::move_in_history(driver, to, deadline).await,
         }
     };
-    unless_interrupted(call.timed("navigate", going).await, progress)?;
+    let gone = unless_interrupted(call.timed("navigate", going).await, progress);
+    let arrival = tab.arrival(mark);
+    if arrival.status.is_none() && call.logs().has_blocked(&arrival.url) {
+        return Err(Code::WriteBlocked.because("That request makes a change, which this session may not do."));
+    }
+    gone?;
     let landing = call.timed("settle", land(call, tab, mark, deadline, progress)).await?;
     landing.add_to_notes(tab, progress);
     progress.notes().pages = Some((page, tab.page()));
@@ -260,10 +301,12 @@ pub async fn navigate_command(
     Ok(landing)
 }
 
-/// Takes a dialog or a self-closing tab as the action's result, if the action had begun.
+/// Takes a dialog, a held form or a self-closing tab as the action's result, if the action had begun.
 fn unless_interrupted<T>(outcome: Result<T>, progress: &Progress) -> Result<Option<T>> {
     match outcome {
-        Err(Error { code: Code::DialogOpen | Code::TabNotFound, .. }) if progress.effect() == Effect::Started => {
+        Err(Error { code: Code::DialogOpen | Code::ApprovalPending | Code::TabNotFound, .. })
+            if progress.effect() == Effect::Started =>
+        {
             Ok(None)
         }
         other => other.map(Some),

@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use super::request::{CallOptions, Requester};
 use crate::{
+    auth::TaskToken,
     context::{Context, StorageState, Tabs, navigation_error, read_back, transfer},
     contract::{Code, Effect, Error, NavigationSource, Receipt, Result, TabId, TabSummary},
     page::{Deadline, Driver, Logs, Progress, Reader, Tab, loads, screen},
@@ -16,6 +17,7 @@ use crate::{
     session::{
         caller_view::Shown,
         core::Session,
+        queue::TurnGuard,
         record::{self, CommandOutcome},
         state::Actor,
     },
@@ -40,6 +42,11 @@ pub(super) struct Draft {
     /// Of a batch's commands that were tried.
     pub commands: Vec<CommandOutcome>,
     pub step_id: Option<i64>,
+    /// For a person's action: its place among theirs, and who had control as it began.
+    pub input_turn: Option<TurnGuard>,
+    pub holder: Option<String>,
+    /// The agent has made a call that is meant for people.
+    pub is_agents_own: bool,
 }
 
 impl Call {
@@ -109,14 +116,19 @@ impl Call {
         screen::size(&tab, self.progress.element_deadline()).await
     }
 
-    /// Removes the values of the session's secrets.
+    /// Removes the values of the session's secrets, and the passwords that people typed.
     pub fn redactor(&self) -> Redactor {
         self.session.redactor()
     }
 
-    /// Also removes the passwords that were typed in the session, by a person too.
-    pub async fn strict_redactor(&self) -> Redactor {
-        record::redactor(&self.session).await
+    /// Also removes the passwords that the agent typed.
+    pub fn strict_redactor(&self) -> Redactor {
+        record::redactor(&self.session)
+    }
+
+    /// The task token that the call came with.
+    pub fn task(&self) -> Option<&TaskToken> {
+        self.requester.task.as_deref()
     }
 
     pub fn logs(&self) -> MutexGuard<'_, Logs> {

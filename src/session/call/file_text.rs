@@ -26,7 +26,7 @@ pub struct FileText {
 impl FileText {
     /// Of a long PDF, it may hold little more than `wanted_chars`.
     pub async fn read(call: &Call, id: Uuid, wanted_chars: usize) -> Result<Self> {
-        let (host, file) = (&call.session.host, transfers::find(&call.session, id).await?);
+        let (host, file) = (&call.session.host, transfers::find(&call.session, call.task(), id).await?);
         let room = host.workspace.memory(call.session.tenant(), COPIES * file.size).await?;
         let bytes = call.session.store().file_bytes(&file).await?;
         let StoredFile { name, content_type, size, .. } = file;

@@ -27,7 +27,7 @@ pub async fn store(call: &Call, kind: FileKind, name: &str, bytes: Vec<u8>) -> R
         return Err(Code::TooLarge.because("The result is larger than 50 MB. Ask for less of the page."));
     }
     let (id, content) = (Uuid::new_v4(), stream::iter([Ok(bytes.into())]));
-    call.timed("db", transfers::insert(&call.session, id, kind, name, content)).await?;
+    call.timed("db", transfers::insert(&call.session, id, kind, name, false, content)).await?;
     if kind == FileKind::Screenshot {
         call.draft.lock().screenshot_id = Some(id);
     }
@@ -35,7 +35,7 @@ pub async fn store(call: &Call, kind: FileKind, name: &str, bytes: Vec<u8>) -> R
 }
 
 pub async fn stage(call: &Call, ids: &[Uuid]) -> Result<Vec<String>> {
-    transfers::stage(&call.session, ids).await
+    transfers::stage(&call.session, call.task(), ids).await
 }
 
 /// Copies a file of a person's to where the browser can read it. It does not stay in the database.

@@ -6,6 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::timing::Timing;
 use crate::{
+    auth::TaskToken,
     budget::{Budget, BudgetLimits, TenantBudget},
     contract::TabId,
     page::SnapshotRequest,
@@ -42,6 +43,8 @@ pub struct Requester {
     pub person: Option<String>,
     /// Set for someone who came by a share's link, to whether they may take control.
     pub guest_may_control: Option<bool>,
+    /// Set when the holder of a task token makes the call.
+    pub task: Option<Arc<TaskToken>>,
     /// Where people's browsers reach the service.
     pub public_origin: String,
 }
@@ -51,7 +54,7 @@ impl Requester {
     pub fn for_upkeep() -> Self {
         let unsent = Budget::new(BudgetLimits::one_each("replies")).of("");
         let (timing, cancellation, person, guest_may_control, public_origin) = Default::default();
-        Self { timing, cancellation, unsent, person, guest_may_control, public_origin }
+        Self { timing, cancellation, unsent, person, guest_may_control, task: None, public_origin }
     }
 
     /// All who do not name themselves count as one person.

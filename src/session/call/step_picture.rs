@@ -9,8 +9,8 @@ use super::core::Call;
 use crate::{
     budget::Grant,
     page::{Deadline, Format, WatchedTab},
-    session::{core::Session, record},
-    store::{FileKind, NewFile},
+    session::{core::Session, record, transfers},
+    store::FileKind,
 };
 
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -40,12 +40,7 @@ impl StepPicture {
 
     pub async fn store(self, picture: Option<(Vec<u8>, Grant)>) {
         let (Some((bytes, _room)), store) = (picture, self.session.store()) else { return };
-        let file = NewFile {
-            id: uuid::Uuid::new_v4(),
-            kind: FileKind::Screenshot,
-            name: "step.jpeg",
-            internal: self.session.is_internal(),
-        };
+        let file = transfers::new_file(&self.session, uuid::Uuid::new_v4(), FileKind::Screenshot, "step.jpeg");
         if let Ok((file_id, _)) = store.insert_file(file, stream::iter([Ok(bytes.into())])).await {
             let _ = store.add_picture(self.session.id(), self.step_id, file_id).await;
         }

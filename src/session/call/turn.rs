@@ -9,6 +9,7 @@ use super::{
     core::Call,
     files,
     request::{Access, CallOptions, Requester},
+    secrets,
     step_picture::StepPicture,
     unsent, view,
 };
@@ -21,10 +22,12 @@ use crate::{
         caller_view::Shown,
         core::Session,
         ending,
+        placing::new_placement,
         queue::TurnGuard,
         record::{self, Circumstances, Outcome, Recording},
         resting,
         restore::{context_out_of_turn, ensure_context},
+        saving,
         state::Actor,
         users::InUse,
         writes,
@@ -49,6 +52,11 @@ impl Turn {
         options: CallOptions,
         requester: Requester,
     ) -> Result<Self> {
+        let is_persons_action = actor == Actor::Person && access == Access::Act;
+        let among_people =
+            async { if is_persons_action { session.people.input_queue.wait().await.map(Some) } else { Ok(None) } };
+        let input_turn =
+            requester.cancellation.run_until_cancelled(among_people).await.ok_or_else(Error::cancelled)??;
         let needs_turn = actor == Actor::Agent || session.state().live_context().is_none_or(|it| it.has_crashed());
         let turn = async { if needs_turn { session.take_turn().await.map(Some) } else { Ok(None) } };
         let waiting = requester.cancellation.run_until_cancelled(turn);
@@ -56,9 +64,12 @@ impl Turn {
         requester.unsent.check_half_free()?;
         let (precedence, in_use) = (session.host.contexts.begin_call(session.tenant()), session.users.add());
         let began = Instant::now();
+        let holder = if access == Access::Read { None } else { check_may_act(session, actor, &requester).await? };
+        session.state().live_input.iter_mut().for_each(|input| input.has_agent_called |= actor == Actor::Agent);
         if access != Access::Read {
-            check_may_act(session, actor, &requester).await?;
+            session.journal.passwords.expect_from(actor.into());
         }
+        secrets::conceal_latest(session).await?;
         let readying = async {
             let context = match &guard {
                 Some(guard) => ensure_context(session, guard).await?,
@@ -68,8 +79,13 @@ impl Turn {
             Ok::<_, Error>(context)
         };
         let context = requester.timing.phase("wake", readying).await?;
+        let call = Call::new(session.clone(), context, actor, options, requester, began);
+        {
+            let mut draft = call.draft.lock();
+            (draft.input_turn, draft.holder) = (input_turn, holder);
+        }
         Ok(Self {
-            call: ActingCall(Call::new(session.clone(), context, actor, options, requester, began)),
+            call: ActingCall(call),
             started: Instant::now(),
             _guard: guard.filter(|_| actor == Actor::Agent),
             _precedence: precedence,
@@ -90,7 +106,7 @@ impl Turn {
         let (precedence, in_use) = (session.host.contexts.begin_call(session.tenant()), session.users.add());
         let logins = session.latest.lock().await.checkpoint.logins.clone();
         admit.await?;
-        let placement = requester.timing.phase("context", session.new_placement()).await?;
+        let placement = requester.timing.phase("context", new_placement(session)).await?;
         let context = session.state().place(placement, true)?;
         let started = Instant::now();
         let blank = Driver { tab: &*context.tabs.get(None)?, progress: &session.progress(None, None) };
@@ -114,6 +130,13 @@ impl Turn {
         if succeeded {
             self.picture_step();
         }
+    }
+
+    /// For a call that relies on the page being the one that its caller last saw.
+    pub async fn ready_to_act(&self) -> Result<()> {
+        self.call.check_seen()?;
+        view::note_last_look(&self.call).await;
+        Ok(())
     }
 
     /// What happened since the agent's last reply. A person is told none of it.
@@ -173,11 +196,20 @@ impl Turn {
     /// Commits the call's step, and then counts its reply as seen. A reply goes out only after this has succeeded.
     pub async fn commit(&self, recording: &Recording, outcome: Outcome) -> Result<()> {
         let Call { session, actor, requester, draft, .. } = &*self.call;
-        let entry = recording.entry(session, Some(&self.call), outcome);
+        self.keep_logins_private().await.map_err(|error| self.complete(error))?;
+        let mut entry = recording.entry(session, Some(&self.call), outcome);
+        if draft.lock().is_agents_own {
+            entry.actor = Actor::Agent.into();
+        }
         draft.lock().shown.is_after_action = recording.is_action(&entry, &self.call);
         unsent::review(&self.call).await;
+        if *actor == Actor::Person {
+            // No snapshot has read it.
+            self.call.tabs().refresh_active_title().await;
+        }
         session.state().note_call_end();
         session.changed.notify_one();
+        let _ = writes::store_needed(session).await;
         let written = self.call.timed("db", record::write_step(session, entry, self.circumstances())).await;
         let step_id = written.map_err(|error| self.complete(error))?;
         draft.lock().step_id = step_id;
@@ -193,6 +225,19 @@ impl Turn {
             session.state().view(*actor).advance(shown);
         }
         Ok(())
+    }
+
+    /// Makes sure that the step, the reply and the session's next node all know what to redact.
+    async fn keep_logins_private(&self) -> Result<()> {
+        let Call { session, actor, progress, .. } = &*self.call;
+        let passwords = &session.journal.passwords;
+        let is_persons_typing = *actor == Actor::Person && passwords.credit_to_person(self.started);
+        // Keys at the live view do not each wait for a checkpoint. The input that sends the form does.
+        if !(is_persons_typing && progress.settle.is_zero()) {
+            saving::save_passwords(session).await;
+        }
+        // A secret may have changed while the call waited for its page.
+        secrets::conceal_latest(session).await
     }
 
     fn complete(&self, error: Error) -> Error {
@@ -227,7 +272,8 @@ impl Turn {
 }
 
 /// An action whose step could not be recorded must not begin, and neither must an agent's while a person has control.
-async fn check_may_act(session: &Session, actor: Actor, requester: &Requester) -> Result<()> {
+/// Returns who has it.
+async fn check_may_act(session: &Session, actor: Actor, requester: &Requester) -> Result<Option<String>> {
     let found = requester.timing.phase("db", session.store().ownership(session.id())).await?;
     if found.node_id != session.host.node_id || found.close_reason.is_some() {
         session.end(found.close_reason);
@@ -236,8 +282,8 @@ async fn check_may_act(session: &Session, actor: Actor, requester: &Requester) -
     match (actor, found.human_in_control) {
         (Actor::Agent, true) => return Err(Error::human_in_control()),
         (Actor::Agent, false) => {}
-        (Actor::Person, true) => drop(session.store().attend(session.id(), requester.person_id()).await?),
+        (Actor::Person, true) => return Ok(session.store().attend(session.id(), requester.person_id()).await?.holder),
         (Actor::Person, false) => session.people.let_agent_finish().await,
     }
-    Ok(())
+    Ok(None)
 }

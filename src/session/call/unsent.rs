@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::core::Call;
 use crate::{
     contract::{ActionName, TabId},
-    page::{HeldValue, PageAt, locator},
-    session::drafts::{Entry, SinceReview},
+    page::{HeldValue, PageAt, fields},
+    session::drafts::{Entry, SinceReview, Unkept, name_of},
 };
 
 /// What the tab lost at a restore, and has not been given again.
@@ -29,11 +29,12 @@ pub(in crate::session) async fn review(call: &Call) {
     let since = std::mem::take(&mut call.session.drafts.lock().since_review);
     for tab in call.tabs().list().open {
         let page = tab.page();
+        call.session.drafts.lock().note_asking(tab.id, tab.dialog().is_some());
         let values = values_to_review(&call.session.drafts.lock().entries, &page, since);
         if values.is_empty() {
             continue;
         }
-        let holdings = locator::holding_of(&tab, &values, call.progress.element_deadline()).await;
+        let holdings = fields::holding_of(&tab, &values, call.progress.element_deadline()).await;
         let mut drafts = call.session.drafts.lock();
         match holdings {
             Ok(holdings) => {
@@ -44,6 +45,16 @@ pub(in crate::session) async fn review(call: &Call) {
             Err(_) if tab.dialog().is_some() => drafts.since_review = since,
             // A page that gives no answer keeps its values.
             Err(_) => {}
+        }
+    }
+}
+
+/// Names the controls that have changed although no command entered a value, as by a click in a calendar.
+pub(in crate::session) async fn note_other_changes(call: &Call) {
+    for tab in call.tabs().list().open {
+        let Some(known) = call.session.drafts.lock().known_fields(tab.id) else { continue };
+        for field in fields::changed_besides(&tab, &known, call.progress.element_deadline()).await.unwrap_or_default() {
+            call.session.drafts.lock().note_unkept(tab.id, Unkept::Edit(name_of(&field)));
         }
     }
 }

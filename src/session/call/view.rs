@@ -3,7 +3,8 @@
 use super::{actions::Landing, core::Call};
 use crate::{
     contract::{Code, ElementId, Error, PageState, Result},
-    page::{AddressNumber, Ref, Snapshot, SnapshotRequest, Tab, loads, pending},
+    page::{AddressNumber, Ref, Snapshot, SnapshotRequest, Tab, likeness, loads, pending},
+    session::{held_writes, state::Actor},
 };
 
 /// The page where an action ended.
@@ -46,6 +47,7 @@ pub async fn take_snapshot(
     // It is asked first, so that a page which owes nothing is read after its last work.
     let mut pending = pending::names(tab).await;
     pending.extend(call.context.downloads.is_under_way().then(|| "a download".to_owned()));
+    pending.extend(held_writes::names(&call.session));
     if !settled && pending.is_empty() {
         pending.push("changes to the page".into());
     }
@@ -55,6 +57,16 @@ pub async fn take_snapshot(
     let mut snapshot = taken.map_err(|error| loads::stop_if_late(call.drive(tab), error, deadline))?;
     let refs = std::mem::take(&mut snapshot.refs);
     Ok((describe(call, tab, snapshot, pending), refs))
+}
+
+/// Before an action, notes what the page has come to show, if the caller's last look left no snapshot of that. It may
+/// be what the caller was waiting for.
+pub(super) async fn note_last_look(call: &Call) {
+    let Ok(tab) = call.tab() else { return };
+    if call.actor == Actor::Agent && call.session.state().view(call.actor).has_unknown_look(tab.id) {
+        let whole = likeness::whole_snapshot(&tab, call.progress.element_deadline()).await;
+        call.session.state().view(call.actor).note_look(whole.ok().flatten().map(|whole| (tab.id, whole)));
+    }
 }
 
 /// Where a link led when the caller was last shown it.

@@ -2,11 +2,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::request::{CallOptions, Requester};
+use super::{
+    request::{CallOptions, Requester},
+    secrets,
+};
 use crate::{
     budget::Grant,
     context::Context,
-    contract::{Result, TabSummary},
+    contract::{Result, TabId, TabSummary},
     page::{ConsoleMessage, Deadline, NetworkRequest, WatchedTab},
     session::{core::Session, record::RunningCall, resting, restore::context_out_of_turn, users::InUse},
     store::Attendance,
@@ -33,6 +36,7 @@ impl Watcher {
         let place = session.watchers.take_within(1, DEFAULT_TIMEOUT.max(timeout)).await?;
         session.check_present()?;
         let in_use = session.users.add();
+        secrets::conceal_latest(session).await?;
         let context = context_out_of_turn(session).await?;
         let memory = session.host.workspace.memory(session.tenant(), session.terms.viewport_bytes()).await?;
         resting::wake(session, &context, &in_use).await;
@@ -61,10 +65,20 @@ impl Watcher {
         self.context.tabs.summaries().await
     }
 
+    /// The active tab, if a person's live input has opened it.
+    pub fn persons_popup(&self) -> Option<TabId> {
+        let popup = self.session.state().persons_popup;
+        popup.filter(|_| popup == self.context.tabs.list().active)
+    }
+
     /// The tab's latest console messages and requests.
     pub fn logs(&self, limit: usize) -> (Vec<ConsoleMessage>, Vec<NetworkRequest>) {
         let (logs, tab) = (self.session.journal.logs.lock(), self.tab.id());
         (logs.console(tab, limit, |_| true), logs.network(tab, limit, |_| true))
+    }
+
+    pub fn blocked_writes(&self) -> u64 {
+        self.session.journal.logs.lock().blocked_writes
     }
 
     /// Keeps the ids that the watcher is about to see from being issued again after a recovery.

@@ -9,7 +9,7 @@ use crate::{
     cdp::{self, Refusal, commands::TargetInfo},
     context::{Context, SharedContext},
     contract::{Code, Event, Result},
-    page::{Emulation, Source, Tab, TabObserver},
+    page::{Emulation, PasswordEdit, Source, Tab, TabObserver},
     session::{
         core::{FURTHER_CONTEXTS, Session},
         journal::Journal,
@@ -91,5 +91,5 @@ impl TabObserver for FailuresOnly {
 
     fn saw(&self, _: &Source, _: &cdp::Event) {}
     fn noticed(&self, _: String, _: i64) {}
-    fn saw_password(&self, _: String, _: bool) {}
+    fn saw_password(&self, _: PasswordEdit) {}
 }

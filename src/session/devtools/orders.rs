@@ -58,6 +58,12 @@ impl Orders {
             tab.as_ref().map(|(_, tab)| tab.clone()).ok_or_else(|| Refusal::new(format!("{method} is only for a page")))
         };
         match order {
+            // A client's interception in the whole browser comes after the write gate, and could change what has passed.
+            Order::Pass
+                if method == "Fetch.enable" && target.is_none() && self.session.terms.policy.writes.is_gated() =>
+            {
+                return Err(Refusal::new("A session with a write rule takes Fetch.enable only for a page or a worker"));
+            }
             Order::Pass => {}
             // A page's cookies are its context's, and the browser refuses to be told so.
             Order::InContext(None) if target.is_some() && method.starts_with("Storage.") => {}
@@ -140,7 +146,7 @@ impl Orders {
         if ids.len() > MAX_CHOSEN_FILES {
             return Err(Refusal::new(format!("A file input takes at most {MAX_CHOSEN_FILES} files")));
         }
-        params.set("files", transfers::stage(&self.session, &ids).await.map_err(refusal)?)?;
+        params.set("files", transfers::stage(&self.session, None, &ids).await.map_err(refusal)?)?;
         self.link.pass(&sender, "DOM.setFileInputFiles", &params, room).map(|()| None)
     }
 
@@ -162,7 +168,7 @@ impl Orders {
                 transfers::store_downloads(&session, context.context()).await;
             }
             let id = progress.get("guid").and_then(Value::as_str).and_then(|guid| guid.parse().ok());
-            link.end_download(progress, transfers::find(&session, id.unwrap_or_default()).await.is_ok());
+            link.end_download(progress, transfers::find(&session, None, id.unwrap_or_default()).await.is_ok());
             drop(room);
         });
     }

@@ -33,6 +33,9 @@ pub struct Expected {
     /// Whether the browser refused to send a form.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocked: Option<bool>,
+    /// The select did not show its choice, so that is no sign of a failure.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unshown: bool,
     /// The command's texts have `{{!` for the page's own `{{`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub escaped: bool,
@@ -108,7 +111,7 @@ mod tests {
     fn a_write_is_known_by_its_method_its_fixed_words_and_its_kind_of_answer() {
         let write = |path: &str, status| {
             let url = format!("https://shop.test{path}");
-            Write { id: RequestId(1), method: "POST".into(), url, status: Some(status), error: None }
+            Write { id: RequestId(1), method: "POST".into(), url, status: Some(status), error: None, approval_id: None }
         };
         let pattern = write_pattern(&write("/users/ann/orders/17/pay?t=1", 200), |part| part == "ann").unwrap();
         assert_eq!(pattern, "POST /users/*/orders/*/pay 2xx");

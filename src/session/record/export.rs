@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::login;
+use super::{login, replay::FAILED_HALF_WAY};
 use crate::{
     contract::{Code, JsonObject, ReplayLine, Result, TabId},
     redact::REDACTED,
@@ -18,7 +18,7 @@ use crate::{
 const MAX_COMMANDS: usize = 5_000;
 const MAX_BYTES: usize = 10 << 20;
 /// The options of an open that a replay depends on.
-const OPEN_OPTIONS: [&str; 17] = [
+const OPEN_OPTIONS: [&str; 20] = [
     "url",
     "viewport_width",
     "viewport_height",
@@ -36,6 +36,9 @@ const OPEN_OPTIONS: [&str; 17] = [
     "profile",
     "secrets",
     "allowed_domains",
+    "writes",
+    "allowed_writes",
+    "approval_timeout_s",
 ];
 /// A caller who looked so often between two actions was waiting for the page.
 const LOOKS_OF_A_WAIT: usize = 2;
@@ -125,6 +128,12 @@ impl ReplayScriptWriter {
     }
 
     pub fn finish(mut self) -> ReplayScript {
+        // Without the action that the run never got through, a replay would end as a success.
+        let is_last = |it: &&LeftOut| it.after_commands == self.script.commands.len();
+        let failure = self.script.left_out.iter().filter(is_last).find(|it| it.reason.ends_with(FAILED_HALF_WAY));
+        if let Some(reason) = failure.map(|it| it.reason.clone()) {
+            self.push(json!({ "action": "stop", "value": reason }));
+        }
         if self.script.open.contains_key("profile") {
             login::make_optional(&mut self.script.commands);
         }

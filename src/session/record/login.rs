@@ -17,7 +17,7 @@ pub(super) fn make_optional(commands: &mut [JsonObject]) {
     };
     let is_in_form = |command: &JsonObject| expects(command, "/target/login");
     let Some(start) = commands.iter().position(is_in_form) else { return };
-    // A password that is asked for later confirms some deed, and must not be skipped.
+    // A password that is asked for later confirms some action, and must not be skipped.
     if !commands[..start].iter().all(|it| is(it, "navigate") || is(it, "wait") || leads_to_it(it)) {
         return;
     }

@@ -5,7 +5,7 @@ use tokio::time::Instant;
 
 use super::{
     action::ActionRecord,
-    deed::Deed,
+    as_command::AsCommand,
     entered,
     kind::{CallKind, TextField, TextUse},
     outcome::{CommandOutcome, Detail, Outcome, PutBack},
@@ -23,7 +23,8 @@ use crate::{
 };
 
 /// Fields that hold logins, files or all of a batch's texts.
-const NEVER_RECORDED: [&str; 6] = ["storage_state", "proxy", "http_credentials", "headers", "files", "variables"];
+const NEVER_RECORDED: [&str; 8] =
+    ["username", "password", "storage_state", "proxy", "http_credentials", "headers", "files", "variables"];
 
 /// A call as it came.
 pub struct Recording {
@@ -108,13 +109,16 @@ impl Recording {
             commands: commands.iter().map(|it| recorded_command(it.action, &it.record, is_full)).collect(),
         };
         let (record, shown) = (StepRecord { details, script }, outcome.shown.filter(|_| is_full));
-        StepEntry { tool: self.tool, actor: self.actor, error: own.error, record, shown, url }
+        let mishap = own.notes.doubt.map(|doubt| doubt.code).filter(|code| *code == Code::WriteFailed);
+        StepEntry { tool: self.tool, actor: self.actor, error: own.error, mishap, record, shown, url }
     }
 
     /// Whether the caller has done more than look, or wait for a time.
     pub(in crate::session) fn is_action(&self, entry: &StepEntry, call: &Call) -> bool {
         let says_what_for = entry.record.details.commands.iter().any(|it| it.action == ActionName::WaitFor.to_string());
-        self.kind == CallKind::Open || call.progress.effect() == Effect::Started || says_what_for
+        // A script is left out of a replay, and may be how the caller looks at the page.
+        let has_acted = call.progress.effect() == Effect::Started && self.kind != CallKind::Evaluate;
+        self.kind == CallKind::Open || has_acted || says_what_for
     }
 
     fn tried_commands(&self, session: &Session, written: Option<Value>, call: Option<&Call>) -> Vec<Tried> {
@@ -160,14 +164,14 @@ impl Recording {
             (StepActor::Agent, CallKind::ScrollList) => replay.leave_out("A list was scrolled through here.", false),
             _ => {}
         }
-        let deed = Deed::of_call(self.kind, own).filter(|_| !own.is_by_person);
+        let done = AsCommand::of_call(self.kind, own).filter(|_| !own.is_by_person);
         let then_enter = matches!(self.kind, CallKind::Type { presses_enter: true, .. }) && !own.notes.is_entered;
-        let variable = deed.as_ref().and_then(|deed| replay.add(deed, then_enter));
-        entered::note(session, own, deed.as_ref(), variable);
+        let variable = done.as_ref().and_then(|done| replay.add(done, then_enter));
+        entered::note(session, own, done.as_ref(), variable);
         for Tried { action, record, is_skipped, .. } in commands.iter().flat_map(|it| it.parts.iter().chain([it])) {
             if !is_skipped && !matches!(action, ActionName::ClearConsole | ActionName::PutBack) {
-                let deed = Deed::of_command(*action, record);
-                entered::note(session, record, Some(&deed), replay.add(&deed, false));
+                let done = AsCommand::of_command(*action, record);
+                entered::note(session, record, Some(&done), replay.add(&done, false));
             }
         }
         replay.lines

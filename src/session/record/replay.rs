@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{
-    deed::{Deed, TARGET_FIELDS},
+    as_command::{AsCommand, TARGET_FIELDS},
     expected::{Expected, shape_of, write_pattern},
     kind::TextUse,
     variables::{Repeater, mark_of},
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     contract::{ActionName, Effect, JsonObject, ReplayLine, TabId, object_of},
     page::{Description, ExactTarget, PageAt, likeness::Parts},
-    session::{core::Session, state::Actor},
+    session::{core::Session, drafts::Touch, state::Actor},
 };
 
 const LABELLED_ROLES: [&str; 4] = ["button", "textbox", "searchbox", "combobox"];
@@ -29,6 +29,7 @@ const SENDING: [ActionName; 6] = [
 ];
 const PATIENCE_MS: std::ops::RangeInclusive<u128> = 15_000..=120_000;
 const MAX_AWAITED_TEXTS: usize = 3;
+pub(super) const FAILED_HALF_WAY: &str = "failed here, after it had touched the page.";
 
 pub(super) struct Replay<'a> {
     session: &'a Session,
@@ -40,12 +41,12 @@ impl<'a> Replay<'a> {
         Self { session, lines: Vec::new() }
     }
 
-    /// With `then_enter`, the same call went on to press Enter. Returns the key of the deed's variable.
-    pub fn add(&mut self, deed: &Deed, then_enter: bool) -> Option<String> {
-        let Deed { action, record, .. } = *deed;
+    /// With `then_enter`, the same call went on to press Enter. Returns the key of the command's variable.
+    pub fn add(&mut self, done: &AsCommand, then_enter: bool) -> Option<String> {
+        let AsCommand { action, record, .. } = *done;
         if !record.is_done() {
             if record.effect == Effect::Started {
-                self.leave_out(&format!("A {action} failed here, after it had touched the page."), false);
+                self.leave_out(&format!("A {action} {FAILED_HALF_WAY}"), false);
             }
             return None;
         }
@@ -55,30 +56,30 @@ impl<'a> Replay<'a> {
             self.leave_out("The browser refused to send a form here.", false);
             return None;
         }
-        let mut expected = Expected::default();
-        let Some((mut input, target)) = self.with_lasting_targets(deed, &mut expected) else {
+        let mut expected = Expected { unshown: record.notes.is_unshown, ..Expected::default() };
+        let Some((mut input, target)) = self.with_lasting_targets(done, &mut expected) else {
             self.leave_out(&format!("The target of a {action} here has no description that lasts."), true);
             return None;
         };
         let (tab, next_tab) = record.notes.tabs.map_or((None, None), |(tab, next)| (Some(tab), next));
         if self.lines.is_empty() && !matches!(action, ActionName::Wait | ActionName::WaitFor) {
-            self.add_what_was_awaited(tab, deed.element());
+            self.add_what_was_awaited(tab, done.element());
         }
-        let variable = self.put_variable(deed, &mut input);
+        let variable = self.put_variable(done, &mut input);
         let first_tab = first_tab(action, tab, &mut input);
         if then_enter && !is_blocked {
             let dialog = target.as_ref().and_then(|field| field.expect.as_ref()?.dialog.clone());
             // Enter may be what opened a window, so the typing before it stays in its tab.
             self.push(expected.command(input, target), tab, tab);
             let enter = object_of(json!({ "action": "keypress", "key": "Enter" }));
-            let expected = Expected { dialog, ..self.with_outcome(deed, Expected::default()) };
+            let expected = Expected { dialog, ..self.with_outcome(done, Expected::default()) };
             self.push(expected.command(enter, None), tab, next_tab);
         } else if action == ActionName::Wait {
             self.push(input, first_tab, next_tab);
         } else {
             // What entering a value sends depends on what the field held.
-            let may_send = SENDING.contains(&action) || (action == ActionName::Type && !deed.has_target);
-            let expected = if may_send { self.with_outcome(deed, expected) } else { expected };
+            let may_send = SENDING.contains(&action) || (action == ActionName::Type && !done.has_target);
+            let expected = if may_send { self.with_outcome(done, expected) } else { expected };
             self.push(expected.command(input, target), first_tab, next_tab);
         }
         // The caller went on although the page was still working, so a replay gives it time, and then does the same.
@@ -97,7 +98,7 @@ impl<'a> Replay<'a> {
         self.lines.push(ReplayLine::Command { fields, tab, next_tab });
     }
 
-    fn with_outcome(&self, Deed { record, .. }: &Deed, mut expected: Expected) -> Expected {
+    fn with_outcome(&self, AsCommand { record, .. }: &AsCommand, mut expected: Expected) -> Expected {
         let (notes, variables) = (&record.notes, self.session.variables.lock());
         for write in notes.own_writes.iter().filter(|write| !notes.writes_before_enter.contains(&write.id)) {
             let pattern = write_pattern(write, |part| variables.is_source_of(part));
@@ -136,22 +137,22 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Puts the deed's text into the command: as a variable, unless it is a key, only clears a field, or is a part of
+    /// Puts the command's text into the command: as a variable, unless it is a key, only clears a field, or is a part of
     /// an option's label.
-    fn put_variable(&mut self, deed: &Deed, input: &mut JsonObject) -> Option<String> {
-        let record = deed.record;
-        let Some((field, text)) = deed.typed() else {
-            let asked = input.get("value")?.as_str().filter(|_| deed.action == ActionName::Select)?.to_lowercase();
+    fn put_variable(&mut self, done: &AsCommand, input: &mut JsonObject) -> Option<String> {
+        let record = done.record;
+        let Some((field, text)) = done.typed() else {
+            let asked = input.get("value")?.as_str().filter(|_| done.action == ActionName::Select)?.to_lowercase();
             let is_whole = |label: &&str| label.to_lowercase() == asked || !label.to_lowercase().starts_with(&asked);
             let label = record.notes.held.as_deref().filter(is_whole)?;
-            let key = self.variable(deed, None, Some(label), Some(label));
+            let key = self.variable(done, None, Some(label), Some(label));
             input.insert("value".into(), mark_of(&key).into());
             return Some(key);
         };
         let (is_key, is_full) = (field.text_use == TextUse::Key, is_full(self.session));
         let name = if is_key { "key" } else { "value" };
         // When typed to the focus, a line break or a tab at the end is the key Enter or Tab, and stays outside the variable.
-        let is_to_focus = field.text_use == TextUse::Type && !deed.has_target;
+        let is_to_focus = field.text_use == TextUse::Type && !done.has_target;
         let own = if is_to_focus { text.trim_end_matches(['\n', '\t']) } else { text };
         if own.is_empty() || (is_key && is_full && !record.is_text_private) {
             input.insert(name.into(), text.clone().into());
@@ -159,17 +160,23 @@ impl<'a> Replay<'a> {
         }
         let label = (field.text_use == TextUse::DialogAnswer).then_some("answer").or(is_key.then_some("key"));
         let keepable = record.keepable_text().map(|_| own);
-        let key = self.variable(deed, label, keepable.filter(|_| !is_key), keepable.filter(|_| is_full));
+        let key = self.variable(done, label, keepable.filter(|_| !is_key), keepable.filter(|_| is_full));
         input.insert(name.into(), format!("{}{}", mark_of(&key), &text[own.len()..]).into());
         Some(key)
     }
 
     /// A value that is put back keeps its variable. Later targets may repeat `text`, and the script gives `recorded`.
-    fn variable(&mut self, deed: &Deed, label: Option<&str>, text: Option<&str>, recorded: Option<&str>) -> String {
-        if let Some(key) = deed.record.repeats.as_ref().and_then(|entry| entry.variable.clone()) {
+    fn variable(
+        &mut self,
+        done: &AsCommand,
+        label: Option<&str>,
+        text: Option<&str>,
+        recorded: Option<&str>,
+    ) -> String {
+        if let Some(key) = done.record.repeats.as_ref().and_then(|entry| entry.variable.clone()) {
             return key;
         }
-        let (field, page) = (deed.element(), deed.record.notes.pages.as_ref());
+        let (field, page) = (done.element(), done.record.notes.pages.as_ref());
         let kind = field.map(|it| format!("{} {}", it.role, it.name)).unwrap_or_default();
         let typed_at = field.zip(page).map(|(field, (page, _))| (page.document.clone(), field.ids_issued));
         let key = self.session.variables.lock().add(text, &kind, typed_at);
@@ -178,8 +185,12 @@ impl<'a> Replay<'a> {
         key
     }
 
-    fn with_lasting_targets(&self, deed: &Deed, expected: &mut Expected) -> Option<(JsonObject, Option<ExactTarget>)> {
-        let (mut input, notes) = (deed.input(), &deed.record.notes);
+    fn with_lasting_targets(
+        &self,
+        done: &AsCommand,
+        expected: &mut Expected,
+    ) -> Option<(JsonObject, Option<ExactTarget>)> {
+        let (mut input, notes) = (done.input(), &done.record.notes);
         let page = notes.pages.as_ref().map(|(page, _)| page);
         // What is waited for need not be there, so it stays as the caller named it.
         for (_, value) in input.iter_mut().filter(|(name, _)| TARGET_FIELDS.contains(&name.as_str())) {
@@ -189,14 +200,14 @@ impl<'a> Replay<'a> {
             }
             *text = self.session.variables.lock().mark_in(text);
         }
-        if deed.has_drop_target {
+        if done.has_drop_target {
             let onto = notes.drop_element()?;
             input.insert("onto".into(), json!(self.marked(onto.lasting.clone()?, onto, page, expected)));
         }
-        if !deed.has_target {
+        if !done.has_target {
             return Some((input, None));
         }
-        Some((input, Some(self.marked(deed.target()?, deed.element()?, page, expected))))
+        Some((input, Some(self.marked(done.target()?, done.element()?, page, expected))))
     }
 
     /// With variables in the place of the typed texts that it repeats.
@@ -225,8 +236,12 @@ impl<'a> Replay<'a> {
 }
 
 /// What a restore leaves in the script: pages that had had input were loaded again without it.
-pub fn lines_of_restore(touched: &[PageAt]) -> Vec<ReplayLine> {
-    let line = |page: &PageAt| {
+pub fn lines_of_restore(touched: &[Touch]) -> Vec<ReplayLine> {
+    let line = |Touch { page, is_asking, .. }: &Touch| {
+        if *is_asking {
+            let reason = "The session was restored here, and lost a dialog that the run had not answered.".into();
+            return ReplayLine::LeftOut { reason, stops: true };
+        }
         if !page.is_repeatable {
             let reason = "The session was restored here, and lost the page that a sent form had led to.".into();
             return ReplayLine::LeftOut { reason, stops: true };

@@ -21,10 +21,20 @@ pub struct StepEntry {
     pub tool: &'static str,
     pub actor: StepActor,
     pub error: Option<Code>,
+    /// What failed although no call did, where the record does not show it.
+    pub mishap: Option<Code>,
     pub record: StepRecord,
     pub shown: Option<String>,
     /// Set where the step's URL is not the tab's, as after a navigation that failed.
     pub url: Option<String>,
+}
+
+impl StepEntry {
+    /// For what happens to the session unasked.
+    pub fn of_system(tool: &'static str, detail: &str, script: Vec<ReplayLine>) -> Self {
+        let record = StepRecord { details: StepDetails { detail: Some(detail.into()), ..Default::default() }, script };
+        Self { tool, actor: StepActor::System, error: None, mishap: None, record, shown: None, url: None }
+    }
 }
 
 /// The part of a step that comes from the browser. A call that was refused before it began has none of it.
@@ -64,24 +74,26 @@ pub fn list_as_running<'a>(session: &'a Session, tool: &'static str, actor: Acto
 
 /// For what happens to the session unasked. A script is told of it with `script`.
 pub async fn write_system_step(session: &Session, tool: &'static str, detail: &str, script: Vec<ReplayLine>) {
-    let record = StepRecord { details: StepDetails { detail: Some(detail.into()), ..Default::default() }, script };
-    let entry = StepEntry { tool, actor: StepActor::System, error: None, record, shown: None, url: None };
     let running = session.state().running_context();
     let circumstances = running.map(|context| Circumstances::of(&context, None)).unwrap_or_default();
-    let _ = write_step(session, entry, circumstances).await;
+    let _ = write_step(session, StepEntry::of_system(tool, detail, script), circumstances).await;
 }
 
 /// Takes out the session's secrets, and the passwords that were typed in it.
-pub async fn redactor(session: &Session) -> Redactor {
-    Redactor::of_all([&session.redactor(), &session.journal.passwords.redactor().await])
+pub fn redactor(session: &Session) -> Redactor {
+    Redactor::of_all([&session.redactor(), &session.journal.passwords.redactor()])
+}
+
+pub fn recordable_url(redactor: &Redactor, url: &str) -> String {
+    without_passwords(&redactor.apply(url))
 }
 
 /// Returns the step's id, or none if the session has moved to another node.
 pub async fn write_step(session: &Session, entry: StepEntry, circumstances: Circumstances) -> Result<Option<i64>> {
-    let redactor = redactor(session).await;
+    let redactor = redactor(session);
     let Circumstances { duration, url, place, screenshot_id, next_element_id } = circumstances;
     let redact = |text: &str| redactor.apply(text).into_owned();
-    let redact_url = |url: String| without_passwords(&redact(&url));
+    let redact_url = |url: String| recordable_url(&redactor, &url);
     let step = NewStep {
         session_id: session.id(),
         node_id: session.host.node_id,
@@ -92,9 +104,15 @@ pub async fn write_step(session: &Session, entry: StepEntry, circumstances: Circ
         duration,
         url: entry.url.or(url).map(redact_url),
         error: entry.error,
+        failure: entry.record.details.failure(entry.tool, entry.error.or(entry.mishap).map(Code::name)),
         screenshot_id,
-        place: place.map(|(url, title)| (redact_url(url), redact(&title))),
+        place: place.clone().map(|(url, title)| (redact_url(url), redact(&title))),
         next_element_id,
+        network_bytes: session.terms.policy.traffic.take(),
     };
-    session.store().record_step(step).await
+    let step_id = session.store().record_step(step).await?;
+    if place.is_some() {
+        session.state().recorded_place = place;
+    }
+    Ok(step_id)
 }

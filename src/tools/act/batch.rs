@@ -80,7 +80,7 @@ impl<'a> Batch<'a> {
                 (self.last, self.is_signing_in) = (landing, command.is_for_login());
                 let mut doubt = doubt_after(&mut self.last, &progress, next).await;
                 if let Some((driver, expected)) = driver.zip(command.expected.as_ref()).filter(|_| doubt.is_none()) {
-                    doubt = expectation::check_after(self.call, driver, expected).await.err();
+                    doubt = expectation::check_after(self.call, driver, command, expected).await.err();
                 }
                 (doubt.map_or_else(|| Ok(self.last.value.take().unwrap_or_default()), Err), Some(self.last.settled))
             }

@@ -107,6 +107,9 @@ impl CheckedCommand {
 
     /// The checks that need the session, but not its page.
     pub async fn check_in(&self, call: &ActingCall) -> Result<()> {
+        if let Some(task) = call.task() {
+            self.name.same_as_tools().iter().try_for_each(|tool| task.require_tool(tool))?;
+        }
         if self.selectors().any(matches_part_of_attribute) {
             secrets::refuse(call, "selectors that match a part of an attribute")?;
         }
@@ -132,6 +135,10 @@ impl CheckedCommand {
     /// A `wait` with a timeout gives the command before it that long to settle.
     pub fn waits_for_settling(&self) -> bool {
         matches!(self.action, Action::Wait(_)) && self.timeout.is_some()
+    }
+
+    pub fn is_replayed(&self) -> bool {
+        self.expected.is_some() || self.targets().any(|target| matches!(target, Target::Exact(_)))
     }
 
     pub fn is_for_login(&self) -> bool {
@@ -165,7 +172,10 @@ impl CheckedCommand {
         let tab = call.tabs().get(tab).or_else(|_| call.tab())?;
         progress.check_wanted()?;
         let driver = Driver { tab: &tab, progress };
-        if self.needs_ready_tab() {
+        if matches!(self.action, Action::WaitFor(..)) {
+            loads::wait_for_approval(&tab, progress.element_deadline()).await;
+        }
+        if self.needs_ready_tab() && !(matches!(self.action, Action::Wait(_)) && tab.awaits_approval()) {
             loads::wait_until_ready(driver).await?;
         }
         let url;
@@ -205,6 +215,7 @@ impl CheckedCommand {
     async fn act(&self, call: &ActingCall, driver: Driver<'_>, hit: &mut Option<Hit>) -> Result<Kept> {
         let reach = |spot| async move { spot::reach(driver, spot).await.inspect(|it| *hit = Some(it.hit.clone())) };
         let no_remark = |()| None;
+        driver.progress.notes().has_sent_keys = matches!(self.action, Action::Keypress(..) | Action::Type(None, _));
         let remark = match &self.action {
             Action::Click(target, purpose, press) => return click::click(driver, target, *purpose, press).await,
             Action::Hover(target) => click::hover(driver, target).await.map(no_remark),
@@ -250,7 +261,9 @@ impl CheckedCommand {
                 return upload::to_target(driver, target, &files::stage(call, ids).await?).await;
             }
             Action::WaitFor(target, shown) => locator::wait_for(driver, target, *shown).await.map(no_remark),
-            Action::Wait(span) => actions::wait(call, *span).await.map(no_remark),
+            Action::Wait(span) => {
+                actions::wait(call, *span).await.and_then(|()| actions::check_none_held(call)).map(no_remark)
+            }
             Action::ClearConsole => {
                 call.logs().clear_console(driver.tab.id);
                 Ok(None)

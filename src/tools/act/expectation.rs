@@ -65,7 +65,12 @@ async fn wait_for_texts(driver: Driver<'_>, texts: &[String]) -> Result<()> {
 }
 
 /// What the command must have led to.
-pub async fn check_after(call: &ActingCall, driver: Driver<'_>, expected: &Expected) -> Result<()> {
+pub async fn check_after(
+    call: &ActingCall,
+    driver: Driver<'_>,
+    command: &CheckedCommand,
+    expected: &Expected,
+) -> Result<()> {
     let (is_blocked, from, since) = {
         let notes = driver.progress.notes();
         (notes.is_submit_blocked, notes.pages.as_ref().map(|(from, _)| from.clone()), notes.began.unwrap_or(i64::MAX))
@@ -75,6 +80,12 @@ pub async fn check_after(call: &ActingCall, driver: Driver<'_>, expected: &Expec
     }
     if !is_blocked && expected.blocked == Some(true) {
         return Err(unexpected("It was done, but in the run the browser refused to send the form.".into()));
+    }
+    if command.targets().any(|it| it.chosen_before().is_some())
+        && driver.progress.notes().is_unshown
+        && !expected.unshown
+    {
+        return Err(unexpected("It was done, but the control does not show the choice, as it did in the run.".into()));
     }
     let deadline = driver.progress.element_deadline();
     while let Some(missing) = missing_outcome(call, driver.tab, expected, since, from.as_ref()) {

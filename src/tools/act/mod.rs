@@ -88,7 +88,8 @@ impl Tool for Act {
         for command in &self.commands {
             command.check_in(call).await?;
         }
-        let needs_ready_tab = self.commands.first().is_some_and(CheckedCommand::needs_ready_tab);
+        let is_held = call.tab().is_ok_and(|tab| tab.awaits_approval());
+        let needs_ready_tab = self.commands.first().is_some_and(|it| it.needs_ready_tab() && !(is_held && it.waits()));
         let tab = if needs_ready_tab { call.ready_tab().await? } else { call.tab()? };
         let selectors: Vec<_> = self.commands.iter().flat_map(CheckedCommand::selectors).collect();
         match locator::check_selectors(call.drive(&tab), &selectors).await {

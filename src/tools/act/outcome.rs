@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::checked::CheckedCommand;
 use crate::{
-    contract::{Code, CommandResult, Effect, Error, Hit, Result},
+    contract::{Code, CommandResult, Effect, Error, Hit, Result, Write},
     page::{Driver, Kept, Progress, pending, settling},
     session::{
         Landing,
@@ -17,6 +17,9 @@ const TIMER_PATIENCE: Duration = Duration::from_secs(2);
 
 /// For the request that a debounce sent just at the deadline.
 const GRACE: Duration = Duration::from_millis(600);
+
+/// The page settled in the recorded run, and may be slower now.
+const REPLAY_PATIENCE: Duration = Duration::from_secs(15);
 
 /// Why the batch must stop after a command that was carried out, if it must.
 pub async fn doubt_after(
@@ -33,12 +36,18 @@ pub async fn doubt_after(
     if let Some(doubt) = doubt.or(error_page) {
         return Some(doubt);
     }
+    if progress.notes().writes.iter().any(Write::is_held) {
+        let detail =
+            "Its write is not sent yet: it waits for a person's approval. The command wait ends at the answer.";
+        return next.filter(|next| !next.waits()).map(|_| Code::NotSettled.because(detail));
+    }
     // A command that sent no input has begun no work.
     let is_unfinished = !landing.settled && progress.effect() == Effect::Started;
     let (next, tab) =
         next.filter(|next| is_unfinished && (!next.waits() || next.waits_for_settling())).zip(landing.tab.clone())?;
     let only_timers = pending::names(&tab).await.iter().all(|name| name.contains("timer") && !name.contains('/'));
-    let patience = next.timeout.unwrap_or(if only_timers { TIMER_PATIENCE } else { GRACE });
+    let usual = if only_timers { TIMER_PATIENCE } else { GRACE };
+    let patience = next.timeout.unwrap_or(if next.is_replayed() { REPLAY_PATIENCE } else { usual });
     let progress = progress.for_command(None).settling_for(patience);
     landing.settled = settling::catch_up(Driver { tab: &tab, progress: &progress }).await;
     let owed = pending::names(&tab).await;

@@ -1,5 +1,7 @@
 //! Puts a batch's variables into its commands.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value};
 
 use crate::contract::{Error, Result, quote};
@@ -20,17 +22,30 @@ pub fn fill_in(body: &mut Value) -> Result<()> {
     };
     let Some(Value::Array(commands)) = body.get_mut("commands") else { return Ok(()) };
     // A select that is given no other choice makes the recorded one.
+    let (unused, mut unchosen): (HashSet<_>, _) = (variables.keys().cloned().collect(), None);
     for command in commands.iter() {
-        if let Some((name, option)) = sole_variable(command).zip(command["expect"]["target"]["option"].as_str()) {
-            variables.entry(name).or_insert(option.replace(ESCAPED, "{{").into());
+        if let Some((name, option)) = sole_variable(command).zip(command["expect"]["target"]["option"].as_str())
+            && !variables.contains_key(name)
+        {
+            variables.insert(name.into(), option.replace(ESCAPED, "{{").into());
+            unchosen.get_or_insert(name.to_owned());
         }
     }
     let room = FREE_BYTES + 4 * variables.values().filter_map(Value::as_str).map(str::len).sum::<usize>();
-    let mut filler = Filler { variables, room, unescapes: false };
+    let mut filler = Filler { variables, unused, room, unescapes: false };
     commands.iter_mut().try_for_each(|command| {
         filler.unescapes = command["expect"]["escaped"] == true;
         filler.fill("", command)
-    })
+    })?;
+    // The one may be a misspelling of the other.
+    match filler.unused.iter().min().zip(unchosen) {
+        Some((unused, unchosen)) => Err(Error::invalid(format!(
+            "variables has {}, which no command uses, and lacks {}. Give the second, or leave out the first.",
+            quote(unused),
+            quote(&unchosen)
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn is_from_script(command: &Value) -> bool {
@@ -44,6 +59,7 @@ fn sole_variable(command: &Value) -> Option<&str> {
 
 struct Filler {
     variables: Map<String, Value>,
+    unused: HashSet<String>,
     room: usize,
     unescapes: bool,
 }
@@ -89,6 +105,7 @@ impl Filler {
     }
 
     fn value_of(&mut self, name: &str) -> Result<String> {
+        self.unused.remove(name);
         let value = match self.variables.get(name) {
             Some(Value::String(text)) => text.clone(),
             Some(Value::Number(number)) => number.to_string(),

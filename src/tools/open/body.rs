@@ -14,7 +14,7 @@ use crate::{
     context::StorageState,
     contract::{Code, Error, Result},
     keys::new_secret,
-    net::{Headers, Login, OriginHeaders, OwnProxy, parse_origin},
+    net::{Headers, Login, OriginHeaders, OwnProxy, WriteMode, parse_origin},
     node::{NewSessionRequest, Node},
     page::{ColorScheme, Emulation, Geolocation, Permission, ResourceKind},
     session::SessionOptions,
@@ -54,6 +54,14 @@ pub(super) struct Open {
     /// The only hosts that the session may reach.
     #[schema(min_items = 1, max_items = 100)]
     allowed_domains: Option<Vec<String>>,
+    /// deny: read-only. ask: a person approves each write. Default allow.
+    writes: Option<WriteMode>,
+    /// Writes that always pass, such as "POST https://shop.example/login" and "* https://shop.example/search/*".
+    #[schema(max_items = 200)]
+    allowed_writes: Option<Vec<String>>,
+    /// How long a write waits for approval. Default 600.
+    #[schema(minimum = 1, maximum = 86_400)]
+    approval_timeout_s: Option<u64>,
     /// Default 900.
     #[schema(minimum = 1, maximum = 31_536_000)]
     idle_timeout_s: Option<u64>,
@@ -152,10 +160,14 @@ impl Open {
             caller.require(Scope::Cdp)?;
         }
         if has_devtools && self.secrets.as_ref().is_some_and(|names| !names.is_empty()) {
-            return Err(Code::SecretNotAllowed.because(
-                "A DevTools client could read a secret, so a session has either cdp or secrets. Sign in with one \
-                 session and a profile, and open the other with that profile.",
-            ));
+            let advice = " Sign in with one session and a profile, and open the other with that profile.";
+            return Err(Code::SecretNotAllowed.because(format!(
+                "A DevTools client could read a secret, so a session has either cdp or secrets.{}",
+                if caller.task.is_none() { advice } else { "" }
+            )));
+        }
+        if self.writes.is_none() && self.allowed_writes.as_ref().is_some_and(|entries| !entries.is_empty()) {
+            return Err(Error::invalid("allowed_writes alone restricts nothing. Also set writes to deny or ask."));
         }
         let headers = OriginHeaders::parse(self.headers, node.local_service());
         let default = Emulation::default();
@@ -182,9 +194,13 @@ impl Open {
                 headers: headers.map_err(|cause| Error::invalid(format!("headers: {cause}.")))?,
                 blocked: self.block.unwrap_or_default(),
                 has_devtools,
+                task_token_id: caller.task_token_id(),
                 browser_id: one_line("browser_id", self.browser_id)?,
                 profile: one_line("profile", self.profile)?,
                 allowed_domains: self.allowed_domains,
+                writes: self.writes.unwrap_or_default(),
+                allowed_writes: self.allowed_writes.unwrap_or_default(),
+                approval_timeout_s: self.approval_timeout_s,
                 throttle_ms: self.throttle_ms.unwrap_or_default(),
                 rest_after_ms: self.rest_after_ms,
                 park_after_s: self.park_after_s,
@@ -203,7 +219,7 @@ impl Open {
 }
 
 /// Trims a value, and takes a blank one as absent.
-fn one_line(field: &str, value: Option<String>) -> Result<Option<String>> {
+pub fn one_line(field: &str, value: Option<String>) -> Result<Option<String>> {
     match value.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
         Some(text) if text.contains(char::is_control) => {
             Err(Error::invalid(format!("{field} holds a control character.")))

@@ -9,16 +9,19 @@ use super::{
     interface::Interface,
     json_body::JsonBody,
     options::Takes,
-    reply::Reply,
+    reply::{Redaction, Reply},
     tool::{Tool, WatchingTool},
     transcript::{Transcribe, Transcript},
 };
 use crate::{
-    auth::{Caller, Scope},
+    auth::{Caller, Scope, TaskToken},
     contract::{Result, TabId},
     node::ParkedSession,
     session::{Access, ActingCall, Actor, CallOptions, Help, Requester, Watcher, record::CallKind},
 };
+
+/// Fields that do another tool's work. A task token needs that tool for them.
+const FIELDS_OF_TOOLS: [(&str, &str); 2] = [("include_screenshot", "screenshot"), ("read", "read")];
 
 pub struct Definition {
     pub name: &'static str,
@@ -27,7 +30,8 @@ pub struct Definition {
     pub interface: Interface,
     pub transcribe: Transcribe,
     pub more_examples: &'static [(&'static str, &'static str, &'static str)],
-    pub(super) is_verbatim: bool,
+    pub(super) redaction: Redaction,
+    pub ends_with_client: bool,
     pub(super) expand: fn(&mut Value) -> Result<()>,
     pub(super) kind: Kind,
 }
@@ -100,7 +104,8 @@ impl Definition {
             interface,
             transcribe: Transcript::of_reply::<T::Output>,
             more_examples: T::MORE_EXAMPLES,
-            is_verbatim: T::IS_VERBATIM,
+            redaction: T::REDACTION,
+            ends_with_client: T::ENDS_WITH_CLIENT,
             expand: T::expand,
             kind,
         }
@@ -120,20 +125,44 @@ impl Definition {
             interface,
             transcribe,
             more_examples: &[],
-            is_verbatim: false,
+            redaction: Redaction::AnyPage,
+            ends_with_client: false,
             expand: |_| Ok(()),
             kind: Kind::Watches { parse, run_parked },
         }
     }
 
-    /// Fails if the caller lacks a scope that this call of the tool needs.
+    /// Fails if the caller may not make this call of the tool.
     pub async fn authorize(&self, caller: &Caller, body: &JsonBody) -> Result<()> {
-        if let Some((field, scope)) = self.scoped_field
-            && body.read(move |body| Ok(body.tree()?.get(field).is_some_and(|value| !value.is_null()))).await?
-        {
-            caller.require(scope)?;
+        self.authorize_tool(caller)?;
+        let guarded = self.scoped_field.iter().map(|(field, _)| *field).chain(FIELDS_OF_TOOLS.map(|(field, _)| field));
+        for field in guarded {
+            let is_given = move |body: &JsonBody| Ok(!matches!(body.tree()?[field], Value::Null | Value::Bool(false)));
+            if let Err(refusal) = self.authorize_field(caller, field)
+                && body.read(is_given).await?
+            {
+                return Err(refusal);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the caller may make no call of it.
+    pub fn authorize_tool(&self, caller: &Caller) -> Result<()> {
+        match &caller.task {
+            Some(_) if !self.is_for_models() => return Err(TaskToken::refusal(format_args!("the tool {}", self.name))),
+            Some(task) => task.require_tool(self.name)?,
+            None => {}
         }
         self.scope.map_or(Ok(()), |scope| caller.require(scope))
+    }
+
+    pub fn authorize_field(&self, caller: &Caller, field: &str) -> Result<()> {
+        if let Some((_, scope)) = self.scoped_field.filter(|(name, _)| *name == field) {
+            caller.require(scope)?;
+        }
+        let tool = FIELDS_OF_TOOLS.iter().find(|(name, _)| *name == field);
+        tool.zip(caller.task.as_ref()).map_or(Ok(()), |((_, tool), task)| task.require_tool(tool))
     }
 
     pub fn is_for_models(&self) -> bool {

@@ -19,7 +19,7 @@ pub use definition::Definition;
 pub use interface::Interface;
 pub use json_body::{Allowance, JsonBody};
 pub use options::Takes;
-pub use reply::Reply;
+pub use reply::{Redaction, Reply};
 pub use run::{check, conclude, run, run_parked};
 pub use tool::{Tool, WatchingTool};
 pub use transcript::{ModelText, Transcribe, Transcript};

@@ -7,6 +7,16 @@ use crate::{
     session::record::Outcome,
 };
 
+/// Which values are taken out of a tool's output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Redaction {
+    Verbatim,
+    /// Those that the pages which are open now may show.
+    OpenPages,
+    /// Also those of the pages that the session has left, as a log may hold them.
+    AnyPage,
+}
+
 /// A tool's output, as it is sent. It stays text, since a tree of a large table would take many times the memory.
 pub struct Reply {
     /// A JSON object.
@@ -30,13 +40,13 @@ impl Reply {
         Ok(Self { json, events: None, failure, remark: None })
     }
 
-    /// Takes the values of a session's secrets out of a call's outcome. With `is_verbatim`, its output is left alone.
-    pub async fn redact(outcome: Result<Self>, redactor: Redactor, is_verbatim: bool) -> Result<Self> {
+    /// Takes the values of a session's secrets out of a call's outcome. `redactor` is for its events and its error.
+    pub async fn redact(outcome: Result<Self>, of_output: &Redactor, redactor: &Redactor) -> Result<Self> {
         let Self { json, events, failure, remark } = match outcome {
             Ok(reply) => reply,
             Err(error) => return Err(redactor.apply_to_error(error).await),
         };
-        let json = if is_verbatim { json } else { redactor.apply_to_json(json).await? };
+        let json = of_output.apply_to_json(json).await?;
         Ok(Self { json, events: redactor.apply_to(events).await?, failure, remark })
     }
 

@@ -7,12 +7,13 @@ use serde_json::Value;
 use super::{
     definition::{Definition, Kind},
     json_body::JsonBody,
-    reply::Reply,
+    reply::{Redaction, Reply},
     transcript::Transcribe,
 };
 use crate::{
     contract::{Error, Result},
     node::ParkedSession,
+    redact::Redactor,
     session::{
         Access, Actor, CallOptions, Help, Requester, Session, Turn, Watcher,
         record::{self, Recording},
@@ -29,7 +30,12 @@ pub async fn run(
     requester: Requester,
 ) -> Result<Reply> {
     let outcome = run_unredacted(session, tool, body, requester).await;
-    Reply::redact(outcome, session.redactor(), tool.is_verbatim).await
+    let of_output = match tool.redaction {
+        Redaction::Verbatim => Redactor::default(),
+        Redaction::OpenPages => session.redactor_of_open_pages(),
+        Redaction::AnyPage => session.redactor(),
+    };
+    Reply::redact(outcome, &of_output, &session.redactor()).await
 }
 
 async fn run_unredacted(
@@ -69,16 +75,17 @@ async fn run_unredacted(
             Err(error) => return refuse(&recording, error).await,
         };
         let outcome = match access {
-            Access::Act if let Err(unseen) = turn.call.check_seen() => Err(unseen),
+            Access::Act if let Err(unseen) = turn.ready_to_act().await => Err(unseen),
             _ => input.run_for_reply(&turn.call).await,
         };
         match outcome {
             Err(_) if turn.call.can_start_over() && restarts < MAX_RESTARTS => restarts += 1,
-            Ok(reply) if !input.is_recorded() => return Ok(reply),
+            outcome if !input.is_recorded() => return outcome,
             Ok(reply) if !tool.is_for_models() => return commit(&turn, &recording, reply, None).await,
             outcome => {
                 // An export of cookies is not for the record.
-                let reply = conclude(&turn, &recording, outcome, (!tool.is_verbatim).then_some(tool.transcribe)).await;
+                let transcribe = (tool.redaction != Redaction::Verbatim).then_some(tool.transcribe);
+                let reply = conclude(&turn, &recording, outcome, transcribe).await;
                 turn.picture_step();
                 return reply;
             }

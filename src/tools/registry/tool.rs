@@ -4,7 +4,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{access::ToolAccess, options::Takes, transcript::ModelText};
+use super::{access::ToolAccess, options::Takes, reply::Redaction, transcript::ModelText};
 use crate::{
     auth::Scope,
     contract::{Code, Result, TabId},
@@ -26,8 +26,9 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
     const SCOPED_FIELD: Option<(&str, Scope)> = None;
     /// A tool for people is not listed for function calling or MCP, and its reply takes no events.
     const ACTOR: Actor = Actor::Agent;
-    /// Its output goes out even if it holds a secret's value.
-    const IS_VERBATIM: bool = false;
+    const REDACTION: Redaction = Redaction::OpenPages;
+    /// A hang-up cancels it, since it uses up what it reports. With an idempotency key, a retry gets that instead.
+    const ENDS_WITH_CLIENT: bool = false;
     type Access: ToolAccess;
     type Output: Serialize + DeserializeOwned + ToSchema + ModelText + Send;
 
@@ -41,7 +42,7 @@ pub trait Tool: DeserializeOwned + ToSchema + Send + Sync + 'static {
         async { Ok(()) }
     }
 
-    /// Whether a success goes on the timeline. Only a person's may stay off it.
+    /// Whether it goes on the timeline. Only a person's may stay off it.
     fn leaves_step(&self) -> bool {
         true
     }

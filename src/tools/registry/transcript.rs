@@ -96,12 +96,14 @@ impl Transcript {
     fn brief(&self, writes: &[Write]) -> Option<String> {
         let mut writes: Vec<_> = writes.iter().collect();
         writes.sort_by_key(|write| write.status.is_some() && write.error.is_none());
-        let describe = |Write { id, method, url, status, error }: &Write| {
+        let describe = |write @ Write { id, method, url, status, error, .. }: &Write| {
             let place = Url::parse(url).map_or(String::new(), |url| {
                 let from = if Some(url.origin()) == self.origin { Position::BeforePath } else { Position::BeforeHost };
                 clip(&url[from..Position::AfterPath], MAX_PATH_CHARS)
             });
-            let status = status.map_or(if error.is_some() { "failed" } else { "running" }.into(), |it| it.to_string());
+            let unanswered = if write.is_held() { "awaits approval" } else { "running" };
+            let failed = if write.is_blocked() { "not sent" } else { "failed" };
+            let status = status.map_or(if error.is_some() { failed } else { unanswered }.into(), |it| it.to_string());
             let cause = error.as_ref().map_or(String::new(), |error| format!(" {id} {}", json!(error)));
             format!("{method} {place} {status}{cause}")
         };

@@ -10,9 +10,10 @@ const CODE =
 export default {
   packages: { from: 'conda-forge', pinned: ['code-server=4.114.0'] },
 
-  async start({ installed, data, port, serve }) {
+  async start({ installed, data, port, isChanged, serve }) {
     await mkdir(join(data, 'shop'));
     await writeFile(join(data, 'shop/total.py'), 'def total(prices):\n    return 0\n');
+    if (isChanged) await writeFile(join(data, 'shop/subtotal.py'), 'def total(prices):\n    return 1\n');
     const quiet = [
       '--disable-telemetry',
       '--disable-update-check',

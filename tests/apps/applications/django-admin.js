@@ -15,6 +15,7 @@ const SEED = `
 for name in ["Buyers", "Editors", "Packers"]: Group.objects.create(name=name)
 for name in ["ben", "cleo", "dan"]: User.objects.create(username=name)
 `;
+const MORE_USERS = ['cleon', 'dana', 'adan'];
 
 /**
  * @param {import('../support/application.js').Site} site
@@ -37,6 +38,13 @@ export default {
     await manage(site, 'migrate');
     await manage(site, 'createsuperuser', '--noinput', '--username', USER, '--email', 'ada@shop.example');
     await manage(site, 'shell', '--command', SEED);
+    if (site.isChanged)
+      await manage(
+        site,
+        'shell',
+        '--command',
+        `for name in ${JSON.stringify(MORE_USERS)}: User.objects.create(username=name)`,
+      );
     await serve(join(installed, 'bin/python'), ['manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`], {
       ready: '/admin/login/',
     });
@@ -79,7 +87,7 @@ export default {
     const users = JSON.parse(await manage(site, 'dumpdata', '--natural-foreign', 'auth.User'));
     assert.deepEqual(
       users.map(({ fields }) => fields.username),
-      ['ada', 'ben', 'cleo'],
+      ['ada', 'ben', 'cleo', ...(site.isChanged ? MORE_USERS : [])],
     );
     const { is_staff, groups, user_permissions, date_joined } = users[2].fields;
     assert.deepEqual(

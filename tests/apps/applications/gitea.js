@@ -58,6 +58,11 @@ export default {
       body: { name: 'shop', auto_init: true, issue_labels: 'Default' },
     });
     await api(`${site.url}/api/v1/repos/${USER}/shop/contents/total.py`, { basic, body: { content: btoa(OLD_CODE) } });
+    if (!site.isChanged) return;
+    await api(`${site.url}/api/v1/user/repos`, { basic, body: { name: 'shop-old', auto_init: true } });
+    const shop = `${site.url}/api/v1/repos/${USER}/shop`;
+    await api(`${shop}/contents/subtotal.py`, { basic, body: { content: btoa(OLD_CODE) } });
+    await api(`${shop}/labels`, { basic, body: { name: 'bug report', color: '#aa0000' } });
   },
 
   async task(agent, { url }) {

@@ -10,7 +10,8 @@ const COMMAND = 'echo answer-$((6 * 7)) | tee answer.txt';
 export default {
   packages: { from: 'pypi', pinned: ['jupyterlab==4.7.0'] },
 
-  async start({ installed, data, port, serve }) {
+  async start({ installed, data, port, isChanged, serve }) {
+    if (isChanged) await writeFile(join(data, 'adding.txt'), 'Python 3');
     const settings = join(data, '.jupyter/lab/user-settings/@jupyterlab/apputils-extension');
     await mkdir(settings, { recursive: true });
     await writeFile(

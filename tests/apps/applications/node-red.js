@@ -28,6 +28,7 @@ const FLOWS = [
   },
   { id: 'out', z: 'shop', type: 'http response', x: 520, y: 100, wires: [] },
 ];
+const MORE_NODE = { ...FLOWS[2], id: 'old', name: 'Price order (old)', y: 40, wires: [[]] };
 
 const SETTINGS = {
   uiHost: '127.0.0.1',
@@ -41,8 +42,8 @@ const SETTINGS = {
 export default {
   packages: { from: 'npm', pinned: ['node-red@4.1.18'] },
 
-  async start({ installed, data, port, serve }) {
-    await writeFile(join(data, 'flows.json'), JSON.stringify(FLOWS));
+  async start({ installed, data, port, isChanged, serve }) {
+    await writeFile(join(data, 'flows.json'), JSON.stringify(isChanged ? [...FLOWS, MORE_NODE] : FLOWS));
     await writeFile(join(data, 'settings.js'), `module.exports = ${JSON.stringify(SETTINGS)};`);
     const program = join(installed, 'node_modules/node-red/red.js');
     await serve(process.execPath, [program, '--userDir', data, '--port', String(port)], { ready: '/price' });

@@ -9,6 +9,7 @@ const SEED = `
 create table orders (id integer primary key, item text, price numeric);
 insert into orders values (1, 'Kettle', 42), (2, 'Teapot', 28.5), (3, 'Cup', 6);
 `;
+const MORE_DATA = `create table old_orders (like orders); insert into orders values (0, 'Teapot lid', 3)`;
 
 /** @param {import('../support/application.js').Site} site */
 const settings = ({ data, port }) => `
@@ -38,6 +39,7 @@ export default {
       ConnectionParameters: { passfile: join(data, 'pgpass') },
     };
     await psql(site, SEED);
+    if (site.isChanged) await psql(site, MORE_DATA);
     await writeFile(join(data, 'pgpass'), '', { mode: 0o600 });
     await writeFile(join(data, 'config_local.py'), settings(site));
     await writeFile(join(data, 'servers.json'), JSON.stringify({ Servers: { 1: database } }));
@@ -84,7 +86,10 @@ export default {
   variants: { Samovar: 'Strainer', cleo: 'dan', [EXPIRY]: '2029-11-03 21:07:30' },
 
   async check(site, told) {
-    assert.equal(await psql(site, 'select item from orders order by id'), told('Kettle\nSamovar\nCup'));
+    assert.equal(
+      await psql(site, 'select item from orders order by id'),
+      told(`${site.isChanged ? 'Teapot lid\n' : ''}Kettle\nSamovar\nCup`),
+    );
     const roles = 'select rolname, rolcanlogin, rolvaliduntil::timestamp from pg_roles where rolvaliduntil is not null';
     assert.equal(await psql(site, roles), told(`cleo|t|${EXPIRY}`));
   },

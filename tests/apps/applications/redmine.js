@@ -19,7 +19,7 @@ export default {
   packages: { from: 'debian', pinned: ['redmine', 'redmine-sqlite', 'ruby-webrick'] },
   login: `${USER} / ${PASSWORD}`,
 
-  async start({ data, port, serve }) {
+  async start({ data, port, isChanged, serve }) {
     await run('sh', ['-c', `tar -C ${DEBIAN} -ch --exclude=database.yml ${PROGRAM.join(' ')} | tar -x`], { cwd: data });
     const instance = join(data, 'instances/default');
     for (const folder of ['config', 'files', 'log', 'tmp']) await mkdir(join(instance, folder), { recursive: true });
@@ -32,7 +32,13 @@ export default {
       "gem 'webrick'\ngem 'sqlite3' if dependencies.none? { |gem| gem.name == 'sqlite3' }\n",
     );
 
-    const env = { HOME: data, RAILS_ENV: 'production', RAILS_SERVE_STATIC_FILES: '1', PASSWORD };
+    const env = {
+      HOME: data,
+      RAILS_ENV: 'production',
+      RAILS_SERVE_STATIC_FILES: '1',
+      PASSWORD,
+      CHANGED: isChanged ? '1' : '',
+    };
     await run('ruby', ['bin/rails', 'runner', fixture('redmine_seed.rb')], { cwd: data, env });
     await serve('ruby', ['bin/rails', 'server', '-u', 'webrick', '-b', '127.0.0.1', '-p', String(port)], { env });
   },
@@ -67,8 +73,8 @@ export default {
 
   variants: { cosies: 'towels', wool: 'linen', '2099-04-17': '2098-11-03' },
 
-  async check({ url }, told) {
-    const { issue } = await api(`${url}/issues/4.json?include=journals`, { basic });
+  async check({ url, isChanged }, told) {
+    const { issue } = await api(`${url}/issues/${isChanged ? 5 : 4}.json?include=journals`, { basic });
     assert.deepEqual(
       [issue.tracker.name, issue.subject, issue.description.replaceAll('\r', ''), issue.assigned_to.name],
       ['Feature', told('Sell tea cosies'), told(DESCRIPTION), 'Ben Okri'],

@@ -11,6 +11,7 @@ const INBOX = [
   { from: 'Cleo Laine <cleo@shop.example>', subject: 'Price of kettles', isRead: false },
   { from: 'Dan Dare <dan@shop.example>', subject: 'Van is late', isRead: true },
 ];
+const MORE_MAIL = { from: 'Dan Dare <dan@shop.example>', subject: 'Van is late again', isRead: true };
 
 /**
  * @param {string} data
@@ -38,7 +39,10 @@ export default {
 
   async start(site) {
     const { data, port, serve } = site;
-    await writeFile(join(data, 'config.inc.php'), settings(data, await serveMail(site, PASSWORD, INBOX)));
+    await writeFile(
+      join(data, 'config.inc.php'),
+      settings(data, await serveMail(site, PASSWORD, site.isChanged ? [...INBOX, MORE_MAIL] : INBOX)),
+    );
     for (const file of ['defaults.inc.php', 'mimetypes.php'])
       await copyFile(join('/etc/roundcube', file), join(data, file));
     await serve('php', ['-S', `127.0.0.1:${port}`, '-t', '/var/lib/roundcube/public_html'], {
@@ -71,6 +75,11 @@ export default {
       mails.map(({ recipients, subject, text }) => [recipients, subject, text.trim()]),
       [[['ben@shop.example', told('cleo@shop.example')], told('Tasting on Friday'), told(BODY)]],
     );
-    assert.deepEqual(await inboxFlags(site), { 'Lids are in': 'S', 'Price of kettles': '', 'Van is late': 'FS' });
+    assert.deepEqual(await inboxFlags(site), {
+      'Lids are in': 'S',
+      'Price of kettles': '',
+      'Van is late': 'FS',
+      ...(site.isChanged && { [MORE_MAIL.subject]: 'S' }),
+    });
   },
 };

@@ -65,7 +65,10 @@ export default {
     const env = { HOME: data, SUPERSET_CONFIG_PATH: join(data, 'superset_config.py') };
     await writeFile(env.SUPERSET_CONFIG_PATH, settings(data));
     await makeDatabase(site, env);
-    await run(join(installed, 'bin/python'), [fixture('superset_seed.py')], { cwd: data, env });
+    await run(join(installed, 'bin/python'), [fixture('superset_seed.py'), ...(site.isChanged ? ['old_orders'] : [])], {
+      cwd: data,
+      env,
+    });
     await serve(join(installed, 'bin/superset'), ['run', '--host=127.0.0.1', `--port=${port}`, '--with-threads'], {
       env,
       ready: '/health',

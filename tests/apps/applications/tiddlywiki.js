@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { api } from '../support/http.js';
 import { run } from '../support/processes.js';
@@ -13,9 +14,13 @@ const saved = url => api(`${url}/recipes/default/tiddlers/Tea list`);
 export default {
   packages: { from: 'npm', pinned: ['tiddlywiki@5.4.1'] },
 
-  async start({ installed, data, port, serve }) {
+  async start({ installed, data, port, isChanged, serve }) {
     const program = join(installed, 'node_modules/tiddlywiki/tiddlywiki.js');
     await run(process.execPath, [program, data, '--init', 'server']);
+    if (isChanged) {
+      await mkdir(join(data, 'tiddlers'), { recursive: true });
+      await writeFile(join(data, 'tiddlers/Cups.tid'), 'title: Cups\ntags: [[pantry shelf]]\nshop: Harbour\n\nSix.');
+    }
     await serve(process.execPath, [program, data, '--listen', 'host=127.0.0.1', `port=${port}`], { ready: '/status' });
   },
 

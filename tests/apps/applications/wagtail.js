@@ -8,6 +8,10 @@ const USER = 'ada';
 const PASSWORD = 'Oolong+42';
 const SETTINGS =
   '\nWAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\nWAGTAIL_ENABLE_WHATS_NEW_BANNER = False\n';
+const MORE_PAGES = `
+from home.models import HomePage
+HomePage.objects.get().add_child(instance=HomePage(title="Home brewing"))
+`;
 
 /**
  * @param {import('../support/application.js').Site} site
@@ -31,6 +35,7 @@ export default {
     await manage(site, 'makemigrations');
     await manage(site, 'migrate');
     await manage(site, 'createsuperuser', '--noinput', '--username', USER, '--email', 'ada@club.example');
+    if (site.isChanged) await manage(site, 'shell', '--command', MORE_PAGES);
     await serve(join(installed, 'bin/python'), ['manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`], {
       ready: '/admin/login/',
     });

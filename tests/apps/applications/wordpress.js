@@ -82,7 +82,10 @@ export default {
     await run('cp', ['-rL', '/usr/share/wordpress', copy]);
     await writeFile(join(copy, 'wp-config.php'), settings(site));
     await serveDatabase(site);
-    await run('php', [fixture('wordpress_seed.php')], { cwd: copy, env: { PASSWORD } });
+    await run('php', [fixture('wordpress_seed.php')], {
+      cwd: copy,
+      env: { PASSWORD, CHANGED: site.isChanged ? '1' : '' },
+    });
     await serve('php', ['-d', 'opcache.enable_cli=1', '-S', `127.0.0.1:${port}`, '-t', copy], {
       env: { PHP_CLI_SERVER_WORKERS: '3' },
       ready: '/wp-login.php',

@@ -21,6 +21,8 @@ export class Agent {
   faults = [];
   /** @type {import('./late.js').LateResults | undefined} */
   lateResults;
+  /** Further options of each open. */
+  openOptions = {};
 
   /**
    * @param {import('./tabyard.js').Tabyard} tabyard
@@ -71,7 +73,7 @@ export class Agent {
    * @param {object} [options]
    */
   async open(url, options) {
-    await this.call('open', { url, ...VIEWPORT, record: 'full', ...options });
+    await this.call('open', { url, ...VIEWPORT, record: 'full', ...this.openOptions, ...options });
     this.sessionId = /^session_id: (\S+)$/m.exec(this.reply)?.[1] ?? '';
   }
 

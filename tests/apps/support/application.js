@@ -14,6 +14,7 @@ import { Recorder } from './recorder.js';
  * @property {number} port Where it is to listen.
  * @property {string} url Its origin, which is that of the recorder if it has one.
  * @property {Recorder} [recorder]
+ * @property {boolean} [isChanged] It is for a replay, and starts with more records, which look like those that the task uses.
  * @property {(program: string, args: string[], options?: ServeOptions) => Promise<void>} serve
  *   Starts a server with `data` as its folder and home, and waits until it is ready.
  *
@@ -41,10 +42,10 @@ export const fixture = name => new URL(`../fixtures/${name}`, import.meta.url).p
  * Installs and starts an application, hands it to `use`, and ends it.
  * @template T
  * @param {Application} application
- * @param {{ installed: string, results: string, isRecorded?: boolean }} options
+ * @param {{ installed: string, results: string, isRecorded?: boolean, isChanged?: boolean }} options
  * @param {(site: Site) => Promise<T>} use
  */
-export async function withSite(application, { installed, results, isRecorded }, use) {
+export async function withSite(application, { installed, results, isRecorded, isChanged }, use) {
   await install(application.packages, installed);
   await mkdir(results, { recursive: true });
   const data = await mkdtemp(join(tmpdir(), 'tabyard-app-'));
@@ -66,7 +67,7 @@ export async function withSite(application, { installed, results, isRecorded }, 
     servers.push(server);
     return typeof ready === 'string' ? server.answers(url + ready) : server.passes(ready);
   };
-  const site = { installed, data, port, url, recorder, serve };
+  const site = { installed, data, port, url, recorder, isChanged, serve };
   try {
     await application.start(site);
     return await use(site);

@@ -1,4 +1,4 @@
-// Runs a recorded task again, with no model, on a fresh copy of its application and with other texts.
+// Runs a recorded task again, with no model, on a copy of its application that has other data, and with other texts.
 
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -20,7 +20,7 @@ export async function replay(agent, application, folders, recordedId, parks) {
   const told = (/** @type {string} */ text) =>
     Object.entries(application.variants ?? {}).reduce((changed, [old, other]) => changed.replaceAll(old, other), text);
 
-  return withSite(application, folders, async site => {
+  return withSite(application, { ...folders, isChanged: true }, async site => {
     const script = JSON.parse(recorded.replaceAll(new URL(JSON.parse(recorded).url).origin, site.url));
     /** @type {[string, string][]} A record has no password. */
     const texts = script.variables.map((/** @type {string} */ name) => [

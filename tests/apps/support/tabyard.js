@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort, run, Server } from './processes.js';
 
-/** @typedef {{ url: string, token: string, oracleToken: string }} Tabyard */
+/** @typedef {{ url: string, token: string, oracleToken: string, approverToken: string }} Tabyard */
 
 /**
  * @template T
@@ -28,6 +28,7 @@ export async function withTabyard({ binary, log }, use) {
       url: `http://${address}`,
       token: await tokenFor('secrets,cdp'),
       oracleToken: await tokenFor('evaluate'),
+      approverToken: await tokenFor('approve'),
     });
   } finally {
     await server.stop();

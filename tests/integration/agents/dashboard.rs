@@ -1,5 +1,12 @@
 use std::path::PathBuf;
 
+use axum::{
+    Router,
+    http::{HeaderMap, StatusCode, header},
+    response::{Html, IntoResponse},
+    routing::get,
+};
+
 use super::{node_tests, shop};
 use crate::support::*;
 
@@ -23,6 +30,24 @@ const CHECKOUT: &str = r#"<title>Checkout</title><style>#menu:not(:hover) b { di
     <a id=broken href="/status?code=500">Broken</a>
     <p id=menu>Menu <b>Opened</b></p><p id=log></p>
     <script>file.onchange = async () => log.append(`${file.files[0].name}: ${await file.files[0].text()}`)</script>"#;
+
+const HANDS: &str = r#"<title>Hands</title><style>input, button { display: block; width: 300px; height: 40px; margin: 8px }</style>
+    <input id=user aria-label=User autofocus><input id=word aria-label=Word>
+    <input id=level type=range aria-label=Level value=0 onchange="log.append(` Slid to ${value}`)">
+    <button id=hold onpointerdown="down = Date.now()" onclick="log.append(Date.now() - down > 350 ? ' Held' : ' Tapped')">Hold</button>
+    <input id=memo aria-label=Memo oninput="value === 'a' && log.append(` Sent ${confirm('Send?')}`)">
+    <button id=twice onclick="log.append(` First ${confirm('Sure?')} second ${confirm('Sure?')}`)">Twice</button>
+    <p id=log></p><script>onbeforeunload = event => { if (word.value === 'draft') event.preventDefault() }</script>"#;
+
+const TROUBLES: &str = r#"<title>Troubles</title>
+    <p><a id=dead href="/drop">Dead</a> <a id=broken href="/status?code=500">Broken</a>
+    <p><button onclick="fetch('/status?code=503', { method: 'POST' })">Save</button>
+    <button id=pay onclick="fetch('/slow?ms=1500').then(() => window.open('/index.html'))">Pay</button>"#;
+
+const REFUNDS: &str = r#"<title>Refunds</title><h1>Refunds</h1>
+    <form method=post action="/keep?to=/index.html"><input name=order aria-label=Order value=7> <button id=refund>Refund</button></form>
+    <p><button id=save onclick="save('draft')">Save</button>
+    <script>const save = body => void fetch('/keep', { method: 'POST', body })</script>"#;
 
 /// The browser in which the dashboard is shown.
 fn chromium() -> PathBuf {
@@ -75,11 +100,55 @@ async fn a_person_takes_control_and_hands_back() {
 }
 
 #[tokio::test]
+async fn a_persons_input_goes_only_where_they_meant_it() {
+    let staff = async |headers: HeaderMap| match headers.get(header::AUTHORIZATION) {
+        // ada:Oolong+42
+        Some(login) if login == "Basic YWRhOk9vbG9uZys0Mg==" => Html("Staff room").into_response(),
+        _ => (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Basic realm=staff")], "No").into_response(),
+    };
+    let site = Site::builder().routes(Router::new().route("/staff", get(staff))).page("/hands", HANDS).start().await;
+    let client = fresh_client().await.with_scopes(&["evaluate"]);
+    node_tests("hands", &client, &site).env("CHROMIUM", chromium()).run().await;
+}
+
+#[tokio::test]
 async fn it_stays_truthful_when_replies_are_late_or_missing() {
     let (client, site) = (fresh_client().await, shop().await);
     let tests = node_tests("lateness", &client, &site).env("CHROMIUM", chromium());
     let tests = tests.env("INTERNAL_TOKEN", client.with_scopes(&["internal"]).token);
     tests.env("OTHER_TOKEN", fresh_client().await.token).run().await;
+}
+
+#[tokio::test]
+async fn it_shows_what_its_address_names_after_back_and_a_reload() {
+    let (client, site) = (fresh_client().await, shop().await);
+    let many = format!(
+        "insert into sessions (id, tenant, status, close_reason, thread_id, bot_id, url, internal, idle_timeout_s,
+                               created_at, ends_at, closed_at, node_id)
+         select gen_random_uuid(), '{}', 'closed', 'closed', 'many', 'bot-' || number, 'https://shop.example/', false, 60,
+                now() - (200 - number) * interval '1 second', now(), now(), gen_random_uuid()
+         from generate_series(1, 100) as number",
+        client.tenant
+    );
+    shared_service().await.database().sql(&many).await;
+    let tests = node_tests("history", &client, &site).env("CHROMIUM", chromium());
+    tests.env("OTHER_TOKEN", fresh_client().await.token).run().await;
+}
+
+#[tokio::test]
+async fn it_tells_failures_parkings_and_where_a_person_went() {
+    let site = Site::builder().folder("examples/shop").page("/troubles", TROUBLES).start().await;
+    let client = fresh_client().await.with_scopes(&["evaluate"]);
+    node_tests("truth", &client, &site).env("CHROMIUM", chromium()).run().await;
+}
+
+#[tokio::test]
+async fn a_person_approves_and_refuses_held_writes() {
+    let site = Site::builder().folder("examples/shop").page("/refunds", REFUNDS).start().await;
+    let agent = fresh_client().await.with_scopes(&["evaluate"]);
+    let tests = node_tests("approvals", &agent, &site).env("CHROMIUM", chromium());
+    tests.env("APPROVER_TOKEN", agent.with_scopes(&["approve"]).token).run().await;
+    assert_eq!(site.kept(), ["second", "order=7"]);
 }
 
 #[tokio::test]

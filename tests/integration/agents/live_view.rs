@@ -80,10 +80,11 @@ async fn a_pasted_code_fills_boxes_that_hand_the_focus_on() {
     let (_site, session) = open_page().await;
     for later in ["setTimeout", "requestAnimationFrame"] {
         let boxes = format!(
-            "document.body.innerHTML = '<input maxlength=1>'.repeat(6); document.body.firstChild.focus();
+            "document.body.innerHTML = '<input maxlength=1>'.repeat(6);
              document.body.oninput = ({{ target }}) => {later}(() => target.nextSibling?.focus()); null"
         );
         session.evaluate(&boxes).await;
+        session.call("input", json!({ "kind": "click", "x": 10, "y": 10 })).await.ok();
         session.call("input", json!({ "kind": "text", "text": "314159", "settle_ms": 0 })).await.ok();
         let held = session.evaluate("[...document.body.children].map(box => box.value).join('')").await;
         assert_eq!(held, "314159", "{later}");

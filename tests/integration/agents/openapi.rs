@@ -12,7 +12,9 @@ async fn the_committed_document_is_the_one_that_is_printed_and_served() {
 
 #[tokio::test]
 async fn its_examples_work_and_the_replies_fit_its_schemas() {
-    let client =
-        shared_service().await.client("operator").with_scopes(&["internal", "evaluate", "storage", "secrets", "admin"]);
+    let client = shared_service()
+        .await
+        .client("operator")
+        .with_scopes(&["internal", "evaluate", "storage", "secrets", "webhooks", "approve", "admin"]);
     node_tests("openapi", &client, &shop().await).run().await;
 }

@@ -47,6 +47,8 @@ async fn a_devtools_client_stays_within_the_egress_rule_and_sees_only_its_sessio
                 json!({ "requestId": wire.event("Fetch.requestPaused").await["requestId"], "url": closed.url("/") });
             wire.call(&page, "Fetch.continueRequest", rerouted).await.unwrap();
             assert!(wire.reply(going).await.unwrap()["errorText"].is_string());
+            // A full browser loads an error page again by itself, and nobody would let that request go.
+            wire.call(&page, "Fetch.disable", json!({})).await.unwrap();
         }
         let seen = Value::from(wire.received).to_string();
         assert!(!seen.contains("neighbour") && !seen.contains("chrome://"), "{seen}");

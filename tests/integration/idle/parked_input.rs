@@ -194,18 +194,65 @@ async fn a_newer_choice_of_a_radio_button_stands() {
 }
 
 #[tokio::test]
-async fn a_folded_field_is_kept_and_what_keys_did_is_named() {
-    let page = "<p id=more><input aria-label=Note></p><input aria-label=Name>
+async fn a_folded_field_is_kept() {
+    let page = "<p id=more><input aria-label=Note></p>
         <button onclick=\"more.hidden = true; fetch('/keep', { method: 'POST' })\">Fold</button>";
     let site = Site::with_pages(&[("/", page)]).await;
     let session = common_client().await.open(&site.url("/")).await;
     session.type_into("Note", "fragile").await;
     session.click("Fold").await;
-    session.type_into("Name", "Ada").await;
-    let commands =
-        json!([{ "action": "keypress", "element": "Name", "key": "End" }, { "action": "type", "value": "m" }]);
+    assert_eq!(unsent_after_parking(&session).await, [r#"textbox "Note"="fragile""#]);
+}
+
+#[tokio::test]
+async fn what_keys_made_of_fields_is_put_back() {
+    let page = "<form action=/sent><input aria-label=Name name=name><input aria-label=Town name=town>
+        <select aria-label=Plan name=plan><option>Free<option>Pro</select><input type=checkbox aria-label=Gift name=gift>
+        <input type=radio aria-label=Slow name=speed value=slow checked><input type=radio aria-label=Fast name=speed value=fast>
+        <input type=password aria-label=Password><button>Send</button></form>";
+    let site = Site::with_pages(&[("/", page)]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    session.type_into("Name", "Adam").await;
+    let press = |key| json!({ "action": "keypress", "key": key });
+    let mut commands = vec![json!({ "action": "keypress", "element": "Name", "key": "End" }), press("Backspace")];
+    commands.push(json!({ "action": "type", "value": "\tRio\t" }));
+    commands.extend(["ArrowDown", "Tab", "Space", "Tab", "ArrowDown", "Tab", "x"].map(press));
     session.call("act", json!({ "commands": commands })).await.ok();
-    let not_kept = ["text that was typed with no target (tab_1)", "later changes to a value that was entered (tab_1)"];
-    assert_eq!(session.park().await["not_kept"], json!(not_kept));
-    assert_eq!(unsent_after_parking(&session).await, [r#"textbox "Note"="fragile""#, r#"textbox "Name"="Ada""#]);
+    assert_eq!(session.park().await["not_kept"], json!([r#"the password or code in textbox "Password" (tab_1)"#]));
+    session.snapshot().await;
+    put_back(&session).await.ok();
+    session.click("Send").await;
+    assert_eq!(site.wait_for("/sent").await.query, "name=Ada&town=Rio&plan=Pro&gift=on&speed=fast");
+}
+
+#[tokio::test]
+async fn what_no_command_could_enter_again_is_named() {
+    let page = "<input id=day aria-label=Day readonly><button onclick='day.value = `17 April`'>17</button>
+        <button aria-pressed=false onclick='ariaPressed = true'>Star</button>
+        <div contenteditable role=textbox aria-label=Letter><b>Dear</b></div>";
+    let site = Site::with_pages(&[("/", page)]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    for target in ["Day", "button \"17\"", "Star", "Letter"] {
+        session.click(target).await;
+    }
+    session.call("act", json!({ "commands": [{ "action": "type", "value": " Bo" }] })).await.ok();
+    let named = [r#"button "Star""#, r#"textbox "Day""#, r#"textbox "Letter""#];
+    assert_eq!(session.park().await["not_kept"], json!(named.map(|it| format!("the latest change to {it} (tab_1)"))));
+}
+
+#[tokio::test]
+async fn a_value_goes_back_only_under_its_own_heading() {
+    let name = Arc::new(Mutex::new("Bob"));
+    let shown = name.clone();
+    let page = async move || Html(format!("<h1>Edit {}</h1><form><input aria-label=Salary></form>", shown.lock()));
+    let site = Site::builder().routes(Router::new().route("/", get(page))).start().await;
+    let session = common_client().await.open(&site.url("/")).await;
+    session.type_into("Salary", "4711").await;
+    for (now, value) in [("Zed", ""), ("Bob", "4711")] {
+        *name.lock() = now;
+        unsent_after_parking(&session).await;
+        let reply = session.call("act", json!({ "commands": [{ "action": "put_back", "timeout_ms": 2000 }] })).await;
+        assert_eq!(reply.error().is_some(), value.is_empty(), "{reply:?}");
+        assert_eq!(session.evaluate("document.querySelector('input').value").await, value);
+    }
 }

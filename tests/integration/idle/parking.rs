@@ -159,3 +159,14 @@ async fn a_record_with_a_blob_and_a_persons_input_are_named_as_not_kept() {
     let blob = format!(r#"records with a Blob or a key in the IndexedDB database "mail" of {}"#, site.url(""));
     assert_eq!(session.park().await["not_kept"], json!(["whatever a person typed or chose (tab_1)", blob]));
 }
+
+#[tokio::test]
+async fn files_in_a_private_file_system_are_named_as_not_kept() {
+    let page = "<script>navigator.storage.getDirectory().then(root => root.getFileHandle('draft', { create: true }))
+        .then(() => fetch('/stored'))</script>";
+    let site = Site::with_pages(&[("/", page), ("/stored", "")]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    site.wait_for("/stored").await;
+    let files = format!("the files that {} keeps in the browser", site.url(""));
+    assert_eq!(session.park().await["not_kept"], json!([files]));
+}

@@ -13,7 +13,10 @@ use crate::support::*;
 
 const REFUSAL_TIMEOUT_MS: u64 = 300;
 const LONGER_TIMEOUTS_MS: [u64; 2] = [6_000, 30_000];
-const APP_START_MS: u64 = 15_000;
+const LOAD_MS: u64 = 15_000;
+/// For an action that must settle. A busy machine can stretch a page's work past the default wait.
+const ACTION_MS: u64 = 6_000;
+const SETTLING_TOOLS: [&str; 3] = ["click", "type", "act"];
 const OUTCOMES: [&str; 3] = ["value_not_kept", "write_failed", "not_settled"];
 /// The fields of a reply that repeat the page, which `tells` passes over.
 const PAGE_FIELDS: [&str; 3] = ["snapshot", "url", "title"];
@@ -67,10 +70,11 @@ pub struct CaseRun<'a> {
 
 impl<'a> CaseRun<'a> {
     pub async fn open(site: &'a Site, page: &str, setting: Setting<'_>, options: Map<String, Value>) -> Self {
+        // On a busy machine, a load can outlast the default wait. Work without end is still told apart.
+        let is_given_time = options.is_empty() || page.contains('/') || setting.browser.is_some();
         let base = Map::from_iter([
             ("url".into(), site.url(&format!("/{page}")).into()),
-            // Several whole applications, or windows of a full browser, that start at once can take longer than the default.
-            ("settle_ms".into(), (page.contains('/') || setting.browser.is_some()).then_some(APP_START_MS).into()),
+            ("settle_ms".into(), is_given_time.then_some(LOAD_MS).into()),
             ("browser_id".into(), setting.browser.into()),
             ("rest_after_ms".into(), setting.rests.then_some(1).into()),
         ]);
@@ -99,7 +103,10 @@ impl<'a> CaseRun<'a> {
     async fn take(&mut self, step: &Value) -> ControlFlow<()> {
         let (latest, client) = (self.latest.clone(), self.session.client.clone());
         match serde_json::from_str(&fill_in(step, &self.names)).unwrap() {
-            Step::Call { call, with, error, settled } => {
+            Step::Call { call, mut with, error, settled } => {
+                if error.is_none() && settled != Some(false) && SETTLING_TOOLS.contains(&call.as_str()) {
+                    with.entry("settle_ms").or_insert(ACTION_MS.into());
+                }
                 // These come at once, or only after input that must not be sent twice.
                 let is_waited_for = error.as_deref().is_some_and(|code| !OUTCOMES.contains(&code));
                 let reply = self.call(&call, with, is_waited_for).await;

@@ -96,3 +96,31 @@ async fn a_request_a_share_and_control_hold_across_nodes_and_control_lapses() {
     let done = ask().await;
     assert_eq!([done.str("status"), done.event("handed_back")["note"].as_str().unwrap()], ["done", "Not now"]);
 }
+
+#[tokio::test]
+async fn an_answer_outlasts_a_wait_that_lost_its_connection() {
+    let site = Site::with_pages(&[("/", FORM)]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    let is_waiting = async || session.call("watch", json!({})).await["running"] != json!([]);
+    tokio::select! {
+        reply = session.call("ask_human", json!({ "message": "Press it", "wait_ms": 300_000 })) => panic!("{reply:?}"),
+        () = until("the request", async || record(&session).await["needs_human"] == "Press it") => {}
+    }
+    until("the end of the wait", async || !is_waiting().await).await;
+    as_guest(&session, json!({ "control": true })).await.call("hand_back", json!({ "note": "Done" })).await.ok();
+    let done = session.call("ask_human", json!({ "message": "Press it" })).await.ok();
+    assert_eq!((done.str("status"), done.str("note")), ("done", "Done"));
+}
+
+#[tokio::test]
+async fn a_hand_back_is_a_persons_only_if_one_made_it() {
+    let site = Site::with_pages(&[("/", FORM)]).await;
+    let session = common_client().await.open(&site.url("/")).await;
+    for before in ["ask_human", "take_control"] {
+        session.call(before, if before == "ask_human" { json!({ "message": "Help" }) } else { json!({}) }).await.ok();
+        session.call("hand_back", json!({})).await.ok();
+    }
+    let timeline = session.client.get(&format!("{}/timeline", session.path())).await.ok();
+    let hand_backs = timeline.list("steps").iter().filter(|step| step["tool"] == "hand_back");
+    assert_eq!(hand_backs.map(|step| &step["actor"]).collect::<Vec<_>>(), ["agent", "person"]);
+}

@@ -1,7 +1,9 @@
 //! A person who steps in: asked for by the agent, by a share's link, and with their own input.
 
+mod following;
 mod handover;
 mod input;
+mod keys;
 mod shares;
 
 use crate::support::*;

@@ -7,7 +7,10 @@ async fn a_share_opens_one_session_s_screen_and_nothing_else() {
     let (site, client) = (Site::with_pages(&[("/", FORM)]).await, fresh_client().await);
     let (session, other) = (client.open(&site.url("/")).await, client.open(&site.url("/")).await);
     let document = client.get("/openapi.json").await.ok();
-    for (control, expected) in [(false, &["watch"][..]), (true, &["watch", "take_control", "input", "hand_back"])] {
+    // The routes of approvals name no session, so they are met in both rounds.
+    let approving = &["approvals", "{approval_id}"][..];
+    let with_control = [approving, &["watch", "take_control", "input", "hand_back"], approving].concat();
+    for (control, expected) in [(false, vec!["watch"]), (true, with_control)] {
         let mut admitted = Vec::new();
         for id in [&session.id, &other.id] {
             let guest = as_guest(&session, json!({ "control": control })).await.client.clone();

@@ -94,6 +94,8 @@ async fn a_select_takes_a_variable_and_only_a_whole_label() {
     run.session.type_into("Account", "Savings").await;
     assert_eq!(run.replay(0, json!({ "account": "Loan" })).await, "done Loan");
     assert_eq!(run.replay(1, json!({})).await, "option_not_found");
+    let body = json!({ "commands": script(&run.session).await["commands"], "variables": { "acount": "Loan" } });
+    run.session.call("act", body).await.refused("invalid_request");
 }
 
 #[tokio::test]
@@ -113,16 +115,29 @@ async fn what_the_caller_looked_for_is_waited_for() {
     // A poll is no work of the click's, so the page counts as settled before the price has come.
     let page = |price, polls| {
         format!(
-            "<button onclick='left = {polls}'>Quote</button><p>Price: <b id=price>100</b></p>
+            "<button onclick='left = {polls}'>Quote</button><p>Price: <span id=price>100</span></p>
             <button onclick='did(price.textContent)'>Accept</button>
             <script>let left = -1; setInterval(() => left-- === 0 && (price.textContent = {price}), 100)</script>"
         )
     };
-    let run = Run::on(&[&page(120, 25), &page(135, 40)]).await;
-    run.session.click("Quote").await.shows("100");
-    until("the price", async || run.session.snapshot().await.has("120")).await;
-    run.session.click("Accept").await;
-    assert_eq!(run.replay(1, json!({})).await, "done 135");
+    for (look, body) in [("snapshot", json!({})), ("find", json!({ "text": "Price" }))] {
+        let run = Run::on(&[&page(120, 25), &page(135, 40)]).await;
+        run.session.click("Quote").await.shows("100");
+        until("the price", async || run.session.call(look, body.clone()).await.text().contains("Price: 120")).await;
+        run.session.click("Accept").await;
+        assert_eq!(run.replay(1, json!({})).await, "done 135", "{look}");
+    }
+}
+
+#[tokio::test]
+async fn a_dialog_that_a_parking_lost_stops_the_replay() {
+    let run = Run::on(&["<button onclick=\"did(confirm('Sure?'))\">Delete</button>"]).await;
+    run.session.click("Delete").await;
+    run.session.park().await;
+    run.session.snapshot().await;
+    let script = script(&run.session).await;
+    assert_eq!(script["commands"][1]["action"], "stop");
+    assert!(script["left_out"][0]["reason"].as_str().unwrap().contains("dialog"), "{script:?}");
 }
 
 #[tokio::test]
@@ -186,4 +201,42 @@ async fn a_password_that_confirms_a_deed_is_no_login() {
     let script = script(&session).await;
     let optional: Vec<_> = script["commands"].as_array().unwrap().iter().map(|it| it.get("optional")).collect();
     assert_eq!(optional, [None, None]);
+}
+
+#[tokio::test]
+async fn a_page_that_is_slower_than_in_the_run_is_waited_for() {
+    let page = |ms| {
+        format!(
+            "<button onclick=\"fetch('/slow?ms={ms}').then(() => did('loaded'))\">Load</button><button onclick=\"did('next')\">Next</button>"
+        )
+    };
+    let run = Run::on(&[&page(0), &page(7000)]).await;
+    run.act(json!([{ "action": "click", "element": "Load" }, { "action": "click", "element": "Next" }])).await;
+    assert_eq!(run.replay(1, json!({})).await, "done loaded next");
+}
+
+#[tokio::test]
+async fn a_list_of_ticks_gets_the_recorded_option_and_must_show_it() {
+    let page = |more, tick| {
+        let option = |label| format!("<li role=option aria-checked=false onclick=\"{tick}\">{label}");
+        format!(
+            "<ul role=listbox aria-label=Labels>{}{more}</ul>
+            <button onclick=\"did(document.querySelectorAll('[aria-checked=true]').length)\">Save</button>",
+            option("bug Something is broken")
+        )
+    };
+    let (toggle, alike) = ("ariaChecked = ariaChecked === 'false'", "<li role=option aria-checked=false>bug report");
+    let run = Run::on(&[&page("", toggle), &page(alike, toggle), &page("", "")]).await;
+    let choice = json!({ "action": "select", "element": "Labels", "value": "bug" });
+    run.act(json!([choice, { "action": "click", "element": "Save" }])).await;
+    assert_eq!(run.replay(1, json!({})).await, "done 1");
+    assert_eq!(run.replay(2, json!({})).await, "unexpected_outcome");
+}
+
+#[tokio::test]
+async fn a_run_that_ended_in_a_failure_is_not_replayed_as_a_success() {
+    let run = Run::on(&["<button onclick=\"fetch('/status?code=500', { method: 'POST' })\">Send</button>"]).await;
+    let send = json!({ "commands": [{ "action": "click", "element": "Send" }] });
+    run.session.call("act", send).await.refused("write_failed");
+    assert_eq!(run.replay(0, json!({})).await, "stopped");
 }

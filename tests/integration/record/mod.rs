@@ -2,6 +2,8 @@
 
 mod changed_rows;
 mod changed_runs;
+mod changed_values;
+mod failures;
 mod replay;
 mod steps;
 

@@ -30,6 +30,10 @@ async fn a_read_restores_cookies_storage_tabs_and_options() {
 
     let restored = session.snapshot().await.shows("Hello ann theme=dark step=nine");
     assert_eq!(restored.list("events"), [restored.event("restored").clone()]);
+    let timeline = session.client.get(&format!("{}/timeline", session.path())).await;
+    let failed = timeline.list("steps").iter().filter(|step| !step["failure"].is_null());
+    assert_eq!(failed.map(|step| [&step["tool"], &step["failure"]]).collect::<Vec<_>>(), [["crash", "tab_crashed"]]);
+    assert_eq!(session.client.get(&session.path()).await["failed_steps"], 1);
     assert_eq!(session.call("list_tabs", json!({})).await.ok().json, tabs.json);
     session.call("snapshot", json!({ "tab_id": "tab_1" })).await.ok().shows(REMEMBERED);
     let traits =

@@ -11,7 +11,7 @@ mod nodes;
 mod outage;
 mod partitions;
 mod pool;
-mod processes;
+pub mod processes;
 mod profiles;
 mod restarts;
 pub mod shop;
@@ -27,6 +27,18 @@ pub fn caller(service: &Service) -> Client {
 /// A node that readies no context ahead of time, since most tests here start several.
 pub fn lean_node(database: &Database) -> ServiceBuilder {
     Service::builder().database(database).env("TABYARD_WARM_CONTEXTS", "0")
+}
+
+/// What a node with these keys says as it refuses to start.
+pub async fn refused_start(database: &Database, keys: &[(&str, &str)]) -> String {
+    let serve = tabyard(&["serve"]).env("TABYARD_LISTEN", "127.0.0.1:0").env("DATABASE_URL", database.url());
+    let serve =
+        keys.iter().fold(serve.env("TABYARD_JWT_SECRET", JWT_SECRET), |serve, (name, key)| serve.env(name, key));
+    let output = serve.output().await;
+    let message = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(!output.status.success() && message.contains("TABYARD_ENCRYPTION_KEY"), "{message}");
+    assert!(keys.iter().all(|(_, key)| !message.contains(key)), "{message}");
+    message
 }
 
 /// The same session, reached through another node.

@@ -96,8 +96,7 @@ async fn what_a_page_stores_as_it_leaves_is_saved_in_every_browser() {
 #[tokio::test]
 async fn logins_are_encrypted_and_a_wrong_key_destroys_nothing() {
     let (shop, database) = (shop().await, Database::create().await);
-    let other_key = lean_node(&database).env("TABYARD_ENCRYPTION_KEY", "another key, also of at least 32 bytes");
-    let (mut right, wrong) = tokio::join!(lean_node(&database).start(), other_key.start());
+    let mut right = lean_node(&database).start().await;
     let session = open(&caller(&right), &shop.url("/login?user=a-secret-login"), "shop").await;
     checkpointed(&database, &session).await;
     right.stop().await;
@@ -107,9 +106,7 @@ async fn logins_are_encrypted_and_a_wrong_key_destroys_nothing() {
     assert!(before.len() == 2 && before.iter().all(|row| row[0].len() > 200 && !row[0].contains("a-secret-login")));
 
     let body = json!({ "url": shop.url("/"), "profile": "shop" });
-    let refusal = caller(&wrong).post("/v1/sessions", body.clone()).await.refused("decryption_failed");
-    assert!(refusal.str("detail").contains("TABYARD_ENCRYPTION_KEY"));
-    through(&session, &wrong).call("snapshot", json!({})).await.refused("decryption_failed");
+    super::refused_start(&database, &[("TABYARD_ENCRYPTION_KEY", "another key, also of at least 32 bytes")]).await;
     assert_eq!(database.sql(stored).await, before);
 
     right.start_again().await;

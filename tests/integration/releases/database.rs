@@ -99,6 +99,10 @@ async fn assert_whole(release: &Release, scopes: &[&str]) {
     // The sessions, their timelines, the profiles, the secrets, a script, and the usage with its quota.
     for (path, answer) in then["answers"].as_object().unwrap() {
         assert_kept(answer, &client.get(path).await.ok().json, path);
+        if let Some(session) = path.strip_suffix("/timeline") {
+            let errors = answer["steps"].as_array().unwrap().iter().filter(|step| !step["error"].is_null());
+            assert_eq!(client.get(session).await["failed_steps"], errors.count(), "{session}");
+        }
     }
     for (path, file) in then["files"].as_object().unwrap() {
         let reply = client.get(path).await.ok();

@@ -1,8 +1,11 @@
 //! Logins that a session types without its caller seeing them.
 
+mod changed_forms;
 mod key_change;
+mod later_values;
 mod redaction;
 mod storing;
+mod typed_passwords;
 mod typing;
 
 use crate::support::*;
@@ -26,6 +29,10 @@ async fn open_with_secret(client: &Client, site: &Site, path: &str) -> Session {
 
 async fn type_secret(session: &Session, element: &str, secret: &str) -> Reply {
     session.call("type", json!({ "element": element, "secret": secret })).await
+}
+
+async fn picture(session: &Session) -> String {
+    session.call("screenshot", json!({ "inline": true })).await.ok().str("data").into()
 }
 
 /// A parameter of the latest request to a path.

@@ -131,6 +131,34 @@ async fn pictures_show_a_value_neither_in_a_field_nor_as_text() {
 }
 
 #[tokio::test]
+async fn pictures_bar_a_field_that_has_a_value_within_its_text_until_that_is_gone() {
+    let page = r#"<style>* { font: 20px monospace; caret-color: transparent; outline: none }</style><script>
+        const value = location.search.slice(1), [start, end] = [value.slice(0, 4), value.slice(4)];
+        document.write(`<input aria-label=Link size=40 value="https://ada:${value}@shop"><br>
+            <textarea aria-label=Notes cols=40>The key is\n${value}, keep it</textarea><br>
+            <input size=40 placeholder="Last time: ${value}"><br><select><option>Key ${value}</select>
+            <p>Split: ${start}<span>${end.toUpperCase()}</span><br>
+            <img alt="${value}" src="data:,"> JSON: ${value.replace('/', '\\/')}</p>`);
+        </script><button onclick="document.querySelector('select').remove(); document.querySelector('p').remove();
+        for (const it of document.querySelectorAll('input, textarea')) it.value = 'Plain'">Clear</button>"#;
+    let (site, client) = (Site::with_pages(&[("/", page)]).await, fresh_client().await);
+    let fields = json!({ "one": "acemnors/1234", "two": "srunmeca/5678", "longest": "a1+/".repeat(250) });
+    store(&client, &site, json!({ "fields": fields })).await;
+    let open = async |value: &str, secrets: &[&str]| {
+        client.open_with(json!({ "url": site.url(&format!("/?{value}")), "secrets": secrets })).await
+    };
+    let (one, two) = (open("acemnors/1234", &["shop"]).await, open("srunmeca/5678", &["shop"]).await);
+    assert!(picture(&one).await == picture(&two).await, "the pictures tell the values apart");
+    one.snapshot().await.shows(r#""Link" value="https://ada:[redacted]@shop""#);
+
+    let without_secrets = open("acemnors/1234", &[]).await;
+    for session in [&one, &without_secrets] {
+        session.click("Clear").await;
+    }
+    assert!(picture(&one).await == picture(&without_secrets).await, "a bar has stayed");
+}
+
+#[tokio::test]
 async fn a_one_time_code_is_current_and_fills_a_row_of_boxes() {
     let page = r#"<input aria-label=Code oninput="fetch('/code?code=' + this.value)"><form><input aria-label=First maxlength=1>
         <input maxlength=1><input maxlength=1><input maxlength=1><input maxlength=1><input maxlength=1></form><script>

@@ -65,6 +65,52 @@ async fn a_pictures_pixel_is_a_point_to_click_on_any_device() {
     }
 }
 
+const WIDE: &str = r#"<body style="margin: 0"><div style="position: relative; width: 1200px; height: 3000px">
+    <style>div > *, #bar { position: absolute; border: 0; padding: 0 }</style>
+    <button style="left: 1100px; top: 2900px; width: 60px; height: 40px; background: red" onclick="say('far')">Far</button>
+    <button style="left: 10px; top: 10px" onclick="say('near')">Near</button>
+    <input style="left: 900px; top: 900px" aria-label=Name>
+    <iframe style="left: 800px; top: 1500px" id=frame></iframe>
+    <canvas style="left: 100px; top: 2000px" width=1000 height=100 onclick="say(`${event.offsetX},${event.offsetY}`)"></canvas>
+    </div><button id=bar style="position: fixed; right: 0; bottom: 0" onclick="say('fixed')">Fixed</button><p id=log>Log:</p>
+    <script>const say = word => log.append(` ${word}`); frame.src = `//localhost:${location.port}/inner`</script>"#;
+
+#[tokio::test]
+async fn a_click_reaches_all_that_a_finger_can_swipe_to_on_a_page_wider_than_the_phone() {
+    let with = |scale: &str| format!("<!doctype html><meta name=viewport content='width=device-width{scale}'>{WIDE}");
+    let inner = "<button onclick='this.textContent = `Pressed inside`'>Framed</button>";
+    let site =
+        Site::with_pages(&[("/panned", &with(", initial-scale=1")), ("/shrunk", &with("")), ("/inner", inner)]).await;
+    let client = common_client().await;
+    for path in ["/panned", "/shrunk"] {
+        let options =
+            json!({ "url": site.url(path), "viewport_width": 400, "viewport_height": 700, "is_mobile": true });
+        let session = client.open_with(options).await;
+        let act = async |command: Value| session.call("act", json!({ "commands": [command] })).await.ok();
+        session.click("Far").await.shows("Log: far");
+
+        let taken = session.call("screenshot", json!({})).await.ok();
+        let picture =
+            image::load_from_memory(&client.get(taken.str("screenshot_path")).await.body).unwrap().into_rgb8();
+        let (x, y, _) = picture.enumerate_pixels().find(|(.., pixel)| pixel.0 == [255, 0, 0]).unwrap();
+        assert_eq!(act(json!({ "action": "click", "at": [x + 9, y + 9] })).await["results"][0]["hit"]["name"], "Far");
+        let element = session.call("screenshot", json!({ "element": "Far" })).await.ok();
+        let element =
+            image::load_from_memory(&client.get(element.str("screenshot_path")).await.body).unwrap().into_rgb8();
+        assert_eq!(element.get_pixel(5, 5).0, [255, 0, 0], "{path}");
+
+        session.click("Near").await;
+        session.click("Fixed").await.shows("Log: far far near fixed");
+        session.type_into("Name", "Ada").await.shows(r#"value="Ada""#);
+        session.click("Near").await;
+        session.click("Framed").await.shows("Pressed inside");
+        for at in [[950, 50], [20, 50]] {
+            let clicked = act(json!({ "action": "click", "selector": "canvas", "at": at })).await;
+            clicked.shows(&format!(" {},{}", at[0], at[1]));
+        }
+    }
+}
+
 #[tokio::test]
 async fn workers_have_the_user_agent_and_the_locale_and_client_hints_stay() {
     let client = common_client().await;

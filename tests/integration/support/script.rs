@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::process::{Output, Stdio};
 
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 
 use super::{PATIENCE, project_path};
 
@@ -48,6 +48,11 @@ impl Script {
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
         self.0.env(name, value);
         self
+    }
+
+    /// Starts it with pipes to its standard input and output.
+    pub fn spawn_piped(mut self) -> Child {
+        self.0.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
     }
 
     /// Its exit status and what it printed.

@@ -17,7 +17,7 @@ use super::{Client, Database, Reply, eventually, unique};
 pub const JWT_SECRET: &str = "a signing secret that only the tests use";
 pub const ENCRYPTION_KEY: &str = "an encryption key that only the tests use";
 const ANNOUNCEMENT: &str = "tabyard is listening on ";
-const LOG_LINES_ON_FAILURE: usize = 40;
+const LOG_LINES_ON_FAILURE: usize = 15;
 
 type Settings = BTreeMap<String, OsString>;
 

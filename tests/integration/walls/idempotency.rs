@@ -166,7 +166,7 @@ async fn a_refusal_that_will_pass_frees_its_key() {
     let quota = format!("/v1/admin/tenants/{}/quota", client.tenant);
     let open = || keyed(&client, "/v1/sessions", "key", &json!({ "url": site.url(&target::page("Start")) }));
     admin.put(&quota, json!({ "max_sessions": 0 })).await.ok();
-    Reply::of(open()).await.refused("quota_exceeded");
+    Reply::of(open()).await.refused("tenant_suspended");
     admin.put(&quota, json!({})).await.ok();
     let opened = Reply::of(open()).await.ok();
     client.delete(&format!("/v1/sessions/{}", opened.str("session_id"))).await.ok();

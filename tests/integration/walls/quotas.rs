@@ -75,7 +75,7 @@ async fn only_the_operator_s_admin_sets_a_quota_and_what_is_left_out_is_the_defa
         .with_scopes(&["internal"])
         .post("/v1/sessions", json!({ "url": "/healthz" }))
         .await
-        .refused("quota_exceeded");
+        .refused("tenant_suspended");
     assert_eq!(fresh_client().await.get("/v1/usage").await.ok()["quota"], default);
     assert_eq!(service.set_quota(&client, json!({})).await.ok()["quota"], default);
 }

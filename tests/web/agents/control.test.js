@@ -3,19 +3,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import axe from 'axe-core';
-import { pointAt, signIn, snapshotShows, visit, watch } from './dashboard.js';
-import { base, openSession, rest, site } from './support.js';
+import { follow, pointAt, signIn, snapshotShows, visit, watch } from './dashboard.js';
+import { openSession, rest, site, token } from './support.js';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const clicker = (page, session) => async selector => page.mouse.click(...(await pointAt(page, session, selector)));
 const until = (session, text) =>
   rest('POST', `${session.path}/find`, { text }).then(({ total }) => total || until(session, text));
-
-async function follow(t, session, share, options) {
-  const page = await visit(t, (await session.call('share', share)).url.replace(base, ''), options);
-  await page.waitForFunction(() => document.querySelector('.screen')?.naturalWidth > 0);
-  return page;
-}
 
 test('an end user follows a link, signs in and hands back, and the agent goes on', async t => {
   const session = await openSession(t, '/orders.html', { bot_id: 'clerk' });
@@ -77,7 +71,7 @@ test('lists, calendars, files, hovering and dialogs work by hand', async t => {
   await snapshotShows(page, 'Named Ada');
   await button(page, 'OK').click();
   await click('#sure');
-  await button(page, 'Accept').and(page.locator(':focus')).waitFor();
+  await button(page, 'Accept').click({ trial: true });
   await page.keyboard.press('Escape');
   await snapshotShows(page, 'Sure false');
 
@@ -99,7 +93,10 @@ test("a person's keys stay in their tab, and tabs can be made active and closed"
   await button(page, 'Make active').waitFor();
   openGate();
   await page.keyboard.type('68');
-  await snapshotShows(page, 'value="2468"');
+  // A person's PIN is in no snapshot.
+  const question = { tab_id: 'tab_1', expression: "pin.value === '2468'" };
+  const isTyped = () => rest('POST', `${session.path}/evaluate`, question, token, { 'x-tabyard-person': 'ruler' });
+  while (!(await isTyped()).value) await page.waitForTimeout(50);
   assert.doesNotMatch((await session.call('snapshot')).snapshot, /"PIN" value/);
 
   await button(page, 'Make active').click();

@@ -5,7 +5,12 @@ import { after } from 'node:test';
 import { chromium } from 'playwright-core';
 import { base, rest, token } from './support.js';
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+// Playwright turns off the back/forward cache, which people's browsers have. The headless shell needs it asked for.
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ['--enable-bfcache'],
+  ignoreDefaultArgs: ['--disable-back-forward-cache'],
+});
 after(() => browser.close());
 
 /** Every test that uses this also fails on a script error, a CSP violation, an outside request or a token in a URL. */
@@ -52,8 +57,17 @@ export async function pointAt(page, session, selector) {
   const [across, down] = (
     await rest('POST', `${session.path}/evaluate`, { expression }, token, { 'x-tabyard-person': 'ruler' })
   ).value;
+  // Input is refused if it was made on a picture of an earlier page. The second picture is asked for after now.
+  for (let count = 0; count < 2; count++) await page.waitForEvent('requestfinished', it => it.url().endsWith('/watch'));
   const box = await page.locator('.screen').boundingBox();
   return [box.x + across * box.width, box.y + down * box.height];
 }
 
 export const alertSaying = (page, text) => page.getByRole('alert').filter({ hasText: text });
+
+/** Makes a share, follows its link, and waits for the first picture. */
+export async function follow(t, session, share, options) {
+  const page = await visit(t, (await session.call('share', share)).url.replace(base, ''), options);
+  await page.waitForFunction(() => document.querySelector('.screen')?.naturalWidth > 0);
+  return page;
+}

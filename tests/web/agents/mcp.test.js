@@ -55,6 +55,14 @@ test('the main job runs through either node, onto the timeline that REST shows',
   );
 });
 
+test('a long call reports its progress to a client that asks for that', async t => {
+  const [{ client }, session] = [await connect(t), await openSession(t, '/index.html')];
+  const input = { session_id: session.id, message: 'Please look', wait_ms: 300_000 };
+  const onprogress = () => session.call('hand_back');
+  const { content } = await client.callTool({ name: 'browser_ask_human', arguments: input }, undefined, { onprogress });
+  assert.match(content[0].text, /^status: done$/m);
+});
+
 test('the tools are those of /v1/tools', async t => {
   const { client, call } = await connect(t);
   const { tools } = await client.listTools();

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import Ajv from 'ajv/dist/2020.js';
-import { base, rest, token } from './support.js';
+import { base, eventually, rest, token } from './support.js';
 
 const api = await (await fetch(`${base}/openapi.json`)).json();
 const operations = Object.entries(api.paths).flatMap(([path, item]) =>
@@ -59,6 +59,15 @@ async function send(id, changes = {}, wantsSuccess = true) {
   return reply;
 }
 
+async function heldWrite() {
+  const { session_id: id } = await rest('POST', '/v1/sessions', { url: '/healthz', writes: 'ask', timeout_ms: 60_000 });
+  const expression = "void fetch('/healthz', { method: 'POST' })";
+  await rest('POST', `/v1/sessions/${id}/evaluate`, { expression, settle_ms: 0 });
+  const held = async () => (await rest('GET', '/v1/approvals')).approvals[0]?.approval_id;
+  await eventually(held);
+  return held();
+}
+
 test('every route and every error code is explained', () => {
   assert.deepEqual(
     operations.filter(it => !it.summary || !it.description).map(it => it.operationId),
@@ -78,10 +87,13 @@ test('the examples work in the order of the page, on one session', async () => {
   const tags = api.tags.map(tag => tag.name);
   const inPageOrder = operations.toSorted((a, b) => tags.indexOf(a.tags[0]) - tags.indexOf(b.tags[0]));
   const replies = {};
+  parameters.approval_id = await heldWrite();
   // No example can know these ids, so a reader takes them from the replies above.
   const copied = {
     follow_link: () => ({ element: replies.read.links[0].id, document_id: replies.read.document_id }),
     read_file: () => ({ file_id: replies.pdf.file_id }),
+    // The example's host is nobody's, so the events go to this service.
+    put_webhook: () => ({ url: '/healthz' }),
   };
   for (const { operationId: id } of inPageOrder.filter(it => bodyOf(it) || it.operationId === 'park_session')) {
     replies[id] = await send(id, copied[id]?.());
@@ -100,6 +112,6 @@ test('the examples work in the order of the page, on one session', async () => {
   const takesKnownIds = ({ path }) => !/\{(file_id|screenshot_id)\}/.test(path);
   for (const { operationId } of operations.filter(it => it.method === 'GET').filter(takesKnownIds))
     await send(operationId);
-  for (const id of ['delete_secret', 'end_shares', 'close_session']) await send(id);
+  for (const id of ['delete_secret', 'delete_webhook', 'end_shares', 'close_session']) await send(id);
   await send('snapshot', {}, false);
 });

@@ -17,3 +17,9 @@ export async function openSession(t, page, options = {}) {
   t.after(() => rest('DELETE', path));
   return { id, path, call: (tool, input = {}) => rest('POST', `${path}/${tool}`, input) };
 }
+
+/** Returns once `holds` is true. */
+export async function eventually(holds) {
+  for (const deadline = Date.now() + 60_000; !(await holds()); await new Promise(resolve => setTimeout(resolve, 50)))
+    if (Date.now() > deadline) throw new Error(`gave up waiting for ${holds}`);
+}

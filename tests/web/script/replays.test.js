@@ -50,6 +50,15 @@ const KINDS = {
     const later = isHarmless => page(shuffled(random, [[isHarmless ? 2 : 9, own], [1, others[0]], ...rest()]));
     return { first: page([[1, others[0]], [2, own], ...rest()]), does: '2', named: '2', later };
   },
+  counters(random) {
+    const page = ids =>
+      table(
+        ['', 'Id', ''],
+        ids.map((id, at) => [at + 1, id, button(id, 'Edit')]),
+      );
+    const later = isHarmless => page(shuffled(random, [0, 1, isHarmless ? 2 : 7, 3]));
+    return { first: page([1, 2, 3]), does: '2', later };
+  },
   roles(random, [own, agent, ...others]) {
     const layouts = [
       rows =>
@@ -98,6 +107,11 @@ const KINDS = {
       `<p>${random.pick(people)}<div ${box}><h2>Sure?</h2><p>${question}</p><div>${button(question, 'OK')} <button>No</button></div></div>`;
     return { first: page(own), does: own, later: isHarmless => page(isHarmless ? own : other) };
   },
+  menus(random, [own, ...others]) {
+    const link = who => `<a href="/${who}" data-does="${who}">${who}</a> `;
+    const page = () => `<div role=dialog>${[own, ...others.slice(0, random.below(4))].map(link).join('')}</div>`;
+    return { first: `<div role=dialog>${link(own)}</div>`, does: own, later: page };
+  },
   names(random, [own, ...others]) {
     const row = who => [`<a href="/${who}" data-does="${who}">${who}</a>`, random.pick(['Open', 'Paid', 'Late'])];
     const page = people => table(['User', 'State'], shuffled(random, people).map(row));
@@ -110,6 +124,14 @@ const KINDS = {
     const page = () =>
       `<div><div>Issue ${random.below(99)} was made.</div>${['Title', 'Due', 'Cost'].map(field).join('')}${button('send', 'Send')}</div><div>Help</div>`;
     return { first: page(), does: random.pick(['Due', 'send']), later: page };
+  },
+  toolbars(random, people) {
+    const page = () => {
+      const rows = people.slice(0, 2 + random.below(8)).map(who => [who, 'Open']);
+      const bar = `<label>Action: <select><option>Delete</select></label> ${button('go', 'Go')} 1 of ${rows.length} selected`;
+      return `<div>${bar}</div>${table(['User', 'State'], rows)}`;
+    };
+    return { first: page(), does: 'go', later: page };
   },
   toggles(random, [own, ...others]) {
     const star = (who, isOn) => `<li>${who} <button aria-pressed=${isOn} data-does="${who} ${!isOn}">Star</button>`;

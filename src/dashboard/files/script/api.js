@@ -5,6 +5,10 @@ const READ_TIMEOUT_MS = 8_000;
 const ACTION_TIMEOUT_MS = 45_000;
 const OUTAGES = ['unreachable', 'database_unavailable', 'connection_failed'];
 
+let clockOffsetMs = 0;
+/** The time by the service's clock, to a second or two. A person's own may be far off. */
+export const serviceNow = () => Date.now() + clockOffsetMs;
+
 /** A problem reply, or the lack of any reply. */
 export class ApiError extends Error {
   /** @param {import('./types.js').Problem} problem */
@@ -93,6 +97,9 @@ export class Api {
     const content = await response?.blob().catch(() => undefined);
     this.#signal.throwIfAborted();
     if (response?.ok && content) {
+      const offsetMs = Date.parse(response.headers.get('date') ?? '') - Date.now();
+      // The header has whole seconds, and a countdown should not jitter.
+      if (Math.abs(offsetMs - clockOffsetMs) > 2000) clockOffsetMs = offsetMs;
       onAnswer?.(askedAt);
       return content;
     }

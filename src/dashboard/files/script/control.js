@@ -48,6 +48,11 @@ export class Control {
     return this.#isMine;
   }
 
+  /** Also while the request for it is on its way. */
+  get isClaimed() {
+    return this.#isMine || this.#taking !== undefined;
+  }
+
   async take() {
     if (this.#isMine) return;
     this.#taking ??= this.#post('take_control', {})

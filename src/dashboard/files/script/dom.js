@@ -84,3 +84,16 @@ export function bar(share) {
   made.style.setProperty('--filled', `${Math.ceil(Math.min(share || 0, 1) * 100)}%`);
   return made;
 }
+
+/**
+ * Gives a text to the person as a download.
+ * @param {string} name
+ * @param {string} text
+ * @param {string} type
+ */
+export function saveFile(name, text, type) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  element('a', { href, download: name }).click();
+  // Some browsers read it only after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

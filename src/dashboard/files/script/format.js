@@ -30,3 +30,17 @@ export const shortUrl = url => url.replace(/^https?:\/\//, '').replace(/\/$/, ''
 
 /** @param {{title: string, url: string}} page */
 export const pageName = ({ title, url }) => title.trim() || shortUrl(url) || 'Untitled';
+
+/** @param {{failed_steps: number}} session */
+export const failedSteps = ({ failed_steps: count }) => `${count} failed ${count === 1 ? 'step' : 'steps'}`;
+
+/** @param {number} count */
+export const writeCount = count => `${count} ${count === 1 ? 'write' : 'writes'}`;
+
+/** @param {number} ms */
+export function timeLeft(ms) {
+  const seconds = Math.floor(ms / 1000);
+  if (seconds < 1) return 'Its time is running out.';
+  if (seconds < 120) return `${seconds} s left.`;
+  return seconds < 7200 ? `${Math.floor(seconds / 60)} min left.` : `${Math.floor(seconds / 3600)} h left.`;
+}

@@ -1,5 +1,5 @@
-import { clearNotice, showNotice } from './actions.js';
-import { hasCode } from './api.js';
+import { clearNotice } from './actions.js';
+import { hasCode, isAbort, messageOf } from './api.js';
 
 /** @import { Frame, RawInput, RunTool } from './types.js' */
 
@@ -11,19 +11,35 @@ const OVER_RATE_TRIES = 5;
 /** @param {number} ms */
 const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
 
+/** @param {RawInput} input */
+const isKeys = ({ kind }) => kind === 'key' || kind === 'text';
+
 /**
  * Sends raw input in order, one call at a time. What piles up meanwhile goes as one, where that means the same.
+ * After a failure it sends no keys until the next click, since the rest of a password could land in the wrong field.
  * @param {RunTool} runTool
- * @param {() => Frame | undefined} shownFrame
+ * @param {object} view
+ * @param {() => Frame | undefined} view.shownFrame
+ * @param {() => boolean} view.hasControl
+ * @param {(cause: string) => void} view.showHalt The cause is empty once keys are sent again.
  */
-export function inputQueue(runTool, shownFrame) {
+export function inputQueue(runTool, { shownFrame, hasControl, showHalt }) {
   /** @type {RawInput[]} */
   const waiting = [];
   /** @type {Promise<void> | undefined} */
   let sending;
+  let isHalted = false;
+
+  /** @param {string} cause */
+  function setHalt(cause) {
+    isHalted = cause !== '';
+    showHalt(cause);
+  }
 
   /** @param {RawInput} input */
   async function send(input) {
+    // A click takes control. Keys do not, since someone else has been at the page.
+    if (isKeys(input) && !hasControl()) throw new Error('You no longer have control.');
     for (let tries = 1; ; tries++) {
       try {
         return await runTool('input', { ...input, settle_ms: 0 });
@@ -42,16 +58,16 @@ export function inputQueue(runTool, shownFrame) {
         await Promise.all([send(input), isFrequent && pause(PACE_MS)]);
       }
     } catch (error) {
-      // The rest was meant for a page in another state: a password could land in the wrong field.
       waiting.length = 0;
-      showNotice(error);
+      if (!isAbort(error)) setHalt(messageOf(error));
     }
     sending = undefined;
   }
 
   /** @param {RawInput} given */
   function add(given) {
-    if (given.kind === 'click') clearNotice();
+    if (given.kind === 'click') resume();
+    if (isKeys(given) && isHalted) return;
     // It is for the page that the person saw as they made it, whatever is shown by the time that it is sent.
     const input = { ...given, tab_id: shownFrame()?.tab_id, document_id: shownFrame()?.document_id };
     if (waiting.at(-1)?.kind === 'move') waiting.pop();
@@ -68,11 +84,16 @@ export function inputQueue(runTool, shownFrame) {
     sending ??= drain();
   }
 
+  function resume() {
+    clearNotice();
+    setHalt('');
+  }
+
   /** Returns once all but hovering has been sent. */
   async function finish() {
     if (waiting.at(-1)?.kind === 'move') waiting.pop();
     await sending;
   }
 
-  return { add, finish };
+  return { add, finish, resume };
 }

@@ -7,6 +7,8 @@ import { overlay } from './overlay.js';
 /** @import { Frame, RunTool } from './types.js' */
 
 const MAX_SHOWN_ALERTS = 3;
+/** Longer than the gap of a double click. */
+const QUIET_MS = 700;
 
 /**
  * Shows a `confirm` or a `prompt`, and sends the answer.
@@ -17,10 +19,11 @@ const MAX_SHOWN_ALERTS = 3;
 export function pageDialog(form, runTool) {
   const [answer, dismiss] = [find(form, 'input', HTMLInputElement), find(form, '.dismiss')];
   const show = overlay(form, () => dismiss.click());
-  onSubmit(form, () =>
-    runTool('input', { kind: 'dialog', accept: true, text: answer.hidden ? null : answer.value, settle_ms: 0 }),
-  );
-  onPress(dismiss, () => runTool('input', { kind: 'dialog', accept: false, settle_ms: 0 }));
+  const holdOff = holdUntilQuiet(form, () => answer.hidden || !form.contains(document.activeElement) || answer.focus());
+  /** @param {object} choice The next dialog may look just like this one, so each answer is followed by a pause too. */
+  const send = choice => runTool('input', { kind: 'dialog', ...choice, settle_ms: 0 }).finally(holdOff);
+  onSubmit(form, () => send({ accept: true, text: answer.hidden ? null : answer.value }));
+  onPress(dismiss, () => send({ accept: false }));
 
   return ({ dialog }) =>
     show(dialog, () => {
@@ -31,8 +34,35 @@ export function pageDialog(form, runTool) {
         find(form, 'p'),
         dialog?.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : (dialog?.message ?? ''),
       );
-      return answer.hidden ? find(form, '.primary') : answer;
+      holdOff();
+      // A button would be pressed by the next space.
+      return form;
     });
+}
+
+/**
+ * Keys and clicks that were meant for what came before must not answer a dialog.
+ * @param {HTMLFormElement} form
+ * @param {() => void} onQuiet
+ * @returns {() => void} Disables the form's controls until the person has paused.
+ */
+function holdUntilQuiet(form, onQuiet) {
+  let timer = 0;
+  /** @param {boolean} disabled */
+  const setAll = disabled => [...form.elements].forEach(control => Object.assign(control, { disabled }));
+  function holdOff() {
+    if (form.contains(document.activeElement)) form.focus({ preventScroll: true });
+    setAll(true);
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      timer = 0;
+      setAll(false);
+      onQuiet();
+    }, QUIET_MS);
+  }
+  for (const type of ['keydown', 'pointerdown']) form.addEventListener(type, () => timer && holdOff(), true);
+  form.addEventListener('keydown', event => event.key === ' ' && event.target === form && event.preventDefault());
+  return holdOff;
 }
 
 /**

@@ -11,11 +11,13 @@ const WORDS = {
   at_capacity: 'There is no room for that now. Try again in a moment.',
   session_not_found: 'There is no such session for this token.',
   session_closed: 'The session has ended.',
-  session_restored: 'The page had to be loaded again, so nothing was done. Look at it, then try again.',
+  session_restored: 'The page had to be loaded again. It has lost what was entered, and did not get your last input.',
   tab_not_found: 'That tab has closed.',
   no_active_tab: 'The session has no tab left.',
   tab_crashed: 'The page has crashed. Reload it.',
   dialog_open: 'The page is asking something. Answer that first.',
+  approval_pending: 'The page cannot be used while its form waits for approval.',
+  write_blocked: 'That would change something, which this session may not do. It was not sent.',
   url_changed: 'The page changed before your input reached it, so that was not sent.',
   stale_ref: 'That element is no longer on the page.',
 };
@@ -26,6 +28,7 @@ const FOR_PROGRAMS = /\b(snapshot|timeout_ms|candidates|within|ids?|tool|list_ta
 export function wordsFor({ error, detail, effect }) {
   const sentences = detail.split(/(?<=\.) (?=[A-Z])/);
   const causes = sentences.filter((sentence, index) => index === 0 || !FOR_PROGRAMS.test(sentence)).join(' ');
+  if (error === 'focus_changed') return detail.replace(/, so .*/, '.');
   const words =
     WORDS[error] ?? (error === 'timeout' && /not answer/.test(detail) ? 'The page is too busy to answer.' : causes);
   const isOpen = effect === 'started' && (['unreachable', 'connection_failed'].includes(error) || /busy/.test(words));

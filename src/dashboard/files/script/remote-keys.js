@@ -31,7 +31,7 @@ export function relayKeys(keyboard, send, onEscape) {
   keyboard.addEventListener('input', event => {
     if (!(event instanceof InputEvent && event.isComposing)) sendTyped();
   });
-  keyboard.addEventListener('compositionend', sendTyped);
+  for (const type of ['compositionend', 'blur']) keyboard.addEventListener(type, sendTyped);
 }
 
 /**

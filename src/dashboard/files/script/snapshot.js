@@ -36,8 +36,10 @@ export function snapshotPanel(panel, runTool) {
     if (submitter !== typeButton) return runTool('click', input, signal);
     // A second Enter would otherwise empty the field that the first has filled.
     if (!text.value) return text.focus();
-    await runTool('type', { ...input, text: text.value }, signal);
-    text.value = '';
+    const typed = text.value;
+    await runTool('type', { ...input, text: typed }, signal);
+    // The person may be writing the next text by now.
+    if (text.value === typed) text.value = '';
   });
 
   return snapshot => {

@@ -3,7 +3,7 @@
 import { messageOf } from './api.js';
 import { element, find, setText } from './dom.js';
 import { duration, shortUrl } from './format.js';
-import { ACTORS, eventInWords, whatWasAsked } from './step-words.js';
+import { ACTORS, eventInWords, failedWritesOf, heldWritesOf, resultOf, whatWasAsked } from './step-words.js';
 
 /** @import { Api } from './api.js' */
 /** @import { Box, Deed, Step } from './types.js' */
@@ -39,7 +39,7 @@ export class Stepper {
     if (this.#index < 0)
       this.show(
         Math.max(
-          this.steps.findLastIndex(step => step.error),
+          this.steps.findLastIndex(step => step.failure),
           0,
         ),
       );
@@ -123,14 +123,16 @@ function markOf({ x, y, width, height }, { naturalWidth, naturalHeight }) {
 /** @param {Step} step */
 function accountOf(step) {
   const commands = step.commands.map(command =>
-    element('li', {}, ...callOf(command.action, command), answerOf(command)),
+    element('li', {}, ...callOf(command.action, command), answerOf(command, command.error ?? 'ok', !command.success)),
   );
   const events = step.events.map(event => element('p', {}, eventInWords(event)));
   return [
     element('h3', {}, `${ACTORS[step.actor]} · ${duration(step.duration_ms)}`),
     commands.length > 0 ? element('ol', {}, ...commands) : element('p', {}, ...callOf(step.tool, step)),
     element('h3', {}, 'Answer'),
-    answerOf(step),
+    answerOf(step, resultOf(step).words, Boolean(step.failure)),
+    ...failedWritesOf(step).map(write => element('p', { class: 'cause' }, write)),
+    ...heldWritesOf(step).map(write => element('p', {}, write)),
     ...events,
     element('p', { class: 'hint' }, step.url),
   ];
@@ -145,11 +147,13 @@ function callOf(name, deed) {
   return [element('strong', {}, name), ` ${whatWasAsked(deed)}`, ...fields];
 }
 
-/** @param {Deed} deed */
-function answerOf({ error, detail, http_status: status }) {
-  return element(
-    'p',
-    { class: error ? 'cause' : '' },
-    [error ?? 'ok', status && `HTTP ${status}`, detail].filter(Boolean).join(' · '),
-  );
+/**
+ * @param {Deed} deed
+ * @param {string} result
+ * @param {boolean} hasFailed
+ */
+function answerOf({ detail, http_status: status }, result, hasFailed) {
+  // The result may be that very status.
+  const parts = new Set([result, status && `HTTP ${status}`, detail].filter(Boolean));
+  return element('p', { class: hasFailed ? 'cause' : '' }, [...parts].join(' · '));
 }

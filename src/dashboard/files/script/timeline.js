@@ -1,7 +1,8 @@
+import { allowedWrites } from './allowed-writes.js';
 import { bar, element, find, setChildren, setText } from './dom.js';
 import { dateAndTime, duration, shortUrl, timeOfDay } from './format.js';
 import { Screenshots } from './screenshots.js';
-import { ACTORS, summaryOf } from './step-words.js';
+import { ACTORS, isHeld, resultOf, summaryOf } from './step-words.js';
 
 /** @import { Api } from './api.js' */
 /** @import { Stepper } from './stepper.js' */
@@ -19,6 +20,7 @@ export class Timeline {
   #path;
   #screenshots;
   #stepper;
+  #showAllowedWrites;
   /** The last page has no cursor after it, so it is read again for new steps. */
   #lastPage = { cursor: '', shown: 0 };
   #totals = { steps: 0, failed: 0, ms: 0 };
@@ -38,6 +40,7 @@ export class Timeline {
     this.#path = `${sessionPath}/timeline`;
     this.#screenshots = new Screenshots(find(root, '.lightbox', HTMLDialogElement), api, signal);
     this.#stepper = stepper;
+    this.#showAllowedWrites = allowedWrites(root);
     stepper.onMove = index => {
       root.querySelector('[aria-current]')?.removeAttribute('aria-current');
       const button = root.querySelector(`[data-index="${index}"]`);
@@ -74,8 +77,12 @@ export class Timeline {
     this.#root.hidden = false;
     while (this.#root.isConnected) {
       const { cursor, shown } = this.#lastPage;
-      /** @type {{steps: Step[], next_cursor: string | null}} */
-      const { steps, next_cursor } = await this.#api.get(this.#path, { limit: PAGE_SIZE, ...(cursor && { cursor }) });
+      /** @type {{steps: Step[], next_cursor: string | null, allowed_writes: string[]}} */
+      const { steps, next_cursor, allowed_writes } = await this.#api.get(this.#path, {
+        limit: PAGE_SIZE,
+        ...(cursor && { cursor }),
+      });
+      this.#showAllowedWrites(allowed_writes);
       this.#append(steps.slice(shown));
       this.#lastPage = next_cursor ? { cursor: next_cursor, shown: 0 } : { cursor, shown: steps.length };
       if (!next_cursor) break;
@@ -87,7 +94,7 @@ export class Timeline {
     const totals = this.#totals;
     for (const step of steps) {
       totals.steps += 1;
-      totals.failed += step.error ? 1 : 0;
+      totals.failed += step.failure ? 1 : 0;
       totals.ms += step.duration_ms;
       this.#show(step, this.#stepper.steps.push(step) - 1);
       // A full record has a picture of every step, which the stepper shows.
@@ -110,7 +117,7 @@ export class Timeline {
    */
   #show(step, index) {
     const body = find(this.#root, 'tbody');
-    const isInput = step.tool === 'input' && !step.error;
+    const isInput = step.tool === 'input' && !step.failure && !step.writes.some(isHeld);
     const run = isInput && this.#inputRun?.url === step.url ? this.#inputRun : undefined;
     const shown = run
       ? { ...run, duration_ms: run.duration_ms + step.duration_ms, count: run.count + 1 }
@@ -135,11 +142,11 @@ export class Timeline {
 
   /** @param {Row} row */
   #row(row) {
-    const { tool, actor, count, index, at, duration_ms: ms, url, error, screenshot_path: screenshot } = row;
-    const summary = summaryOf(row);
+    const { tool, actor, count, index, at, duration_ms: ms, url, failure, screenshot_path: screenshot } = row;
+    const [summary, result] = [summaryOf(row), resultOf(row)];
     const made = element(
       'tr',
-      { class: error ? 'failed' : '' },
+      { class: failure ? 'failed' : '' },
       element('td', { class: 'muted', title: dateAndTime(at) }, `${index + 1} · ${timeOfDay(at)}`),
       element(
         'td',
@@ -151,7 +158,7 @@ export class Timeline {
         ),
         count > 1 ? ` × ${count}` : '',
       ),
-      element('td', {}, element('span', { class: error ? 'badge bad' : 'badge good' }, error ?? 'ok')),
+      element('td', {}, element('span', { class: `badge ${result.tone}` }, result.words)),
       // On a square-root scale, 20 ms and 5 s can both be read.
       element('td', {}, bar(Math.sqrt(ms / FULL_BAR_MS)), duration(ms)),
       element('td', {}, ACTORS[actor]),

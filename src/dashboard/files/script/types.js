@@ -21,6 +21,7 @@
  * @property {string | null} thread_id
  * @property {string | null} bot_id
  * @property {string | null} needs_human
+ * @property {number} failed_steps
  * @property {string} created_at
  * @property {string} last_used_at
  * @property {string | null} closed_at
@@ -39,15 +40,28 @@
  * @typedef {object} StepFacts
  * @property {string} tool
  * @property {Actor} actor
+ * @property {string | null} failure
  * @property {string} at
  * @property {number} duration_ms
  * @property {string} url
  * @property {string | null} screenshot_path
  * @property {string | null} snapshot
  * @property {StepEvent[]} events
+ * @property {Write[]} writes
  * @property {(Deed & {action: string, success: boolean})[]} commands
  */
 
+/**
+ * @typedef {object} Approval A write that waits for an answer.
+ * @property {string} approval_id
+ * @property {string} session_id
+ * @property {string} method
+ * @property {string} url
+ * @property {string} body
+ * @property {string} expires_at
+ */
+
+/** @typedef {{method: string, url: string, status: number | null, error: string | null, approval_id?: string}} Write */
 /** @typedef {Deed & StepFacts} Step */
 /** @typedef {'agent' | 'person' | 'system'} Actor */
 /** @typedef {{type: string} & Record<string, unknown>} StepEvent */
@@ -64,15 +78,19 @@
  * @property {string | null} why_no_image
  * @property {string | null} document_id
  * @property {boolean} loading
+ * @property {boolean} awaits_approval
+ * @property {number} blocked_writes
  * @property {{type: string, message: string, default_text?: string} | null} dialog
  * @property {{message: string, at: string}[]} alerts
  * @property {Picker | null} picker
  * @property {{multiple: boolean} | null} file_chooser
+ * @property {string | null} login_origin
  * @property {string | null} needs_human
  * @property {RunningCall[]} running
  * @property {'agent' | 'you' | 'another_person'} control
  * @property {boolean} may_control
  * @property {Tab[]} tabs
+ * @property {string | null} popup_tab_id
  * @property {string | null} [snapshot]
  * @property {Message[] | null} [messages]
  * @property {Exchange[] | null} [requests]

@@ -2,10 +2,12 @@
 
 import { clearNotice, onSubmit } from './actions.js';
 import { filledFields, find, mount } from './dom.js';
-import { selectedSession, sessionLink } from './route.js';
+import { HeldWrites } from './held-writes.js';
 import { showSession } from './session.js';
 import { showSessionList } from './session-list.js';
+import { setTitle } from './title.js';
 import { showUsage } from './usage.js';
+import { followView, sessionLink } from './view.js';
 
 /** @import { Api } from './api.js' */
 
@@ -18,30 +20,38 @@ export function showWorkspace(root, api, signal) {
   mount(root, 'workspace');
   const main = find(root, 'main');
   const refreshUsage = showUsage(find(root, '.top'), api, signal);
-  const refreshList = showSessionList(find(root, '.sessions'), api, signal);
+  const list = showSessionList(find(root, '.sessions'), api, signal);
+  const heldWrites = new HeldWrites(api);
+  // The count in the title is for someone who is at another browser tab. The list reports any outage.
+  heldWrites.follow({ signal, everyMs: 3000, hiddenEveryMs: 15_000, onError() {} }, {}, writes => {
+    setTitle({ waiting: writes.length });
+    list.showHeld(writes);
+  });
   const refresh = () => {
     refreshUsage();
-    refreshList();
+    list.refresh();
   };
 
-  let selection = new AbortController();
-  function showSelection() {
-    selection.abort();
-    selection = new AbortController();
+  /** @type {{id: string, shown: AbortController} | undefined} */
+  let selection;
+  /** @param {string} id */
+  function select(id) {
+    const earlier = selection;
+    earlier?.shown.abort();
+    selection = { id, shown: new AbortController() };
+    const whileShown = AbortSignal.any([signal, selection.shown.signal]);
     clearNotice();
-    document.title = 'tabyard';
-    const id = selectedSession();
-    if (id) showSession(main, api.until(selection.signal), id, AbortSignal.any([signal, selection.signal]), refresh);
+    setTitle({ name: '' });
+    if (id) showSession(main, api.until(whileShown), id, whileShown, { heldWrites, onEnd: refresh });
     else showWelcome(main);
+    refreshUsage();
+    if (earlier) main.focus();
   }
 
-  showSelection();
-  const onRouteChange = () => {
-    showSelection();
-    refresh();
-    main.focus();
-  };
-  addEventListener('hashchange', onRouteChange, { signal });
+  followView(view => {
+    if (view.sessionId !== selection?.id) select(view.sessionId);
+    list.show(view);
+  }, signal);
   find(root, '.skip').addEventListener('click', () => main.focus());
   offerNewSession(root, api);
 }
@@ -68,7 +78,8 @@ function offerNewSession(root, api) {
   find(form, '.cancel').addEventListener('click', () => dialog.close());
   // The service undoes an open whose caller hangs up.
   const giveUp = onSubmit(form, async (_, signal) => {
-    const opened = await api.until(signal).post('/v1/sessions', { ...filledFields(form), snapshot_mode: 'none' });
+    const body = { url: '', ...filledFields(form), snapshot_mode: 'none' };
+    const opened = await api.until(signal).post('/v1/sessions', body);
     dialog.close();
     location.hash = sessionLink(opened.session_id);
   });

@@ -43,7 +43,7 @@ struct Wire(TcpStream);
 
 impl Wire {
     async fn to(proxy: &Proxy) -> Self {
-        Self(TcpStream::connect(proxy.address()).await.unwrap())
+        Self(TcpStream::connect(proxy.address).await.unwrap())
     }
 
     async fn get(proxy: &Proxy, host: &str) -> Self {
@@ -83,7 +83,7 @@ impl Wire {
 }
 
 async fn claimed(egress: Arc<Egress>, internal: bool) -> Proxy {
-    let proxy = Proxy::start(egress).await.unwrap();
+    let proxy = Proxy::start(egress, Default::default()).await.unwrap();
     proxy.claim(policy(internal), Box::new(|_| {}));
     proxy
 }

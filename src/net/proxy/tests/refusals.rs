@@ -10,21 +10,21 @@ fn reason(proxy: &Proxy, host: &str) -> Option<RefusalReason> {
 #[tokio::test]
 async fn an_unclaimed_proxy_refuses_everything() {
     let server = Server::start().await;
-    let proxy = Proxy::start(egress(NO_LOCAL_SERVICE, "localhost", None)).await.unwrap();
+    let proxy = Proxy::start(egress(NO_LOCAL_SERVICE, "localhost", None), Default::default()).await.unwrap();
     assert_network_error(&proxy, &server.host).await;
 }
 
 #[tokio::test]
 async fn a_refusal_is_a_network_error_and_is_reported_to_the_first_owner() {
     let server = Server::start().await;
-    let proxy = Proxy::start(egress(&server.host, "localhost", None)).await.unwrap();
+    let proxy = Proxy::start(egress(&server.host, "localhost", None), Default::default()).await.unwrap();
     let reported = Arc::new(Mutex::new(Vec::new()));
     let log = reported.clone();
     proxy.claim(policy(false), Box::new(move |refusal| log.lock().push(refusal.clone())));
     proxy.claim(policy(true), Box::new(|_| {}));
 
     assert_network_error(&proxy, &server.host).await;
-    let refusal = Refusal { host: server.host.clone(), reason: RefusalReason::NeedsInternalScope };
+    let refusal = Refusal { host: server.host.clone(), reason: RefusalReason::NeedsInternalScope, has_advice: true };
     assert_eq!(*reported.lock(), [refusal.clone(), refusal.clone()]);
     assert_eq!(failure(&proxy, &server.host), Some(refusal.into()));
 }
@@ -33,7 +33,7 @@ async fn a_refusal_is_a_network_error_and_is_reported_to_the_first_owner() {
 async fn a_proxy_never_dials_itself_or_a_sibling() {
     let egress = egress(NO_LOCAL_SERVICE, "localhost,0.0.0.0", None);
     let (proxy, sibling) = (claimed(egress.clone(), false).await, claimed(egress, true).await);
-    for port in [proxy.address().port(), sibling.address().port()] {
+    for port in [proxy.address.port(), sibling.address.port()] {
         for name in ["127.0.0.1", "localhost", "0.0.0.0", "loopback.test"] {
             let host = format!("{name}:{port}");
             assert_network_error(&proxy, &host).await;

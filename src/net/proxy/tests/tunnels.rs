@@ -78,7 +78,7 @@ async fn public_tunnels_go_through_the_upstream() {
 #[tokio::test]
 async fn a_sessions_own_proxy_is_reached_through_the_operators_and_gets_unknown_names() {
     let server = Server::start().await;
-    let proxy = Proxy::start(egress(NO_LOCAL_SERVICE, "", Some(&server.host))).await.unwrap();
+    let proxy = Proxy::start(egress(NO_LOCAL_SERVICE, "", Some(&server.host)), Default::default()).await.unwrap();
     proxy.claim(Policy { proxy: "me:pw@public.test:3128".parse().ok(), ..policy(false) }, Box::new(|_| {}));
     let mut browser = Wire::connect(&proxy, "unknown.test:443").await;
     let mut upstream = server.accept().await;

@@ -7,6 +7,7 @@ import { adoptFrame, adoptRoots, hasSuspects, reportCauses, syncHook, takeSuspec
 import { ELEMENT_GONE } from './call.js';
 import { lookAtChanges, payAttention, watchChanges } from './changes.js';
 import { watchCopying } from './copy.js';
+import { watchEdits } from './edits.js';
 import { offerFiles, watchFiles } from './files.js';
 import { listenForFocus } from './held-focus.js';
 import { issuedCount, liveElement } from './ids.js';
@@ -57,6 +58,7 @@ watchCopying();
 watchFiles();
 watchPrinting();
 reportPasswords();
+watchEdits();
 
 Object.assign(globalThis, {
   tabyard: {

@@ -7,13 +7,16 @@ import { secretFields } from './secrets.js';
 /** @type {WeakSet<Element>} so that a "show password" toggle does not reveal it to the caller */
 const seenPasswords = new WeakSet();
 
+/** @type {(el: Element) => boolean} */
+export const isDotted = el => /disc|circle|square/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'));
+
 /** @param {Element} el */
 export function isPassword(el) {
   if (seenPasswords.has(el) || secretFields.has(el)) return true;
   const masked =
     (el instanceof HTMLInputElement && el.type === 'password') ||
     /-password\b/i.test(attribute(el, 'autocomplete') ?? '') ||
-    /disc|circle|square/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'));
+    isDotted(el);
   if (masked) seenPasswords.add(el);
   return masked;
 }

@@ -47,7 +47,11 @@ function presentAttributes(element, tag, depth) {
   );
   const flag = (/** @type {boolean} */ isSet) => (isSet ? '' : undefined);
   if (tag === 'input')
-    return { ...written, value: isPassword(element) ? '' : element.value, checked: flag(element.checked) };
+    return {
+      ...written,
+      value: isPassword(element) ? '' : withoutSecrets(element.value),
+      checked: flag(element.checked),
+    };
   if (tag === 'option') return { ...written, selected: flag(element.selected) };
   if (tag === 'img') return { ...written, loading: undefined };
   if (tag === 'iframe')
@@ -80,7 +84,8 @@ function nodeCopy(node, depth) {
   if (VOID_TAGS.test(tag)) return opening;
   if (tag === 'style')
     return `${opening}${node.sheet && !node.sheet.disabled ? (ifReadable(() => rulesOf(node.sheet)) ?? '') : ''}</style>`;
-  if (tag === 'textarea') return `${opening}\n${isPassword(node) ? '' : escapeMarkup(node.value)}</textarea>`;
+  if (tag === 'textarea')
+    return `${opening}\n${isPassword(node) ? '' : escapeMarkup(withoutSecrets(node.value))}</textarea>`;
   const root = Reflect.get(Element.prototype, 'shadowRoot', node) ?? closedRootOf(node);
   const shadow = root
     ? `<template shadowrootmode="open">${childrenCopy(root, depth + 1)}${adoptedRules(root)}</template>`

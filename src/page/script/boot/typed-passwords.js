@@ -1,4 +1,5 @@
-// Tells the service what is typed into a field for a password or a code, so that it stays out of the session's record.
+// Tells the service what is typed into a field for a password or a code, so that it stays out of the session's record
+// and, if a person typed it, out of the agent's replies.
 
 import { activeElement, attribute } from '../dom/tree.js';
 import { signalService } from './bridge.js';
@@ -11,7 +12,7 @@ const TAKES_NO_TEXT = /^(hidden|button|submit|reset|image|checkbox|radio|file)$/
 const NAMES_A_CODE =
   /passw|passcode|one.?time|(?<![a-z])(t?otp|2fa|mfa|pin|cv[cv]|csc)(?![a-z])|(security|verification|authentication).?code/i;
 
-/** @type {WeakRef<Element> | undefined} */
+/** @type {WeakRef<Element> | undefined} Until it is left or sent: the site may have that text from then on. */
 let lastField;
 
 /**
@@ -29,15 +30,20 @@ export function takesPassword(field) {
   return isPassword(field) || field.maxLength === 1 || clues.some(clue => NAMES_A_CODE.test(clue ?? ''));
 }
 
+/** @type {(field: Element) => boolean} */
+export const isTypingPassword = field => field === lastField?.deref();
+
 /** @param {Event} event */
 function report({ isTrusted }) {
   const field = activeElement();
   if (!isTrusted || !(field instanceof HTMLInputElement) || secretFields.has(field) || !takesPassword(field)) return;
   if (field.value && field.value.length <= MAX_PASSWORD_CHARS)
-    signalService({ type: 'passwordTyped', text: field.value, continues: field === lastField?.deref() });
+    signalService({ type: 'passwordTyped', text: field.value, origin, continues: isTypingPassword(field) });
   lastField = new WeakRef(field);
 }
 
 export function reportPasswords() {
   onWindow('input', report);
+  onWindow('focusout', () => (lastField = undefined));
+  onWindow('keydown', ({ key }) => key === 'Enter' && (lastField = undefined));
 }

@@ -48,6 +48,18 @@ export function elementAt({ x, y }) {
   return found;
 }
 
+/** The part of the window that the mouse can reach: no scroll bars and, on a phone, only what the screen is panned to. */
+export function shownArea() {
+  if (!visualViewport) return new DOMRect(0, 0, innerWidth, innerHeight);
+  return new DOMRect(visualViewport.offsetLeft, visualViewport.offsetTop, visualViewport.width, visualViewport.height);
+}
+
+/** @param {Point} point */
+export function isInShownArea({ x, y }) {
+  const { left, top, right, bottom } = shownArea();
+  return x >= left && y >= top && x < right && y < bottom;
+}
+
 /** @param {DOMRect} rect */
 export function isOnScreen(rect) {
   return rect.bottom > 0 && rect.right > 0 && rect.top < innerHeight && rect.left < innerWidth;

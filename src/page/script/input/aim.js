@@ -3,7 +3,7 @@
 import { frameOwnerOf } from '../boot/bridge.js';
 import { idOf, liveElement } from '../boot/ids.js';
 import { nextFrame } from '../boot/settle.js';
-import { centreOf, elementAt, rectOf } from '../dom/geometry.js';
+import { centreOf, elementAt, isInShownArea, rectOf } from '../dom/geometry.js';
 import {
   activeElement,
   ancestorsOf,
@@ -151,7 +151,7 @@ export function aimThroughFrame(request) {
   const point = liftPoint(request);
   if (!owner || !point) return { state: 'stale' };
   if (!isShown(owner)) return { state: 'hidden' };
-  const hit = elementAt(point);
+  const hit = isInShownArea(point) && elementAt(point);
   if (!hit) return { state: 'offscreen', hoverAt: null };
   if (hit !== owner) return { state: 'covered', by: describeCover(hit, owner) };
   if (request.press) armGuard(null);
@@ -165,9 +165,7 @@ export function aimThroughFrame(request) {
  */
 export async function dropPoint(element, { from }) {
   const first = rectOf(element);
-  const { x, y } = centreOf(first);
-  const isInView = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
-  if (!isInView || !('point' in findPoint(element))) await reveal(element, 'nearest');
+  if (!isInShownArea(centreOf(first)) || !('point' in findPoint(element))) await reveal(element, 'nearest');
   const found = findPoint(element);
   const point = 'point' in found ? found.point : centreOf(rectOf(element));
   // A list makes room only once the pointer is past a row's middle.

@@ -13,6 +13,7 @@ import { beginCell, focusedEditor, intendCell } from './cell.js';
 import { endChoice, intendChoice, strayChip } from './choice.js';
 import { momentsOf } from './dates.js';
 import { takerOf } from './drop.js';
+import { editedFields, otherChangedFields } from './edited.js';
 import { copyEditorText, pasteText } from './editor.js';
 import { heldText, takeFocus } from './field.js';
 import { beginFormatted, finishFormatted } from './formatted.js';
@@ -95,6 +96,8 @@ export const inputCalls = {
   }),
   finishChoice,
   holdingOf,
+  editedFields,
+  otherChangedFields,
   findOption: onElement(findOption),
   strayOptions: onElement(strayOptions),
   strayChip,

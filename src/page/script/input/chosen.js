@@ -45,10 +45,13 @@ export const chosenAmong = (widget, options) => [...selectedAmong(widget, option
  * @param {Element} widget
  * @param {Element[]} options
  * @param {string[]} values
+ * @param {string | null} [chosenBefore] The labels that a recorded run chose.
  * @returns {{id: number, needsControl: boolean}[]} With Control, a click toggles one option of any list that says it is multiple.
  */
-export function straysAmong(widget, options, values) {
-  const wanted = values.map(value => matchOption(options, value)).map(match => 'option' in match && match.option);
+export function straysAmong(widget, options, values, chosenBefore) {
+  const wanted = values
+    .map(value => matchOption(options, value, chosenBefore))
+    .map(match => 'option' in match && match.option);
   const chosen = chosenAmong(widget, options);
   // A menu's ticks are settings of their own, and not one choice.
   const isTickList = options.some(isTicked) && !options.some(option => matchesCss(option, '[role^=menuitem]'));

@@ -1,7 +1,7 @@
 // Scrolls the pane that a wheel would.
 
 import { nextFrame } from '../boot/settle.js';
-import { centreOf, elementAt, extentOf, rectOf } from '../dom/geometry.js';
+import { centreOf, elementAt, extentOf, rectOf, shownArea } from '../dom/geometry.js';
 import { containsDeep, matchesCss, pageRoot, selfAndAncestors } from '../dom/tree.js';
 import { topModal } from '../model/modal.js';
 import { findPoint } from '../model/reach.js';
@@ -73,12 +73,7 @@ export async function scrollPane(target, by) {
   const page = target || topModal() ? null : document.scrollingElement;
   if (page && canScroll(page, by)) return (await movePane(page, by)) ? 'moved' : 'atEnd';
   const found = target && findPoint(target);
-  const point =
-    found && 'point' in found
-      ? found.point
-      : target
-        ? centreOf(rectOf(target))
-        : { x: innerWidth / 2, y: innerHeight / 2 };
+  const point = found && 'point' in found ? found.point : centreOf(target ? rectOf(target) : shownArea());
   const under = elementAt(point);
   // A grid's own box does not scroll, but the one inside it does.
   const start = target && (canScroll(target, by) || !containsDeep(target, under)) ? target : under;

@@ -162,9 +162,10 @@ export async function findOption(widget, { value, chosenBefore, scanMs }) {
 
 /**
  * @param {Element} widget
- * @param {{values: string[]}} request
+ * @param {{values: string[], chosenBefore?: string | null}} request
  */
-export const strayOptions = (widget, { values }) => straysAmong(widget, shownOptions(widget), values);
+export const strayOptions = (widget, { values, chosenBefore }) =>
+  straysAmong(widget, shownOptions(widget), values, chosenBefore);
 
 /**
  * The options that typing has brought up.

@@ -24,6 +24,7 @@ import { labelsOf } from './labels.js';
 import { isNativeModal, topModal } from './modal.js';
 import { MAX_NAME_CHARS, Namer } from './names.js';
 import { CHECKABLE_ROLES, roleOf } from './roles.js';
+import { withoutSplitSecrets } from './secret-places.js';
 import { findTables, isTableView } from './tables.js';
 import { plainText } from './text.js';
 import { readTrees } from './trees.js';
@@ -109,6 +110,7 @@ export function modelOf(scope) {
 function walkFrom(scope, modal) {
   // A small part is read sooner than the whole page is searched for generated text.
   const walk = new Walk(modal, new WalkBudget(), false, scope ? undefined : elementsWithGeneratedText());
+  walk.redactedTexts = withoutSplitSecrets();
   let start = scope ?? pageRoot();
   if (start && modal && isNativeModal(modal) && containsDeep(start, modal)) start = modal;
   const hider = start ? hiderOf(start, modal) : undefined;

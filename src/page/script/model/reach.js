@@ -1,7 +1,7 @@
 // Finds a point where a press really reaches an element.
 
 import { hasClickListener } from '../boot/bridge.js';
-import { elementAt, extentOf, rectOf } from '../dom/geometry.js';
+import { elementAt, extentOf, isInShownArea, rectOf, shownArea } from '../dom/geometry.js';
 import {
   attribute,
   containsDeep,
@@ -221,10 +221,10 @@ function isCaptionOn(shape, caption) {
 
 /** @param {Element} surface */
 function* candidatePoints(surface) {
-  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+  const area = shownArea();
   for (const box of boxesOf(surface)) {
-    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, clientWidth) - left, Math.min(box.bottom, clientHeight) - top];
+    const [left, top] = [Math.max(box.left, Math.ceil(area.left)), Math.max(box.top, Math.ceil(area.top))];
+    const [width, height] = [Math.min(box.right, area.right) - left, Math.min(box.bottom, area.bottom) - top];
     if (width < 1 || height < 1) continue;
     for (const down of FRACTIONS) {
       for (const across of FRACTIONS) {
@@ -238,7 +238,7 @@ function* candidatePoints(surface) {
     const { x, y } = surface
       .getPointAtLength(surface.getTotalLength() * part)
       .matrixTransform(surface.getScreenCTM() ?? undefined);
-    yield { x, y };
+    if (isInShownArea({ x, y })) yield { x, y };
   }
 }
 

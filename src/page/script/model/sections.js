@@ -85,6 +85,20 @@ export function captionsOver(box, namer) {
 }
 
 /**
+ * The headings that a view stands under, the nearest first. A count in brackets is no part of one.
+ * @param {View} view
+ */
+export function headingsOver(view) {
+  const headings = [];
+  for (let inner = view, at = view.parent; at; inner = at, at = at.parent) {
+    const before = headBefore(inner, at);
+    const head = before && headsIn(before)[0];
+    if (head?.role === 'heading') headings.push(asPiece(drawnText(head).replace(/\(\d+\)/g, '')));
+  }
+  return headings.filter(Boolean);
+}
+
+/**
  * @param {View} parent
  * @param {(View|string)[]} children
  * @returns {View}

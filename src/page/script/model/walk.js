@@ -93,6 +93,8 @@ export class Walk {
     /** @type {Text|null} the text that the next would run on from */
     this.openText = null;
     this.openData = '';
+    /** @type {Map<Text, string> | undefined} what stands in for the nodes that hold a part of a secret */
+    this.redactedTexts = undefined;
   }
 
   /**
@@ -131,7 +133,7 @@ export class Walk {
    */
   addText(level, node) {
     const { view, style } = level;
-    let text = withoutSecrets(node.data);
+    let text = withoutSecrets(this.redactedTexts?.get(node) ?? node.data);
     const mayBeShifted = this.openText && startsWithNumber(text) && /[\p{L}\d)]$/u.test(this.openData.slice(-1));
     if (mayBeShifted && this.openText && level.hasBoxes) text = shiftMark(this.openText, node) + text;
     this.openText = node;

@@ -29,7 +29,7 @@ export function oneLine(text) {
 }
 
 /**
- * Underscores stay as they are: escaping them would hide a secret from redaction, and break identifiers.
+ * Underscores stay as they are: escaping them would break identifiers.
  * @param {string} text
  * @param {View} [holder]
  */

@@ -3,7 +3,7 @@
 import { onElement } from '../boot/call.js';
 import { maskSecretFields } from '../boot/masks.js';
 import { learnSecrets } from '../boot/secrets.js';
-import { barSecretText } from './bars.js';
+import { barSecrets } from './bars.js';
 import { checkRoom, insertSecret } from './insertion.js';
 
 /** @import { Handlers } from '../boot/call.js' */
@@ -12,7 +12,7 @@ import { checkRoom, insertSecret } from './insertion.js';
 export const secretCalls = {
   origin: () => origin,
   learnSecrets,
-  maskSecrets: () => (maskSecretFields(), barSecretText()),
+  maskSecrets: () => (maskSecretFields(), barSecrets()),
   checkRoom: onElement(checkRoom),
   insertSecret: onElement(insertSecret),
 };

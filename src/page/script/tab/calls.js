@@ -2,9 +2,9 @@
 
 import { liftPoint, placeFrame, shownFrames } from './frames.js';
 import { rehearse } from './rehearse.js';
-import { fillStorage } from './storage.js';
+import { fillStorage, originWithFiles } from './storage.js';
 
 /** @import { Handlers } from '../boot/call.js' */
 
 /** @satisfies {Partial<Handlers>} */
-export const tabCalls = { shownFrames, liftPoint, placeFrame, fillStorage, rehearse };
+export const tabCalls = { shownFrames, liftPoint, placeFrame, fillStorage, originWithFiles, rehearse };

@@ -10,12 +10,13 @@ import { controlOf } from '../model/fields.js';
 import { latestModel, modelOf } from '../model/page.js';
 import { piecesOf, recordAround, smallBoxesAround } from '../model/records.js';
 import { roleOf } from '../model/roles.js';
-import { captionsOver } from '../model/sections.js';
+import { captionsOver, headingsOver } from '../model/sections.js';
 import { distinctTextOf, optionText } from '../model/states.js';
 import { plainText } from '../model/text.js';
+import { closestView } from '../model/view.js';
 import { countedAmong, findExactly, keepWithin, namesakesOf } from './exact.js';
 import { needsNoRow, rowTextsOf } from './row-texts.js';
-import { placeOf, stateOf } from './seen.js';
+import { isDialog, placeOf, stateOf } from './seen.js';
 
 /** @import { ExactTarget } from '../calls.js' */
 /** @import { Namer } from '../model/names.js' */
@@ -177,6 +178,7 @@ export function describeTarget(given, { named }) {
       expect: { ...lasting.expect, ...(around && stateOf(around, twinsOf(page, lasting))) },
     },
     group: radioGroupOf(el),
+    headings: around && !closestView(around, isDialog) ? headingsOver(around) : [],
     idsIssued: issuedCount(),
     id: idOf(given),
   };

@@ -3,6 +3,7 @@
 import {
   RECORD_KINDS,
   fieldsIn,
+  hasPeers,
   peersOf,
   piecesOf,
   placeNumbersOf,
@@ -24,6 +25,8 @@ const MIN_NAMED_PEERS = 2;
 const MAX_BRIEF_TEXTS = 4;
 /** Texts that say only how long ago, and are different tomorrow. */
 const FLEETING = /^((\S+ ){1,4}ago|(just )?now|today|yesterday(,? (at )?\d{1,2}:\d\d( ?[ap]m)?)?)$/i;
+/** Such as `1 of 4 selected` or `Showing rows: 1 to 3`. It changes with the list that it counts. */
+const TALLY = /^(?=.*\d (of|to) \d).*\b(selected|showing|rows|results|entries)\b/i;
 /** It may be all that tells one slot from the next. */
 const TIME_OF_DAY = /^(\D+ )?\d{1,2}:\d\d( ?[ap]m)?( ?[-–] ?\d{1,2}:\d\d( ?[ap]m)?)?$/i;
 
@@ -71,10 +74,13 @@ export function rowTextsOf(box, target, namer, named) {
     keys.length === 0 ? usable.slice(0, MAX_BRIEF_TEXTS) : span.length <= MAX_BRIEF_TEXTS ? span : keys.slice(0, 2);
   const telling = [...brief, ...asNamed, ...usable.filter(text => TIME_OF_DAY.test(text))];
   const choices = [asNamed, telling, [...usable.slice(0, MAX_RECORD_TEXTS), ...telling]];
+  // A row's place in its list may be the same as its id by chance.
+  const isCounter = (/** @type {string} */ text, /** @type {number} */ at) =>
+    at === 0 && text === own[1] && places.includes(text);
   return choices
     .filter(texts => texts.length > 0)
     .map(texts => ({
-      texts: own.filter(text => texts.includes(text)).join(' | '),
+      texts: own.filter((text, at) => texts.includes(text) && !isCounter(text, at)).join(' | '),
       number: texts === asNamed || texts.includes(number ?? '') ? undefined : number,
     }));
 }
@@ -119,7 +125,20 @@ function isInForm(view, namer) {
 }
 
 /**
+ * Whether the box that looks like its row is a list's toolbar: it stands alone, and has only labels and a tally.
+ * @param {View} view
+ * @param {Namer} namer
+ */
+function isInToolbar(view, namer) {
+  const record = recordAround(view, namer);
+  if (!record || RECORD_KINDS.has(record.box.role) || hasPeers(record.box)) return false;
+  const texts = record.pieces.filter(text => !text.endsWith(':'));
+  return texts.length === 1 && TALLY.test(texts[0]);
+}
+
+/**
  * For a target that has no namesake on the page.
  * @type {(view: View, namer: Namer) => boolean}
  */
-export const needsNoRow = (view, namer) => isNameOfItsRow(view, namer) || isInForm(view, namer);
+export const needsNoRow = (view, namer) =>
+  isNameOfItsRow(view, namer) || isInForm(view, namer) || isInToolbar(view, namer);

@@ -13,6 +13,7 @@ import {
   separateTexts,
   smallBoxesAround,
 } from '../model/records.js';
+import { headingsOver } from '../model/sections.js';
 import { displayedValue, plainText } from '../model/text.js';
 import { closestView, outermost } from '../model/view.js';
 import { findBySelector } from '../model/visibility.js';
@@ -163,7 +164,7 @@ const textsAround = (view, withValue) => [
 ];
 
 /** @type {(view: View) => boolean} */
-const isDialog = view => view.role === 'dialog' || view.role === 'alertdialog';
+export const isDialog = view => view.role === 'dialog' || view.role === 'alertdialog';
 
 /**
  * What the dialog around a view asks: its text up to its first field, or up to the list that the view is picked from.
@@ -177,7 +178,8 @@ function questionAround(view, mayBeUnmarked) {
     box.controlCount <= MAX_UNMARKED_QUESTION_CONTROLS &&
     getComputedStyle(box.el).position === 'fixed';
   const box = closestView(view, isDialog) ?? (mayBeUnmarked ? smallBoxesAround(view).find(floats) : undefined);
-  if (!box) return undefined;
+  // One that has only links and buttons is a menu, and asks nothing.
+  if (!box || box.looseLength === 0) return undefined;
   const item = closestView(view, at => at === box || LISTED_ROLES.test(at.role));
   const list = item === box ? undefined : item?.parent;
   let hasEnded = false;
@@ -236,11 +238,13 @@ export function stateOf(view, twins) {
  * @param {Namer} namer
  * @returns {string | undefined} how it differs from what was seen
  */
-export function otherState(view, { number, beside, link, dialog, pressed }, namer) {
+export function otherState(view, { number, beside, link, dialog, headings, pressed }, namer) {
   const [say, record] = [JSON.stringify, recordAround(view, namer)];
   const question = questionAround(view, Boolean(dialog)) ?? '';
   if (!isSameText(question, dialog ?? ''))
     return `${question ? `its dialog says ${say(question)}` : 'it is in no dialog'}, ${dialog ? `not ${say(dialog)}` : 'and the run saw none'}`;
+  const heading = headings?.find(text => !headingsOver(view).some(own => isSameText(own, text)));
+  if (heading) return `it is not under the heading ${say(heading)}`;
   if (
     number &&
     record &&

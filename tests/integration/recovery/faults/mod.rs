@@ -4,6 +4,7 @@
 
 mod fleet;
 mod glutton;
+mod ledger;
 mod nginx;
 mod shopper;
 
@@ -111,4 +112,5 @@ async fn audit(shopper: &Shopper, shop: &Site) {
         notes.longest_gap
     );
     assert!(notes.restores > 0 && notes.looks > 0);
+    notes.tally.audit(&shopper.client).await;
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
+use super::ledger::Tally;
 use crate::support::*;
 
 const PACE: Duration = Duration::from_millis(20);
@@ -34,6 +35,7 @@ pub struct Notes {
     pub looks: usize,
     /// Between two orders that were done. It is reported, and never asserted.
     pub longest_gap: Duration,
+    pub tally: Tally,
 }
 
 pub struct Shopper {
@@ -95,13 +97,20 @@ impl Shopper {
 
     async fn open(&self, url: &str) {
         let body = json!({ "url": url, "profile": "shop", "viewport_width": 400, "viewport_height": 300 });
-        let opened = self.insist(async || self.client.post("/v1/sessions", body.clone()).await).await;
+        let open = async || {
+            let (sent, reply) = (Instant::now(), self.client.post("/v1/sessions", body.clone()).await);
+            self.notes.lock().tally.note_open(sent, &reply);
+            reply
+        };
+        let opened = self.insist(open).await;
         let mut notes = self.notes.lock();
         (notes.session_id, notes.sessions) = (opened.str("session_id").to_owned(), notes.sessions + 1);
     }
 
     async fn close(&self) {
+        let sent = Instant::now();
         self.insist(async || self.client.delete(&self.path("")).await).await;
+        self.notes.lock().tally.note_close(sent);
     }
 
     async fn look(&self) {
@@ -143,6 +152,7 @@ impl Shopper {
         let mut notes = self.notes.lock();
         notes.restores += usize::from(reply.text().contains(r#""type":"restored""#));
         notes.calls += 1;
+        notes.tally.note_call(&reply);
         // A busy machine can outlast the balancer's patience. The call is sent again, and that answer counts.
         let is_only_late = reply.status == 504 && reply.json.is_null() || reply.error() == Some("request_in_progress");
         if reply["success"] != true && !is_only_late {

@@ -1,66 +1,18 @@
 //! HTTPS, under a certificate authority of the test's own.
 
-use std::sync::Arc;
-
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
-use tokio::net::{TcpListener, TcpStream};
-use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::{ServerConfig, crypto::aws_lc_rs};
-use tokio_util::task::AbortOnDropHandle;
-
 use super::Tripwire;
-use crate::support::{Service, Site, json, unique};
+use crate::support::{SecureSite, Service, authority, json, unique};
 use crate::walls::browser_ids;
 use crate::walls::target::{self, SUBRESOURCES, aim, kinds, page, page_with_header};
-
-type Authority = CertifiedIssuer<'static, KeyPair>;
-
-fn authority() -> Authority {
-    let mut params = CertificateParams::default();
-    params.distinguished_name.push(DnType::CommonName, unique("authority"));
-    params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap()
-}
-
-/// A site behind TLS, with a certificate for `localhost`.
-struct SecureSite {
-    origin: String,
-    site: Site,
-    _front: AbortOnDropHandle<()>,
-}
-
-impl SecureSite {
-    async fn start(authority: &Authority) -> Self {
-        let key = KeyPair::generate().unwrap();
-        let certificate = CertificateParams::new(["localhost".to_owned()]).unwrap().signed_by(&key, authority).unwrap();
-        let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into());
-        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
-        let config = config.with_single_cert(vec![certificate.der().clone()], key.into()).unwrap();
-        let (acceptor, site) = (TlsAcceptor::from(Arc::new(config)), target::site().start().await);
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let (origin, port) = (format!("https://localhost:{}", listener.local_addr().unwrap().port()), site.port);
-        let front = tokio::spawn(async move {
-            loop {
-                let handshake = acceptor.accept(listener.accept().await.unwrap().0);
-                tokio::spawn(async move {
-                    let (mut outer, mut inner) = (handshake.await?, TcpStream::connect(("127.0.0.1", port)).await?);
-                    tokio::io::copy_bidirectional(&mut outer, &mut inner).await
-                });
-            }
-        });
-        Self { origin, site, _front: AbortOnDropHandle::new(front) }
-    }
-
-    fn url(&self, path: &str) -> String {
-        format!("{}{path}", self.origin)
-    }
-}
 
 #[tokio::test]
 async fn https_works_under_an_added_authority_and_no_other() {
     let (trusted, wire) = (authority(), Tripwire::set());
-    let (good, local) = (SecureSite::start(&trusted).await, SecureSite::start(&trusted).await);
-    let stranger = SecureSite::start(&authority()).await;
+    let (good, local) = (
+        SecureSite::start(&trusted, target::site().start().await).await,
+        SecureSite::start(&trusted, target::site().start().await).await,
+    );
+    let stranger = SecureSite::start(&authority(), target::site().start().await).await;
     let bundle = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(bundle.path(), trusted.pem()).unwrap();
     let service = Service::builder()

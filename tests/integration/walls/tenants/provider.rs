@@ -177,3 +177,18 @@ async fn with_the_provider_down_and_no_key_known_a_good_token_gets_503() {
     until("the node to be ready", async || client.get("/readyz").await.status == 200).await;
     client.get("/v1/usage").await.ok();
 }
+
+#[tokio::test]
+async fn a_provider_s_token_makes_a_task_token() {
+    let (key, site) = (Key::new(Algorithm::EdDSA), Site::with_pages(&[("/", "Start")]).await);
+    let stage = Stage::start(&[&key]).await;
+    let backend = stage.client.with_token(&key.sign(&claims()));
+    let made = backend.post("/v1/tokens", json!({ "allowed_domains": ["127.0.0.1"] })).await.ok();
+    let holder = backend.with_token(made.str("token"));
+    let opened = holder.call_over_mcp("browser_open", json!({ "url": site.url("/") })).await;
+    assert!(opened.text().contains("Start"), "{opened:?}");
+    holder.get("/v1/usage").await.refused("forbidden");
+    backend.delete(&format!("/v1/tokens/{}", made.str("token_id"))).await.ok();
+    assert_eq!(backend.get("/v1/sessions").await["sessions"][0]["close_reason"], "closed");
+    holder.get("/v1/sessions").await.refused("unauthorized");
+}

@@ -48,7 +48,10 @@ async fn service_beside(site: &Site) -> Service {
 
 fn nobody_s_names() -> Vec<(&'static str, String)> {
     let ids = ["session_id", "file_id", "screenshot_id"].map(|name| (name, Uuid::new_v4().to_string()));
-    ids.into_iter().chain([("name", unique("profile")), ("tenant", unique("tenant"))]).collect()
+    ids.into_iter()
+        .chain([("name", unique("profile")), ("tenant", unique("tenant"))])
+        .chain(["token_id", "approval_id"].map(|name| (name, Uuid::new_v4().to_string())))
+        .collect()
 }
 
 #[tokio::test]
@@ -85,13 +88,16 @@ async fn on_every_route_what_is_another_tenant_s_does_not_exist() {
     let service = service_beside(&site).await;
     let owner = service.fresh_client();
     let owned = Belongings::of(&owner, &site, &mark).await;
-    let stranger = service.fresh_client().with_scopes(&["internal", "evaluate", "storage", "secrets", "admin"]);
+    let stranger =
+        service.fresh_client().with_scopes(&["internal", "evaluate", "storage", "secrets", "approve", "admin"]);
     let names = [
         ("session_id", owned.session.id.clone()),
         ("file_id", owned.file_id.clone()),
         ("screenshot_id", owned.screenshot_id.clone()),
         ("name", owned.profile.clone()),
         ("tenant", owner.tenant.clone()),
+        ("token_id", owned.token_id.clone()),
+        ("approval_id", owned.approval_id.clone()),
     ];
     let timeline = async || owner.get(&format!("{}/timeline", owned.session.path())).await.ok().text();
     let steps_before = timeline().await;
@@ -108,6 +114,7 @@ async fn on_every_route_what_is_another_tenant_s_does_not_exist() {
             // A refusal may quote the name that it was given.
             assert_eq!(reply.text().replace(&mark, &nobody_s[3].1), usual.text(), "{what}");
         } else {
+            assert!(!reply.text().contains(&owned.approval_id), "{what}: {reply:?}");
             assert!(names[..4].iter().all(|(_, value)| !reply.text().contains(value)), "{what}: {reply:?}");
         }
     }

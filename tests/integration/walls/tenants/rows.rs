@@ -8,7 +8,7 @@ use crate::walls::target;
 
 const WARNING: &str = "row-level security does not bind it";
 /// The tables that hold nothing of any tenant.
-const SHARED_TABLES: [&str; 2] = ["_sqlx_migrations", "nodes"];
+const SHARED_TABLES: [&str; 3] = ["_sqlx_migrations", "encryption_keys", "nodes"];
 
 async fn tenants_in(connection: &mut PgConnection, table: &str) -> Vec<String> {
     let unfiltered = AssertSqlSafe(format!("select distinct tenant from {table} order by 1"));

@@ -1,6 +1,7 @@
 // Calls for input that has no element of its own: the mouse at a point, and keys to whatever has the focus.
 
 import { onElement } from '../../boot/call.js';
+import { lookAtCaret } from './caret.js';
 import { lookAtFocus } from './focus.js';
 import { frameAt, touchedAt } from './hit.js';
 import { aimAtOffset, revealInFrame } from './offset.js';
@@ -18,5 +19,6 @@ export const pointerCalls = {
   watchWheel,
   awaitWheel,
   lookAtFocus,
+  lookAtCaret,
   lookAtPicker,
 };

@@ -2,7 +2,7 @@
 
 import { frameIdOf } from '../../boot/bridge.js';
 import { idOf } from '../../boot/ids.js';
-import { elementAt } from '../../dom/geometry.js';
+import { elementAt, isInShownArea } from '../../dom/geometry.js';
 import { cut } from '../../dom/strings.js';
 import { isHovered, matchesCss, pageRoot, selfAndAncestors, tagOf, treeOf } from '../../dom/tree.js';
 import { shownRole } from '../../model/clickable.js';
@@ -26,7 +26,7 @@ const MAX_HIT_NAME_CHARS = 80;
  * @returns {{frameId: string, point: Point} | undefined} the child frame there, and the point in its viewport
  */
 export function frameAt(point) {
-  const element = elementAt(point);
+  const element = isInShownArea(point) ? elementAt(point) : null;
   const frameId = element && frameIdOf(element);
   const inner = frameId && lowerPoint(element, point);
   return frameId && inner ? { frameId, point: inner } : undefined;

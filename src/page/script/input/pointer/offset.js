@@ -3,7 +3,7 @@
 import { frameOwnerOf } from '../../boot/bridge.js';
 import { nextFrame } from '../../boot/settle.js';
 import { unclippedBox } from '../../capture/picture.js';
-import { elementAt, extentOf, rectOf } from '../../dom/geometry.js';
+import { centreOf, elementAt, extentOf, isInShownArea, rectOf, shownArea } from '../../dom/geometry.js';
 import { containsDeep, matchesCss, selfAndAncestors } from '../../dom/tree.js';
 import { Placement, standInFor } from '../../model/placement.js';
 import { isShown } from '../../model/visibility.js';
@@ -29,6 +29,7 @@ export async function aimAtOffset(element, { offset, placement: matrices, tolera
   const [placement, standIn] = [new Placement(matrices), standInFor(element)];
   if (!isShown(element)) return { state: 'hidden' };
   if (!(await isStill(standIn, tolerant))) return { state: 'moving' };
+  const placedArea = shownArea();
   for (let hasScrolled = false; ; hasScrolled = true) {
     const box = placement.boxOf(element);
     if (!box) return { state: 'hidden' };
@@ -41,7 +42,12 @@ export async function aimAtOffset(element, { offset, placement: matrices, tolera
     };
     const own = placement.lower(point);
     const obstacle = obstacleAt(own, standIn);
-    if (!obstacle || hasScrolled) return obstacle ?? { state: 'ready', point, own };
+    if (!obstacle) {
+      // The placement does not know how far a phone's screen has been panned since.
+      const { x, y } = shownArea();
+      return { state: 'ready', point: { x: point.x + placedArea.x - x, y: point.y + placedArea.y - y }, own };
+    }
+    if (hasScrolled) return obstacle;
     await centrePoint(standIn, own);
   }
 }
@@ -52,7 +58,7 @@ export async function aimAtOffset(element, { offset, placement: matrices, tolera
  * @returns {OffsetAim|undefined}
  */
 function obstacleAt(point, element) {
-  const hit = elementAt(point);
+  const hit = isInShownArea(point) && elementAt(point);
   if (hit && containsDeep(element, hit)) return undefined;
   const isClipped = unclippedBox(element, { x: point.x - 1, y: point.y - 1, width: 2, height: 2 });
   if (!hit || isClipped.width === 0 || isClipped.height === 0) return { state: 'offscreen' };
@@ -89,10 +95,19 @@ async function centrePoint(element, point) {
       behavior: 'instant',
     });
   }
-  scrollBy({ left: now().x - innerWidth / 2, top: now().y - innerHeight / 2, behavior: 'instant' });
+  const middle = centreOf(shownArea());
+  scrollBy({ left: now().x - middle.x, top: now().y - middle.y, behavior: 'instant' });
+  if (window === top && !isInShownArea(now())) {
+    // Only this pans a phone's screen, and only to an element's start, middle or end.
+    const [inline, block] = [(point.x - start.x) / start.width, (point.y - start.y) / start.height].map(thirdOf);
+    Element.prototype.scrollIntoView.call(element, { inline, block, behavior: 'instant' });
+  }
   await nextFrame();
   return now();
 }
+
+/** @type {(share: number) => ScrollLogicalPosition} */
+const thirdOf = share => (share < 1 / 3 ? 'start' : share < 2 / 3 ? 'center' : 'end');
 
 /**
  * Scrolls to a point of a child frame's viewport.

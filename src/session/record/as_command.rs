@@ -15,7 +15,7 @@ use crate::{
 pub(super) const TARGET_FIELDS: [&str; 7] = ["ref", "selector", "element", "text", "within", "exact", "position"];
 const PRESSED_ROLES: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"];
 
-pub(super) struct Deed<'a> {
+pub(super) struct AsCommand<'a> {
     pub action: ActionName,
     /// The command's fields, without its action, its targets and any typed text.
     pub fields: JsonObject,
@@ -25,7 +25,7 @@ pub(super) struct Deed<'a> {
     pub record: &'a ActionRecord,
 }
 
-impl<'a> Deed<'a> {
+impl<'a> AsCommand<'a> {
     /// A tool's call, as the command of a batch that does the same.
     pub fn of_call(kind: CallKind, record: &'a ActionRecord) -> Option<Self> {
         let field = |name: &str| record.fields.get(name).cloned();
