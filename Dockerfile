@@ -8,8 +8,8 @@ COPY Cargo.toml Cargo.lock build.rs ./
 COPY migrations migrations
 COPY src src
 RUN --mount=type=cache,id=tabyard-build,target=/cache,sharing=locked \
-    CARGO_HOME=/cache/cargo cargo build --profile dist --locked --bin tabyard --target-dir /cache/target \
-    && cp /cache/target/dist/tabyard /tabyard
+    CARGO_HOME=/cache/cargo cargo build --release --locked --bin tabyard --target-dir /cache/target \
+    && cp /cache/target/release/tabyard /tabyard
 
 FROM ${RUNTIME_IMAGE} AS runtime
 RUN apt-get update \

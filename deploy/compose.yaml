@@ -14,24 +14,12 @@ services:
     environment:
       DATABASE_URL: postgres://tabyard:${TABYARD_DB_PASSWORD:?make one with openssl rand -hex 32}@postgres/tabyard
       TABYARD_ENCRYPTION_KEY: ${TABYARD_ENCRYPTION_KEY:?make one with openssl rand -hex 32}
-      # Passed on only when set. The service needs one of the first two.
-      TABYARD_JWT_SECRET:
-      TABYARD_JWKS_URL:
-      TABYARD_OLD_ENCRYPTION_KEY:
-      TABYARD_LOST_ENCRYPTION_KEYS:
-      TABYARD_PUBLIC_URL:
-      TABYARD_INTERNAL_ORIGIN:
-      TABYARD_INTERNAL_TOKEN:
-      TABYARD_EGRESS_ALLOW:
-      TABYARD_JWT_ISSUER:
-      TABYARD_JWT_AUDIENCE:
-      TABYARD_JWT_TENANT_CLAIM:
-      TABYARD_JWT_SCOPE_CLAIM:
-      TABYARD_JWT_SCOPE_PREFIX:
-      TABYARD_OPERATOR_TENANT:
-      TABYARD_OAUTH_SCOPES:
-      TABYARD_MCP_ORIGINS:
-      TABYARD_MAX_SESSIONS:
+      # The service has no use for the superuser's.
+      POSTGRES_PASSWORD: ""
+    # Every other setting comes from here.
+    env_file: .env
+    # The service sizes itself by this.
+    mem_limit: ${TABYARD_MEMORY:-4g}
     read_only: true
     tmpfs:
       - /tmp:mode=1777

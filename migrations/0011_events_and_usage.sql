@@ -163,7 +163,7 @@ create trigger held after insert on approvals for each row execute function tell
 create function count_step() returns trigger language plpgsql as $$
 begin
     insert into usage_counts (tenant, bot_id, label, sessions, calls, network_bytes)
-    select tenant, bot_id, label, (new.tool = 'open' and new.error is null)::integer,
+    select tenant, bot_id, label, (new.tool in ('open', 'fetch') and new.error is null)::integer,
            (new.actor is distinct from 'system')::integer, coalesce(new.network_bytes, 0)
     from sessions where id = new.session_id;
     return null;

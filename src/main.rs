@@ -1,6 +1,7 @@
 // A test build is also given the dev-dependencies, which `scripts/test` checks.
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
+mod account;
 mod api;
 mod auth;
 mod browser;

@@ -48,6 +48,10 @@ spec:
               valueFrom:
                 fieldRef: { fieldPath: status.podIP }
             - { name: TABYARD_ADVERTISE_URL, value: "http://$(POD_IP):8080" }
+            # Without a limit on the processor, the service would count on all of the machine's cores.
+            - name: TABYARD_CORES
+              valueFrom:
+                resourceFieldRef: { resource: requests.cpu }
             - { name: DATABASE_URL_FILE, value: /etc/tabyard/database-url }
             - { name: TABYARD_ENCRYPTION_KEY_FILE, value: /etc/tabyard/encryption-key }
             # Not needed with TABYARD_JWKS_URL.
@@ -76,7 +80,7 @@ spec:
               exec:
                 command: [sleep, "5"]
           resources:
-            requests: { cpu: "1", memory: 4Gi, ephemeral-storage: 1Gi }
+            requests: { cpu: "1", memory: 4Gi, ephemeral-storage: 5Gi }
             limits: { memory: 4Gi }
           securityContext:
             allowPrivilegeEscalation: false
@@ -86,11 +90,15 @@ spec:
           volumeMounts:
             - { name: secrets, mountPath: /etc/tabyard, readOnly: true }
             - { name: tmp, mountPath: /tmp }
+            - { name: shared-memory, mountPath: /dev/shm }
       volumes:
         - name: secrets
           secret:
             secretName: tabyard
             defaultMode: 0440
-        # Browser profiles and Chromium's shared memory.
+        # The service cannot see this limit, and keeps under it: 2 GiB each of downloads and uploads, and browser profiles.
         - name: tmp
-          emptyDir: { sizeLimit: 4Gi }
+          emptyDir: { sizeLimit: 5Gi }
+        # Chromium's. It counts as the pod's memory, which the service watches.
+        - name: shared-memory
+          emptyDir: { medium: Memory }

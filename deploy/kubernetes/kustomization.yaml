@@ -17,5 +17,6 @@ configMapGenerator:
   - name: tabyard
     literals:
       - TABYARD_DRAIN_TIMEOUT=20s
-      - TABYARD_MAX_SESSIONS=40
+      # More than fit, so that a pod is full only when its memory is, which the autoscaler watches.
+      - TABYARD_MAX_SESSIONS=250
       - TABYARD_METRICS_LISTEN=0.0.0.0:9090

@@ -22,6 +22,8 @@ pub struct ApiSettings {
     pub issuer: Option<String>,
     /// What an MCP host should ask the issuer for.
     pub oauth_scopes: Vec<String>,
+    /// What stands before a scope's name at the issuer.
+    pub scope_prefix: String,
 }
 
 pub struct App {

@@ -44,8 +44,9 @@ pub fn problem(status: StatusCode, error: Error) -> Answer {
     metrics::counter!("tabyard_errors_total", "error" => code.name()).increment(1);
     tracing::Span::current().record("error", code.name());
     let retry_after = error.more.retry_after_s.map(|seconds| (header::RETRY_AFTER, HeaderValue::from(seconds)));
-    let challenge =
-        (code == Code::Unauthorized).then_some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")));
+    let lacks_scope = error.more.required_scope.as_ref().map(|_| r#"Bearer error="insufficient_scope""#);
+    let challenge = (code == Code::Unauthorized).then_some("Bearer").or(lacks_scope);
+    let challenge = challenge.map(|text| (header::WWW_AUTHENTICATE, HeaderValue::from_static(text)));
     // The Idempotency-Key draft asks for a link to the rules with these two.
     let rules = matches!(code, Code::IdempotencyKeyReused | Code::RequestInProgress)
         .then_some((header::LINK, HeaderValue::from_static(r#"</docs>; rel="describedby"; type="text/html""#)));

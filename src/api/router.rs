@@ -34,6 +34,7 @@ pub fn router(app: Arc<App>) -> Router {
     let openapi = Bytes::from(document().to_string());
     Router::from(described_routes())
         .route("/v1/sessions", post(sessions::open_session))
+        .route("/v1/fetch", post(sessions::fetch))
         .route("/v1/sessions/{session_id}/{tool}", post(sessions::run_tool))
         .merge(mcp::router(app.clone()))
         .merge(devtools::router())

@@ -35,7 +35,8 @@ impl Caller {
             return Err(TaskToken::refusal(format_args!("what needs the {scope} scope")));
         }
         let whose = if scope == Scope::Admin { " of the operator tenant" } else { "" };
-        Err(Code::Forbidden.because(format!("This needs a token{whose} with the {scope} scope.")))
+        let refusal = Code::Forbidden.because(format!("This needs a token{whose} with the {scope} scope."));
+        Err(refusal.with(|more| more.required_scope = Some(scope.to_string())))
     }
 
     /// Unknown scope names are ignored: an identity provider adds its own.

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{AuthError, AuthSettings, check_tenant};
+use super::{AuthError, AuthSettings, check_tenant, settings::issuer_for};
 
 pub(super) type Claims = Map<String, Value>;
 
@@ -42,6 +42,13 @@ pub(super) fn scope_names<'a>(claims: &'a Claims, settings: &'a AuthSettings) ->
         _ => Vec::new(),
     });
     names.filter_map(|name| name.strip_prefix(&settings.scope_prefix))
+}
+
+pub(super) fn check_issuer(claims: &Claims, expected: Option<&str>, settings: &AuthSettings) -> Result<(), AuthError> {
+    let Some(expected) = expected else { return Ok(()) };
+    let named = claims.get("iss").ok_or_else(|| AuthError::MissingClaim("iss".to_owned()))?;
+    let directory = if settings.takes_any_directory() { tenant(claims, settings)? } else { String::new() };
+    if *named == issuer_for(expected, &directory) { Ok(()) } else { Err(AuthError::Issuer(expected.to_owned())) }
 }
 
 /// Cognito's access tokens have no `aud`, and name only the client that they were given to.

@@ -12,7 +12,7 @@ pub enum AuthError {
     Algorithm(&'static str),
     #[error("the token's header has `crit` extensions, which are not supported")]
     CriticalExtension,
-    #[error("the token's `typ` says that it is not an access token")]
+    #[error("the token's `typ` or `token_use` says that it is not an access token")]
     OtherKind,
     #[error("the token's signature is wrong; it was signed with another key, or changed")]
     Signature,

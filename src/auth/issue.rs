@@ -5,7 +5,7 @@ use std::time::Duration;
 use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use serde_json::json;
 
-use super::{AuthSettings, Scope, check_tenant};
+use super::{AuthSettings, Scope, check_tenant, settings::issuer_for};
 
 /// An HS256 token that a verifier with the same settings accepts.
 pub fn issue(settings: &AuthSettings, tenant: &str, scopes: &[Scope], ttl: Duration) -> Result<String, String> {
@@ -23,7 +23,8 @@ pub fn issue(settings: &AuthSettings, tenant: &str, scopes: &[Scope], ttl: Durat
     if let Some(claim) = settings.scope_claims.first().filter(|_| !names.is_empty()) {
         claims[claim] = json!(names.join(" "));
     }
-    for (name, value) in [("iss", settings.issuer.as_ref()), ("aud", settings.audiences.first())] {
+    let issuer = settings.issuer.as_deref().map(|issuer| issuer_for(issuer, tenant));
+    for (name, value) in [("iss", issuer.as_ref()), ("aud", settings.audiences.first())] {
         if let Some(value) = value {
             claims[name] = json!(value);
         }

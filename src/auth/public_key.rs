@@ -19,12 +19,15 @@ pub(super) struct PublicKey {
     /// The one that it names or, as Entra's keys name none, all that fit its kind.
     algorithms: Vec<Algorithm>,
     pub material: DecodingKey,
+    /// Entra names whom each key may sign for.
+    pub issuer: Option<String>,
 }
 
 #[derive(Deserialize)]
 struct Jwk {
     kty: String,
     kid: Option<String>,
+    issuer: Option<String>,
     alg: Option<String>,
     #[serde(rename = "use")]
     purpose: Option<String>,
@@ -57,7 +60,7 @@ impl PublicKey {
         let may_verify = !algorithms.is_empty()
             && jwk.purpose.is_none_or(|purpose| purpose == "sig")
             && jwk.key_ops.is_none_or(|operations| operations.iter().any(|operation| operation == "verify"));
-        may_verify.then_some(Self { id: jwk.kid, algorithms, material })
+        may_verify.then_some(Self { id: jwk.kid, algorithms, material, issuer: jwk.issuer })
     }
 
     pub fn fits(&self, header: &Header) -> bool {

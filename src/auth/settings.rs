@@ -5,6 +5,9 @@ use url::Url;
 use super::check_tenant;
 
 const MIN_SECRET_BYTES: usize = 32;
+/// In Entra's issuer for several directories, this stands for the token's own `tid`.
+const ANY_DIRECTORY: &str = "{tenantid}";
+const DIRECTORY_CLAIM: &str = "tid";
 const RESERVED_CLAIMS: [&str; 7] = ["", "exp", "nbf", "iat", "iss", "aud", "scope"];
 
 /// Not `Debug`: it holds the secret.
@@ -36,7 +39,22 @@ impl AuthSettings {
         }
     }
 
+    /// Where users sign in.
+    pub fn sign_in_issuer(&self) -> Option<String> {
+        self.issuer.as_deref().map(|issuer| issuer_for(issuer, "organizations"))
+    }
+
+    pub(super) fn takes_any_directory(&self) -> bool {
+        self.issuer.as_ref().is_some_and(|issuer| issuer.contains(ANY_DIRECTORY))
+    }
+
     pub(super) fn check(&self) -> Result<(), String> {
+        // Anyone can make a directory, and have it put any other claim in a token for any other service.
+        if self.takes_any_directory() && (self.tenant_claim != DIRECTORY_CLAIM || self.audiences.is_empty()) {
+            return Err(format!(
+                "an issuer with {ANY_DIRECTORY} needs TABYARD_JWT_TENANT_CLAIM={DIRECTORY_CLAIM} and TABYARD_JWT_AUDIENCE"
+            ));
+        }
         if self.secret.as_ref().is_some_and(|secret| secret.len() < MIN_SECRET_BYTES) {
             return Err(format!("TABYARD_JWT_SECRET must be at least {MIN_SECRET_BYTES} bytes long"));
         }
@@ -48,4 +66,8 @@ impl AuthSettings {
         }
         check_tenant(&self.operator_tenant).map_err(|reason| format!("TABYARD_OPERATOR_TENANT: {reason}"))
     }
+}
+
+pub(super) fn issuer_for(issuer: &str, tenant: &str) -> String {
+    issuer.replace(ANY_DIRECTORY, tenant)
 }

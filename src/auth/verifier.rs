@@ -1,8 +1,8 @@
 //! Checks a token's signature and claims.
 
-use jsonwebtoken::{Algorithm, DecodingKey, Header, Validation, errors::ErrorKind};
+use jsonwebtoken::{Algorithm, DecodingKey, Header, Validation};
 
-use super::claims::{Claims, check_audience, scope_names, tenant};
+use super::claims::{Claims, check_audience, check_issuer, scope_names, tenant};
 use super::jwks::{Jwks, Schedule};
 use super::public_key::{PublicKey, is_for_providers};
 use super::{AuthError, AuthSettings, Caller};
@@ -59,8 +59,13 @@ impl Verifier {
                 return Err(AuthError::Algorithm("HS256, RS256 to RS512, PS256 to PS512, ES256, ES384 and EdDSA"));
             }
         };
+        // Cognito signs its ID tokens with a key of the same set, and marks them only so.
+        if claims.get("token_use").is_some_and(|kind| kind == "id") {
+            return Err(AuthError::OtherKind);
+        }
         check_expiry(&claims)?;
         let settings = &self.settings;
+        check_issuer(&claims, settings.issuer.as_deref(), settings)?;
         check_audience(&claims, &settings.audiences)?;
         Ok(Caller::new(tenant(&claims, settings)?, scope_names(&claims, settings), &settings.operator_tenant))
     }
@@ -87,6 +92,9 @@ impl Verifier {
                 // Without a `kid`, a signature that no key explains may come from a key not yet seen.
                 Err(AuthError::Signature) if header.kid.is_none() => {}
                 Err(AuthError::Signature) => refusal = AuthError::Signature,
+                Ok(claims) if self.settings.takes_any_directory() => {
+                    return check_issuer(&claims, key.issuer.as_deref(), &self.settings).map(|()| claims);
+                }
                 outcome => return outcome,
             }
         }
@@ -101,16 +109,7 @@ impl Verifier {
         validation.validate_nbf = true;
         validation.leeway = CLOCK_SKEW_SECONDS;
         validation.validate_aud = false;
-        if let Some(issuer) = &self.settings.issuer {
-            validation.set_issuer(&[issuer]);
-            validation.required_spec_claims.insert("iss".to_owned());
-        }
-        match jsonwebtoken::decode(token, key, &validation) {
-            Err(error) if *error.kind() == ErrorKind::InvalidIssuer => {
-                Err(AuthError::Issuer(self.settings.issuer.clone().unwrap_or_default()))
-            }
-            decoded => Ok(decoded?.claims),
-        }
+        Ok(jsonwebtoken::decode(token, key, &validation)?.claims)
     }
 }
 

@@ -32,7 +32,7 @@ struct Load {
 }
 
 /// A tenant's call, for as long as it lives.
-pub struct CallUnderWay {
+pub struct Precedence {
     crowding: Arc<Crowding>,
     tenant: String,
 }
@@ -48,7 +48,7 @@ impl Crowding {
         Arc::new(Self { cores, tenants: Mutex::default(), changed: Notify::new() })
     }
 
-    pub fn begin_call(self: &Arc<Self>, tenant: &str) -> CallUnderWay {
+    pub fn begin_call(self: &Arc<Self>, tenant: &str) -> Precedence {
         let was_calling = {
             let mut tenants = self.tenants.lock();
             let load = tenants.entry(tenant.to_owned()).or_default();
@@ -59,7 +59,7 @@ impl Crowding {
         if !was_calling && !self.giving_way().is_empty() {
             self.changed.notify_one();
         }
-        CallUnderWay { crowding: self.clone(), tenant: tenant.to_owned() }
+        Precedence { crowding: self.clone(), tenant: tenant.to_owned() }
     }
 
     /// Takes a count of each tenant's runnable threads. One that is left out has none.
@@ -81,7 +81,7 @@ impl Crowding {
     }
 }
 
-impl Drop for CallUnderWay {
+impl Drop for Precedence {
     fn drop(&mut self) {
         if let Some(load) = self.crowding.tenants.lock().get_mut(&self.tenant) {
             (load.calls, load.last_call_end) = (load.calls - 1, Some(Instant::now()));

@@ -5,9 +5,12 @@ use std::{fs::Permissions, io, os::unix::fs::PermissionsExt, path::Path, process
 use tokio::process::Command;
 
 use super::{ExtraCerts, discovery::Installed};
+use crate::account::Account;
 
 pub struct LaunchSettings {
     pub sandbox: bool,
+    /// Set under root, for whom the sandbox does not start.
+    pub account: Option<Account>,
     pub extra_certs: Option<ExtraCerts>,
     /// The most memory that one page's process may hold.
     pub page_memory_mb: u64,
@@ -28,7 +31,7 @@ const FLAGS: &[&str] = &[
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--disable-blink-features=BackgroundFetch",
+    "--disable-blink-features=BackgroundFetch,FontAccess",
     "--disable-breakpad",
     "--disable-extensions",
     "--disable-component-extensions-with-background-pages",
@@ -94,6 +97,9 @@ pub fn command(browser: &Installed, settings: &LaunchSettings, home: &Path) -> C
     }
     if !settings.sandbox {
         command.arg("--no-sandbox");
+    }
+    if let Some(Account { uid, gid }) = settings.account {
+        command.uid(uid).gid(gid).current_dir("/");
     }
     if !has_roomy_shared_memory() {
         command.arg("--disable-dev-shm-usage");

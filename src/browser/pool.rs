@@ -17,12 +17,14 @@ use tokio_util::task::TaskTracker;
 use super::{
     Installer, Interception, LaunchSettings, Process, Scratch,
     catalog::Catalog,
-    cores::core_count,
-    crowding::{CallUnderWay, Crowding},
+    copies::BrowserCopies,
     discovery::Installed,
+    load::NodeLoad,
+    process::not_run,
     resource_monitor::{OccupiedBrowser, ResourceMonitor},
 };
 use crate::{
+    account::Account,
     contract::{Code, Error, Result},
     redact::Redactor,
 };
@@ -40,6 +42,7 @@ pub struct PoolSettings {
     /// An older process takes no new session, and exits when its last one ends.
     pub max_process_age: Duration,
     pub launch: LaunchSettings,
+    pub load: Arc<NodeLoad>,
 }
 
 pub struct Pool {
@@ -53,7 +56,7 @@ pub struct Pool {
     failure: Mutex<Option<(Instant, Error)>>,
     next_id: AtomicU64,
     reapers: TaskTracker,
-    crowding: Arc<Crowding>,
+    copies: Option<BrowserCopies>,
 }
 
 struct Member {
@@ -95,7 +98,9 @@ impl Pool {
         if let Err(missing) = catalog.all().await {
             tracing::warn!("{}", missing.detail);
         }
+        let copies = |account| BrowserCopies::new(account, scratch.path().to_owned(), settings.data_dir.clone());
         Self {
+            copies: settings.launch.account.map(copies),
             settings,
             interception: Arc::new(interception),
             scratch,
@@ -105,7 +110,6 @@ impl Pool {
             failure: Mutex::default(),
             next_id: AtomicU64::new(1),
             reapers: TaskTracker::new(),
-            crowding: Crowding::new(core_count()),
         }
     }
 
@@ -172,7 +176,11 @@ impl Pool {
             return Err(Code::BrowserUnavailable.because("This node is shutting down. Try again.").retry_after(1));
         }
         let (id, launch) = (self.next_id.fetch_add(1, Ordering::Relaxed), &self.settings.launch);
-        Process::start(id, browser, launch, self.interception.clone(), self.scratch.path(), &self.reapers).await
+        let mut browser = browser.clone();
+        if let Some(copies) = &self.copies {
+            browser.path = copies.runnable(&browser.path).await.map_err(|cause| not_run(&browser, &cause))?;
+        }
+        Process::start(id, &browser, launch, self.interception.clone(), self.scratch.path(), &self.reapers).await
     }
 
     /// Whether a session could be opened.
@@ -205,15 +213,20 @@ impl Pool {
         self.scratch.path()
     }
 
-    /// While it lives, other tenants' busy pages give way to this tenant.
-    pub fn begin_call(&self, tenant: &str) -> CallUnderWay {
-        self.crowding.begin_call(tenant)
+    /// The user that browsers run as, if not the service's.
+    pub fn account(&self) -> Option<Account> {
+        self.settings.launch.account
+    }
+
+    pub fn load(&self) -> &Arc<NodeLoad> {
+        &self.settings.load
     }
 
     /// It goes on until it is dropped.
     pub async fn keep_in_bounds(&self) {
         let occupied = || self.members.lock().iter().filter_map(|member| member.occupied()).collect();
-        ResourceMonitor::new(self.settings.launch.page_memory_mb, self.crowding.clone()).keep_watch(occupied).await;
+        let monitor = ResourceMonitor::new(self.settings.launch.page_memory_mb, self.load().clone());
+        tokio::join!(monitor.keep_watch(occupied), self.load().follow_idle_cores());
     }
 
     /// Retires processes that are dead, or empty and idle, old or surplus.

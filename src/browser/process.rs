@@ -81,10 +81,8 @@ impl Process {
         reapers: &TaskTracker,
     ) -> Result<Arc<Self>> {
         let home = scratch.join(id.to_string());
-        let (mut child, channel) = spawn(browser, settings, &interception, &home).await.map_err(|cause| {
-            tracing::error!(%cause, path = %browser.path.display(), "could not run the browser");
-            Code::BrowserUnavailable.because(format!("The browser {} could not be run: {cause}.", browser.id))
-        })?;
+        let (mut child, channel) =
+            spawn(browser, settings, &interception, &home).await.map_err(|cause| not_run(browser, &cause))?;
         let printed = tokio::spawn(first_output(child.stderr.take()));
         reapers.spawn(reap(child, channel.clone(), home.clone()));
 
@@ -183,6 +181,11 @@ impl Drop for Process {
     }
 }
 
+pub(super) fn not_run(browser: &Installed, cause: &io::Error) -> Error {
+    tracing::error!(%cause, path = %browser.path.display(), "could not run the browser");
+    Code::BrowserUnavailable.because(format!("The browser {} could not be run: {cause}.", browser.id))
+}
+
 pub(super) fn unavailable(cause: impl std::fmt::Display) -> Error {
     Code::BrowserUnavailable.because(format!("The browser failed while starting: {cause}. Try again.")).retry_after(1)
 }
@@ -209,7 +212,9 @@ async fn spawn(
         FdMapping { parent_fd: browser_writes.into_blocking_fd()?, child_fd: 4 },
     ];
     command.fd_mappings(descriptors).map_err(io::Error::other)?;
-    let child = tokio::task::spawn_blocking(move || command.spawn()).await??;
+    let (account, home) = (settings.account, home.to_owned());
+    let spawning = move || account.map_or(Ok(()), |account| account.give(&home)).and_then(|()| command.spawn());
+    let child = tokio::task::spawn_blocking(spawning).await??;
     Ok((child, Connection::open(from_browser, to_browser, interception.redactor.clone())))
 }
 

@@ -15,7 +15,7 @@ use tokio::task::spawn_blocking;
 use super::{
     Process,
     cores::set_confined,
-    crowding::Crowding,
+    load::NodeLoad,
     memory::{MemoryAccount, greediest_page},
     usage::{node_memory, runnable_threads, usage_of},
 };
@@ -43,7 +43,7 @@ pub struct OccupiedBrowser {
 
 pub struct ResourceMonitor {
     page_limit: u64,
-    crowding: Arc<Crowding>,
+    load: Arc<NodeLoad>,
     browsers: HashMap<u64, Watched>,
     looked_at: Instant,
 }
@@ -58,22 +58,18 @@ struct Watched {
 }
 
 impl ResourceMonitor {
-    pub fn new(page_limit_mb: u64, crowding: Arc<Crowding>) -> Self {
+    pub fn new(page_limit_mb: u64, load: Arc<NodeLoad>) -> Self {
         let page_limit = page_limit_mb.saturating_mul(1 << 20);
-        Self { page_limit, crowding, browsers: HashMap::new(), looked_at: Instant::now() }
+        Self { page_limit, load, browsers: HashMap::new(), looked_at: Instant::now() }
     }
 
     /// Never returns, unless the runtime ends.
     pub async fn keep_watch(mut self, occupied: impl Fn() -> Vec<OccupiedBrowser>) {
-        let (crowding, mut next_look) = (self.crowding.clone(), Instant::now());
+        let (crowding, mut next_look) = (self.load.crowding.clone(), Instant::now());
         loop {
             let is_due = tokio::time::timeout_at(next_look.into(), crowding.changed.notified()).await.is_err();
             let listed = is_due.then(&occupied);
             listed.iter().flatten().for_each(|browser| browser.process.children.refresh(&browser.process.channel));
-            if self.browsers.is_empty() && listed.as_ref().is_some_and(Vec::is_empty) {
-                next_look = Instant::now() + USUAL_GAP;
-                continue;
-            }
             let working = spawn_blocking(move || {
                 let gap = listed.map(|listed| self.look(listed));
                 self.share_cores();
@@ -104,8 +100,9 @@ impl ResourceMonitor {
             self.browsers.insert(process.id, watched);
         }
         // Their tenants' next sessions may come to them.
-        earlier.values_mut().for_each(|emptied| emptied.confine(false));
-        self.crowding.count(&runnable);
+        earlier.values_mut().for_each(|emptied| emptied.confine(false, self.load.cores));
+        self.load.crowding.count(&runnable);
+        self.load.queue.note_runnable_threads(runnable.values().sum());
         self.relieve_node();
         gap
     }
@@ -125,6 +122,7 @@ impl ResourceMonitor {
     fn relieve_node(&self) {
         let accounts = self.browsers.values().map(|watched| (watched.tenant.as_str(), &watched.memory));
         let (free, total) = node_memory();
+        self.load.note_memory(free, total);
         if (free as f64) < SHORT_OF_MEMORY * total as f64
             && let Some((tenant, page)) = greediest_page(accounts, total / GREEDY_PART)
         {
@@ -133,16 +131,18 @@ impl ResourceMonitor {
     }
 
     fn share_cores(&mut self) {
-        let giving_way = self.crowding.giving_way();
-        self.browsers.values_mut().for_each(|watched| watched.confine(giving_way.contains(&watched.tenant)));
+        let giving_way = self.load.crowding.giving_way();
+        self.browsers
+            .values_mut()
+            .for_each(|watched| watched.confine(giving_way.contains(&watched.tenant), self.load.cores));
     }
 }
 
 impl Watched {
     /// Confining is done again each time, for the processes that have begun since.
-    fn confine(&mut self, is_confined: bool) {
+    fn confine(&mut self, is_confined: bool, node_cores: usize) {
         if std::mem::replace(&mut self.is_confined, is_confined) || is_confined {
-            self.children.iter().for_each(|child| set_confined(child.id, is_confined));
+            self.children.iter().for_each(|child| set_confined(child.id, is_confined, node_cores));
         }
     }
 }

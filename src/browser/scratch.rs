@@ -9,6 +9,8 @@ use std::{
 
 use tempfile::TempDir;
 
+use crate::account::Account;
+
 const PREFIX: &str = "tabyard-tmp-";
 const LOCK: &str = "lock";
 
@@ -29,6 +31,16 @@ impl Scratch {
         lock.lock()?;
         fs::rename(unnamed, folder.path().join(LOCK))?;
         Ok(Self { folder, _lock: lock })
+    }
+
+    /// Lets a user reach what it is given in here, and nothing else. Blocks.
+    pub fn let_in(&self, account: Account) -> io::Result<()> {
+        std::os::unix::fs::chown(self.path(), None, Some(account.gid))?;
+        fs::set_permissions(self.path(), Permissions::from_mode(0o710))?;
+        match account.closed_part(&self.path().canonicalize()?) {
+            Some(closed) => Err(io::Error::other(format!("{} is closed to that user; set TMPDIR", closed.display()))),
+            None => Ok(()),
+        }
     }
 
     pub fn path(&self) -> &Path {

@@ -4,6 +4,7 @@ use std::fs;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use super::cgroup::Cgroups;
 use crate::cdp::commands::ProcessInfo;
 
 #[derive(Clone, Copy, Default)]
@@ -45,13 +46,12 @@ pub fn runnable_threads(pid: u32) -> usize {
     threads_of(pid).filter(is_runnable).count()
 }
 
-/// The free and the total bytes of the machine, or of the container if that has less. Blocks.
+/// The free and the total bytes that the machine and every limit on the service leave it. Blocks.
 pub fn node_memory() -> (u64, u64) {
     let mut system = System::new();
     system.refresh_memory();
     let machine = (system.available_memory(), system.total_memory());
-    let container = system.cgroup_limits().map(|it| (it.total_memory.saturating_sub(it.rss), it.total_memory));
-    container.map_or(machine, |container| container.min(machine))
+    Cgroups::own().memory().fold(machine, |least, (free, total)| (least.0.min(free), least.1.min(total)))
 }
 
 /// Counted from the field after the name, which can hold anything.

@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     CdpError, Event, mend_surrogates,
-    message::{Incoming, Outgoing, Tap},
+    message::{Incoming, Outgoing, Refusal, Tap},
 };
 use crate::redact::Redactor;
 
@@ -151,17 +151,26 @@ async fn write_all(mut writer: impl AsyncWrite + Unpin, mut queued: mpsc::Receiv
 
 /// Each message has a buffer of its own, so that a large one leaves nothing behind. None once the pipe has closed.
 async fn next_message(reader: &mut (impl AsyncBufRead + Unpin)) -> Option<Vec<u8>> {
-    let mut is_oversized = false;
+    let mut oversized = None;
     loop {
         let mut message = Vec::new();
         (&mut *reader).take(MAX_MESSAGE_BYTES).read_until(0, &mut message).await.ok()?;
-        let has_ended = message.pop()? == 0;
-        if has_ended && !is_oversized {
-            return Some(message);
-        }
         // A page can log a string of any size. That costs the message, not the connection.
-        is_oversized = !has_ended;
+        match (message.pop()? == 0, oversized.take()) {
+            (true, None) => return Some(message),
+            (true, Some(Some(refusal))) => return Some(refusal),
+            (true, Some(None)) => {}
+            (false, begun) => oversized = begun.or_else(|| Some(refusal_for_oversized(&message))),
+        }
     }
+}
+
+/// What stands in for a reply, so that its call does not wait. None for an event.
+fn refusal_for_oversized(start: &[u8]) -> Option<Vec<u8>> {
+    let digits = start.strip_prefix(br#"{"id":"#)?.split(|byte| *byte == b',').next()?;
+    let id: u32 = str::from_utf8(digits).ok()?.parse().ok()?;
+    let refusal = Refusal::new(format!("The reply is larger than {} MB", MAX_MESSAGE_BYTES >> 20));
+    Some(serde_json::json!({ "id": id, "error": refusal }).to_string().into_bytes())
 }
 
 /// The way to one target: the browser, a tab, a cross-site frame or a worker.
@@ -280,6 +289,16 @@ impl Drop for Waiting {
 mod tests {
     use super::*;
     use crate::cdp::commands::GetFrameOwner;
+
+    #[tokio::test]
+    async fn an_oversized_reply_fails_its_call_and_an_oversized_event_is_dropped() {
+        let oversized = |start: &'static str| start.as_bytes().chain(tokio::io::repeat(b' ').take(MAX_MESSAGE_BYTES));
+        let pipe = oversized(r#"{"method":"Log""#).chain(oversized("\0{\"id\":7,\"result\":")).chain(&b"\0{}\0"[..]);
+        let mut reader = BufReader::with_capacity(1 << 20, pipe);
+        let refusal = String::from_utf8(next_message(&mut reader).await.unwrap()).unwrap();
+        assert!(refusal.starts_with(r#"{"id":7,"error":"#) && refusal.contains("96 MB"), "{refusal}");
+        assert_eq!(next_message(&mut reader).await.unwrap(), b"{}");
+    }
 
     #[tokio::test]
     async fn a_bad_reply_fails_only_its_own_call() {

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
+use nix::unistd::{User, geteuid};
 use url::Url;
 
 use super::{
@@ -14,7 +15,11 @@ use super::{
     settings::{LimitSettings, NetworkSettings, SessionSettings},
 };
 use crate::{
-    browser::{ExtraCerts, Installer, Interception, LaunchSettings, Pool, PoolSettings, Scratch},
+    account::Account,
+    browser::{
+        ExtraCerts, Installer, Interception, LaunchSettings, NodeLoad, Pool, PoolSettings, Scratch, core_count,
+        node_memory,
+    },
     context::TokenGate,
     net::{Egress, LocalOrigin, LocalService},
     node::{Lifetimes, NodeSettings},
@@ -57,11 +62,11 @@ pub async fn pool(
     gate: Arc<TokenGate>,
 ) -> Result<Pool> {
     let browser = &settings.browser;
-    let is_root = nix::unistd::geteuid().is_root();
-    if is_root || browser.no_sandbox {
-        let cause = if is_root { "it cannot run as root; use an ordinary user" } else { "TABYARD_NO_SANDBOX is set" };
-        tracing::warn!("Chromium's sandbox is off, because {cause}");
+    if browser.no_sandbox {
+        tracing::warn!("Chromium's sandbox is off, because TABYARD_NO_SANDBOX is set");
     }
+    let scratch = scratch().await?;
+    let account = (geteuid().is_root() && !browser.no_sandbox).then(|| account_for_browsers(&scratch)).transpose()?;
     let extra_certs = match &settings.network.extra_ca_certs {
         Some(path) => Some(ExtraCerts::load(path).await.map_err(|cause| anyhow!("TABYARD_EXTRA_CA_CERTS: {cause}"))?),
         None => None,
@@ -72,8 +77,13 @@ pub async fn pool(
         data_dir,
         download_when_missing: browser.browser_download,
         max_process_age: browser.max_process_age,
+        load: NodeLoad::new(
+            settings.limits.cores.map_or_else(core_count, usize::from),
+            settings.limits.max_queue_delay,
+        ),
         launch: LaunchSettings {
-            sandbox: !is_root && !browser.no_sandbox,
+            sandbox: !browser.no_sandbox,
+            account,
             extra_certs,
             page_memory_mb: browser.page_memory_mb,
         },
@@ -83,7 +93,13 @@ pub async fn pool(
         on_paused: Box::new(move |process, paused| gate.on_paused(process, paused)),
         redactor: Redactor::of_token(egress.local().token.as_deref()),
     };
-    Ok(Pool::new(pool_settings, interception, scratch().await?, installer).await)
+    Ok(Pool::new(pool_settings, interception, scratch, installer).await)
+}
+
+fn account_for_browsers(scratch: &Scratch) -> Result<Account> {
+    let why = "Chromium's sandbox does not start as root, so pages run as the user nobody";
+    let account = Account::first_of([User::from_name("nobody")]).context("there is no such user").context(why)?;
+    scratch.let_in(account).context(why).map(|()| account)
 }
 
 pub async fn scratch() -> Result<Scratch> {
@@ -120,8 +136,6 @@ pub fn node_settings(settings: &SessionSettings, advertise_url: Option<&Url>, ad
 }
 
 fn sessions_that_fit() -> usize {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let memory = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    let (_, memory) = node_memory();
     (memory.saturating_sub(RESERVED_BYTES) / BYTES_PER_SESSION).max(2) as usize
 }

@@ -40,9 +40,9 @@ enum Command {
         #[command(flatten)]
         download: DownloadSettings,
     },
-    /// What the service runs to parse a PDF apart from itself
-    #[command(name = extract::PDF_COMMAND, hide = true)]
-    PdfText,
+    /// What the service runs to parse a document apart from itself
+    #[command(name = extract::READER_COMMAND, hide = true)]
+    ReadDocument { wanted: String },
 }
 
 #[derive(clap::Args)]
@@ -74,7 +74,7 @@ pub fn run() -> anyhow::Result<()> {
             print_line(&auth::issue(&settings, tenant.trim(), &scope, ttl).map_err(anyhow::Error::msg)?)
         }
         Command::Openapi => print_line(&format!("{:#}", api::document())),
-        Command::PdfText => Ok(extract::write_pdf_pages()?),
+        Command::ReadDocument { wanted } => Ok(extract::read_document(&wanted)?),
         Command::InstallBrowser { storage, download } => {
             block_on(install_browser::run(download.browser_download_url, &storage.folder.path()?))
         }

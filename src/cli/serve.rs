@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 
 use super::{
     output::print_line,
@@ -12,9 +13,9 @@ use super::{
     telemetry,
 };
 use crate::{
-    api::{ApiSettings, MCP_PATH},
+    api::{ApiSettings, MCP_PATH, ToolSet},
     auth::{self, AuthSettings, Scope, Verifier},
-    store::parse_database_url,
+    store::DatabaseUrl,
 };
 
 const READY_TOKEN_TTL: Duration = Duration::from_secs(24 * 3600);
@@ -28,7 +29,10 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
     let (mut auth_settings, is_key_generated) = secrets::auth_settings(settings.keys.clone(), &settings.storage)?;
     // An MCP host asks for a token for this address, which many providers then put in `aud`.
     if let Some(url) = settings.public_url.as_ref().filter(|_| !auth_settings.audiences.is_empty()) {
-        auth_settings.audiences.push(format!("{}{MCP_PATH}", url.origin().ascii_serialization()));
+        let queries = ToolSet::value_variants().iter().map(|set| format!("?set={set}")).chain([String::new()]);
+        auth_settings
+            .audiences
+            .extend(queries.map(|query| format!("{}{MCP_PATH}{query}", url.origin().ascii_serialization())));
     }
     let data_dir = settings.storage.folder.path()?;
     let page = if settings.sessions.network.internal_origin.is_some() { "/" } else { "/docs" };
@@ -39,7 +43,7 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
         verifier: Verifier::new(auth_settings.clone()).map_err(anyhow::Error::msg)?,
         vault: secrets::vault(&settings.keys, &settings.storage)?,
         database: match secrets::database_url(&settings.storage)? {
-            Some(url) => Database::Outside(Box::new(parse_database_url(&url).context("DATABASE_URL")?)),
+            Some(url) => Database::Outside(Box::new(DatabaseUrl::parse(&url).context("DATABASE_URL")?)),
             None => Database::Private(data_dir.clone()),
         },
         data_dir,
@@ -47,7 +51,8 @@ pub async fn run(settings: ServeSettings) -> Result<()> {
             public_url: settings.public_url,
             mcp_origins: settings.hosts.mcp_origins,
             embed_origins: settings.embed_origins,
-            issuer: auth_settings.issuer.clone(),
+            issuer: auth_settings.sign_in_issuer(),
+            scope_prefix: auth_settings.scope_prefix.clone(),
             oauth_scopes: items(&settings.hosts.oauth_scopes.replace(' ', ",")),
         },
         sessions: settings.sessions,

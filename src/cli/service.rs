@@ -6,9 +6,8 @@ use anyhow::{Context, Result};
 use axum::Router;
 use futures_util::FutureExt;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use sqlx::postgres::PgConnectOptions;
 use tokio::{
-    net::TcpListener,
+    net::{TcpListener, TcpSocket},
     signal::unix::{SignalKind, signal},
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -20,11 +19,14 @@ use crate::{
     auth::Verifier,
     context::TokenGate,
     node::{Node, feed, shutdown, upkeep},
-    store::{Cluster, Store, Vault},
+    store::{Cluster, DatabaseUrl, Store, Vault},
 };
 
+/// Connections that may wait to be accepted. The system may allow fewer.
+const BACKLOG: u32 = 4096;
+
 pub enum Database {
-    Outside(Box<PgConnectOptions>),
+    Outside(Box<DatabaseUrl>),
     /// A cluster of its own, in this folder.
     Private(PathBuf),
     /// The same, in a folder that is removed afterwards, so no session is saved at the end.
@@ -49,24 +51,29 @@ impl Service {
     pub async fn run(self, stop: CancellationToken, on_ready: impl FnOnce(String)) -> Result<()> {
         // Each session holds a listener and its pages' connections.
         let _ = getrlimit(Resource::RLIMIT_NOFILE).and_then(|(_, most)| setrlimit(Resource::RLIMIT_NOFILE, most, most));
-        let listener =
-            TcpListener::bind(self.listen).await.with_context(|| format!("TABYARD_LISTEN: {}", self.listen))?;
+        let listener = listen(self.listen).with_context(|| format!("TABYARD_LISTEN: {}", self.listen))?;
         let (address, url) = listener.local_addr().map(|address| (address, assemble::local_url(address)))?;
         let egress = assemble::egress(&self.sessions.network, &url)?;
         let gate = TokenGate::new(egress.clone());
         let pool = assemble::pool(&self.sessions, self.data_dir, &egress, gate.clone()).await?;
 
         let is_temporary = matches!(self.database, Database::Temporary(_));
-        let (options, cluster) = match self.database {
-            Database::Outside(options) => (*options, None),
+        let (options, _tls_relay, cluster) = match self.database {
+            Database::Outside(url) => {
+                url.open().await.map(|(options, relay)| (options, relay, None)).context("DATABASE_URL")?
+            }
             Database::Private(folder) | Database::Temporary(folder) => {
-                Cluster::start(&folder).await.map(|cluster| (cluster.options(), Some(cluster)))?
+                Cluster::start(&folder).await.map(|cluster| (cluster.options(), None, Some(cluster)))?
             }
         };
         let outcome = async {
             let setting = if cluster.is_some() { "the private Postgres cluster" } else { "DATABASE_URL" };
             let store_settings = assemble::store_settings(&self.sessions.limits, self.vault);
-            let store = Store::connect(options, store_settings).await.context(setting)?;
+            // A migration may wait long for its locks.
+            let Some(store) = stop.run_until_cancelled(Store::connect(options, store_settings)).await else {
+                return Ok(());
+            };
+            let store = store.context(setting)?;
             let node_settings = assemble::node_settings(&self.sessions, self.advertise_url.as_ref(), address);
             let node = Node::new(node_settings, store, pool, egress, gate);
             upkeep::start(&node, cluster.is_some()).await?;
@@ -92,6 +99,13 @@ impl Service {
         }
         outcome
     }
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
 }
 
 pub fn stop_signal() -> Result<CancellationToken> {

@@ -227,6 +227,12 @@ pub struct LimitSettings {
     /// Open sessions on this node [default: from its memory]
     #[arg(long, env = "TABYARD_MAX_SESSIONS", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub max_sessions: Option<u32>,
+    /// The cores that this node can count on, where it shares a larger machine [default: all that it may use]
+    #[arg(long, env = "TABYARD_CORES", value_parser = value_parser!(u16).range(1..))]
+    pub cores: Option<u16>,
+    /// A call that would wait longer than this for the processor is refused at once
+    #[arg(long, env = "TABYARD_MAX_QUEUE_DELAY", default_value = "1200ms", value_parser = duration)]
+    pub max_queue_delay: Duration,
     /// A tenant's open sessions that are not parked, over all nodes
     #[arg(long, env = "TABYARD_TENANT_MAX_SESSIONS", default_value_t = 25, value_parser = value_parser!(i32).range(0..))]
     pub tenant_max_sessions: i32,

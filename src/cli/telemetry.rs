@@ -53,6 +53,9 @@ fn describe_metrics() {
     describe_histogram!("tabyard_call_duration_seconds", "Latency of requests to /v1 and /mcp");
     describe_counter!("tabyard_errors_total", "Refusals, by error code");
     describe_counter!("tabyard_calls_forwarded_total", "Calls that another node answered for this one");
+    describe_gauge!("tabyard_calls_running", "Calls that may use the processor");
+    describe_gauge!("tabyard_calls_waiting", "Calls that wait for the processor");
+    describe_counter!("tabyard_overload_refusals_total", "Calls that would have waited too long for the processor");
     describe_gauge!("tabyard_sessions_open", "Sessions on this node");
     describe_gauge!("tabyard_sessions_free", "Room for more sessions on this node");
     describe_gauge!("tabyard_browser_processes", "Browser processes, with the spare one");
@@ -88,6 +91,7 @@ fn announce_counters() {
         "tabyard_browser_crashes_total",
         "tabyard_calls_forwarded_total",
         "tabyard_checkpoint_failures_total",
+        "tabyard_overload_refusals_total",
         "tabyard_pages_stopped_total",
         "tabyard_requests_refused_total",
         "tabyard_writes_blocked_total",

@@ -12,7 +12,11 @@ use futures_util::future::OptionFuture;
 use parking_lot::Mutex;
 
 use super::{
-    downloads::Downloads, failures::check_arrival, hidden_page::HiddenPages, tabs::Tabs, token::TokenGate,
+    downloads::Downloads,
+    failures::check_arrival,
+    hidden_page::HiddenPages,
+    tabs::{TabFamily, Tabs},
+    token::TokenGate,
     tracker::Tracker,
 };
 use crate::{
@@ -44,23 +48,30 @@ impl Context {
     /// A context with one blank tab. It reaches no network until it is claimed.
     pub async fn prepare(process: Arc<Process>, egress: Arc<Egress>, gate: Arc<TokenGate>) -> Result<Arc<Self>> {
         let deadline = Deadline::after(PREPARE_DEADLINE);
-        let context = Self::without_tabs(process, egress, gate, deadline).await?;
+        let context = Self::without_tabs(process, egress, gate, Arc::default(), deadline).await?;
         let opened = context.tabs.open(deadline).await;
         opened.map_err(|error| Code::BrowserUnavailable.because(error.detail).retry_after(1))?;
         let _ = tokio::time::timeout_at(deadline.at, context.process().find_storage_processes()).await;
         Ok(context)
     }
 
-    /// One more in the same process, without tabs, and not yet claimed.
+    /// One more in the same process, without tabs, and not yet claimed. The two share the limit on tabs.
     pub async fn another(&self, egress: Arc<Egress>) -> Result<Arc<Self>> {
-        Self::without_tabs(self.process().clone(), egress, self.tracker.gate.clone(), Deadline::after(PREPARE_DEADLINE))
-            .await
+        Self::without_tabs(
+            self.process().clone(),
+            egress,
+            self.tracker.gate.clone(),
+            self.tabs.family.clone(),
+            Deadline::after(PREPARE_DEADLINE),
+        )
+        .await
     }
 
     async fn without_tabs(
         process: Arc<Process>,
         egress: Arc<Egress>,
         gate: Arc<TokenGate>,
+        family: Arc<TabFamily>,
         deadline: Deadline,
     ) -> Result<Arc<Self>> {
         let tracker = Arc::new(Tracker::new(egress.local().origin.clone(), gate, process.id));
@@ -78,7 +89,7 @@ impl Context {
         let browser = tokio::time::timeout_at(deadline.at, BrowserContext::create(process, proxy.rules())).await;
         let browser = Arc::new(browser.map_err(|_| Code::BrowserUnavailable.because("The browser does not answer."))??);
         let context = Arc::new(Self {
-            tabs: Tabs::new(browser.clone(), tracker.clone(), environment.clone()),
+            tabs: Tabs::new(browser.clone(), tracker.clone(), environment.clone(), family),
             downloads: Downloads::new(browser.clone(), tracker.clone()),
             hidden_pages: HiddenPages::default(),
             browser,
@@ -181,6 +192,11 @@ impl Context {
         let disposal = self.browser.dispose();
         self.dispose();
         OptionFuture::from(disposal).await;
+    }
+
+    /// What a browser without a proxy would call the latest failure at this URL's host.
+    pub fn name_of_failure(&self, url: &str) -> Option<&'static str> {
+        self.proxy.failure_for(&url.parse().ok()?)?.browsers_name()
     }
 
     /// Fails if a navigation got no reply.

@@ -24,13 +24,36 @@ pub struct Tabs {
     browser: Arc<BrowserContext>,
     tracker: Arc<Tracker>,
     environment: Arc<TabEnvironment>,
+    pub(super) family: Arc<TabFamily>,
+}
+
+/// The tabs of all of a session's contexts.
+#[derive(Default)]
+pub(super) struct TabFamily {
+    lists: parking_lot::Mutex<Vec<watch::Receiver<TabList>>>,
     /// A DevTools client opens tabs beside the session's calls.
     opening: tokio::sync::Mutex<()>,
 }
 
+impl TabFamily {
+    fn is_full(&self) -> bool {
+        let mut lists = self.lists.lock();
+        // Only the list of a context that has ended fails.
+        lists.retain(|list| list.has_changed().is_ok());
+        lists.iter().map(|list| list.borrow().open.len()).sum::<usize>() >= MAX_TABS
+    }
+}
+
 impl Tabs {
-    pub(super) fn new(browser: Arc<BrowserContext>, tracker: Arc<Tracker>, environment: Arc<TabEnvironment>) -> Self {
-        Self { list: watch::Sender::default(), browser, tracker, environment, opening: Default::default() }
+    pub(super) fn new(
+        browser: Arc<BrowserContext>,
+        tracker: Arc<Tracker>,
+        environment: Arc<TabEnvironment>,
+        family: Arc<TabFamily>,
+    ) -> Self {
+        let list = watch::Sender::default();
+        family.lists.lock().push(list.subscribe());
+        Self { list, browser, tracker, environment, family }
     }
 
     pub fn list(&self) -> TabList {
@@ -109,8 +132,8 @@ impl Tabs {
     /// A blank tab, which becomes the active one only if there is no other.
     pub async fn open(&self, deadline: Deadline) -> Result<Arc<Tab>> {
         let failed = |why: &str| Code::OpenTabFailed.because(format!("No tab was opened: {why}."));
-        let turn = self.opening.lock().await;
-        if self.list.borrow().open.len() >= MAX_TABS {
+        let turn = self.family.opening.lock().await;
+        if self.family.is_full() {
             let detail = format!("A session has at most {MAX_TABS} tabs. Close one with close_tab.");
             return Err(Code::QuotaExceeded.because(detail).retry_after(1));
         }
@@ -152,7 +175,7 @@ impl Tabs {
     }
 
     pub(super) fn adopt(&self, channel: Channel, target: TargetInfo) {
-        if self.list.borrow().open.len() >= MAX_TABS {
+        if self.family.is_full() {
             channel.send(RunIfWaitingForDebugger(None));
             self.browser.process.channel.send(CloseTarget { target_id: target.target_id });
             self.tracker.report(Event::PopupBlocked { detail: format!("A session has at most {MAX_TABS} tabs.") });

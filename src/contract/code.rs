@@ -93,7 +93,7 @@ pub enum Code {
     OptionNotFound,
     /// The element is not a link that works without a click.
     LinkNotFollowable,
-    /// The file is neither text nor a PDF, or is a PDF that is damaged, locked or without text.
+    /// The file is neither text nor a document, or is one that is damaged, locked or without text.
     UnreadableFile,
     /// This `Idempotency-Key` was used for another request.
     IdempotencyKeyReused,

@@ -57,6 +57,9 @@ pub struct Extensions {
     /// With `browser_installing`: the part downloaded, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub progress: Option<f64>,
+    /// With `forbidden`: the scope that the token lacks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub required_scope: Option<String>,
     /// Seconds to wait before trying again, as in the `Retry-After` header.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after_s: Option<u64>,

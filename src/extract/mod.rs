@@ -1,10 +1,12 @@
-//! The text of a stored file. A PDF is parsed in a child process, so that a hostile one can exhaust only that.
+//! The text of a stored file. A document is parsed in a child process, so that a hostile one can exhaust only that.
 
 mod content;
-mod pdf_lines;
-mod pdf_process;
-mod pdf_readers;
+mod pdf;
+mod process;
+mod readers;
+mod report;
 
 pub use content::{Content, content_of};
-pub use pdf_process::{PDF_COMMAND, write_pdf_pages};
-pub use pdf_readers::PdfReaders;
+pub use process::{READER_COMMAND, read_document};
+pub use readers::FileReaders;
+pub use report::Wanted;

@@ -5,6 +5,13 @@ use std::{fmt, io};
 use super::destination::Destination;
 use crate::redact::REDACTED;
 
+/// Each with our words for it, and the browser's.
+const IO_FAILURES: [(io::ErrorKind, &str, &str); 3] = [
+    (io::ErrorKind::NotFound, "name not found", "net::ERR_NAME_NOT_RESOLVED"),
+    (io::ErrorKind::ConnectionRefused, "connection refused", "net::ERR_CONNECTION_REFUSED"),
+    (io::ErrorKind::TimedOut, "timed out", "net::ERR_CONNECTION_TIMED_OUT"),
+];
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
@@ -36,6 +43,12 @@ pub enum RefusalReason {
 }
 
 impl Failure {
+    /// What a browser without a proxy would call it, where that is known.
+    pub fn browsers_name(&self) -> Option<&'static str> {
+        let Self::Unreachable(message) = self else { return Some("net::ERR_BLOCKED_BY_ADMINISTRATOR") };
+        IO_FAILURES.iter().find(|(_, words, _)| message.ends_with(words)).map(|(.., name)| *name)
+    }
+
     pub(super) fn refused(destination: &Destination, reason: RefusalReason) -> Self {
         Self::Refused(Refusal { host: destination.to_string(), reason, has_advice: true })
     }
@@ -86,10 +99,9 @@ impl Failure {
     }
 
     pub(super) fn of_io(what: impl fmt::Display, error: &io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::NotFound => Self::unreachable(what, "name not found"),
-            kind @ (io::ErrorKind::ConnectionRefused | io::ErrorKind::TimedOut) => Self::unreachable(what, kind),
-            _ => Self::unreachable(what, error),
+        match IO_FAILURES.iter().find(|(kind, ..)| *kind == error.kind()) {
+            Some((_, words, _)) => Self::unreachable(what, words),
+            None => Self::unreachable(what, error),
         }
     }
 }

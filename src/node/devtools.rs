@@ -7,10 +7,12 @@ use crate::{
 };
 
 pub const DEVTOOLS_PATH: &str = "/cdp";
+/// chromedp takes an address without this for a host to ask, and drops its path.
+pub const BROWSER_PATH: &str = "/devtools/browser";
 
 /// `origin` starts with `http` or `https`.
 pub fn devtools_url(origin: &str, token: &str) -> String {
-    format!("{}{DEVTOOLS_PATH}/{token}", origin.replacen("http", "ws", 1))
+    format!("{}{DEVTOOLS_PATH}{BROWSER_PATH}/{token}", origin.replacen("http", "ws", 1))
 }
 
 /// The session that a token is for, and a caller who may use it.

@@ -85,6 +85,7 @@ pub async fn take_over(node: &Node, tenant: &str, id: SessionId, found: Ownershi
     }
     // Before the move, so that a node with the wrong key or no browser leaves the session to others.
     node.pool.check().await?;
+    node.host.load.check_room(tenant)?;
     let _turn_to_open = if found.is_parked { Some(node.sessions.turn_to_open(tenant).await?) } else { None };
     let capacity = node.sessions.reserve()?;
     let Some(stored) = store.checkpoint(id).await? else { return Ok(None) };

@@ -10,6 +10,7 @@ pub mod directory;
 pub mod erasure;
 pub mod feed;
 mod feed_waits;
+pub mod fetched_texts;
 mod key_change;
 mod lease;
 mod lifetimes;
@@ -31,7 +32,7 @@ mod warm_contexts;
 pub mod webhooks;
 
 pub use browsers::BrowserStatus;
-pub use devtools::{DEVTOOLS_PATH, devtools_session, devtools_url};
+pub use devtools::{BROWSER_PATH, DEVTOOLS_PATH, devtools_session, devtools_url};
 pub use directory::{Located, Owner};
 pub use lifetimes::Lifetimes;
 pub use open::NewSessionRequest;

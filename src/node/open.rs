@@ -3,14 +3,19 @@
 use std::{sync::Arc, time::Duration};
 
 use chrono::Utc;
+use tokio::{
+    sync::OwnedSemaphorePermit,
+    time::{Instant, sleep},
+};
 use url::Url;
 use uuid::Uuid;
 
 use super::{core::Node, renewal::hold_lease, secrets::Secrets, task_bounds};
 use crate::{
     auth::{Caller, Scope, TaskToken},
+    browser::{CallUnderWay, Urgency},
     context::{StorageState, navigation_error},
-    contract::Result,
+    contract::{Code, Result},
     net::Login,
     secret::{Concealed, SecretInfo},
     session::{
@@ -19,9 +24,16 @@ use crate::{
     store::NewSession,
 };
 
+/// How long a fetch waits for its tenant's earlier ones, and for its quota.
+const TURN_PATIENCE: Duration = Duration::from_secs(30);
+/// Any node may end a session of the tenant's.
+const QUOTA_LOOK_GAP: Duration = Duration::from_millis(100);
+
 pub struct NewSessionRequest {
     /// None for a blank tab.
     pub url: Option<Url>,
+    /// Where an open would be refused for its tenant's quota, it waits for a while.
+    pub waits_its_turn: bool,
     pub options: SessionOptions,
     pub storage_state: Option<StorageState>,
     pub login: Option<Login>,
@@ -80,8 +92,6 @@ pub async fn new_session(
     if let Some(url) = url {
         node.host.egress.check(&policy, url).await.map_err(navigation_error)?;
     }
-    let turn_to_open = node.sessions.turn_to_open(&caller.tenant).await?;
-    let capacity = node.sessions.reserve()?;
     let row = NewSession {
         id,
         node_id: node.id(),
@@ -97,8 +107,10 @@ pub async fn new_session(
         task_token_id: request.options.task_token_id,
         label: task.and_then(|task| task.label.as_deref()),
     };
-    requester.timing.phase("db", store.insert_session(row)).await?;
-    drop(turn_to_open);
+    let (under_way, capacity) = match request.waits_its_turn {
+        true => wait_for_place(node, &caller.tenant, row, &requester).await?,
+        false => take_place(node, &caller.tenant, row, &requester).await?,
+    };
     tracing::Span::current().record("session", id.to_string());
 
     let terms = Terms { id, policy, options: request.options.clone(), idle_timeout: *idle_timeout, ends_at, concealed };
@@ -112,9 +124,39 @@ pub async fn new_session(
             None => Ok(()),
         }
     };
-    let turn = Turn::begin_first(&session, admit, (&state, storage_state.is_some()), options, requester).await;
+    let turn =
+        Turn::begin_first(&session, under_way, admit, (&state, storage_state.is_some()), options, requester).await;
     if turn.is_err() {
         ending::discard_unopened(&session).await;
     }
     turn.map(|turn| (turn, secrets))
+}
+
+/// Among the calls that run, among the node's sessions, and in the tenant's quota.
+type Place = (CallUnderWay, OwnedSemaphorePermit);
+
+async fn take_place(node: &Node, tenant: &str, row: NewSession<'_>, requester: &Requester) -> Result<Place> {
+    let under_way = requester.wait_in_queue(node.host.load.begin_call(tenant, Urgency::Open)).await?;
+    let _turn_to_open = node.sessions.turn_to_open(tenant).await?;
+    let capacity = node.sessions.reserve()?;
+    requester.timing.phase("db", node.store().tenant(tenant).insert_session(row)).await?;
+    Ok((under_way, capacity))
+}
+
+async fn wait_for_place(node: &Node, tenant: &str, row: NewSession<'_>, requester: &Requester) -> Result<Place> {
+    let given_up_at = Instant::now() + TURN_PATIENCE;
+    let _turn = requester.wait_in_queue(node.sessions.turn_to_fetch(tenant, TURN_PATIENCE)).await?;
+    loop {
+        match take_place(node, tenant, row, requester).await {
+            // Without a time to try again, waiting does not help.
+            Err(full)
+                if full.code == Code::QuotaExceeded
+                    && full.more.retry_after_s.is_some()
+                    && Instant::now() < given_up_at =>
+            {
+                requester.timing.phase("queue", sleep(QUOTA_LOOK_GAP)).await;
+            }
+            outcome => return outcome,
+        }
+    }
 }

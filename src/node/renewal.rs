@@ -20,7 +20,8 @@ pub async fn renew_lease(node: &Node, even_if_held: bool) -> Result<()> {
         return node.lease.check();
     }
     let (asked_at, known, store) = (Instant::now(), node.sessions.all(), node.store().maintenance());
-    store.renew_lease(node.id(), &node.lease.url, lease::LENGTH, node.sessions.room()).await?;
+    let room = if node.host.load.is_overloaded() { 0 } else { node.sessions.room() };
+    store.renew_lease(node.id(), &node.lease.url, lease::LENGTH, room).await?;
     let ids: Vec<_> = known.iter().map(|session| session.id()).collect();
     for (id, reason) in store.departed(node.id(), &ids).await? {
         known.iter().filter(|session| session.id() == id).for_each(|session| session.end(reason));

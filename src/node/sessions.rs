@@ -21,6 +21,7 @@ pub struct Sessions {
     by_id: Arc<Mutex<HashMap<SessionId, Arc<Session>>>>,
     capacity: Arc<Semaphore>,
     openings: Budget,
+    fetches: Budget,
     /// By session.
     take_overs: Budget,
     lease: Arc<Lease>,
@@ -32,6 +33,7 @@ impl Sessions {
             by_id: Arc::default(),
             capacity: Arc::new(Semaphore::new(capacity)),
             openings: Budget::new(BudgetLimits::one_each("opens at a time")),
+            fetches: Budget::new(BudgetLimits::one_each("fetches that wait")),
             take_overs: Budget::new(BudgetLimits::one_each("restores at a time")),
             lease,
         }
@@ -53,6 +55,11 @@ impl Sessions {
     /// that is refused in the end would fill the node meanwhile.
     pub async fn turn_to_open(&self, tenant: &str) -> Result<Grant> {
         self.openings.of(tenant).take_within(1, TURN_DEADLINE).await
+    }
+
+    /// A tenant's fetches begin in the order in which they came.
+    pub async fn turn_to_fetch(&self, tenant: &str, patience: Duration) -> Result<Grant> {
+        self.fetches.of(tenant).take_within(1, patience).await
     }
 
     /// So that two calls do not each make the session.

@@ -13,7 +13,7 @@ use super::{
     renewal::{hold_lease, renew_lease},
     webhooks::keep_delivering,
 };
-use crate::contract::Result;
+use crate::contract::{Code, Result};
 
 const TICK: Duration = Duration::from_secs(1);
 const CLEAN_UP_PERIOD: Duration = Duration::from_secs(5);
@@ -40,11 +40,18 @@ pub async fn start(node: &Arc<Node>, is_alone: bool) -> Result<()> {
     Ok(())
 }
 
-/// Whether the node can take calls: it reaches the database and has a browser.
-pub async fn check_ready(node: &Arc<Node>) -> Result<()> {
-    node.store().maintenance().other_nodes(node.id()).await?;
+/// Fails unless the node reaches the database and has a browser. Returns whether it is overloaded. That fails too, but
+/// only while another node has room, so that a balancer is never left with none.
+pub async fn check_ready(node: &Arc<Node>) -> Result<bool> {
+    let has_relief = node.store().maintenance().has_other_node_with_room(node.id()).await?;
     hold_lease(node).await?;
-    node.pool.check().await
+    node.pool.check().await?;
+    match node.host.load.is_overloaded() {
+        true if has_relief => {
+            Err(Code::AtCapacity.because("This node is overloaded, and another has room.").retry_after(2))
+        }
+        is_overloaded => Ok(is_overloaded),
+    }
 }
 
 fn every<F: Future<Output = ()> + Send>(
@@ -66,6 +73,9 @@ fn every<F: Future<Output = ()> + Send>(
 fn report_gauges(node: &Node) {
     metrics::gauge!("tabyard_sessions_open").set(node.sessions.all().len() as f64);
     metrics::gauge!("tabyard_sessions_free").set(node.sessions.room() as f64);
+    let (running, waiting) = node.host.load.calls();
+    metrics::gauge!("tabyard_calls_running").set(running as f64);
+    metrics::gauge!("tabyard_calls_waiting").set(waiting as f64);
     metrics::gauge!("tabyard_lease_held").set(u8::from(node.lease.holds()));
 }
 

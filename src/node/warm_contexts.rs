@@ -11,7 +11,7 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    browser::{CallUnderWay, Pool, Process},
+    browser::{Pool, Process},
     context::{Context, TokenGate},
     contract::{Error, Result},
     net::Egress,
@@ -137,9 +137,5 @@ impl ContextSource for WarmContexts {
 
     fn replace(&self, taken: &Context) {
         self.refill(taken.process());
-    }
-
-    fn begin_call(&self, tenant: &str) -> CallUnderWay {
-        self.pool.begin_call(tenant)
     }
 }

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::{upload_copies::UploadCopy, workspace::Workspace};
 use crate::{
-    browser::{CallUnderWay, ProcessSlot},
+    browser::{NodeLoad, ProcessSlot},
     context::Context,
     contract::{Code, Error, Result},
     net::{Egress, UrlError, resolve_url},
@@ -24,6 +24,7 @@ pub struct Host {
     pub token_redactor: Redactor,
     pub fence: Fence,
     pub contexts: Arc<dyn ContextSource>,
+    pub load: Arc<NodeLoad>,
     pub workspace: Workspace,
 }
 
@@ -48,9 +49,6 @@ pub trait ContextSource: Send + Sync {
 
     /// Call it once a context has loaded its first page, with which making the next one would compete.
     fn replace(&self, taken: &Context);
-
-    /// While it lives, other tenants' busy pages give way to this tenant.
-    fn begin_call(&self, tenant: &str) -> CallUnderWay;
 }
 
 /// A context, and the room that it takes in its process. Dropping this ends the context's pages.

@@ -4,7 +4,7 @@ use std::{convert::Infallible, time::Duration};
 
 use futures_util::future::{join, join_all};
 use tokio::{
-    sync::watch::Receiver,
+    sync::watch::{self, Receiver, Sender},
     time::{sleep, timeout},
 };
 
@@ -14,6 +14,8 @@ use crate::{context::Context, page::drawing};
 /// Longer than a program takes between two calls. Drawing an animated page for this long costs about what a rest and a
 /// waking do.
 const DEFAULT_REST_AFTER_MS: u64 = 30;
+/// The session's row is told only of a rest or a waking that lasts this long, and so not of each call.
+const RECORDING_DELAY: Duration = Duration::from_millis(200);
 /// Enough for a frame or two.
 const DRAWING_TIME: Duration = Duration::from_millis(40);
 const FIRST_LOOK_GAP: Duration = Duration::from_millis(150);
@@ -30,11 +32,25 @@ pub async fn wake(session: &Session, context: &Context, _use: &InUse) {
 pub async fn rest_when_unused(session: &Session) {
     let delay = Duration::from_millis(session.terms.options.rest_after_ms.unwrap_or(DEFAULT_REST_AFTER_MS));
     if !delay.is_zero() {
-        session.ended.run_until_cancelled(follow_uses(session, delay)).await;
+        let (is_resting, changes) = watch::channel(false);
+        let following = join(follow_uses(session, delay, &is_resting), record_rests(session, changes));
+        session.ended.run_until_cancelled(following).await;
     }
 }
 
-async fn follow_uses(session: &Session, delay: Duration) -> Infallible {
+/// Each step also marks the row as awake, so a rest is written even if the latest one was.
+async fn record_rests(session: &Session, mut changes: Receiver<bool>) {
+    let mut was_resting = false;
+    while changes.changed().await.is_ok() {
+        while let Ok(Ok(())) = timeout(RECORDING_DELAY, changes.changed()).await {}
+        let is_resting = *changes.borrow_and_update();
+        if std::mem::replace(&mut was_resting, is_resting) || is_resting {
+            let _ = session.store().record_rest(session.id(), session.host.node_id, is_resting).await;
+        }
+    }
+}
+
+async fn follow_uses(session: &Session, delay: Duration, is_resting: &Sender<bool>) -> Infallible {
     let mut users = session.users.count();
     loop {
         let _ = users.wait_for(|count| *count == 0).await;
@@ -43,18 +59,23 @@ async fn follow_uses(session: &Session, delay: Duration) -> Infallible {
         }
         let running = session.state().running_context();
         match running {
-            Some(context) => rest_until_used(session, &context, &mut users, delay).await,
+            Some(context) => rest_until_used(session, &context, &mut users, delay, is_resting).await,
             None => drop(users.changed().await),
         }
     }
 }
 
-async fn rest_until_used(session: &Session, context: &Context, users: &mut Receiver<usize>, delay: Duration) {
-    let node_id = session.host.node_id;
+async fn rest_until_used(
+    session: &Session,
+    context: &Context,
+    users: &mut Receiver<usize>,
+    delay: Duration,
+    is_resting: &Sender<bool>,
+) {
     if unless_used(users, stop_drawing(session, context)).await.is_none() {
         return;
     }
-    let _ = session.store().record_rest(session.id(), node_id, true).await;
+    is_resting.send_replace(true);
     let rest_popups = async {
         loop {
             context.tabs.until_one_draws().await;
@@ -63,7 +84,7 @@ async fn rest_until_used(session: &Session, context: &Context, users: &mut Recei
         }
     };
     unless_used(users, join(rest_popups, finish_animations(session, context))).await;
-    let _ = session.store().record_rest(session.id(), node_id, false).await;
+    is_resting.send_replace(false);
 }
 
 /// A page may wait for the end of an animation, which only a frame tells it of. So a tab is drawn for a moment when one is

@@ -9,7 +9,7 @@ use super::core::Session;
 use crate::{
     auth::TaskToken,
     context::{Context, FinishedDownload},
-    contract::{Code, Error, Event, Result, clip},
+    contract::{Code, Error, Event, Result, clip, quote},
     page::TabObserver,
     store::{FileKind, NewFile, PIECE_BYTES, StoredFile},
 };
@@ -43,6 +43,18 @@ pub async fn find(session: &Session, task: Option<&TaskToken>, id: Uuid) -> Resu
     };
     file.filter(|file| is_seen(file) && (session.is_internal() || !file.internal))
         .ok_or_else(|| Code::NotFound.because(format!("There is no file {id}. Send it to POST /v1/files first.")))
+}
+
+/// For a tool that takes only paths of its own machine. An earlier file of that name is more likely to be another one.
+pub async fn find_sent(session: &Session, name: &str) -> Result<Uuid> {
+    let (name_shown, found) = (quote(name), session.store().sent_during(session.id(), name).await?);
+    match found.as_slice() {
+        [id] => Ok(*id),
+        [] => Err(Code::NotFound.because(format!(
+            "The browser is on another machine, and takes no paths. Send {name_shown} to POST /v1/files once the session is open"
+        ))),
+        _ => Err(Error::invalid(format!("Several files were sent as {name_shown}. Delete the others, or give its file_path"))),
+    }
 }
 
 /// Copies stored files to where the browser can read them, under their own names.

@@ -16,12 +16,16 @@ use tokio::io::AsyncWriteExt;
 use uuid::Uuid;
 
 use crate::{
-    budget::{Budget, BudgetLimits},
+    account::Account,
+    budget::{Budget, BudgetLimits, Grant},
     contract::{Code, Error, Result},
     store::{StoredFile, TenantStore},
 };
 
 const TURN_PATIENCE: Duration = Duration::from_secs(60);
+/// A pod's disk looks as large as its machine's, and the pod is evicted if it passes its own limit.
+const DISK: BudgetLimits =
+    BudgetLimits { what: "disk for uploads", tenant: 1280 << 20, node: 2 << 30, reserve: 500 << 20, light: 50 << 20 };
 /// Copies leave the browsers this much of the disk, or a tenth of a small one.
 const SPARE_DISK_BYTES: u128 = 256 << 20;
 
@@ -30,6 +34,8 @@ pub struct UploadCopies {
     /// Each tenant's, oldest first.
     copies: Mutex<HashMap<String, Vec<Weak<UploadCopy>>>>,
     turns: Budget,
+    disk: Budget,
+    reader: Option<Account>,
 }
 
 /// Removed once no session holds it.
@@ -38,11 +44,14 @@ pub struct UploadCopy {
     file_id: Uuid,
     size: usize,
     folder: PathBuf,
+    room: Mutex<Option<Grant>>,
 }
 
 impl UploadCopies {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, copies: Mutex::default(), turns: Budget::new(BudgetLimits::one_each("uploads at a time")) }
+    /// `reader` is the browsers' user, if that is not the service's.
+    pub fn new(folder: PathBuf, reader: Option<Account>) -> Self {
+        let turns = Budget::new(BudgetLimits::one_each("uploads at a time"));
+        Self { folder, copies: Mutex::default(), turns, disk: Budget::new(DISK), reader }
     }
 
     /// The whole file under its own name, or an error.
@@ -56,11 +65,17 @@ impl UploadCopies {
         make_room(&mut kept, store, file.size).await?;
         self.remember(tenant, &kept);
 
-        let folder = self.folder.join(Uuid::new_v4().to_string());
+        let folder = self.folder.join(format!("upload-{}", Uuid::new_v4()));
+        let room = Mutex::new(Some(self.disk.of(tenant).try_take(file.size)?));
         let name = Path::new(&file.name).file_name().filter(|name| name.len() <= 255);
         let path = folder.join(name.unwrap_or("file".as_ref()));
-        let copy = Arc::new(UploadCopy { path, file_id: file.id, size: file.size, folder });
+        let copy = Arc::new(UploadCopy { path, file_id: file.id, size: file.size, folder, room });
         copy.write(store).await?;
+        if let Some(reader) = self.reader {
+            let folder = copy.folder.clone();
+            let given = tokio::task::spawn_blocking(move || reader.give(&folder)).await;
+            given.map_err(Error::internal)?.map_err(no_disk)?;
+        }
         kept.push(copy.clone());
         self.remember(tenant, &kept);
         Ok(copy)
@@ -75,12 +90,14 @@ impl UploadCopies {
 
 /// Removes copies of deleted files, oldest first, until `wanted` more bytes fit the quota.
 async fn make_room(kept: &mut Vec<Arc<UploadCopy>>, store: &TenantStore<'_>, wanted: usize) -> Result<()> {
-    let quota = usize::try_from(store.quota().await?.max_stored_bytes).unwrap_or(usize::MAX);
+    let quota = usize::try_from(store.quota().await?.max_stored_bytes).unwrap_or(usize::MAX).min(DISK.tenant);
     let stored = store.files_among(&kept.iter().map(|copy| copy.file_id).collect::<Vec<_>>()).await?;
     while kept.iter().map(|copy| copy.size).sum::<usize>() + wanted > quota
         && let Some(oldest) = kept.iter().position(|copy| !stored.contains(&copy.file_id))
     {
-        let _ = tokio::fs::remove_dir_all(&kept.remove(oldest).folder).await;
+        let copy = kept.remove(oldest);
+        let _ = tokio::fs::remove_dir_all(&copy.folder).await;
+        copy.room.lock().take();
     }
     Ok(())
 }

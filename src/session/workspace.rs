@@ -4,9 +4,10 @@ use std::{path::Path, time::Duration};
 
 use super::upload_copies::UploadCopies;
 use crate::{
+    account::Account,
     budget::{Budget, BudgetLimits, Grant},
     contract::Result,
-    extract::PdfReaders,
+    extract::FileReaders,
 };
 
 const MEMORY: BudgetLimits = BudgetLimits {
@@ -37,18 +38,18 @@ pub struct Workspace {
     pub(super) devtools_messages: Budget,
     pub(super) checkpoint_writers: Budget,
     pub(super) upload_copies: UploadCopies,
-    pub(super) pdf_readers: PdfReaders,
+    pub(super) file_readers: FileReaders,
 }
 
 impl Workspace {
-    pub fn new(scratch: &Path) -> Self {
+    pub fn new(scratch: &Path, browsers_account: Option<Account>) -> Self {
         Self {
             memory: Budget::new(MEMORY),
             downloads: Budget::new(DOWNLOADS),
             devtools_messages: Budget::new(DEVTOOLS_MESSAGES),
             checkpoint_writers: Budget::new(CHECKPOINT_WRITERS),
-            upload_copies: UploadCopies::new(scratch.join("uploads")),
-            pdf_readers: PdfReaders::default(),
+            upload_copies: UploadCopies::new(scratch.to_owned(), browsers_account),
+            file_readers: FileReaders::default(),
         }
     }
 

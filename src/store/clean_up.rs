@@ -92,7 +92,14 @@ impl Maintenance<'_> {
                 "delete from task_tokens where id in (select id from task_tokens
                  where expires_at < now() - interval '1 hour' limit 500 for update skip locked)",
             ),
-            query("delete from idempotency_keys where expires_at < now()"),
+            query(
+                "update idempotency_keys set reply = null where ctid = any(array(select ctid from idempotency_keys
+                 where reply is not null and reply_expires_at < now() limit 1000 for update skip locked))",
+            ),
+            query(
+                "delete from idempotency_keys where ctid = any(array(select ctid from idempotency_keys
+                 where expires_at < now() limit 5000 for update skip locked))",
+            ),
             query("delete from nodes where lease_until < now() - interval '1 day'"),
         ] {
             // One that meets a lock does not hold up the others, and is made again next time.

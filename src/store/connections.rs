@@ -19,6 +19,11 @@ use crate::{
 };
 
 const SHARED: BudgetLimits = BudgetLimits { what: "database connections", tenant: 6, node: 10, reserve: 4, light: 1 };
+/// A pooler has few connections for all nodes together: PgBouncer has 20 unless it is told otherwise. So a node takes
+/// fewer there, and gives each back soon, to whichever node has waited longest.
+const POOLED: BudgetLimits = BudgetLimits { tenant: 3, node: 5, reserve: 2, ..SHARED };
+const POOLED_IDLE_TIME: Duration = Duration::from_secs(1);
+const POOLED_LIFETIME: Duration = Duration::from_secs(5);
 /// One renews. The other stands in for one that has gone silent.
 const LEASE_CONNECTIONS: u32 = 2;
 const CONNECT_DEADLINE: Duration = Duration::from_secs(3);
@@ -59,16 +64,18 @@ pub struct Queries<'a> {
 }
 
 impl Connections {
-    pub fn new(options: &PgConnectOptions) -> Self {
+    pub fn new(options: &PgConnectOptions, is_pooled: bool) -> Self {
         // Entering a connection tests it.
-        let pool = |size| {
-            PgPoolOptions::new().max_connections(size).test_before_acquire(false).connect_lazy_with(options.clone())
+        let pool = |size| PgPoolOptions::new().max_connections(size).test_before_acquire(false);
+        let (limits, shared) = match is_pooled {
+            true => (POOLED, pool(POOLED.node as u32).idle_timeout(POOLED_IDLE_TIME).max_lifetime(POOLED_LIFETIME)),
+            false => (SHARED, pool(SHARED.node as u32)),
         };
         Self {
-            shared: pool(SHARED.node as u32),
-            shares: Budget::new(SHARED),
+            shared: shared.connect_lazy_with(options.clone()),
+            shares: Budget::new(limits),
             lookups: Budget::new(BudgetLimits::one_each("lookups")).of(""),
-            for_lease: pool(LEASE_CONNECTIONS),
+            for_lease: pool(LEASE_CONNECTIONS).connect_lazy_with(options.clone()),
             is_down: watch::Sender::new(false),
         }
     }

@@ -160,6 +160,17 @@ impl TenantStore<'_> {
         self.queries.first(file.bind(self.tenant).bind(id).bind(self.settings.file_retention.as_secs_f64())).await
     }
 
+    /// Up to two files that a caller has sent under this name since the session was opened.
+    pub async fn sent_during(&self, session_id: SessionId, name: &str) -> Result<Vec<Uuid>> {
+        let found = query_as(
+            "select files.id from files, sessions where files.tenant = $1 and sessions.id = $2 and name = $3
+               and files.session_id is null and files.created_at >= sessions.created_at
+               and (sessions.task_token_id is null or files.task_token_id = sessions.task_token_id) limit 2",
+        );
+        let found = self.queries.all(found.bind(self.tenant).bind(session_id).bind(storable(name))).await?;
+        Ok(found.into_iter().map(|(id,)| id).collect())
+    }
+
     /// At least one byte from `offset` on, which must be inside the file.
     pub async fn file_piece(&self, id: Uuid, offset: usize) -> Result<Vec<u8>> {
         let piece = query_as(

@@ -9,8 +9,7 @@ use crate::{contract::Result, heavy};
 
 /// Short, because a stored reply holds page text.
 const REPLY_LIFETIME: Duration = Duration::from_secs(15 * 60);
-/// Longer than any call, so that a key cannot expire under a call that is still running.
-const CLAIM_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+const KEY_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 /// One call's use of a key.
 pub struct KeyUse {
@@ -26,7 +25,7 @@ pub enum KeyStatus {
     Running,
     /// The same request, on a node that died before it stored a reply.
     Lost,
-    /// It was answered with this status, and the reply has made way for newer ones.
+    /// It was answered with this status, and the reply is no longer kept.
     Forgotten(i32),
     Answered {
         status: u16,
@@ -67,7 +66,7 @@ impl TenantStore<'_> {
              where old.expires_at < now()",
         );
         let claim = claim.bind(self.tenant).bind(key).bind(&fingerprint).bind(node_id).bind(key_use.id);
-        if self.queries.run(claim.bind(CLAIM_LIFETIME.as_secs_f64()).bind(vault.seal(&binding, &digest)?)).await? {
+        if self.queries.run(claim.bind(KEY_LIFETIME.as_secs_f64()).bind(vault.seal(&binding, &digest)?)).await? {
             return Ok(KeyStatus::Granted);
         }
         let earlier = query_as(
@@ -89,13 +88,41 @@ impl TenantStore<'_> {
 
     pub async fn store_reply(&self, key_use: &KeyUse, status: u16, body: &[u8]) -> Result<()> {
         let store = query(
-            "update idempotency_keys set status = $4, reply = $5, expires_at = now() + make_interval(secs => $6)
+            "update idempotency_keys set status = $4, reply = $5, reply_expires_at = now() + make_interval(secs => $6)
              where tenant = $1 and key = $2 and attempt = $3",
         );
         let sealed = self.settings.vault.seal(&self.reply_binding(&key_use.key), body)?;
         self.growth.add_row(self.tenant, sealed.len());
         let store = store.bind(self.tenant).bind(&key_use.key).bind(key_use.id).bind(i32::from(status)).bind(sealed);
         self.queries.run(store.bind(REPLY_LIFETIME.as_secs_f64())).await.map(drop)
+    }
+
+    /// It is kept as a reply, and so is encrypted, bounded and dropped as those are.
+    pub async fn keep_fetched(&self, subject: &[u8], text: Option<&[u8]>, node_id: Uuid) -> Result<()> {
+        let keep = query(
+            "insert into idempotency_keys (tenant, key, fingerprint, node_id, attempt, status, reply, expires_at)
+             values ($1, $2, '', $3, $3, 200, $4, now() + make_interval(secs => $5))
+             on conflict (tenant, key) do update set reply = $4, expires_at = excluded.expires_at",
+        );
+        let key = self.key_of_fetched(subject);
+        let sealed = text.map(|text| self.settings.vault.seal(&self.reply_binding(&key), text)).transpose()?;
+        self.growth.add_row(self.tenant, sealed.as_ref().map_or(0, Vec::len));
+        let keep = keep.bind(self.tenant).bind(&key).bind(node_id).bind(sealed).bind(REPLY_LIFETIME.as_secs_f64());
+        self.queries.bulk().run(keep).await.map(drop)
+    }
+
+    pub async fn fetched(&self, subject: &[u8]) -> Result<Option<Vec<u8>>> {
+        let find = query_as(
+            "select reply from idempotency_keys where tenant = $1 and key = $2 and reply is not null and expires_at > now()",
+        );
+        let key = self.key_of_fetched(subject);
+        let found: Option<(Vec<u8>,)> = self.queries.bulk().first(find.bind(self.tenant).bind(&key)).await?;
+        found.map(|(sealed,)| self.settings.vault.open(&self.reply_binding(&key), &sealed)).transpose()
+    }
+
+    /// No caller's key begins with a line break.
+    fn key_of_fetched(&self, subject: &[u8]) -> String {
+        format!("\n{}", hex::encode(self.settings.vault.fingerprint(subject)))
     }
 
     pub async fn release_key(&self, key_use: &KeyUse) -> Result<()> {

@@ -14,8 +14,10 @@ mod history;
 mod idempotency;
 mod keys_in_use;
 mod ledger;
+mod migrations;
 mod needed_writes;
 mod nodes;
+mod own_roots;
 mod parking;
 mod profiles;
 mod quotas;
@@ -29,12 +31,15 @@ mod start;
 mod steps;
 mod task_tokens;
 mod tenants;
+mod tls_relay;
 mod unjudged;
+mod url;
 mod vault;
 mod webhooks;
 
 use std::{sync::Arc, time::Duration};
 
+pub use self::url::DatabaseUrl;
 pub use approvals::{Approval, ApprovalState, NewApproval};
 pub use cluster::Cluster;
 use connections::{Connections, Queries, User};
@@ -53,7 +58,6 @@ pub use settings::{Quota, StoreSettings};
 use sha2::{Digest, Sha256};
 pub use shares::FoundShare;
 use sqlx::{ConnectOptions, postgres::PgConnectOptions};
-pub use start::parse_database_url;
 pub use steps::{NewStep, Step};
 pub use task_tokens::{FoundTaskToken, NewTaskToken};
 pub use vault::Vault;
@@ -89,8 +93,8 @@ impl Store {
     pub async fn connect(options: PgConnectOptions, settings: StoreSettings) -> anyhow::Result<Self> {
         // PgBouncer refuses `extra_float_digits`, and no float is read as text.
         let options = options.application_name("tabyard").extra_float_digits(None).disable_statement_logging();
-        start::prepare(&options, &settings.vault).await?;
-        let connections = Arc::new(Connections::new(&options));
+        let is_pooled = start::prepare(&options, &settings.vault).await?;
+        let connections = Arc::new(Connections::new(&options, is_pooled));
         Ok(Self { connections, settings: Arc::new(settings), growth: Arc::default() })
     }
 

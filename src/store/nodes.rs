@@ -57,6 +57,11 @@ impl Maintenance<'_> {
         self.queries.of(User::Lookup).all(leases.bind(node_ids)).await
     }
 
+    pub async fn has_other_node_with_room(&self, node_id: Uuid) -> Result<bool> {
+        let other = query("select from nodes where id <> $1 and lease_until > now() and free_seats > 0 limit 1");
+        self.queries.of(User::Lookup).run(other.bind(node_id)).await
+    }
+
     /// The ids and addresses of the other live nodes, those with the most room first.
     pub async fn other_nodes(&self, node_id: Uuid) -> Result<Vec<(Uuid, String)>> {
         let others =

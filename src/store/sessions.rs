@@ -59,6 +59,7 @@ pub struct SessionInfo {
     pub closed_at: Option<DateTime<Utc>>,
 }
 
+#[derive(Clone, Copy)]
 pub struct NewSession<'a> {
     pub id: SessionId,
     pub node_id: Uuid,

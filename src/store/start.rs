@@ -1,48 +1,28 @@
 //! What a node does in Postgres before it serves: it checks the way there and its keys, and applies the migrations.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use sqlx::{ConnectOptions, Connection, PgConnection, Row, postgres::PgConnectOptions, raw_sql};
 use tokio::time::timeout;
-use url::Url;
 
-use super::{keys_in_use, vault::Vault};
+use super::{keys_in_use, migrations, vault::Vault};
 
 const DEADLINE: Duration = Duration::from_secs(10);
 const POOLER_ROUNDS: usize = 3;
-/// The options of a URL that the driver reads.
-const URL_OPTIONS: &str = "sslmode ssl-mode sslrootcert ssl-root-cert ssl-ca sslcert ssl-cert sslkey ssl-key \
-    statement-cache-capacity host hostaddr port dbname user password options";
 const POOLED: &str = "it leads to a pooler in transaction or statement mode, which would hand one tenant's settings to \
     another's query. Use the pooler's session mode, or the server's direct address";
 
-/// The parser's own message can quote the URL, and so its password.
-pub fn parse_database_url(text: &str) -> anyhow::Result<PgConnectOptions> {
-    let url = Url::parse(text).ok().filter(|url| url.scheme().starts_with("postgres"));
-    let url = url.context("it is not a URL such as postgres://user:password@host/database")?;
-    for (name, _) in url.query_pairs() {
-        if !URL_OPTIONS.split_ascii_whitespace().any(|known| known == name) && !name.starts_with("options[") {
-            tracing::warn!(option = ?name, "DATABASE_URL has an option that is ignored");
-        }
-    }
-    PgConnectOptions::from_url(&url).ok().context(
-        "one of its options is not valid; sslmode takes disable, allow, prefer, require, verify-ca or verify-full",
-    )
-}
-
-/// Nodes that start together take turns, on the migrator's advisory lock.
-pub(super) async fn prepare(options: &PgConnectOptions, vault: &Vault) -> anyhow::Result<()> {
+/// Returns whether the way leads through a pooler.
+pub(super) async fn prepare(options: &PgConnectOptions, vault: &Vault) -> anyhow::Result<bool> {
     let connecting = async {
         let (mut own, mut other) = tokio::try_join!(options.connect(), options.connect())?;
         refuse_shared_servers(&mut own, &mut other).await?;
         other.close().await?;
-        anyhow::Ok(own)
+        anyhow::Ok((own, is_pooled(options).await?))
     };
-    let mut connection = timeout(DEADLINE, connecting).await.context("Postgres did not answer")??;
-    // Row-level security would otherwise hide every row from a migration, which would then change none.
-    raw_sql("set tabyard.maintenance = 'on'").execute(&mut connection).await?;
-    sqlx::migrate!().run(&mut connection).await.context("the migrations failed")?;
+    let (mut connection, is_pooled) = timeout(DEADLINE, connecting).await.context("Postgres did not answer")??;
+    migrations::apply(&mut connection).await?;
     timeout(DEADLINE, keys_in_use::join(&mut connection, vault)).await.context("Postgres did not answer")??;
     let bypasses = sqlx::query_scalar("select rolsuper or rolbypassrls from pg_roles where rolname = current_user");
     if bypasses.fetch_one(&mut connection).await? {
@@ -51,7 +31,24 @@ pub(super) async fn prepare(options: &PgConnectOptions, vault: &Vault) -> anyhow
              use an ordinary role that owns the database"
         );
     }
-    Ok(connection.close().await?)
+    connection.close().await?;
+    Ok(is_pooled)
+}
+
+/// Only a pooler gives a new connection a server process that is older than it.
+async fn is_pooled(options: &PgConnectOptions) -> sqlx::Result<bool> {
+    const AGE: &str = "select (extract(epoch from clock_timestamp() - backend_start) * 1e6)::bigint
+                       from pg_stat_activity where pid = pg_backend_pid()";
+    for _ in 0..POOLER_ROUNDS {
+        let (began, mut connection) = (Instant::now(), options.connect().await?);
+        let microseconds: Option<i64> = sqlx::query_scalar(AGE).fetch_one(&mut connection).await?;
+        let is_older = Duration::from_micros(microseconds.unwrap_or(0).max(0).unsigned_abs()) > began.elapsed();
+        connection.close().await?;
+        if is_older {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// A pooler does not say which mode it is in. But while one client is in a transaction, a pooler that shares server

@@ -1,6 +1,7 @@
 //! One file per tool, and the one list of them.
 
 mod action_reply;
+pub mod fetch;
 pub mod open;
 mod read_guard;
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Print the page to a stored PDF file.
-#[derive(Deserialize, ToSchema)]
+#[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Pdf {
     /// Default a4.
@@ -33,19 +33,16 @@ pub struct Pdf {
 pub struct Printed {
     file_id: Uuid,
     /// The URL path that serves it.
-    file_path: String,
+    pub file_path: String,
     size: usize,
     /// What the PDF leaves out.
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
+    pub note: Option<String>,
 }
 
 impl ModelText for Printed {
     fn write(&self, text: &mut Transcript) {
-        text.line("file_id", self.file_id)
-            .line("file_path", &self.file_path)
-            .line("size", self.size)
-            .line("note", &self.note);
+        text.line("file_id", self.file_id).file(Some(&self.file_path)).line("size", self.size).line("note", &self.note);
     }
 }
 

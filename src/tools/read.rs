@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     contract::{Action, Code, ElementId, Error, Form, Link, NavigationSource, Region, Result, TabId, Table},
-    page::{AddressNumber, Deadline, RowRange, Tab, excerpt, page_data},
+    page::{
+        AddressNumber, Deadline, RowRange, Tab, excerpt,
+        page_data::{self, Extent},
+    },
     session::{Call, handover, record::CallKind, view},
 };
 
@@ -18,6 +21,7 @@ pub const DEFAULT_MAX_CHARS: usize = 20_000;
 const DEFAULT_REGION_CHARS: usize = 2_000;
 const DEFAULT_SCOPE_CHARS: usize = 200_000;
 const MOST_CHARS: usize = 2_000_000;
+pub const NO_MAIN_PART: &str = "The page has no main part, so this is the whole of it.";
 const UNDRAWN: &str = "A table here draws only some of its rows or columns, and offset counts from the first drawn. With scroll, all are gathered.";
 const NO_TABLE: &str = "Nothing here is marked up as a table or grid. Use include_content, or a snapshot with a scope.";
 const MISSING: &str = "A table here has rows that could not be reached. It may have pages of its own.";
@@ -31,6 +35,8 @@ pub struct Read {
     pub mode: Option<ReadMode>,
     /// Add the content as Markdown.
     pub include_content: Option<bool>,
+    /// Only the article, as Markdown.
+    pub main_content: Option<bool>,
     /// Only this element or region, by id.
     pub scope: Option<ElementId>,
     /// Of content, regions or rows (20000), else of links (all).
@@ -161,6 +167,10 @@ impl Tool for Read {
         if self.mode != Some(ReadMode::Tables) && (self.limit.is_some() || self.scroll == Some(true)) {
             return Err(Error::invalid("limit and scroll go with mode tables."));
         }
+        if self.main_content == Some(true) && (self.scope.is_some() || self.mode.is_some_and(|it| it != ReadMode::Page))
+        {
+            return Err(Error::invalid("main_content goes with mode page, and without a scope."));
+        }
         self.read(call, &*call.ready_tab().await?).await
     }
 }
@@ -202,8 +212,10 @@ impl Read {
 
     /// Also says which of its addresses each link has.
     async fn page(&self, tab: &Tab, deadline: Deadline) -> Result<(Found, HashMap<ElementId, AddressNumber>)> {
-        let (with_content, offset) = (self.include_content.unwrap_or(false), self.offset.unwrap_or(0));
-        let mut page = page_data::read(tab, self.scope, with_content, deadline).await?;
+        let is_main = self.main_content == Some(true);
+        let (with_content, offset) = (self.include_content.unwrap_or(is_main), self.offset.unwrap_or(0));
+        let extent = if is_main { Extent::MainPart } else { self.scope.map_or(Extent::Whole, Extent::Within) };
+        let mut page = page_data::read(tab, extent, with_content, deadline).await?;
         let (content, next_offset) = if with_content {
             let (content, next_offset) = slice(&page.content, offset, self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
             (Some(content), next_offset)
@@ -215,6 +227,7 @@ impl Read {
             links: (offset == 0 || !with_content).then_some(page.links),
             actions: (offset == 0).then_some(page.actions),
             forms: (offset == 0).then_some(page.forms),
+            note: first_note([(is_main && !page.has_main_part, NO_MAIN_PART)]),
             truncated: page.incomplete || next_offset.is_some(),
             next_offset,
             ..Found::default()

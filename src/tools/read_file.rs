@@ -8,12 +8,11 @@ use super::{
 };
 use crate::{
     contract::{Error, Result, quote},
+    extract::Wanted,
     session::{Call, FileText},
 };
 
-const LOSSY: &str = "The file is not valid UTF-8. The bytes that could not be read show as \u{fffd}.";
-
-/// Read a downloaded or stored text file or PDF.
+/// Read a downloaded or stored file: text, PDF, Word, Excel, PowerPoint.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReadFile {
@@ -24,6 +23,9 @@ pub struct ReadFile {
     /// Default 20000.
     #[schema(minimum = 1, maximum = 2_000_000)]
     max_chars: Option<usize>,
+    /// Only this page of a PDF, with its picture.
+    #[schema(minimum = 1)]
+    page: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -35,12 +37,15 @@ pub struct FileContent {
     next_offset: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    /// With `page`: the URL path of a PNG of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    screenshot_path: Option<String>,
 }
 
 impl ModelText for FileContent {
     fn write(&self, text: &mut Transcript) {
         text.quoted("name", &self.name).line("note", &self.note).line("next_offset", self.next_offset);
-        text.body(&self.content);
+        text.screenshot(self.screenshot_path.as_deref()).body(&self.content);
     }
 }
 
@@ -53,12 +58,18 @@ impl Tool for ReadFile {
 
     async fn run(&self, call: &Call) -> Result<FileContent> {
         let (offset, max_chars) = (self.offset.unwrap_or(0), self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
-        let file = FileText::read(call, self.id()?, offset.saturating_add(max_chars));
-        let mut file = call.timed("read", file).await?;
-        let (name, text, is_lossy) = (std::mem::take(&mut file.name), std::mem::take(&mut file.text), file.is_lossy);
-        let page = tokio::task::spawn_blocking(move || slice(&text, offset, max_chars));
-        let (content, next_offset) = page.await.map_err(Error::internal)?;
-        Ok(FileContent { name, content, next_offset, note: is_lossy.then(|| LOSSY.into()) })
+        let wanted = self.page.map_or(Wanted::Chars(offset.saturating_add(max_chars)), Wanted::Page);
+        let mut file = call.timed("read", FileText::read(call, self.id()?, wanted)).await?;
+        let text = std::mem::take(&mut file.text);
+        let part = tokio::task::spawn_blocking(move || slice(&text, offset, max_chars));
+        let (content, next_offset) = part.await.map_err(Error::internal)?;
+        Ok(FileContent {
+            name: file.name,
+            content,
+            next_offset,
+            note: file.note,
+            screenshot_path: file.screenshot_path,
+        })
     }
 }
 

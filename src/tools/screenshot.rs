@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Take a picture of the page.
-#[derive(Deserialize, ToSchema)]
+#[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Screenshot {
     full_page: Option<bool>,
@@ -27,14 +27,14 @@ pub struct Screenshot {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Picture {
     /// The URL path that serves it.
-    screenshot_path: String,
+    pub screenshot_path: String,
     width: u32,
     height: u32,
     /// Whether it was cut at 8,000 pixels a side.
     truncated: bool,
     /// What the picture leaves out.
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
+    pub note: Option<String>,
     /// With `inline`: the picture in base64.
     #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<String>,
@@ -44,6 +44,12 @@ impl ModelText for Picture {
     fn write(&self, text: &mut Transcript) {
         text.screenshot(Some(&self.screenshot_path)).line("width", self.width).line("height", self.height);
         text.flag("truncated", self.truncated).line("note", &self.note);
+    }
+}
+
+impl Screenshot {
+    pub fn of_whole_page() -> Self {
+        Self { full_page: Some(true), ..Self::default() }
     }
 }
 

@@ -57,10 +57,14 @@ impl Dispatcher {
         let job = Arc::new(Job { key, sender, operation, body });
         let cancellation = job.sender.cancellation.clone().unwrap_or_default();
         // Nobody else can learn a new session's id, unless a key lets a retry fetch the reply.
-        let is_unkeyed_open = matches!(operation, Operation::Open) && job.key.is_none();
+        let is_unkeyed_open = matches!(operation, Operation::Open | Operation::Fetch) && job.key.is_none();
         let _on_hang_up =
             (is_unkeyed_open || job.sender.cancellation.is_some()).then(|| cancellation.clone().drop_guard());
+        // With a key, a retry is to find the call made.
+        let hang_up = cancellation.child_token();
+        let _unless_begun = job.key.is_none().then(|| hang_up.clone().drop_guard());
         let requester = Requester {
+            hang_up,
             timing: Arc::default(),
             cancellation: cancellation.clone(),
             unsent: job.sender.admitted.unsent.clone(),
@@ -71,7 +75,7 @@ impl Dispatcher {
         };
         let answering = async {
             match operation {
-                Operation::Open => self.open(job, requester).await,
+                Operation::Open | Operation::Fetch => self.open(job, requester).await,
                 Operation::Run(id, _) | Operation::Park(id) => self.run(job, id, requester).await,
                 Operation::Close(id) => self.close(&job, id).await,
             }
@@ -93,6 +97,9 @@ impl Dispatcher {
     async fn open(&self, job: Arc<Job>, requester: Requester) -> Result<Answer> {
         let node = self.node.clone();
         let opened = self.run_to_end(job.clone(), requester, async move |job, requester| {
+            if matches!(job.operation, Operation::Fetch) {
+                return encode(tools::fetch::run(&node, &job.sender.caller, &job.body, requester).await?);
+            }
             let reply = tools::open::run(&node, &job.sender.caller, &job.body, requester).await?;
             Ok(Answer::encoded(StatusCode::CREATED, reply.into_json()?.into()))
         });

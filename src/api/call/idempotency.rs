@@ -49,8 +49,8 @@ pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answ
         }
         KeyStatus::Forgotten(status) => {
             let detail = format!(
-                "The first request with this Idempotency-Key was answered with status {status}, but its reply has made \
-                 way for this tenant's newer ones. Take a snapshot before you act again."
+                "The first request with this Idempotency-Key was answered with status {status}, but its reply is no \
+                 longer kept. It is not run again. Take a snapshot before you act again."
             );
             return Err(Code::IdempotencyKeyReused.because(detail).after(Effect::Started));
         }

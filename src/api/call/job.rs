@@ -27,6 +27,7 @@ const MAX_PERSON_BYTES: usize = 64;
 #[derive(Clone, Copy)]
 pub enum Operation {
     Open,
+    Fetch,
     Run(SessionId, &'static Definition),
     Park(SessionId),
     Close(SessionId),
@@ -38,7 +39,7 @@ pub struct Sender {
     pub caller: Caller,
     pub headers: HeaderMap,
     pub person: Option<String>,
-    /// Set for a call that is cancelled by this token or by a hang-up. Any other call outlives its client.
+    /// Set for a call that is cancelled by this token or by a hang-up. Any other outlives its client once it has begun.
     pub cancellation: Option<CancellationToken>,
     pub admitted: Arc<Admitted>,
 }
@@ -87,6 +88,7 @@ impl Operation {
     pub fn route(self) -> (Method, String) {
         match self {
             Self::Open => (Method::POST, "/v1/sessions".into()),
+            Self::Fetch => (Method::POST, "/v1/fetch".into()),
             Self::Run(id, tool) => (Method::POST, format!("/v1/sessions/{id}/{}", tool.name)),
             Self::Park(id) => (Method::POST, format!("/v1/sessions/{id}/park")),
             Self::Close(id) => (Method::DELETE, format!("/v1/sessions/{id}")),

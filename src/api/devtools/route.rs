@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use axum::{
-    Router,
+    Json, Router,
     body::Body,
     extract::{Path, Request, State},
+    http::HeaderMap,
     response::Response,
     routing::get,
 };
+use serde::Serialize;
 use tokio::time::{Instant, interval_at};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tokio_util::task::TaskTracker;
@@ -21,12 +23,32 @@ use crate::{
         call::{FORWARDED, OWNER_CHECK_PERIOD, TAKE_OVER_PATIENCE, unreachable_owner},
     },
     contract::{Error, Result},
-    node::{DEVTOOLS_PATH, Located, directory},
+    node::{BROWSER_PATH, DEVTOOLS_PATH, Located, devtools_url, directory},
     session::{DevToolsClient, Session},
 };
 
 pub fn router() -> Router<Arc<App>> {
-    Router::new().route(&format!("{DEVTOOLS_PATH}/{{token}}"), get(connect))
+    let address = format!("{DEVTOOLS_PATH}{BROWSER_PATH}/{{token}}");
+    Router::new()
+        .route(&address, get(connect))
+        .route(&format!("{address}/json/version"), get(describe))
+        .route(&format!("{address}/json/version/"), get(describe))
+        // The sessions that release 2 stored have given out this form.
+        .route(&format!("{DEVTOOLS_PATH}/{{token}}"), get(connect))
+}
+
+#[derive(Serialize)]
+struct Version {
+    #[serde(rename = "Protocol-Version")]
+    protocol: &'static str,
+    #[serde(rename = "webSocketDebuggerUrl")]
+    address: String,
+}
+
+/// A client that is given the address with `http` asks here first.
+async fn describe(State(app): State<Arc<App>>, Path(token): Path<String>, headers: HeaderMap) -> Result<Json<Version>> {
+    app.guests.admit_devtools_client(&token).await?;
+    Ok(Json(Version { protocol: "1.3", address: devtools_url(&app.public_origin.for_request(&headers), &token) }))
 }
 
 async fn connect(State(app): State<Arc<App>>, Path(token): Path<String>, mut request: Request) -> Result<Response> {

@@ -28,10 +28,10 @@ use crate::{
     session::{Connected, DevToolsClient, Messages},
 };
 
+/// Some clients never answer one. A client that has gone is found when TCP cannot deliver it, and any other stays for
+/// as long as its session.
 pub const PING_PERIOD: Duration = Duration::from_secs(20);
 pub const UPGRADE_DEADLINE: Duration = Duration::from_secs(10);
-/// Without even a pong. A script that blocks its own thread sends none.
-const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 const FAREWELL_DEADLINE: Duration = Duration::from_secs(2);
 /// Playwright sends an upload of up to 50 MB as one message, in base64.
 const MAX_MESSAGE_BYTES: usize = 72 << 20;
@@ -73,8 +73,7 @@ async fn read(
     buffer: &ReadBuffer,
 ) -> Result<()> {
     loop {
-        let silent = |_| Code::Timeout.because("The client did not answer pings for five minutes.");
-        match timeout(LONGEST_SILENCE, reader.next()).await.map_err(silent)? {
+        match reader.next().await {
             Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => {
                 let room = buffer.finish(message.len())?;
                 client.receive(message.into_data().into(), room).await?;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use crate::tools::{PREFIX, TOOLS, open, registry::Definition};
+use crate::tools::{PREFIX, TOOLS, fetch, open, registry::Definition};
 
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
 const UNLISTED: &str = "record variables expect exact position onto storage_state since throttle_ms lifetime_s rest_after_ms \
@@ -18,8 +18,22 @@ const NEEDLESS: [(&str, &[&str]); 2] = [
     ("timeout_ms", &["list_tabs", "select_tab", "close_tab", "console", "network", "storage_state", "read_file"]),
     ("tab_id", &["list_tabs", "storage_state"]),
 ];
+/// It takes most of an open's options too.
+const LISTED_FOR_FETCH: [&str; 7] = ["url", "profile", "formats", "main_content", "page", "offset", "max_chars"];
 /// Most tools take these, so only the first one describes them.
-const COMMON: [&str; 6] = ["tab_id", "timeout_ms", "max_chars", "snapshot_mode", "boxes", "within"];
+const COMMON: [&str; 11] = [
+    "url",
+    "profile",
+    "offset",
+    "main_content",
+    "page",
+    "tab_id",
+    "timeout_ms",
+    "max_chars",
+    "snapshot_mode",
+    "boxes",
+    "within",
+];
 /// A model seldom nears a bound, and is told of it by the refusal.
 const UNLISTED_KEYWORDS: [&str; 7] = ["title", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 
@@ -66,6 +80,7 @@ pub static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
     let mut functions =
         vec![Function::new("open", &open::INTERFACE.description, open::INTERFACE.input.clone(), Hints::VISITS)];
     functions.extend(TOOLS.iter().filter(|tool| tool.is_for_models()).map(Function::of));
+    functions.push(Function::fetch());
     functions.push(Function::new("close", "Close a session.", with_session_id(&no_input), Hints::CLOSES));
     functions.push(Function::new(
         "list_browsers",
@@ -86,6 +101,14 @@ impl Function {
             fields.retain(|name, _| !NEEDLESS.iter().any(|(field, tools)| field == name && tools.contains(&tool.name)));
         }
         Self::new(tool.name, &description, input, Hints::of(tool))
+    }
+
+    fn fetch() -> Self {
+        let mut input = fetch::INTERFACE.input.clone();
+        if let Some(fields) = input["properties"].as_object_mut() {
+            fields.retain(|name, _| LISTED_FOR_FETCH.contains(&name.as_str()));
+        }
+        Self::new("fetch", &fetch::INTERFACE.description, input, Hints::READS)
     }
 
     fn new(name: &str, description: &str, mut input: Value, hints: Hints) -> Self {

@@ -35,6 +35,7 @@ fn narrowed(function: &Function, caller: &Caller, task: &TaskToken) -> Option<Fu
     let fields = function.input_schema.get_mut("properties")?.as_object_mut()?;
     match name.as_str() {
         "open" if task.bounds.session_id.is_none() => narrow_open(fields, task),
+        "fetch" if task.bounds.session_id.is_none() && task.lists_tool("fetch") => narrow_open(fields, task),
         "close" => {}
         _ => {
             let tool = tools::named(&name).filter(|tool| tool.authorize_tool(caller).is_ok())?;

@@ -1,5 +1,6 @@
 //! What came of a model's call, as JSON or as text.
 
+use axum::http::StatusCode;
 use serde::Deserialize;
 
 use crate::{
@@ -30,6 +31,12 @@ impl Outcome {
             transcribe: if answer.status.is_success() { transcribe } else { Transcript::of_reply::<Refusal> },
             answer,
         }
+    }
+
+    /// The scope for lack of which the call was refused.
+    pub fn required_scope(&self) -> Option<String> {
+        let body = Some(&self.answer.body).filter(|_| self.answer.status == StatusCode::FORBIDDEN)?;
+        serde_json::from_slice::<Refusal>(body).ok()?.more.required_scope
     }
 
     /// The answer may be another node's, or a stored one, so it is read back into its type first.
@@ -63,6 +70,7 @@ impl ModelText for Refusal {
             observed_url,
             receipt,
             progress,
+            required_scope: _,
             retry_after_s,
         } = &self.more;
         text.line("error", self.error).line("detail", &self.detail).line("effect", self.effect);

@@ -10,7 +10,7 @@ use crate::{
     auth::{Caller, TaskToken},
     contract::{Code, Error, Result, quote},
     tools::{
-        self, open,
+        self, fetch, open,
         registry::{JsonBody, Transcribe, Transcript},
         short_name,
     },
@@ -42,6 +42,7 @@ async fn try_call(app: &App, sender: Sender, name: String, arguments: JsonBody) 
 fn read_call(name: &str, caller: &Caller, mut arguments: Arguments) -> Result<Wanted> {
     let (operation, body, transcribe) = match short_name(name).as_str() {
         "open" => (Operation::Open, arguments.into_body("open", &open::INTERFACE), open::TRANSCRIBE),
+        "fetch" => (Operation::Fetch, arguments.into_body("fetch", &fetch::INTERFACE), fetch::TRANSCRIBE),
         "close" => (
             Operation::Close(arguments.take_session_id()?),
             arguments.into_empty_body()?,

@@ -16,7 +16,8 @@ use crate::{
 /// Each tool with its fields. One with `*` is required here, and one with a dot is a command's.
 ///
 /// Anthropic's strict mode takes 16 fields that may be null in all, and OpenAI's makes each optional field one of those.
-const CORE: [(&str, &str); 11] = [
+const CORE: [(&str, &str); 12] = [
+    ("fetch", "url main_content* offset"),
     ("open", "url profile"),
     ("navigate", "url history"),
     ("snapshot", "offset"),
@@ -25,7 +26,7 @@ const CORE: [(&str, &str); 11] = [
     ("type", "element text* press_enter"),
     ("act", "commands .action .element .value .key .y"),
     ("dialog", "accept text"),
-    ("screenshot", "full_page"),
+    ("screenshot", ""),
     ("select_tab", "tab_id*"),
     ("close", ""),
 ];

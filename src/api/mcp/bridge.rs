@@ -13,18 +13,26 @@ use rmcp::{
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use tokio_util::sync::CancellationToken;
+use tokio::{
+    io::{stdin, stdout},
+    time::sleep,
+};
+use tokio_util::{io::InspectReader, sync::CancellationToken};
 use url::Url;
 use uuid::Uuid;
 
-use super::{hosts::MCP_PATH, patience::with_progress, server::introduction};
+use super::{hosts::MCP_PATH, patience::with_progress, resources::takes_links, server::introduction};
 use crate::{api::functions::ToolSet, contract::clip};
 
+/// The version of MCP in which it speaks to the service.
+const VERSION: &str = "2025-06-18";
 const CONNECT_DEADLINE: Duration = Duration::from_secs(10);
 /// Longer than any call's own deadlines together.
 const REPLY_DEADLINE: Duration = Duration::from_secs(660);
 /// The service goes on closing the sessions after a hang-up.
 const END_DEADLINE: Duration = Duration::from_secs(10);
+/// For a script that pipes a quick request in, and so closes its end before it has the answer.
+const LAST_REPLIES: Duration = Duration::from_millis(250);
 const MAX_REPLY_BYTES: usize = 128 << 20;
 
 #[derive(Clone)]
@@ -91,12 +99,23 @@ impl Bridge {
 
     async fn relay(mut self) -> anyhow::Result<()> {
         let client = json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") });
-        let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+        let hello = json!({ "protocolVersion": VERSION, "capabilities": {}, "clientInfo": client });
         let welcome =
             self.ask::<InitializeResult>("initialize", hello).await?.map_err(|error| anyhow!(error.message))?;
         self.instructions = welcome.instructions.unwrap_or_default();
-        match self.serve(rmcp::transport::stdio()).await {
-            Ok(serving) => Ok(serving.waiting().await.map(drop)?),
+        let closed = CancellationToken::new();
+        let at_end = closed.clone();
+        let input = InspectReader::new(stdin(), move |read| {
+            if read.is_empty() {
+                at_end.cancel()
+            }
+        });
+        match self.serve((input, stdout())).await {
+            // The library would wait for the calls that are under way.
+            Ok(serving) => tokio::select! {
+                ended = serving.waiting() => Ok(ended.map(drop)?),
+                () = async { closed.cancelled().await; sleep(LAST_REPLIES).await } => Ok(()),
+            },
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
         }
@@ -106,7 +125,8 @@ impl Bridge {
     async fn ask<T: DeserializeOwned>(&self, method: &str, params: Value) -> anyhow::Result<Result<T, ErrorData>> {
         let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
         let request = self.client.post(self.endpoint.clone()).header(ACCEPT, "application/json, text/event-stream");
-        match serde_json::from_slice(&self.send(request.json(&message)).await?)? {
+        match serde_json::from_slice(&self.send(request.header("mcp-protocol-version", VERSION).json(&message)).await?)?
+        {
             Response { result: Some(result), .. } => Ok(Ok(result)),
             Response { error, .. } => error.map(Err).with_context(|| format!("{} does not speak MCP", self.origin())),
         }
@@ -147,6 +167,16 @@ impl ServerHandler for Bridge {
         Ok(ListToolsResult::with_all_items(listed.tools))
     }
 
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let read = self.ask::<ReadResourceResult>("resources/read", json!({ "uri": request.uri })).await;
+        let read = read.map_err(|cause| ErrorData::internal_error(format!("{cause:#}"), None))??;
+        Ok(ReadResourceResult::new(read.contents).into())
+    }
+
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -156,10 +186,12 @@ impl ServerHandler for Bridge {
         // The service takes a hang-up as a cancel.
         let asking = with_progress(&context, self.ask::<CallToolResult>("tools/call", params));
         let called = context.ct.run_until_cancelled(asking).await;
-        let (content, is_error) = match called.unwrap_or_else(|| Err(anyhow!("the call was cancelled"))) {
+        let (mut content, is_error) = match called.unwrap_or_else(|| Err(anyhow!("the call was cancelled"))) {
             Ok(result) => result.map(|result| (result.content, result.is_error == Some(true)))?,
             Err(cause) => (vec![ContentBlock::text(format!("{cause:#}"))], true),
         };
+        content
+            .retain(|block| takes_links(context.protocol_version()) || !matches!(block, ContentBlock::ResourceLink(_)));
         Ok(if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
     }
 }

@@ -5,6 +5,7 @@ mod endpoint;
 mod hosts;
 mod patience;
 mod picture;
+mod resources;
 mod running;
 mod server;
 

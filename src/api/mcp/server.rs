@@ -7,7 +7,7 @@ use base64::prelude::*;
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 use serde_json::Value;
 
-use super::{patience, picture, running::RunningCalls};
+use super::{hosts::LackingScope, patience, picture, resources, running::RunningCalls};
 use crate::{
     api::{
         app::App,
@@ -27,7 +27,7 @@ pub struct Server {
 }
 
 pub fn introduction(instructions: String) -> ServerConfig {
-    ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+    ServerConfig::new(ServerCapabilities::builder().enable_resources().enable_tools().build())
         .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
         .with_instructions(instructions)
 }
@@ -80,6 +80,14 @@ impl ServerHandler for Server {
         Ok(ListToolsResult::with_all_items(tools.collect()))
     }
 
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        resources::read(&self.app, caller_of(&context)?, request.uri).await.map(Into::into)
+    }
+
     async fn call_tool(
         &self,
         mut request: CallToolRequestParams,
@@ -97,7 +105,10 @@ impl ServerHandler for Server {
         patience::shorten_wait(&mut request);
         let arguments = JsonBody::new(&caller.tenant, Value::from(request.arguments.unwrap_or_default()).to_string());
         let calling = functions::call(&self.app, sender, request.name.into(), arguments);
-        let mut transcript = patience::with_progress(&context, calling).await.transcript();
+        let outcome = patience::with_progress(&context, calling).await;
+        let lacking = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<LackingScope>());
+        lacking.zip(outcome.required_scope()).into_iter().for_each(|(lacking, scope)| lacking.note(scope));
+        let mut transcript = outcome.transcript();
 
         let mut image = None;
         if let Some(id) = transcript.picture.as_ref().and_then(|path| path.rsplit('/').next())
@@ -108,7 +119,8 @@ impl ServerHandler for Server {
             transcript.line("image_scale", picture.scale);
             image = Some(ContentBlock::image(BASE64_STANDARD.encode(picture.bytes), picture.content_type));
         }
-        let content = [ContentBlock::text(transcript.to_string())].into_iter().chain(image).collect();
+        let links = resources::links(&self.app, &caller, &context, &transcript.files).await;
+        let content = [ContentBlock::text(transcript.to_string())].into_iter().chain(image).chain(links).collect();
         Ok(if transcript.is_success { CallToolResult::success(content) } else { CallToolResult::error(content) }.into())
     }
 }

@@ -18,7 +18,8 @@ use crate::{
 };
 
 /// Any other route is closed to it, so a new one is too. Each of these shows it only its own things.
-const ROUTES: [(Method, &str); 14] = [
+const ROUTES: [(Method, &str); 15] = [
+    (Method::POST, "/v1/fetch"),
     (Method::POST, "/v1/sessions"),
     (Method::GET, "/v1/sessions"),
     (Method::GET, "/v1/sessions/{session_id}"),

@@ -46,6 +46,7 @@ pub fn document() -> Value {
     schemas.extend(Described::of::<Problem>().schemas.into_iter().chain(Described::of::<Event>().schemas));
 
     let mut paths = json!({ "/v1/sessions": { "post": tools::open_operation(&mut schemas) } });
+    paths["/v1/fetch"] = json!({ "post": tools::fetch_operation(&mut schemas) });
     for (path, item) in described["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             paths[path][method] = operation.take();

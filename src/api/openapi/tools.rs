@@ -4,12 +4,19 @@ use serde_json::{Map, Value, json};
 
 use super::schemas::{Schemas, reference};
 use crate::tools::{
-    open,
+    fetch, open,
     registry::{Definition, Interface},
 };
 
 pub fn open_operation(schemas: &mut Schemas) -> Value {
-    let mut operation = describe("open_session", "201", &open::INTERFACE, true, schemas);
+    without_session(describe("open_session", "201", &open::INTERFACE, true, schemas))
+}
+
+pub fn fetch_operation(schemas: &mut Schemas) -> Value {
+    without_session(describe("fetch", "200", &fetch::INTERFACE, true, schemas))
+}
+
+fn without_session(mut operation: Value) -> Value {
     operation["tags"] = json!(["Sessions"]);
     operation["parameters"] = json!([idempotency_key()]);
     operation
@@ -64,6 +71,6 @@ fn describe(id: &str, status: &str, interface: &Interface, has_events: bool, sch
 fn idempotency_key() -> Value {
     json!({
         "name": "Idempotency-Key", "in": "header", "schema": { "type": "string", "minLength": 1, "maxLength": 255 },
-        "description": "For 15 minutes, a retry with the same key gets the first reply and does nothing again.",
+        "description": "For a day, a retry with the same key does nothing again. For 15 minutes, it gets the first reply.",
     })
 }

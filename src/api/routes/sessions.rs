@@ -31,6 +31,10 @@ pub async fn open_session(State(app): State<Arc<App>>, sender: Sender, body: Jso
     app.dispatcher.dispatch(sender, Operation::Open, body).await
 }
 
+pub async fn fetch(State(app): State<Arc<App>>, sender: Sender, body: JsonBody) -> Result<Answer> {
+    app.dispatcher.dispatch(sender, Operation::Fetch, body).await
+}
+
 pub async fn run_tool(
     State(app): State<Arc<App>>,
     Path((id, name)): Path<(String, String)>,
@@ -53,7 +57,7 @@ struct NoFields {}
 /// Park a session
 ///
 /// It gives up its browser, and counts against `max_parked_sessions` in place of `max_sessions`. Its next call wakes it,
-/// with its logins, tabs, scroll positions and unsent input. Gives the same reply when repeated.
+/// with its logins and tabs. Gives the same reply when repeated.
 #[utoipa::path(post, path = "/v1/sessions/{session_id}/park", tag = "Sessions", params(("session_id" = uuid::Uuid, Path)),
     responses((status = 200, body = Parked)))]
 pub async fn park_session(

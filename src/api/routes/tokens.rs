@@ -115,7 +115,7 @@ fn names(field: &str, given: Option<Vec<String>>) -> Result<Vec<String>> {
 fn tool_name(given: &str) -> Result<String> {
     let name = tools::short_name(given);
     let for_models = TOOLS.iter().filter(|tool| tool.is_for_models()).map(|tool| tool.name);
-    let known: Vec<_> = ["open", "close"].into_iter().chain(for_models).collect();
+    let known: Vec<_> = ["open", "close", "fetch"].into_iter().chain(for_models).collect();
     if known.contains(&name.as_str()) {
         return Ok(name);
     }

@@ -67,3 +67,17 @@ async fn a_claim_that_does_not_name_one_tenant_or_this_service_is_refused() {
         assert_eq!(judge(&configured("org", "scope", ""), claims.clone()).await, None, "{claims}");
     }
 }
+
+#[tokio::test]
+async fn entras_issuer_for_any_directory_takes_each_directorys_own_and_cognitos_id_token_is_refused() {
+    let issuer = Some("https://login.test/{tenantid}/v2.0".to_owned());
+    let entra = AuthSettings { issuer: issuer.clone(), ..configured("tid", "scp", "") };
+    let claims = |tid: &str| json!({ "aud": "api", "tid": tid, "iss": "https://login.test/acme/v2.0" });
+    assert_eq!(judge(&entra, claims("acme")).await, Some(("acme".into(), false, false)));
+    assert_eq!(judge(&entra, claims("other")).await, None);
+    assert!(Verifier::new(AuthSettings { issuer, ..configured("org", "scp", "") }).is_err());
+
+    let cognito = configured("sub", "scope", "");
+    assert!(judge(&cognito, json!({ "client_id": "api", "sub": "ada", "token_use": "access" })).await.is_some());
+    assert_eq!(judge(&cognito, json!({ "aud": "api", "sub": "ada", "token_use": "id" })).await, None);
+}

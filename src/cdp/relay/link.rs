@@ -13,6 +13,7 @@ use super::{
     command::Sender,
     outbox::{Inbox, Outbound, Outbox},
     params::Params,
+    proxy_traces::{Addressed, NameFailure, ProxyTraces},
     targets::{Attachments, is_web_content},
 };
 use crate::{
@@ -36,6 +37,7 @@ pub struct Link {
     browser: Channel,
     root: String,
     is_shown: IsShown,
+    proxy_traces: ProxyTraces,
     outbox: Outbox,
     attachments: Mutex<Attachments>,
     /// By the ids under which the browser got them.
@@ -45,6 +47,7 @@ pub struct Link {
 struct Unanswered {
     sender: Sender,
     lists_targets: bool,
+    navigates_to: Option<String>,
     /// Its text may still be waiting for the pipe.
     _room: Grant,
 }
@@ -56,7 +59,12 @@ struct OfTarget {
 }
 
 impl Link {
-    pub async fn open(browser: Channel, room: TenantBudget, is_shown: IsShown) -> Result<(Arc<Self>, Inbox), CdpError> {
+    pub async fn open(
+        browser: Channel,
+        room: TenantBudget,
+        is_shown: IsShown,
+        name_failure: NameFailure,
+    ) -> Result<(Arc<Self>, Inbox), CdpError> {
         let root = browser.call(AttachToBrowser {}).await?.session_id;
         let ((outbox, inbox), mut attachments) = (Outbox::new(room), Attachments::default());
         attachments.add(&root, None, None);
@@ -64,6 +72,7 @@ impl Link {
             browser,
             root,
             is_shown,
+            proxy_traces: ProxyTraces::new(name_failure),
             outbox,
             attachments: attachments.into(),
             unanswered: Mutex::default(),
@@ -99,7 +108,9 @@ impl Link {
             return Err(Refusal::new(format!("At most {MAX_UNANSWERED} commands may wait for their replies")));
         }
         let lists_targets = method == "Target.getTargets";
-        unanswered.insert(id, Unanswered { sender: sender.clone(), lists_targets, _room: room });
+        let navigates_to =
+            (method == "Page.navigate").then(|| params.read::<Addressed>().ok()).flatten().map(|it| it.url);
+        unanswered.insert(id, Unanswered { sender: sender.clone(), lists_targets, navigates_to, _room: room });
         drop(unanswered);
         self.browser.to_target(self.session_of(sender)).write(id, method, params).map_err(|cause| {
             self.unanswered.lock().remove(&id);
@@ -142,8 +153,11 @@ impl Link {
         target.r#type == "browser" || is_web_content(target) && (self.is_shown)(target)
     }
 
-    fn take_reply(&self, Unanswered { sender, lists_targets, .. }: Unanswered, message: &Incoming<'_>) {
+    fn take_reply(&self, Unanswered { sender, lists_targets, navigates_to, .. }: Unanswered, message: &Incoming<'_>) {
         let mut body = self.browser.redactor().apply_to_message(message.body());
+        if let Some(mended) = navigates_to.and_then(|url| self.proxy_traces.with_cause(&body, Some(&url))) {
+            body = mended.into();
+        }
         if lists_targets {
             let mut listing: Value = serde_json::from_str(&body).unwrap_or_default();
             let mut targets = listing["targetInfos"].as_array_mut().map(std::mem::take).unwrap_or_default();
@@ -195,7 +209,7 @@ impl Tap for Link {
         };
         if self.follow(session, method, message.body()) == Some(true) {
             let params = self.browser.redactor().apply_to_message(message.body());
-            self.outbox.event(self.as_client_names(session), method, &params);
+            self.outbox.event(self.as_client_names(session), method, &self.proxy_traces.mend_event(method, &params));
         }
         true
     }

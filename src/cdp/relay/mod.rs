@@ -7,10 +7,11 @@ mod listed;
 mod order;
 mod outbox;
 mod params;
+mod proxy_traces;
 mod targets;
 
 pub use command::{Command, Sender};
 pub use link::Link;
-pub use order::Order;
+pub use order::{ChosenFile, Order};
 pub use outbox::{Inbox, Outbound};
 pub use params::Params;

@@ -10,6 +10,13 @@ use crate::{cdp::Refusal, contract::quote};
 const WEB: [&str; 2] = ["http://", "https://"];
 /// These have no host, and show nothing of the machine.
 const INLINE: [&str; 4] = ["about:blank#", "about:blank?", "data:", "blob:http"];
+/// Those that show a page nothing of the machine, as the protocol and as the web call them.
+const PERMISSIONS: &str = "audioCapture backgroundSync clipboardReadWrite clipboardSanitizedWrite durableStorage \
+    geolocation keyboardLock localNetwork localNetworkAccess loopbackNetwork midi midiSysex notifications paymentHandler \
+    pointerLock sensors storageAccess topLevelStorageAccess videoCapture wakeLockScreen \
+    accelerometer ambient-light-sensor background-sync camera clipboard-read clipboard-write gyroscope keyboard-lock \
+    local-network local-network-access loopback-network magnetometer microphone payment-handler persistent-storage \
+    pointer-lock push screen-wake-lock storage-access top-level-storage-access";
 const BLANK: &str = "about:blank";
 
 /// A context is named by its id, and None stands for the session's own.
@@ -38,7 +45,7 @@ pub enum Order {
     ResetSize,
     Picture,
     /// Stored files take the place of paths.
-    ChooseFiles(Vec<Uuid>),
+    ChooseFiles(Vec<ChosenFile>),
     Detach(String),
 }
 
@@ -54,23 +61,58 @@ struct Judged {
     auto_attach: Option<bool>,
     events_enabled: Option<bool>,
     native_virtual_key_code: Option<IgnoredAny>,
-    files: Option<Vec<StoredFile>>,
+    files: Option<Vec<ChosenFile>>,
+    permissions: Option<Vec<String>>,
+    permission: Option<Permission>,
+    setting: Option<String>,
     data: Option<Dragged>,
 }
 
 #[derive(Deserialize)]
 struct Dragged {
-    files: Option<Vec<IgnoredAny>>,
+    #[serde(default)]
+    files: Vec<IgnoredAny>,
+    #[serde(default)]
+    items: Vec<DraggedItem>,
 }
 
-/// A path that ends in a stored file's id. None for any other.
 #[derive(Deserialize)]
-#[serde(from = "String")]
-struct StoredFile(Option<Uuid>);
+#[serde(rename_all = "camelCase")]
+struct DraggedItem {
+    mime_type: String,
+    data: String,
+}
 
-impl From<String> for StoredFile {
+#[derive(Deserialize)]
+struct Permission {
+    name: String,
+}
+
+/// A path on the client's machine, of which only the last part counts.
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(from = "String")]
+pub enum ChosenFile {
+    Id(Uuid),
+    Name(String),
+}
+
+impl From<String> for ChosenFile {
     fn from(path: String) -> Self {
-        Self(path.rsplit(['/', '\\']).next().and_then(|name| name.parse().ok()))
+        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        name.parse().map_or_else(|_| Self::Name(name.to_owned()), Self::Id)
+    }
+}
+
+impl Dragged {
+    /// The browser opens a link that is dropped on a page.
+    fn check(self) -> Result<(), Refusal> {
+        if !self.files.is_empty() {
+            return Err(Refusal::new("The browser is on another machine, and takes no paths. Use a file input"));
+        }
+        let lists = self.items.iter().filter(|item| item.mime_type.to_lowercase().contains("uri-list"));
+        let mut links =
+            lists.flat_map(|list| list.data.lines()).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        links.try_for_each(|link| page_address(link.to_owned()).map(drop))
     }
 }
 
@@ -86,10 +128,18 @@ impl Order {
             "Browser.close" => Self::Leave,
             "Browser.setDownloadBehavior" => Self::ReportDownloads(judged.events_enabled == Some(true)),
             "Page.setDownloadBehavior" | "Emulation.setFocusEmulationEnabled" => Self::Acknowledge,
+            "Browser.grantPermissions" | "Browser.setPermission" => {
+                let granted = judged.permission.filter(|_| judged.setting.is_none_or(|it| it == "granted"));
+                let mut names = judged.permissions.into_iter().flatten().chain(granted.map(|it| it.name));
+                match names.find(|name| !PERMISSIONS.split_ascii_whitespace().any(|listed| listed == name)) {
+                    Some(name) => {
+                        return Err(Refusal::new(format!("The permission {} is not granted here", quote(&name))));
+                    }
+                    None => Self::InContext(context),
+                }
+            }
             "Browser.cancelDownload"
-            | "Browser.grantPermissions"
             | "Browser.resetPermissions"
-            | "Browser.setPermission"
             | "Storage.clearCookies"
             | "Storage.getCookies"
             | "Storage.setCookies" => Self::InContext(context),
@@ -122,14 +172,8 @@ impl Order {
                 Some(url) if !starts_with_any(&url, &WEB) => return Err(not_web(&url)),
                 _ => Self::Pass,
             },
-            "DOM.setFileInputFiles" => {
-                let ids = judged.files.into_iter().flatten().map(|file| file.0).collect::<Option<_>>();
-                Self::ChooseFiles(ids.ok_or_else(no_paths)?)
-            }
-            "Input.dispatchDragEvent" => match judged.data.and_then(|data| data.files) {
-                Some(files) if !files.is_empty() => return Err(no_paths()),
-                _ => Self::Pass,
-            },
+            "DOM.setFileInputFiles" => Self::ChooseFiles(judged.files.unwrap_or_default()),
+            "Input.dispatchDragEvent" => judged.data.map_or(Ok(()), Dragged::check).map(|()| Self::Pass)?,
             "Input.dispatchKeyEvent" => {
                 // With it, a key that the page ignores goes on to the browser's own shortcuts.
                 if judged.native_virtual_key_code.is_some() {
@@ -158,13 +202,6 @@ fn starts_with_any(url: &str, starts: &[&str]) -> bool {
 
 fn not_web(url: &str) -> Refusal {
     Refusal::new(format!("{} does not begin with http:// or https://", quote(url)))
-}
-
-fn no_paths() -> Refusal {
-    Refusal::new(
-        "The browser is on another machine, and takes no paths. Send the file to POST /v1/files, and give a file \
-         input the file_path from the reply",
-    )
 }
 
 #[cfg(test)]
@@ -196,7 +233,12 @@ mod tests {
             ("Target.openDevTools", "{}"),
             ("Fetch.continueRequest", r#"{"url": "file:///etc/passwd"}"#),
             ("Network.loadNetworkResource", r#"{"url": "file:///etc/passwd"}"#),
-            ("DOM.setFileInputFiles", r#"{"files": ["/etc/passwd"]}"#),
+            ("Browser.grantPermissions", r#"{"permissions": ["geolocation", "localFonts"]}"#),
+            ("Browser.setPermission", r#"{"permission": {"name": "local-fonts"}, "setting": "granted"}"#),
+            (
+                "Input.dispatchDragEvent",
+                r##"{"data": {"items": [{"mimeType": "Text/URI-List", "data": "#a\r\nfile:///etc"}]}}"##,
+            ),
             ("Input.dispatchDragEvent", r#"{"data": {"files": ["/etc/passwd"]}}"#),
             ("Extensions.loadUnpacked", "{}"),
             ("Tracing.start", "{}"),

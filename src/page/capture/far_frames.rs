@@ -41,7 +41,7 @@ pub async fn picture_far_frames(
             moved = Point { x: moved.x + went.x, y: moved.y + went.y };
             // The frame learns that it shows from its parent's next frame, and draws in its own next one.
             for document in [&main, &frame, &frame] {
-                let _ = Script(tab).ask(document, NextFrame {}, child_deadline(deadline)).await;
+                let _ = Script(tab).ask(document, NextFrame {}, child_deadline(document, deadline)).await;
             }
             let picture = camera::viewport(tab, Format::Png, deadline).await?;
             let from = Rectangle { x: part.x - moved.x, y: part.y - moved.y, ..part };
@@ -63,7 +63,8 @@ async fn far_parts(
 ) -> Result<Vec<(Arc<Document>, Rectangle)>> {
     let mut parts = Vec::new();
     for frame in frames::shown_documents(tab, deadline).await?.into_iter().filter(|it| it.channel != tab.channel) {
-        let Ok(Answer::Given(own)) = Script(tab).ask(&frame, ViewportBox {}, child_deadline(deadline)).await else {
+        let Ok(Answer::Given(own)) = Script(tab).ask(&frame, ViewportBox {}, child_deadline(&frame, deadline)).await
+        else {
             continue;
         };
         let place = frames::lift_box(tab, &frame, own, deadline).await?.overlap(area);

@@ -30,7 +30,7 @@ pub async fn labels(tab: &Tab, area: Rectangle, beyond_viewport: bool, deadline:
         }
         let is_main = document.frame_id == tab.target_id;
         let request = LabelBoxes { ids, beyond_viewport: beyond_viewport && is_main };
-        let patience = if is_main { deadline.for_answer() } else { child_deadline(deadline) };
+        let patience = if is_main { deadline.for_answer() } else { child_deadline(&document, deadline) };
         let boxes = match Script(tab).ask(&document, request, patience).await {
             Err(error) if is_main => return Err(error),
             answer => answer.ok().and_then(Answer::unless_gone).unwrap_or_default(),

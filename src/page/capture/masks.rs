@@ -19,7 +19,7 @@ pub async fn mask_secrets(tab: &Tab, deadline: Deadline) {
         state.documents().filter(|it| !it.hung.load(Ordering::Relaxed)).take(MAX_FRAMES).cloned().collect()
     });
     let masked = documents.iter().map(async |document| {
-        let outcome = Script(tab).ask(document, MaskSecrets {}, child_deadline(deadline)).await;
+        let outcome = Script(tab).ask(document, MaskSecrets {}, child_deadline(document, deadline)).await;
         frames::skip_later_if_hung(tab, document, &outcome);
     });
     join_all(masked).await;

@@ -61,7 +61,7 @@ impl<'a> Unrolled<'a> {
         for document in self.documents.iter().rev() {
             let is_main = document.frame_id == tab.target_id;
             let request = Unroll { frames: &frames, limit, is_for_paper: is_for_paper && is_main };
-            let patience = if is_main { deadline.for_answer() } else { child_deadline(deadline) };
+            let patience = if is_main { deadline.for_answer() } else { child_deadline(document, deadline) };
             match Script(tab).ask(document, request, patience).await {
                 Ok(Answer::Given(hidden)) => frames.push((document.frame_id.clone(), hidden)),
                 Err(error) if is_main => return Err(error),
@@ -105,7 +105,8 @@ async fn complete(
     let load = LoadPictures { limit_ms: loaded.span.as_millis(), reach };
     let missing =
         Script(tab).ask(document, load, loaded.for_wait().for_wait()).await.ok().and_then(Answer::unless_gone);
-    let cut = Script(tab).ask(document, CountCutPanes {}, child_deadline(deadline)).await.ok()?.unless_gone()?;
+    let cut =
+        Script(tab).ask(document, CountCutPanes {}, child_deadline(document, deadline)).await.ok()?.unless_gone()?;
     Some((cut, missing.unwrap_or_default()))
 }
 

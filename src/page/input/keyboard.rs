@@ -11,7 +11,7 @@ use crate::{
         deadline::Deadline,
         script::{
             Answer,
-            input::{AfterKey, InsertLines},
+            input::{AfterKey, InsertLines, TypeUnheard},
             tab::NextFrame,
         },
         tab::{Document, Driver, Script},
@@ -96,24 +96,43 @@ pub(super) async fn await_frame(Driver { tab, progress }: Driver<'_>) -> Result<
 pub(super) async fn enter_paced(driver: Driver<'_>, text: &str, document: Option<&Document>) -> Result<()> {
     let Driver { tab, progress } = driver;
     progress.touch()?;
-    for (index, piece) in pieces(text).into_iter().enumerate() {
-        let deadline = progress.element_deadline();
-        if let Some(document) = document.filter(|_| index > 0)
-            && Script(tab).ask(document, AfterKey {}, deadline.for_answer()).await? != Answer::Given(true)
+    let (pieces, mut may_go_unheard) = (pieces(text), true);
+    let mut rest = pieces.as_slice();
+    while let Some((piece, later)) = rest.split_first() {
+        send_piece(driver, piece, document).await?;
+        rest = later;
+        let Some(document) = document.filter(|_| !rest.is_empty()) else { continue };
+        if Script(tab).ask(document, AfterKey {}, progress.element_deadline().for_answer()).await?
+            != Answer::Given(true)
         {
             return Ok(());
         }
-        // As keys, a line break would submit and a tab would leave the field.
-        match piece.parse::<char>() {
-            Ok('\n') => {
-                let event = KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
-                tab.finish(deadline, tab.channel.call(event)).await?;
+        // The first and the last are always real keys, which alone count as a person's gesture.
+        while may_go_unheard && let Some((_, middle)) = rest.split_last() {
+            let run: String = middle.iter().copied().take_while(|piece| !piece.contains(char::is_control)).collect();
+            if run.is_empty() {
+                break;
             }
-            Ok(character) if !character.is_control() => strike(driver, &Key::of_char(character), deadline).await?,
-            _ => insert(driver, piece, document).await?,
+            let typing =
+                Script(tab).ask(document, TypeUnheard { text: &run }, progress.element_deadline().for_answer());
+            let Answer::Given(Some(count)) = typing.await? else { return Ok(()) };
+            (rest, may_go_unheard) = (rest.get(count..).unwrap_or_default(), count > 0);
         }
     }
     Ok(())
+}
+
+async fn send_piece(driver: Driver<'_>, piece: &str, document: Option<&Document>) -> Result<()> {
+    let (tab, deadline) = (driver.tab, driver.progress.element_deadline());
+    // As keys, a line break would submit and a tab would leave the field.
+    match piece.parse::<char>() {
+        Ok('\n') => {
+            let event = KeyEvent { r#type: "rawKeyDown", commands: vec!["insertNewline"], ..KeyEvent::default() };
+            tab.finish(deadline, tab.channel.call(event)).await.map(drop)
+        }
+        Ok(character) if !character.is_control() => strike(driver, &Key::of_char(character), deadline).await,
+        _ => insert(driver, piece, document).await,
+    }
 }
 
 /// Short text goes key by key. Long text is inserted at once up to its last visible character, and the rest goes as keys.

@@ -44,7 +44,8 @@ impl Search<'_> {
         let is_main = |document: &Document| document.frame_id == self.tab.target_id;
         let mut questions = Vec::new();
         for document in &documents {
-            let deadline = if is_main(document) { self.deadline.for_answer() } else { child_deadline(self.deadline) };
+            let deadline =
+                if is_main(document) { self.deadline.for_answer() } else { child_deadline(document, self.deadline) };
             questions.push(ask(document.clone(), deadline));
         }
         let mut answers = Vec::new();

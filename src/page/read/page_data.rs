@@ -2,17 +2,20 @@
 
 use std::{
     collections::{HashMap, VecDeque},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use crate::{
-    contract::{Action, Bounds, Code, ElementId, Form, FormField, Link, Region, Result},
+    contract::{Action, Bounds, Code, ElementId, Error, Form, FormField, Link, Region, Result},
     page::{
         deadline::Deadline,
         geometry::Point,
         script::{
             AddressNumber, Answer, DocumentCall, LocalId,
-            read::{self, DocumentData, ReadPage, ReadRegions, WithFrames},
+            read::{self, DocumentData, ReadHtml, ReadPage, ReadRegions, WithFrames},
             tab::Title,
         },
         tab::{Document, MAX_FRAMES, Script, Tab, child_deadline, frames, stale},
@@ -30,6 +33,7 @@ pub struct PageData {
     pub addresses: HashMap<ElementId, AddressNumber>,
     pub actions: Vec<Action>,
     pub forms: Vec<Form>,
+    pub has_main_part: bool,
     pub incomplete: bool,
 }
 
@@ -42,9 +46,27 @@ pub struct PageRegions {
 /// What each document gave, parents first, and whether any frame was left out.
 type Parts<T> = (Vec<(Arc<Document>, T)>, bool);
 
-pub async fn read(tab: &Tab, scope: Option<ElementId>, include_content: bool, deadline: Deadline) -> Result<PageData> {
-    let (parts, incomplete) = read_frames(tab, |scope| ReadPage { scope, include_content }, scope, deadline).await?;
-    let mut whole = PageData { content: nest_contents(&parts), incomplete, ..PageData::default() };
+/// Which of a page is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    Within(ElementId),
+    /// The whole, if it has no main part.
+    MainPart,
+}
+
+pub async fn read(tab: &Tab, extent: Extent, include_content: bool, deadline: Deadline) -> Result<PageData> {
+    let scope = if let Extent::Within(id) = extent { Some(id) } else { None };
+    // Only the first call is for the page itself. A frame in its main part is read whole.
+    let wants_main_part = AtomicBool::new(extent == Extent::MainPart);
+    if extent == Extent::MainPart {
+        tab.document(deadline).await?.load_readability();
+    }
+    let call_for =
+        |scope| ReadPage { scope, include_content, main_content: wants_main_part.swap(false, Ordering::Relaxed) };
+    let (parts, incomplete) = read_frames(tab, call_for, scope, deadline).await?;
+    let has_main_part = parts.first().is_some_and(|(_, top)| top.has_main_part);
+    let mut whole = PageData { content: nest_contents(&parts), has_main_part, incomplete, ..PageData::default() };
     for (document, part) in parts {
         for read::Link { id, text, url, address } in part.links {
             whole.addresses.insert(document.global(id), address);
@@ -74,6 +96,16 @@ pub async fn regions(tab: &Tab, scope: Option<ElementId>, max_chars: usize, dead
     Ok(whole)
 }
 
+/// The main document's markup as it is now, or none if that is too long.
+pub async fn html(tab: &Tab, deadline: Deadline) -> Result<Option<String>> {
+    let answer = Script(tab).ask(&*tab.document(deadline).await?, ReadHtml {}, deadline.for_answer()).await?;
+    answer.unless_gone().ok_or_else(moved)
+}
+
+pub fn moved() -> Error {
+    Code::UrlChanged.because("The tab went to another page while it was being read. Read again.")
+}
+
 /// The title as the page has it this moment.
 pub async fn title(tab: &Tab, deadline: Deadline) -> Result<String> {
     let document = tab.document(deadline).await?;
@@ -94,7 +126,6 @@ pub(in crate::page) async fn read_frames<T, C: DocumentCall<Reply = WithFrames<T
         None => (tab.document(deadline).await?, None),
     };
     let Answer::Given(first) = Script(tab).walk(&top, &call_for(local), deadline.for_answer()).await? else {
-        let moved = || Code::UrlChanged.because("The tab went to another page while it was being read. Read again.");
         return Err(scope.map_or_else(moved, stale));
     };
     let mut waiting = VecDeque::from(first.frames);
@@ -108,7 +139,7 @@ pub(in crate::page) async fn read_frames<T, C: DocumentCall<Reply = WithFrames<T
         if parts.len() == MAX_FRAMES || deadline.has_passed() {
             return Ok((parts, true));
         }
-        let walked = Script(tab).walk(&child, &call_for(None), child_deadline(deadline)).await;
+        let walked = Script(tab).walk(&child, &call_for(None), child_deadline(&child, deadline)).await;
         frames::skip_later_if_hung(tab, &child, &walked);
         match walked {
             Ok(Answer::Given(part)) => {

@@ -89,7 +89,7 @@ impl Reading<'_> {
                 children.push(async {
                     let has_room = self.frames_read.fetch_add(1, Ordering::Relaxed) < MAX_FRAMES;
                     let child = frames::answering_document(tab, &slot.frame_id).filter(|_| has_room)?;
-                    let text = self.read_frame(child.clone(), None, child_deadline(deadline)).await;
+                    let text = self.read_frame(child.clone(), None, child_deadline(&child, deadline)).await;
                     frames::skip_later_if_hung(tab, &child, &text);
                     text.ok().flatten()
                 });

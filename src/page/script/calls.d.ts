@@ -85,6 +85,7 @@ export interface Calls {
   planSegments: { request: PlanSegmentsRequest; reply: SegmentPlan };
   popupOf: { request: PopupOfRequest; reply: Popup };
   questionAtFocus: { request: QuestionAtFocusRequest; reply: string | null };
+  readHtml: { request: ReadHtmlRequest; reply: string | null };
   readLines: { request: ReadLinesRequest; reply: WithFrames<DocumentLines> };
   readPage: { request: ReadPageRequest; reply: WithFrames<DocumentData> };
   readRegions: { request: ReadRegionsRequest; reply: WithFrames<DocumentRegions> };
@@ -113,6 +114,7 @@ export interface Calls {
   touchedAt: { request: TouchedAtRequest; reply: Touched };
   trackOf: { request: TrackOfRequest; reply: [Point, Point] | null };
   traits: { request: ReadTraitsRequest; reply: Traits };
+  typeUnheard: { request: TypeUnheardRequest; reply: number | null };
   unclippedBox: { request: UnclippedBoxRequest; reply: Rectangle };
   unlocksOnFocus: { request: UnlocksOnFocusRequest; reply: boolean };
   unroll: { request: UnrollRequest; reply: number };
@@ -286,7 +288,7 @@ export type Difference = { reason: string, isOutsideLogin: boolean, };
 
 export type DisarmGuardRequest = Record<symbol, never>;
 
-export type DocumentData = { content: string, links: Array<Link>, actions: Array<Action>, forms: Array<Form>, incomplete: boolean, };
+export type DocumentData = { content: string, links: Array<Link>, actions: Array<Action>, forms: Array<Form>, hasMainPart: boolean, incomplete: boolean, };
 
 /**
  * A snapshot whose paragraphs are not wrapped.
@@ -720,6 +722,11 @@ export type Query = { "text": string } | { "selector": string } | { "id": number
  */
 export type QuestionAtFocusRequest = { mayBeUnmarked: boolean, };
 
+/**
+ * Answers none for markup that is too long.
+ */
+export type ReadHtmlRequest = Record<symbol, never>;
+
 export type ReadLinesRequest = { scope: number | null, };
 
 /**
@@ -727,7 +734,7 @@ export type ReadLinesRequest = { scope: number | null, };
  */
 export type ReadOriginRequest = Record<symbol, never>;
 
-export type ReadPageRequest = { scope: number | null, includeContent: boolean, };
+export type ReadPageRequest = { scope: number | null, includeContent: boolean, mainContent: boolean, };
 
 export type ReadRegionsRequest = { scope: number | null, maxChars: number, };
 
@@ -1017,6 +1024,11 @@ wantsClick: boolean,
  * It, or the box around it, opens a dialog, as a date field opens its calendar.
  */
 hasPicker: boolean, };
+
+/**
+ * Answers how many characters it typed, or none if the next key would go to no field.
+ */
+export type TypeUnheardRequest = { text: string, };
 
 export type TypingBegun = { "state": "ready", shape: Shape, empty: boolean,
 /**

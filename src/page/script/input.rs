@@ -40,6 +40,8 @@ calls! {
     ElementCall "beginTyping" BeginTyping<'a> { text: &'a str, clear: bool } -> TypingBegun;
     /// Answers whether the next key would still go to a field.
     DocumentCall "afterKey" AfterKey {} -> bool;
+    /// Answers how many characters it typed, or none if the next key would go to no field.
+    DocumentCall "typeUnheard" TypeUnheard<'a> { text: &'a str } -> Option<usize>;
     DocumentCall "insertLines" InsertLines<'a> { text: &'a str } -> ();
     /// Answers whether the field has added to the text, with the addition selected.
     DocumentCall "hasCompletion" HasCompletion {} -> bool;

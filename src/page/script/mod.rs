@@ -30,6 +30,8 @@ pub const SIGNAL_BINDING: &str = "tabyardSignal";
 pub const BOOT_SOURCE: &str = include_str!("bundles/boot.js");
 /// The rest, which a document gets at its first call that needs it. Running it again does nothing.
 pub const MAIN_SOURCE: &str = include_str!("bundles/main.js");
+/// Only a document whose main content is asked for gets it.
+pub const READABILITY_SOURCE: &str = include_str!("bundles/readability.js");
 pub const HOOK_SOURCE: &str = include_str!("bundles/hook.js");
 /// A function that reads or writes IndexedDB, from and to JSON.
 pub const DATABASES_SOURCE: &str = include_str!("bundles/databases.js");

@@ -8,7 +8,9 @@ calls! {
     DocumentCall "snapshot" ReadText {
         scope: Option<LocalId>, interactive_only: bool, max_chars: usize, placement: Option<Vec<Matrix>>,
     } -> DocumentText, GIVES_PAGE_TEXT;
-    DocumentCall "readPage" ReadPage { scope: Option<LocalId>, include_content: bool } -> WithFrames<DocumentData>, GIVES_PAGE_TEXT;
+    DocumentCall "readPage" ReadPage { scope: Option<LocalId>, include_content: bool, main_content: bool } -> WithFrames<DocumentData>, GIVES_PAGE_TEXT;
+    /// Answers none for markup that is too long.
+    DocumentCall "readHtml" ReadHtml {} -> Option<String>, GIVES_PAGE_TEXT;
     DocumentCall "readRegions" ReadRegions { scope: Option<LocalId>, max_chars: usize } -> WithFrames<DocumentRegions>, GIVES_PAGE_TEXT;
     DocumentCall "readLines" ReadLines { scope: Option<LocalId> } -> WithFrames<DocumentLines>, GIVES_PAGE_TEXT;
     /// Reads a sample in a blank page, so that the first real page does not pay for compiling the script.
@@ -49,7 +51,7 @@ replies! {
         pieces: Vec<Piece>,
     }
 
-    DocumentData { content: String, links: Vec<Link>, actions: Vec<Action>, forms: Vec<Form>, incomplete: bool }
+    DocumentData { content: String, links: Vec<Link>, actions: Vec<Action>, forms: Vec<Form>, has_main_part: bool, incomplete: bool }
     Link { id: LocalId, text: String, url: String, address: AddressNumber }
     Action { id: LocalId, role: String, text: String, enabled: bool }
     Form { id: LocalId, label: String, fields: Vec<FormField> }

@@ -14,7 +14,7 @@ use crate::{
         commands::{Argument, CallFunction, EvaluateInWorld, JsonText, ReleaseObjectGroup, ResolveNode},
     },
     contract::{Code, ElementId, Error, Result},
-    page::script::{LocalId, MAIN_SOURCE},
+    page::script::{LocalId, MAIN_SOURCE, READABILITY_SOURCE},
 };
 
 const HANDLES: &str = "tabyard";
@@ -34,6 +34,7 @@ pub struct Document {
     pub has_entries: AtomicBool,
     /// A call to it timed out, and it has not answered since.
     pub hung: AtomicBool,
+    pub(super) answered_at: Mutex<Option<Instant>>,
     /// The child frames whose elements the script has been told.
     pub adopted_frames: Mutex<Vec<String>>,
     /// The script saw elements that may hold shadow roots which only the protocol can find.
@@ -73,6 +74,7 @@ impl Document {
             is_overdue: AtomicBool::new(false),
             has_entries: AtomicBool::new(false),
             hung: AtomicBool::new(false),
+            answered_at: Mutex::default(),
             adopted_frames: Mutex::default(),
             has_suspects: AtomicBool::new(false),
             secrets_revision: AtomicU64::new(0),
@@ -120,6 +122,12 @@ impl Document {
         if !std::mem::replace(&mut *is_sent, true) {
             self.channel.send(EvaluateInWorld { expression: SOURCE.clone(), unique_context_id: self.world.clone() });
         }
+    }
+
+    /// For the next call, which is to find the page's main content.
+    pub fn load_readability(&self) {
+        static SOURCE: LazyLock<JsonText> = LazyLock::new(|| JsonText::new(READABILITY_SOURCE));
+        self.channel.send(EvaluateInWorld { expression: SOURCE.clone(), unique_context_id: self.world.clone() });
     }
 
     /// A call to a function of the page script.

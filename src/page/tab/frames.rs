@@ -22,9 +22,13 @@ use crate::{
 pub const MAX_FRAMES: usize = 100;
 /// A frame that hangs must not use up the deadline of the whole page.
 const CHILD_PATIENCE: Duration = Duration::from_millis(1_500);
+/// A frame that has answered this lately is far more likely to be slow than hung, as on a busy machine.
+const SIGN_OF_LIFE: Duration = Duration::from_secs(1);
 
-pub fn child_deadline(deadline: Deadline) -> Deadline {
-    Deadline::after(CHILD_PATIENCE.max(deadline.span / 6).min(deadline.remaining())).for_answer()
+pub fn child_deadline(child: &Document, deadline: Deadline) -> Deadline {
+    let is_lively = child.answered_at.lock().is_some_and(|at| at.elapsed() < SIGN_OF_LIFE);
+    let share = deadline.span / if is_lively { 2 } else { 6 };
+    Deadline::after(CHILD_PATIENCE.max(share).min(deadline.remaining())).for_answer()
 }
 
 pub fn document_of(tab: &Tab, frame_id: &str) -> Option<Arc<Document>> {
@@ -65,7 +69,7 @@ pub async fn shown_documents(tab: &Tab, deadline: Deadline) -> Result<Vec<Arc<Do
     while let Some(parent) = shown.get(next).cloned().filter(|_| shown.len() < MAX_FRAMES) {
         let children = match next {
             0 => shown_children(tab, &parent, deadline.for_answer()).await?,
-            _ => shown_children(tab, &parent, child_deadline(deadline)).await.unwrap_or_default(),
+            _ => shown_children(tab, &parent, child_deadline(&parent, deadline)).await.unwrap_or_default(),
         };
         shown.extend(children.iter().filter_map(|frame_id| answering_document(tab, frame_id)));
         next += 1;

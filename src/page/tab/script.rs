@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
+use tokio::time::Instant;
 
 use super::{
     core::Tab,
@@ -216,6 +217,7 @@ impl Script<'_> {
             json = self.0.concealed().redactor_at(&origins).apply_to_json(json).await?;
         }
         let envelope: Envelope = serde_json::from_slice(&json).map_err(|cause| self.unreadable("call", &cause))?;
+        *document.answered_at.lock() = Some(Instant::now());
         document.cover(envelope.issued, &self.0.environment.next_element_id);
         document.has_suspects.store(envelope.suspects, Ordering::Relaxed);
         Ok(envelope.answer)

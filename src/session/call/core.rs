@@ -11,7 +11,7 @@ use super::request::{CallOptions, Requester};
 use crate::{
     auth::TaskToken,
     context::{Context, StorageState, Tabs, navigation_error, read_back, transfer},
-    contract::{Code, Effect, Error, NavigationSource, Receipt, Result, TabId, TabSummary},
+    contract::{Code, Effect, Error, NavigationSource, Receipt, Result, SessionId, TabId, TabSummary},
     page::{Deadline, Driver, Logs, Progress, Reader, Tab, loads, screen},
     redact::Redactor,
     session::{
@@ -63,6 +63,10 @@ impl Call {
         let progress = Progress::new(options.timeout, options.settle, fence).until(requester.cancellation.clone());
         let draft = Mutex::new(Draft { shown_tab: options.tab_id, ..Draft::default() });
         Self { options, progress, session, context, actor, requester, draft }
+    }
+
+    pub fn session_id(&self) -> SessionId {
+        self.session.id()
     }
 
     pub(in crate::session) fn tabs(&self) -> &Tabs {

@@ -8,8 +8,9 @@ use super::timing::Timing;
 use crate::{
     auth::TaskToken,
     budget::{Budget, BudgetLimits, TenantBudget},
-    contract::TabId,
+    contract::{Error, Result, TabId},
     page::SnapshotRequest,
+    session::state::Actor,
 };
 
 /// What a tool does to a session.
@@ -37,6 +38,8 @@ pub struct Requester {
     pub timing: Arc<Timing>,
     /// Once this is cancelled, nobody will read the reply.
     pub cancellation: CancellationToken,
+    /// Once this is cancelled, a call that has not begun is dropped. That is so after `cancellation` too.
+    pub hang_up: CancellationToken,
     /// What the reply will count against until it has been read.
     pub unsent: TenantBudget,
     /// Set when a person makes the call, to a text that tells them from others.
@@ -53,8 +56,17 @@ impl Requester {
     /// For what the service does to a session by itself, and tells nobody of.
     pub fn for_upkeep() -> Self {
         let unsent = Budget::new(BudgetLimits::one_each("replies")).of("");
-        let (timing, cancellation, person, guest_may_control, public_origin) = Default::default();
-        Self { timing, cancellation, unsent, person, guest_may_control, task: None, public_origin }
+        let (timing, cancellation, hang_up, person, guest_may_control, public_origin) = Default::default();
+        Self { timing, cancellation, hang_up, unsent, person, guest_may_control, task: None, public_origin }
+    }
+
+    pub fn actor(&self) -> Actor {
+        if self.person.is_some() { Actor::Person } else { Actor::Agent }
+    }
+
+    /// For a wait before the call begins, which ends when its caller leaves.
+    pub async fn wait_in_queue<T>(&self, wait: impl Future<Output = Result<T>>) -> Result<T> {
+        self.timing.phase("queue", self.hang_up.run_until_cancelled(wait)).await.ok_or_else(Error::cancelled)?
     }
 
     /// All who do not name themselves count as one person.

@@ -14,9 +14,9 @@ use super::{
     unsent, view,
 };
 use crate::{
-    browser::CallUnderWay,
+    browser::{CallUnderWay, Urgency},
     context::{StorageState, transfer},
-    contract::{Code, Effect, Error, Event, FreshPage, Result},
+    contract::{CloseReason, Code, Effect, Error, Event, FreshPage, Result},
     page::{Driver, Review, entries},
     session::{
         caller_view::Shown,
@@ -39,7 +39,7 @@ pub struct Turn {
     started: Instant,
     /// None for a person, who does not wait for the agent's calls.
     _guard: Option<TurnGuard>,
-    _precedence: CallUnderWay,
+    _under_way: CallUnderWay,
     _use: InUse,
 }
 
@@ -55,15 +55,15 @@ impl Turn {
         let is_persons_action = actor == Actor::Person && access == Access::Act;
         let among_people =
             async { if is_persons_action { session.people.input_queue.wait().await.map(Some) } else { Ok(None) } };
-        let input_turn =
-            requester.cancellation.run_until_cancelled(among_people).await.ok_or_else(Error::cancelled)??;
+        let input_turn = requester.wait_in_queue(among_people).await?;
         let needs_turn = actor == Actor::Agent || session.state().live_context().is_none_or(|it| it.has_crashed());
         let turn = async { if needs_turn { session.take_turn().await.map(Some) } else { Ok(None) } };
-        let waiting = requester.cancellation.run_until_cancelled(turn);
-        let guard = requester.timing.phase("queue", waiting).await.ok_or_else(Error::cancelled)??;
+        let guard = requester.wait_in_queue(turn).await?;
         requester.unsent.check_half_free()?;
-        let (precedence, in_use) = (session.host.contexts.begin_call(session.tenant()), session.users.add());
-        let began = Instant::now();
+        let urgency = if actor == Actor::Person { Urgency::Person } else { Urgency::Call };
+        let under_way = requester.wait_in_queue(session.host.load.begin_call(session.tenant(), urgency)).await?;
+        session.check_present()?;
+        let (in_use, began) = (session.users.add(), Instant::now());
         let holder = if access == Access::Read { None } else { check_may_act(session, actor, &requester).await? };
         session.state().live_input.iter_mut().for_each(|input| input.has_agent_called |= actor == Actor::Agent);
         if access != Access::Read {
@@ -79,6 +79,9 @@ impl Turn {
             Ok::<_, Error>(context)
         };
         let context = requester.timing.phase("wake", readying).await?;
+        if requester.hang_up.is_cancelled() {
+            return Err(Error::cancelled());
+        }
         let call = Call::new(session.clone(), context, actor, options, requester, began);
         {
             let mut draft = call.draft.lock();
@@ -88,7 +91,7 @@ impl Turn {
             call: ActingCall(call),
             started: Instant::now(),
             _guard: guard.filter(|_| actor == Actor::Agent),
-            _precedence: precedence,
+            _under_way: under_way,
             _use: in_use,
         })
     }
@@ -97,13 +100,14 @@ impl Turn {
     /// first. With `strict`, a cookie that the browser will not take is an error. It must end in [`Self::end_first`].
     pub async fn begin_first(
         session: &Arc<Session>,
+        under_way: CallUnderWay,
         admit: impl Future<Output = Result<()>>,
         (state, strict): (&StorageState, bool),
         options: CallOptions,
         requester: Requester,
     ) -> Result<Self> {
         let guard = session.take_turn().await?;
-        let (precedence, in_use) = (session.host.contexts.begin_call(session.tenant()), session.users.add());
+        let in_use = session.users.add();
         let logins = session.latest.lock().await.checkpoint.logins.clone();
         admit.await?;
         let placement = requester.timing.phase("context", new_placement(session)).await?;
@@ -116,7 +120,7 @@ impl Turn {
             call: ActingCall(Call::new(session.clone(), context, Actor::Agent, options, requester, started)),
             started,
             _guard: Some(guard),
-            _precedence: precedence,
+            _under_way: under_way,
             _use: in_use,
         })
     }
@@ -130,6 +134,16 @@ impl Turn {
         if succeeded {
             self.picture_step();
         }
+    }
+
+    /// Ends a first call that is also the last, and closes the session. Returns what its caller still has to be told.
+    pub async fn end_only(self, succeeded: bool) -> Vec<Event> {
+        let (session, actor) = (self.call.session.clone(), self.call.actor.into());
+        self.end_first(succeeded).await;
+        if succeeded && ending::close_as(&session, actor, CloseReason::Closed).await.is_err() {
+            ending::discard_unopened(&session).await;
+        }
+        ending::last_events(&session).await
     }
 
     /// For a call that relies on the page being the one that its caller last saw.

@@ -63,7 +63,9 @@ impl DevToolsClient {
         resting::wake(session, &context, &in_use).await;
         let (browser, contexts) = (context.process().channel.clone(), Arc::new(Contexts::new(context)));
         let (room, shown) = (session.host.workspace.devtools_messages.of(session.tenant()), contexts.clone());
-        let opening = Link::open(browser, room.clone(), Box::new(move |target| shown.show(target)));
+        let failing = contexts.clone();
+        let name_failure = Box::new(move |url: &str| failing.name_of_failure(url));
+        let opening = Link::open(browser, room.clone(), Box::new(move |target| shown.show(target)), name_failure);
         let silent = || Code::BrowserUnavailable.because("The browser does not answer. Try again.").retry_after(1);
         let (link, inbox) = timeout(BROWSER_DEADLINE, opening).await.ok().and_then(Result::ok).ok_or_else(silent)?;
 

@@ -46,6 +46,10 @@ impl Contexts {
         self.all().iter().any(|context| context.shows(target))
     }
 
+    pub fn name_of_failure(&self, url: &str) -> Option<&'static str> {
+        self.all().iter().find_map(|context| context.context().name_of_failure(url))
+    }
+
     /// It has the session's network rules, headers and logins. Its device is for the client to set. Returns its id.
     pub async fn add(&self, session: &Session) -> Result<String> {
         let full = format!("A session's clients may make {} contexts. Close one.", FURTHER_CONTEXTS.tenant);

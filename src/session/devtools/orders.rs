@@ -5,7 +5,6 @@ use std::{sync::Arc, time::Duration};
 use serde_json::{Map, Value, json, value::RawValue};
 use tokio::{sync::Semaphore, time::timeout};
 use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
 use super::contexts::Contexts;
 use crate::{
@@ -13,7 +12,7 @@ use crate::{
     cdp::{
         CdpError, Refusal,
         commands::RunIfWaitingForDebugger,
-        relay::{Command, Link, Order, Params, Sender},
+        relay::{ChosenFile, Command, Link, Order, Params, Sender},
     },
     contract::Error,
     page::{Deadline, Tab, screen},
@@ -102,8 +101,8 @@ impl Orders {
             Order::CreateTab { context, url } => {
                 return self.later(sender, self.clone().create_tab(context, url, room));
             }
-            Order::ChooseFiles(ids) => {
-                return self.later(sender.clone(), self.clone().choose_files(sender, ids, params, room));
+            Order::ChooseFiles(files) => {
+                return self.later(sender.clone(), self.clone().choose_files(sender, files, params, room));
             }
         }
         self.link.pass(&sender, &method, &params, room).map(|()| None)
@@ -142,9 +141,16 @@ impl Orders {
         Ok(Some(json!({ "targetId": tab.target_id }).to_string()))
     }
 
-    async fn choose_files(self, sender: Sender, ids: Vec<Uuid>, mut params: Params, room: Grant) -> Outcome {
-        if ids.len() > MAX_CHOSEN_FILES {
+    async fn choose_files(self, sender: Sender, files: Vec<ChosenFile>, mut params: Params, room: Grant) -> Outcome {
+        if files.len() > MAX_CHOSEN_FILES {
             return Err(Refusal::new(format!("A file input takes at most {MAX_CHOSEN_FILES} files")));
+        }
+        let mut ids = Vec::new();
+        for file in files {
+            ids.push(match file {
+                ChosenFile::Id(id) => id,
+                ChosenFile::Name(name) => transfers::find_sent(&self.session, &name).await.map_err(refusal)?,
+            });
         }
         params.set("files", transfers::stage(&self.session, None, &ids).await.map_err(refusal)?)?;
         self.link.pass(&sender, "DOM.setFileInputFiles", &params, room).map(|()| None)

@@ -141,7 +141,8 @@ impl ReplayScriptWriter {
     }
 
     fn begin(&mut self, step: &Step) {
-        let mut open = step.details.input.clone().filter(|_| step.tool == "open").unwrap_or_default();
+        let mut open =
+            step.details.input.clone().filter(|_| matches!(step.tool.as_str(), "open" | "fetch")).unwrap_or_default();
         if open.is_empty() {
             self.leave_out(step, "The first steps are no longer kept, or an earlier release recorded them.", true);
         } else if open.values().any(|value| is_redacted(Some(value))) {

@@ -59,7 +59,10 @@ impl Recording {
     pub async fn write_refusal(&self, session: &Session, error: &Error) {
         if error.code != Code::DatabaseUnavailable && session.check_present().is_ok() {
             session.restart_idle_time();
-            let _ = write_step(session, self.entry(session, None, error.into()), Circumstances::default()).await;
+            // An overloaded node has no time to record each call that it turns away.
+            if error.code != Code::AtCapacity {
+                let _ = write_step(session, self.entry(session, None, error.into()), Circumstances::default()).await;
+            }
         }
     }
 

@@ -15,6 +15,7 @@ use tokio::process::Command;
 use tokio::time::{Instant, sleep};
 
 use super::ClusterError;
+use crate::account::Account;
 
 /// `sun_path` holds 104 bytes on macOS, and Postgres adds `/.s.PGSQL.5432`.
 const MAX_SOCKET_DIR_BYTES: usize = 88;
@@ -24,12 +25,6 @@ const LOCK_POLL: Duration = Duration::from_millis(20);
 const DESCRIPTORS: &str = "/proc/self/fd";
 const INHERITED_DESCRIPTOR: i32 = 3;
 const LOG_TAIL_BYTES: u64 = 2000;
-
-#[derive(Clone, Copy)]
-struct Account {
-    uid: u32,
-    gid: u32,
-}
 
 /// `DATA_DIR/postgres`, held by this process. Its mode, 0700, is what keeps other users from the socket.
 pub(super) struct Folder {
@@ -152,33 +147,19 @@ fn unprivileged_account(folder_owner: u32) -> Result<Option<Account>, ClusterErr
     if !geteuid().is_root() {
         return Ok(None);
     }
-    [User::from_uid(Uid::from_raw(folder_owner)), User::from_name("postgres"), User::from_name("nobody")]
-        .into_iter()
-        .filter_map(|user| user.ok().flatten())
-        .find(|user| !user.uid.is_root())
-        .map(|user| Some(Account { uid: user.uid.as_raw(), gid: user.gid.as_raw() }))
-        .ok_or(ClusterError::NoUnprivilegedUser)
+    let users = [User::from_uid(Uid::from_raw(folder_owner)), User::from_name("postgres"), User::from_name("nobody")];
+    Account::first_of(users).map(Some).ok_or(ClusterError::NoUnprivilegedUser)
 }
 
 /// Lets `account` pass through the data folder. The folders above it are not ours to loosen.
 fn let_in(account: Account, data_dir: &Path) -> Result<(), ClusterError> {
-    for folder in data_dir.ancestors() {
-        let metadata = fs::metadata(folder).map_err(ClusterError::at(folder))?;
-        let search_bit = match (metadata.uid() == account.uid, metadata.gid() == account.gid) {
-            (true, _) => 0o100,
-            (false, true) => 0o010,
-            (false, false) => 0o001,
-        };
-        if metadata.mode() & search_bit != 0 {
-            continue;
-        }
-        if folder != data_dir {
-            return Err(ClusterError::Unreachable { uid: account.uid, closed: folder.to_owned() });
-        }
-        let loosened = Permissions::from_mode(metadata.mode() | search_bit);
-        fs::set_permissions(folder, loosened).map_err(ClusterError::at(folder))?;
+    let Some(closed) = account.closed_part(data_dir) else { return Ok(()) };
+    if closed != data_dir {
+        return Err(ClusterError::Unreachable { uid: account.uid, closed: closed.to_owned() });
     }
-    Ok(())
+    let metadata = fs::metadata(data_dir).map_err(ClusterError::at(data_dir))?;
+    let loosened = Permissions::from_mode(metadata.mode() | account.access_bit(&metadata));
+    fs::set_permissions(data_dir, loosened).map_err(ClusterError::at(data_dir))
 }
 
 fn link_from_tmp(target: &Path) -> io::Result<TempDir> {

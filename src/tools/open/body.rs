@@ -25,7 +25,7 @@ const DEFAULT_IDLE_TIMEOUT_S: u64 = 900;
 /// Open a page in a new browser session. Returns session_id and a snapshot with el_* ids.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Open {
+pub struct Open {
     /// A web address, or a /path on the local service.
     url: String,
     /// Default 1280.
@@ -187,6 +187,7 @@ impl Open {
         Ok(NewSessionRequest {
             login: self.http_credentials.map(|given| given.into_login(url.as_ref())).transpose()?,
             url,
+            waits_its_turn: false,
             devtools_token: has_devtools.then(new_secret),
             options: SessionOptions {
                 emulation,

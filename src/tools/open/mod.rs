@@ -22,7 +22,7 @@ use crate::{
     redact::{REDACTED, Redactor},
     secret::SecretInfo,
     session::{
-        Actor, CallOptions, Destination, Landing, Requester, actions,
+        CallOptions, Destination, Landing, Requester, actions,
         record::{CallKind, Recording},
         view,
     },
@@ -57,26 +57,42 @@ impl ModelText for Opened {
     }
 }
 
-fn read(body: &JsonBody, task: Option<&TaskToken>) -> Result<(Open, CallOptions, JsonObject)> {
-    let (mut tree, large_state) = body.tree_beside("storage_state")?;
-    if let Some(task) = task {
-        inherited::fill_in(&mut tree, &task.bounds);
+pub(super) struct OpenBody {
+    pub open: Open,
+    pub options: CallOptions,
+    /// For the record.
+    pub fields: JsonObject,
+}
+
+impl OpenBody {
+    /// Also returns the fields that are named in `others`, which the interface has beside an open's.
+    pub fn read(
+        interface: &Interface,
+        body: &JsonBody,
+        task: Option<&TaskToken>,
+        others: &[&str],
+    ) -> Result<(Self, JsonObject)> {
+        let (mut tree, large_state) = body.tree_beside("storage_state")?;
+        if let Some(task) = task {
+            inherited::fill_in(&mut tree, &task.bounds);
+        }
+        let mut fields = Recording::fields_of(&tree);
+        let others = others.iter().filter_map(|name| tree.as_object_mut()?.shift_remove_entry(*name)).collect();
+        let (mut open, options) = split::<Open>(interface, tree)?;
+        if let Some(text) = large_state {
+            open.storage_state = StorageState::from_large(text)?;
+            fields.insert("storage_state".into(), REDACTED.into());
+        }
+        Ok((Self { open, options, fields }, others))
     }
-    let mut fields = Recording::fields_of(&tree);
-    let (mut open, options) = split::<Open>(&INTERFACE, tree)?;
-    if let Some(text) = large_state {
-        open.storage_state = StorageState::from_large(text)?;
-        fields.insert("storage_state".into(), REDACTED.into());
-    }
-    Ok((open, options, fields))
 }
 
 /// Once the requester has cancelled, nobody can learn the session's id, so the open is undone.
 pub async fn run(node: &Node, caller: &Caller, body: &JsonBody, requester: Requester) -> Result<Reply> {
     let task = caller.task.clone();
-    let (open, options, fields) = body.read(move |body| read(body, task.as_deref())).await?;
-    let actor = if requester.person.is_some() { Actor::Person } else { Actor::Agent };
-    let recording = Recording::new("open", CallKind::Open, actor, fields);
+    let (OpenBody { open, options, fields }, _) =
+        body.read(move |body| OpenBody::read(&INTERFACE, body, task.as_deref(), &[])).await?;
+    let recording = Recording::new("open", CallKind::Open, requester.actor(), fields);
     let request = open.into_request(node, caller)?;
     let cdp_url = request.devtools_token.as_ref().map(|token| devtools_url(&requester.public_origin, token));
     let (url, cancellation) = (request.url.clone(), requester.cancellation.clone());

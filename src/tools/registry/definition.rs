@@ -21,7 +21,8 @@ use crate::{
 };
 
 /// Fields that do another tool's work. A task token needs that tool for them.
-const FIELDS_OF_TOOLS: [(&str, &str); 2] = [("include_screenshot", "screenshot"), ("read", "read")];
+const FIELDS_OF_TOOLS: [(&str, &str); 3] =
+    [("include_screenshot", "screenshot"), ("page", "screenshot"), ("read", "read")];
 
 pub struct Definition {
     pub name: &'static str,

@@ -46,6 +46,8 @@ pub enum Takes {
     PageState,
     /// As for page state, when there is no tab to name yet.
     FirstPage,
+    /// The same, with no snapshot in the reply.
+    Loading,
 }
 
 impl Takes {
@@ -57,6 +59,7 @@ impl Takes {
             Self::Settling => &ALL[..3],
             Self::PageState => ALL,
             Self::FirstPage => &ALL[1..],
+            Self::Loading => &ALL[1..3],
         }
     }
 

@@ -69,6 +69,11 @@ impl Reply {
         }
     }
 
+    pub fn with_events(mut self, more: Vec<Event>) -> Self {
+        self.events.get_or_insert_default().extend(more);
+        self
+    }
+
     pub fn into_json(self) -> Result<Vec<u8>> {
         let Self { mut json, events, .. } = self;
         if let Some(events) = events {

@@ -10,6 +10,7 @@ use super::table::{rows, write_table};
 use crate::contract::{
     ActionName, Candidate, Code, CommandResult, Effect, Event, FreshPage, Hit, PageState, Write, clip,
 };
+use crate::store::FileKind;
 
 const MAX_WRITES: usize = 5;
 const MAX_PATH_CHARS: usize = 80;
@@ -31,6 +32,8 @@ pub struct Transcript {
     pub is_success: bool,
     /// The path of a screenshot that belongs beside the text.
     pub picture: Option<String>,
+    /// The paths of the stored files that it names.
+    pub files: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -121,6 +124,11 @@ impl Transcript {
         self.line("screenshot_path", path)
     }
 
+    pub fn file(&mut self, path: Option<&str>) -> &mut Self {
+        self.files.extend(path.map(str::to_owned));
+        self.line("file_path", path)
+    }
+
     /// A long text, which goes last and as it is.
     pub fn body(&mut self, text: &str) -> &mut Self {
         self.bodies.extend((!text.is_empty()).then(|| format!("\n{text}")));
@@ -133,6 +141,10 @@ impl Transcript {
     }
 
     fn events(&mut self, events: &[Event]) -> &mut Self {
+        self.files.extend(events.iter().filter_map(|event| match event {
+            Event::Download { file_id, .. } | Event::Print { file_id } => Some(FileKind::File.path(*file_id)),
+            _ => None,
+        }));
         self.line("events", (!events.is_empty()).then_some(events))
     }
 }

@@ -1,6 +1,7 @@
 //! What a call's reply may and may not change, beside watchers, outages and the session's own upkeep.
 
 mod outcomes;
+mod overload;
 mod seen;
 mod upkeep;
 

@@ -1,6 +1,7 @@
 //! `cdp_url`, with the real clients and with bare commands.
 
 mod clients;
+mod expectations;
 mod lifetime;
 mod walls;
 mod wire;

@@ -1,5 +1,7 @@
 //! Searching a page, reading its tables, and reading stored files.
 
+mod documents;
+mod fetch;
 mod find;
 mod long_lists;
 mod read_file;

@@ -53,7 +53,7 @@ async fn a_printed_page_reads_back_with_its_lines_and_pages() {
     let id = session.call("pdf", json!({})).await.ok()["file_id"].clone();
     let file = session.call("read_file", json!({ "file_id": id, "timeout_ms": 30_000 })).await.ok();
     let lines: Vec<_> = file.str("content").lines().filter(|line| !line.is_empty()).collect();
-    assert_eq!(lines, ["Invoice", "Zoë's office owes 42.50 €", "by Friday", "[page 2]", "Kettle 30.00", "Tea 12.50"]);
+    assert_eq!(lines, ["Invoice", "Zoë's office owes 42.50 €", "by Friday", "[page 2]", "Kettle 30.00", "Tea | 12.50"]);
 }
 
 #[tokio::test]

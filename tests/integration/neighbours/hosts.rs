@@ -9,7 +9,7 @@ async fn several_hosts_start_it_on_standard_input_and_it_leaves_nothing_behind()
     let tests = node("tests/web/hosts/stdio.test.js").env("BINARY", env!("CARGO_BIN_EXE_tabyard"));
     let tests = tests.env("FOLDER", janitor.folder()).env("SITE_URL", site.url(""));
     tests.env("TABYARD_URL", &client.url).env("TABYARD_TOKEN", &client.token).run().await;
-    assert_eq!(site.requests_to("/orders.html").len(), 3);
+    assert_eq!(site.requests_to("/orders.html").len(), 4);
 }
 
 #[tokio::test]
@@ -51,6 +51,12 @@ async fn only_trusted_origins_may_call_mcp() {
     ] {
         assert_eq!(status(origin, host).await, expected, "{origin}");
     }
+    let preflight =
+        http().request(Method::OPTIONS, format!("{}/mcp", client.url)).header("origin", "https://claude.ai");
+    let preflight = preflight.header("access-control-request-method", "POST");
+    let allowed = Reply::of(preflight.header("access-control-request-headers", "authorization")).await.ok();
+    assert_eq!(allowed.header("access-control-allow-origin"), Some("https://claude.ai"));
+    assert_eq!(allowed.header("access-control-allow-headers"), Some("authorization"));
     client.get("/.well-known/oauth-protected-resource").await.refused("not_found");
     assert_eq!(client.with_token("").post("/mcp", json!({})).await.header("www-authenticate"), Some("Bearer"));
 }

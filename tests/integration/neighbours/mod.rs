@@ -2,6 +2,7 @@
 
 mod hosts;
 mod postgres;
+mod postgres_tls;
 mod strict_schemas;
 
 use std::os::unix::fs::PermissionsExt;

@@ -1,5 +1,6 @@
 use std::process::{Child, Command, Stdio};
 
+use futures_util::future::join_all;
 use nix::unistd::geteuid;
 use sqlx::{Connection, PgConnection};
 
@@ -60,6 +61,37 @@ async fn a_default_pgbouncer_works_and_one_that_shares_connections_is_refused() 
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(!output.status.success() && message.contains("session mode"), "{mode}: {message}");
     }
+}
+
+#[tokio::test]
+async fn four_busy_nodes_share_the_default_pool_of_pgbouncer() {
+    let database = Database::create().await;
+    let (bouncer, mut nodes) = (Bouncer::before(&database, "").await, Vec::new());
+    for _ in 0..4 {
+        nodes.push(service_at(&bouncer.url).start().await);
+        let calls =
+            nodes.iter().flat_map(|node| (0..24).map(async |_| node.fresh_client().get("/v1/usage").await.ok()));
+        join_all(calls).await;
+    }
+}
+
+#[tokio::test]
+async fn a_migration_behind_a_backup_holds_up_nobody_says_so_and_ends_on_a_signal() {
+    let database = Database::create().await;
+    let dump = std::fs::read_to_string(project_path("tests/releases/2/database.sql")).unwrap();
+    sqlx::raw_sql(sqlx::AssertSqlSafe(dump)).execute(&mut database.connect_as_owner().await).await.unwrap();
+    let mut backup = database.connect_as_owner().await;
+    sqlx::raw_sql("begin; lock table sessions, steps in access share mode").execute(&mut backup).await.unwrap();
+
+    let mut node = service_at(&database.url()).spawn().await;
+    until("the wait to be logged", async || node.logs().contains("wait for a lock")).await;
+    // As a node of the earlier release does. Behind a migration that kept waiting, this would time out.
+    for _ in 0..40 {
+        database.sql("set lock_timeout = '20s'; update sessions set last_used_at = now(); select from steps").await;
+    }
+    assert!(node.stop().await.success());
+    tokio::join!(node.start_again(), async { backup.close().await.unwrap() });
+    node.client("acme").get("/v1/sessions").await.ok();
 }
 
 #[tokio::test]

@@ -78,7 +78,7 @@ fn optional_fields(schema: &Value) -> usize {
 #[tokio::test]
 async fn the_lists_keep_within_their_sizes_and_the_core_within_the_strict_limits() {
     let client = common_client().await;
-    for (query, most_chars) in [("", 18_000), ("?set=Core", 5_000)] {
+    for (query, most_chars) in [("", 18_000), ("?set=Core", 5_500)] {
         let request = client.request(reqwest::Method::POST, &format!("/mcp{query}"));
         let request = request.header("accept", "application/json, text/event-stream");
         let over_mcp =
@@ -89,7 +89,7 @@ async fn the_lists_keep_within_their_sizes_and_the_core_within_the_strict_limits
         assert!(sizes.iter().all(|size| *size < most_chars), "{sizes:?}");
     }
     let core = client.get("/v1/tools?set=core").await.ok();
-    assert_eq!(core.list("tools").len(), 11);
+    assert_eq!(core.list("tools").len(), 12);
     assert!(core.list("tools").iter().map(|tool| optional_fields(&tool["input_schema"])).sum::<usize>() <= 16);
     client.get("/v1/tools?set=some").await.refused("invalid_request");
 }

@@ -88,3 +88,15 @@ async fn busy_pages_leave_cores_to_a_tenant_that_makes_calls() {
     hog.call("navigate", json!({ "url": shop.url("/"), "timeout_ms": 60_000 })).await.ok();
     until("the page to have all cores again", async || confined().is_empty()).await;
 }
+
+#[tokio::test]
+async fn pages_run_in_the_sandbox_and_never_as_root() {
+    let (site, service) =
+        (Site::with_pages(&[("/", "Hello")]).await, lean_node(&Database::create().await).start().await);
+    service.fresh_client().open(&site.url("/")).await;
+    let processes = super::processes::descendants(&service);
+    assert!(processes.iter().any(|process| process.command.contains("--type=renderer")), "{processes:?}");
+    for process in processes {
+        assert!(!process.command.contains("--no-sandbox") && process.user_id().as_deref() != Some("0"), "{process:?}");
+    }
+}

@@ -29,6 +29,10 @@ impl Process {
         status_field(self.id.as_raw().cast_unsigned(), "Cpus_allowed_list")
     }
 
+    pub fn user_id(&self) -> Option<String> {
+        status_field(self.id.as_raw().cast_unsigned(), "Uid")
+    }
+
     /// A browser leads a group that holds all its processes.
     pub fn signal_group(&self, signal: Signal) {
         killpg(self.id, signal).ok();

@@ -20,7 +20,7 @@ const LAYERS: &[&[&str]] = &[
     &["page"],
     &["browser"],
     &["net", "auth", "store", "cdp", "extract", "secret"],
-    &["budget.rs", "heavy.rs", "redact"],
+    &["account.rs", "budget.rs", "heavy.rs", "redact"],
     &["contract", "keys.rs"],
 ];
 

@@ -61,13 +61,20 @@ impl ServiceBuilder {
     }
 
     pub async fn start(self) -> Service {
+        let mut service = self.spawn().await;
+        service.url = service.process.announced_url().await;
+        service
+    }
+
+    /// Does not wait until it listens.
+    pub async fn spawn(self) -> Service {
         let database = match self.database {
             None if !self.changes.contains_key("DATABASE_URL") => Some(Database::create().await),
             given => given,
         };
         let janitor = Janitor::hire();
         std::fs::create_dir(janitor.folder().join("tmp")).unwrap();
-        let defaults: [(&str, Option<OsString>); 9] = [
+        let defaults: [(&str, Option<OsString>); 10] = [
             ("DATABASE_URL", database.as_ref().map(|database| database.url().into())),
             ("TMPDIR", Some(janitor.folder().join("tmp").into())),
             ("TABYARD_DATA_DIR", Some(janitor.folder().join("data").into())),
@@ -76,15 +83,15 @@ impl ServiceBuilder {
             ("TABYARD_ENCRYPTION_KEY", Some(ENCRYPTION_KEY.into())),
             ("TABYARD_EGRESS_ALLOW", Some("127.0.0.1".into())),
             ("TABYARD_TENANT_RATE", Some("100000".into())),
+            // Tests run side by side, and none is to be refused for the load of the others.
+            ("TABYARD_MAX_QUEUE_DELAY", Some("10m".into())),
             ("TABYARD_MAX_SESSIONS", Some("100".into())),
         ];
         let mut all: BTreeMap<_, _> = defaults.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         all.extend(self.changes);
         let settings = all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
         let process = Process::spawn(janitor, &settings);
-        let mut service = Service { url: String::new(), process, settings, database, shared: false };
-        service.url = service.process.announced_url().await;
-        service
+        Service { url: String::new(), process, settings, database, shared: false }
     }
 }
 

@@ -151,8 +151,13 @@ async fn a_key_belongs_to_one_request_of_one_tenant_until_it_expires() {
     }
 
     let (database, row) = (shared_service().await.database(), format!("where key = '{key}'"));
-    let lifetime = format!("select bool_and(expires_at <= now() + interval '15 minutes') from idempotency_keys {row}");
-    assert_eq!(database.value(&lifetime).await, "t");
+    let lifetimes = "reply_expires_at <= now() + interval '15 minutes' and expires_at > now() + interval '23 hours'";
+    assert_eq!(database.value(&format!("select bool_and({lifetimes}) from idempotency_keys {row}")).await, "t");
+    database.sql(&format!("update idempotency_keys set reply_expires_at = now() {row}")).await;
+    let replies = format!("select count(reply) from idempotency_keys {row}");
+    until("the replies to go", async || database.value(&replies).await == "0").await;
+    let late = Reply::of(keyed(&client, &path, &key, &body)).await.refused("idempotency_key_reused");
+    assert_eq!(late["effect"], "started");
     database.sql(&format!("update idempotency_keys set expires_at = now() {row}")).await;
     assert_eq!(Reply::of(keyed(&client, &path, &key, &body)).await.ok()["value"], "secret-2");
     let rows = format!("select count(*) from idempotency_keys {row}");

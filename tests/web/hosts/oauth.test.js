@@ -73,5 +73,8 @@ test('a 401 leads the host through registration and sign-in to its first page', 
   const call = async (name, input) => (await client.callTool({ name, arguments: input })).content[0].text;
   const [, session_id] = /^session_id: (\S+)$/m.exec(await call('browser_open', { url: site }));
   assert.match(await call('browser_evaluate', { session_id, expression: 'document.body.innerText' }), /Hello/);
-  assert.match(await call('browser_storage_state', { session_id }), /forbidden/);
+  assert.equal(kept.url.searchParams.get('resource'), `${base}/mcp?set=core`);
+  // The client asks its user for the scope that is missing.
+  await assert.rejects(call('browser_storage_state', { session_id }));
+  assert.equal(kept.url.searchParams.get('scope'), 'browser:evaluate browser:storage browser:use');
 });

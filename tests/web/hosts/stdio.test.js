@@ -60,7 +60,7 @@ test('two run services of their own at once, and end with their input or on a si
 test('with an address and a token it uses that service, and passes cancels on', async t => {
   const { client } = await start(remote, ['--set', 'core']);
   t.after(() => client.close());
-  assert.equal((await client.listTools()).tools.length, 11);
+  assert.equal((await client.listTools()).tools.length, 12);
   await assert.rejects(client.callTool({ name: 'browser_clack' }), { code: -32602 });
   const session_id = await signIn(client);
 
@@ -72,6 +72,22 @@ test('with an address and a token it uses that service, and passes cancels on', 
   await clicking;
   await client.callTool({ name: 'browser_snapshot', arguments: { session_id } });
   assert.equal((await rest('GET', `${path}/timeline`)).steps.at(-2).error, 'cancelled');
+  await rest('DELETE', path);
+});
+
+test('it passes a stored file on, and ends when its host closes during a call', async () => {
+  const { client, ended, closeInput } = await start(remote);
+  const session_id = await signIn(client);
+  const [, link] = (await client.callTool({ name: 'browser_pdf', arguments: { session_id } })).content;
+  const [file] = (await client.readResource({ uri: link.uri })).contents;
+  assert.deepEqual([link.type, file.mimeType, atob(file.blob).slice(0, 4)], ['resource_link', 'application/pdf', '%PDF']);
+
+  const click = { name: 'browser_click', arguments: { session_id, element: 'Not there', timeout_ms: 120_000 } };
+  const [clicking, path] = [assert.rejects(client.callTool(click)), `/v1/sessions/${session_id}`];
+  while ((await rest('POST', `${path}/watch`, {})).running.length === 0);
+  closeInput();
+  await Promise.all([ended, clicking]);
+  while ((await rest('GET', `${path}/timeline`)).steps.at(-1).error !== 'cancelled');
   await rest('DELETE', path);
 });
 

@@ -8,6 +8,9 @@ export const SCRIPT_FOLDER = fileURLToPath(new URL('../../../src/page/script/', 
 
 const OPTIONS = { absWorkingDir: SCRIPT_FOLDER, bundle: true, format: 'iife', target: 'chrome137', write: false };
 
+const READABILITY = "tabyard.Readability = require('@mozilla/readability/Readability.js');";
+const READABILITY_NOTICE = "/* Mozilla's Readability. Copyright (c) 2010 Arc90 Inc. Apache License 2.0. */";
+
 async function join(options) {
   const { outputFiles } = await build({ ...OPTIONS, minify: !process.env.READABLE, ...options });
   // One character beyond ASCII would double the script's size in each page's process, and esbuild leaves those in
@@ -52,7 +55,7 @@ export async function bundles() {
     const names = shared.get(path.slice(SCRIPT_FOLDER.length));
     return names && { contents: `export const { ${names} } = tabyard.shared;` };
   };
-  const [boot, main, hook, databases] = await Promise.all([
+  const [boot, main, hook, databases, readability] = await Promise.all([
     join({ stdin: { contents: offer.join('\n'), resolveDir: SCRIPT_FOLDER } }),
     join({
       entryPoints: ['main.js'],
@@ -60,6 +63,7 @@ export async function bundles() {
     }),
     join({ entryPoints: ['boot/hook/main.js'] }),
     join({ entryPoints: ['databases/main.js'], globalName: 'databases' }),
+    join({ stdin: { contents: READABILITY, resolveDir: fileURLToPath(new URL('..', import.meta.url)) } }),
   ]);
   // A window that gets a second document keeps its world, and the script in it.
   return {
@@ -67,6 +71,7 @@ export async function bundles() {
     'main.js': `'use strict';if(tabyard.shared){${main}delete tabyard.shared}\n`,
     'hook.js': `'use strict';${hook}`,
     'databases.js': `request=>{${databases}return databases.runDatabaseCall(request)}\n`,
+    'readability.js': `${READABILITY_NOTICE}\nif(!tabyard.Readability)${readability}`,
   };
 }
 

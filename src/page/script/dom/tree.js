@@ -136,6 +136,15 @@ export function pageRoot() {
   return documentProperty('body') ?? documentProperty('documentElement');
 }
 
+/** For JSON, plain text and the like: the box in which the browser shows it, beside controls of its own. */
+export function shownSource() {
+  const isMarkup = /html|xml/.test(documentProperty('contentType'));
+  return isMarkup ? null : (pageRoot()?.querySelector(':scope > pre') ?? null);
+}
+
+/** @returns {string} */
+export const pageMarkup = () => documentProperty('documentElement')?.outerHTML ?? '';
+
 /** @param {Node} node */
 export function isInDocument(node) {
   return Node.prototype.getRootNode.call(node, { composed: true }) === document;

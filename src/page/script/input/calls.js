@@ -30,6 +30,7 @@ import { intendChecked, intendFiles } from './toggles.js';
 import { traitsOf } from './traits.js';
 import { intendText } from './typed.js';
 import { afterKey, beginTyping, hasCompletion } from './typing.js';
+import { typeUnheard } from './unheard.js';
 import { judgeIntention, reviewEntries } from './verdict.js';
 import { findOption, openerOf, popupOf, searchBoxOf, strayOptions, suggestionsOf } from './widget.js';
 
@@ -61,6 +62,7 @@ export const inputCalls = {
   pageControl: () => idOf(controlOf(pageRoot() ?? document.documentElement)),
   beginTyping: onElement(beginTyping),
   afterKey,
+  typeUnheard,
   insertLines,
   hasCompletion,
   pasteText,

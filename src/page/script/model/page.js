@@ -11,6 +11,7 @@ import {
   pageTitle,
   selectAll,
   selfAndAncestors,
+  shownSource,
 } from '../dom/tree.js';
 import { removeTwins } from './aria-hidden.js';
 import { nameColumns } from './columns.js';
@@ -111,7 +112,7 @@ function walkFrom(scope, modal) {
   // A small part is read sooner than the whole page is searched for generated text.
   const walk = new Walk(modal, new WalkBudget(), false, scope ? undefined : elementsWithGeneratedText());
   walk.redactedTexts = withoutSplitSecrets();
-  let start = scope ?? pageRoot();
+  let start = scope ?? shownSource() ?? pageRoot();
   if (start && modal && isNativeModal(modal) && containsDeep(start, modal)) start = modal;
   const hider = start ? hiderOf(start, modal) : undefined;
   return { walk, root: start && hider !== undefined ? walk.run(start, hider) : null };

@@ -2,7 +2,7 @@
 
 import { inScope } from '../boot/call.js';
 import { modelOf } from '../model/page.js';
-import { readPage } from './data.js';
+import { readHtml, readPage } from './data.js';
 import { readRegions } from './regions.js';
 import { searchLines } from './search.js';
 import { snapshot } from './snapshot.js';
@@ -13,6 +13,7 @@ import { snapshot } from './snapshot.js';
 export const renderCalls = {
   snapshot: inScope((request, scope) => snapshot({ ...request, scope })),
   readPage: inScope((request, scope) => readPage({ ...request, scope })),
+  readHtml,
   readRegions: inScope((request, scope) => readRegions({ ...request, scope })),
   readLines: inScope((_, scope) => searchLines(modelOf(scope)).lines),
 };

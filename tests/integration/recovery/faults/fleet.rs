@@ -31,6 +31,7 @@ impl Fleet {
             let node = (lean_node(&database).env("TABYARD_LISTEN", format!("127.0.0.1:{port}")))
                 .env("TABYARD_ADVERTISE_URL", links.from_nodes.url())
                 .env("DATABASE_URL", database.url_through(links.to_postgres.port))
+                .without("TABYARD_MAX_QUEUE_DELAY")
                 .env("TABYARD_PAGE_MEMORY_MB", "400");
             (node.start().await, links)
         };

@@ -2,6 +2,7 @@
 //! fault follows another. One round runs by default; `FAULT_TEST_CALLS` keeps rounds coming until the clients have made
 //! that many calls.
 
+mod crowd;
 mod fleet;
 mod glutton;
 mod ledger;
@@ -41,6 +42,7 @@ async fn no_click_is_repeated_and_nothing_is_lost() {
     let (calls, failures) = (|| count(|it| it.notes.lock().calls), || count(|it| it.notes.lock().failures));
 
     let (started, stop, mut rounds, mut calls_without_faults) = (Instant::now(), CancellationToken::new(), 0, 0);
+    let mut refusals = 0;
     let wreck = async {
         while rounds == 0 || calls() < wanted_calls {
             // Half of the calls meet the glutton alone, so that any error is its doing.
@@ -51,6 +53,7 @@ async fn no_click_is_repeated_and_nothing_is_lost() {
             let latest: Vec<_> = shoppers.iter().map(|it| it.notes.lock().last_failure.clone()).collect();
             assert_eq!(failures(), failures_before, "a call failed beside the glutton: {latest:#?}");
             calls_without_faults += calls() - calls_before;
+            refusals += crowd::overload(&fleet.nodes[fleet.node_of(&shoppers[0]).await], &shoppers).await;
             fleet.suffer_round(rounds, &shoppers).await;
             until("every node to be ready", async || {
                 join_all(fleet.nodes.iter().map(|node| async { node.client("ann").get("/readyz").await.status })).await
@@ -68,6 +71,7 @@ async fn no_click_is_repeated_and_nothing_is_lost() {
 
     let (seconds, peak) = (started.elapsed().as_secs(), fleet.peak_megabytes());
     println!("{rounds} rounds in {seconds} s; {} calls, {calls_without_faults} of them without faults", calls());
+    println!("{refusals} calls of a crowd were refused");
     println!("{} feasts of the glutton; a node's own process took at most {peak} MB", glutton.feasts.get());
     for shopper in &shoppers {
         audit(shopper, &shop).await;

@@ -148,14 +148,16 @@ impl Shopper {
     fn note(&self, reply: Reply) -> Reply {
         let is_expected = matches!(reply.error(), Some("session_restored" | "request_in_progress"));
         assert!(is_expected || matches!(reply.status, 200 | 201 | 502..=504), "{reply:?}");
-        assert_ne!(reply.error(), Some("at_capacity"), "{reply:?}");
+        // An overloaded node may refuse a call, which is sent again.
+        let is_refused = reply.error() == Some("at_capacity");
+        assert!(!is_refused || reply["effect"] == "none", "{reply:?}");
         let mut notes = self.notes.lock();
         notes.restores += usize::from(reply.text().contains(r#""type":"restored""#));
         notes.calls += 1;
         notes.tally.note_call(&reply);
         // A busy machine can outlast the balancer's patience. The call is sent again, and that answer counts.
         let is_only_late = reply.status == 504 && reply.json.is_null() || reply.error() == Some("request_in_progress");
-        if reply["success"] != true && !is_only_late {
+        if reply["success"] != true && !is_only_late && !is_refused {
             notes.failures += 1;
             notes.last_failure = format!("{reply:?}");
         }

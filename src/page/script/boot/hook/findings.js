@@ -26,7 +26,7 @@ import { trackImage } from './work.js';
 
 const BATCH = 500;
 const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
-const KEY_EVENTS = ['keydown', 'keypress', 'keyup'];
+const KEY_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput', 'textInput'];
 
 const { adoptNode } = Document.prototype;
 const pressEvents = withOwnMethods(new Set(PRESS_EVENTS));

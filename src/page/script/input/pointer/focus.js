@@ -7,6 +7,7 @@ import { activeElement, matchesCss, selfAndAncestors } from '../../dom/tree.js';
 import { fieldKind, isTextKind, takesText } from '../../model/fields.js';
 import { drawingBoxOf } from '../../model/sink.js';
 import { heldText, shownValue } from '../field.js';
+import { listensForKeys } from '../unheard.js';
 
 /** @import { KeyTaker } from '../../calls.js' */
 
@@ -43,9 +44,7 @@ function keyTakerOf(focus) {
     return matchesCss(focus, 'input') || kind === 'lines' ? 'field' : 'editor';
   }
   if (focus instanceof HTMLSelectElement) return 'picker';
-  const listeners = [...(focus ? selfAndAncestors(focus) : [])].filter(
-    at => hasKeyListener(at) || matchesCss(at, '[onkeydown],[onkeypress],[onkeyup]'),
-  );
+  const listeners = [...(focus ? selfAndAncestors(focus) : [])].filter(listensForKeys);
   if (listeners.length === 0 && !hasKeyListener(document)) return 'nothing';
   return focus && !matchesCss(focus, 'html,body') ? 'keys' : 'page';
 }
