@@ -12,6 +12,7 @@
 /**
  * @typedef {object} Driver
  * @property {(url: string) => Promise<Session>} open
+ * @property {(url: string) => Promise<string>} [fetch] A page's text, from a session that is closed again.
  * @property {() => Promise<unknown>} stop
  * @property {() => Phases} [takePhases] Server-side timings since the last take.
  */

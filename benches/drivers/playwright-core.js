@@ -35,6 +35,14 @@ export async function startPlaywrightCore({ chromium, scratch }) {
         close: () => context.close(),
       };
     },
+    async fetch(url) {
+      const context = await browser.newContext({ viewport: VIEWPORT });
+      const page = await context.newPage();
+      await page.goto(url);
+      const text = await page.innerText('body');
+      await context.close();
+      return text;
+    },
     stop: () => browser.close(),
   };
 }

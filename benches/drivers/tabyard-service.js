@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { cleanEnvironment } from '../support/chromium.js';
+import { cleanEnvironment, IS_ROOT } from '../support/chromium.js';
 import { freePort, loopbackClient } from '../support/http.js';
 import { launch } from '../support/processes.js';
 import { poll } from '../support/timing.js';
@@ -31,6 +31,8 @@ export async function startService({ binary, chromium, scratch }) {
     TABYARD_TENANT_MAX_SESSIONS: '400',
     TABYARD_TENANT_MAX_PARKED_SESSIONS: '1000000',
     TABYARD_TENANT_RATE: '100000',
+    // The peers cannot have the sandbox under root.
+    TABYARD_NO_SANDBOX: String(IS_ROOT),
     TABYARD_LOG: 'warn',
   };
   const server = launch(binary, ['serve'], { env });

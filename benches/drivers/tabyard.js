@@ -1,5 +1,6 @@
 // Over HTTP with keep-alive, with auth, Postgres and the proxy on.
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { findRef } from './refs.js';
 import { PhaseLog } from './server-timing.js';
 import { startService } from './tabyard-service.js';
@@ -9,6 +10,10 @@ import { startService } from './tabyard-service.js';
 
 const FULL_STATE = { snapshot_mode: 'full', timeout_ms: 60_000 };
 const WHOLE_PAGE = { ...FULL_STATE, max_chars: 2_000_000, include_refs: false };
+const MOST_TRIES = 30;
+
+/** @param {import("../support/http.js").Reply} reply */
+export const isOverload = reply => reply.status === 503 && JSON.parse(reply.text).error === 'at_capacity';
 
 /** @param {import("../types.js").DriverSetup} setup */
 export async function startTabyard(setup) {
@@ -18,15 +23,23 @@ export async function startTabyard(setup) {
   /** @param {string} tenant */
   function asTenant(tenant) {
     const headers = { authorization: `Bearer ${service.issueToken(tenant)}` };
-    /** @type {Call} */
+    /** @type {(method: string, route: string, body?: object) => Promise<import("../support/http.js").Reply>} */
+    const send = (method, route, body) => service.request(method, route, headers, body);
+    /** @type {Call} A refusal for overload is waited out, as a caller would, and that time counts. */
     const call = async (label, method, route, body) => {
-      const reply = await service.request(method, route, headers, body);
+      let reply = await send(method, route, body);
+      for (let tries = 1; isOverload(reply) && tries < MOST_TRIES; tries++) {
+        await sleep(1000 * Number(reply.headers['retry-after']));
+        reply = await send(method, route, body);
+      }
       const json = reply.status < 300 ? JSON.parse(reply.text) : undefined;
       if (!json?.success) throw new Error(`${label}: ${reply.status} ${reply.text.slice(0, 300)}`);
       phases.record(label, String(reply.headers['server-timing'] ?? ''));
       return json;
     };
-    return { call, open: (/** @type {string} */ url, options = {}) => openSession(call, url, options) };
+    const fetch = async (/** @type {string} */ url) =>
+      String((await call('fetch', 'POST', '/v1/fetch', { url, timeout_ms: 60_000 })).content);
+    return { call, send, fetch, open: (/** @type {string} */ url, options = {}) => openSession(call, url, options) };
   }
 
   return { ...asTenant('bench'), asTenant, service, stop: service.stop, takePhases: () => phases.take() };

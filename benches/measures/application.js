@@ -51,7 +51,7 @@ export const application = {
 
 /**
  * @param {Pick<import("../types.js").Driver, "open">} driver
- * @param {import("../pages/server.js").Site} site
+ * @param {Pick<import("../pages/server.js").Site, "url">} site
  */
 export async function openGrid(driver, site) {
   const session = await driver.open(site.url('grid'));

@@ -34,7 +34,7 @@ export const memory = {
   },
   rows(results) {
     const figures = mapValues(results, result => result.perSessionMb);
-    const verdict = atMost(figures.tabyard / figures.floor, 1.2, 'floor');
+    const verdict = atMost(figures.tabyard / figures.floor, 1.15, 'floor');
     return [{ label: 'PSS per further session', unit: 'MB', figures, verdict, chart: 'lower' }];
   },
 };

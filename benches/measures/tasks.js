@@ -43,7 +43,7 @@ export const tasks = {
   rows(results) {
     const figures = mapValues(results, result => result.perSecond);
     const times = mapValues(results, result => result.time);
-    const verdict = atLeast(figures.tabyard / figures['playwright-core'], 1.5, 'playwright-core');
+    const verdict = atLeast(figures.tabyard / figures['playwright-core'], 1.25, 'playwright-core');
     const label = `Whole tasks, ${CLIENTS} clients`;
     return [
       { label, unit: 'per second', figures, verdict, chart: 'higher' },

@@ -47,6 +47,11 @@ const ANIMATIONS = `<style>
     animation: shimmer 1.5s linear infinite }
 </style><div class="spinner"></div><div class="shimmer"></div>`;
 
+/** A count of steps and not a time, so that a click costs the same however many others run. */
+const COSTLY_CLICKS = `<script>
+  addEventListener("click", () => { for (let step = 0; step < 1e7; step++) window.result = Math.sqrt(step) })
+</script>`;
+
 /** @param {string} [decoration] */
 function task(decoration = '') {
   return page(
@@ -141,6 +146,7 @@ export function generatePages() {
     form: form(),
     task: task(),
     animated: task(ANIMATIONS),
+    costly: task(COSTLY_CLICKS),
     grid: grid(),
     article: article(),
     'elements-10000': records(10_000),

@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { listenOnLoopback } from '../support/http.js';
+import { serveDistantly } from './distant.js';
 import { generatePages } from './generated.js';
+import { statementPdf } from './statement.js';
 
 /** @typedef {Awaited<ReturnType<typeof serveSite>>} Site */
 /** @typedef {{name: string, body: Buffer, headers: Record<string, string>}} Page */
@@ -28,14 +30,21 @@ export async function serveSite(folder) {
   const pages = new Map([...generated, ...supplied].map(page => [route(page.name), page]));
   const headers = { 'content-type': 'text/javascript' };
   pages.set('/ag-grid.js', { name: 'ag-grid', body: fs.readFileSync(AG_GRID), headers });
+  for (const count of [30, 300]) {
+    const name = `statement-${count}`;
+    pages.set(route(name), { name, body: statementPdf(count), headers: { 'content-type': 'application/pdf' } });
+  }
   const server = http.createServer((request, response) => {
     const page = pages.get(request.url ?? '');
     if (!page) response.writeHead(404).end();
     else response.writeHead(200, { ...HTML, ...page.headers }).end(page.body);
   });
   const port = await listenOnLoopback(server.unref());
+  const at = (/** @type {number} */ port) => ({ url: (/** @type {string} */ name) => `http://127.0.0.1:${port}${route(name)}` });
   return {
-    url: (/** @type {string} */ name) => `http://127.0.0.1:${port}${route(name)}`,
+    ...at(port),
+    distant: at(await serveDistantly(pages, () => false)),
+    distantWithCache: at(await serveDistantly(pages, route => route.endsWith('.js'))),
     snapshotPages: folder ? supplied.map(page => page.name) : ['article'],
   };
 }

@@ -91,7 +91,8 @@ fn name_by_variable(argument: clap::Arg) -> clap::Arg {
 }
 
 fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
-    let runtime = tokio::runtime::Runtime::new()?;
+    // An unoptimised build needs more than tokio's 2 MB for a fetch of a file. What is not used costs nothing.
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(8 << 20).build()?;
     let outcome = runtime.block_on(work);
     // A read of standard input cannot be cancelled, and would otherwise be waited for.
     runtime.shutdown_timeout(Duration::from_millis(500));

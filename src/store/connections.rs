@@ -22,8 +22,8 @@ const SHARED: BudgetLimits = BudgetLimits { what: "database connections", tenant
 /// A pooler has few connections for all nodes together: PgBouncer has 20 unless it is told otherwise. So a node takes
 /// fewer there, and gives each back soon, to whichever node has waited longest.
 const POOLED: BudgetLimits = BudgetLimits { tenant: 3, node: 5, reserve: 2, ..SHARED };
-const POOLED_IDLE_TIME: Duration = Duration::from_secs(1);
-const POOLED_LIFETIME: Duration = Duration::from_secs(5);
+const POOLED_IDLE_TIME: Duration = Duration::from_millis(250);
+const POOLED_LIFETIME: Duration = Duration::from_secs(1);
 /// One renews. The other stands in for one that has gone silent.
 const LEASE_CONNECTIONS: u32 = 2;
 const CONNECT_DEADLINE: Duration = Duration::from_secs(3);

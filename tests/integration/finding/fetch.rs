@@ -48,7 +48,8 @@ async fn main_content_is_the_whole_article_and_nothing_around_it() {
         [(header::CONTENT_SECURITY_POLICY, "require-trusted-types-for 'script'")],
         axum::response::Html("<nav>Menu</nav>Hello"),
     );
-    let json = ([(header::CONTENT_TYPE, "application/json")], r#"{"a_b": ["*x*", 1]}"#);
+    let source = r#"{"a_b": ["*x*", 1]}"#;
+    let json = ([(header::CONTENT_TYPE, "application/json")], source);
     let routes = Router::new().route("/bare", get(strict)).route("/data", get(json));
     let (site, client) = (Site::builder().page("/", &article()).routes(routes).start().await, common_client().await);
     let main = json!({ "main_content": true });
@@ -63,7 +64,7 @@ async fn main_content_is_the_whole_article_and_nothing_around_it() {
 
     let bare = fetch(&client, &site.url("/bare"), main.clone()).await.ok();
     assert!(bare.str("content").contains("Menu") && bare.str("note").contains("no main part"), "{bare:?}");
-    assert_eq!(fetch(&client, &site.url("/data"), main).await.ok()["content"], json.1);
+    assert_eq!(fetch(&client, &site.url("/data"), main).await.ok()["content"], source);
     client.open(&site.url("/data")).await.snapshot().await.lacks("Pretty");
 }
 

@@ -16,7 +16,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub(super) fn new(client: Client, opened: Reply) -> Self {
+    pub fn new(client: Client, opened: Reply) -> Self {
         Self { id: opened.str("session_id").to_owned(), client, opened }
     }
 

@@ -11,9 +11,11 @@ import { childViewsOf, closestView, eachView } from './view.js';
 
 /** Less than this is no article, and outside one, no part of it. */
 const ARTICLE_CHARS = 250;
+const ADVERT_CHARS = 100;
 const SURROUNDING_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'search', 'dialog', 'alertdialog']);
 const NAMES_SURROUNDINGS =
   /(?<![a-z])(ads?|advert\w*|sponsor\w*|promo\w*|cookies?|consent|gdpr|comments?|disqus|related|recommended|share|sharing|social|newsletter|subscribe|sidebar|breadcrumbs?|navbox|navbar|menu|footer)(?![a-z])/;
+const NAMES_ADVERT = /(?<![a-z])(ads?|advert|advertisement)(?![a-z])/;
 const COPIED_TAGS = /^(a|article|aside|blockquote|br|code|d[dlt]|fig\w+|footer|form|h[1-6]|header|[ou]l|li|main|nav|p|pre|section|table|tbody|t[dhr]|thead)$/;
 const TEXT_NUMBER = 'data-text';
 
@@ -33,6 +35,7 @@ export function mainPartOf(root) {
 
   /** @type {(view: View, isInCore: boolean) => boolean} */
   const isSurrounding = (view, isInCore) => {
+    if (isAdvert(view)) return true;
     if (kept.has(view) || !view.block || view.tag === 'h1') return false;
     if (SURROUNDING_ROLES.has(view.role) || NAMES_SURROUNDINGS.test(namesOf(view))) return true;
     if (isInCore) return view.tag === 'aside' && isMostlyLinks(view);
@@ -93,6 +96,10 @@ function innermostWith(chars, view, kept) {
 /** @type {(view: View) => string} Its classes and id, as lower-case words. */
 const namesOf = ({ el }) =>
   `${attribute(el, 'class') ?? ''} ${attribute(el, 'id') ?? ''}`.replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase();
+
+/** @type {(view: View) => boolean} Readability keeps those that stand among an article's paragraphs. */
+const isAdvert = view =>
+  view.tag === 'div' && view.textLength < ADVERT_CHARS && !view.structured && NAMES_ADVERT.test(namesOf(view));
 
 /** @type {(view: View) => boolean} */
 const isMostlyLinks = view => view.looseLength < view.textLength / 2 && !view.structured;
