@@ -16,7 +16,12 @@ export const distance = {
   async run(tabyard, { site, effort }) {
     /** @param {typeof site.distant} from */
     const timeOpens = from =>
-      sampleLatency({ count: effort.distantOpens, pauseMs: PAUSE_MS, action: () => openGrid(tabyard, from), verify: it => it.close() });
+      sampleLatency({
+        count: effort.distantOpens,
+        pauseMs: PAUSE_MS,
+        action: () => openGrid(tabyard, from),
+        verify: it => it.close(),
+      });
     return { cold: await timeOpens(site.distant), cached: await timeOpens(site.distantWithCache) };
   },
   rows: ({ tabyard: { cold, cached } }) => [

@@ -25,13 +25,22 @@ export const fetchCost = {
         expectArticle((await tabyard.call('read', 'POST', `${session.route}/read`, { include_content: true })).content);
         return session;
       };
-      medians.openAndRead.push((await sampleLatency({ ...trial, action: openAndRead, verify: it => it.close() })).median);
-      medians.fetch.push((await sampleLatency({ ...trial, action: () => tabyard.fetch(url), verify: expectArticle })).median);
+      medians.openAndRead.push(
+        (await sampleLatency({ ...trial, action: openAndRead, verify: it => it.close() })).median,
+      );
+      medians.fetch.push(
+        (await sampleLatency({ ...trial, action: () => tabyard.fetch(url), verify: expectArticle })).median,
+      );
     }
     return { fetch: geometricMean(medians.fetch), openAndRead: geometricMean(medians.openAndRead) };
   },
   rows: ({ tabyard: { fetch, openAndRead } }) => [
-    { label: 'Fetch a page', unit: 'ms', figures: { tabyard: fetch }, verdict: atMost(fetch / openAndRead, 1, 'an open and a read') },
+    {
+      label: 'Fetch a page',
+      unit: 'ms',
+      figures: { tabyard: fetch },
+      verdict: atMost(fetch / openAndRead, 1, 'an open and a read'),
+    },
     { label: '↳ an open and a read', unit: 'ms', figures: { tabyard: openAndRead } },
   ],
 };
@@ -43,7 +52,9 @@ export const fetches = {
   async run(driver, { site, effort }) {
     const urls = site.snapshotPages.map(site.url);
     const startedAt = performance.now();
-    await shareOut(effort.fetches, CLIENTS, async index => expectArticle(await driver.fetch(urls[index % urls.length])));
+    await shareOut(effort.fetches, CLIENTS, async index =>
+      expectArticle(await driver.fetch(urls[index % urls.length])),
+    );
     return { perSecond: (1000 * effort.fetches) / (performance.now() - startedAt) };
   },
   rows(results) {

@@ -15,7 +15,10 @@ export const fileScale = {
     const session = await tabyard.open(site.url('form'));
     /** @param {number} pages */
     const timeReads = async pages => {
-      const stored = await tabyard.call('fetch', 'POST', '/v1/fetch', { url: site.url(`statement-${pages}`), ...WHOLE_FILE });
+      const stored = await tabyard.call('fetch', 'POST', '/v1/fetch', {
+        url: site.url(`statement-${pages}`),
+        ...WHOLE_FILE,
+      });
       const body = { file_id: stored.file_path, ...WHOLE_FILE };
       return sampleLatency({
         count: effort.snapshots,
@@ -30,6 +33,9 @@ export const fileScale = {
   },
   rows: ({ tabyard: { small, large } }) => [
     latencyRow('Read a PDF of 30 pages', { tabyard: small }),
-    { ...latencyRow('Read a PDF of 300 pages', { tabyard: large }), verdict: atMost(large.median / small.median, 12, '30 pages') },
+    {
+      ...latencyRow('Read a PDF of 300 pages', { tabyard: large }),
+      verdict: atMost(large.median / small.median, 12, '30 pages'),
+    },
   ],
 };

@@ -24,14 +24,17 @@ export const overload = {
   async run(tabyard, { site, effort }) {
     /** @type {(Agent & {close: () => Promise<unknown>})[]} */
     const agents = [];
-    await shareOut(SESSIONS, 2, async () => agents.push({ ...(await openChecked(tabyard, site.url('costly'))), clicks: 0 }));
+    await shareOut(SESSIONS, 2, async () =>
+      agents.push({ ...(await openChecked(tabyard, site.url('costly'))), clicks: 0 }),
+    );
     const idle = [...agents];
     const clickOnce = async () => {
       const agent = idle.shift();
       if (!agent) throw new Error('every session is waiting for a reply');
       return click(tabyard, agent).finally(() => idle.push(agent));
     };
-    const perSecond = (/** @type {number} */ count, /** @type {number} */ start) => (1000 * count) / (performance.now() - start);
+    const perSecond = (/** @type {number} */ count, /** @type {number} */ start) =>
+      (1000 * count) / (performance.now() - start);
 
     await shareOut(SESSIONS, PEAK_CLIENTS, clickOnce);
     const peakStart = performance.now();
@@ -39,7 +42,9 @@ export const overload = {
     const peak = perSecond(2 * SESSIONS, peakStart);
 
     const [start, gapMs] = [performance.now(), 1000 / (TIMES_THE_PEAK * peak)];
-    const arrivals = Array.from({ length: Math.ceil((effort.overloadSeconds * 1000) / gapMs) }, (_, index) => sleep(index * gapMs).then(clickOnce));
+    const arrivals = Array.from({ length: Math.ceil((effort.overloadSeconds * 1000) / gapMs) }, (_, index) =>
+      sleep(index * gapMs).then(clickOnce),
+    );
     const times = (await Promise.all(arrivals)).flat();
     const served = perSecond(times.length, start);
     await Promise.all(agents.map(agent => agent.close()));
@@ -47,8 +52,16 @@ export const overload = {
   },
   rows: ({ tabyard: { peak, served, time } }) => [
     { label: 'Costly clicks at the peak', unit: 'per second', figures: { tabyard: peak } },
-    { label: '↳ served of three times as many', unit: 'per second', figures: { tabyard: served }, verdict: atLeast(served / peak, 0.8, 'the peak') },
-    { ...latencyRow('↳ one that is admitted', { tabyard: time }), verdict: atMost(time.p95 / P95_LIMIT_MS, 1, '2 s, at p95') },
+    {
+      label: '↳ served of three times as many',
+      unit: 'per second',
+      figures: { tabyard: served },
+      verdict: atLeast(served / peak, 0.8, 'the peak'),
+    },
+    {
+      ...latencyRow('↳ one that is admitted', { tabyard: time }),
+      verdict: atMost(time.p95 / P95_LIMIT_MS, 1, '2 s, at p95'),
+    },
   ],
 };
 

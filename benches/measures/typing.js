@@ -31,7 +31,10 @@ export const typing = {
     return { plain, heard };
   },
   rows: ({ tabyard: { plain, heard } }) => [
-    { ...latencyRow(`Type ${TEXT.length} characters`, { tabyard: plain }), verdict: atMost(plain.median / heard.median, 0.2, 'key by key') },
+    {
+      ...latencyRow(`Type ${TEXT.length} characters`, { tabyard: plain }),
+      verdict: atMost(plain.median / heard.median, 0.2, 'key by key'),
+    },
     latencyRow('↳ key by key', { tabyard: heard }),
   ],
 };

@@ -23,11 +23,15 @@ export function serveDistantly(pages, isCached) {
     if (!page) return void response.writeHead(404).end();
     const body = packed.get(url) ?? gzipSync(page.body);
     packed.set(url, body);
-    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8', ...page.headers, 'content-encoding': 'gzip' });
+    response.writeHead(200, {
+      'content-type': 'text/html; charset=utf-8',
+      ...page.headers,
+      'content-encoding': 'gzip',
+    });
     if (isCached(url)) return void response.end(body);
     if (!windows.has(socket)) await sleep(ROUND_TRIP_MS);
     let window = windows.get(socket) ?? FIRST_WINDOW_BYTES;
-    for (let sent = 0; sent < body.length; ) {
+    for (let sent = 0; sent < body.length;) {
       await sleep(ROUND_TRIP_MS);
       const part = body.subarray(sent, (sent += window));
       response.write(part);

@@ -40,7 +40,9 @@ export async function serveSite(folder) {
     else response.writeHead(200, { ...HTML, ...page.headers }).end(page.body);
   });
   const port = await listenOnLoopback(server.unref());
-  const at = (/** @type {number} */ port) => ({ url: (/** @type {string} */ name) => `http://127.0.0.1:${port}${route(name)}` });
+  const at = (/** @type {number} */ port) => ({
+    url: (/** @type {string} */ name) => `http://127.0.0.1:${port}${route(name)}`,
+  });
   return {
     ...at(port),
     distant: at(await serveDistantly(pages, () => false)),

@@ -22,7 +22,9 @@ export function statementPdf(pages) {
     body += `${index + 1} 0 obj\n${object}\nendobj\n`;
   });
   const size = objects.length + 1;
-  return Buffer.from(`${body}xref\n0 ${size}\n${places}trailer<</Size ${size}/Root 1 0 R>>\nstartxref\n${body.length}\n%%EOF`);
+  return Buffer.from(
+    `${body}xref\n0 ${size}\n${places}trailer<</Size ${size}/Root 1 0 R>>\nstartxref\n${body.length}\n%%EOF`,
+  );
 }
 
 /** @param {number} page */
@@ -31,6 +33,8 @@ function drawing(page) {
   const cell = (row, x, text) => `BT /H 10 Tf ${x} ${780 - 18 * row} Td (${text}) Tj ET\n`;
   /** @type {(row: number) => string} */
   const line = row =>
-    cell(row, 50, '2031-04-17') + cell(row, 150, `Payment ${page + 1}-${row}`) + cell(row, row % 2 ? 350 : 450, `${row}.50`);
+    cell(row, 50, '2031-04-17') +
+    cell(row, 150, `Payment ${page + 1}-${row}`) +
+    cell(row, row % 2 ? 350 : 450, `${row}.50`);
   return Array.from({ length: ROWS_A_PAGE }, (_, row) => line(row)).join('');
 }

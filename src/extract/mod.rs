@@ -1,6 +1,7 @@
 //! The text of a stored file. A document is parsed in a child process, so that a hostile one can exhaust only that.
 
 mod content;
+mod office;
 mod pdf;
 mod process;
 mod readers;

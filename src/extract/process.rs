@@ -5,11 +5,11 @@ use std::{
     time::Duration,
 };
 
-use anydoc::{ConvertError, Format};
+use anydoc::Format;
 use nix::sys::resource::{Resource, UsageWho, getrusage, setrlimit};
 
 use super::{
-    pdf,
+    office, pdf,
     report::{Refusal, Report, Wanted},
 };
 
@@ -18,8 +18,6 @@ pub const READER_COMMAND: &str = "read-document";
 pub const MAX_MEMORY_MB: u64 = 384;
 pub const MAX_TIME: Duration = Duration::from_secs(30);
 const MEMORY_LOOK_GAP: Duration = Duration::from_millis(5);
-/// A text is cut this far past what is wanted, so that a secret at the cut is not among what is shown.
-const MARGIN_CHARS: usize = 100_000;
 
 /// `wanted` is JSON.
 pub fn read_document(wanted: &str) -> io::Result<()> {
@@ -28,21 +26,12 @@ pub fn read_document(wanted: &str) -> io::Result<()> {
     io::stdin().read_to_end(&mut bytes)?;
     let outcome = match (Format::from_bytes(&bytes), serde_json::from_str(wanted)?) {
         (Some(Format::Pdf), wanted) => pdf::read(bytes, wanted, report),
-        (Some(format), Wanted::Chars(count)) => markdown(&bytes, format, count).map(|text| report(Report::Whole(text))),
+        (Some(format), Wanted::Chars(count)) => office::read(&bytes, format, count).map(report),
         (Some(_), Wanted::Page(_)) => Err(Refusal::NoSuchPage { count: 0 }),
         (None, _) => Err(Refusal::NoDocument),
     };
     outcome.unwrap_or_else(|refusal| report(Report::Refused(refusal)));
     Ok(())
-}
-
-fn markdown(bytes: &[u8], format: Format, wanted_chars: usize) -> Result<String, Refusal> {
-    match anydoc::to_markdown_bytes(bytes, format) {
-        Ok(text) => Ok(text.trim_end().chars().take(wanted_chars.saturating_add(MARGIN_CHARS)).collect()),
-        Err(ConvertError::Encrypted) => Err(Refusal::NeedsPassword),
-        Err(ConvertError::ResourceLimit { .. }) => Err(Refusal::TooLarge),
-        Err(_) => Err(Refusal::Damaged),
-    }
 }
 
 /// The limit on processor time ends this process even if the service is no longer there to do it.

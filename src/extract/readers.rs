@@ -41,6 +41,7 @@ pub struct DocumentText {
     pages: usize,
     has_words: bool,
     has_unread_pages: bool,
+    left_out: Vec<String>,
 }
 
 impl Default for FileReaders {
@@ -109,6 +110,9 @@ fn explain(refusal: Refusal) -> Error {
 impl DocumentText {
     /// What its caller should know of it.
     pub fn note(&self) -> Option<String> {
+        if !self.left_out.is_empty() {
+            return Some(format!("The file also has these, which are left out: {}.", self.left_out.join("; ")));
+        }
         let is_due = self.has_unread_pages && self.picture.is_none();
         is_due.then(|| format!("Pages that are marked as scans, or as without text, may show more. {SEE_PICTURE}"))
     }
@@ -146,7 +150,10 @@ impl DocumentText {
                 self.picture = Some(BASE64_STANDARD.decode(png).map_err(|_| broken())?);
                 return Ok(());
             }
-            Report::Whole(text) => (None, text),
+            Report::Whole { text, left_out } => {
+                self.left_out = left_out;
+                (None, text)
+            }
             Report::Page { number, text, is_scan } => {
                 self.pages += 1;
                 self.has_unread_pages |= is_scan || !has_words(&text);

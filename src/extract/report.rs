@@ -18,7 +18,10 @@ pub enum Report {
         is_scan: bool,
     },
     /// All the Markdown of a document that has no pages.
-    Whole(String),
+    Whole {
+        text: String,
+        left_out: Vec<String>,
+    },
     /// A PNG, in Base64.
     Picture(String),
     Refused(Refusal),

@@ -90,7 +90,7 @@ async fn store_download(session: &Session, FinishedDownload { guid, name, path }
     let size = match session.store().file(file_id).await? {
         Some(stored) => stored.size,
         None => {
-            let source = tokio::fs::File::open(path).await.map_err(Error::internal)?;
+            let source = session.host.workspace.open_download(path).await.map_err(Error::internal)?;
             let content = ReaderStream::with_capacity(source, PIECE_BYTES).map_err(Error::internal);
             insert(session, file_id, FileKind::File, &session.redactor().apply(name), true, content).await?
         }

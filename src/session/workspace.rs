@@ -1,6 +1,9 @@
 //! The node's memory, disk and helpers, as sessions borrow them.
 
-use std::{path::Path, time::Duration};
+use std::{io, os::unix::fs::MetadataExt, path::Path, time::Duration};
+
+use nix::fcntl::OFlag;
+use tokio::fs::File;
 
 use super::upload_copies::UploadCopies;
 use crate::{
@@ -32,6 +35,7 @@ const CHECKPOINT_WRITERS: BudgetLimits =
 
 pub struct Workspace {
     memory: Budget,
+    browsers_account: Option<Account>,
     /// The bytes of those that wait to be stored.
     pub(super) downloads: Budget,
     /// The bytes of those that are on their way, in either direction.
@@ -45,12 +49,22 @@ impl Workspace {
     pub fn new(scratch: &Path, browsers_account: Option<Account>) -> Self {
         Self {
             memory: Budget::new(MEMORY),
+            browsers_account,
             downloads: Budget::new(DOWNLOADS),
             devtools_messages: Budget::new(DEVTOOLS_MESSAGES),
             checkpoint_writers: Budget::new(CHECKPOINT_WRITERS),
             upload_copies: UploadCopies::new(scratch.to_owned(), browsers_account),
             file_readers: FileReaders::default(),
         }
+    }
+
+    /// A browser can put a link in its own folder, and must not get another user's file read by that.
+    pub(super) async fn open_download(&self, path: &Path) -> io::Result<File> {
+        let file =
+            File::options().read(true).custom_flags((OFlag::O_NOFOLLOW | OFlag::O_NONBLOCK).bits()).open(path).await?;
+        let opened = file.metadata().await?;
+        let is_browsers = opened.is_file() && self.browsers_account.is_none_or(|account| account.uid == opened.uid());
+        if is_browsers { Ok(file) } else { Err(io::Error::other("a download is not a file of the browser's")) }
     }
 
     /// Waits for room to hold a picture or a file of at most this size.

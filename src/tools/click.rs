@@ -19,7 +19,7 @@ pub struct Click {
     element: String,
     /// An id, or a text of the row, card, section or dialog to look in.
     within: Option<String>,
-    /// Match only links, or only buttons and other controls.
+    /// Match only links, or only other controls.
     kind: Option<ClickKind>,
 }
 

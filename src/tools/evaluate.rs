@@ -10,7 +10,7 @@ use crate::{
     session::{ActingCall, actions, record::CallKind, secrets},
 };
 
-/// Run JavaScript in the page and return its value as JSON. A promise is awaited.
+/// Run JavaScript in the page. Returns its awaited value as JSON.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Evaluate {

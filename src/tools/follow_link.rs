@@ -18,11 +18,11 @@ use crate::{
 pub struct FollowLink {
     /// The link's id.
     element: ElementId,
-    /// The document in which the link was seen.
+    /// Where the link was seen.
     document_id: String,
     /// The page's URL now.
     expected_url: String,
-    /// Then read the destination, if the tab really is there.
+    /// Then read the destination.
     read: Option<ReadMode>,
 }
 

@@ -27,7 +27,7 @@ const NO_TABLE: &str = "Nothing here is marked up as a table or grid. Use includ
 const MISSING: &str = "A table here has rows that could not be reached. It may have pages of its own.";
 const SHARED: &str = "The tables share max_chars. For more rows of one, give its id as scope.";
 
-/// Read the page as data. Mode page: links with URLs, actions, forms and Markdown. Mode regions: each section's text. Mode tables: rows.
+/// Read the page as data. page: links with URLs, actions, forms, Markdown. regions: each section's text. tables: rows.
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Read {

@@ -12,7 +12,7 @@ use crate::{
     session::{Call, FileText},
 };
 
-/// Read a downloaded or stored file: text, PDF, Word, Excel, PowerPoint.
+/// Read a stored file: text, PDF or Office.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReadFile {

@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use super::registry::{ModelText, Reads, Redaction, Takes, Tool, Transcript};
 use crate::{auth::Scope, context::StorageState, contract::Result, session::Call};
 
-/// Export the session's cookies, local storage and IndexedDB, in Playwright's format.
+/// Export cookies, local storage and IndexedDB, in Playwright's format.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExportStorage {}

@@ -25,7 +25,7 @@ pub struct Type {
     within: Option<String>,
     #[schema(max_length = 1_000_000)]
     text: Option<String>,
-    /// In place of text: a field of one of the session's secrets, such as shop.password or shop.totp.
+    /// In place of text: a secret's field, such as shop.password or shop.totp.
     #[schema(max_length = 300)]
     secret: Option<String>,
     press_enter: Option<bool>,

@@ -22,7 +22,7 @@ use crate::{
         answer::{Answer, success},
         public_origin::PublicOrigin,
     },
-    contract::{CloseReason, Code, Error, Result, SessionId},
+    contract::{CloseReason, Code, Effect, Error, Result, SessionId},
     node::{Node, ParkedSession, directory, task_tokens},
     session::{Requester, Session, ending, parking},
     tools::{
@@ -104,7 +104,10 @@ impl Dispatcher {
             Ok(Answer::encoded(StatusCode::CREATED, reply.into_json()?.into()))
         });
         match opened.await {
-            Err(full) if full.code == Code::AtCapacity => self.forwarder().pass_on(&job).await.ok_or(full),
+            // A fetch can find the node full after it has loaded its address, which must not happen twice.
+            Err(full) if full.code == Code::AtCapacity && full.effect == Effect::None => {
+                self.forwarder().pass_on(&job).await.ok_or(full)
+            }
             opened => opened,
         }
     }

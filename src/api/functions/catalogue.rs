@@ -13,10 +13,16 @@ const UNLISTED: &str = "record variables expect exact position onto storage_stat
     park_after_s include_refs inline settle_ms cdp proxy http_credentials headers device_scale_factor is_mobile has_touch \
     color_scheme geolocation permissions block thread_id bot_id idle_timeout_s user_agent writes allowed_writes \
     approval_timeout_s";
-/// Options that a tool takes as all do, but has next to no use for.
-const NEEDLESS: [(&str, &[&str]); 2] = [
+/// Fields that these tools take, but that a model has next to no use for there.
+const NEEDLESS: [(&str, &[&str]); 8] = [
     ("timeout_ms", &["list_tabs", "select_tab", "close_tab", "console", "network", "storage_state", "read_file"]),
     ("tab_id", &["list_tabs", "storage_state"]),
+    ("boxes", &["ask_human", "dialog", "open_tab"]),
+    ("snapshot_mode", &["ask_human", "open_tab"]),
+    ("max_chars", &["ask_human", "dialog"]),
+    ("scale", &["pdf"]),
+    ("margin_mm", &["pdf"]),
+    ("print_background", &["pdf"]),
 ];
 /// It takes most of an open's options too.
 const LISTED_FOR_FETCH: [&str; 7] = ["url", "profile", "formats", "main_content", "page", "offset", "max_chars"];
@@ -82,12 +88,7 @@ pub static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
     functions.extend(TOOLS.iter().filter(|tool| tool.is_for_models()).map(Function::of));
     functions.push(Function::fetch());
     functions.push(Function::new("close", "Close a session.", with_session_id(&no_input), Hints::CLOSES));
-    functions.push(Function::new(
-        "list_browsers",
-        "List the browsers that browser_open can pick.",
-        no_input,
-        Hints::LISTS,
-    ));
+    functions.push(Function::new("list_browsers", "List the values of browser_id.", no_input, Hints::LISTS));
     describe_common_fields_once(&mut functions);
     functions
 });

@@ -68,5 +68,8 @@ fn has_look(button: &Dict<'_>, state: &str) -> bool {
 }
 
 fn decoded(text: object::String<'_>) -> Option<String> {
-    lopdf::decode_text_string(&lopdf::Object::string_literal(text.as_bytes())).ok()
+    // In a string of single bytes the library drops line breaks, which would join two numbers.
+    let is_wide = text.as_bytes().starts_with(b"\xfe\xff");
+    let spaced = text.as_bytes().iter().map(|byte| if !is_wide && byte.is_ascii_whitespace() { b' ' } else { *byte });
+    lopdf::decode_text_string(&lopdf::Object::string_literal(spaced.collect::<Vec<_>>())).ok()
 }

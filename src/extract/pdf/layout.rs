@@ -96,6 +96,8 @@ mod tests {
         let expected = "Statement for May\n\n| Date | Entry | Out | In |\n| --- | --- | --- | --- |\n| 2 May | Books | 64.00 |  |\n\
             |  | Salary |  | 81.00 |\n|  | of the month of April, paid |  |  |\n| 3 May | Bread | 3.10 |  |\n\nPage 1";
         assert_eq!(written(&statement), expected);
+        let later_page = written(&["2 May   Books    64.00", "3 May   Salary            81.00"]);
+        assert!(later_page.ends_with("| 3 May | Salary |  | 81.00 |"), "{later_page}");
         let rota = written(&["Name   Mon     Tue    Wed", "Ann    Early", "Bob                   Late"]);
         assert!(rota.ends_with("| Ann | Early |  |  |\n| Bob |  |  | Late |"), "{rota}");
     }

@@ -24,6 +24,8 @@ const LARGEST_BATCH: usize = 1_000;
 /// A page is a scan if pictures cover this part of it, and it has less text than a page of writing.
 const SCAN_COVER: f32 = 0.5;
 const SCAN_MAX_BYTES: usize = 1_000;
+/// Less of a page than this is a logo.
+const PICTURE_COVER: f32 = 0.1;
 /// Models take no larger picture without shrinking it.
 const PICTURE_PIXELS: f32 = 1_568.0;
 
@@ -74,7 +76,8 @@ fn read_page(page: &Page<'_>, mut items: Vec<TextItem>) -> (String, bool) {
     items.retain(|item| matches!(item.item_type, ItemType::Text) && !item.text.trim().is_empty());
     let text = layout::text_of(items, fields::runs_of(page));
     let is_scan = covered > SCAN_COVER * width * height && text.len() < SCAN_MAX_BYTES;
-    (text, is_scan)
+    let has_picture = !is_scan && !text.is_empty() && covered > PICTURE_COVER * width * height;
+    (if has_picture { format!("{text}\n\n[this page also has a picture]") } else { text }, is_scan)
 }
 
 /// What a scanner has recognised on these pages, and put unseen behind their pictures.
@@ -84,7 +87,9 @@ fn hidden_texts(bytes: &[u8], numbers: impl Iterator<Item = u32>) -> HashMap<u32
     let found =
         (!regions.is_empty()).then(|| pdf_inspector::extract_text_in_regions_mem(bytes, &regions).ok()).flatten();
     let texts = found.into_iter().flatten().filter_map(|mut page| Some((page.page + 1, page.regions.pop()?)));
-    texts.filter(|(_, region)| !region.needs_ocr).map(|(number, region)| (number, region.text)).collect()
+    // The library puts a line in the place of each picture.
+    let words = |text: &str| text.lines().filter(|line| !line.starts_with("[Image: ")).collect::<Vec<_>>().join("\n");
+    texts.filter(|(_, region)| !region.needs_ocr).map(|(number, region)| (number, words(&region.text))).collect()
 }
 
 fn picture(page: &Page<'_>) -> Result<Report, Refusal> {

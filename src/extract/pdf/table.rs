@@ -88,10 +88,11 @@ impl Table {
         self.row_count += 1;
     }
 
-    /// A head may stand at the left of its column, and the figures at the right.
+    /// A head may stand at the left of its column, and the figures at the right. A later page may have no heads.
     fn join_heads_to_their_figures(&mut self) {
-        let is_head = |column: &Column| matches!(column.cells.as_slice(), [(0, _)]);
-        let lacks_head = |column: &Column| column.cells.first().is_some_and(|(number, _)| *number > 0);
+        let is_figure = |text: &str| text.contains(char::is_numeric);
+        let is_head = |column: &Column| matches!(column.cells.as_slice(), [(0, text)] if !is_figure(text));
+        let lacks_head = |column: &Column| column.cells.first().is_some_and(|(row, text)| *row > 0 && is_figure(text));
         self.columns.dedup_by(|right, left| {
             let is_pair = is_head(left) && lacks_head(right);
             if is_pair {

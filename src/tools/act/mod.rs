@@ -34,7 +34,7 @@ pub struct Act {
     #[schema(value_type = Option<HashMap<String, String>>)]
     _variables: Option<IgnoredAny>,
     continue_on_error: Option<bool>,
-    /// Add a picture of the viewport afterwards.
+    /// Add a picture afterwards.
     include_screenshot: Option<bool>,
 }
 

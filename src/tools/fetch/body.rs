@@ -33,7 +33,7 @@ pub static INTERFACE: LazyLock<Interface> = LazyLock::new(|| {
     interface
 });
 
-/// Get a page or file as Markdown in one call, with no session.
+/// Get a page or file as Markdown, with no session.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Fetch {
@@ -89,6 +89,10 @@ impl Fetch {
     pub fn wants(&self, format: FetchFormat) -> bool {
         let given = self.formats.as_deref().filter(|formats| !formats.is_empty());
         given.unwrap_or(&[FetchFormat::Markdown]).contains(&format)
+    }
+
+    pub fn wants_more_than_text(&self) -> bool {
+        self.formats.iter().flatten().any(|format| *format != FetchFormat::Markdown)
     }
 
     pub fn offset(&self) -> usize {

@@ -21,8 +21,11 @@ use crate::{
 /// So much of a long file is read at once, for the later parts to come from.
 const LEAST_FILE_CHARS: usize = 500_000;
 const INCOMPLETE: &str = "Part of the page is missing: it is too large, or a frame did not answer.";
+const MOVED_ON: &str = "The page went on to another by itself, whose status is not known.";
+const NO_TEXT: &str = "The page shows no text. The format screenshot gives what it does show.";
 const LONG_HTML: &str = "The html is too large, and is left out.";
-const NO_PAGE: &str = "The address gave a file, which has no html, links, screenshot or pdf of its own.";
+const NO_PAGE: &str =
+    "The address gave a file, which has no html, links, screenshot or pdf of its own. For a PDF, page gives a picture.";
 
 /// A reply whose content has not been cut yet.
 #[derive(Serialize, Deserialize)]
@@ -48,9 +51,13 @@ pub async fn read(turn: &Turn, url: &Url, fetch: &Fetch) -> Result<Reading> {
     if fetch.page.is_some() {
         return Err(Error::invalid("page is only for a PDF, and this address gave a web page."));
     }
-    let deadline = call.page_deadline();
+    let (deadline, landed_on) = (call.page_deadline(), tab.document_id());
     loop {
-        match read_page(call, &*call.ready_tab().await?, fetch, start.clone()).await {
+        let (tab, mut start) = (call.ready_tab().await?, start.clone());
+        if tab.document_id() != landed_on {
+            (start.http_status, start.settled, start.note) = (None, false, Some(MOVED_ON.into()));
+        }
+        match read_page(call, &tab, fetch, start).await {
             Err(moved) if moved.code == Code::UrlChanged && !deadline.has_passed() => {}
             read => return read.map(|fetched| Reading { fetched, is_whole: true }),
         }
@@ -65,6 +72,7 @@ async fn read_page(call: &Call, tab: &Tab, fetch: &Fetch, mut fetched: Fetched) 
     (fetched.url, fetched.title) = (tab.url(), page_data::title(tab, deadline).await?);
     fetched.add_note((is_main && !page.has_main_part).then_some(NO_MAIN_PART));
     fetched.add_note(page.incomplete.then_some(INCOMPLETE));
+    fetched.add_note((has_content && page.content.trim().is_empty()).then_some(NO_TEXT));
     fetched.content = has_content.then_some(page.content);
     let links = page.links.into_iter().map(|link| FetchedLink { text: link.text, url: link.url });
     fetched.links = fetch.wants(FetchFormat::Links).then(|| links.collect());
@@ -95,8 +103,7 @@ async fn read_file(turn: &Turn, arrival: &Arrival, fetch: &Fetch, start: Fetched
         || Code::Timeout.because("The address gave a file that had not arrived by the deadline. Raise timeout_ms.");
     let (id, path, title) = outcome.ok_or_else(late)??;
     let mut fetched = Fetched { url: arrival.url.clone(), title, file_path: Some(path.clone()), ..start };
-    let of_pages = [FetchFormat::Html, FetchFormat::Links, FetchFormat::Screenshot, FetchFormat::Pdf];
-    fetched.add_note((fetch.page.is_none() && of_pages.into_iter().any(|it| fetch.wants(it))).then_some(NO_PAGE));
+    fetched.add_note((fetch.page.is_none() && fetch.wants_more_than_text()).then_some(NO_PAGE));
     if !fetch.wants(FetchFormat::Markdown) && fetch.page.is_none() {
         return Ok(Reading { fetched, is_whole: true });
     }

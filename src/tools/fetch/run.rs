@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     auth::Caller,
+    budget::Grant,
     contract::{Error, Result},
     heavy,
     node::{Node, fetched_texts, open},
@@ -23,6 +24,9 @@ use crate::{
 };
 
 const LOADED_AGAIN: &str = "The address was loaded again for this part, so it may not join up with earlier ones.";
+
+const REPLACED: &str = "Two recent fetches of this address gave different texts. This part is of the later one.";
+const ONLY_TEXT: &str = "Only the first part has the formats other than markdown.";
 
 pub async fn run(node: &Node, caller: &Caller, body: &JsonBody, requester: Requester) -> Result<Reply> {
     let sender = caller.clone();
@@ -63,8 +67,16 @@ fn part_of(Reading { fetched, .. }: &Reading, fetch: &Fetch) -> Fetched {
 
 /// Only the first part has what is not text.
 async fn keep(node: &Node, caller: &Caller, subject: &[u8], Reading { fetched, is_whole }: Reading) -> Result<()> {
-    let size = fetched.content.as_ref().map_or(0, String::len);
-    let kept = Reading { fetched: Fetched { html: None, links: None, screenshot_path: None, ..fetched }, is_whole };
+    let text = fetched.content.as_deref().unwrap_or_default();
+    let size = text.len();
+    // Another caller may be halfway through the earlier text.
+    let replaces_another = kept(node, caller, subject).await?.is_some_and(|(Reading { fetched: earlier, .. }, _)| {
+        earlier.note.is_some_and(|note| note.contains(REPLACED))
+            || !text.starts_with(&earlier.content.unwrap_or_default())
+    });
+    let mut fetched = Fetched { html: None, links: None, screenshot_path: None, ..fetched };
+    fetched.add_note(replaces_another.then_some(REPLACED));
+    let kept = Reading { fetched, is_whole };
     let json = heavy::work_on(size, || serde_json::to_vec(&kept)).map_err(Error::internal)?;
     fetched_texts::keep(node, &caller.tenant, subject, &json).await
 }
@@ -73,8 +85,13 @@ async fn kept_part(node: &Node, caller: &Caller, subject: &[u8], fetch: &Fetch) 
     if fetch.offset() == 0 {
         return Ok(None);
     }
-    let Some((json, _room)) = fetched_texts::find(node, &caller.tenant, subject).await? else { return Ok(None) };
-    let reading = heavy::work_on(json.len(), || serde_json::from_slice::<Reading>(&json)).ok();
-    Ok(reading
-        .and_then(|reading| Some(part_of(&reading, fetch)).filter(|it| reading.is_whole || it.next_offset.is_some())))
+    let Some((reading, _room)) = kept(node, caller, subject).await? else { return Ok(None) };
+    let mut part = part_of(&reading, fetch);
+    part.add_note(fetch.wants_more_than_text().then_some(ONLY_TEXT));
+    Ok(Some(part).filter(|part| reading.is_whole || part.next_offset.is_some()))
+}
+
+async fn kept(node: &Node, caller: &Caller, subject: &[u8]) -> Result<Option<(Reading, Grant)>> {
+    let found = fetched_texts::find(node, &caller.tenant, subject).await?;
+    Ok(found.and_then(|(json, room)| Some((heavy::work_on(json.len(), || serde_json::from_slice(&json)).ok()?, room))))
 }

@@ -43,7 +43,7 @@ pub struct Open {
     /// One of the listed browsers.
     #[schema(max_length = 256)]
     browser_id: Option<String>,
-    /// Name of a saved login to load and save back. Created on first use.
+    /// A saved login to load and save back. Made on first use.
     #[schema(max_length = 128)]
     profile: Option<String>,
     /// Names of stored secrets that it may type.
@@ -51,7 +51,7 @@ pub struct Open {
     secrets: Option<Vec<String>>,
     #[serde(default, deserialize_with = "StorageState::deserialize_given")]
     pub storage_state: Option<StorageState>,
-    /// The only hosts that the session may reach.
+    /// The only hosts that it may reach.
     #[schema(min_items = 1, max_items = 100)]
     allowed_domains: Option<Vec<String>>,
     /// deny: read-only. ask: a person approves each write. Default allow.

@@ -7,7 +7,9 @@ async fn with_no_settings_the_printed_curl_line_and_a_new_token_both_work() {
     let builder = Service::builder().without("DATABASE_URL").without("TABYARD_EGRESS_ALLOW");
     let mut service = builder.without("TABYARD_JWT_SECRET").without("TABYARD_ENCRYPTION_KEY").start().await;
     let find_line = async || service.output().lines().find(|line| line.starts_with("curl ")).map(str::to_owned);
-    let opened = Script::new("sh").arg("-c").arg(eventually("the curl line", find_line).await).run().await;
+    // A busy machine needs longer for Swagger UI than the default allows.
+    let line = eventually("the curl line", find_line).await.replace("}'", r#", "timeout_ms": 60000}'"#);
+    let opened = Script::new("sh").arg("-c").arg(line).run().await;
     let opened: Value = opened.parse().unwrap();
     assert_eq!(opened["title"], "Swagger UI");
 

@@ -50,5 +50,5 @@ async fn open_for_scripts(client: &Client, url: &str, mut options: Value) -> Ses
 /// The session's `cdp_url` at one node.
 fn address(session: &Session, service: &Service) -> String {
     let token = session.opened.str("cdp_url").rsplit('/').next().unwrap();
-    format!("{}/cdp/{token}", service.url.replacen("http", "ws", 1))
+    format!("{}/cdp/devtools/browser/{token}", service.url.replacen("http", "ws", 1))
 }

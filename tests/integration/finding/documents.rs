@@ -45,6 +45,19 @@ async fn tables_forms_columns_and_office_files_read_as_a_person_reads_them() {
 }
 
 #[tokio::test]
+async fn what_a_files_text_leaves_out_is_named() {
+    let (session, _site) = showing("<p>Page").await;
+    let workbook = read_document(&session, "unfinished.xlsx", json!({})).await.ok();
+    for left_out in ["hidden sheets", "hidden rows", "formulas", "comments"] {
+        assert!(workbook.str("note").contains(left_out), "{workbook:?}");
+    }
+    let claim = read_document(&session, "claim.pdf", json!({})).await.ok();
+    assert!(["120 45 300", "also has a picture"].iter().all(|it| claim.str("content").contains(it)), "{claim:?}");
+    let scan = read_document(&session, "bare-scan.pdf", json!({})).await.refused("unreadable_file");
+    assert!(scan.str("detail").contains("no text layer"), "{scan:?}");
+}
+
+#[tokio::test]
 async fn hebrew_and_arabic_in_a_printed_page_read_in_their_own_order() {
     let lines = ["הספרייה סגורה (היום) ביום 15 שישי", "المكتبة مغلقة يوم الجمعة 12 مايو"];
     let (session, _site) = showing(&format!("<meta charset=utf-8><p dir=rtl>{}", lines.join("<p dir=rtl>"))).await;

@@ -15,7 +15,7 @@ fn article() -> String {
     format!(
         "<title>Ferry</title><div class=top><a href=/a>Home</a> <a href=/b>Sport</a></div><div id=cookieBanner>We use biscuits</div>
          <div class=story><h1>The ferry</h1><div>{prose}<div class=ad-slot>Buy hats</div><h2>Fares</h2>
-         <table><tr><th>Day<th>Fare<tr><td>Monday<td>4.50</table><ul><li><a href=/times>Timetable</a></ul>{prose}</div></div>
+         <table><tr><th>Day<th>Fare<tr><td>Monday<td>4.50</table><ul><li><a href=/times>Timetable</a></ul><ol start=3><li>Board<li>Pay</ol>{prose}</div></div>
          <section id=comments><p>First! And what a long comment this is, with commas, too, and more.</section><footer>Imprint</footer>"
     )
 }
@@ -56,7 +56,7 @@ async fn main_content_is_the_whole_article_and_nothing_around_it() {
     let read = client.open(&site.url("/")).await.call("read", main.clone()).await.ok();
     let content = read.str("content");
     assert!(
-        ["# The ferry", "## Fares", "| Monday | 4.50 |", "Timetable"].iter().all(|it| content.contains(it)),
+        ["# The ferry", "## Fares", "| Monday | 4.50 |", "Timetable", "4. Pay"].iter().all(|it| content.contains(it)),
         "{content}"
     );
     assert!(!["Sport", "biscuits", "hats", "First!", "Imprint"].iter().any(|it| content.contains(it)), "{content}");

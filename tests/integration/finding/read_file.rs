@@ -81,8 +81,9 @@ async fn a_pdf_that_takes_endless_time_or_memory_costs_only_its_own_call() {
     let drawings: Vec<_> = (5..18).map(|next| format!("/F{next} Do ").repeat(20)).collect();
     let forms: Vec<_> = drawings.iter().map(|it| ("/Subtype/Form/BBox[0 0 9 9]", it.as_bytes())).collect();
     let endless = pdf(&format!("/XObject<<{names}>>"), &forms);
-    let refusal =
-        read_sent(&session, "slow.pdf", endless, json!({ "page": 1, "timeout_ms": 1000 })).await.refused("unreadable_file");
+    let refusal = read_sent(&session, "slow.pdf", endless, json!({ "page": 1, "timeout_ms": 1000 }))
+        .await
+        .refused("unreadable_file");
     assert!(refusal.str("detail").contains("took more than"), "{refusal:?}");
 
     // Each pair of bytes 0x81 unpacks to 128 more, so that three layers make 1 GB of 4 kB. The rest ends each layer.

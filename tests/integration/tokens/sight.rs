@@ -31,6 +31,7 @@ async fn a_task_token_is_refused_on_every_route_that_is_not_for_it() {
         "GET SESSION",
         "GET SESSION/script",
         "GET SESSION/timeline",
+        "POST /v1/fetch",
         "POST /v1/files",
         "POST /v1/sessions",
         "POST /v1/tools/{name}",

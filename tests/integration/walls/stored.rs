@@ -18,8 +18,13 @@ fn bytes_under(path: &Path) -> u64 {
     entries.flatten().map(|entry| bytes_under(&entry.path())).sum()
 }
 
-fn copies_folder(service: &Service) -> PathBuf {
-    std::fs::read_dir(service.tmp_dir()).unwrap().next().unwrap().unwrap().path().join("uploads")
+fn bytes_of_copies(service: &Service) -> u64 {
+    let scratch = std::fs::read_dir(service.tmp_dir()).unwrap().next().unwrap().unwrap().path();
+    let copies = std::fs::read_dir(scratch)
+        .unwrap()
+        .flatten()
+        .filter(|it| it.file_name().to_string_lossy().starts_with("upload-"));
+    copies.map(|copy| bytes_under(&copy.path())).sum()
 }
 
 async fn hand_over(session: &Session, file: &Reply) -> Reply {
@@ -62,8 +67,7 @@ async fn a_form_in_which_no_part_begins_is_refused_early() {
 async fn copies_for_uploads_are_whole_and_fit_the_quota() {
     let quota = 5 * MEGABYTE;
     let service = Service::builder().env("TABYARD_TENANT_MAX_STORED_BYTES", quota.to_string()).start().await;
-    let (client, site, copies) =
-        (service.fresh_client(), Site::with_pages(&[("/", FORM)]).await, copies_folder(&service));
+    let (client, site) = (service.fresh_client(), Site::with_pages(&[("/", FORM)]).await);
     let sessions = [client.open(&site.url("/")).await, client.open(&site.url("/")).await];
 
     // The copy fails after its first pieces, as on a disk that fills.
@@ -82,12 +86,12 @@ async fn copies_for_uploads_are_whole_and_fit_the_quota() {
             hand_over(session, &file).await.ok();
         }
         client.delete(file.str("file_path")).await.ok();
-        assert!((1..=quota as u64).contains(&bytes_under(&copies)));
+        assert!((1..=quota as u64).contains(&bytes_of_copies(&service)));
     }
     for session in sessions {
         session.close().await;
     }
-    until("the copies to go", async || bytes_under(&copies) == 0).await;
+    until("the copies to go", async || bytes_of_copies(&service) == 0).await;
 }
 
 #[tokio::test]

@@ -80,7 +80,10 @@ test('it passes a stored file on, and ends when its host closes during a call', 
   const session_id = await signIn(client);
   const [, link] = (await client.callTool({ name: 'browser_pdf', arguments: { session_id } })).content;
   const [file] = (await client.readResource({ uri: link.uri })).contents;
-  assert.deepEqual([link.type, file.mimeType, atob(file.blob).slice(0, 4)], ['resource_link', 'application/pdf', '%PDF']);
+  assert.deepEqual(
+    [link.type, file.mimeType, atob(file.blob).slice(0, 4)],
+    ['resource_link', 'application/pdf', '%PDF'],
+  );
 
   const click = { name: 'browser_click', arguments: { session_id, element: 'Not there', timeout_ms: 120_000 } };
   const [clicking, path] = [assert.rejects(client.callTool(click)), `/v1/sessions/${session_id}`];

@@ -142,9 +142,6 @@ export function shownSource() {
   return isMarkup ? null : (pageRoot()?.querySelector(':scope > pre') ?? null);
 }
 
-/** @returns {string} */
-export const pageMarkup = () => documentProperty('documentElement')?.outerHTML ?? '';
-
 /** @param {Node} node */
 export function isInDocument(node) {
   return Node.prototype.getRootNode.call(node, { composed: true }) === document;

@@ -28,7 +28,8 @@ export async function typeUnheard({ text }) {
   const sliceEnd = performance.now() + SLICE_MS;
   let count = 0;
   for (const character of text) {
-    if (performance.now() > sliceEnd || !isFocusUnheard() || !document.execCommand('insertText', false, character)) break;
+    if (performance.now() > sliceEnd || !isFocusUnheard() || !document.execCommand('insertText', false, character))
+      break;
     count++;
     if (!(await afterKey())) return null;
   }

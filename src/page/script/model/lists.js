@@ -59,6 +59,8 @@ function numberOfItem(item) {
   const list = parentOf(item.el);
   if (list && !itemNumbers.has(item)) {
     const views = new Map((item.parent ? childViewsOf(item.parent) : [item]).map(view => [view.el, view]));
+    // It may be a copy with parts left out.
+    views.set(item.el, item);
     const items = [...flatChildren(list)]
       .filter(el => el instanceof Element)
       .filter(el => views.get(el)?.role === 'listitem' || getComputedStyle(el).display.includes('list-item'));

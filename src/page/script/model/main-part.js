@@ -16,7 +16,8 @@ const SURROUNDING_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'searc
 const NAMES_SURROUNDINGS =
   /(?<![a-z])(ads?|advert\w*|sponsor\w*|promo\w*|cookies?|consent|gdpr|comments?|disqus|related|recommended|share|sharing|social|newsletter|subscribe|sidebar|breadcrumbs?|navbox|navbar|menu|footer)(?![a-z])/;
 const NAMES_ADVERT = /(?<![a-z])(ads?|advert|advertisement)(?![a-z])/;
-const COPIED_TAGS = /^(a|article|aside|blockquote|br|code|d[dlt]|fig\w+|footer|form|h[1-6]|header|[ou]l|li|main|nav|p|pre|section|table|tbody|t[dhr]|thead)$/;
+const COPIED_TAGS =
+  /^(a|article|aside|blockquote|br|code|d[dlt]|fig\w+|footer|form|h[1-6]|header|[ou]l|li|main|nav|p|pre|section|table|tbody|t[dhr]|thead)$/;
 const TEXT_NUMBER = 'data-text';
 
 /**
@@ -39,16 +40,24 @@ export function mainPartOf(root) {
     if (kept.has(view) || !view.block || view.tag === 'h1') return false;
     if (SURROUNDING_ROLES.has(view.role) || NAMES_SURROUNDINGS.test(namesOf(view))) return true;
     if (isInCore) return view.tag === 'aside' && isMostlyLinks(view);
-    return view.tag === 'aside' || isMostlyLinks(view) || (!marked && view.parent !== null && isScrap(view, core, kept));
+    return (
+      view.tag === 'aside' || isMostlyLinks(view) || (!marked && view.parent !== null && isScrap(view, core, kept))
+    );
   };
   /** @type {(view: View, isInCore: boolean) => View} */
   const pruned = (view, isInCore) => {
     if (view.role === 'row' || view.control || isCode(view)) return view;
-    const children = view.children.flatMap(/** @returns {(View|string)[]} */ child => {
-      if (typeof child === 'string') return [child];
-      return child !== core && isSurrounding(child, isInCore) ? titlesIn(child) : [pruned(child, isInCore || child === core)];
-    });
-    return { ...view, children };
+    const children = view.children.flatMap(
+      /** @returns {(View|string)[]} */ child => {
+        if (typeof child === 'string') return [child];
+        return child !== core && isSurrounding(child, isInCore)
+          ? titlesIn(child)
+          : [pruned(child, isInCore || child === core)];
+      },
+    );
+    const isWhole =
+      children.length === view.children.length && children.every((child, at) => child === view.children[at]);
+    return isWhole ? view : { ...view, children };
   };
   const top = marked ?? root;
   return pruned(top, top === core);
@@ -82,7 +91,8 @@ function viewsThatReadabilityKeeps(root) {
   const kept = new Map();
   for (const text of article?.querySelectorAll(`[${TEXT_NUMBER}]`) ?? []) {
     const [view, length] = texts[Number(text.getAttribute(TEXT_NUMBER))];
-    for (let at = /** @type {View|null} */ (view); at && length > 0; at = at.parent) kept.set(at, (kept.get(at) ?? 0) + length);
+    for (let at = /** @type {View|null} */ (view); at && length > 0; at = at.parent)
+      kept.set(at, (kept.get(at) ?? 0) + length);
   }
   return kept;
 }
@@ -105,7 +115,8 @@ const isAdvert = view =>
 const isMostlyLinks = view => view.looseLength < view.textLength / 2 && !view.structured;
 
 /** @type {(view: View) => boolean} One of a list of articles is not the page's whole text. */
-const hasLikeSibling = view => view.parent?.children.some(it => typeof it !== 'string' && it !== view && it.tag === view.tag) ?? false;
+const hasLikeSibling = view =>
+  view.parent?.children.some(it => typeof it !== 'string' && it !== view && it.tag === view.tag) ?? false;
 
 /** @type {(view: View, core: View, kept: Map<View, number>) => boolean} A short block that is not beside the article. */
 const isScrap = (view, core, kept) =>
@@ -116,4 +127,6 @@ const isScrap = (view, core, kept) =>
  * @type {(view: View) => View[]}
  */
 const titlesIn = view =>
-  view.role === 'banner' || view.role.endsWith('dialog') ? [] : childViewsOf(view).flatMap(child => (child.tag === 'h1' ? [child] : titlesIn(child)));
+  view.role === 'banner' || view.role.endsWith('dialog')
+    ? []
+    : childViewsOf(view).flatMap(child => (child.tag === 'h1' ? [child] : titlesIn(child)));

@@ -1,13 +1,13 @@
 // The page as data: its content, links, actions and forms.
 
 import { cut } from '../dom/strings.js';
-import { pageMarkup, shownSource } from '../dom/tree.js';
 import { shownRole } from '../model/clickable.js';
 import { isDisabledView } from '../model/control-states.js';
 import { MAX_LISTED_CHARS, formsOf, kindOfControl } from '../model/forms.js';
 import { addressOfView, idOfView, shownFrameIds, urlOfView } from '../model/lookups.js';
 import { mainPartOf } from '../model/main-part.js';
 import { modelOf } from '../model/page.js';
+import { pageMarkup, sourceText } from '../model/source.js';
 import { eachView } from '../model/view.js';
 import { MAX_PAGE_CHARS } from '../model/walk.js';
 import { markdownOf } from './markdown.js';
@@ -16,20 +16,17 @@ import { markdownOf } from './markdown.js';
 
 const MAX_LISTED = 5000;
 
-/** @type {(source: Element) => string} Control characters are marks of ours in a page's content. */
-const sourceText = source => (source.textContent ?? '').replace(/[^\P{Cc}\t\n]/gu, '');
-
 /** @param {{includeContent: boolean, mainContent?: boolean, scope?: Element}} options */
 export function readPage({ includeContent, mainContent, scope }) {
   const page = modelOf(scope);
   const { namer, incomplete } = page;
-  const source = scope ? null : shownSource();
+  const source = scope ? undefined : sourceText();
   const mainPart = mainContent && page.root && !source ? mainPartOf(page.root) : undefined;
   const root = mainPart ?? page.root;
   /** @type {Record<'links'|'actions'|'fields', View[]>} */
   const found = { links: [], actions: [], fields: [] };
   if (root) eachView(root, view => view.control && found[kindOfControl(view)].push(view));
-  const content = includeContent && root ? (source ? sourceText(source) : markdownOf(root, namer)) : '';
+  const content = includeContent && root ? (source ?? markdownOf(root, namer)) : '';
   return {
     content: cut(content, MAX_PAGE_CHARS),
     links: found.links
