@@ -89,8 +89,9 @@ async fn a_pdf_that_takes_endless_time_or_memory_costs_only_its_own_call() {
     // Each pair of bytes 0x81 unpacks to 128 more, so that three layers make 1 GB of 4 kB. The rest ends each layer.
     let runs = [[0x81; 4096].as_slice(), &[2, 0, 0x80, 0x80, 0x80]].concat();
     let packed = pdf("", &[("/Filter[/RunLengthDecode/RunLengthDecode/RunLengthDecode]", &runs)]);
-    let refusal =
-        read_sent(&session, "big.pdf", packed, json!({ "timeout_ms": 30_000 })).await.refused("unreadable_file");
+    let refusal = read_sent(&session, "big.pdf", packed, json!({ "page": 1, "timeout_ms": 30_000 }))
+        .await
+        .refused("unreadable_file");
     assert!(refusal.str("detail").contains("memory"), "{refusal:?}");
 
     let font = "/Font<</H<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>";

@@ -1,6 +1,6 @@
 //! What a tenant keeps in Postgres and on a node's disk stays inside its quota.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use crate::support::*;

@@ -84,7 +84,10 @@ function viewsThatReadabilityKeeps(root) {
     }
     return element;
   };
-  copy.body.append(...childViewsOf(root).map(copyOf));
+  const fill = () => copy.body.replaceChildren(...childViewsOf(root).map(copyOf));
+  fill();
+  // Readability starts over by setting this, which a page that requires trusted types forbids.
+  Object.defineProperty(copy.body, 'innerHTML', { get: () => '', set: fill });
   const options = { serializer: (/** @type {Element} */ element) => element, disableJSONLD: true };
   /** @type {Element | undefined} */
   const article = new (Reflect.get(globalThis, 'tabyard').Readability)(copy, options).parse()?.content;
