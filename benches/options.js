@@ -73,7 +73,7 @@ export const USAGE = `Usage: scripts/bench [options]
   --parked N       park this many sessions one by one, before their rows are copied (250)
   --binary PATH    measure this tabyard instead of building the release binary
   --out FILE       JSON results (target/bench/results.json); the table goes beside it as .md
-  --chart FILE     SVG chart (beside the results), such as docs/performance.svg
+  --chart FILE     SVG chart (beside the results)
 
 Runs on Linux. The browser is TABYARD_CHROMIUM, else chromium-headless-shell from PATH.
 Exits with 1 when a measure could not be taken; a missed target is only reported.`;
