@@ -1,0 +1,2 @@
+# Written by generate.py from _async/__init__.py. Do not edit.
+
