@@ -1,37 +1,18 @@
-"""Signs in to the example shop and refunds an order. docs/agents.md says how to generate the client and run this."""
+"""Signs in to the example shop and refunds an order. It needs `pip install clients/python`, and TABYARD_TOKEN."""
 
 import os
-import re
 import sys
-from typing import TypeVar
 
-from tabyard_client import AuthenticatedClient
-from tabyard_client.api.sessions import close_session, get_timeline, open_session
-from tabyard_client.api.tools import click, type_
-from tabyard_client.models import ClickBody, OpenSessionBody, Problem, TypeBody
+from tabyard import Tabyard, TabyardError
 
-Reply = TypeVar("Reply")
-
-
-def ok(reply: Reply | Problem | None) -> Reply:
-    if reply is None:
-        sys.exit("The reply has a status that the OpenAPI document does not list.")
-    if isinstance(reply, Problem):
-        sys.exit(f"{reply.error}: {reply.detail}")
-    return reply
-
-
-client = AuthenticatedClient(os.environ.get("TABYARD_URL", "http://127.0.0.1:8080"), token=os.environ["TABYARD_TOKEN"])
-session = ok(open_session.sync(client=client, body=OpenSessionBody(url=sys.argv[1]))).session_id
+client = Tabyard(os.environ.get("TABYARD_URL", "http://127.0.0.1:8080"))
 try:
-    ok(type_.sync(session, client=client, body=TypeBody(element="User", text="clerk")))
-    ok(type_.sync(session, client=client, body=TypeBody(element="Password", text="Oolong+42")))
-    orders = ok(click.sync(session, client=client, body=ClickBody(element="Sign in")))
-
-    # Every row has a Refund button, so this one is named by its id.
-    refund = re.search(r"Copper kettle.*\[(el_\d+)\]", orders.snapshot)[1]
-    print(ok(click.sync(session, client=client, body=ClickBody(element=refund))).snapshot)
-finally:
-    ok(close_session.sync(session, client=client))
-
-print(*(step.tool for step in ok(get_timeline.sync(session, client=client)).steps))
+    with client.open(sys.argv[1]) as page:
+        page.type("User", "clerk")
+        page.type("Password", "Oolong+42")
+        page.click("Sign in")
+        # Every row has a Refund button, so this one is named by its row.
+        print(page.click("Refund", within="Copper kettle").snapshot)
+    print(*(step.tool for step in page.steps()))
+except TabyardError as error:
+    sys.exit(f"{error.code}: {error.detail}")
