@@ -1,0 +1,1 @@
+export { TabyardToolset, type TabyardToolsetOptions } from './toolset.js';
