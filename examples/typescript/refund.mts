@@ -1,30 +1,19 @@
-// Signs in to the example shop and refunds an order. docs/agents.md says how to generate the types and run this.
+// Signs in to the example shop and refunds an order. clients/typescript/README.md says how to install the client.
 
-import createClient from 'openapi-fetch';
-import type { components, paths } from './tabyard.js';
+import { Tabyard } from 'tabyard';
 
-function ok<Reply>({ data, error }: { data?: Reply; error?: components['schemas']['Problem'] }): Reply {
-  if (!data) throw new Error(`${error?.error}: ${error?.detail}`);
-  return data;
-}
+const [shop = '127.0.0.1:8000'] = process.argv.slice(2);
+const client = new Tabyard({ url: process.env.TABYARD_URL ?? 'http://127.0.0.1:8080' });
 
-const api = createClient<paths>({
-  baseUrl: process.env.TABYARD_URL ?? 'http://127.0.0.1:8080',
-  headers: { authorization: `Bearer ${process.env.TABYARD_TOKEN}` },
+const session_id = await client.withPage(shop, async page => {
+  await page.type('User', 'clerk');
+  await page.type('Password', 'Oolong+42');
+  await page.click('Sign in');
+  // Every row has a Refund button, so this one is named by its row.
+  console.log((await page.click('Refund', { within: 'Copper kettle' })).snapshot);
+  return page.session_id;
 });
-const { session_id } = ok(await api.POST('/v1/sessions', { body: { url: process.argv[2] } }));
-const params = { path: { session_id } };
-try {
-  ok(await api.POST('/v1/sessions/{session_id}/type', { params, body: { element: 'User', text: 'clerk' } }));
-  ok(await api.POST('/v1/sessions/{session_id}/type', { params, body: { element: 'Password', text: 'Oolong+42' } }));
-  const orders = ok(await api.POST('/v1/sessions/{session_id}/click', { params, body: { element: 'Sign in' } }));
 
-  // Every row has a Refund button, so this one is named by its id.
-  const refund = /Copper kettle.*\[(el_\d+)\]/.exec(orders.snapshot)![1];
-  console.log(ok(await api.POST('/v1/sessions/{session_id}/click', { params, body: { element: refund } })).snapshot);
-} finally {
-  ok(await api.DELETE('/v1/sessions/{session_id}', { params }));
-}
-
-const { steps } = ok(await api.GET('/v1/sessions/{session_id}/timeline', { params }));
-console.log(...steps.map((step) => step.tool));
+const tools = [];
+for await (const step of client.page(session_id).steps()) tools.push(step.tool);
+console.log(...tools);
