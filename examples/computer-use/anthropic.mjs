@@ -1,6 +1,6 @@
 // Anthropic's computer-use actions as commands of `act`.
 
-import { keyNamed, modifiersNamed } from './keys.mjs';
+import { modifiersNamed } from './keys.mjs';
 
 /**
  * @typedef {object} Input
@@ -11,7 +11,8 @@ import { keyNamed, modifiersNamed } from './keys.mjs';
  * @property {number | null} [repeat]
  * @property {string} [scroll_direction]
  * @property {number} [scroll_amount]
- * @property {number} [duration]
+ * @property {number} [duration] In seconds.
+ * @property {number[]} [region]
  */
 
 const PIXELS_A_NOTCH = 100;
@@ -37,8 +38,9 @@ export class AnthropicActions {
    */
   commands(action, input) {
     const at = (this.position = input.coordinate ?? this.position);
-    const keys = (input.text ?? '').split('+');
-    const modifiers = modifiersNamed(keys.filter(Boolean));
+    const text = input.text ?? '';
+    const modifiers = modifiersNamed(text.split('+').filter(Boolean));
+    const ms = Math.round((input.duration ?? 1) * 1000);
     if (Object.hasOwn(CLICKS, action)) return [{ action: 'click', at, modifiers, ...CLICKS[action] }];
     switch (action) {
       case 'screenshot':
@@ -51,7 +53,7 @@ export class AnthropicActions {
       case 'left_mouse_up': {
         const path = this.#held ?? [];
         this.#held = undefined;
-        return path.length > 1 ? [{ action: 'drag', path }] : path.map((point) => ({ action: 'click', at: point }));
+        return path.length > 1 ? [{ action: 'drag', path }] : path.map(point => ({ action: 'click', at: point }));
       }
       case 'left_click_drag':
         return [{ action: 'drag', at: input.start_coordinate, to: at, modifiers }];
@@ -61,11 +63,13 @@ export class AnthropicActions {
         return [{ action: 'scroll', at, modifiers, [['up', 'down'].includes(direction) ? 'y' : 'x']: pixels }];
       }
       case 'type':
-        return [{ action: 'type', value: input.text ?? '' }];
+        return [{ action: 'type', value: text }];
       case 'key':
-        return Array(input.repeat ?? 1).fill({ action: 'keypress', key: keys.map(keyNamed).join('+') });
+        return Array(input.repeat ?? 1).fill({ action: 'keypress', key: text });
+      case 'hold_key':
+        return [{ action: 'keypress', key: text, hold_ms: ms }];
       case 'wait':
-        return [{ action: 'wait', ms: Math.round((input.duration ?? 1) * 1000) }];
+        return [{ action: 'wait', ms }];
       default:
         return undefined;
     }

@@ -1,6 +1,6 @@
 // OpenAI's computer-use actions as commands of `act`.
 
-import { keyNamed, modifiersNamed } from './keys.mjs';
+import { modifiersNamed } from './keys.mjs';
 
 /**
  * @typedef {object} Action
@@ -34,14 +34,14 @@ export function openaiCommands({ type, x, y, button, path, scroll_x, scroll_y, t
     case 'move':
       return [{ action: 'hover', at }];
     case 'drag':
-      return [{ action: 'drag', modifiers, path: path?.map((point) => [point.x, point.y]) }];
+      return [{ action: 'drag', modifiers, path: path?.map(point => [point.x, point.y]) }];
     case 'scroll':
       return [{ action: 'scroll', at, modifiers, x: scroll_x, y: scroll_y }];
     case 'type':
       return [{ action: 'type', value: text }];
     case 'keypress':
       // Keys are named in capitals, and "B" alone would be Shift and b.
-      return [{ action: 'keypress', key: keys?.map((key) => keyNamed(key.toLowerCase())).join('+') }];
+      return [{ action: 'keypress', key: keys?.join('+').toLowerCase() }];
     case 'wait':
       return [{ action: 'wait', ms: WAIT_MS }];
     default:
