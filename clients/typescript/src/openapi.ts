@@ -465,7 +465,8 @@ export interface paths {
         /**
          * Run a model's tool call
          * @description The body is the call's arguments, as they came. The reply is that of the tool's own route, or with
-         *     `Accept: text/plain` the shorter text that MCP gives, errors included.
+         *     `Accept: text/plain` the shorter text that MCP gives, errors included. The header `Tabyard-Success` then says whether
+         *     the call worked, and `Tabyard-Picture` gives the path of a picture that goes with the text.
          */
         post: operations["call_tool"];
         delete?: never;
@@ -662,8 +663,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Read the page as text with el_* ids
-         * @description Read the page as text with el_* ids. Actions already return this.
+         * Read the whole page as text with el_* ids
+         * @description Read the whole page as text with el_* ids. Actions already return it.
          */
         post: operations["snapshot"];
         delete?: never;
@@ -1173,12 +1174,14 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         ActReply: {
             success: boolean;
@@ -1200,6 +1203,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -1224,7 +1229,7 @@ export interface components {
             events: components["schemas"]["Event"][];
         };
         /** @enum {string} */
-        ActionName: "click" | "clicklink" | "hover" | "scrollto" | "drag" | "fill" | "select" | "check" | "keypress" | "scroll" | "upload" | "waitfor" | "wait" | "clearconsole" | "type" | "navigate" | "dialog" | "open_tab" | "select_tab" | "close_tab" | "stop" | "put_back";
+        ActionName: "click" | "clicklink" | "hover" | "scrollto" | "drag" | "fill" | "select" | "check" | "keypress" | "scroll" | "upload" | "waitfor" | "wait" | "clearconsole" | "type" | "navigate" | "dialog" | "open_tab" | "select_tab" | "close_tab" | "stop" | "put_back" | "find";
         /**
          * @description An open session draws its pages while it is active, and not while it is resting. A parked one has no browser.
          * @enum {string}
@@ -1281,12 +1286,14 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         AskHumanReply: {
             success: boolean;
@@ -1308,6 +1315,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -1377,12 +1386,14 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         /** @enum {string} */
         ClickKind: "any" | "link" | "action";
@@ -1406,6 +1417,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -1460,8 +1473,10 @@ export interface components {
             selector?: string;
             /** @description An id or visible text. */
             element?: string;
-            /** @description The target's visible text, not text to type. */
+            /** @description The target's visible text, or what to find. Not text to type. */
             text?: string;
+            /** @description find. */
+            regex?: string;
             /** @description An id, or a text of the target's row, card, section or dialog. */
             within?: string;
             /** @description Match whole texts only. */
@@ -1491,7 +1506,7 @@ export interface components {
             button?: components["schemas"]["Button"];
             /** @description click: 2 is a double click. */
             count?: number;
-            /** @description click. */
+            /** @description click, keypress. */
             hold_ms?: number;
             /** @description click, drag, scroll with at. */
             modifiers?: components["schemas"]["Modifier"][];
@@ -1530,6 +1545,9 @@ export interface components {
             detail?: string | null;
             effect: components["schemas"]["Effect"];
             candidates?: components["schemas"]["Candidate"][] | null;
+            successor?: components["schemas"]["ElementId"] | null;
+            /** @description Of a `find`: the first 20. */
+            matches?: components["schemas"]["Match"][] | null;
             hit?: components["schemas"]["Hit"] | null;
             target?: components["schemas"]["Hit"] | null;
             writes?: components["schemas"]["Write"][];
@@ -1614,12 +1632,14 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         /** @enum {string} */
         DialogKind: "alert" | "confirm" | "prompt" | "beforeunload";
@@ -1643,6 +1663,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -1824,6 +1846,8 @@ export interface components {
         FetchBody: {
             /** @description A web address, or a /path on the local service. */
             url: string;
+            /** @description When the page draws an element anew, its id goes on working. */
+            follow_redraws?: boolean;
             /** @description Default 1280. */
             viewport_width?: number;
             /** @description Default 720. */
@@ -1879,6 +1903,8 @@ export interface components {
             timeout_ms?: number;
             /** @description Longest wait for the page to finish. Default 2000. */
             settle_ms?: number;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
             /** @description Default markdown. */
             formats?: components["schemas"]["FetchFormat"][];
             /** @description Only the article. */
@@ -1937,8 +1963,8 @@ export interface components {
             text?: string;
             /** @description In place of text. */
             regex?: string;
-            /** @description Only this element, by id. */
-            scope?: components["schemas"]["ElementId"];
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
             /** @description Default 20. */
             limit?: number;
             /** @description Scroll long lists until a row matches, for up to 90 s. */
@@ -2040,6 +2066,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -2090,6 +2118,7 @@ export interface components {
             ref: components["schemas"]["ElementId"];
             role: string;
             name: string;
+            successor_of?: components["schemas"]["ElementId"] | null;
         };
         HttpCredentials: {
             /** @description Default: that of url. */
@@ -2246,12 +2275,14 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         NavigateReply: {
             success: boolean;
@@ -2273,6 +2304,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -2467,6 +2500,8 @@ export interface components {
         OpenSessionBody: {
             /** @description A web address, or a /path on the local service. */
             url: string;
+            /** @description When the page draws an element anew, its id goes on working. */
+            follow_redraws?: boolean;
             /** @description Default 1280. */
             viewport_width?: number;
             /** @description Default 720. */
@@ -2538,12 +2573,14 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         OpenSessionReply: {
             success: boolean;
@@ -2565,6 +2602,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -2595,12 +2634,14 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         OpenTabReply: {
             success: boolean;
@@ -2622,6 +2663,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -2647,6 +2690,7 @@ export interface components {
             text: string;
             enabled: boolean;
         };
+        PagePart: string;
         /** @enum {string} */
         PaperFormat: "a3" | "a4" | "a5" | "letter" | "legal" | "tabloid";
         Parked: {
@@ -2739,6 +2783,7 @@ export interface components {
         /** @description An RFC 9457 problem. */
         Problem: {
             page?: components["schemas"]["FreshPage"] | null;
+            successor?: components["schemas"]["ElementId"] | null;
             /** @description With `ambiguous_element`. */
             candidates?: components["schemas"]["Candidate"][] | null;
             /** @description With any error after the commands of an `act` have run. */
@@ -2840,8 +2885,8 @@ export interface components {
             include_content?: boolean;
             /** @description Only the article, as Markdown. */
             main_content?: boolean;
-            /** @description Only this element or region, by id. */
-            scope?: components["schemas"]["ElementId"];
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
             /** @description Of content, regions or rows (20000), else of links (all). */
             max_chars?: number;
             /** @description A next_offset. */
@@ -2979,6 +3024,8 @@ export interface components {
             full_page?: boolean;
             /** @description An id or visible text. */
             element?: string;
+            /** @description [left, top, right, bottom] of the viewport, to enlarge. */
+            region?: number[];
             /** @description Draw the el_* ids on it. */
             annotate?: boolean;
             format?: components["schemas"]["ImageFormat"];
@@ -3148,8 +3195,6 @@ export interface components {
             expires_at: string;
         };
         SnapshotBody: {
-            /** @description Only this element or landmark, by id. */
-            scope?: components["schemas"]["ElementId"];
             /** @description A next_offset, or 0 for the top. */
             offset?: number;
             /** @description Leave out plain text. */
@@ -3165,15 +3210,17 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         /** @enum {string} */
-        SnapshotMode: "full" | "diff" | "none";
+        SnapshotMode: "full" | "diff" | "folded" | "none";
         SnapshotReply: {
             success: boolean;
             /** Format: uuid */
@@ -3194,6 +3241,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -3365,12 +3414,14 @@ export interface components {
             settle_ms?: number;
             /** @description Default 20000. */
             max_chars?: number;
-            /** @description diff gives only what changed. */
+            /** @description folded leaves out what you have read, and diff gives only changes. */
             snapshot_mode?: components["schemas"]["SnapshotMode"];
             /** @description The snapshot_id to diff against. */
             since?: string;
             /** @description Give each id box=x,y,w,h in the viewport, and list shapes with their colors. */
             boxes?: boolean;
+            /** @description Only this part: main, dialog or an id. */
+            scope?: components["schemas"]["PagePart"];
         };
         TypeReply: {
             success: boolean;
@@ -3392,6 +3443,8 @@ export interface components {
             snapshot_id?: string | null;
             /** @description Whether `snapshot` holds only the changes. */
             diff: boolean;
+            /** @description Says so when `snapshot` is not of the kind or the scope that was asked for. */
+            snapshot_note?: string | null;
             /** @description Interactive elements on the whole page. */
             element_count: number;
             /** @description Whether part of the page was left out. */
@@ -4064,6 +4117,7 @@ export type OpenTabBody = components['schemas']['OpenTabBody'];
 export type OpenTabReply = components['schemas']['OpenTabReply'];
 export type OriginStorage = components['schemas']['OriginStorage'];
 export type PageAction = components['schemas']['PageAction'];
+export type PagePart = components['schemas']['PagePart'];
 export type PaperFormat = components['schemas']['PaperFormat'];
 export type Parked = components['schemas']['Parked'];
 export type PdfBody = components['schemas']['PdfBody'];
