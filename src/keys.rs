@@ -16,6 +16,10 @@ pub fn default_data_dir() -> Option<PathBuf> {
     dirs::data_local_dir().map(|folder| folder.join("tabyard"))
 }
 
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
 pub fn new_secret() -> String {
     hex::encode(rand::random::<[u8; SECRET_BYTES]>())
 }
@@ -43,7 +47,7 @@ fn load(path: &Path) -> io::Result<String> {
 
 /// The file appears whole or not at all, and never replaces another.
 fn generate(data_dir: &Path, path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(data_dir)?;
+    create_private_folder(data_dir)?;
     let mut draft = tempfile::NamedTempFile::new_in(data_dir)?;
     writeln!(draft, "{}", new_secret())?;
     draft.as_file().sync_all()?;

@@ -3,6 +3,7 @@
 mod answer;
 mod app;
 mod call;
+pub mod client;
 mod connections;
 mod described;
 mod devtools;
@@ -19,7 +20,10 @@ mod routes;
 
 pub use app::{ApiSettings, App};
 pub use connections::serve;
-pub use functions::ToolSet;
+pub use functions::{
+    Function, ToolSet, complete_functions,
+    routes::{PICTURE_HEADER, SUCCESS_HEADER},
+};
 pub use mcp::{Bridge, MCP_PATH};
 pub use openapi::document;
 pub use router::router;

@@ -113,6 +113,11 @@ impl Pool {
         }
     }
 
+    /// Its name and version.
+    pub async fn default_browser(&self) -> Result<String> {
+        self.catalog.choose(None, false).await.map(|browser| format!("{} {}", browser.id, browser.version))
+    }
+
     /// With `alone`, the slot is the only one in its process.
     pub async fn slot(
         &self,

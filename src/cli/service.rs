@@ -29,8 +29,6 @@ pub enum Database {
     Outside(Box<DatabaseUrl>),
     /// A cluster of its own, in this folder.
     Private(PathBuf),
-    /// The same, in a folder that is removed afterwards, so no session is saved at the end.
-    Temporary(PathBuf),
 }
 
 pub struct Service {
@@ -57,12 +55,11 @@ impl Service {
         let gate = TokenGate::new(egress.clone());
         let pool = assemble::pool(&self.sessions, self.data_dir, &egress, gate.clone()).await?;
 
-        let is_temporary = matches!(self.database, Database::Temporary(_));
         let (options, _tls_relay, cluster) = match self.database {
             Database::Outside(url) => {
                 url.open().await.map(|(options, relay)| (options, relay, None)).context("DATABASE_URL")?
             }
-            Database::Private(folder) | Database::Temporary(folder) => {
+            Database::Private(folder) => {
                 Cluster::start(&folder).await.map(|cluster| (cluster.options(), None, Some(cluster)))?
             }
         };
@@ -87,9 +84,7 @@ impl Service {
                     shutdown::hand_over_idle_sessions(&node)
                 }) => match never {},
             };
-            if !is_temporary {
-                shutdown::save_sessions(&node).await;
-            }
+            shutdown::save_sessions(&node).await;
             shutdown::finish(&node).await;
             served
         };

@@ -1,13 +1,14 @@
 //! Every setting, as a flag and as an environment variable. None is `Debug`, because some are secrets.
 
 use std::{
+    collections::BTreeMap,
     net::{SocketAddr, ToSocketAddrs},
     path::PathBuf,
     time::Duration,
 };
 
 use anyhow::Context;
-use clap::{ArgAction, Args, ValueEnum, builder::BoolishValueParser, value_parser};
+use clap::{ArgAction, ArgMatches, Args, ValueEnum, builder::BoolishValueParser, parser::ValueSource, value_parser};
 use http::HeaderName;
 use url::Url;
 
@@ -51,7 +52,31 @@ pub struct ServeSettings {
     pub sessions: SessionSettings,
 }
 
-/// What `serve` and `mcp` both take for the sessions that they run.
+/// Those of the service that runs in the background.
+#[derive(Args)]
+pub struct BackgroundSettings {
+    /// The background service stops once it has had no call for this long, and no session is in use
+    #[arg(long, env = "TABYARD_STOP_AFTER_IDLE", default_value = "5m", value_parser = duration)]
+    pub stop_after_idle: Duration,
+    #[command(flatten)]
+    pub sessions: SessionSettings,
+}
+
+impl BackgroundSettings {
+    /// Those that are set in the environment or among `flags`, by the names of their variables.
+    pub fn given(flags: Option<&ArgMatches>) -> BTreeMap<String, String> {
+        let value_of = |setting: &clap::Arg| {
+            let (id, name) = (setting.get_id().as_str(), setting.get_env()?.to_str()?);
+            let flags = flags.filter(|flags| flags.value_source(id) == Some(ValueSource::CommandLine));
+            let flag = flags.and_then(|flags| Some(flags.get_raw(id)?.next()?.to_string_lossy().into_owned()));
+            let value = flag.or_else(|| std::env::var(name).ok()).filter(|value| !value.trim().is_empty())?;
+            Some((name.to_owned(), value))
+        };
+        Self::augment_args(clap::Command::new("")).get_arguments().filter_map(value_of).collect()
+    }
+}
+
+/// What every service takes for the sessions that they run.
 #[derive(Args)]
 pub struct SessionSettings {
     #[command(flatten)]

@@ -8,6 +8,7 @@ use super::{
     code::{Code, Effect},
     ids::{ElementId, RequestId},
     page::Candidate,
+    reading::Match,
 };
 
 /// The most entries that `allowed_writes` takes.
@@ -47,6 +48,7 @@ pub enum ActionName {
     #[serde(rename = "put_back")]
     #[strum(serialize = "put_back")]
     PutBack,
+    Find,
 }
 
 impl ActionName {
@@ -56,6 +58,7 @@ impl ActionName {
             Self::Click | Self::ClickLink | Self::Drag | Self::Select | Self::Check => &["click"],
             Self::Fill | Self::Type | Self::Keypress | Self::Upload => &["type"],
             Self::PutBack => &["click", "type"],
+            Self::Find => &["find"],
             Self::Navigate => &["navigate"],
             Self::Dialog => &["dialog"],
             Self::OpenTab => &["open_tab"],
@@ -74,6 +77,9 @@ pub struct Hit {
     pub id: ElementId,
     pub role: String,
     pub name: String,
+    /// With `follow_redraws`: the id that was given, whose element has been drawn anew as this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub successor_of: Option<ElementId>,
 }
 
 /// A request other than GET, HEAD and OPTIONS that an action caused.
@@ -113,6 +119,12 @@ pub struct CommandResult {
     pub effect: Effect,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub candidates: Option<Vec<Candidate>>,
+    /// With `stale_ref`: the element that was drawn in the target's place, if all around it reads the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub successor: Option<ElementId>,
+    /// Of a `find`: the first 20.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matches: Option<Vec<Match>>,
     /// What was at the command's point.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hit: Option<Hit>,

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::{
     code::{Code, Effect},
     commands::{CommandResult, Write},
+    ids::ElementId,
     page::{Candidate, CloseReason, FreshPage, Receipt},
 };
 
@@ -33,6 +34,12 @@ pub struct Extensions {
     /// With `stale_ref`, `element_not_found` and `session_restored`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<FreshPage>,
+    /// With `stale_ref`: the element that was drawn in its place, if all around it reads the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub successor: Option<ElementId>,
+    /// With `stale_ref`, for the service itself: the element that has gone.
+    #[serde(skip)]
+    pub gone: Option<ElementId>,
     /// With `ambiguous_element`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub candidates: Option<Vec<Candidate>>,

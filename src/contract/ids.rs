@@ -86,3 +86,31 @@ mod tests {
         }
     }
 }
+
+/// The part of a page that a `scope` names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PagePart {
+    Element(ElementId),
+    Main,
+    /// The one on top.
+    Dialog,
+}
+
+impl<'de> Deserialize<'de> for PagePart {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        match text.trim().to_lowercase().as_str() {
+            "main" => Ok(Self::Main),
+            "dialog" => Ok(Self::Dialog),
+            _ => text.parse().map(Self::Element).map_err(|cause| de::Error::custom(cause + ", nor main or dialog")),
+        }
+    }
+}
+
+impl PartialSchema for PagePart {
+    fn schema() -> openapi::RefOr<openapi::Schema> {
+        String::schema()
+    }
+}
+
+impl ToSchema for PagePart {}

@@ -14,11 +14,11 @@ mod write_mode;
 pub use code::{Code, Effect};
 pub use commands::{ActionName, CommandResult, Hit, MAX_ALLOWED_WRITES, Write};
 pub use error::{Error, Extensions, Result};
-pub use ids::{ElementId, RequestId, SessionId, TabId};
+pub use ids::{ElementId, PagePart, RequestId, SessionId, TabId};
 pub use live::{Alert, FileChooser, Picker};
 pub use page::{
     ApprovalOutcome, Candidate, CloseReason, Dialog, DialogKind, Event, FreshPage, NavigationSource, PageState,
-    Receipt, RestoreCause, TabSummary, Unsent,
+    PlaceField, Receipt, RestoreCause, TabSummary, Unsent,
 };
 pub use reading::{Action, Bounds, Form, FormField, Link, Match, Region, Table};
 pub use record::{

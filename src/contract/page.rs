@@ -22,6 +22,13 @@ pub struct PageState {
     pub snapshot_id: Option<String>,
     /// Whether `snapshot` holds only the changes.
     pub diff: bool,
+    /// Says so when `snapshot` is not of the kind or the scope that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snapshot_note: Option<String>,
+    /// What a model's text leaves out, since its last reply had the same. It is in no JSON that a caller gets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(ignore)]
+    pub unchanged: Vec<PlaceField>,
     /// Interactive elements on the whole page.
     pub element_count: usize,
     /// Whether part of the page was left out.
@@ -35,6 +42,16 @@ pub struct PageState {
     pub pending: Vec<String>,
     /// The dialog that is waiting for an answer.
     pub dialog: Option<Dialog>,
+}
+
+/// The fields that say where a reply is from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PlaceField {
+    TabId,
+    DocumentId,
+    Url,
+    Title,
 }
 
 /// The page state that comes with some errors.

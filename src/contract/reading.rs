@@ -79,7 +79,7 @@ pub struct Table {
     pub complete: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Match {
     /// The snapshot's line with its ids. Of a long line, the part around the match.
     pub text: String,

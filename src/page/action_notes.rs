@@ -9,7 +9,7 @@ use super::{
         verdict::Review,
     },
 };
-use crate::contract::{ElementId, Error, Hit, RequestId, TabId, Write};
+use crate::contract::{ElementId, Error, Hit, Match, RequestId, TabId, Write};
 
 #[derive(Clone, Default)]
 pub struct ActionNotes {
@@ -56,6 +56,10 @@ pub struct ActionNotes {
     /// Those that had begun when Enter was pressed after the typing.
     pub writes_before_enter: Vec<RequestId>,
     pub is_submit_blocked: bool,
+    /// What a `find` found.
+    pub matches: Option<Vec<Match>>,
+    /// Its key was one of the browser's own, such as F5, and the page left it to the browser.
+    pub is_for_browser: bool,
     /// Its target was expected in a form for signing in, and only a namesake elsewhere was found.
     pub is_outside_login: bool,
 }
@@ -88,8 +92,13 @@ impl ActionNotes {
 
     /// The same, as a reply names it.
     pub fn target(&self) -> Option<Hit> {
-        let (id, Description { role, name, .. }) = self.targets.first()?.1.as_ref()?;
-        Some(Hit { id: *id, role: role.clone(), name: name.clone() })
+        let (target, found) = self.targets.first()?;
+        let (id, Description { role, name, .. }) = found.as_ref()?;
+        let successor_of = match target {
+            Target::Id(given) if given != id => Some(*given),
+            _ => None,
+        };
+        Some(Hit { id: *id, role: role.clone(), name: name.clone(), successor_of })
     }
 
     /// What a drag was dropped on.
@@ -105,7 +114,7 @@ impl ActionNotes {
     /// match another element at each attempt, so its latest is.
     pub(super) fn describe(&mut self, target: &Target, id: ElementId, description: Description) {
         for (_, found) in self.targets.iter_mut().filter(|(own, _)| own == target) {
-            if found.is_none() || !matches!(target, Target::Id(_)) {
+            if found.as_ref().is_none_or(|(known, _)| *known != id) || !matches!(target, Target::Id(_)) {
                 *found = Some((id, description.clone()));
             }
         }

@@ -24,13 +24,16 @@ pub use deadline::{Deadline, Mark};
 pub use find::{Findings, Query};
 pub use geometry::Point;
 pub use input::{
-    Button, Chord, DropPoint, Kept, Modifier, Press, Spot, caret, checkbox, click, drag, entries, evaluate, fill,
-    keyboard, link, mouse, picker, pointer, scroll, select, spot, typing, upload,
+    Button, Chord, DropPoint, Kept, Modifier, Press, Spot, browser_keys, caret, checkbox, click, drag, entries,
+    evaluate, fill, keyboard, link, mouse, picker, pointer, scroll, select, spot, typing, upload,
 };
 pub use locate::{Target, fields, locator};
 pub use logs::{ConsoleLevel, ConsoleMessage, Exchange, GatedRequest, Logs, NetworkRequest};
 pub use progress::{Fence, Progress, TouchFlag};
-pub use read::{Baseline, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt, likeness, page_data};
+pub use read::{
+    Baseline, Occasion, Ref, Snapshot, SnapshotMode, SnapshotRequest, SnapshotScope, excerpt, likeness, notation,
+    page_data, part,
+};
 pub use reader::{Reader, ScrollingReader};
 pub use script::PasswordEdit;
 pub use script::{

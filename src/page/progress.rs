@@ -35,6 +35,8 @@ impl TouchFlag {
 pub struct Progress {
     timeout: Option<Duration>,
     pub settle: Duration,
+    /// An id passes to the element that was drawn in its place.
+    pub follows_redraws: bool,
     touched: TouchFlag,
     fence: Fence,
     cancellation: CancellationToken,
@@ -48,6 +50,7 @@ impl Progress {
         Self {
             timeout,
             settle: settle.unwrap_or(SETTLE_TIMEOUT),
+            follows_redraws: false,
             touched: TouchFlag::default(),
             fence,
             cancellation: CancellationToken::new(),
@@ -63,7 +66,13 @@ impl Progress {
 
     /// For one command of a batch, which has an effect of its own.
     pub fn for_command(&self, timeout: Option<Duration>) -> Self {
-        Self::new(timeout.or(self.timeout), Some(self.settle), self.fence.clone()).until(self.cancellation.clone())
+        let fresh = Self::new(timeout.or(self.timeout), Some(self.settle), self.fence.clone());
+        Self { follows_redraws: self.follows_redraws, ..fresh.until(self.cancellation.clone()) }
+    }
+
+    /// Whether the caller has said how long to wait.
+    pub(super) fn has_own_timeout(&self) -> bool {
+        self.timeout.is_some()
     }
 
     pub fn settling_for(self, settle: Duration) -> Self {

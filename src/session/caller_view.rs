@@ -9,7 +9,7 @@ use std::{
 use super::journal::EventCursor;
 use crate::{
     context::MAX_TABS,
-    contract::{ElementId, TabId},
+    contract::{ElementId, PlaceField, TabId},
     page::{AddressNumber, Baseline},
 };
 
@@ -24,6 +24,8 @@ pub struct CallerView {
     baselines: Vec<(TabId, Baseline)>,
     /// A link that is not here was seen at its first address, or not at all.
     links: BTreeMap<ElementId, SeenLink>,
+    /// As the latest reply with a page gave it.
+    place: Vec<(PlaceField, String)>,
     events: EventCursor,
     /// How many of the session's restores the caller has been told of.
     restores: u32,
@@ -50,6 +52,7 @@ struct SeenLink {
 #[derive(Default)]
 pub struct Shown {
     pub baseline: Option<(TabId, Baseline)>,
+    pub place: Option<Vec<(PlaceField, String)>>,
     /// The elements of its snapshot.
     pub elements: Vec<(ElementId, AddressNumber)>,
     /// The links whose URLs it gives.
@@ -87,6 +90,10 @@ impl CallerView {
         }
     }
 
+    pub fn unchanged_among(&self, place: &[(PlaceField, String)]) -> Vec<PlaceField> {
+        place.iter().filter(|field| self.place.contains(field)).map(|(name, _)| *name).collect()
+    }
+
     pub fn address_of(&self, link: ElementId) -> AddressNumber {
         self.links.get(&link).map_or(0, |seen| seen.address)
     }
@@ -100,6 +107,8 @@ impl CallerView {
     }
 
     pub fn advance(&mut self, shown: Shown) {
+        // Any other reply, such as that of a search, may have named another place.
+        self.place = shown.place.unwrap_or_default();
         self.events = shown.events.unwrap_or(self.events);
         self.restores = shown.restore.unwrap_or(self.restores);
         if shown.is_after_action {

@@ -47,6 +47,7 @@ pub struct SessionOptions {
     pub writes: WriteMode,
     pub allowed_writes: Vec<String>,
     pub approval_timeout_s: Option<u64>,
+    pub follows_redraws: bool,
     /// The task token that opened it.
     pub task_token_id: Option<Uuid>,
 }

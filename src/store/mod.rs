@@ -89,6 +89,12 @@ pub struct Maintenance<'a> {
 }
 
 impl Store {
+    /// Connects once, and changes nothing.
+    pub async fn server_version(options: &sqlx::postgres::PgConnectOptions) -> anyhow::Result<String> {
+        let mut connection = <sqlx::PgConnection as sqlx::Connection>::connect_with(options).await?;
+        Ok(sqlx::query_scalar("show server_version").fetch_one(&mut connection).await?)
+    }
+
     /// Applies the migrations. Fails if the database needs an encryption key that the settings lack.
     pub async fn connect(options: PgConnectOptions, settings: StoreSettings) -> anyhow::Result<Self> {
         // PgBouncer refuses `extra_float_digits`, and no float is read as text.

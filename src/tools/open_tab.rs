@@ -1,10 +1,13 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::registry::{Steers, Takes, Tool};
+use super::{
+    act::tabs,
+    registry::{Steers, Takes, Tool},
+};
 use crate::{
     contract::{PageState, Result},
-    session::{ActingCall, Destination, actions, record::CallKind, view},
+    session::{ActingCall, record::CallKind, view},
 };
 
 /// Open a URL in a new tab. The active tab stays; pass the new tab_id to other tools.
@@ -26,11 +29,7 @@ impl Tool for OpenTab {
     }
 
     async fn run(&self, call: &ActingCall) -> Result<PageState> {
-        let url = call.resolve(&self.url)?;
-        call.check_url(&url).await?;
-        let tab = call.tabs().open(call.progress().navigation_deadline()).await?;
-        let landing =
-            actions::navigate(call, &tab, Destination::Url(&url)).await.inspect_err(|_| call.tabs().close(&tab))?;
+        let landing = tabs::open::<()>(call, call.progress(), &self.url).await?;
         view::page_state(call, &landing).await
     }
 }

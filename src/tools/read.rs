@@ -8,10 +8,11 @@ use super::{
     registry::{ModelText, Reads, Takes, Tool, Transcript},
 };
 use crate::{
-    contract::{Action, Code, ElementId, Error, Form, Link, NavigationSource, Region, Result, TabId, Table},
+    contract::{Action, Code, ElementId, Error, Form, Link, NavigationSource, PagePart, Region, Result, TabId, Table},
     page::{
         AddressNumber, Deadline, RowRange, Tab, excerpt,
         page_data::{self, Extent},
+        part,
     },
     session::{Call, handover, record::CallKind, view},
 };
@@ -37,8 +38,8 @@ pub struct Read {
     pub include_content: Option<bool>,
     /// Only the article, as Markdown.
     pub main_content: Option<bool>,
-    /// Only this element or region, by id.
-    pub scope: Option<ElementId>,
+    /// Only this part: main, dialog or an id.
+    pub scope: Option<PagePart>,
     /// Of content, regions or rows (20000), else of links (all).
     #[schema(minimum = 1, maximum = 2_000_000)]
     pub max_chars: Option<usize>,
@@ -181,14 +182,15 @@ impl Read {
         loop {
             check_arrived(call, tab, self.expected_url.as_deref(), self.navigation_source.as_ref())?;
             let before = (tab.document_id(), tab.url());
+            let scope = part::element_of(tab, self.scope, deadline).await?;
             let found = match self.mode {
                 Some(ReadMode::Regions) => {
-                    call.timed("read", self.regions(tab, deadline)).await.map(|found| (found, HashMap::new()))
+                    call.timed("read", self.regions(tab, scope, deadline)).await.map(|found| (found, HashMap::new()))
                 }
                 Some(ReadMode::Tables) => {
-                    call.timed("read", self.tables(call, tab)).await.map(|found| (found, HashMap::new()))
+                    call.timed("read", self.tables(call, tab, scope)).await.map(|found| (found, HashMap::new()))
                 }
-                _ => call.timed("read", self.page(tab, deadline)).await,
+                _ => call.timed("read", self.page(tab, scope, deadline)).await,
             };
             match found {
                 Err(error) if error.code != Code::UrlChanged => return Err(error),
@@ -211,10 +213,15 @@ impl Read {
     }
 
     /// Also says which of its addresses each link has.
-    async fn page(&self, tab: &Tab, deadline: Deadline) -> Result<(Found, HashMap<ElementId, AddressNumber>)> {
+    async fn page(
+        &self,
+        tab: &Tab,
+        scope: Option<ElementId>,
+        deadline: Deadline,
+    ) -> Result<(Found, HashMap<ElementId, AddressNumber>)> {
         let is_main = self.main_content == Some(true);
         let (with_content, offset) = (self.include_content.unwrap_or(is_main), self.offset.unwrap_or(0));
-        let extent = if is_main { Extent::MainPart } else { self.scope.map_or(Extent::Whole, Extent::Within) };
+        let extent = if is_main { Extent::MainPart } else { scope.map_or(Extent::Whole, Extent::Within) };
         let mut page = page_data::read(tab, extent, with_content, deadline).await?;
         let (content, next_offset) = if with_content {
             let (content, next_offset) = slice(&page.content, offset, self.max_chars.unwrap_or(DEFAULT_MAX_CHARS));
@@ -235,13 +242,13 @@ impl Read {
         Ok((found, page.addresses))
     }
 
-    async fn tables(&self, call: &Call, tab: &Tab) -> Result<Found> {
+    async fn tables(&self, call: &Call, tab: &Tab, scope: Option<ElementId>) -> Result<Found> {
         let max_chars = self.max_chars.unwrap_or(if self.limit.is_some() { MOST_CHARS } else { DEFAULT_MAX_CHARS });
         let range = RowRange { offset: self.offset.unwrap_or(0), limit: self.limit, max_chars };
         let read = if self.scroll == Some(true) {
-            handover::permit_scrolling(call).await?.reader(tab).tables(self.scope, range).await?
+            handover::permit_scrolling(call).await?.reader(tab).tables(scope, range).await?
         } else {
-            call.reader(tab).tables(self.scope, range).await?
+            call.reader(tab).tables(scope, range).await?
         };
         let is_shared = read.next_offset.is_some() && read.tables.len() > 1 && self.limit.is_none();
         let notes = [
@@ -259,10 +266,10 @@ impl Read {
         })
     }
 
-    async fn regions(&self, tab: &Tab, deadline: Deadline) -> Result<Found> {
+    async fn regions(&self, tab: &Tab, scope: Option<ElementId>, deadline: Deadline) -> Result<Found> {
         let each = if self.scope.is_some() { DEFAULT_SCOPE_CHARS } else { DEFAULT_REGION_CHARS };
         let each = self.max_chars.unwrap_or(each);
-        let mut read = page_data::regions(tab, self.scope, each, deadline).await?;
+        let mut read = page_data::regions(tab, scope, each, deadline).await?;
         let mut next_offset = None;
         match read.regions.split_first_mut().filter(|_| self.scope.is_some()) {
             Some((region, framed)) => {

@@ -17,6 +17,9 @@ pub struct Screenshot {
     full_page: Option<bool>,
     /// An id or visible text.
     element: Option<String>,
+    /// [left, top, right, bottom] of the viewport, to enlarge.
+    #[schema(value_type = Option<Vec<f64>>, min_items = 4, max_items = 4)]
+    region: Option<[f64; 4]>,
     /// Draw the el_* ids on it.
     annotate: Option<bool>,
     format: Option<Format>,
@@ -62,6 +65,12 @@ impl Tool for Screenshot {
 
     async fn run(&self, call: &Call) -> Result<Picture> {
         let area = match (&self.element, self.full_page.unwrap_or(false)) {
+            (None, false) if let Some(region) = self.region.filter(|_| self.annotate != Some(true)) => {
+                Area::Region(region)
+            }
+            _ if self.region.is_some() => {
+                return Err(Error::invalid("region goes without element, full_page and annotate."));
+            }
             (Some(_), true) => return Err(Error::invalid("Give either element or full_page.")),
             (Some(element), false) => Area::Element(Target::id_or_text("element", element)?),
             (None, true) => Area::FullPage,

@@ -6,17 +6,15 @@ use super::{
     viewport_picture::ViewportPicture,
 };
 use crate::{
-    contract::{ElementId, PageState, Result},
-    page::{Ref, SnapshotRequest, SnapshotScope},
+    contract::{PageState, Result},
+    page::{Occasion, Ref, SnapshotMode, SnapshotRequest, SnapshotScope},
     session::{Call, view},
 };
 
-/// Read the page as text with el_* ids. Actions already return this.
+/// Read the whole page as text with el_* ids. Actions already return it.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Snapshot {
-    /// Only this element or landmark, by id.
-    scope: Option<ElementId>,
     /// A next_offset, or 0 for the top.
     offset: Option<usize>,
     /// Leave out plain text.
@@ -56,9 +54,17 @@ impl Tool for Snapshot {
             call.reader(&tab).wait_until_ready().await?;
         }
         let interactive_only = self.interactive_only.unwrap_or(false);
-        let scope = SnapshotScope { within: self.scope, interactive_only, ..call.options.snapshot.scope };
+        let scope = SnapshotScope { interactive_only, ..call.options.snapshot.scope };
         let with_refs = self.include_refs.unwrap_or(true);
-        let request = SnapshotRequest { scope, offset: self.offset, with_refs, ..call.options.snapshot.clone() };
+        let mode = if call.options.is_mode_open { SnapshotMode::Full } else { call.options.snapshot.mode };
+        let request = SnapshotRequest {
+            mode,
+            scope,
+            offset: self.offset,
+            with_refs,
+            occasion: Occasion::Look,
+            ..call.options.snapshot.clone()
+        };
         let (page, refs) = view::take_snapshot(call, &tab, &request, true).await?;
         let screenshot = ViewportPicture::take(call, &page, self.include_screenshot).await?;
         Ok(PageSnapshot { page, refs: with_refs.then_some(refs), screenshot })

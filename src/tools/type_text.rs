@@ -44,7 +44,8 @@ pub struct Typed {
 impl ModelText for Typed {
     fn write(&self, text: &mut Transcript) {
         text.part(&self.reply);
-        if let Some(value) = &self.value {
+        // Without a note, it is just what was typed.
+        if let Some(value) = self.value.as_ref().filter(|_| self.reply.note.is_some()) {
             text.quoted("value", value);
         }
     }

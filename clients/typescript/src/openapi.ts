@@ -4405,7 +4405,10 @@ export interface operations {
     park_session: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description For a day, a retry with the same key does nothing again. For 15 minutes, it gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 session_id: string;
             };
@@ -5103,7 +5106,10 @@ export interface operations {
     call_tool: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description For a day, a retry with the same key does nothing again. For 15 minutes, it gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 /** @example browser_open */
                 name: string;

@@ -13,7 +13,7 @@ use tracing::Instrument;
 use super::{
     forward::{Forwarder, Placed, has_moved},
     idempotency,
-    job::{Job, Operation, Sender},
+    job::{AS_TEXT, Job, Operation, Sender},
     peers::Peers,
     replies::{Closed, Parked},
 };
@@ -71,6 +71,7 @@ impl Dispatcher {
             person: job.sender.person.clone(),
             guest_may_control: job.sender.caller.guest.map(|guest| guest.may_control),
             task: job.sender.caller.task.clone(),
+            is_model: job.sender.headers.contains_key(AS_TEXT),
             public_origin: self.public_origin.for_request(&job.sender.headers),
         };
         let answering = async {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     extract::FromRequestParts,
-    http::{HeaderMap, Method, request::Parts},
+    http::{HeaderMap, HeaderValue, Method, request::Parts},
 };
 use tokio_util::sync::CancellationToken;
 
@@ -22,6 +22,8 @@ pub const FORWARDED: &str = "x-tabyard-forwarded";
 pub const CANCELLABLE: &str = "x-tabyard-cancellable";
 /// Marks a call that a person makes, and tells them from others.
 pub const PERSON: &str = "x-tabyard-person";
+/// Marks a call whose reply will be turned into text for a model.
+pub const AS_TEXT: &str = "x-tabyard-as-text";
 const MAX_PERSON_BYTES: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -69,6 +71,11 @@ impl Sender {
             cancellation,
             admitted: Arc::clone(admitted),
         })
+    }
+
+    pub fn wanting_text(mut self) -> Self {
+        self.headers.insert(AS_TEXT, HeaderValue::from_static("1"));
+        self
     }
 
     pub(super) fn actor(&self) -> StepActor {

@@ -9,7 +9,7 @@ use axum::{
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use uuid::Uuid;
 
-use super::job::{CANCELLABLE, FORWARDED, IDEMPOTENCY_KEY, Job, PERSON};
+use super::job::{AS_TEXT, CANCELLABLE, FORWARDED, IDEMPOTENCY_KEY, Job, PERSON};
 use crate::{
     api::{
         answer::Answer,
@@ -92,8 +92,15 @@ impl Peers {
 
     async fn send(&self, peer: &Owner, job: &Job, id: Uuid) -> Result<reqwest::Response, Undelivered> {
         let (method, path) = job.operation.route();
-        let passed_on =
-            [header::AUTHORIZATION.as_str(), IDEMPOTENCY_KEY, PERSON, FORWARDED_HOST, FORWARDED_PROTO, "x-request-id"];
+        let passed_on = [
+            header::AUTHORIZATION.as_str(),
+            AS_TEXT,
+            IDEMPOTENCY_KEY,
+            PERSON,
+            FORWARDED_HOST,
+            FORWARDED_PROTO,
+            "x-request-id",
+        ];
         let mut headers = only(&job.sender.headers, &passed_on);
         if let Some(host) = job.sender.headers.get(header::HOST) {
             headers.entry(FORWARDED_HOST).or_insert(host.clone());

@@ -22,7 +22,7 @@ pub struct Closed {
 
 impl ModelText for Closed {
     fn write(&self, text: &mut Transcript) {
-        text.line("session_id", self.session_id).line("status", self.status);
+        text.line("status", self.status);
     }
 }
 

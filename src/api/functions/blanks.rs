@@ -12,7 +12,7 @@ const USED_BY: [(&str, &[&str]); 13] = [
     ("accept", &["dialog"]),
     ("button", &["click", "clicklink"]),
     ("count", &["click", "clicklink"]),
-    ("hold_ms", &["click", "clicklink"]),
+    ("hold_ms", &["click", "clicklink", "keypress"]),
     ("history", &["navigate"]),
     ("state", &["waitfor"]),
     ("x", &["scroll"]),

@@ -6,20 +6,21 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use crate::tools::{PREFIX, TOOLS, fetch, open, registry::Definition};
+use crate::tools::{PREFIX, TOOLS, fetch, open, registry::Definition, short_name};
 
 /// Not offered to a model: the host sets them, or they cost more characters than they are worth.
 const UNLISTED: &str = "record variables expect exact position onto storage_state since throttle_ms lifetime_s rest_after_ms \
     park_after_s include_refs inline settle_ms cdp proxy http_credentials headers device_scale_factor is_mobile has_touch \
     color_scheme geolocation permissions block thread_id bot_id idle_timeout_s user_agent writes allowed_writes \
-    approval_timeout_s";
+    approval_timeout_s region";
 /// Fields that these tools take, but that a model has next to no use for there.
-const NEEDLESS: [(&str, &[&str]); 8] = [
+const NEEDLESS: [(&str, &[&str]); 9] = [
+    ("scope", &["ask_human", "dialog", "open_tab", "navigate", "open"]),
     ("timeout_ms", &["list_tabs", "select_tab", "close_tab", "console", "network", "storage_state", "read_file"]),
     ("tab_id", &["list_tabs", "storage_state"]),
-    ("boxes", &["ask_human", "dialog", "open_tab"]),
-    ("snapshot_mode", &["ask_human", "open_tab"]),
-    ("max_chars", &["ask_human", "dialog"]),
+    ("boxes", &["ask_human", "dialog", "open_tab", "open", "navigate", "type"]),
+    ("snapshot_mode", &["ask_human", "open_tab", "open", "dialog", "navigate"]),
+    ("max_chars", &["ask_human", "dialog", "open_tab"]),
     ("scale", &["pdf"]),
     ("margin_mm", &["pdf"]),
     ("print_background", &["pdf"]),
@@ -27,7 +28,8 @@ const NEEDLESS: [(&str, &[&str]); 8] = [
 /// It takes most of an open's options too.
 const LISTED_FOR_FETCH: [&str; 7] = ["url", "profile", "formats", "main_content", "page", "offset", "max_chars"];
 /// Most tools take these, so only the first one describes them.
-const COMMON: [&str; 11] = [
+const COMMON: [&str; 12] = [
+    "scope",
     "url",
     "profile",
     "offset",
@@ -82,40 +84,43 @@ impl Hints {
 }
 
 pub static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
+    let mut functions: Vec<_> = complete_functions().into_iter().map(Function::shortened).collect();
+    describe_common_fields_once(&mut functions);
+    functions
+});
+
+/// With every field that they take.
+pub fn complete_functions() -> Vec<Function> {
     let no_input = json!({ "type": "object", "properties": {}, "additionalProperties": false });
     let mut functions =
         vec![Function::new("open", &open::INTERFACE.description, open::INTERFACE.input.clone(), Hints::VISITS)];
     functions.extend(TOOLS.iter().filter(|tool| tool.is_for_models()).map(Function::of));
-    functions.push(Function::fetch());
+    functions.push(Function::new("fetch", &fetch::INTERFACE.description, fetch::INTERFACE.input.clone(), Hints::READS));
     functions.push(Function::new("close", "Close a session.", with_session_id(&no_input), Hints::CLOSES));
     functions.push(Function::new("list_browsers", "List the values of browser_id.", no_input, Hints::LISTS));
-    describe_common_fields_once(&mut functions);
     functions
-});
+}
 
 impl Function {
     fn of(tool: &Definition) -> Self {
         let mut description = tool.interface.description.clone();
         description.extend(tool.scope.map(|scope| format!(" Needs the {scope} scope.")));
-        let mut input = with_session_id(&tool.interface.input);
-        if let Some(fields) = input["properties"].as_object_mut() {
-            fields.retain(|name, _| !NEEDLESS.iter().any(|(field, tools)| field == name && tools.contains(&tool.name)));
-        }
-        Self::new(tool.name, &description, input, Hints::of(tool))
+        Self::new(tool.name, &description, with_session_id(&tool.interface.input), Hints::of(tool))
     }
 
-    fn fetch() -> Self {
-        let mut input = fetch::INTERFACE.input.clone();
-        if let Some(fields) = input["properties"].as_object_mut() {
-            fields.retain(|name, _| LISTED_FOR_FETCH.contains(&name.as_str()));
-        }
-        Self::new("fetch", &fetch::INTERFACE.description, input, Hints::READS)
-    }
-
-    fn new(name: &str, description: &str, mut input: Value, hints: Hints) -> Self {
-        trim(&mut input);
-        let input_schema = input.as_object().cloned().unwrap_or_default();
+    fn new(name: &str, description: &str, input: Value, hints: Hints) -> Self {
+        let input_schema = if let Value::Object(schema) = input { schema } else { Map::new() };
         Self { name: format!("{PREFIX}{name}"), description: description.into(), input_schema, hints }
+    }
+
+    fn shortened(self) -> Self {
+        let (name, mut input) = (short_name(&self.name), Value::from(self.input_schema));
+        let is_needless = |own: &str| NEEDLESS.iter().any(|(field, tools)| *field == own && tools.contains(&&*name));
+        if let Some(fields) = input["properties"].as_object_mut() {
+            fields.retain(|own, _| !is_needless(own) && (name != "fetch" || LISTED_FOR_FETCH.contains(&own.as_str())));
+        }
+        trim(&mut input);
+        Self::new(&name, &self.description, input, self.hints)
     }
 }
 

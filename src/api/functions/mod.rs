@@ -9,7 +9,7 @@ pub mod routes;
 mod run;
 mod sets;
 
-pub use catalogue::Hints;
+pub use catalogue::{Function, Hints, complete_functions};
 pub use offered::offered;
 pub use run::{call, check_name};
 pub use sets::ToolSet;

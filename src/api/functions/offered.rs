@@ -12,8 +12,10 @@ use crate::{
 };
 
 /// The fields of a command that only these actions use.
-const FIELDS_OF_ACTIONS: [(&str, &[&str]); 8] = [
-    ("button count hold_ms", &["click"]),
+const FIELDS_OF_ACTIONS: [(&str, &[&str]); 10] = [
+    ("button count", &["click"]),
+    ("hold_ms", &["click", "keypress"]),
+    ("regex", &["find"]),
     ("checked", &["check"]),
     ("target to path offset_x offset_y", &["drag"]),
     ("key", &["keypress"]),

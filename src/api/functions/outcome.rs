@@ -62,6 +62,8 @@ impl ModelText for Refusal {
     fn write(&self, text: &mut Transcript) {
         let Extensions {
             page,
+            successor,
+            gone: _,
             candidates,
             results,
             value,
@@ -74,10 +76,14 @@ impl ModelText for Refusal {
             retry_after_s,
         } = &self.more;
         text.line("error", self.error).line("detail", &self.detail).line("effect", self.effect);
+        text.line("successor", successor);
         if let Some(value) = value {
             text.quoted("value", value);
         }
-        text.action(None, writes).line("candidates", candidates).part(results).line("close_reason", close_reason);
+        text.action(None, if results.is_some() { &[] } else { writes })
+            .line("candidates", candidates)
+            .part(results)
+            .line("close_reason", close_reason);
         text.line("observed_url", observed_url).line("receipt", receipt).line("progress", progress);
         text.line("retry_after_s", retry_after_s).part(page);
     }

@@ -18,7 +18,7 @@ use crate::{
 /// Anthropic's strict mode takes 16 fields that may be null in all, and OpenAI's makes each optional field one of those.
 const CORE: [(&str, &str); 12] = [
     ("fetch", "url main_content* offset"),
-    ("open", "url profile"),
+    ("open", "url profile follow_redraws*"),
     ("navigate", "url history"),
     ("snapshot", "offset"),
     ("find", "text*"),
@@ -31,7 +31,7 @@ const CORE: [(&str, &str); 12] = [
     ("close", ""),
 ];
 /// Those that the commands' fields above are enough for.
-const CORE_ACTIONS: [&str; 7] = ["click", "hover", "fill", "select", "keypress", "scroll", "waitfor"];
+const CORE_ACTIONS: [&str; 8] = ["click", "hover", "fill", "select", "keypress", "scroll", "waitfor", "find"];
 
 static CORE_FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
     let narrowed =

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
-use bytes::Bytes;
-use http_body_util::{BodyExt, Limited};
-use reqwest::{RequestBuilder, header::ACCEPT};
+use anyhow::{Context, anyhow};
+use http::{Method, header::ACCEPT};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::*,
@@ -15,31 +13,30 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tokio::{
     io::{stdin, stdout},
-    time::sleep,
+    time::{sleep, timeout},
 };
 use tokio_util::{io::InspectReader, sync::CancellationToken};
-use url::Url;
 use uuid::Uuid;
 
 use super::{hosts::MCP_PATH, patience::with_progress, resources::takes_links, server::introduction};
-use crate::{api::functions::ToolSet, contract::clip};
+use crate::{
+    api::{client::Connect, functions::ToolSet},
+    tools::short_name,
+};
 
 /// The version of MCP in which it speaks to the service.
 const VERSION: &str = "2025-06-18";
-const CONNECT_DEADLINE: Duration = Duration::from_secs(10);
-/// Longer than any call's own deadlines together.
-const REPLY_DEADLINE: Duration = Duration::from_secs(660);
 /// The service goes on closing the sessions after a hang-up.
 const END_DEADLINE: Duration = Duration::from_secs(10);
 /// For a script that pipes a quick request in, and so closes its end before it has the answer.
 const LAST_REPLIES: Duration = Duration::from_millis(250);
-const MAX_REPLY_BYTES: usize = 128 << 20;
 
 #[derive(Clone)]
-pub struct Bridge {
-    client: reqwest::Client,
-    endpoint: Url,
-    token: String,
+pub struct Bridge<S> {
+    service: S,
+    set: Option<ToolSet>,
+    /// Sent in place of the connection's own token.
+    task_token: Option<String>,
     /// The service's, which depend on the token.
     instructions: String,
 }
@@ -56,29 +53,9 @@ struct Response<T> {
     error: Option<ErrorData>,
 }
 
-/// The service refused the request before it got to MCP.
-#[derive(Deserialize)]
-struct Refusal {
-    detail: String,
-}
-
-impl Bridge {
-    /// `service` may end in `/mcp`, and name a set.
-    pub fn new(service: Url, token: String, set: Option<ToolSet>) -> anyhow::Result<Self> {
-        let mut endpoint = service.clone();
-        endpoint.set_path(&format!("{}{MCP_PATH}", service.path().trim_end_matches('/').trim_end_matches(MCP_PATH)));
-        if let Some(set) = set {
-            endpoint.set_query(Some(&format!("set={set}")));
-        }
-        let client = reqwest::Client::builder().connect_timeout(CONNECT_DEADLINE).timeout(REPLY_DEADLINE);
-        let is_here = matches!(service.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let client = if is_here { client.no_proxy() } else { client };
-        Ok(Self {
-            client: client.redirect(reqwest::redirect::Policy::none()).build()?,
-            endpoint,
-            token,
-            instructions: String::new(),
-        })
+impl<S: Connect> Bridge<S> {
+    pub fn new(service: S, set: Option<ToolSet>) -> Self {
+        Self { service, set, task_token: None, instructions: String::new() }
     }
 
     /// Returns when the host has closed standard input, or at `stop`. A wrong address, token or bound fails at once.
@@ -86,12 +63,20 @@ impl Bridge {
     /// `bounds` is the body that makes a task token. The host's calls then carry that one, which ends with this.
     pub async fn serve_stdio(self, bounds: Option<Value>, stop: &CancellationToken) -> anyhow::Result<()> {
         let Some(bounds) = bounds else { return stop.run_until_cancelled(self.relay()).await.unwrap_or(Ok(())) };
-        let creating = self.send(self.client.post(self.endpoint.join("v1/tokens")?).json(&bounds));
+        let creating = async {
+            let connection = self.service.connect(false).await?;
+            let client = &connection.client;
+            client.send_for_json(client.request(Method::POST, "v1/tokens").json(&bounds)).await
+        };
         let Some(created) = stop.run_until_cancelled(creating).await else { return Ok(()) };
         let CreatedToken { token, token_id } = serde_json::from_slice(&created?)?;
-        let served = stop.run_until_cancelled(Self { token, ..self.clone() }.relay()).await;
-        let ending = self.client.delete(self.endpoint.join(&format!("v1/tokens/{token_id}"))?).timeout(END_DEADLINE);
-        if let Err(cause) = self.send(ending).await {
+        let served = stop.run_until_cancelled(Self { task_token: Some(token), ..self.clone() }.relay()).await;
+        let ending = async {
+            let connection = self.service.connect(false).await?;
+            let request = connection.client.request(Method::DELETE, &format!("v1/tokens/{token_id}"));
+            connection.client.send_for_json(request).await
+        };
+        if let Err(cause) = timeout(END_DEADLINE, ending).await.unwrap_or_else(|late| Err(late.into())) {
             tracing::debug!(%cause, "the task token was not seen to end");
         }
         served.unwrap_or(Ok(()))
@@ -123,36 +108,26 @@ impl Bridge {
 
     /// The outer error is the service's or the network's, and the inner one MCP's.
     async fn ask<T: DeserializeOwned>(&self, method: &str, params: Value) -> anyhow::Result<Result<T, ErrorData>> {
+        let opens_session = method == "tools/call"
+            && matches!(short_name(params["name"].as_str().unwrap_or_default()).as_str(), "open" | "fetch");
+        let mut connection = self.service.connect(opens_session).await?;
+        let client = &mut connection.client;
+        if let Some(token) = &self.task_token {
+            client.token.clone_from(token);
+        }
+        let query = self.set.map(|set| format!("set={set}")).or(client.url.query().map(str::to_owned));
+        let path = query.map_or(MCP_PATH.into(), |query| format!("{MCP_PATH}?{query}"));
+        let request = client.request(Method::POST, &path).header(ACCEPT, "application/json, text/event-stream");
         let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
-        let request = self.client.post(self.endpoint.clone()).header(ACCEPT, "application/json, text/event-stream");
-        match serde_json::from_slice(&self.send(request.header("mcp-protocol-version", VERSION).json(&message)).await?)?
-        {
+        let reply = client.send_for_json(request.header("mcp-protocol-version", VERSION).json(&message)).await?;
+        match serde_json::from_slice(&reply)? {
             Response { result: Some(result), .. } => Ok(Ok(result)),
-            Response { error, .. } => error.map(Err).with_context(|| format!("{} does not speak MCP", self.origin())),
+            Response { error, .. } => error.map(Err).with_context(|| format!("{} does not speak MCP", client.origin())),
         }
-    }
-
-    /// Returns a JSON object that is no refusal.
-    async fn send(&self, request: RequestBuilder) -> anyhow::Result<Bytes> {
-        let (origin, sent) = (self.origin(), request.bearer_auth(&self.token).send().await);
-        let response =
-            sent.map_err(reqwest::Error::without_url).with_context(|| format!("tabyard at {origin} did not answer"))?;
-        let status = response.status();
-        let body = Limited::new(reqwest::Body::from(response), MAX_REPLY_BYTES).collect().await;
-        let body = body.map_err(|cause| anyhow!("the reply of {origin} broke off: {cause}"))?.to_bytes();
-        ensure!(body.starts_with(b"{"), "{origin} answered {status}: {}", clip(&String::from_utf8_lossy(&body), 200));
-        match serde_json::from_slice::<Refusal>(&body) {
-            Ok(Refusal { detail }) => Err(anyhow!("tabyard at {origin} answered {status}: {detail}")),
-            Err(_) => Ok(body),
-        }
-    }
-
-    fn origin(&self) -> String {
-        self.endpoint.origin().ascii_serialization()
     }
 }
 
-impl ServerHandler for Bridge {
+impl<S: Connect> ServerHandler for Bridge<S> {
     fn get_info(&self) -> ServerConfig {
         introduction(self.instructions.clone())
     }

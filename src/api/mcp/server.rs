@@ -96,7 +96,7 @@ impl ServerHandler for Server {
         functions::check_name(&request.name, caller_of(&context)?)
             .map_err(|unknown| ErrorData::invalid_params(unknown.detail, None))?;
         let sender = context.extensions.get::<Parts>().and_then(|parts| Sender::of(parts).ok());
-        let mut sender = sender.ok_or_else(no_caller)?;
+        let mut sender = sender.ok_or_else(no_caller)?.wanting_text();
         // A client sends the same headers with every call.
         sender.headers.remove(IDEMPOTENCY_KEY);
         let (caller, cancellation) = (sender.caller.clone(), context.ct.child_token());

@@ -52,6 +52,9 @@ pub fn document() -> Value {
             paths[path][method] = operation.take();
         }
     }
+    for path in ["/v1/tools/{name}", "/v1/sessions/{session_id}/park"] {
+        paths[path]["post"]["parameters"].as_array_mut().into_iter().for_each(|all| all.push(tools::idempotency_key()));
+    }
     for tool in TOOLS.iter() {
         paths[format!("/v1/sessions/{{session_id}}/{}", tool.name)]["post"] = tools::operation(tool, &mut schemas);
     }

@@ -68,7 +68,7 @@ fn describe(id: &str, status: &str, interface: &Interface, has_events: bool, sch
     })
 }
 
-fn idempotency_key() -> Value {
+pub fn idempotency_key() -> Value {
     json!({
         "name": "Idempotency-Key", "in": "header", "schema": { "type": "string", "minLength": 1, "maxLength": 255 },
         "description": "For a day, a retry with the same key does nothing again. For 15 minutes, it gets the first reply.",

@@ -23,11 +23,14 @@ use crate::{
 };
 
 const MAX_SIDE_PX: f64 = 8_000.0;
+const MAX_ZOOM: f64 = 8.0;
 
 pub enum Area {
     Viewport,
     FullPage,
     Element(Target),
+    /// Its left, top, right and bottom in the viewport. It is enlarged to fit the viewport.
+    Region([f64; 4]),
 }
 
 pub struct Picture {
@@ -51,15 +54,20 @@ pub async fn take(driver: Driver<'_>, area: &Area, format: Format, annotate: boo
     let viewport = Rectangle { x: 0.0, y: 0.0, width: width.into(), height: height.into() };
     let unrolled = match area {
         Area::FullPage => Some(Unrolled::begin(driver, Medium::Picture(MAX_SIDE_PX), deadline).await?),
-        Area::Viewport | Area::Element(_) => None,
+        _ => None,
     };
     let (wanted, scroll) = measure(driver, area, viewport).await?;
     let side = |length: f64| length.round().clamp(1.0, MAX_SIDE_PX);
     let (width, height) = (side(wanted.width), side(wanted.height));
     let shown = Rectangle { width, height, ..wanted };
     let fits = viewport.holds(shown);
+    let scale = if matches!(area, Area::Region(_)) {
+        (viewport.width / width).min(viewport.height / height).min(MAX_ZOOM)
+    } else {
+        1.0
+    };
     let clip =
-        scroll.map(|by| Clip { x: (wanted.x + by.x).round(), y: (wanted.y + by.y).round(), width, height, scale: 1.0 });
+        scroll.map(|by| Clip { x: (wanted.x + by.x).round(), y: (wanted.y + by.y).round(), width, height, scale });
 
     let labels = if annotate { labels(tab, shown, !fits, deadline).await? } else { Vec::new() };
     let mut picture = camera::take(tab, format, clip, !fits, deadline).await?;
@@ -73,7 +81,8 @@ pub async fn take(driver: Driver<'_>, area: &Area, format: Format, annotate: boo
     let cut = wanted.width.max(wanted.height).round() > MAX_SIDE_PX;
     let mut omissions = Vec::from_iter(cut.then(|| "The picture was cut at 8,000 px a side.".to_owned()));
     omissions.extend(unrolled.iter().flat_map(Unrolled::omissions));
-    Ok(Picture { bytes: camera::decode(tab, &picture)?, width: width as u32, height: height as u32, cut, omissions })
+    let [width, height] = [width, height].map(|side| (side * scale).round() as u32);
+    Ok(Picture { bytes: camera::decode(tab, &picture)?, width, height, cut, omissions })
 }
 
 /// The area as measured from the viewport and, unless it is the viewport, how far the page is scrolled.
@@ -82,6 +91,16 @@ async fn measure(driver: Driver<'_>, area: &Area, viewport: Rectangle) -> Result
     let element = match area {
         Area::Viewport => return Ok((viewport, None)),
         Area::FullPage => None,
+        Area::Region([left, top, right, bottom]) => {
+            let region = Rectangle { x: *left, y: *top, width: right - left, height: bottom - top };
+            if region.width < 1.0 || region.height < 1.0 || !viewport.holds(region) {
+                let Rectangle { width, height, .. } = viewport;
+                return Err(Error::invalid(format!(
+                    "region must be [left, top, right, bottom] within {width} by {height}."
+                )));
+            }
+            Some(region)
+        }
         Area::Element(target) => Some(bounds_of(driver, target, progress.element_deadline()).await?),
     };
     let deadline = progress.navigation_deadline();

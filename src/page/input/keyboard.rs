@@ -37,9 +37,11 @@ pub async fn press(driver: Driver<'_>, chord: &Chord) -> Result<()> {
     } else {
         // The page has handled the key-down before the key-up is sent, as with a real key.
         let pressed = tab.finish(deadline, tab.channel.call(down)).await;
+        let pressed =
+            if pressed.is_ok() && !chord.hold.is_zero() { tab.keep_still(chord.hold).await } else { pressed.map(drop) };
         let released = tab.channel.call(up);
         match pressed {
-            Ok(_) => tab.finish(deadline, released).await.map(drop),
+            Ok(()) => tab.finish(progress.element_deadline(), released).await.map(drop),
             Err(error) => Err(error),
         }
     };

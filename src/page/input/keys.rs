@@ -1,23 +1,23 @@
 //! The keys of a US layout, and the names that callers give them.
 
-use std::str::FromStr;
+use std::{str::FromStr, time::Duration};
 
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::{cdp::commands::KeyEvent, contract::quote};
+use crate::{cdp::commands::KeyEvent, contract::quote, page::tab::HistoryMove};
 
 const NAMED_KEYS: &[(&str, u32, &[&str])] = &[
     ("Backspace", 8, &[]),
     ("Tab", 9, &[]),
-    ("Enter", 13, &["return"]),
+    ("Enter", 13, &["return", "linefeed"]),
     ("Shift", 16, &[]),
     ("Control", 17, &["ctrl"]),
     ("Alt", 18, &["option"]),
     ("CapsLock", 20, &[]),
     ("Escape", 27, &["esc"]),
-    ("PageUp", 33, &[]),
-    ("PageDown", 34, &[]),
+    ("PageUp", 33, &["prior"]),
+    ("PageDown", 34, &["next"]),
     ("End", 35, &[]),
     ("Home", 36, &[]),
     ("ArrowLeft", 37, &["left"]),
@@ -26,8 +26,12 @@ const NAMED_KEYS: &[(&str, u32, &[&str])] = &[
     ("ArrowDown", 40, &["down"]),
     ("Insert", 45, &[]),
     ("Delete", 46, &["del"]),
-    ("Meta", 91, &["cmd", "command"]),
-    ("ContextMenu", 93, &[]),
+    ("Meta", 91, &["cmd", "command", "super", "win"]),
+    ("ContextMenu", 93, &["menu"]),
+    ("Pause", 19, &[]),
+    ("PrintScreen", 44, &["print"]),
+    ("NumLock", 144, &[]),
+    ("ScrollLock", 145, &[]),
 ];
 /// Each key's plain and shifted character, its code, and its Windows key code.
 const PUNCTUATION: &[(char, char, &str, u32)] = &[
@@ -44,6 +48,10 @@ const PUNCTUATION: &[(char, char, &str, u32)] = &[
     (']', '}', "BracketRight", 221),
     ('\'', '"', "Quote", 222),
 ];
+/// What X11, and so xdotool, calls the characters that are not named as their keys are.
+const X11_NAMES: &str = "!exclam \"quotedbl #numbersign $dollar %percent &ampersand 'apostrophe (parenleft )parenright \
+    *asterisk *multiply +plus +add -subtract .decimal /divide :colon <less >greater ?question @at ^asciicircum \
+    _underscore `grave {braceleft |bar }braceright ~asciitilde";
 const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema, strum::EnumString, strum::Display)]
@@ -55,7 +63,7 @@ pub enum Modifier {
     #[strum(to_string = "Control", serialize = "ctrl", serialize = "ControlOrMeta")]
     Control = 2,
     #[serde(alias = "Cmd", alias = "cmd")]
-    #[strum(to_string = "Meta", serialize = "cmd", serialize = "command")]
+    #[strum(to_string = "Meta", serialize = "cmd", serialize = "command", serialize = "super", serialize = "win")]
     Meta = 4,
     Shift = 8,
 }
@@ -90,7 +98,8 @@ impl Key {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        let lowered = name.to_ascii_lowercase().replace(['_', ' '], "");
+        let lowered = without_place(name).to_ascii_lowercase().replace(['_', ' '], "");
+        let by_x11_name = X11_NAMES.split_ascii_whitespace().find(|entry| entry[1..] == lowered);
         let single = |text: &str| text.parse().ok().map(Self::of_char);
         let function = lowered.strip_prefix('f').and_then(|number| number.parse::<u32>().ok());
         let plain = |name: String, number| {
@@ -101,7 +110,8 @@ impl Key {
             .iter()
             .find(|(key, _, aliases)| key.eq_ignore_ascii_case(&lowered) || aliases.contains(&&*lowered));
         let by_code = PUNCTUATION.iter().find(|(.., code, _)| code.eq_ignore_ascii_case(&lowered));
-        single(name)
+        single(without_place(name))
+            .or_else(|| single(&by_x11_name?[..1]))
             .or_else(|| known.map(|&(name, number, _)| plain(name.into(), number)))
             .or_else(|| function.filter(|number| (1..=24).contains(number)).map(|n| plain(format!("F{n}"), 111 + n)))
             .or_else(|| by_code.map(|&(character, ..)| Self::of_char(character)))
@@ -139,19 +149,44 @@ impl Key {
     }
 }
 
+/// X11 tells the keypad's keys and the left and right modifiers apart, as in `KP_Enter` and `Control_L`.
+fn without_place(name: &str) -> &str {
+    let name = ["KP_", "kp_"].iter().find_map(|keypad| name.strip_prefix(keypad)).unwrap_or(name);
+    ["_L", "_R", "_l", "_r"].iter().find_map(|side| name.strip_suffix(side)).unwrap_or(name)
+}
+
 /// A key with the modifiers held for it, such as `Control+a`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chord {
     pub(super) modifiers: Vec<Modifier>,
     pub(super) key: Key,
+    /// How long the key stays down.
+    pub(super) hold: Duration,
 }
 
 impl Chord {
-    /// Whether it is the key of this name, with whatever modifiers.
+    pub fn held_for(self, hold: Duration) -> Self {
+        Self { hold, ..self }
+    }
+
+    /// What a browser does for it, unless the page takes it.
+    pub fn history_move(&self) -> Option<HistoryMove> {
+        let held: Vec<_> = self.modifiers.iter().filter(|it| **it != Modifier::Shift).collect();
+        match (&held[..], self.key.name.as_str()) {
+            ([Modifier::Alt], "ArrowLeft") if self.modifiers.len() == 1 => Some(HistoryMove::Back),
+            ([Modifier::Alt], "ArrowRight") if self.modifiers.len() == 1 => Some(HistoryMove::Forward),
+            ([] | [Modifier::Control], "F5") | ([Modifier::Control | Modifier::Meta], "r" | "R") => {
+                Some(HistoryMove::Reload)
+            }
+            _ => None,
+        }
+    }
+
     pub fn gives_character(&self) -> bool {
         self.key.name.chars().count() == 1 && self.modifiers.iter().all(|held| *held == Modifier::Shift)
     }
 
+    /// Whether it is the key of this name, with whatever modifiers.
     pub fn is_key(&self, name: &str) -> bool {
         self.key.name == name
     }
@@ -164,7 +199,7 @@ impl Chord {
             _ => None,
         };
         let key = named.unwrap_or_else(|| Key::of_char(character));
-        Self { modifiers: key.shifted.then_some(Modifier::Shift).into_iter().collect(), key }
+        Self { modifiers: key.shifted.then_some(Modifier::Shift).into_iter().collect(), key, hold: Duration::ZERO }
     }
 }
 
@@ -176,7 +211,7 @@ impl FromStr for Chord {
         let mut rest = if text == " " { text } else { text.trim() };
         let mut modifiers = Vec::new();
         while let Some((modifier, after)) = rest.split_once('+').filter(|(before, _)| !before.is_empty()) {
-            modifiers.push(modifier.trim().parse().map_err(|_| unknown())?);
+            modifiers.push(without_place(modifier.trim()).parse().map_err(|_| unknown())?);
             rest = after.trim();
         }
         let mut key = Key::named(rest).ok_or_else(unknown)?;
@@ -187,7 +222,7 @@ impl FromStr for Chord {
             let is_shifted = modifiers.contains(&Modifier::Shift);
             key = Key::of_char(if is_shifted { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() });
         }
-        Ok(Self { modifiers, key })
+        Ok(Self { modifiers, key, hold: Duration::ZERO })
     }
 }
 
@@ -213,6 +248,10 @@ mod tests {
             ("f5", 0, "F5", "F5"),
             ("Shift", 0, "Shift", "ShiftLeft"),
             ("é", 0, "é", ""),
+            ("Control_L+plus", 2, "+", "Equal"),
+            ("super+KP_Enter", 4, "Enter", "Enter"),
+            ("KP_7", 0, "7", "Digit7"),
+            ("Prior", 0, "PageUp", "PageUp"),
         ] {
             assert_eq!(parsed(text), (mask, name.into(), code.into()), "{text}");
         }

@@ -1,6 +1,7 @@
 //! Real mouse and key input, and what is made of it: clicks, typing, choices, drags and uploads.
 
 mod aim;
+pub mod browser_keys;
 pub mod caret;
 mod cell;
 pub mod checkbox;

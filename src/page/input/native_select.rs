@@ -1,5 +1,7 @@
 //! Picks options in a `select` element.
 
+use std::time::Duration;
+
 use super::{aim, keyboard};
 use crate::{
     contract::{Code, Error, Result, quote},
@@ -9,9 +11,12 @@ use crate::{
             ElementCall, LocalId,
             input::{BeginChoice, BeginOption, Choice, FinishChoice, Intent},
         },
-        tab::{Driver, Script},
+        tab::{Driver, Script, pending},
     },
 };
+
+/// For options that a server pushes, which no request or timer announces.
+const OPTION_PATIENCE: Duration = Duration::from_millis(400);
 
 pub async fn choose(driver: Driver<'_>, select: &Resolved<'_>, values: &[String]) -> Result<Attempt<()>> {
     or_retry!(aim::find_point(driver, select, Intent::Focus).await?);
@@ -45,7 +50,13 @@ async fn make_choice(
         Choice::Ready { key: None } => {}
         refused => {
             progress.rewind(effect);
-            return refusal(refused, target);
+            // One that has only its prompt is still to be filled.
+            let is_filled = matches!(&refused, Choice::Missing { offered, .. } if offered.len() > 1);
+            let is_final = is_filled && !progress.has_own_timeout() && deadline.elapsed() > OPTION_PATIENCE;
+            return match refusal(refused, target)? {
+                Attempt::NotYet(error) if is_final && pending::names(tab).await.is_empty() => Err(error),
+                attempt => Ok(attempt),
+            };
         }
     }
     Script(tab).ask(&element.document, FinishChoice {}, deadline.for_answer()).await.map(|_| Attempt::Done(()))

@@ -22,7 +22,7 @@ use crate::{
 pub async fn choose(driver: Driver<'_>, target: &Target, values: &[String]) -> Result<Kept> {
     let deadline = driver.progress.element_deadline();
     driver.progress.notes().is_choice = true;
-    let found = locator::retry(driver, target, Purpose::Field, deadline, |resolved| async move {
+    let found = locator::retry(driver, target, Purpose::Choice, deadline, |resolved| async move {
         let traits = aim::traits_of(driver, &resolved).await?;
         let control = resolved.through(traits.control);
         let is_made = match traits.field {

@@ -81,7 +81,12 @@ async fn move_to(driver: Driver<'_>, point: Point, deadline: Deadline) -> Result
         |it: &Touched| layers.len() == 1 || it.hovered || (it.page_hovered && deadline.elapsed() > STRICTNESS);
     let Some(touched) = touched.unless_gone().filter(has_arrived) else { return Ok(Attempt::NotYet(missed())) };
     document.acted_in.store(true, Ordering::Relaxed);
-    let hit = Hit { id: document.global(touched.id), role: touched.role.clone(), name: touched.name.clone() };
+    let hit = Hit {
+        id: document.global(touched.id),
+        role: touched.role.clone(),
+        name: touched.name.clone(),
+        successor_of: None,
+    };
     Ok(Attempt::Done(Reached { hit, point, layers, touched }))
 }
 

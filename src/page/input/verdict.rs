@@ -55,6 +55,7 @@ pub(super) async fn judge(driver: Driver<'_>, document: &Document) -> Result<Jud
     let judged = judged.unless_gone().unwrap_or(Judgement { outcome: Outcome::Gone, value: None });
     let is_met = matches!(judged.outcome, Outcome::Exact | Outcome::Reformatted | Outcome::Invalid);
     progress.notes().held = judged.value.clone().filter(|_| is_met);
+    judged.value.iter().filter(|_| is_met).for_each(|value| tab.looks.lock().note_entered(value));
     progress.notes().is_unshown = matches!(judged.outcome, Outcome::Unshown);
     Ok(judged)
 }

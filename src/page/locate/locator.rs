@@ -5,6 +5,7 @@ use std::sync::Arc;
 use futures_util::future::join;
 
 use super::{
+    redraws,
     search::{Best, Search, candidates_of, invalid_selector, match_count},
     target::Target,
     within::{SearchedPlace, places_of},
@@ -17,7 +18,7 @@ use crate::{
             Answer, LocalId,
             locate::{DescribeTarget, FirstInvalidSelector, IsShown, Purpose, QuestionAtFocus},
         },
-        tab::{Document, Driver, Element, Script, frames, settling},
+        tab::{Document, Driver, Element, Script, frames, settling, stale},
     },
 };
 
@@ -69,23 +70,51 @@ pub(in crate::page) async fn retry<'t, T, F>(
 where
     F: Future<Output = Result<Attempt<T>>>,
 {
-    let mut obstacle = None;
+    let (mut obstacle, mut followed) = (None, None);
     for retries in 0.. {
-        let located = match locate(driver, target, purpose, deadline).await {
+        let located = match locate(driver, followed.as_ref().unwrap_or(target), purpose, deadline).await {
             // On a large page the deadline may fall in the middle of a look. The one before it has the answer.
             Err(error) if error.code == Code::Timeout => return Err(obstacle.unwrap_or(error)),
-            located => located?,
+            located => located,
         };
+        let mut found = None;
         let outcome = match located {
-            Attempt::Done(element) => {
+            Ok(Attempt::Done(element)) => {
+                found = Some(element.id());
                 // The description is asked for first, before input can change the page. The attempt does not wait for it.
                 let noted = Box::pin(note_element(driver, target, element.clone()));
                 join(noted, attempt(Resolved { target, element, retries, deadline })).await.1
             }
-            Attempt::NotYet(missing) => Ok(Attempt::NotYet(missing)),
+            Ok(Attempt::NotYet(missing)) => Ok(Attempt::NotYet(missing)),
+            Err(error) => Err(error),
+        };
+        let is_by_id = |error: &Error| {
+            let ids = followed.as_ref().unwrap_or(target).ids();
+            error.more.gone.is_some_and(|gone| ids.contains(&gone))
+                || matches!(target, Target::Id(_))
+                || found.is_none()
         };
         obstacle = match outcome {
-            Ok(Attempt::Done(done)) => return Ok(done),
+            Ok(Attempt::Done(done)) => {
+                // A part that an action looks up on its way, such as an option, is not the caller's choice.
+                if driver.progress.notes().has_target(target) {
+                    let given = if let Target::Id(id) = target { Some(*id) } else { found };
+                    given.into_iter().for_each(|id| driver.tab.looks.lock().note_touched(id));
+                }
+                return Ok(done);
+            }
+            Err(error) if error.code == Code::StaleRef && is_by_id(&error) => {
+                // Each look starts from the caller's own ids, so that small differences cannot add up.
+                let (from, error) = match (&followed, target) {
+                    (Some(_), Target::Id(id)) => (target, stale(*id)),
+                    _ => (followed.as_ref().unwrap_or(target), error),
+                };
+                let next = Box::pin(redraws::follow(driver, from, error.clone(), deadline)).await?;
+                if followed.replace(next).is_none() {
+                    continue;
+                }
+                Some(error)
+            }
             // An element that shrinks under the mouse is covered at one attempt and missing at the next. That it is
             // covered is the more useful error.
             Ok(Attempt::NotYet(error)) if error.code == Code::ElementNotFound => {
@@ -93,7 +122,7 @@ where
             }
             Ok(Attempt::NotYet(error)) => Some(error),
             // A text or a selector means whatever matches it now.
-            Err(error) if error.code == Code::StaleRef && !matches!(target, Target::Id(_)) => {
+            Err(error) if error.code == Code::StaleRef => {
                 let detail = format!("{target} went, or was drawn anew, each time before it could be used.");
                 Some(Code::ElementNotFound.because(detail))
             }
@@ -227,6 +256,7 @@ fn not_found(target: &Target, purpose: Purpose) -> Error {
         Purpose::Link => "link",
         Purpose::Action => "button or control",
         Purpose::Field => "field",
+        Purpose::Choice => "select or drop-down",
         Purpose::Check => "checkbox, radio button or switch",
         Purpose::Click | Purpose::Upload | Purpose::Any => "element",
     };

@@ -2,6 +2,7 @@
 
 pub mod fields;
 pub mod locator;
+mod redraws;
 mod search;
 mod target;
 mod within;

@@ -73,6 +73,27 @@ impl Target {
         Ok(Self::Exact(ExactTarget { element, selector, within, position, expect }.into()))
     }
 
+    pub(super) fn with_id_replaced(&self, old: ElementId, new: ElementId) -> Self {
+        let replaced = |part: &Self| Box::new(part.with_id_replaced(old, new));
+        match self {
+            Self::Id(id) if *id == old => Self::Id(new),
+            Self::Within { target, place } => Self::Within { target: replaced(target), place: replaced(place) },
+            Self::Both(first, second) => Self::Both(replaced(first), replaced(second)),
+            other => other.clone(),
+        }
+    }
+
+    /// Those that it names its element or its place by.
+    pub(in crate::page) fn ids(&self) -> Vec<ElementId> {
+        match self {
+            Self::Id(id) => vec![*id],
+            Self::Within { target: first, place: second } | Self::Both(first, second) => {
+                [first.ids(), second.ids()].concat()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The target as one document is told it, without its `within`.
     pub(super) fn query_in<'a>(&'a self, document: &Document) -> Query<'a> {
         match self {

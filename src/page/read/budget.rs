@@ -20,16 +20,43 @@ pub fn excerpt(text: &str, offset: usize, max_chars: usize) -> Excerpt {
     Excerpt { text: kept.to_owned(), next_offset, truncated: next_offset.is_some() }
 }
 
-/// A page of a snapshot. Without an offset, what is on screen is kept wherever it comes in the reading order.
-pub fn fit(text: &str, on_screen: &[bool], offset: Option<usize>, max_chars: usize) -> Excerpt {
+/// The lines that a cut should keep. Those of a lower rank come first, and those without one get what is left over.
+pub fn choose(lines: &[&str], ranks: &[Option<usize>], max_chars: usize) -> Vec<bool> {
+    let mut order: Vec<_> = (0..lines.len()).filter(|at| ranks[*at].is_some()).collect();
+    if order.iter().all(|at| ranks[*at] == ranks[order[0]]) {
+        return ranks.iter().map(Option::is_some).collect();
+    }
+    order.sort_by_key(|at| ranks[*at]);
+    let (mut chosen, mut room) = (vec![false; lines.len()], max_chars.saturating_sub(4 * NOTE_CHARS));
+    for at in order {
+        let gap = if at > 0 && chosen[at - 1] { 0 } else { GAP.len() };
+        let Some(left) = room.checked_sub(lines[at].chars().count() + 1 + gap) else { break };
+        (chosen[at], room) = (true, left);
+    }
+    chosen
+}
+
+/// A page of a snapshot. Without an offset, the `wanted` lines are kept wherever they come in the reading order.
+/// `in_whole` turns an offset in `text` into the one that the caller is given.
+pub fn fit(
+    text: &str,
+    wanted: &[bool],
+    offset: Option<usize>,
+    max_chars: usize,
+    in_whole: impl Fn(usize) -> usize,
+) -> Excerpt {
+    let cut = |offset, max_chars| {
+        let part = excerpt(text, offset, max_chars);
+        Excerpt { next_offset: part.next_offset.map(&in_whole), ..part }
+    };
     let start = offset.unwrap_or(0);
     let whole = excerpt(text, start, max_chars);
     if !whole.truncated {
         return whole;
     }
-    let plain = excerpt(text, start, max_chars.saturating_sub(NOTE_CHARS).max(max_chars.min(NOTE_CHARS / 2)));
+    let plain = cut(start, max_chars.saturating_sub(NOTE_CHARS).max(max_chars.min(NOTE_CHARS / 2)));
     let lines = line_ranges(text);
-    let seen = lines.iter().zip(on_screen).filter(|(_, on_screen)| **on_screen).map(|(line, _)| line.clone());
+    let seen = lines.iter().zip(wanted).filter(|(_, is_wanted)| **is_wanted).map(|(line, _)| line.clone());
     let seen: Vec<_> = seen.collect();
     // A screen that begins with the page needs no place of its own, since reading order brings it first.
     let (opening, seen) = seen.split_at(seen.iter().zip(&lines).take_while(|(seen, line)| seen == line).count());
@@ -62,7 +89,7 @@ pub fn fit(text: &str, on_screen: &[bool], offset: Option<usize>, max_chars: usi
         kept.push(line.clone());
     }
 
-    let top = excerpt(text, 0, opening_chars + room);
+    let top = cut(0, opening_chars + room);
     let mut joined = format!("{}\n{}", top.text, note(top.next_offset.unwrap_or(0)));
     let mut previous = None;
     for line in kept.iter().filter(|line| line.end > top.text.len()) {
@@ -125,6 +152,10 @@ mod tests {
     };
 
     use super::*;
+
+    fn fit(text: &str, wanted: &[bool], offset: Option<usize>, max_chars: usize) -> Excerpt {
+        super::fit(text, wanted, offset, max_chars, |offset| offset)
+    }
 
     fn page() -> String {
         (0..200).map(|line| format!("line {line} é")).collect::<Vec<_>>().join("\n")

@@ -6,7 +6,7 @@ use regex::Regex;
 use sha2::{Digest, Sha256};
 
 use super::{
-    diff::Baseline,
+    baseline::Baseline,
     snapshot::{Snapshot, SnapshotRequest},
 };
 use crate::{

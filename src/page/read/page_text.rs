@@ -13,8 +13,9 @@ use futures_util::future::{BoxFuture, join_all};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::notation::{self, ID_START};
 use crate::{
-    contract::{Code, ElementId, Result},
+    contract::{Code, ElementId, PagePart, Result},
     page::{
         deadline::Deadline,
         script::{
@@ -25,14 +26,13 @@ use crate::{
     },
 };
 
-const ID_START: &str = "[el_";
 /// Frames stop being added past this size.
 pub const MAX_TEXT_BYTES: usize = 16 << 20;
 
 /// Which part of the page a snapshot covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SnapshotScope {
-    pub within: Option<ElementId>,
+    pub within: Option<PagePart>,
     pub interactive_only: bool,
     /// Also shapes, and where everything is.
     pub boxes: bool,
@@ -53,6 +53,8 @@ pub struct PageText {
     pub text: String,
     /// For each line, whether it is on screen. Known only when the text is over its budget.
     pub on_screen: Vec<bool>,
+    /// For each line, whether it is a message that comes and goes by itself.
+    pub passing: Vec<bool>,
     /// Ids that name a part of the page, not something to use.
     containers: HashSet<ElementId>,
     /// The links that have left their first address.
@@ -102,7 +104,8 @@ impl Reading<'_> {
 }
 
 impl PageText {
-    /// Waits for a load that is under way, and leaves one that outlasts the deadline alone.
+    /// Waits for a load that is under way, and leaves one that outlasts the deadline alone. Only a scope that is an id
+    /// narrows it.
     pub async fn read(tab: &Tab, scope: SnapshotScope, max_chars: usize, deadline: Deadline) -> Result<Self> {
         let reading = Reading {
             tab,
@@ -112,7 +115,7 @@ impl PageText {
             frames_read: AtomicUsize::new(0),
         };
         let deadline = deadline.for_answer();
-        if let Some(id) = scope.within {
+        if let Some(PagePart::Element(id)) = scope.within {
             let element = tab.element(id)?;
             let part = reading.read_frame(element.document, Some(element.local), deadline).await?;
             let whole = SnapshotScope { interactive_only: true, ..SnapshotScope::default() };
@@ -134,7 +137,7 @@ impl PageText {
     }
 
     fn join(document: &Document, own: DocumentText, children: Vec<Option<Self>>) -> Self {
-        let DocumentText { text, frames, viewport, moved_links, element_count, incomplete, title } = own;
+        let DocumentText { text, frames, viewport, passing, moved_links, element_count, incomplete, title } = own;
         let moved_links = moved_links.into_iter().map(|(link, address)| (document.global(link), address)).collect();
         let mut joined = Self {
             text: String::with_capacity(text.len()),
@@ -148,7 +151,10 @@ impl PageText {
         let mut ranges = viewport.iter().peekable();
         for (index, line) in text.lines().enumerate() {
             while ranges.next_if(|(_, last)| *last < index).is_some() {}
-            joined.start_line(ranges.peek().is_some_and(|(first, _)| *first <= index));
+            joined.start_line(
+                ranges.peek().is_some_and(|(first, _)| *first <= index),
+                passing.binary_search(&index).is_ok(),
+            );
             renumber(line, document, &mut joined.text, |id| joined.containers.extend([id]));
             while let Some((slot, child)) = slots.next_if(|(slot, _)| slot.line == index) {
                 let indent = &line[..line.len() - line.trim_start_matches(' ').len()];
@@ -161,17 +167,18 @@ impl PageText {
         joined
     }
 
-    fn start_line(&mut self, on_screen: bool) {
+    fn start_line(&mut self, on_screen: bool, is_passing: bool) {
         if !self.on_screen.is_empty() {
             self.text.push('\n');
         }
         self.on_screen.push(on_screen);
+        self.passing.push(is_passing);
     }
 
     fn push_frame(&mut self, child: Self, indent: &str, frame_on_screen: bool) {
         let is_measured = child.on_screen.contains(&true);
-        for (line, on_screen) in child.text.lines().zip(child.on_screen) {
-            self.start_line(frame_on_screen && (on_screen || !is_measured));
+        for ((line, on_screen), is_passing) in child.text.lines().zip(child.on_screen).zip(child.passing) {
+            self.start_line(frame_on_screen && (on_screen || !is_measured), is_passing);
             self.text.extend([indent, " ", line]);
         }
         self.containers.extend(child.containers);
@@ -187,14 +194,9 @@ impl PageText {
 
     /// The interactive elements in `shown`, which is made of this text's lines.
     pub fn refs_in(&self, shown: &str) -> Vec<Ref> {
-        let parse = |rest: &str| {
-            let (number, rest) = rest.split_once("] ")?;
-            let id = Some(ElementId(number.parse().ok()?)).filter(|id| !self.containers.contains(id))?;
-            let (role, rest) = rest.split_once(' ')?;
-            let name = serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()?;
-            Some(Ref { id, role: role.to_owned(), name })
-        };
-        shown.split(ID_START).skip(1).filter_map(parse).collect()
+        let controls = notation::tokens(shown).into_iter();
+        let controls = controls.filter(|it| !it.name.is_empty() && !self.containers.contains(&it.id));
+        controls.map(|it| Ref { id: it.id, role: it.role.to_owned(), name: it.plain_name() }).collect()
     }
 }
 
@@ -214,6 +216,5 @@ fn renumber(mut line: &str, document: &Document, text: &mut String, mut note_con
 }
 
 pub fn addresses_in(shown: &str, moved_links: &HashMap<ElementId, AddressNumber>) -> Vec<(ElementId, AddressNumber)> {
-    let ids = shown.split(ID_START).skip(1).filter_map(|rest| rest.split_once(']')?.0.parse().ok()).map(ElementId);
-    ids.map(|id| (id, moved_links.get(&id).copied().unwrap_or_default())).collect()
+    notation::ids(shown).map(|id| (id, moved_links.get(&id).copied().unwrap_or_default())).collect()
 }

@@ -61,6 +61,7 @@ export interface Calls {
   isShown: { request: IsShownRequest; reply: boolean };
   judge: { request: JudgeRequest; reply: Judgement };
   labelBoxes: { request: LabelBoxesRequest; reply: Array<[number, Rectangle]> };
+  leadAlike: { request: LeadAlikeRequest; reply: boolean };
   learnSecrets: { request: LearnSecretsRequest; reply: void };
   leave: { request: LeaveRequest; reply: void };
   liftPoint: { request: LiftPointRequest; reply: Point | null };
@@ -109,6 +110,7 @@ export interface Calls {
   strayChip: { request: StrayChipRequest; reply: number | null };
   strayOptions: { request: StrayOptionsRequest; reply: Array<StrayOption> };
   suggestionsOf: { request: SuggestionsOfRequest; reply: Suggestions };
+  takeKeyOutcome: { request: TakeKeyOutcomeRequest; reply: boolean };
   takerOf: { request: TakerOfRequest; reply: Taker };
   title: { request: TitleRequest; reply: string };
   touchedAt: { request: TouchedAtRequest; reply: Touched };
@@ -308,6 +310,10 @@ export type DocumentText = { text: string, frames: Array<FrameSlot>,
  * The first and last line of each run that is on screen.
  */
 viewport: Array<[number, number]>,
+/**
+ * The lines of messages that come and go by themselves, in order.
+ */
+passing: Array<number>,
 /**
  * The links that have left their first address.
  */
@@ -530,6 +536,11 @@ isStored: boolean, };
 
 export type LabelBoxesRequest = { ids: Array<number>, beyondViewport: boolean, };
 
+/**
+ * Whether both had the same address when they were last read, or neither is a link. `old` may have gone.
+ */
+export type LeadAlikeRequest = { old: number, now: number, };
+
 export type LearnSecretsRequest = { values: Array<KnownValue>, };
 
 /**
@@ -710,7 +721,7 @@ export type PopupOfRequest = { id: number } & Record<symbol, never>;
 /**
  * What kind of element a text should name.
  */
-export type Purpose = "click" | "link" | "action" | "field" | "check" | "upload" | "any";
+export type Purpose = "click" | "link" | "action" | "field" | "choice" | "check" | "upload" | "any";
 
 /**
  * A target, as one document is told it.
@@ -945,6 +956,11 @@ rows: Array<Array<string>>,
  * How many rows have been read, in the range or not.
  */
 known: number, rowCount: number, extent: Extent, };
+
+/**
+ * Answers whether the page prevented the default of the latest key, and forgets that key.
+ */
+export type TakeKeyOutcomeRequest = Record<symbol, never>;
 
 export type Taker = "unseen" | "nobody" | "page" | "element";
 

@@ -40,6 +40,8 @@ calls! {
     ElementCall "beginTyping" BeginTyping<'a> { text: &'a str, clear: bool } -> TypingBegun;
     /// Answers whether the next key would still go to a field.
     DocumentCall "afterKey" AfterKey {} -> bool;
+    /// Answers whether the page prevented the default of the latest key, and forgets that key.
+    DocumentCall "takeKeyOutcome" TakeKeyOutcome {} -> bool;
     /// Answers how many characters it typed, or none if the next key would go to no field.
     DocumentCall "typeUnheard" TypeUnheard<'a> { text: &'a str } -> Option<usize>;
     DocumentCall "insertLines" InsertLines<'a> { text: &'a str } -> ();

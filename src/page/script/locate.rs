@@ -19,6 +19,8 @@ calls! {
     /// What the page's own dialog around the focus asks.
     DocumentCall "questionAtFocus" QuestionAtFocus { may_be_unmarked: bool } -> Option<String>;
     DocumentCall "firstInvalidSelector" FirstInvalidSelector<'a> { selectors: &'a [&'a str] } -> Option<String>;
+    /// Whether both had the same address when they were last read, or neither is a link. `old` may have gone.
+    DocumentCall "leadAlike" LeadAlike { old: LocalId, now: LocalId } -> bool;
     ElementCall "isShown" IsShown {} -> bool;
 }
 
@@ -212,6 +214,8 @@ pub enum Purpose {
     Link,
     Action,
     Field,
+    /// A field or, if there is none, a drop-down that has no role.
+    Choice,
     Check,
     /// A file input, which is often hidden, or whatever opens a chooser.
     Upload,

@@ -7,6 +7,7 @@ import { watchWidgetChoices } from './input/choice.js';
 import { watchDrops } from './input/drop.js';
 import { watchFormatted } from './input/formatted.js';
 import { watchPresses } from './input/guard.js';
+import { watchKeys } from './input/keys.js';
 import { watchChoices } from './input/options.js';
 import { pointerCalls } from './input/pointer/calls.js';
 import { watchValidation } from './input/validation.js';
@@ -18,6 +19,7 @@ import { tabCalls } from './tab/calls.js';
 import { targetCalls } from './target/calls.js';
 
 watchPresses();
+watchKeys();
 watchDrops();
 watchChoices();
 watchFormatted();

@@ -23,6 +23,8 @@ replies! {
         frames: Vec<FrameSlot>,
         /// The first and last line of each run that is on screen.
         viewport: Vec<(usize, usize)>,
+        /// The lines of messages that come and go by themselves, in order.
+        passing: Vec<usize>,
         /// The links that have left their first address.
         moved_links: Vec<(LocalId, AddressNumber)>,
         element_count: usize,

@@ -13,6 +13,7 @@ use super::{
     document::{Document, Element, stale},
     environment::TabEnvironment,
     frame::Loading,
+    looks::Looks,
     prompts::OpenDialog,
     state::{End, TabState},
 };
@@ -40,6 +41,7 @@ pub struct Tab {
     pub channel: Channel,
     pub(in crate::page) environment: Arc<TabEnvironment>,
     pub(super) picture_turn: tokio::sync::Mutex<()>,
+    pub(in crate::page) looks: parking_lot::Mutex<Looks>,
     state: watch::Sender<TabState>,
 }
 
@@ -54,7 +56,8 @@ impl Tab {
         let mut state = TabState::new(target_id.clone());
         state.set_loading(opener.map(|_| Loading::requested()));
         let (opened, picture_turn) = (state.latest_action().began(), tokio::sync::Mutex::default());
-        Self { id, target_id, opener, opened, channel, environment, picture_turn, state: watch::Sender::new(state) }
+        let (looks, state) = (Default::default(), watch::Sender::new(state));
+        Self { id, target_id, opener, opened, channel, environment, picture_turn, looks, state }
     }
 
     pub(in crate::page) fn report(&self, event: contract::Event) {

@@ -164,8 +164,10 @@ impl Element {
 }
 
 pub fn stale(id: ElementId) -> Error {
-    Code::StaleRef.because(format!(
-        "{id} is not on this tab's page any more: it was removed or drawn anew, or the page changed. \
+    Code::StaleRef
+        .because(format!(
+            "{id} is not on this tab's page any more: it was removed or drawn anew, or the page changed. \
          Use an id from the fresh snapshot."
-    ))
+        ))
+        .with(|more| more.gone = Some(id))
 }

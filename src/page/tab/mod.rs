@@ -20,6 +20,7 @@ pub mod leaving;
 pub mod loads;
 mod location;
 mod logins;
+mod looks;
 pub mod navigation;
 pub mod pending;
 mod prompts;
@@ -47,6 +48,7 @@ pub use environment::{Cause, FileRequest, Source, TabEnvironment, TabObserver};
 pub use frames::{MAX_FRAMES, child_deadline};
 
 pub use latest_action::PressProgress;
+pub use looks::Look;
 pub use navigation::HistoryMove;
 pub use prompts::OpenPicker;
 pub use requests::{RequestRules, ResourceKind};

@@ -74,7 +74,7 @@ pub(in crate::page) async fn clip_for(tab: &Tab, area: Option<Clip>, deadline: D
         None if density.is_some() || is_mobile => Some(visible_area(tab, deadline).await?),
         area => area,
     };
-    Ok(area.map(|area| Clip { scale: 1.0 / density.unwrap_or(1.0), ..area }))
+    Ok(area.map(|area| Clip { scale: area.scale / density.unwrap_or(1.0), ..area }))
 }
 
 async fn visible_area(tab: &Tab, deadline: Deadline) -> Result<Clip> {

@@ -12,7 +12,7 @@ use crate::{
     auth::TaskToken,
     context::{Context, StorageState, Tabs, navigation_error, read_back, transfer},
     contract::{Code, Effect, Error, NavigationSource, Receipt, Result, SessionId, TabId, TabSummary},
-    page::{Deadline, Driver, Logs, Progress, Reader, Tab, loads, screen},
+    page::{Deadline, Driver, Logs, Progress, Reader, SnapshotMode, Tab, loads, screen},
     redact::Redactor,
     session::{
         caller_view::Shown,
@@ -54,13 +54,17 @@ impl Call {
         session: Arc<Session>,
         context: Arc<Context>,
         actor: Actor,
-        options: CallOptions,
+        mut options: CallOptions,
         requester: Requester,
         began: Instant,
     ) -> Self {
+        if requester.is_model && options.is_mode_open {
+            options.snapshot.mode = SnapshotMode::Folded;
+        }
         let lease = session.host.fence.clone();
         let fence = if actor == Actor::Agent { session.people.fence(began, lease) } else { lease };
-        let progress = Progress::new(options.timeout, options.settle, fence).until(requester.cancellation.clone());
+        let mut progress = Progress::new(options.timeout, options.settle, fence).until(requester.cancellation.clone());
+        progress.follows_redraws = session.terms.options.follows_redraws;
         let draft = Mutex::new(Draft { shown_tab: options.tab_id, ..Draft::default() });
         Self { options, progress, session, context, actor, requester, draft }
     }

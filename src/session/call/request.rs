@@ -30,6 +30,8 @@ pub struct CallOptions {
     pub timeout: Option<Duration>,
     pub settle: Option<Duration>,
     pub snapshot: SnapshotRequest,
+    /// The caller has not said which kind of snapshot it wants.
+    pub is_mode_open: bool,
 }
 
 /// Ties a call to whoever waits for its reply.
@@ -48,6 +50,8 @@ pub struct Requester {
     pub guest_may_control: Option<bool>,
     /// Set when the holder of a task token makes the call.
     pub task: Option<Arc<TaskToken>>,
+    /// The reply goes to a model, as text.
+    pub is_model: bool,
     /// Where people's browsers reach the service.
     pub public_origin: String,
 }
@@ -57,7 +61,17 @@ impl Requester {
     pub fn for_upkeep() -> Self {
         let unsent = Budget::new(BudgetLimits::one_each("replies")).of("");
         let (timing, cancellation, hang_up, person, guest_may_control, public_origin) = Default::default();
-        Self { timing, cancellation, hang_up, unsent, person, guest_may_control, task: None, public_origin }
+        Self {
+            timing,
+            cancellation,
+            hang_up,
+            unsent,
+            person,
+            guest_may_control,
+            task: None,
+            is_model: false,
+            public_origin,
+        }
     }
 
     pub fn actor(&self) -> Actor {

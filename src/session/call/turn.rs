@@ -17,7 +17,7 @@ use crate::{
     browser::{CallUnderWay, Urgency},
     context::{StorageState, transfer},
     contract::{CloseReason, Code, Effect, Error, Event, FreshPage, Result},
-    page::{Driver, Review, entries},
+    page::{Driver, Occasion, Review, SnapshotRequest, entries},
     session::{
         caller_view::Shown,
         core::Session,
@@ -263,8 +263,8 @@ impl Turn {
     }
 
     async fn fresh_page(&self) -> Option<FreshPage> {
-        let (state, _) =
-            view::take_snapshot(&self.call, &*self.call.tab().ok()?, &self.call.options.snapshot, true).await.ok()?;
+        let request = SnapshotRequest { occasion: Occasion::Error, ..self.call.options.snapshot.clone() };
+        let (state, _) = view::take_snapshot(&self.call, &*self.call.tab().ok()?, &request, true).await.ok()?;
         Some(FreshPage { state, events: self.events().await })
     }
 

@@ -2,8 +2,8 @@
 
 use super::{actions::Landing, core::Call};
 use crate::{
-    contract::{Code, ElementId, Error, PageState, Result},
-    page::{AddressNumber, Ref, Snapshot, SnapshotRequest, Tab, likeness, loads, pending},
+    contract::{Code, ElementId, Error, PageState, PlaceField, Result},
+    page::{AddressNumber, Ref, Snapshot, SnapshotMode, SnapshotRequest, Tab, likeness, loads, pending},
     session::{held_writes, state::Actor},
 };
 
@@ -33,6 +33,7 @@ pub async fn page_state_or_reason<T>(call: &Call, landing: &Landing<T>) -> Resul
     Ok(describe(
         call,
         &tab,
+        SnapshotMode::Full,
         Snapshot { text, title: tab.known_title(), truncated: true, ..Snapshot::default() },
         vec!["a reading of the page".into()],
     ))
@@ -56,7 +57,7 @@ pub async fn take_snapshot(
     let taken = call.timed("snapshot", Snapshot::take(tab, request, previous, deadline)).await;
     let mut snapshot = taken.map_err(|error| loads::stop_if_late(call.drive(tab), error, deadline))?;
     let refs = std::mem::take(&mut snapshot.refs);
-    Ok((describe(call, tab, snapshot, pending), refs))
+    Ok((describe(call, tab, request.mode, snapshot, pending), refs))
 }
 
 /// Before an action, notes what the page has come to show, if the caller's last look left no snapshot of that. It may
@@ -89,25 +90,36 @@ pub fn show_changed_link(call: &Call, link: ElementId) {
     call.draft.lock().shown.changed_link = Some(link);
 }
 
-fn describe(call: &Call, tab: &Tab, snapshot: Snapshot, mut pending: Vec<String>) -> PageState {
+fn describe(call: &Call, tab: &Tab, mode: SnapshotMode, snapshot: Snapshot, mut pending: Vec<String>) -> PageState {
     let (dialog, snapshot_id) = (tab.dialog(), snapshot.baseline.as_ref().map(|baseline| baseline.id.clone()));
     if dialog.is_some() {
         pending = vec!["the answer to a dialog".into()];
     }
+    let (document_id, url) = (tab.document_id(), tab.url());
+    let place = vec![
+        (PlaceField::TabId, tab.id.to_string()),
+        (PlaceField::DocumentId, document_id.clone()),
+        (PlaceField::Url, url.clone()),
+        (PlaceField::Title, snapshot.title.clone()),
+    ];
+    let is_brief = call.requester.is_model && mode != SnapshotMode::Full;
+    let unchanged = if is_brief { call.session.state().view(call.actor).unchanged_among(&place) } else { Vec::new() };
     let mut draft = call.draft.lock();
-    draft.shown_tab = Some(tab.id);
+    (draft.shown_tab, draft.shown.place) = (Some(tab.id), Some(place));
     draft.shown.baseline = snapshot.baseline.map(|baseline| (tab.id, baseline));
     draft.shown.elements = snapshot.addresses;
     PageState {
         session_id: call.session.id(),
         tab_id: tab.id,
-        document_id: tab.document_id(),
-        url: tab.url(),
+        document_id,
+        url,
         title: snapshot.title,
         http_status: None,
         snapshot: snapshot.text,
         snapshot_id,
         diff: snapshot.is_diff,
+        snapshot_note: snapshot.note,
+        unchanged,
         element_count: snapshot.element_count,
         truncated: snapshot.truncated,
         next_offset: snapshot.next_offset,

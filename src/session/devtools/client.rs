@@ -51,10 +51,6 @@ pub struct Messages {
 impl DevToolsClient {
     /// Restores or wakes the session if need be. It must end in [`Self::leave`].
     pub async fn connect(session: &Arc<Session>) -> Result<Connected> {
-        // A node of an earlier release drops the option from a session that it takes over, and its process is then shared.
-        if !session.terms.options.has_devtools {
-            return Err(Code::Forbidden.because("This session no longer takes DevTools clients. Open a new one."));
-        }
         let full = format!("A session has at most {} DevTools clients. Disconnect one.", DEVTOOLS_CLIENTS.tenant);
         let place =
             session.devtools_clients.try_take(1).map_err(|_| Code::QuotaExceeded.because(full).retry_after(1))?;

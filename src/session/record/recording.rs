@@ -172,7 +172,7 @@ impl Recording {
         let variable = done.as_ref().and_then(|done| replay.add(done, then_enter));
         entered::note(session, own, done.as_ref(), variable);
         for Tried { action, record, is_skipped, .. } in commands.iter().flat_map(|it| it.parts.iter().chain([it])) {
-            if !is_skipped && !matches!(action, ActionName::ClearConsole | ActionName::PutBack) {
+            if !is_skipped && !matches!(action, ActionName::ClearConsole | ActionName::PutBack | ActionName::Find) {
                 let done = AsCommand::of_command(*action, record);
                 entered::note(session, record, Some(&done), replay.add(&done, false));
             }

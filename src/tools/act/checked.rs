@@ -9,11 +9,12 @@ use crate::{
     contract::{ActionName, Code, Error, Hit, Result, TabId},
     page::{
         Chord, Driver, DropPoint, HistoryMove, Kept, Modifier, Point, Press, Progress, Purpose, Review, Spot, Target,
-        checkbox, click, dialogs, drag, fill, keyboard, loads, locator, pointer, scroll, select, spot, typing, upload,
+        browser_keys, checkbox, click, dialogs, drag, fill, loads, locator, pointer, scroll, select, spot, typing,
+        upload,
     },
     secret::Reference,
     session::{ActingCall, Destination, Landing, actions, files, record::Expected, secrets},
-    tools::type_text::INTERRUPTED_NOTE,
+    tools::{find, type_text::INTERRUPTED_NOTE},
 };
 
 pub struct CheckedCommand {
@@ -56,6 +57,8 @@ pub enum Action {
     /// With the reason.
     Stop(String),
     PutBack,
+    /// A text, or a regular expression.
+    Find(Option<String>, Option<String>),
 }
 
 pub enum DragStart {
@@ -121,7 +124,12 @@ impl CheckedCommand {
                 let viewport = call.viewport().await?;
                 path.iter().try_for_each(|point| point.check_in_viewport(viewport))
             }
+            Action::OpenTab(url) if tabs::is_blank(url) => Ok(()),
             Action::Navigate(url) | Action::OpenTab(url) => call.resolve(url).map(drop),
+            Action::Find(text, regex) => find::query_of(text, regex).await.map(drop),
+            Action::Keypress(_, chord) if chord.history_move().is_some() => {
+                call.task().map_or(Ok(()), |task| task.require_tool("navigate"))
+            }
             Action::FillSecret(_, reference) => secrets::field(call, reference).await.map(drop),
             _ => Ok(()),
         }
@@ -188,6 +196,11 @@ impl CheckedCommand {
             Action::OpenTab(url) => return tabs::open(call, progress, url).await,
             Action::SelectTab(id) => return tabs::select(call, progress, *id).await,
             Action::CloseTab(id) => return tabs::close(call, progress, id.unwrap_or(tab.id)).await,
+            Action::Find(text, regex) => {
+                let (matches, note) = find::in_batch(call, &tab, &find::query_of(text, regex).await?).await?;
+                progress.notes().matches = Some(matches);
+                return Ok(Landing { value: Some(note.into()), ..Landing::at(tab) });
+            }
             Action::Stop(reason) => return Err(Code::Stopped.because(reason)),
             _ => {
                 let mut landing = actions::perform_command(call, &tab, progress, self.act(call, driver, hit)).await?;
@@ -204,7 +217,13 @@ impl CheckedCommand {
                 ) {
                     landing.value = Some(Some(INTERRUPTED_NOTE.to_owned()).into());
                 }
-                return Ok(landing);
+                let is_for_browser = progress.notes().is_for_browser;
+                match &self.action {
+                    Action::Keypress(_, chord) if is_for_browser && let Some(step) = chord.history_move() => {
+                        Destination::History(step)
+                    }
+                    _ => return Ok(landing),
+                }
             }
         };
         let Landing { tab, settled, arrival, .. } =
@@ -254,7 +273,7 @@ impl CheckedCommand {
                 if chord.is_key("Tab") || chord.is_key("Enter") {
                     driver.progress.notes().review = if chord.is_key("Tab") { Review::All } else { Review::Refilled };
                 }
-                keyboard::press(driver, chord).await.map(no_remark)
+                browser_keys::press(driver, chord).await.map(no_remark)
             }
             Action::Scroll(target, by) => scroll::by_distance(driver, target.as_ref(), *by).await,
             Action::Upload(target, ids) => {
@@ -275,6 +294,7 @@ impl CheckedCommand {
             | Action::SelectTab(_)
             | Action::CloseTab(_)
             | Action::PutBack
+            | Action::Find(..)
             | Action::Stop(_) => Err(Error::internal("that command is no input")),
         };
         remark.map(Kept::from)

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     contract::{ActionName, Error, Result, TabId},
-    page::{Button, HistoryMove, Modifier, Point, Press, Purpose, Seen, Spot, Target},
+    page::{Button, Chord, HistoryMove, Modifier, Point, Press, Purpose, Seen, Spot, Target},
     secret::Reference,
     session::record::Expected,
 };
@@ -33,8 +33,11 @@ pub struct Command {
     selector: Option<String>,
     /// An id or visible text.
     element: Option<String>,
-    /// The target's visible text, not text to type.
+    /// The target's visible text, or what to find. Not text to type.
     text: Option<String>,
+    /// find.
+    #[schema(max_length = 2000)]
+    regex: Option<String>,
     /// An id, or a text of the target's row, card, section or dialog.
     within: Option<String>,
     /// Match whole texts only.
@@ -66,7 +69,7 @@ pub struct Command {
     /// click: 2 is a double click.
     #[schema(minimum = 1, maximum = 10)]
     count: Option<u8>,
-    /// click.
+    /// click, keypress.
     #[schema(maximum = 30_000)]
     hold_ms: Option<u64>,
     /// click, drag, scroll with at.
@@ -172,6 +175,12 @@ impl Command {
     fn take_action(&mut self) -> Result<Action> {
         let name = self.action;
         let needs = |what: &str| Error::invalid(format!("{name} needs {what}"));
+        if name == ActionName::Find {
+            if self.id.is_some() || self.selector.is_some() || self.within.is_some() {
+                return Err(Error::invalid("find takes text or regex, and no target"));
+            }
+            return Ok(Action::Find(self.text.take().or(self.element.take()), self.regex.take()));
+        }
         let mut given = self.take_target()?;
         let seen = self.expect.as_ref().map(|expected| expected.target.clone());
         if self.exact.take() == Some(true) {
@@ -223,7 +232,8 @@ impl Command {
             },
             ActionName::Check => Action::Check(target()?, self.checked.take().unwrap_or(true)),
             ActionName::Keypress => {
-                Action::Keypress(given, self.key.take().ok_or_else(|| needs("key"))?.parse().map_err(Error::invalid)?)
+                let chord: Chord = self.key.take().ok_or_else(|| needs("key"))?.parse().map_err(Error::invalid)?;
+                Action::Keypress(given, chord.held_for(Duration::from_millis(self.hold_ms.take().unwrap_or(0))))
             }
             ActionName::Scroll => {
                 let by = distance(self.x.take(), self.y.take())?.ok_or_else(|| needs("x or y"))?;
@@ -264,6 +274,7 @@ impl Command {
             ActionName::Wait => Action::Wait(Duration::from_millis(self.ms.take().ok_or_else(|| needs("ms"))?)),
             ActionName::ClearConsole => Action::ClearConsole,
             ActionName::PutBack => Action::PutBack,
+            ActionName::Find => return Err(needs("text or regex")),
         })
     }
 
@@ -340,7 +351,7 @@ impl Command {
         }
         first_present!(
             at value secret key checked button count hold_ms modifiers target to path offset_x offset_y x y file_ids url history
-            accept state ms position onto tab
+            accept state ms position onto tab regex
         )
     }
 }

@@ -5,7 +5,7 @@ mod expectation;
 mod outcome;
 mod points;
 mod put_back;
-mod tabs;
+pub mod tabs;
 mod variables;
 
 use serde::{Deserialize, Serialize, de::IgnoredAny};

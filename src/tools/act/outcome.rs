@@ -65,9 +65,11 @@ pub fn outcome_of(
     settled: Option<bool>,
     hit: Option<Hit>,
 ) -> CommandOutcome {
-    let (error, message, value, candidates) = match kept {
-        Ok(Kept { value, note }) => (None, note, value, None),
-        Err(Error { code, detail, more, .. }) => (Some(code), Some(detail), more.value, more.candidates),
+    let (error, message, value, candidates, successor) = match kept {
+        Ok(Kept { value, note }) => (None, note, value, None, None),
+        Err(Error { code, detail, more, .. }) => {
+            (Some(code), Some(detail), more.value, more.candidates, more.successor)
+        }
     };
     let (detail, notes) =
         (message.map(|message| Detail { message, field_value: value.clone() }), progress.notes().clone());
@@ -78,6 +80,8 @@ pub fn outcome_of(
         detail: detail.as_ref().map(Detail::to_string),
         effect: progress.effect(),
         candidates,
+        successor,
+        matches: notes.matches.clone(),
         hit,
         target: notes.target(),
         writes: notes.writes.clone(),

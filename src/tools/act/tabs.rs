@@ -11,12 +11,19 @@ use crate::{
 /// For a window that the page is about to open.
 const TAB_PATIENCE: Duration = Duration::from_secs(2);
 
+pub fn is_blank(url: &str) -> bool {
+    url.trim().eq_ignore_ascii_case("about:blank")
+}
+
 /// The batch goes on there, and the active tab stays as it is.
 pub async fn open<T>(call: &ActingCall, progress: &Progress, url: &str) -> Result<Landing<T>> {
-    let url = call.resolve(url)?;
-    call.check_url(&url).await?;
+    let url = (!is_blank(url)).then(|| call.resolve(url)).transpose()?;
+    if let Some(url) = &url {
+        call.check_url(url).await?;
+    }
     progress.check_allowed()?;
     let tab = call.tabs().open(progress.navigation_deadline()).await?;
+    let Some(url) = url else { return Ok(land(progress, tab.id, Some(tab))) };
     let arriving = actions::navigate_command(call, &tab, progress, Destination::Url(&url));
     let Landing { tab, settled, arrival, .. } = arriving.await.inspect_err(|_| call.tabs().close(&tab))?;
     Ok(Landing { value: None, tab, settled, arrival })

@@ -28,6 +28,8 @@ const DEFAULT_IDLE_TIMEOUT_S: u64 = 900;
 pub struct Open {
     /// A web address, or a /path on the local service.
     url: String,
+    /// When the page draws an element anew, its id goes on working.
+    follow_redraws: Option<bool>,
     /// Default 1280.
     #[schema(minimum = 100, maximum = 4096)]
     viewport_width: Option<u32>,
@@ -195,6 +197,7 @@ impl Open {
                 headers: headers.map_err(|cause| Error::invalid(format!("headers: {cause}.")))?,
                 blocked: self.block.unwrap_or_default(),
                 has_devtools,
+                follows_redraws: self.follow_redraws == Some(true),
                 task_token_id: caller.task_token_id(),
                 browser_id: one_line("browser_id", self.browser_id)?,
                 profile: one_line("profile", self.profile)?,

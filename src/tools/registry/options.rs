@@ -8,8 +8,8 @@ use utoipa::ToSchema;
 
 use super::schema;
 use crate::{
-    contract::TabId,
-    page::{SnapshotMode, SnapshotRequest, SnapshotScope},
+    contract::{PagePart, TabId},
+    page::{Occasion, SnapshotMode, SnapshotRequest, SnapshotScope},
     session::CallOptions,
 };
 
@@ -26,13 +26,15 @@ pub(super) struct Options {
     /// Default 20000.
     #[schema(minimum = 1, maximum = 2_000_000)]
     max_chars: Option<usize>,
-    /// diff gives only what changed.
+    /// folded leaves out what you have read, and diff gives only changes.
     snapshot_mode: Option<SnapshotMode>,
     /// The snapshot_id to diff against.
     #[schema(max_length = 100)]
     since: Option<String>,
     /// Give each id box=x,y,w,h in the viewport, and list shapes with their colors.
     boxes: Option<bool>,
+    /// Only this part: main, dialog or an id.
+    scope: Option<PagePart>,
 }
 
 /// Which of them a tool takes.
@@ -52,7 +54,8 @@ pub enum Takes {
 
 impl Takes {
     pub(super) fn names(self) -> &'static [&'static str] {
-        const ALL: &[&str] = &["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "since", "boxes"];
+        const ALL: &[&str] =
+            &["tab_id", "timeout_ms", "settle_ms", "max_chars", "snapshot_mode", "since", "boxes", "scope"];
         match self {
             Self::Timeout => &ALL[1..2],
             Self::Tab => &ALL[..2],
@@ -70,16 +73,17 @@ impl Takes {
 }
 
 impl From<Options> for CallOptions {
-    fn from(Options { tab_id, timeout_ms, settle_ms, max_chars, snapshot_mode, since, boxes }: Options) -> Self {
+    fn from(Options { tab_id, timeout_ms, settle_ms, max_chars, snapshot_mode, since, boxes, scope }: Options) -> Self {
         let default = SnapshotRequest::default();
         let implied_mode = if since.is_some() { SnapshotMode::Diff } else { default.mode };
         let (mode, max_chars) = (snapshot_mode.unwrap_or(implied_mode), max_chars.unwrap_or(default.max_chars));
-        let scope = SnapshotScope { boxes: boxes.unwrap_or(false), ..default.scope };
+        let scope = SnapshotScope { within: scope, boxes: boxes.unwrap_or(false), ..default.scope };
         Self {
             tab_id,
             timeout: timeout_ms.map(Duration::from_millis),
             settle: settle_ms.map(Duration::from_millis),
-            snapshot: SnapshotRequest { mode, max_chars, since, scope, ..default },
+            is_mode_open: snapshot_mode.is_none() && since.is_none(),
+            snapshot: SnapshotRequest { mode, max_chars, since, scope, occasion: Occasion::Action, ..default },
         }
     }
 }

@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use url::{Origin, Position, Url};
 
-use super::table::{rows, write_table};
-use crate::contract::{
-    ActionName, Candidate, Code, CommandResult, Effect, Event, FreshPage, Hit, PageState, Write, clip,
+use super::{
+    table::{rows, write_table},
+    tidy::tidy,
 };
+use crate::contract::{Event, FreshPage, Hit, PageState, PlaceField, Write, clip};
 use crate::store::FileKind;
 
-const MAX_WRITES: usize = 5;
+const MAX_WRITES: usize = 6;
 const MAX_PATH_CHARS: usize = 80;
 
 /// Implemented by a reply, to say what of it a model is told. It leaves out what is usual, or of use only to programs.
@@ -81,14 +82,22 @@ impl Transcript {
         self
     }
 
+    /// Lines of a page. They are indented, so that they cannot pass for lines of ours.
+    pub fn indented(&mut self, lines: Vec<String>) -> &mut Self {
+        self.lines.extend(lines.iter().map(|line| format!(" {line}")));
+        self
+    }
+
     pub fn http_status(&mut self, status: Option<u16>) -> &mut Self {
         self.line("http_status", status.filter(|status| *status != 200))
     }
 
     /// One line, for what got the input and what that sent.
     pub fn action(&mut self, target: Option<&Hit>, writes: &[Write]) -> &mut Self {
-        let target =
-            target.map(|Hit { id, role, name }| format!("target: {id} {role} {}", json!(clip(name, MAX_PATH_CHARS))));
+        let target = target.map(|Hit { id, role, name, successor_of }| {
+            let origin = successor_of.map_or(String::new(), |old| format!(", drawn in place of {old}"));
+            format!("target: {id} {role} {}{origin}", json!(clip(name, MAX_PATH_CHARS)))
+        });
         let parts: Vec<_> =
             target.into_iter().chain(self.brief(writes).map(|writes| format!("writes: {writes}"))).collect();
         self.lines.extend((!parts.is_empty()).then(|| parts.join("; ")));
@@ -110,11 +119,20 @@ impl Transcript {
             let cause = error.as_ref().map_or(String::new(), |error| format!(" {id} {}", json!(error)));
             format!("{method} {place} {status}{cause}")
         };
-        let mut texts: Vec<_> = writes.into_iter().map(describe).collect();
-        texts.dedup();
+        let doubtful = writes.iter().filter(|write| write.status.is_none() || write.error.is_some()).count();
+        let mut counted: Vec<(String, usize)> = Vec::new();
+        for text in writes.into_iter().map(describe) {
+            match counted.iter_mut().find(|(known, _)| *known == text) {
+                Some((_, count)) => *count += 1,
+                None => counted.push((text, 1)),
+            }
+        }
+        let with_count = |(text, count)| if count > 1 { format!("{text} ×{count}") } else { text };
+        let mut texts: Vec<_> = counted.into_iter().map(with_count).collect();
+        // Of those that worked, the last are the likeliest to be what the caller was after.
         if texts.len() > MAX_WRITES {
-            let more = texts.drain(MAX_WRITES..).count();
-            texts.push(format!("{more} more"));
+            let (from, more) = (doubtful.min(MAX_WRITES), texts.len() - MAX_WRITES);
+            texts.splice(from..from + more, [format!("{more} more")]);
         }
         (!texts.is_empty()).then(|| texts.join(", "))
     }
@@ -165,49 +183,27 @@ impl<T: ModelText> ModelText for Option<T> {
 impl ModelText for PageState {
     fn write(&self, text: &mut Transcript) {
         text.origin = Url::parse(&self.url).ok().map(|url| url.origin());
-        text.line("tab_id", self.tab_id).line("document_id", &self.document_id).line("url", &self.url);
-        text.quoted("title", &self.title).flag("diff", self.diff).flag("truncated", self.truncated);
+        let is_news = |field| !self.unchanged.contains(&field);
+        text.line("tab_id", is_news(PlaceField::TabId).then_some(self.tab_id));
+        text.line("document_id", is_news(PlaceField::DocumentId).then_some(&self.document_id));
+        text.line("url", is_news(PlaceField::Url).then_some(&self.url));
+        if is_news(PlaceField::Title) {
+            text.quoted("title", &self.title);
+        }
+        text.flag("diff", self.diff).line("snapshot_note", &self.snapshot_note).flag("truncated", self.truncated);
         text.line("next_offset", self.next_offset).line("settled", (!self.settled).then_some(false));
         text.line("pending", (!self.pending.is_empty() && self.dialog.is_none()).then_some(&self.pending));
-        text.http_status(self.http_status).line("dialog", &self.dialog).body(&self.snapshot);
+        text.http_status(self.http_status).line("dialog", &self.dialog).body(&if self.diff {
+            self.snapshot.clone()
+        } else {
+            tidy(&self.snapshot)
+        });
     }
 }
 
 impl ModelText for FreshPage {
     fn write(&self, text: &mut Transcript) {
         text.part(&self.state).events(&self.events);
-    }
-}
-
-impl ModelText for Vec<CommandResult> {
-    fn write(&self, text: &mut Transcript) {
-        #[derive(Serialize)]
-        struct Row<'a> {
-            action: ActionName,
-            success: bool,
-            error: Option<Code>,
-            detail: &'a Option<String>,
-            /// Of a failure only: "started" would read as if a finished command were still running.
-            effect: Option<Effect>,
-            candidates: &'a Option<Vec<Candidate>>,
-            hit: Option<String>,
-            target: Option<String>,
-            writes: Option<String>,
-        }
-        let rows = self.iter().map(|result| Row {
-            action: result.action,
-            success: result.success,
-            error: result.error,
-            detail: &result.detail,
-            effect: result.error.map(|_| result.effect),
-            candidates: &result.candidates,
-            // Only a point leaves it open what was met.
-            hit: result.hit.as_ref().map(|Hit { id, role, name }| format!("{id} {role} {name}").trim_end().to_owned()),
-            target: result.target.as_ref().filter(|_| result.hit.is_none()).map(|target| target.id.to_string()),
-            writes: text.brief(&result.writes),
-        });
-        let rows: Vec<_> = rows.collect();
-        text.line("results", rows);
     }
 }
 
@@ -254,17 +250,6 @@ mod tests {
             r#"   el_3 - ["S","M"]"#,
         ];
         assert_eq!(text.to_string(), wanted.join("\n"));
-    }
-
-    #[test]
-    fn only_a_failed_command_has_an_effect() {
-        let results: Vec<CommandResult> = serde_json::from_value(json!([
-            { "action": "click", "success": true, "effect": "started" },
-            { "action": "fill", "success": false, "error": "timeout", "effect": "started" },
-        ]))
-        .unwrap();
-        let wanted = "results (action, success, error, effect):\n click true - -\n fill false timeout started";
-        assert_eq!(Transcript::default().part(&results).to_string(), wanted);
     }
 
     #[test]

@@ -21,7 +21,7 @@ const MORE_USERS = ['cleon', 'dana', 'adan'];
  * @param {import('../support/application.js').Site} site
  * @param {string[]} args
  */
-const manage = ({ installed, data }, ...args) =>
+export const manage = ({ installed, data }, ...args) =>
   run(join(installed, 'bin/python'), [join(data, 'manage.py'), ...args], {
     env: { DJANGO_SUPERUSER_PASSWORD: PASSWORD },
   });

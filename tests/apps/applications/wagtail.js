@@ -7,7 +7,9 @@ import { run } from '../support/processes.js';
 const USER = 'ada';
 const PASSWORD = 'Oolong+42';
 const SETTINGS =
-  '\nWAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\nWAGTAIL_ENABLE_WHATS_NEW_BANNER = False\n';
+  '\nWAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\nWAGTAIL_ENABLE_WHATS_NEW_BANNER = False\n' +
+  // An autosave and a publish would otherwise lock each other out.
+  'DATABASES["default"]["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 30}\n';
 const MORE_PAGES = `
 from home.models import HomePage
 HomePage.objects.get().add_child(instance=HomePage(title="Home brewing"))
@@ -17,7 +19,7 @@ HomePage.objects.get().add_child(instance=HomePage(title="Home brewing"))
  * @param {import('../support/application.js').Site} site
  * @param {string[]} args
  */
-const manage = ({ installed, data }, ...args) =>
+export const manage = ({ installed, data }, ...args) =>
   run(join(installed, 'bin/python'), [join(data, 'manage.py'), ...args], {
     env: { DJANGO_SUPERUSER_PASSWORD: PASSWORD },
   });
@@ -69,6 +71,7 @@ export default {
   async check(site, told) {
     const [{ fields }] = JSON.parse(await manage(site, 'dumpdata', 'home.EventPage'));
     assert.deepEqual([fields.day, fields.audience], [told('2031-04-17'), 'members']);
+    assert.equal(JSON.parse(await manage(site, 'dumpdata', 'wagtailcore.Page')).at(-1).fields.live, true);
     assert.match(fields.summary, /^<p[^>]*>Six teas\.<\/p><p[^>]*>Bring a cup\.<\/p>$/);
     assert.match(fields.programme, /^\[\{"type": "heading", "value": "Green teas", "id": "[^"]+"\}\]$/);
   },

@@ -31,7 +31,7 @@ require_once ABSPATH . 'wp-settings.php';
  * @param {Site} site
  * @param {string} statement
  */
-const sql = async ({ data }, statement) =>
+export const sql = async ({ data }, statement) =>
   (
     await run('mariadb', [
       '--no-defaults',

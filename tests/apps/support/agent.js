@@ -1,18 +1,19 @@
 // Uses tabyard as a model does: tools in, text out, and nothing but ids and visible texts for targets.
 
+import { Memory, UNKNOWN_ID } from './memory.js';
 import { until } from './until.js';
 
 /** @typedef {string | RegExp} Target An id or visible text as tabyard takes it, or a pattern for the first of `ids`. */
 
 const CALL_MS = 150_000;
 // A batch answers 200 also when a command fails; its results then have an error.
-const FAILED_COMMAND = /^results \(.*\berror\b|^ \w+ false\b/m;
+const FAILED_COMMAND = /^results \(.*\berror\b/m;
 const VIEWPORT = { viewport_width: 1440, viewport_height: 900 };
 
 export class Agent {
   calls = 0;
   characters = 0;
-  /** The latest reply. */
+  /** The latest reply, with what it has folded filled in from those before it, as a model that remembers them has it. */
   reply = '';
   sessionId = '';
   /** @type {string[]} */
@@ -23,6 +24,7 @@ export class Agent {
   lateResults;
   /** Further options of each open. */
   openOptions = {};
+  #memory = new Memory();
 
   /**
    * @param {import('./tabyard.js').Tabyard} tabyard
@@ -58,10 +60,11 @@ export class Agent {
       'text/plain',
     );
     const step = `${tool} ${JSON.stringify(input)}`;
-    this.reply = await response.text();
+    const text = await response.text();
+    this.reply = this.#memory.unfold(text);
     this.calls += 1;
-    this.characters += [...this.reply].length;
-    this.transcript.push(`>>> ${step}\n${this.reply}`);
+    this.characters += [...text].length;
+    this.transcript.push(`>>> ${step}\n${text}`);
     const [head] = this.reply.split('\n\n');
     if (!response.ok || FAILED_COMMAND.test(head)) throw new Error(`${step}\n${head.slice(0, 700)}`);
     await this.lateResults?.lookAgain(this, step);
@@ -129,7 +132,11 @@ export class Agent {
    */
   ids(pattern) {
     const controls = [...this.reply.matchAll(/\[(el_\d+)\] (.*?)(?= ?\[el_|$)/gm)];
-    return controls.filter(([, , description]) => pattern.test(description)).map(([, id]) => id);
+    const found = controls.filter(([, , description]) => pattern.test(description));
+    // A control whose new id was folded is named by its role and its name.
+    return found.map(([, id, description]) =>
+      id === UNKNOWN_ID ? (/^\S+ "(?:[^"\\]|\\.)*"/.exec(description)?.[0] ?? id) : id,
+    );
   }
 
   /**

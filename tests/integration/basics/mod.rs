@@ -2,5 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod installing;
 mod lifetime;
 mod main_job;
+mod shell;

@@ -3,13 +3,13 @@ use reqwest::Method;
 use crate::support::*;
 
 #[tokio::test]
-async fn several_hosts_start_it_on_standard_input_and_it_leaves_nothing_behind() {
+async fn several_hosts_start_it_on_standard_input() {
     let (site, client, janitor) =
         (Site::builder().folder("examples/shop").start().await, fresh_client().await, Janitor::hire());
     let tests = node("tests/web/hosts/stdio.test.js").env("BINARY", env!("CARGO_BIN_EXE_tabyard"));
     let tests = tests.env("FOLDER", janitor.folder()).env("SITE_URL", site.url(""));
     tests.env("TABYARD_URL", &client.url).env("TABYARD_TOKEN", &client.token).run().await;
-    assert_eq!(site.requests_to("/orders.html").len(), 4);
+    assert_eq!(site.requests_to("/orders.html").len(), 5);
 }
 
 #[tokio::test]

@@ -30,7 +30,7 @@ macro_rules! kinds {
     )*};
 }
 
-kinds!(apps core dialogs drags frames hostile ids input model outcome points popups replay reporting reporting_apps seeing seeing_apps selects settling shadow snapshot targets typing within within_apps);
+kinds!(apps core dialogs drags frames hostile ids input model outcome points popups replay reporting reporting_apps seeing seeing_apps selects settling shadow snapshot targets turns typing within within_apps);
 
 #[tokio::test]
 async fn core_and_reporting_on_every_other_browser() {

@@ -2,6 +2,7 @@
 
 mod act;
 mod boxes;
+mod brevity;
 mod case_run;
 mod cases;
 mod editors;

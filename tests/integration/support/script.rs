@@ -50,21 +50,38 @@ impl Script {
         self
     }
 
+    pub fn in_folder(mut self, folder: &std::path::Path) -> Self {
+        self.0.current_dir(folder);
+        self
+    }
+
     /// Starts it with pipes to its standard input and output.
     pub fn spawn_piped(mut self) -> Child {
         self.0.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
     }
 
     /// Its exit status and what it printed.
-    pub async fn output(mut self) -> Output {
-        let outcome = tokio::time::timeout(PATIENCE * 2, self.0.output()).await;
+    pub async fn output(self) -> Output {
+        self.output_within(PATIENCE * 2).await
+    }
+
+    async fn output_within(mut self, limit: std::time::Duration) -> Output {
+        let outcome = tokio::time::timeout(limit, self.0.output()).await;
         let program = self.0.as_std().get_program().display();
         outcome.unwrap_or_else(|_| panic!("{program} did not end")).unwrap_or_else(|error| panic!("{program}: {error}"))
     }
 
     /// Its stdout. It must succeed.
     pub async fn run(self) -> String {
-        let output = self.output().await;
+        Self::stdout_of(self.output().await)
+    }
+
+    /// The same, for a program that runs many tests of its own.
+    pub async fn run_as_suite(self) -> String {
+        Self::stdout_of(self.output_within(PATIENCE * 8).await)
+    }
+
+    fn stdout_of(output: Output) -> String {
         let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
         assert!(output.status.success(), "{}\n{stdout}{}", output.status, String::from_utf8_lossy(&output.stderr));
         stdout

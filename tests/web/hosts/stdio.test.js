@@ -47,13 +47,21 @@ async function signIn(client) {
   return session_id;
 }
 
-test('two run services of their own at once, and end with their input or on a signal', async () => {
+test('two share the background service, end with their input or on a signal, and leave their sessions there', async () => {
   const hosts = await Promise.all([start(own), start({ ...own, DATABASE_URL: 'postgres://of-another-program' })]);
-  await Promise.all(hosts.map(({ client }) => signIn(client)));
+  const [session_id] = await Promise.all(hosts.map(({ client }) => signIn(client)));
   hosts[0].closeInput();
   process.kill(hosts[1].pid, 'SIGTERM');
   await Promise.all(hosts.map(({ ended }) => ended));
-  assert.deepEqual(readdirSync(folder), []);
+
+  const { client } = await start(own);
+  // The next call starts it again.
+  execFileSync(command, ['stop'], { env: own });
+  const { content } = await client.callTool({ name: 'browser_snapshot', arguments: { session_id } });
+  assert.match(content[0].text, /Signed in as clerk/);
+  await client.close();
+  execFileSync(command, ['stop'], { env: own });
+  assert.deepEqual(readdirSync(folder), ['data']);
   assert.ok(!execFileSync('ps', ['-eww', '-o', 'args']).includes(`${folder}/tabyard-tmp`));
 });
 

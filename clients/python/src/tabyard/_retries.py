@@ -12,9 +12,7 @@ from ._messages import Answer
 from ._routes import KEYED_ROUTES
 from .replies import Problem
 
-# The document does not list the key for these two, but they keep it as the others do.
-ROUTES_WITH_KEYS = [*KEYED_ROUTES, "/v1/tools/{name}", "/v1/sessions/{session_id}/park"]
-TAKES_KEY = re.compile("|".join(re.sub(r"\{\w+\}", "[^/]+", route) for route in ROUTES_WITH_KEYS))
+TAKES_KEY = re.compile("|".join(re.sub(r"\{\w+\}", "[^/]+", route) for route in KEYED_ROUTES))
 SHARE_TOKEN_PREFIX = "share_"
 
 NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)

@@ -18,6 +18,7 @@ KEYED_ROUTES = [
     "/v1/sessions/{session_id}/navigate",
     "/v1/sessions/{session_id}/network",
     "/v1/sessions/{session_id}/open_tab",
+    "/v1/sessions/{session_id}/park",
     "/v1/sessions/{session_id}/pdf",
     "/v1/sessions/{session_id}/read",
     "/v1/sessions/{session_id}/read_file",
@@ -28,4 +29,5 @@ KEYED_ROUTES = [
     "/v1/sessions/{session_id}/take_control",
     "/v1/sessions/{session_id}/type",
     "/v1/sessions/{session_id}/watch",
+    "/v1/tools/{name}",
 ]

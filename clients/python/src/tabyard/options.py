@@ -31,6 +31,7 @@ ActionName: TypeAlias = Literal[
     "close_tab",
     "stop",
     "put_back",
+    "find",
 ]
 
 
@@ -64,9 +65,6 @@ class DropTarget(TypedDict):
     within: NotRequired[str]
     position: NotRequired[list[int]]
     expect: NotRequired[dict[str, Any]]
-
-
-ElementId: TypeAlias = str
 
 
 FetchFormat: TypeAlias = Literal["markdown", "html", "links", "screenshot", "pdf"]
@@ -135,6 +133,9 @@ class ObjectStoreRecord(TypedDict):
 OneOrMany: TypeAlias = str | list[str]
 
 
+PagePart: TypeAlias = str
+
+
 PaperFormat: TypeAlias = Literal["a3", "a4", "a5", "letter", "legal", "tabloid"]
 
 
@@ -200,7 +201,7 @@ class SelectTabOptions(TypedDict):
 SessionStatus: TypeAlias = Literal["open", "closed"]
 
 
-SnapshotMode: TypeAlias = Literal["full", "diff", "none"]
+SnapshotMode: TypeAlias = Literal["full", "diff", "folded", "none"]
 
 
 class StorageItem(TypedDict):
@@ -247,11 +248,13 @@ class TypeOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
 
 
 Visibility: TypeAlias = Literal["visible", "hidden"]
@@ -287,11 +290,13 @@ class ActOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
 
 
 class AskHumanOptions(TypedDict):
@@ -306,11 +311,13 @@ class AskHumanOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
 
 
 class ClickOptions(TypedDict):
@@ -327,11 +334,13 @@ class ClickOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
 
 
 class Command(TypedDict):
@@ -343,7 +352,9 @@ class Command(TypedDict):
     element: NotRequired[str]
     """An id or visible text."""
     text: NotRequired[str]
-    """The target's visible text, not text to type."""
+    """The target's visible text, or what to find. Not text to type."""
+    regex: NotRequired[str]
+    """find."""
     within: NotRequired[str]
     """An id, or a text of the target's row, card, section or dialog."""
     exact: NotRequired[bool]
@@ -372,7 +383,7 @@ class Command(TypedDict):
     count: NotRequired[int]
     """click: 2 is a double click."""
     hold_ms: NotRequired[int]
-    """click."""
+    """click, keypress."""
     modifiers: NotRequired[list[Modifier]]
     """click, drag, scroll with at."""
     target: NotRequired[str]
@@ -441,11 +452,13 @@ class DialogOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
 
 
 class EvaluateOptions(TypedDict):
@@ -460,8 +473,8 @@ class EvaluateOptions(TypedDict):
 class FindOptions(TypedDict):
     regex: NotRequired[str]
     """In place of text."""
-    scope: NotRequired[ElementId]
-    """Only this element, by id."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
     limit: NotRequired[int]
     """Default 20."""
     scroll: NotRequired[bool]
@@ -542,11 +555,13 @@ class NavigateOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
 
 
 class NetworkOptions(TypedDict):
@@ -582,11 +597,13 @@ class OpenTabOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
 
 
 class PdfOptions(TypedDict):
@@ -613,8 +630,8 @@ class ReadOptions(TypedDict):
     """Add the content as Markdown."""
     main_content: NotRequired[bool]
     """Only the article, as Markdown."""
-    scope: NotRequired[ElementId]
-    """Only this element or region, by id."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
     max_chars: NotRequired[int]
     """Of content, regions or rows (20000), else of links (all)."""
     offset: NotRequired[int]
@@ -637,6 +654,8 @@ class ScreenshotOptions(TypedDict):
     full_page: NotRequired[bool]
     element: NotRequired[str]
     """An id or visible text."""
+    region: NotRequired[list[float]]
+    """[left, top, right, bottom] of the viewport, to enlarge."""
     annotate: NotRequired[bool]
     """Draw the el_* ids on it."""
     format: NotRequired[ImageFormat]
@@ -668,8 +687,6 @@ class SessionFilters(TypedDict):
 
 
 class SnapshotOptions(TypedDict):
-    scope: NotRequired[ElementId]
-    """Only this element or landmark, by id."""
     offset: NotRequired[int]
     """A next_offset, or 0 for the top."""
     interactive_only: NotRequired[bool]
@@ -686,11 +703,13 @@ class SnapshotOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
 
 
 class StorageStateOptions(TypedDict):
@@ -746,6 +765,8 @@ class StorageState(TypedDict):
 
 
 class FetchOptions(TypedDict):
+    follow_redraws: NotRequired[bool]
+    """When the page draws an element anew, its id goes on working."""
     viewport_width: NotRequired[int]
     """Default 1280."""
     viewport_height: NotRequired[int]
@@ -797,6 +818,8 @@ class FetchOptions(TypedDict):
     """Default 5000 for an element, 10000 for a page."""
     settle_ms: NotRequired[int]
     """Longest wait for the page to finish. Default 2000."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""
     formats: NotRequired[list[FetchFormat]]
     """Default markdown."""
     main_content: NotRequired[bool]
@@ -810,6 +833,8 @@ class FetchOptions(TypedDict):
 
 
 class OpenSessionOptions(TypedDict):
+    follow_redraws: NotRequired[bool]
+    """When the page draws an element anew, its id goes on working."""
     viewport_width: NotRequired[int]
     """Default 1280."""
     viewport_height: NotRequired[int]
@@ -878,8 +903,10 @@ class OpenSessionOptions(TypedDict):
     max_chars: NotRequired[int]
     """Default 20000."""
     snapshot_mode: NotRequired[SnapshotMode]
-    """diff gives only what changed."""
+    """folded leaves out what you have read, and diff gives only changes."""
     since: NotRequired[str]
     """The snapshot_id to diff against."""
     boxes: NotRequired[bool]
     """Give each id box=x,y,w,h in the viewport, and list shapes with their colors."""
+    scope: NotRequired[PagePart]
+    """Only this part: main, dialog or an id."""

@@ -35,6 +35,7 @@ ActionName = TypeAliasType(
         "close_tab",
         "stop",
         "put_back",
+        "find",
     ],
 )
 
@@ -259,6 +260,7 @@ class Hit(Reply):
     ref: ElementId
     role: str
     name: str
+    successor_of: ElementId | None = None
 
 
 InstallState = TypeAliasType("InstallState", Literal["idle", "downloading", "installed", "failed"])
@@ -634,6 +636,9 @@ class CommandResult(Reply):
     """The cause of a failure, or a remark on a success."""
     effect: Effect
     candidates: list[Candidate] | None = None
+    successor: ElementId | None = None
+    matches: list[Match] | None = None
+    """Of a `find`: the first 20."""
     hit: Hit | None = None
     target: Hit | None = None
     writes: list[Write] = Field(default=[], validate_default=True)
@@ -797,6 +802,8 @@ class FreshPage(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -853,6 +860,8 @@ class NavigateReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -911,6 +920,8 @@ class OpenSessionReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -948,6 +959,8 @@ class OpenTabReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -1168,6 +1181,8 @@ class SnapshotReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -1252,6 +1267,8 @@ class TypeReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -1334,6 +1351,8 @@ class ActReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -1374,6 +1393,8 @@ class AskHumanReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -1410,6 +1431,8 @@ class ClickReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -1468,6 +1491,8 @@ class DialogReply(Reply):
     """Pass it as `since` to get a diff against this snapshot."""
     diff: bool
     """Whether `snapshot` holds only the changes."""
+    snapshot_note: str | None = None
+    """Says so when `snapshot` is not of the kind or the scope that was asked for."""
     element_count: int
     """Interactive elements on the whole page."""
     truncated: bool
@@ -1564,6 +1589,7 @@ class Problem(Reply):
     """An RFC 9457 problem."""
 
     page: FreshPage | None = None
+    successor: ElementId | None = None
     candidates: list[Candidate] | None = None
     """With `ambiguous_element`."""
     results: list[CommandResult] | None = None

@@ -2,7 +2,7 @@
 
 import { isInDocument } from '../dom/tree.js';
 
-/** @typedef {{id: number, ref: WeakRef<Element>}} IdRecord */
+/** @typedef {{id: number, ref: WeakRef<Element>, href?: string | null}} IdRecord */
 
 /** @type {WeakMap<Element, IdRecord>} */
 const recordByElement = new WeakMap();
@@ -44,3 +44,13 @@ export function liveElement(id) {
 export function issuedCount() {
   return lastIssuedId;
 }
+
+/**
+ * It is kept after the link has gone, to compare with one that is drawn in its place.
+ * @type {(link: Element, href: string | null) => void}
+ */
+export const noteHref = (link, href) => void (recordOf(link).href = href);
+
+/** @param {{old: number, now: number}} ids */
+export const leadAlike = ({ old, now }) =>
+  recordById.has(old) && recordById.get(old)?.href === recordById.get(now)?.href;

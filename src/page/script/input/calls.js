@@ -19,6 +19,7 @@ import { heldText, takeFocus } from './field.js';
 import { beginFormatted, finishFormatted } from './formatted.js';
 import { confirmPress, disarmGuard, wasClickLost } from './guard.js';
 import { insertLines } from './insert.js';
+import { takeKeyOutcome } from './keys.js';
 import { followLink, inspectLink } from './link.js';
 import { holdingOf } from './held.js';
 import { beginChoice, beginChoiceByText, findSuggestion, finishChoice, forgetChange } from './options.js';
@@ -62,6 +63,7 @@ export const inputCalls = {
   pageControl: () => idOf(controlOf(pageRoot() ?? document.documentElement)),
   beginTyping: onElement(beginTyping),
   afterKey,
+  takeKeyOutcome,
   typeUnheard,
   insertLines,
   hasCompletion,

@@ -6,9 +6,11 @@ import { isPainted } from '../model/sight.js';
 import { frameOf } from './frame.js';
 
 const GAPS_PX = [14, 30];
+const NEIGHBOUR_LEVELS = 3;
+const MAX_LAST_BOXES = 20;
 const MAX_POPUP_ELEMENTS = 3000;
 
-/** @type {{widget: Element, earlier: Element[]} | undefined} */
+/** @type {{widget: Element, earlier: Element[], neighbours: Element[], list?: Element} | undefined} */
 let opening;
 
 /**
@@ -26,18 +28,46 @@ function floatingBeside(widget) {
 }
 
 /**
+ * Where a list that does not float beside its widget is put: in it, after it, or at the end of the page.
+ * @param {Element} widget
+ */
+function neighboursOf(widget) {
+  const next = selfAndAncestors(widget)
+    .take(NEIGHBOUR_LEVELS)
+    .flatMap(at => [at.nextElementSibling ?? []].flat());
+  return [...widget.children, ...next, ...[...(document.body?.children ?? [])].slice(-MAX_LAST_BOXES)].filter(
+    isPainted,
+  );
+}
+
+/**
  * What floats beside a closed widget is not its list.
  * @param {Element} widget
  */
 export function beforeOpening(widget) {
-  opening = { widget, earlier: widget.ariaExpanded === 'true' ? [] : floatingBeside(widget) };
+  opening = {
+    widget,
+    earlier: widget.ariaExpanded === 'true' ? [] : floatingBeside(widget),
+    neighbours: neighboursOf(widget),
+  };
 }
 
 /** @param {Element} widget */
 export function rowsBeside(widget) {
   const earlier = opening?.widget === widget ? opening.earlier : widget.ariaExpanded === 'true' ? [] : undefined;
-  const popup = earlier && floatingBeside(widget).find(box => !earlier.includes(box));
-  if (!popup) return [];
+  const floating = earlier && floatingBeside(widget).find(box => !earlier.includes(box));
+  if (opening?.widget !== widget) return floating ? rowsIn(floating) : [];
+  const { neighbours, list } = opening;
+  // Once the list is known, what else comes is the result of the choice.
+  const isList = (/** @type {Element} */ box) =>
+    list ? box === list : !neighbours.includes(box) && rowsIn(box).length > 1;
+  const popup = floating ?? neighboursOf(widget).find(isList);
+  opening.list = popup ?? list;
+  return popup ? rowsIn(popup) : [];
+}
+
+/** @param {Element} popup */
+function rowsIn(popup) {
   const drawn = [...selectWithin(popup, '*')].slice(0, MAX_POPUP_ELEMENTS).filter(isPainted);
   // The rows are the outermost elements that have text, and no line of it above another.
   const isRow = (/** @type {Element} */ el) => {

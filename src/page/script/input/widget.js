@@ -13,9 +13,10 @@ import {
   textContentOf,
   treeOf,
 } from '../dom/tree.js';
+import { mayBeDropDown } from '../model/drop-downs.js';
 import { takesText } from '../model/fields.js';
 import { labelOfOption, matchOption } from '../model/options.js';
-import { findPoint, isControlTag } from '../model/reach.js';
+import { findPoint } from '../model/reach.js';
 import { roleOf } from '../model/roles.js';
 import { isDisabled } from '../model/states.js';
 import { findBySelector } from '../model/visibility.js';
@@ -47,12 +48,8 @@ export function offersOptions(element) {
   return /^(combobox|listbox)$/.test(roleOf(element)) || !/^(false|none)$/.test(popup) || inside.length > 0;
 }
 
-/**
- * Whether it may be a select that says nothing of that. A button would do something else when it is pressed.
- * @param {Element} element
- */
-export const mayHideOptions = element =>
-  takesText(element) || attribute(element, 'aria-expanded') !== null || !isControlTag(element);
+/** @type {(element: Element) => boolean} Whether it may be a select that says nothing of that. */
+export const mayHideOptions = element => takesText(element) || mayBeDropDown(element);
 
 /**
  * What to click to open a widget.

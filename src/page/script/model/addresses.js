@@ -1,6 +1,7 @@
 // Numbers the addresses that each link has had, from 0. Looking at a link changes none of them: the service keeps
 // the number that its caller was shown.
 
+import { noteHref } from '../boot/ids.js';
 import { attribute, baseUrlOf } from '../dom/tree.js';
 
 const MAX_ADDRESSES_KEPT = 32;
@@ -15,6 +16,7 @@ const addressesByLink = new WeakMap();
  */
 export function addressNumberOf(link, base = baseUrlOf(link)) {
   const href = attribute(link, 'href') ?? attribute(link, 'xlink:href');
+  noteHref(link, href);
   const addresses = addressesByLink.get(link);
   if (!addresses) {
     addressesByLink.set(link, [{ href, base, number: 0 }]);

@@ -6,10 +6,12 @@ import { isOnScreen, rectOf } from '../dom/geometry.js';
 import { attribute } from '../dom/tree.js';
 import { addressNumberOf, urlIn } from './addresses.js';
 import { isMonospaced } from './sink.js';
-import { eachView } from './view.js';
+import { eachView, outermost } from './view.js';
 
 /** @import { PageModel } from './page.js' */
 /** @import { View } from './view.js' */
+
+const MAX_MESSAGE_CHARS = 200;
 
 /** @param {View} view */
 export const idOfView = view => idOf(view.el);
@@ -61,4 +63,15 @@ export function languageOf({ el }) {
   return (
     /\blang(?:uage)?-([\w+#-]+)/.exec(`${attribute(el, 'class')} ${el.querySelector('code')?.className}`)?.[1] ?? ''
   );
+}
+
+/**
+ * Whether it is a toast or a status line, which says nothing of what the page is about.
+ * @param {View} view
+ */
+export function isPassingMessage(view) {
+  if (!view.block || view.textLength > MAX_MESSAGE_CHARS || view.controlCount > 2) return false;
+  if (view.role === 'status' || view.role === 'alert') return true;
+  const isTitled = () => outermost(view, inner => inner.role === 'heading').length > 0;
+  return view.placed && view.role === '' && getComputedStyle(view.el).position === 'fixed' && !isTitled();
 }

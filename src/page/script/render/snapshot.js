@@ -2,7 +2,9 @@
 
 import { drawnOnPage, turningSpinners } from '../model/blank.js';
 import { Boxes } from '../model/boxes.js';
+import { isPassingMessage } from '../model/lookups.js';
 import { modelOf } from '../model/page.js';
+import { closestView } from '../model/view.js';
 import { isShown } from '../model/visibility.js';
 import { MAX_PAGE_CHARS } from '../model/walk.js';
 import { Lines } from './lines.js';
@@ -29,6 +31,7 @@ export function snapshot({ scope, interactiveOnly, maxChars, placement }) {
     text,
     frames,
     viewport,
+    passing: out.owners.flatMap((owner, line) => (closestView(owner, isPassingMessage) ? [line] : [])),
     movedLinks,
     elementCount,
     title: page.title,

@@ -4,6 +4,7 @@ import { normalize } from '../dom/strings.js';
 import { attribute, matchesCss } from '../dom/tree.js';
 import { shownRole } from '../model/clickable.js';
 import { notesIn } from '../model/control-states.js';
+import { mayBeDropDown } from '../model/drop-downs.js';
 import { holdsValue, segmentsOf, takesRawKeys } from '../model/fields.js';
 import { buttonCaption, hintOf, isGraphic } from '../model/names.js';
 import { withGroup } from '../model/options.js';
@@ -35,8 +36,9 @@ export const NOTATION = new RegExp(`^ *([a-z]+) (${JSON_STRING})(?: hint=(${JSON
  * @returns {Match[]}
  */
 export function matchText(root, page, text, purpose, admits) {
+  const fields = purpose === 'choice' ? matchText(root, page, text, 'field', admits) : [];
   const wanted = new Wanted(text);
-  if (wanted.letters === '') return [];
+  if (wanted.letters === '' || fields.length > 0) return fields;
   const admitted = (/** @type {Match[]} */ found) => found.filter(match => admits(match.view));
   /** @type {View[]} */
   const controls = [];
@@ -51,11 +53,13 @@ export function matchText(root, page, text, purpose, admits) {
     if (!isSettled && /^(click|upload|any)$/.test(purpose))
       matches = [...matches, ...admitted(matchPlainText(root, wanted, page))];
   }
-  if (matches.length === 0 && (purpose === 'field' || purpose === 'check'))
-    matches = admitted(matchNearbyText(root, wanted, purpose));
+  if (matches.length === 0 && takesValue(purpose)) matches = admitted(matchNearbyText(root, wanted, purpose));
   if (matches.length === 0 && purpose === 'field') matches = admitted(matchEditors(root, wanted, page));
   return matches;
 }
+
+/** @type {(purpose: Purpose) => boolean} */
+export const takesValue = purpose => /^(field|choice|check)$/.test(purpose);
 
 /**
  * @param {View} view
@@ -74,6 +78,8 @@ export function suits(view, purpose) {
         takesRawKeys(view.el) ||
         segmentsOf(view.el).length > 0
       );
+    case 'choice':
+      return suits(view, 'field') || (/^(clickable|button)$/.test(shownRole(view)) && mayBeDropDown(view.el));
     case 'check':
       return (
         CHECKABLE_ROLES.has(view.role) ||

@@ -2,7 +2,7 @@
 
 import { frameIdOf } from '../boot/bridge.js';
 import { ELEMENT_GONE, onElement } from '../boot/call.js';
-import { idOf, liveElement } from '../boot/ids.js';
+import { idOf, leadAlike, liveElement } from '../boot/ids.js';
 import { isValidSelector } from '../dom/tree.js';
 import { latestModel, modelOf } from '../model/page.js';
 import { isShown } from '../model/visibility.js';
@@ -78,6 +78,7 @@ export const targetCalls = {
       }));
   },
   describeTarget: onElement(describeTarget),
+  leadAlike,
   questionAtFocus,
   firstInvalidSelector: ({ selectors }) => selectors.find(selector => !isValidSelector(selector)),
   isShown: onElement(isShown),

@@ -2,7 +2,7 @@
 
 import { outermost } from '../model/view.js';
 import { RANK, Wanted } from '../model/wording.js';
-import { TIER, suits } from './by-text.js';
+import { TIER, suits, takesValue } from './by-text.js';
 
 /** @import { Purpose } from '../calls.js' */
 /** @import { Namer } from '../model/names.js' */
@@ -23,14 +23,13 @@ export function matchColumn(row, text, purpose, namer) {
     ([, name]) => wanted.bestRank([name, ...name.split(' / ')]) < RANK.words,
   );
   const cells = [...new Set(named.flatMap(([column]) => table.cellsOf(row).get(column)?.view ?? []))];
-  const fields =
-    purpose === 'field' || purpose === 'check'
-      ? cells.flatMap(cell => outermost(cell, view => view.control && suits(view, purpose)))
-      : [];
+  const fields = takesValue(purpose)
+    ? cells.flatMap(cell => outermost(cell, view => view.control && suits(view, purpose)))
+    : [];
   // Only a grid's cells do anything when they are clicked or typed to.
   const views =
     fields.length > 0
       ? fields
-      : cells.filter(cell => cell.role === 'gridcell' && /^(click|upload|any|field)$/.test(purpose));
+      : cells.filter(cell => cell.role === 'gridcell' && /^(click|upload|any|field|choice)$/.test(purpose));
   return views.map(view => ({ el: view.el, view, rank: RANK.folded, tier: TIER.text }));
 }

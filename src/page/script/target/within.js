@@ -9,6 +9,7 @@ import { unitAt } from '../model/units.js';
 import { closestView, holdsView, outermost } from '../model/view.js';
 import { RANK } from '../model/wording.js';
 import { anchorsOf } from './anchors.js';
+import { takesValue } from './by-text.js';
 import { matchColumn } from './column.js';
 import { matcherOf } from './resolve.js';
 
@@ -240,7 +241,7 @@ class PlaceSearch {
   matchesByColumn(row) {
     const { text, purpose } = this;
     const matches = text === undefined ? [] : matchColumn(row, text, purpose, this.page.namer);
-    if (purpose === 'field' || purpose === 'check' || matches.length === 0) return matches;
+    if (takesValue(purpose) || matches.length === 0) return matches;
     // An empty cell of the column "Refund" is no Refund button.
     const cells = (row.table?.body ?? []).flatMap(cellsIn).filter(cell => cell.role === 'gridcell');
     return cells.some(cell => cell.controlCount > 0 && this.holdsTarget(cell)) ? [] : matches;
