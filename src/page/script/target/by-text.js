@@ -64,6 +64,7 @@ export const takesValue = purpose => /^(field|choice|check)$/.test(purpose);
 /**
  * @param {View} view
  * @param {Purpose} purpose
+ * @returns {boolean}
  */
 export function suits(view, purpose) {
   switch (purpose) {
