@@ -1,7 +1,6 @@
 //! The `Idempotency-Key` header: a retry gets the first reply, and the call is made once.
 
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
-use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use super::job::{IDEMPOTENCY_KEY, Job};
@@ -9,7 +8,6 @@ use crate::{
     api::answer::Answer,
     auth::{Caller, Scope},
     contract::{Code, Effect, Error, Result},
-    heavy,
     node::{KeyStatus, Node, RequestKey},
     tools::registry::JsonBody,
 };
@@ -33,15 +31,13 @@ pub fn key_in(headers: &HeaderMap) -> Result<Option<String>> {
 pub async fn once(node: &Node, job: &Job, work: impl Future<Output = Result<Answer>>) -> Result<Answer> {
     let Some(key) = &job.key else { return work.await };
     let caller = &job.sender.caller;
-    // The scope is part of the request, so that a lesser token cannot fetch a page of the local service.
-    let (path, is_internal) = (job.operation.route().1, caller.has(Scope::Internal));
-    let request = job.body.read(move |body| Ok(describe(&path, is_internal, body))).await?;
+    let (path, scopes) = (job.operation.route().1, scopes_of(caller));
+    let request = job.body.read(move |body| Ok(describe(&path, scopes, body))).await?;
     let (key, status) = RequestKey::claim(node, &caller.tenant, key, &request).await?;
     drop(request);
     match status {
         KeyStatus::Granted => {}
         KeyStatus::Answered { status, body } => {
-            check_may_see(caller, &body)?;
             let mut answer = Answer::encoded(StatusCode::from_u16(status).map_err(Error::internal)?, body.into());
             answer.headers.insert("idempotent-replayed", HeaderValue::from_static("true"));
             return Ok(answer);
@@ -84,22 +80,19 @@ fn will_pass(code: Code) -> bool {
     code.status() == 429 || code.status() >= 500 || matches!(code, Code::HumanInControl | Code::TenantSuspended)
 }
 
-/// A stored reply must not give its `cdp_url` to a lesser token.
-fn check_may_see(caller: &Caller, reply: &[u8]) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Credentials {
-        cdp_url: Option<IgnoredAny>,
-    }
-    let read = heavy::work_on(reply.len(), || serde_json::from_slice::<Credentials>(reply));
-    if read.is_ok_and(|it| it.cdp_url.is_some()) { caller.require(Scope::Cdp) } else { Ok(()) }
+/// They are part of the request, so a lesser token cannot fetch a page of the local service, or a `cdp_url`. This form is
+/// in the stored fingerprints, which cannot be made anew without their requests.
+fn scopes_of(caller: &Caller) -> Value {
+    let is_internal = caller.has(Scope::Internal);
+    if caller.has(Scope::Cdp) { json!([is_internal, "cdp"]) } else { is_internal.into() }
 }
 
 /// The same for the same request.
-fn describe(path: &str, is_internal: bool, body: &JsonBody) -> Vec<u8> {
+fn describe(path: &str, scopes: Value, body: &JsonBody) -> Vec<u8> {
     let Ok(tree) = body.tree() else {
-        return [json!([path, is_internal]).to_string().as_bytes(), body.text()].concat();
+        return [json!([path, scopes]).to_string().as_bytes(), body.text()].concat();
     };
-    let mut request = Value::Array(vec![path.into(), is_internal.into(), tree]);
+    let mut request = Value::Array(vec![path.into(), scopes, tree]);
     request.sort_all_objects();
     request.to_string().into_bytes()
 }
