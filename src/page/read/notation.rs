@@ -27,7 +27,11 @@ impl<'a> Token<'a> {
     }
 
     pub fn value(&self) -> Option<String> {
-        self.states.iter().find_map(|state| serde_json::from_str(state.strip_prefix("value=")?).ok())
+        self.text_of("value=")
+    }
+
+    fn text_of(&self, key: &str) -> Option<String> {
+        self.states.iter().find_map(|state| serde_json::from_str(state.strip_prefix(key)?).ok())
     }
 
     pub fn plain_name(&self) -> String {
@@ -134,7 +138,9 @@ pub const BAR_ROLES: [&str; 5] = ["navigation", "banner", "contentinfo", "comple
 
 /// The first and last words of a line, in quotes, by which a reader can find it again.
 pub fn in_brief(line: &str) -> String {
-    let words = rewrite(line, |it| Some(it.plain_name()).filter(|name| !name.is_empty()).unwrap_or(it.role.into()));
+    let words = rewrite(line, |it| {
+        Some(it.plain_name()).filter(|name| !name.is_empty()).or(it.text_of("hint=")).unwrap_or(it.role.into())
+    });
     let words = words.split_whitespace().filter(|word| !word.chars().all(|it| "|#-".contains(it)));
     let mut words: Vec<_> = words.collect::<Vec<_>>().join(" ").chars().collect();
     // Like lines often differ only at their end.

@@ -5,7 +5,7 @@ import { fixture } from '../support/application.js';
 
 /** @type {import('../support/application.js').Application} */
 export default {
-  packages: { from: 'pypi', pinned: ['panel==1.9.6'] },
+  packages: { from: 'pypi', pinned: ['panel==1.9.6', 'linkify-it-py==2.0.3'] },
 
   start: ({ installed, port, url, serve }) =>
     serve(

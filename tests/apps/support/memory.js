@@ -25,7 +25,8 @@ export class Memory {
     const lines = reply.split('\n').flatMap(line => {
       const [fold, count, first, last = first] = FOLD.exec(line) ?? [];
       if (!fold) return line;
-      const start = this.#page.findIndex((known, at) => at >= from && has(known, first));
+      const starts = [...this.#page.keys()].filter(at => at >= from && has(this.#page[at], first));
+      const start = starts.find(at => has(this.#page[at + Number(count ?? 1) - 1] ?? '', last)) ?? starts[0] ?? -1;
       // A reply leaves out repeated names, so the run may have fewer lines than the page had.
       const run = this.#page.slice(start, start + Number(count ?? 1));
       const end = run.findLastIndex(known => has(known, last));
