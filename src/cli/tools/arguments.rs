@@ -50,7 +50,8 @@ pub fn command_for(function: &Function) -> Command {
         let argument = Arg::new(field.to_owned()).value_name(field.to_uppercase()).allow_negative_numbers(true);
         let argument = argument.help(format!("{help}{form}{}", choices.unwrap_or_default()).trim().to_owned());
         if let Some(place) = positionals.iter().position(|(name, _)| *name == field) {
-            return argument.index(place + 1).required(positionals[place].1);
+            let argument = argument.index(place + 1).required(positionals[place].1);
+            return if schema["type"] == "boolean" { argument.value_parser(["true", "false"]) } else { argument };
         }
         let flag = argument.long(field.replace('_', "-")).aliases(field.contains('_').then(|| field.to_owned()));
         match schema["type"].as_str() {
@@ -63,7 +64,10 @@ pub fn command_for(function: &Function) -> Command {
     };
     let own = [
         Arg::new(AS_JSON).long(AS_JSON).action(ArgAction::SetTrue).help("Print the reply's JSON"),
-        Arg::new(OUTPUT).long(OUTPUT).value_name("FILE").help("Where to save a picture [default: a temporary file]"),
+        Arg::new(OUTPUT)
+            .long(OUTPUT)
+            .value_name("FILE")
+            .help("Where to save the picture or the file that the call makes"),
     ];
     let alias = name.contains('-').then(|| short_name(&function.name));
     let command = Command::new(name).aliases(alias).args(fields(function).map(argument));
@@ -97,5 +101,19 @@ pub fn body_of(function: &Function, matches: &ArgMatches) -> Result<Map<String, 
         };
         body.insert(field.into(), value);
     }
+    read_as_meant(&command_name(function), &mut body, matches.get_one::<String>(OUTPUT));
     Ok(body)
+}
+
+/// What a person says without its flag: `navigate back`, and a picture's format by its file's name.
+fn read_as_meant(command: &str, body: &mut Map<String, Value>, output: Option<&String>) {
+    let is_step = |url: &Value| ["back", "forward", "reload"].iter().any(|step| url == step);
+    if command == "navigate" && body.get("url").is_some_and(is_step) {
+        let step = body.shift_remove("url");
+        body.insert("history".into(), step.into());
+    }
+    let ending = output.and_then(|file| Some(file.rsplit_once('.')?.1.to_lowercase()));
+    if let Some(format @ ("jpg" | "jpeg" | "webp")) = ending.as_deref().filter(|_| command == "screenshot") {
+        body.entry("format").or_insert(format.into());
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::{path::Path, process::ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, FromArgMatches};
 use http::{Method, StatusCode, header::ACCEPT};
 use serde::Deserialize;
@@ -26,16 +26,20 @@ struct Outcome {
     success: bool,
     session_id: Option<String>,
     screenshot_path: Option<String>,
+    file_path: Option<String>,
 }
 
 impl Outcome {
     /// None if it is no reply of a tool.
     fn of(Response { headers, body, .. }: &Response) -> Option<Self> {
         let Some(success) = headers.get(SUCCESS_HEADER) else { return serde_json::from_slice(body).ok() };
-        let first_line = str::from_utf8(body).ok()?.lines().next()?;
+        // What follows an empty line is the page's own text.
+        let head = str::from_utf8(body).ok()?.lines().take_while(|line| !line.is_empty());
+        let field = |name: &str| head.clone().find_map(|line| line.strip_prefix(name)).map(Into::into);
         Some(Self {
             success: success == "true",
-            session_id: first_line.strip_prefix("session_id: ").map(Into::into),
+            session_id: field("session_id: "),
+            file_path: field("file_path: "),
             screenshot_path: headers.get(PICTURE_HEADER).and_then(|path| path.to_str().ok()).map(Into::into),
         })
     }
@@ -69,11 +73,15 @@ pub async fn run(function: &Function, matches: &ArgMatches) -> Result<ExitCode> 
     }
     print_line(&String::from_utf8_lossy(&response.body))?;
     let output = matches.get_one::<String>(OUTPUT).map(Path::new);
-    if let Some(path) = outcome.screenshot_path.filter(|_| !wants_json || output.is_some()) {
-        let saved = files::save(client, &path, output).await?;
-        if !wants_json {
-            print_line(&format!("saved: {}", saved.display()))?;
+    let picture = outcome.screenshot_path.filter(|_| !wants_json || output.is_some());
+    match picture.or(outcome.file_path.filter(|_| output.is_some())) {
+        Some(path) => {
+            let saved = files::save(client, &path, output).await?;
+            if !wants_json {
+                print_line(&format!("saved: {}", saved.display()))?;
+            }
         }
+        None => ensure!(output.is_none() || !outcome.success, "the call worked, but made no file for --output"),
     }
     Ok(if outcome.success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

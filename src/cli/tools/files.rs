@@ -24,6 +24,7 @@ pub struct Upload {
 #[derive(Args)]
 pub struct Download {
     /// A reply's file_path, screenshot_path or file_id
+    #[arg(value_name = "PATH")]
     stored: String,
     /// Default: a temporary file
     file: Option<PathBuf>,

@@ -36,6 +36,11 @@ async fn the_commands_do_the_main_job_and_say_whether_each_call_worked() {
 
     let pictured = remote(&["screenshot", "--region", "[0, 0, 64, 72]", "--output", "page.png"]).run().await;
     assert_eq!(image::image_dimensions(home.join("page.png")).unwrap(), (512, 576), "{pictured}");
+    remote(&["screenshot", "--output", "page.JPG"]).run().await;
+    remote(&["pdf", "--output", "page.pdf"]).run().await;
+    let start_of = |name: &str| std::fs::read(home.join(name)).unwrap()[..2].to_vec();
+    assert_eq!([start_of("page.JPG"), start_of("page.pdf")], [b"\xff\xd8", b"%P"]);
+    assert!(remote(&["navigate", "reload"]).run().await.contains("document_id: "));
     let stored: Value = remote(&["upload", "page.png"]).run().await.parse().unwrap();
     let upload = json!([{"action": "upload", "element": "Receipt", "file_ids": [stored["file_id"]]}]);
     assert!(remote(&["act", &upload.to_string()]).run().await.contains("page.png"));
@@ -48,6 +53,8 @@ async fn the_commands_do_the_main_job_and_say_whether_each_call_worked() {
         (remote(&["act", missing, "--json"]), 1, "element_not_found"),
         (remote(&["act", "[{"]), 1, "commands is not JSON"),
         (remote(&["click", "Pay", "--max-chars", "few"]), 1, "max_chars must be a whole number"),
+        (remote(&["snapshot", "--output", "none"]), 1, "no file for --output"),
+        (remote(&["dialog", "yes"]), 2, "true, false"),
         (remote(&["click"]), 2, "ELEMENT"),
         (remote(&["click", "Pay"]).in_folder(Path::new("/")), 1, "no session is open in this folder"),
         (remote(&["click", "Pay"]).env("TABYARD_TOKEN", "x"), 1, "401"),
