@@ -131,9 +131,9 @@ export class GatedRun {
     const event = new RegExp(`^ approval .*${id}\\b.* ${outcome}\\b`, 'm');
     await until(`the agent to be told that it was ${outcome}`, async () => {
       await agent.act({ action: 'wait', ms: 1000 }).catch(error => {
-        if (/^ wait false approval_pending /m.test(agent.reply)) return;
+        if (/^ \d+ wait approval_pending /m.test(agent.reply)) return;
         // A refusal fails the wait, so that a batch does not go on as if the change had been made.
-        if (approve || !event.test(agent.reply) || !/^ wait false write_failed /m.test(agent.reply)) throw error;
+        if (approve || !event.test(agent.reply) || !/^ \d+ wait write_failed /m.test(agent.reply)) throw error;
       });
       return event.test(agent.reply);
     });

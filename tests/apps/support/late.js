@@ -33,17 +33,13 @@ export class LateResults {
   async lookAgain(agent, step) {
     const [head] = agent.reply.split('\n\n');
     const sessionId = agent.sessionId || /^session_id: (\S+)$/m.exec(head)?.[1];
-    if (
-      !/^document_id: /m.test(head) ||
-      /^dialog: /m.test(head) ||
-      !/^(open|navigate|click|type|act|dialog|snapshot) /.test(step)
-    )
-      return;
+    if (/^dialog: /m.test(head) || !/^(open|navigate|click|type|act|dialog|snapshot) /.test(step)) return;
     this.replies += 1;
     if (/^settled: false$/m.test(head)) return void (this.unsettled += 1);
     await sleep(PAUSE_MS);
-    const input = { session_id: sessionId, boxes: /"boxes":true/.test(step) };
-    const later = await (await agent.request('/v1/tools/browser_snapshot', input, 'text/plain')).text();
+    const input = { session_id: sessionId, snapshot_mode: 'diff', boxes: /"boxes":true/.test(step) };
+    const text = await (await agent.request('/v1/tools/browser_snapshot', input, 'text/plain')).text();
+    const later = /^diff: true$/m.test(text) ? `\n\n${(text.match(/(?<=^\+ ).*/gm) ?? []).join('\n')}` : text;
     const before = new Set(linesOf(agent.reply));
     // What has only gone, as a toast does, is no result.
     const came = linesOf(later).filter(line => !before.has(line));
